@@ -1,0 +1,59 @@
+/* Names that AMD's and NVIDIA's OpenCL drivers answer to and Khronos's headers lack.
+ * The generator reads the comments: a banner names the extension, and the line above
+ * a group names the type of its constants. */
+#pragma once
+#include <CL/cl.h>
+
+/**********
+ * cl_nv_device_attribute_query
+ */
+/* cl_device_info */
+#define CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV 0x4007
+#define CL_DEVICE_PCI_BUS_ID_NV 0x4008
+#define CL_DEVICE_PCI_SLOT_ID_NV 0x4009
+#define CL_DEVICE_PCI_DOMAIN_ID_NV 0x400A
+
+/**********
+ * cl_ext_atomic_counters_32
+ */
+/* cl_device_info */
+#define CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT 0x4032
+
+/**********
+ * cl_amd_offline_devices
+ */
+/* cl_context_properties */
+#define CL_CONTEXT_OFFLINE_DEVICES_AMD 0x403F
+
+/**********
+ * cl_amd_device_memory_flags
+ */
+/* cl_mem_flags */
+#define CL_MEM_USE_PERSISTENT_MEM_AMD (1 << 6)
+
+/**********
+ * cl_amd_device_attribute_query
+ */
+#define CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD 1
+
+typedef union {
+    struct {
+        cl_uint type;
+        cl_uint data[5];
+    } raw;
+    struct {
+        cl_uint type;
+        cl_char unused[17];
+        cl_char bus;
+        cl_char device;
+        cl_char function;
+    } pcie;
+} cl_device_topology_amd;
+
+/**********
+ * cl_amd_copy_buffer_p2p
+ */
+extern cl_int CL_API_CALL clEnqueueCopyBufferP2PAMD(
+    cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
+    size_t src_offset, size_t dst_offset, size_t size,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);

@@ -1,0 +1,2 @@
+#pragma once
+#define INT_MAX __INT_MAX__

@@ -1,0 +1,5 @@
+#pragma once
+double fabs(double);
+double sqrt(double);
+float fabsf(float);
+float sqrtf(float);

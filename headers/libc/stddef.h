@@ -1,0 +1,6 @@
+/* The files in this folder stand in for a C library, so that no header of the
+ * host takes part in generation and every machine gives the same output. */
+#pragma once
+typedef __SIZE_TYPE__ size_t;
+typedef __PTRDIFF_TYPE__ ptrdiff_t;
+#define NULL ((void *)0)

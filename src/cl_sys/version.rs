@@ -1,0 +1,35 @@
+//! The function-like macros, which pack and unpack a `cl_version`.
+
+use super::{cl_uint, cl_version};
+use super::{CL_VERSION_MAJOR_MASK, CL_VERSION_MINOR_BITS, CL_VERSION_MINOR_MASK, CL_VERSION_PATCH_BITS, CL_VERSION_PATCH_MASK};
+
+/// Packs a version. A part that is too large loses its high bits, as in C.
+#[inline]
+pub const fn CL_MAKE_VERSION(major: cl_uint, minor: cl_uint, patch: cl_uint) -> cl_version {
+    let upper = (major & CL_VERSION_MAJOR_MASK) << CL_VERSION_MINOR_BITS | minor & CL_VERSION_MINOR_MASK;
+    upper << CL_VERSION_PATCH_BITS | patch & CL_VERSION_PATCH_MASK
+}
+
+/// The 3 of 3.1.7.
+#[inline]
+pub const fn CL_VERSION_MAJOR(version: cl_version) -> cl_uint {
+    version >> CL_VERSION_PATCH_BITS >> CL_VERSION_MINOR_BITS
+}
+
+/// The 1 of 3.1.7.
+#[inline]
+pub const fn CL_VERSION_MINOR(version: cl_version) -> cl_uint {
+    version >> CL_VERSION_PATCH_BITS & CL_VERSION_MINOR_MASK
+}
+
+/// The 7 of 3.1.7.
+#[inline]
+pub const fn CL_VERSION_PATCH(version: cl_version) -> cl_uint {
+    version & CL_VERSION_PATCH_MASK
+}
+
+// cl_khr_extended_versioning packs versions the same way.
+pub use CL_MAKE_VERSION as CL_MAKE_VERSION_KHR;
+pub use CL_VERSION_MAJOR as CL_VERSION_MAJOR_KHR;
+pub use CL_VERSION_MINOR as CL_VERSION_MINOR_KHR;
+pub use CL_VERSION_PATCH as CL_VERSION_PATCH_KHR;

@@ -1,0 +1,43 @@
+//! The one body behind each generated type's `Debug`.
+//!
+//! Names are packed in one string for each type, which costs less to compile than a table of
+//! strings and needs no relocations. The functions are `#[inline]` so that they are compiled
+//! only into programs that print.
+
+use core::fmt::{self, Debug, Formatter};
+
+/// An enum's values, and their names in the same order with a NUL after each.
+#[cfg(feature = "cuda")]
+pub(crate) struct Names(pub &'static [i64], pub &'static str);
+
+#[cfg(feature = "cuda")]
+impl Names {
+    /// The first name of `value`. A NUL follows it in memory.
+    #[inline]
+    pub fn of(&self, value: i64) -> Option<&'static str> {
+        self.1.split('\0').nth(self.0.iter().position(|&known| known == value)?)
+    }
+
+    #[inline]
+    pub fn debug(&self, value: i64, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.of(value) {
+            Some(name) => f.pad(name),
+            None => Debug::fmt(&value, f),
+        }
+    }
+}
+
+/// `names` is the record's name and then each field's, with spaces between.
+#[inline]
+pub(crate) fn record(names: &str, fields: &[&dyn Debug], f: &mut Formatter<'_>) -> fmt::Result {
+    let mut names = names.split(' ');
+    let mut record = f.debug_struct(names.next().unwrap_or_default());
+    for (name, field) in names.zip(fields) {
+        record.field(name, field);
+    }
+    if fields.is_empty() {
+        record.finish_non_exhaustive()
+    } else {
+        record.finish()
+    }
+}

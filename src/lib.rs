@@ -1,0 +1,44 @@
+//! Raw bindings for OpenCL, the CUDA driver and cuBLASLt.
+//!
+//! One build serves every driver: each library is opened at the first call, and each symbol is
+//! looked up at its own. Nothing here panics or prints. A call that cannot be made returns the
+//! API's own error, and each module's `load` says why.
+//!
+//! | Module | Feature | Declares |
+//! |---|---|---|
+//! | `cl_sys` | `opencl` | OpenCL and its extensions |
+//! | `cuda_sys` | `cuda` | the CUDA driver API, with a module for each release |
+//! | `cublaslt_sys` | `cublaslt` | cuBLASLt |
+//!
+//! Names are C's. A Rust keyword gets a trailing underscore, as in `type_`.
+//!
+//! # Safety
+//!
+//! Each function is as unsafe as the C function of its name, whose manual states the conditions.
+//!
+//! # Structs
+//!
+//! Vendors add fields, so end a literal with `..Default::default()`, which zeroes the rest.
+//! Of the members of an anonymous union, the first is a field and the others have accessors.
+
+#![warn(missing_docs)]
+#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
+// The signatures and the values are C's.
+#![allow(clippy::approx_constant, clippy::missing_safety_doc, clippy::too_many_arguments)]
+#![cfg(any(feature = "opencl", feature = "cuda"))]
+
+#[macro_use]
+mod macros;
+mod debug;
+mod loader;
+mod version;
+
+#[cfg(feature = "opencl")]
+pub mod cl_sys;
+#[cfg(feature = "cublaslt")]
+pub mod cublaslt_sys;
+#[cfg(feature = "cuda")]
+pub mod cuda_sys;
+
+pub use loader::{Attempt, Library, LoadError};
+pub use version::Version;

@@ -1,0 +1,116 @@
+//! Enums and constants.
+
+macro_rules! constants {
+    ($($(#[$gate:meta])? $name:ident: $ty:ty = $value:expr, $doc:literal;)*) => {$(
+        #[doc = $doc]
+        $(#[$gate])?
+        pub const $name: $ty = $value;
+    )*};
+}
+
+/// A C enum, of which any value is valid.
+macro_rules! c_enum {
+    ($doc:literal $(#[$must_use:meta])? $name:ident: $integer:ty {
+        $($member:ident = $value:literal, $member_doc:literal;)*
+    }) => {
+        #[doc = $doc]
+        $(#[$must_use])?
+        #[repr(transparent)]
+        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub $integer);
+
+        impl $name {
+            $(#[doc = $member_doc] pub const $member: Self = Self($value);)*
+
+            const NAMES: crate::debug::Names = crate::debug::Names(&[$($value),*], concat!($(stringify!($member), "\0"),*));
+        }
+
+        $(#[doc = $member_doc] pub const $member: $name = $name($value);)*
+
+        impl core::fmt::Debug for $name {
+            #[inline]
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                Self::NAMES.debug(self.0 as i64, f)
+            }
+        }
+    };
+}
+
+/// The operators of enums whose values are bits.
+macro_rules! flags {
+    ($($name:ident;)*) => {$(
+        impl $name {
+            /// Whether every bit of `other` is set.
+            #[inline]
+            pub const fn contains(self, other: Self) -> bool {
+                self.0 & other.0 == other.0
+            }
+        }
+
+        impl core::ops::Not for $name {
+            type Output = Self;
+
+            #[inline]
+            fn not(self) -> Self {
+                Self(!self.0)
+            }
+        }
+
+        flags!(@operator $name BitOr bitor BitOrAssign bitor_assign |);
+        flags!(@operator $name BitAnd bitand BitAndAssign bitand_assign &);
+        flags!(@operator $name BitXor bitxor BitXorAssign bitxor_assign ^);
+    )*};
+    (@operator $name:ident $trait:ident $method:ident $assign_trait:ident $assign:ident $operator:tt) => {
+        impl core::ops::$trait for $name {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0 $operator other.0)
+            }
+        }
+
+        impl core::ops::$assign_trait for $name {
+            #[inline]
+            fn $assign(&mut self, other: Self) {
+                *self = *self $operator other;
+            }
+        }
+    };
+}
+
+/// Makes the enum that an API's functions return an error type.
+macro_rules! status {
+    ($name:ident, $success:ident) => {
+        impl $name {
+            /// `Ok` for success, and `Err` for any other value, known or not.
+            #[inline]
+            pub const fn result(self) -> Result<(), Self> {
+                match self {
+                    $success => Ok(()),
+                    _ => Err(self),
+                }
+            }
+
+            /// The name for C to print, which is never null, and whether the value is known.
+            #[inline]
+            fn c_name(self) -> (*const core::ffi::c_char, bool) {
+                match Self::NAMES.of(self.0.into()) {
+                    Some(name) => (name.as_ptr().cast(), true),
+                    None => (c"unknown status".as_ptr(), false),
+                }
+            }
+        }
+
+        /// The name and the number. It needs no library.
+        impl core::fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                let name = Self::NAMES.of(self.0.into()).unwrap_or(concat!("unknown ", stringify!($name)));
+                write!(f, "{name} ({})", self.0)
+            }
+        }
+
+        impl std::error::Error for $name {}
+    };
+}

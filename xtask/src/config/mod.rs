@@ -1,0 +1,16 @@
+//! The files in headers/ that people edit.
+
+mod pattern;
+mod pins;
+mod rules;
+
+pub use pattern::{Pattern, Search, Table};
+pub use pins::{Package, Pin, Pins};
+pub use rules::{Rules, Target, Variant};
+
+use anyhow::{Context, Result};
+use std::{fs, path::Path};
+
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {} as UTF-8 text", path.display()))
+}

@@ -1,0 +1,130 @@
+//! The pinned releases: headers/pins.toml.
+
+use crate::model::Version;
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pins {
+    /// In the file's order.
+    #[serde(rename = "release")]
+    pub releases: Vec<Pin>,
+    #[serde(skip)]
+    text: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pin {
+    pub api: String,
+    pub version: Version,
+    #[serde(rename = "package")]
+    pub packages: Vec<Package>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Package {
+    /// `name==version`, as pip takes it.
+    pub requirement: String,
+    pub megabytes: u64,
+    /// By path below the wheel's `include` folder.
+    pub sha256: BTreeMap<String, String>,
+}
+
+impl Pins {
+    pub fn read(headers: &Path) -> Result<Self> {
+        Self::parse(&super::read(&headers.join("pins.toml"))?)
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let parse = || -> Result<Self> {
+            let pins: Self = toml::from_str(text)?;
+            let mut seen = BTreeSet::new();
+            for pin in &pins.releases {
+                ensure!(seen.insert((&pin.api, pin.version)), "{pin} is pinned twice; remove one");
+                pin.validate().with_context(|| format!("in the release {pin}"))?;
+            }
+            Ok(Self { text: text.to_owned(), ..pins })
+        };
+        parse().context("headers/pins.toml has a mistake")
+    }
+
+    pub fn apis(&self) -> BTreeSet<&str> {
+        self.releases.iter().map(|pin| pin.api.as_str()).collect()
+    }
+
+    /// One API's releases, oldest first.
+    pub fn of(&self, api: &str) -> Vec<&Pin> {
+        let mut pins: Vec<_> = self.releases.iter().filter(|pin| pin.api == api).collect();
+        pins.sort_by_key(|pin| pin.version);
+        pins
+    }
+
+    /// The file's text with `pin` in its place. Comments and line endings stay as they are.
+    pub fn text_with(&self, pin: &Pin) -> String {
+        let newline = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let entry = pin.entry().replace('\n', newline);
+        let lines: Vec<_> = self.text.split_inclusive('\n').collect();
+        let next = self.releases.iter().position(|other| (&other.api, other.version) > (&pin.api, pin.version));
+        let mut starts = (0..lines.len()).filter(|&at| lines[at].trim_start().starts_with("[[release]]"));
+        let Some(mut at) = next.and_then(|next| starts.nth(next)) else {
+            return format!("{}{newline}{newline}{entry}", self.text.trim_end());
+        };
+        while at > 0 && lines[at - 1].trim_start().starts_with('#') {
+            at -= 1;
+        }
+        format!("{}{entry}{newline}{}", lines[..at].concat(), lines[at..].concat())
+    }
+}
+
+impl Pin {
+    fn validate(&self) -> Result<()> {
+        ensure!(!self.packages.is_empty(), "it has no package");
+        for package in &self.packages {
+            package.folder()?;
+            ensure!(!package.sha256.is_empty(), "{} has no sha256", package.requirement);
+            for (file, hash) in &package.sha256 {
+                let inside = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+                ensure!(inside, "{file:?} must be a path below the wheel's include folder");
+                let is_hash = hash.len() == 64 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+                ensure!(is_hash, "the sha256 of {file} must be 64 hexadecimal digits, not {hash:?}");
+            }
+        }
+        Ok(())
+    }
+
+    fn entry(&self) -> String {
+        let mut text = format!("[[release]]\napi = \"{}\"\nversion = \"{}\"\n", self.api, self.version);
+        for Package { requirement, megabytes, sha256 } in &self.packages {
+            text += &format!("\n[[release.package]]\nrequirement = \"{requirement}\"\nmegabytes = {megabytes}\n");
+            for (file, hash) in sha256 {
+                text += &format!("sha256.\"{file}\" = \"{hash}\"\n");
+            }
+        }
+        text
+    }
+}
+
+impl std::fmt::Display for Pin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.api, self.version)
+    }
+}
+
+impl Package {
+    /// The name of its folder in the cache.
+    pub fn folder(&self) -> Result<String> {
+        let plain = |part: &str| {
+            part.starts_with(|first: char| first.is_ascii_alphanumeric())
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        };
+        match self.requirement.split_once("==") {
+            Some((name, version)) if plain(name) && plain(version) => Ok(format!("{name}-{version}")),
+            _ => bail!("{:?} must name one exact version, as in name==1.2.3", self.requirement),
+        }
+    }
+}

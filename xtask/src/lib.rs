@@ -1,0 +1,13 @@
+//! The generator of gpu-ffi, and the commands around it.
+//!
+//! Data flows one way: [`config`] → [`fetch`] → [`parse`] → [`model`] → [`merge`] → [`emit`].
+//! No stage knows an API by name. The [`tasks`] run the stages, and do.
+
+pub mod config;
+pub mod emit;
+pub mod fetch;
+pub mod merge;
+pub mod model;
+pub mod parse;
+pub mod project;
+pub mod tasks;

@@ -1,0 +1,60 @@
+//! Merges a struct's definitions: the largest size and alignment, and every field in its place.
+
+use super::{Conflict, same_type};
+use crate::model::{Record, Release, Type};
+use std::collections::BTreeSet;
+
+pub fn merge(releases: &[Release], name: &str, kept: &mut Record, new: &Record, at: usize) -> Conflict {
+    if kept.union != new.union {
+        return Err("it changes between struct and union".into());
+    }
+    let (was, is) = (kept.layouts[0], new.layouts[0]);
+    if (is.size > was.size || is.align > was.align) && passed_by_value(&releases[..at]).iter().any(|other| other == name) {
+        return Err(format!("it grows from {was} to {is}, and a function takes it by value"));
+    }
+    let (mut merged, other) = if is.size >= was.size { (new.clone(), &*kept) } else { (kept.clone(), new) };
+    for field in other.fields().filter(|field| !field.hidden) {
+        let member = format!("its member `{}`", field.name);
+        let (Some(before), Some(now)) = (kept.field(&field.name), new.field(&field.name).filter(|now| !now.hidden)) else {
+            return Err(format!("{member} is gone, or new in a smaller struct (see also [renamed] and [hidden])"));
+        };
+        same_type(&member, releases, &before.ty, &now.ty, at)?;
+        if let Some((before, now)) = before.places.iter().zip(&now.places).find(|(a, b)| a.offset != b.offset) {
+            return Err(format!("{member} moves from byte {} to {}", before.offset, now.offset));
+        }
+    }
+    for slot in &mut merged.slots {
+        // A field stays a field, whichever member its union lists first.
+        if let Some(leader) = slot.iter().position(|field| !field.hidden && kept.is_field(&field.name)) {
+            slot[..=leader].rotate_right(1);
+        }
+    }
+    if let Some(field) = kept.fields().find(|field| !field.hidden && kept.is_field(&field.name) != merged.is_field(&field.name)) {
+        return Err(format!("its member `{}` changes between a field and an accessor", field.name));
+    }
+    merged.align = kept.align.max(new.align);
+    for (layout, smaller) in merged.layouts.iter_mut().zip(&other.layouts) {
+        layout.align = layout.align.max(smaller.align);
+        layout.size = layout.size.next_multiple_of(layout.align);
+    }
+    *kept = merged;
+    Ok(())
+}
+
+pub fn passed_by_value(releases: &[Release]) -> Vec<String> {
+    let mut names = BTreeSet::new();
+    for release in releases {
+        let functions = release.functions.values().map(|item| item.def.pointer());
+        let types = release.types.values().flat_map(|item| item.def.kind.types()).cloned();
+        for ty in functions.chain(types) {
+            let signatures = ty.parts().into_iter().filter_map(|part| match part {
+                Type::Callback(signature) => Some(signature),
+                _ => None,
+            });
+            for passed in signatures.flat_map(|signature| signature.types()).map(|ty| release.canonical(ty)) {
+                names.extend(passed.name().filter(|name| release.record(name).is_some()).map(str::to_owned));
+            }
+        }
+    }
+    names.into_iter().collect()
+}

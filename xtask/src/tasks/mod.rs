@@ -1,0 +1,4 @@
+//! The commands of `cargo xtask`.
+
+pub mod pin;
+pub mod regen;
