@@ -1194,5 +1194,6 @@ flags! {
     cublasLtPointerModeMask_t;
     cublasLtReductionScheme_t;
     cublasLtEpilogue_t;
+    cudaEmulationSpecialValuesSupport_t;
     cublasLtMatmulBatchInvarianceFlags_t;
 }

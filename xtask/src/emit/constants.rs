@@ -35,7 +35,10 @@ pub fn macros(api: &Api) -> String {
     let lines = api.constants.iter().filter(|(_, entry)| !entry.def.enumerator).map(|(name, entry)| {
         let Constant { ty: of, value: number, .. } = &entry.def;
         let doc = constant_doc(api, name, entry);
-        format!("{}{name}: {} = {}, {doc:?};", gate(&entry.history), ty(of), value(api, of, number))
+        // Specifications give the members of a group in hexadecimal.
+        let hexadecimal = number.integer().filter(|&number| number > 9 && entry.def.group.is_some());
+        let number = hexadecimal.map_or_else(|| value(api, of, number), |number| format!("{number:#X}"));
+        format!("{}{name}: {} = {number}, {doc:?};", gate(&entry.history), ty(of))
     });
     block("constants!", lines)
 }

@@ -1,0 +1,61 @@
+/* What each line of generated/<api>.c expands to: a call that reports one fact. */
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef unsigned long long number;
+
+/* compare.rs has the other side of this. `text` is a type, or a string's value. */
+typedef void (*reporter)(const char *name, const char *text, number a, number b, int flags);
+enum { SAME = 0, AT_MOST = 1, TYPE_DIFFERS = 2 };
+
+/* The headers align no vector for MSVC. Ours have the alignment that kernels expect. */
+#ifdef _MSC_VER
+#define VECTOR AT_MOST
+#else
+#define VECTOR SAME
+#endif
+
+/* Types in prefix form. The compiler checks a type's tokens against the header, and the same
+ * tokens go to Rust as text, to be compared with what rustc says. */
+#define MUT(T) __typeof__(T) *
+#define CONST(T) __typeof__(T) const *
+#define ARRAY(T, length) __typeof__(__typeof__(T)[length])
+#define FN(returns, ...) __typeof__(__typeof__(returns)(__VA_ARGS__)) *
+#define IS(value, T) _Generic(value, T: 0, default: TYPE_DIFFERS)
+
+#define INTEGER(T) report("integer " #T, "", sizeof(T), (T)-1 < 0, SAME);
+#define ALIAS(name, T, type) report("type " #name, #type, 0, 0, IS((T *)0, MUT(type)));
+#define RECORD(T, bound) report("layout of " #T, "", sizeof(T), _Alignof(T), bound);
+#define FIELD(T, name, member, type, bound) \
+    report("field " #T "." #name, #type, offsetof(T, member), sizeof(((T *)0)->member), \
+           bound | IS(&((T *)0)->member, MUT(type)));
+#define FUNCTION(name, type) report("function " #name, #type, 0, 0, IS(&name, type));
+
+#define VALUE(name, value) report("constant " #name, "", (number)(value), (value) < 0, SAME);
+#define POINTER(name, value) report("constant " #name, "", (uintptr_t)(value), 0, SAME);
+#define TEXT(name, value) report("constant " #name, value, 0, 0, SAME);
+#define REAL(name, value) report("constant " #name, "", bits_of(value), sizeof(value), SAME);
+
+static inline number bits_of(double value)
+{
+    number bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* Shows the caller the bytes that arrived, if the arguments on either side did too. */
+#define DEFINE_ROUND_TRIP(T) \
+    static T echo_##T(int before, T value, unsigned char *seen, int after) \
+    { \
+        if (before == 1 && after == 2) \
+            memcpy(seen, &value, sizeof value); \
+        return value; \
+    }
+#define ROUND_TRIP(T) report("passing " #T, "", (uintptr_t)echo_##T, sizeof(T), SAME);
+
+#define PROBE_NAME(api, variant) gpu_ffi_probe_##api##_##variant
+#define PROBE_OF(api, variant) void PROBE_NAME(api, variant)(reporter report)
+#define PROBE(api) PROBE_OF(api, PROBE_VARIANT)
+#define RUN_VARIANT(api, variant) PROBE_OF(api, variant); PROBE_NAME(api, variant)(report);

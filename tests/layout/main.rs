@@ -1,0 +1,64 @@
+//! Each struct's size, alignment and offsets, against what libclang measured. It needs no headers.
+
+#![allow(non_snake_case, unused_macros)]
+
+/// After the fields come the members that have accessors.
+macro_rules! layouts {
+    ($($(#[$gate:meta])? $ty:ident: size $size:literal, align $align:literal,
+        [$($field:ident $offset:literal),*], [$($member:ident $member_offset:literal),*];)*) => {$(
+        paste::paste! {
+            $(#[$gate])?
+            #[test]
+            fn [<layout_of_ $ty>]() {
+                use std::mem::{align_of, offset_of, size_of};
+
+                assert_eq!(size_of::<$ty>(), $size, "size");
+                assert_eq!(align_of::<$ty>(), $align, "alignment");
+                $(assert_eq!(offset_of!($ty, $field), $offset, stringify!($field));)*
+                $({
+                    let mut record = $ty::default();
+                    let start = std::ptr::from_ref(&record) as usize;
+                    // SAFETY: the record is zeroed, and nothing is written.
+                    let (shared, unique) = unsafe {
+                        (std::ptr::from_ref(record.$member()) as usize, std::ptr::from_mut(record.[<$member _mut>]()) as usize)
+                    };
+                    assert_eq!([shared - start, unique - start], [$member_offset; 2], stringify!($member));
+                })*
+
+                // Tests for these targets are compiled and not run, so the compiler does the checking.
+                #[cfg(any(target_env = "msvc", target_vendor = "apple"))]
+                const _: () = {
+                    assert!(size_of::<$ty>() == $size && align_of::<$ty>() == $align);
+                    $(assert!(offset_of!($ty, $field) == $offset);)*
+                };
+            }
+        }
+    )*};
+}
+
+#[cfg(feature = "opencl")]
+mod opencl {
+    use gpu_ffi::cl_sys::*;
+
+    #[cfg(target_pointer_width = "64")]
+    include!("generated/opencl_64bit.rs");
+    #[cfg(all(target_arch = "x86", unix))]
+    include!("generated/opencl_x86_unix.rs");
+    // Other 32-bit targets align 64-bit integers to 8 bytes, as Windows does.
+    #[cfg(all(target_pointer_width = "32", not(all(target_arch = "x86", unix))))]
+    include!("generated/opencl_x86_windows.rs");
+}
+
+#[cfg(all(feature = "cuda", target_pointer_width = "64"))]
+mod cuda {
+    use gpu_ffi::cuda_sys::*;
+
+    include!("generated/cuda_64bit.rs");
+}
+
+#[cfg(all(feature = "cublaslt", target_pointer_width = "64"))]
+mod cublaslt {
+    use gpu_ffi::cublaslt_sys::*;
+
+    include!("generated/cublaslt_64bit.rs");
+}
