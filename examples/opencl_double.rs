@@ -1,0 +1,47 @@
+//! Doubles 50,000 floats in an OpenCL kernel, on a GPU where there is one.
+
+mod support;
+
+use gpu_ffi::cl_sys::*;
+use std::ffi::CStr;
+use std::mem::{size_of, size_of_val};
+use std::ptr::{from_ref, null, null_mut};
+use support::cl::{check, create, platforms, Device};
+use support::Result;
+
+const SOURCE: &CStr = c"kernel void double_all(global float *values) { values[get_global_id(0)] *= 2; }";
+
+fn best_device() -> Result<Device> {
+    let platforms = platforms()?;
+    let of_kind = |kind| platforms.iter().find_map(|platform| platform.devices(kind).ok()?.first().copied());
+    Ok(of_kind(CL_DEVICE_TYPE_GPU).or_else(|| of_kind(CL_DEVICE_TYPE_ALL)).ok_or("no OpenCL platform has a device")?)
+}
+
+fn main() -> Result {
+    let device = best_device().unwrap_or_else(|why| support::nothing_to_run_on(why));
+    let input = support::floats();
+    let mut values = input.clone();
+    let (data, bytes) = (values.as_mut_ptr().cast(), size_of_val(&input[..]));
+
+    // SAFETY: each handle comes from a call that succeeded, `data` has `bytes` bytes, and the read blocks.
+    unsafe {
+        let context = create(|status| clCreateContext(null(), 1, &device.0, None, null_mut(), status))?;
+        // Deprecated, but the only way on platforms before 2.0, such as macOS.
+        let queue = create(|status| clCreateCommandQueue(context, device.0, 0, status))?;
+        let program = create(|status| clCreateProgramWithSource(context, 1, &mut SOURCE.as_ptr(), null(), status))?;
+        check(clBuildProgram(program, 1, &device.0, null(), None, null_mut()))?;
+        let kernel = create(|status| clCreateKernel(program, c"double_all".as_ptr(), status))?;
+        let buffer = create(|status| clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, data, status))?;
+
+        check(clSetKernelArg(kernel, 0, size_of::<cl_mem>(), from_ref(&buffer).cast()))?;
+        check(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &input.len(), null(), 0, null(), null_mut()))?;
+        check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, data, 0, null(), null_mut()))?;
+
+        check(clReleaseMemObject(buffer))?;
+        check(clReleaseKernel(kernel))?;
+        check(clReleaseProgram(program))?;
+        check(clReleaseCommandQueue(queue))?;
+        check(clReleaseContext(context))?;
+    }
+    support::check_doubled(&input, &values, &device.text(CL_DEVICE_NAME)?)
+}

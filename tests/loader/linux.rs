@@ -1,0 +1,90 @@
+//! What is particular to Linux's loader.
+
+use crate::driver::device;
+use crate::machine::{in_own_process, Machine};
+use gpu_ffi::cuda_sys::*;
+use libloading::os::unix::Library as Dl;
+use std::os::unix::fs::{chown, PermissionsExt};
+
+#[test]
+fn the_versioned_name_alone_is_enough_and_loading_does_not_initialise() {
+    let setup = |machine: &mut Machine| {
+        machine.install("driver", "system/libcuda.so.1");
+        machine.set("GPU_FFI_CUDA_LIBRARY", "");
+    };
+    in_own_process(setup, |machine| {
+        assert_eq!(load().unwrap().path().unwrap(), machine.path("system/libcuda.so.1"));
+        // SAFETY: the pointer is to a temporary.
+        assert_eq!(unsafe { cuDeviceGetCount(&mut 0) }, CUDA_ERROR_NOT_INITIALIZED);
+    });
+}
+
+#[test]
+fn the_stub_is_never_opened_whether_first_or_alone() {
+    for with_driver in [true, false] {
+        let setup = |machine: &mut Machine| {
+            machine.install("stub", "first/libcuda.so");
+            if with_driver {
+                machine.install("driver", "system/libcuda.so.1");
+            }
+        };
+        in_own_process(setup, |machine| {
+            // Alone, it fails unless this machine has a real driver.
+            assert!(load().is_ok() || !with_driver);
+            assert_eq!(machine.log(), if with_driver { &["open driver"][..] } else { &[] });
+        });
+    }
+}
+
+#[test]
+fn a_driver_with_an_unresolved_symbol_fails_to_load_and_not_mid_call() {
+    in_own_process(|machine| machine.choose("GPU_FFI_CUDA_LIBRARY", "incomplete"), |_| {
+        assert!(load().unwrap_err().to_string().contains("defined_nowhere"));
+    });
+}
+
+#[test]
+fn no_symbol_becomes_visible_to_the_rest_of_the_process() {
+    in_own_process(|machine| machine.install("driver", "system/libcuda.so.1"), |_| {
+        assert_eq!(device(0), Ok(100));
+        // SAFETY: the addresses are not used.
+        let [ours, libc] = ["cuDeviceGet", "getenv"].map(|name| unsafe { Dl::this().get::<*mut ()>(name.as_bytes()) }.is_ok());
+        assert!(libc && !ours);
+    });
+}
+
+#[test]
+fn the_library_outlives_another_users_close() {
+    in_own_process(|machine| machine.install("driver", "system/libcuda.so.1"), |machine| {
+        // SAFETY: it is the mock.
+        let theirs = unsafe { Dl::new("libcuda.so.1") }.unwrap();
+        load().unwrap();
+        theirs.close().unwrap();
+        assert_eq!((device(0), machine.log()), (Ok(100), vec!["open driver".into()]));
+    });
+}
+
+#[test]
+#[ignore = "needs root, to make a set-user-ID program"]
+fn a_set_user_id_program_ignores_every_variable() {
+    const NOBODY: u32 = 65534;
+    let setup = |machine: &mut Machine| {
+        machine.choose("GPU_FFI_CUDA_LIBRARY", "driver");
+        for variable in ["VIRTUAL_ENV", "CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH"] {
+            machine.set(variable, machine.path("chosen"));
+        }
+        machine.install("cublaslt13", "chosen/lib/libcublasLt.so.13");
+        let copy = machine.path("program");
+        std::fs::copy(&machine.program, &copy).unwrap();
+        chown(&copy, Some(NOBODY), None).unwrap();
+        std::fs::set_permissions(&copy, PermissionsExt::from_mode(0o4755)).unwrap();
+        machine.program = copy;
+    };
+    in_own_process(setup, |_| {
+        assert!(std::env::var_os("GPU_FFI_CUDA_LIBRARY").is_some());
+        for outcome in [load(), gpu_ffi::cublaslt_sys::load()] {
+            let text = format!("{outcome:?}");
+            assert!(!text.contains("chosen") && (outcome.is_ok() || text.contains("set-user-ID")), "{text}");
+        }
+    });
+}

@@ -1,0 +1,61 @@
+use crate::machine::{in_own_process, Machine};
+use gpu_ffi::cl_sys::*;
+use std::ptr::null_mut;
+
+fn with_loader(machine: &mut Machine) {
+    machine.choose("GPU_FFI_OPENCL_LIBRARY", "opencl");
+}
+
+#[test]
+fn each_platform_gets_its_own_extension_pointers() {
+    // SAFETY: the mock fills two platforms, and its extension functions read nothing.
+    in_own_process(with_loader, |_| unsafe {
+        let mut platforms = [null_mut(); 2];
+        assert_eq!(clGetPlatformIDs(2, platforms.as_mut_ptr(), null_mut()), CL_SUCCESS);
+        let extensions = platforms.map(|platform| Extensions::new(platform));
+        assert_eq!(extensions.map(|of| of.clTerminateContextKHR.unwrap()(null_mut())), [101, 102]);
+        assert_eq!(extensions.map(|of| of.clRetainDeviceEXT.map(|retain| retain(null_mut()))), [None, Some(102)]);
+        assert!(extensions.iter().all(|of| of.clEnqueueCopyBufferP2PAMD.is_none()));
+    });
+}
+
+#[test]
+fn a_function_that_the_loader_lacks_is_an_invalid_operation() {
+    // SAFETY: the mock has none of these, so only `status` is touched.
+    in_own_process(with_loader, |_| unsafe {
+        let mut status = CL_SUCCESS;
+        assert_eq!(clFinish(null_mut()), CL_INVALID_OPERATION);
+        assert!(clCreateUserEvent(null_mut(), &mut status).is_null());
+        assert_eq!(status, CL_INVALID_OPERATION);
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_wrong_or_broken_file_is_passed_over_for_the_next_name() {
+    let faults: [fn(&Machine); 2] =
+        [|machine| machine.install("other", "system/libOpenCL.so.1"), |machine| machine.write("system/libOpenCL.so.1", b"junk")];
+    for fault in faults {
+        let setup = |machine: &mut Machine| {
+            fault(machine);
+            machine.install("opencl", "system/libOpenCL.so");
+        };
+        in_own_process(setup, |machine| assert_eq!(load().unwrap().path().unwrap(), machine.path("system/libOpenCL.so")));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_error_lists_each_attempt_with_its_reason_and_names_the_variable() {
+    let setup = |machine: &mut Machine| {
+        machine.write("system/libOpenCL.so.1", b"junk");
+        machine.install("other", "system/libOpenCL.so");
+    };
+    in_own_process(setup, |_| {
+        let error = load().unwrap_err().to_string();
+        let [first, broken, wrong] = error.lines().collect::<Vec<_>>()[..] else { panic!("{error}") };
+        assert!(first.contains("GPU_FFI_OPENCL_LIBRARY"), "{error}");
+        assert!(broken.starts_with("  libOpenCL.so.1: ") && broken.ends_with("file too short"), "{error}");
+        assert!(wrong.starts_with("  libOpenCL.so: it has no clGetPlatformIDs"), "{error}");
+    });
+}

@@ -1,0 +1,38 @@
+//! Compiles the mock libraries. The loader tests use this, and so does xtask, for targets whose
+//! tests cannot run a compiler.
+
+use std::path::Path;
+
+/// Each mock's name, source, soname and major.
+const MOCKS: [(&str, &str, &str, u32); 9] = [
+    ("driver", "driver.c", "libcuda.so.1", 0),
+    ("stub", "driver.c", "libcuda.so.1", 0),
+    ("incomplete", "incomplete.c", "libcuda.so.1", 0),
+    ("other", "other.c", "libother.so", 0),
+    ("opencl", "opencl.c", "libOpenCL.so.1", 0),
+    ("cublaslt11", "cublaslt.c", "libcublasLt.so.11", 11),
+    ("cublaslt12", "cublaslt.c", "libcublasLt.so.12", 12),
+    ("cublaslt13", "cublaslt.c", "libcublasLt.so.13", 13),
+    ("cublaslt14", "cublaslt.c", "libcublasLt.so.14", 14),
+];
+
+/// Leaves `<name>.mock` in `out` for each mock.
+pub fn build_mocks(sources: &Path, host: &str, target: &str, out: &Path) {
+    std::fs::create_dir_all(out).unwrap();
+    let compiler = cc::Build::new().host(host).target(target).opt_level(0).debug(false).cargo_metadata(false).get_compiler();
+    let elf = !target.contains("windows") && !target.contains("apple");
+    for (name, source, soname, major) in MOCKS.into_iter().filter(|mock| elf || mock.0 != "incomplete") {
+        // Test processes may build at once, so each writes its own file and renames it.
+        let built = out.join(format!("{name}-{}.tmp", std::process::id()));
+        let mut command = compiler.to_command();
+        command.current_dir(out).arg(sources.join(source)).args([format!("-DMOCK_NAME=\"{name}\""), format!("-DMOCK_MAJOR={major}")]);
+        if compiler.is_like_msvc() {
+            command.arg("/LD").arg(format!("/Fe{}", built.display()));
+        } else {
+            command.args(["-shared", "-Wall", "-Wextra", "-Werror", "-o"]).arg(&built);
+        }
+        command.args(elf.then(|| format!("-Wl,-soname,{soname}")));
+        assert!(command.status().expect("the mocks need a C compiler").success(), "cannot compile {source}");
+        std::fs::rename(built, out.join(format!("{name}.mock"))).unwrap();
+    }
+}

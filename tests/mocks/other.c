@@ -1,0 +1,4 @@
+/* A library of none of the three APIs. */
+#include "mock.h"
+
+EXPORT int unrelated(void) { return 0; }
