@@ -1,0 +1,87 @@
+//! A real cuBLASLt, with no GPU. Run with `--ignored`; `cargo xtask test` does so for each pinned major.
+//!
+//! In the `unsafe` blocks, each descriptor was initialised and each buffer has the size given with it.
+
+#![cfg(feature = "cublaslt")]
+
+mod attributes;
+
+use attributes::{check_each, major, Access};
+use gpu_ffi::cublaslt_sys::*;
+use std::ptr::null_mut;
+
+/// Checks every attribute of one kind of descriptor, made by the library and then on the stack.
+macro_rules! descriptor {
+    ($test:ident, $attribute:ident, $create:ident, $init:ident, $destroy:ident, $get:ident, $set:ident $(, $argument:expr)*) => {
+        fn $test() {
+            let (mut heap, mut stack) = (null_mut(), Default::default());
+            unsafe {
+                $create(&mut heap $(, $argument)*).result().unwrap();
+                $init(&mut stack $(, $argument)*).result().unwrap();
+                for descriptor in [heap, &mut stack] {
+                    check_each(&Access {
+                        describe: &|number| (format!("{:?}", $attribute(number)), $attribute(number).value_type(major())),
+                        get: &|number, value, room, size| $get(descriptor, $attribute(number), value, room, size),
+                        set: Some(&|number, value, size| $set(descriptor, $attribute(number), value, size)),
+                    });
+                }
+                $destroy(heap).result().unwrap();
+            }
+        }
+    };
+}
+
+descriptor!(matmul, cublasLtMatmulDescAttributes_t, cublasLtMatmulDescCreate, cublasLtMatmulDescInit,
+    cublasLtMatmulDescDestroy, cublasLtMatmulDescGetAttribute, cublasLtMatmulDescSetAttribute, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+descriptor!(layout, cublasLtMatrixLayoutAttribute_t, cublasLtMatrixLayoutCreate, cublasLtMatrixLayoutInit,
+    cublasLtMatrixLayoutDestroy, cublasLtMatrixLayoutGetAttribute, cublasLtMatrixLayoutSetAttribute, CUDA_R_32F, 8, 8, 8);
+descriptor!(grouped_layout, cublasLtMatrixLayoutAttribute_t, cublasLtGroupedMatrixLayoutCreate, cublasLtGroupedMatrixLayoutInit,
+    cublasLtMatrixLayoutDestroy, cublasLtMatrixLayoutGetAttribute, cublasLtMatrixLayoutSetAttribute, CUDA_R_32F, 2, 256 as _, 512 as _, 768 as _);
+descriptor!(preference, cublasLtMatmulPreferenceAttributes_t, cublasLtMatmulPreferenceCreate, cublasLtMatmulPreferenceInit,
+    cublasLtMatmulPreferenceDestroy, cublasLtMatmulPreferenceGetAttribute, cublasLtMatmulPreferenceSetAttribute);
+descriptor!(transform, cublasLtMatrixTransformDescAttributes_t, cublasLtMatrixTransformDescCreate, cublasLtMatrixTransformDescInit,
+    cublasLtMatrixTransformDescDestroy, cublasLtMatrixTransformDescGetAttribute, cublasLtMatrixTransformDescSetAttribute, CUDA_R_32F);
+descriptor!(emulation, cublasLtEmulationDescAttributes_t, cublasLtEmulationDescCreate, cublasLtEmulationDescInit,
+    cublasLtEmulationDescDestroy, cublasLtEmulationDescGetAttribute, cublasLtEmulationDescSetAttribute);
+
+#[test]
+#[ignore = "needs a pinned cuBLASLt"]
+fn every_descriptor_attribute_has_the_size_that_the_library_reports_and_reads_back() {
+    matmul();
+    layout();
+    preference();
+    transform();
+    if major() >= 13 {
+        grouped_layout();
+        emulation();
+    } else {
+        assert_eq!(unsafe { cublasLtEmulationDescInit(&mut Default::default()) }, CUBLAS_STATUS_NOT_SUPPORTED);
+        assert_eq!(CUBLASLT_EMULATION_DESC_STRATEGY.value_type(major()), None);
+    }
+}
+
+#[test]
+#[ignore = "needs a pinned cuBLASLt"]
+fn the_library_exports_what_its_header_declares_but_for_one_function() {
+    let version = unsafe { cublasLtGetVersion() } as u32;
+    let version = Version::new(version / 10_000, version / 100 % 100);
+    assert!(RELEASES.contains(&version), "{version} is not pinned: {:?}", load());
+    let missing: Vec<_> = Symbol::ALL.iter().filter(|symbol| symbol.since() <= version && !symbol.is_available()).collect();
+    println!("cuBLASLt {version} lacks {missing:?}");
+    assert!(missing.iter().all(|&&symbol| symbol == Symbol::cublasLtDisableCpuInstructionsSetMask));
+    assert!(!Symbol::cublasLtDisableCpuInstructionsSetMask.is_available());
+    assert_eq!(unsafe { cublasLtDisableCpuInstructionsSetMask(0) }, 0);
+}
+
+#[test]
+#[ignore = "needs cuBLASLt"]
+fn properties_names_and_the_heuristics_cache_answer() {
+    let (mut reported, mut capacity) = (0, 0);
+    unsafe {
+        cublasLtGetProperty(MAJOR_VERSION, &mut reported).result().unwrap();
+        cublasLtHeuristicsCacheSetCapacity(256).result().unwrap();
+        cublasLtHeuristicsCacheGetCapacity(&mut capacity).result().unwrap();
+        assert_eq!(std::ffi::CStr::from_ptr(cublasLtGetStatusName(CUBLAS_STATUS_NOT_SUPPORTED)), c"CUBLAS_STATUS_NOT_SUPPORTED");
+    }
+    assert_eq!((reported as u32, capacity), (major(), 256));
+}

@@ -1,0 +1,15 @@
+//! Real results on the first device of every OpenCL platform. Run with `--ignored`.
+//!
+//! The `unsafe` blocks here follow the OpenCL specification: each handle comes from a call that
+//! succeeded, each pointer has the size given with it, and each transfer blocks or is waited for.
+//! Objects are left for the process's end to release.
+
+#![cfg(feature = "opencl")]
+
+mod device;
+mod events;
+mod memory;
+mod platform;
+mod programs;
+#[path = "../../examples/support/mod.rs"]
+mod support;
