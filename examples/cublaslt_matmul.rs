@@ -34,7 +34,8 @@ fn main() -> Result {
 }
 
 fn multiply(a: &[f32], b: &[f32], bias: &[f32]) -> Result<Vec<f32>> {
-    let [a, b, bias, d] = [upload(a)?, upload(b)?, upload(bias)?, upload(&[f32::NAN; M * N])?].map(|memory| memory as *mut c_void);
+    let [a, b, bias, d] =
+        [upload(a)?, upload(b)?, upload(bias)?, upload(&[f32::NAN; M * N])?].map(|memory| memory as *mut c_void);
     let workspace = upload(&vec![0_u8; WORKSPACE])? as *mut c_void;
     // Descriptors can live on the stack, and then need no destroying.
     let mut operation = cublasLtMatmulDescOpaque_t::default();
@@ -59,14 +60,45 @@ fn multiply(a: &[f32], b: &[f32], bias: &[f32]) -> Result<Vec<f32>> {
         }
         cublasLtMatmulPreferenceInit(&mut preference).result()?;
         let (value, size) = bytes_of(&(WORKSPACE as u64));
-        cublasLtMatmulPreferenceSetAttribute(&mut preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, value, size).result()?;
+        cublasLtMatmulPreferenceSetAttribute(&mut preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, value, size)
+            .result()?;
 
-        cublasLtMatmulAlgoGetHeuristic(handle, &mut operation, a_layout, b_layout, d_layout, d_layout, &mut preference, 1, &mut best, &mut found).result()?;
+        cublasLtMatmulAlgoGetHeuristic(
+            handle,
+            &mut operation,
+            a_layout,
+            b_layout,
+            d_layout,
+            d_layout,
+            &mut preference,
+            1,
+            &mut best,
+            &mut found,
+        )
+        .result()?;
         if found == 0 {
             return Err("the heuristic found no algorithm".into());
         }
         let (alpha, beta) = (bytes_of(&1.0_f32).0, bytes_of(&0.0_f32).0);
-        cublasLtMatmul(handle, &mut operation, alpha, a, a_layout, b, b_layout, beta, d, d_layout, d, d_layout, &best.algo, workspace, WORKSPACE, null_mut()).result()?;
+        cublasLtMatmul(
+            handle,
+            &mut operation,
+            alpha,
+            a,
+            a_layout,
+            b,
+            b_layout,
+            beta,
+            d,
+            d_layout,
+            d,
+            d_layout,
+            &best.algo,
+            workspace,
+            WORKSPACE,
+            null_mut(),
+        )
+        .result()?;
         let product = download(d as u64, M * N);
         cublasLtDestroy(handle).result()?;
         product

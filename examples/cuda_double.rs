@@ -17,6 +17,7 @@ fn main() -> Result {
     let mut arguments = [from_mut(&mut values).cast(), from_mut(&mut count).cast()];
 
     // SAFETY: the arguments are the kernel's two, and it touches `count` floats.
-    unsafe { cuLaunchKernel(function, blocks, 1, 1, THREADS, 1, 1, 0, null_mut(), arguments.as_mut_ptr(), null_mut()) }.result()?;
+    unsafe { cuLaunchKernel(function, blocks, 1, 1, THREADS, 1, 1, 0, null_mut(), arguments.as_mut_ptr(), null_mut()) }
+        .result()?;
     support::check_doubled(&input, &download(values, input.len())?, &device_name(device)?)
 }

@@ -31,7 +31,8 @@ fn main() -> Result {
         let program = create(|status| clCreateProgramWithSource(context, 1, &mut SOURCE.as_ptr(), null(), status))?;
         check(clBuildProgram(program, 1, &device.0, null(), None, null_mut()))?;
         let kernel = create(|status| clCreateKernel(program, c"double_all".as_ptr(), status))?;
-        let buffer = create(|status| clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, data, status))?;
+        let buffer =
+            create(|status| clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, data, status))?;
 
         check(clSetKernelArg(kernel, 0, size_of::<cl_mem>(), from_ref(&buffer).cast()))?;
         check(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &input.len(), null(), 0, null(), null_mut()))?;

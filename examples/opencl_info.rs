@@ -35,9 +35,11 @@ fn print_all(table: &[(cl_uint, &str)], get: impl Fn(cl_uint) -> Result<Vec<u8>>
 fn show(property: cl_uint, name: &str, bytes: &[u8]) -> String {
     let has = |words: &str| words.split(' ').any(|word| name.contains(word));
     let printable = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    let numbers = |width| bytes.chunks(width).map(number).map(|number| number.to_string()).collect::<Vec<_>>().join(" ");
+    let numbers =
+        |width| bytes.chunks(width).map(number).map(|number| number.to_string()).collect::<Vec<_>>().join(" ");
     if has("_WITH_VERSION _C_ALL_VERSIONS _C_FEATURES") {
-        let entries = bytes.chunks_exact(size_of::<cl_name_version>()).map(|entry| entry.split_at(size_of::<cl_version>()));
+        let entries =
+            bytes.chunks_exact(size_of::<cl_name_version>()).map(|entry| entry.split_at(size_of::<cl_version>()));
         entries.map(|(packed, name)| format!("{} {}", text(name), version(packed))).collect::<Vec<_>>().join(", ")
     } else if has("NUMERIC_VERSION") {
         version(bytes)
@@ -46,7 +48,9 @@ fn show(property: cl_uint, name: &str, bytes: &[u8]) -> String {
     } else if let Some(table) = flags_of(property) {
         let set = table.iter().filter(|flag| flag.0.is_power_of_two() && number(bytes) & flag.0 != 0);
         set.map(|flag| flag.1).collect::<Vec<_>>().join(" | ")
-    } else if bytes.split_last().is_some_and(|(&last, rest)| last == 0 && rest.iter().all(printable)) && (!matches!(bytes.len(), 4 | 8) || has("NAME VENDOR VERSION SUFFIX") && !has("_ID")) {
+    } else if bytes.split_last().is_some_and(|(&last, rest)| last == 0 && rest.iter().all(printable))
+        && (!matches!(bytes.len(), 4 | 8) || has("NAME VENDOR VERSION SUFFIX") && !has("_ID"))
+    {
         text(bytes)
     } else if has("WORK_ITEM_SIZES SUB_GROUP_SIZES PARTITION_PROPERTIES PARTITION_TYPE") {
         numbers(size_of::<usize>())

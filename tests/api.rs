@@ -16,7 +16,10 @@ mod cuda {
         assert_eq!([CUresult::default(), cudaError_enum(600), CUresult(9999)].map(describe), ["fine", "soon", "other"]);
         assert_eq!(BTreeMap::from([(CUresult(2), 'b'), (CUresult(1), 'a')]).into_values().collect::<String>(), "ab");
         assert!(HashSet::from([CU_LIMIT_STACK_SIZE]).contains(&CUlimit_enum::CU_LIMIT_STACK_SIZE));
-        assert_eq!(format!("{:?} {:?}", CU_SHAREDMEM_CARVEOUT_DEFAULT, CUshared_carveout(-7)), "CU_SHAREDMEM_CARVEOUT_DEFAULT -7");
+        assert_eq!(
+            format!("{:?} {:?}", CU_SHAREDMEM_CARVEOUT_DEFAULT, CUshared_carveout(-7)),
+            "CU_SHAREDMEM_CARVEOUT_DEFAULT -7"
+        );
     }
 
     #[test]
@@ -29,8 +32,13 @@ mod cuda {
     #[test]
     fn flags_combine() {
         let mut flags = CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING;
-        assert!(flags.contains(CU_EVENT_DISABLE_TIMING) && !flags.contains(CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS));
-        assert_eq!((flags & !CU_EVENT_BLOCKING_SYNC, flags ^ CU_EVENT_DISABLE_TIMING), (CU_EVENT_DISABLE_TIMING, CU_EVENT_BLOCKING_SYNC));
+        assert!(
+            flags.contains(CU_EVENT_DISABLE_TIMING) && !flags.contains(CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS)
+        );
+        assert_eq!(
+            (flags & !CU_EVENT_BLOCKING_SYNC, flags ^ CU_EVENT_DISABLE_TIMING),
+            (CU_EVENT_DISABLE_TIMING, CU_EVENT_BLOCKING_SYNC)
+        );
         flags |= CU_EVENT_INTERPROCESS;
         assert_eq!(flags.0, 7);
     }
@@ -53,7 +61,10 @@ mod cuda {
         // SAFETY: both members are integers, and the struct starts zeroed.
         unsafe {
             *wait.value64_mut() = 0x1122_3344_5566_7788;
-            assert_eq!(*std::hint::black_box(CUstreamMemOpWaitValueParams_st { flags: 1, ..wait }).value64(), 0x1122_3344_5566_7788);
+            assert_eq!(
+                *std::hint::black_box(CUstreamMemOpWaitValueParams_st { flags: 1, ..wait }).value64(),
+                0x1122_3344_5566_7788
+            );
         }
     }
 
@@ -71,7 +82,8 @@ mod cuda {
 
     #[test]
     fn macros_have_the_types_that_their_users_need() {
-        let (stream, end, device): (CUstream, *mut c_void, CUdevice) = (CU_STREAM_PER_THREAD, CU_LAUNCH_PARAM_END, CU_DEVICE_CPU);
+        let (stream, end, device): (CUstream, *mut c_void, CUdevice) =
+            (CU_STREAM_PER_THREAD, CU_LAUNCH_PARAM_END, CU_DEVICE_CPU);
         assert_eq!((stream as usize, end as usize, device), (2, 0, -1));
         assert_eq!(CUipcMemHandle::default().reserved.len(), CU_IPC_HANDLE_SIZE);
         assert_eq!(CU_KERNEL_NODE_ATTRIBUTE_PRIORITY, CUkernelNodeAttrID::CU_LAUNCH_ATTRIBUTE_PRIORITY);
@@ -93,11 +105,20 @@ mod cuda {
     #[test]
     fn symbols_know_their_names_and_first_releases() {
         assert_eq!(Symbol::cuCtxCreate_v4.since().to_string(), "12.5");
-        assert!(Symbol::cuInit.since() < Symbol::cuMemcpyBatchAsync_v2.since() && Version::new(12, 9) < Version::new(12, 10));
-        assert_eq!([Symbol::cuProfilerStart.name(), Symbol::cuGLGetDevices_v2.name()], ["cuProfilerStart", "cuGLGetDevices_v2"]);
-        assert!(Symbol::ALL.iter().all(|symbol| RELEASES.contains(&symbol.since()) && format!("{symbol:?}") == symbol.name()));
+        assert!(
+            Symbol::cuInit.since() < Symbol::cuMemcpyBatchAsync_v2.since()
+                && Version::new(12, 9) < Version::new(12, 10)
+        );
+        assert_eq!(
+            [Symbol::cuProfilerStart.name(), Symbol::cuGLGetDevices_v2.name()],
+            ["cuProfilerStart", "cuGLGetDevices_v2"]
+        );
+        assert!(Symbol::ALL
+            .iter()
+            .all(|symbol| RELEASES.contains(&symbol.since()) && format!("{symbol:?}") == symbol.name()));
         let elsewhere = |name: &str| name.contains("GL") || name.starts_with("cuProfiler");
-        let of_cuda_h = Symbol::ALL.iter().filter(|symbol| symbol.since() <= Version::new(13, 5) && !elsewhere(symbol.name()));
+        let of_cuda_h =
+            Symbol::ALL.iter().filter(|symbol| symbol.since() <= Version::new(13, 5) && !elsewhere(symbol.name()));
         assert_eq!(of_cuda_h.count(), 685);
     }
 }
@@ -108,9 +129,13 @@ mod cublaslt {
 
     #[test]
     fn an_attributes_type_depends_on_the_major() {
-        let types = |attribute: cublasLtMatmulPreferenceAttributes_t| [10, 11, 12, 13].map(|major| attribute.value_type(major));
+        let types =
+            |attribute: cublasLtMatmulPreferenceAttributes_t| [10, 11, 12, 13].map(|major| attribute.value_type(major));
         assert_eq!(CUBLASLT_MATMUL_PREF_SM_COUNT_TARGET, CUBLASLT_MATMUL_PREF_GROUPED_AVERAGE_REDUCTION_DIM);
-        assert_eq!(types(CUBLASLT_MATMUL_PREF_SM_COUNT_TARGET), [None, Some(ValueType::I32), None, Some(ValueType::U64)]);
+        assert_eq!(
+            types(CUBLASLT_MATMUL_PREF_SM_COUNT_TARGET),
+            [None, Some(ValueType::I32), None, Some(ValueType::U64)]
+        );
         assert_eq!(types(cublasLtMatmulPreferenceAttributes_t(9999)), [None; 4]);
         assert_eq!(CUBLASLT_ALGO_CAP_TILE_IDS.value_type(12), Some(ValueType::U32Array));
         assert_eq!(CUBLASLT_MATMUL_DESC_BIAS_POINTER.value_type(12), Some(ValueType::Pointer));
@@ -134,27 +159,39 @@ mod opencl {
 
     #[test]
     fn constants_have_their_groups_types() {
-        let _: (cl_int, cl_int, cl_bool, cl_context_properties) = (CL_SUCCESS, CL_COMPLETE, CL_TRUE, CL_CONTEXT_PLATFORM);
+        let _: (cl_int, cl_int, cl_bool, cl_context_properties) =
+            (CL_SUCCESS, CL_COMPLETE, CL_TRUE, CL_CONTEXT_PLATFORM);
         let flags: cl_mem_flags = CL_MEM_READ_WRITE | CL_MEM_USE_PERSISTENT_MEM_AMD | CL_MEM_PROTECTED_ALLOC_ARM;
         assert_eq!(flags, 1 | 1 << 6 | 1 << 36);
         assert_eq!(CL_KHR_ICD_EXTENSION_NAME, c"cl_khr_icd");
         assert_eq!(CL_VERSION_MAJOR(CL_KHR_ICD_EXTENSION_VERSION), 2);
-        assert_eq!((CL_FLT_MAX, CL_DBL_MIN, CL_LONG_MIN, CL_UCHAR_MAX), (f32::MAX, f64::MIN_POSITIVE, i64::MIN, u8::MAX));
+        assert_eq!(
+            (CL_FLT_MAX, CL_DBL_MIN, CL_LONG_MIN, CL_UCHAR_MAX),
+            (f32::MAX, f64::MIN_POSITIVE, i64::MIN, u8::MAX)
+        );
         assert_eq!(CL_IMPORT_MEMORY_WHOLE_ALLOCATION_ARM, usize::MAX);
         assert_eq!((CL_DEVICE_PCI_DOMAIN_ID_NV, size_of::<cl_device_topology_amd>()), (0x400A, 24));
     }
 
     #[test]
     fn values_have_names() {
-        assert_eq!([0, -5, -1001, 1].map(error_name), [Some("CL_SUCCESS"), Some("CL_OUT_OF_RESOURCES"), Some("CL_PLATFORM_NOT_FOUND_KHR"), None]);
+        assert_eq!(
+            [0, -5, -1001, 1].map(error_name),
+            [Some("CL_SUCCESS"), Some("CL_OUT_OF_RESOURCES"), Some("CL_PLATFORM_NOT_FOUND_KHR"), None]
+        );
         assert!(names::CHANNEL_ORDER.contains(&(CL_RGBA, "CL_RGBA")));
-        assert!(names::COMMAND_TYPE.contains(&(CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR, "CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR")));
+        assert!(
+            names::COMMAND_TYPE.contains(&(CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR, "CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR"))
+        );
         assert_eq!(names::DEVICE_INFO.iter().find(|entry| entry.0 == CL_DEVICE_UUID_KHR).unwrap().1, "CL_DEVICE_UUID");
     }
 
     #[test]
     fn vectors_are_aligned_to_their_size_and_convert() {
-        assert_eq!([size_of::<cl_float3>(), align_of::<cl_float3>(), align_of::<cl_double16>(), align_of::<cl_char2>()], [16, 16, 128, 2]);
+        assert_eq!(
+            [size_of::<cl_float3>(), align_of::<cl_float3>(), align_of::<cl_double16>(), align_of::<cl_char2>()],
+            [16, 16, 128, 2]
+        );
         assert_eq!(cl_float3::from([1.0, 2.0, 3.0]).s, [1.0, 2.0, 3.0, 0.0]);
         assert_eq!(<[i32; 3]>::from(cl_int4::from([1, 2, 3, 4])), [1, 2, 3]);
         assert_eq!(<[u8; 2]>::from(cl_uchar2 { s: [5, 6] }), [5, 6]);
@@ -162,7 +199,12 @@ mod opencl {
 
     #[test]
     fn since_is_the_version_that_added_a_function_not_the_one_that_deprecated_it() {
-        let symbols = [Symbol::clCreateCommandQueue, Symbol::clCreateSubBuffer, Symbol::clSetProgramReleaseCallback, Symbol::clGetKernelSuggestedLocalWorkSize];
+        let symbols = [
+            Symbol::clCreateCommandQueue,
+            Symbol::clCreateSubBuffer,
+            Symbol::clSetProgramReleaseCallback,
+            Symbol::clGetKernelSuggestedLocalWorkSize,
+        ];
         assert_eq!(symbols.map(|symbol| symbol.since().to_string()), ["1.0", "1.1", "2.2", "3.1"]);
     }
 }

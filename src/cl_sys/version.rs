@@ -1,7 +1,9 @@
 //! The function-like macros, which pack and unpack a `cl_version`.
 
 use super::{cl_uint, cl_version};
-use super::{CL_VERSION_MAJOR_MASK, CL_VERSION_MINOR_BITS, CL_VERSION_MINOR_MASK, CL_VERSION_PATCH_BITS, CL_VERSION_PATCH_MASK};
+use super::{
+    CL_VERSION_MAJOR_MASK, CL_VERSION_MINOR_BITS, CL_VERSION_MINOR_MASK, CL_VERSION_PATCH_BITS, CL_VERSION_PATCH_MASK,
+};
 
 /// Packs a version. A part that is too large loses its high bits, as in C.
 #[inline]

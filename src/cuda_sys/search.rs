@@ -5,7 +5,8 @@ use crate::loader::search::{Candidate, Host, Place};
 
 /// Never `libcuda.so`: that is often the toolkit's stub, and once it is open the whole process
 /// gets it for `libcuda.so.1`. Never a `compat` folder, whose library must match the kernel's module.
-const LINUX: &[Place] = &[At("libcuda.so.1"), At("/usr/lib/wsl/lib/libcuda.so.1"), At("/run/opengl-driver/lib/libcuda.so.1")];
+const LINUX: &[Place] =
+    &[At("libcuda.so.1"), At("/usr/lib/wsl/lib/libcuda.so.1"), At("/run/opengl-driver/lib/libcuda.so.1")];
 const WINDOWS: &[Place] = &[System32("nvcuda.dll")];
 
 const fn places(os: &str) -> &'static [Place] {
@@ -30,7 +31,10 @@ mod tests {
     #[test]
     fn each_system_looks_for_the_driver_and_never_the_stub() {
         let on = |os| Host::BARE.candidates(places(os), "");
-        assert_eq!(on("linux"), ["libcuda.so.1", "/usr/lib/wsl/lib/libcuda.so.1", "/run/opengl-driver/lib/libcuda.so.1"]);
+        assert_eq!(
+            on("linux"),
+            ["libcuda.so.1", "/usr/lib/wsl/lib/libcuda.so.1", "/run/opengl-driver/lib/libcuda.so.1"]
+        );
         assert_eq!(on("android"), on("linux"));
         assert_eq!(on("windows"), ["System32 nvcuda.dll"]);
         assert!(on("macos").is_empty());

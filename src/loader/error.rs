@@ -71,7 +71,10 @@ impl fmt::Display for LoadError {
                 write!(f, "{title} was not found. A set-user-ID program ignores {variable} and other variables.")
             }
             Cause::NotFound => write!(f, "{title} was not found. Install it, or set {variable} to its file."),
-            Cause::Variable => write!(f, "{variable} is set, and {title} could not be loaded from it. Correct it, or unset it to search."),
+            Cause::Variable => write!(
+                f,
+                "{variable} is set, and {title} could not be loaded from it. Correct it, or unset it to search."
+            ),
             Cause::File => write!(f, "{title} could not be loaded from the file given."),
             Cause::Needs64Bits => write!(f, "{title} needs a 64-bit program."),
             Cause::AlreadyLoaded(library) => match library.path() {

@@ -50,7 +50,11 @@ impl Host {
 
     pub fn expand(&self, places: &[Place], fill: &str, found: &mut Vec<Candidate>) {
         for place in places {
-            let (Place::Loaded(text) | Place::At(text) | Place::System32(text) | Place::Under(_, text) | Place::OnPath(text)) = place;
+            let (Place::Loaded(text)
+            | Place::At(text)
+            | Place::System32(text)
+            | Place::Under(_, text)
+            | Place::OnPath(text)) = place;
             let text = text.replace('#', fill);
             match place {
                 Place::Loaded(_) => found.push(Candidate { path: text.into(), open: Open::Loaded }),
@@ -85,7 +89,8 @@ impl Host {
             path.push(rest);
             return found.push(Candidate { path, open: Open::Chosen });
         };
-        let (parent, prefix) = before.split_at(before.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |at| at + 1));
+        let (parent, prefix) =
+            before.split_at(before.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |at| at + 1));
         path.push(parent);
         let first = found.len();
         for name in (self.read_folder)(&path).iter().filter(|name| name.starts_with(prefix)) {
@@ -93,7 +98,8 @@ impl Host {
             path.push(name);
             path.push(after);
             // With the length first, 12.10 comes before 12.9.
-            let higher = found[first..].iter().filter(|other| (other.path.len(), &other.path) > (path.len(), &path)).count();
+            let higher =
+                found[first..].iter().filter(|other| (other.path.len(), &other.path) > (path.len(), &path)).count();
             found.insert(first + higher, Candidate { path, open: Open::Chosen });
         }
     }

@@ -29,7 +29,10 @@ impl File {
                 Open::System32 => Library::load_with_flags(path, LOAD_LIBRARY_SEARCH_SYSTEM32),
                 Open::Chosen if has_folder => {
                     let absolute = std::path::absolute(path).map_err(|error| error.to_string())?;
-                    Library::load_with_flags(absolute, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
+                    Library::load_with_flags(
+                        absolute,
+                        LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS,
+                    )
                 }
                 Open::Chosen => Library::load_with_flags(path, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS),
             }

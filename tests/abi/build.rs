@@ -59,7 +59,8 @@ fn compile(api: &str, folders: &[PathBuf], out: &Path) -> Result<(), String> {
         archive.objects(build.try_compile_intermediates().map_err(|error| error.to_string())?);
     }
     archive.cargo_metadata(false).try_compile(&format!("probe_{api}")).map_err(|error| error.to_string())?;
-    fs::write(out.join(format!("{api}_refused.txt")), Vec::from_iter(refused).join("\n")).map_err(|error| error.to_string())
+    fs::write(out.join(format!("{api}_refused.txt")), Vec::from_iter(refused).join("\n"))
+        .map_err(|error| error.to_string())
 }
 
 fn errors(build: &cc::Build, source: &Path) -> Result<Option<String>, String> {
@@ -71,12 +72,14 @@ fn errors(build: &cc::Build, source: &Path) -> Result<Option<String>, String> {
     };
     let answer = compiler.to_command().args(options).arg(source).output();
     let answer = answer.map_err(|error| format!("cannot run {}: {error}", compiler.path().display()))?;
-    Ok((!answer.status.success()).then(|| String::from_utf8_lossy(&[answer.stdout, answer.stderr].concat()).into_owned()))
+    Ok((!answer.status.success())
+        .then(|| String::from_utf8_lossy(&[answer.stdout, answer.stderr].concat()).into_owned()))
 }
 
 /// The indices of the lines in errors such as `file.c:12:3: error` and `file.c(12): error`.
 fn lines_named(errors: &str, source: &Path) -> BTreeSet<usize> {
     let source = source.to_string_lossy();
-    let places = errors.lines().filter(|line| line.contains(" error")).filter_map(|line| line.strip_prefix(&*source)?.get(1..));
+    let places =
+        errors.lines().filter(|line| line.contains(" error")).filter_map(|line| line.strip_prefix(&*source)?.get(1..));
     places.filter_map(|place| place.split([':', ')', ',']).next()?.parse::<usize>().ok()?.checked_sub(1)).collect()
 }

@@ -41,7 +41,8 @@ pub fn check(api: &str, probe: unsafe extern "C" fn(Reporter), facts: &[Fact], r
         match views.get(&report.name.replace(' ', "")) {
             Some(view) => {
                 checked += 1;
-                differences.extend(compare(report, view).err().map(|difference| format!("{}: {difference}", report.name)));
+                differences
+                    .extend(compare(report, view).err().map(|difference| format!("{}: {difference}", report.name)));
             }
             // The probe also reports the provisional items, which Rust has only with the feature.
             None if api == "opencl" && !cfg!(feature = "opencl-beta") => {}
@@ -119,7 +120,9 @@ fn same_value(c: &Report, rust: Value) -> Result<(), String> {
             same("value", f64::from_bits(c.a).to_string(), real.to_string())
         }
         // A flag in bit 31 is a negative int in C, and the same bits as a u32.
-        Value::Integer(integer, 4) if c.b != 0 && integer > 0 => same("value", i128::from(c.a as i64) + (1 << 32), integer),
+        Value::Integer(integer, 4) if c.b != 0 && integer > 0 => {
+            same("value", i128::from(c.a as i64) + (1 << 32), integer)
+        }
         Value::Integer(integer, _) => same("value", if c.b != 0 { (c.a as i64).into() } else { c.a.into() }, integer),
     }
 }

@@ -11,9 +11,15 @@ use std::mem::{size_of, transmute, MaybeUninit};
 pub type Fact = (&'static str, View);
 
 pub enum View {
-    Integer { size: usize, signed: bool },
+    Integer {
+        size: usize,
+        signed: bool,
+    },
     Type(fn() -> &'static str),
-    Layout { size: usize, align: usize },
+    Layout {
+        size: usize,
+        align: usize,
+    },
     Field(Field),
     Accessor(fn() -> Field),
     Constant(&'static dyn Constant),
@@ -88,7 +94,10 @@ pub unsafe fn round_trip<T: Copy>(echo: usize, size: usize) -> bool {
 
 macro_rules! integer {
     ($ty:ty) => {
-        (concat!("integer ", stringify!($ty)), facts::View::Integer { size: std::mem::size_of::<$ty>(), signed: <$ty>::MIN != 0 })
+        (
+            concat!("integer ", stringify!($ty)),
+            facts::View::Integer { size: std::mem::size_of::<$ty>(), signed: <$ty>::MIN != 0 },
+        )
     };
 }
 
@@ -100,7 +109,10 @@ macro_rules! alias {
 
 macro_rules! record {
     ($ty:ty) => {
-        (concat!("layout of ", stringify!($ty)), facts::View::Layout { size: std::mem::size_of::<$ty>(), align: std::mem::align_of::<$ty>() })
+        (
+            concat!("layout of ", stringify!($ty)),
+            facts::View::Layout { size: std::mem::size_of::<$ty>(), align: std::mem::align_of::<$ty>() },
+        )
     };
 }
 
@@ -122,12 +134,15 @@ macro_rules! field {
 
 macro_rules! accessor {
     ($ty:ty, $name:ident) => {
-        (concat!("field ", stringify!($ty), ".", stringify!($name)), facts::View::Accessor(|| {
-            let record = <$ty>::default();
-            // SAFETY: the record is zeroed.
-            let member = std::ptr::from_ref(unsafe { record.$name() });
-            facts::Field::at(member as usize - std::ptr::from_ref(&record) as usize, member)
-        }))
+        (
+            concat!("field ", stringify!($ty), ".", stringify!($name)),
+            facts::View::Accessor(|| {
+                let record = <$ty>::default();
+                // SAFETY: the record is zeroed.
+                let member = std::ptr::from_ref(unsafe { record.$name() });
+                facts::Field::at(member as usize - std::ptr::from_ref(&record) as usize, member)
+            }),
+        )
     };
 }
 

@@ -29,7 +29,9 @@ pub fn from_rust(text: &str) -> String {
         format!("MUT({})", from_rust(rest))
     } else if let Some(rest) = text.strip_prefix("*const ") {
         format!("CONST({})", from_rust(rest))
-    } else if let Some((element, length)) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')?.rsplit_once("; ")) {
+    } else if let Some((element, length)) =
+        text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')?.rsplit_once("; "))
+    {
         format!("ARRAY({},{length})", from_rust(element))
     } else if let Some(callback) = text.strip_prefix("core::option::Option<").and_then(|rest| rest.strip_suffix('>')) {
         from_rust(callback)

@@ -33,7 +33,9 @@ pub fn check_each(access: &Access) {
 
 fn check(access: &Access, number: u32, ty: ValueType) -> Result<(), String> {
     let mut size = usize::MAX;
-    (access.get)(number, null_mut(), 0, &mut size).result().map_err(|status| format!("asking the size gives {status}"))?;
+    (access.get)(number, null_mut(), 0, &mut size)
+        .result()
+        .map_err(|status| format!("asking the size gives {status}"))?;
     if size != ty.size() && (ty != ValueType::U32Array || size % ty.size() != 0) {
         return Err(format!("we say {ty:?}, and the library says {size} bytes"));
     }
@@ -55,7 +57,9 @@ fn check(access: &Access, number: u32, ty: ValueType) -> Result<(), String> {
 fn read(access: &Access, number: u32, size: usize) -> Result<Vec<u8>, String> {
     const GUARD: [u8; 8] = [0xA5; 8];
     let mut bytes = [vec![0; size], GUARD.into()].concat();
-    (access.get)(number, bytes.as_mut_ptr().cast(), size, &mut 0).result().map_err(|status| format!("reading gives {status}"))?;
+    (access.get)(number, bytes.as_mut_ptr().cast(), size, &mut 0)
+        .result()
+        .map_err(|status| format!("reading gives {status}"))?;
     assert_eq!(bytes.split_off(size), GUARD, "the library wrote beyond the size");
     Ok(bytes)
 }
@@ -71,6 +75,10 @@ fn samples(ty: ValueType) -> Vec<Vec<u8>> {
             let _ = unsafe { cublasLtEmulationDescInit(memory) };
             vec![(memory as usize).to_ne_bytes().into()]
         }
-        _ => [0x0102_0304_0506_0708_u64].into_iter().chain(0..80).map(|value| value.to_le_bytes()[..ty.size()].into()).collect(),
+        _ => [0x0102_0304_0506_0708_u64]
+            .into_iter()
+            .chain(0..80)
+            .map(|value| value.to_le_bytes()[..ty.size()].into())
+            .collect(),
     }
 }

@@ -31,18 +31,72 @@ macro_rules! descriptor {
     };
 }
 
-descriptor!(matmul, cublasLtMatmulDescAttributes_t, cublasLtMatmulDescCreate, cublasLtMatmulDescInit,
-    cublasLtMatmulDescDestroy, cublasLtMatmulDescGetAttribute, cublasLtMatmulDescSetAttribute, CUBLAS_COMPUTE_32F, CUDA_R_32F);
-descriptor!(layout, cublasLtMatrixLayoutAttribute_t, cublasLtMatrixLayoutCreate, cublasLtMatrixLayoutInit,
-    cublasLtMatrixLayoutDestroy, cublasLtMatrixLayoutGetAttribute, cublasLtMatrixLayoutSetAttribute, CUDA_R_32F, 8, 8, 8);
-descriptor!(grouped_layout, cublasLtMatrixLayoutAttribute_t, cublasLtGroupedMatrixLayoutCreate, cublasLtGroupedMatrixLayoutInit,
-    cublasLtMatrixLayoutDestroy, cublasLtMatrixLayoutGetAttribute, cublasLtMatrixLayoutSetAttribute, CUDA_R_32F, 2, 256 as _, 512 as _, 768 as _);
-descriptor!(preference, cublasLtMatmulPreferenceAttributes_t, cublasLtMatmulPreferenceCreate, cublasLtMatmulPreferenceInit,
-    cublasLtMatmulPreferenceDestroy, cublasLtMatmulPreferenceGetAttribute, cublasLtMatmulPreferenceSetAttribute);
-descriptor!(transform, cublasLtMatrixTransformDescAttributes_t, cublasLtMatrixTransformDescCreate, cublasLtMatrixTransformDescInit,
-    cublasLtMatrixTransformDescDestroy, cublasLtMatrixTransformDescGetAttribute, cublasLtMatrixTransformDescSetAttribute, CUDA_R_32F);
-descriptor!(emulation, cublasLtEmulationDescAttributes_t, cublasLtEmulationDescCreate, cublasLtEmulationDescInit,
-    cublasLtEmulationDescDestroy, cublasLtEmulationDescGetAttribute, cublasLtEmulationDescSetAttribute);
+descriptor!(
+    matmul,
+    cublasLtMatmulDescAttributes_t,
+    cublasLtMatmulDescCreate,
+    cublasLtMatmulDescInit,
+    cublasLtMatmulDescDestroy,
+    cublasLtMatmulDescGetAttribute,
+    cublasLtMatmulDescSetAttribute,
+    CUBLAS_COMPUTE_32F,
+    CUDA_R_32F
+);
+descriptor!(
+    layout,
+    cublasLtMatrixLayoutAttribute_t,
+    cublasLtMatrixLayoutCreate,
+    cublasLtMatrixLayoutInit,
+    cublasLtMatrixLayoutDestroy,
+    cublasLtMatrixLayoutGetAttribute,
+    cublasLtMatrixLayoutSetAttribute,
+    CUDA_R_32F,
+    8,
+    8,
+    8
+);
+descriptor!(
+    grouped_layout,
+    cublasLtMatrixLayoutAttribute_t,
+    cublasLtGroupedMatrixLayoutCreate,
+    cublasLtGroupedMatrixLayoutInit,
+    cublasLtMatrixLayoutDestroy,
+    cublasLtMatrixLayoutGetAttribute,
+    cublasLtMatrixLayoutSetAttribute,
+    CUDA_R_32F,
+    2,
+    256 as _,
+    512 as _,
+    768 as _
+);
+descriptor!(
+    preference,
+    cublasLtMatmulPreferenceAttributes_t,
+    cublasLtMatmulPreferenceCreate,
+    cublasLtMatmulPreferenceInit,
+    cublasLtMatmulPreferenceDestroy,
+    cublasLtMatmulPreferenceGetAttribute,
+    cublasLtMatmulPreferenceSetAttribute
+);
+descriptor!(
+    transform,
+    cublasLtMatrixTransformDescAttributes_t,
+    cublasLtMatrixTransformDescCreate,
+    cublasLtMatrixTransformDescInit,
+    cublasLtMatrixTransformDescDestroy,
+    cublasLtMatrixTransformDescGetAttribute,
+    cublasLtMatrixTransformDescSetAttribute,
+    CUDA_R_32F
+);
+descriptor!(
+    emulation,
+    cublasLtEmulationDescAttributes_t,
+    cublasLtEmulationDescCreate,
+    cublasLtEmulationDescInit,
+    cublasLtEmulationDescDestroy,
+    cublasLtEmulationDescGetAttribute,
+    cublasLtEmulationDescSetAttribute
+);
 
 #[test]
 #[ignore = "needs a pinned cuBLASLt"]
@@ -66,7 +120,8 @@ fn the_library_exports_what_its_header_declares_but_for_one_function() {
     let version = unsafe { cublasLtGetVersion() } as u32;
     let version = Version::new(version / 10_000, version / 100 % 100);
     assert!(RELEASES.contains(&version), "{version} is not pinned: {:?}", load());
-    let missing: Vec<_> = Symbol::ALL.iter().filter(|symbol| symbol.since() <= version && !symbol.is_available()).collect();
+    let missing: Vec<_> =
+        Symbol::ALL.iter().filter(|symbol| symbol.since() <= version && !symbol.is_available()).collect();
     println!("cuBLASLt {version} lacks {missing:?}");
     assert!(missing.iter().all(|&&symbol| symbol == Symbol::cublasLtDisableCpuInstructionsSetMask));
     assert!(!Symbol::cublasLtDisableCpuInstructionsSetMask.is_available());
@@ -81,7 +136,10 @@ fn properties_names_and_the_heuristics_cache_answer() {
         cublasLtGetProperty(MAJOR_VERSION, &mut reported).result().unwrap();
         cublasLtHeuristicsCacheSetCapacity(256).result().unwrap();
         cublasLtHeuristicsCacheGetCapacity(&mut capacity).result().unwrap();
-        assert_eq!(std::ffi::CStr::from_ptr(cublasLtGetStatusName(CUBLAS_STATUS_NOT_SUPPORTED)), c"CUBLAS_STATUS_NOT_SUPPORTED");
+        assert_eq!(
+            std::ffi::CStr::from_ptr(cublasLtGetStatusName(CUBLAS_STATUS_NOT_SUPPORTED)),
+            c"CUBLAS_STATUS_NOT_SUPPORTED"
+        );
     }
     assert_eq!((reported as u32, capacity), (major(), 256));
 }

@@ -12,7 +12,8 @@ const M: usize = 32;
 const N: usize = 48;
 const K: usize = 64;
 /// Exact in every input type, as are sums of their products in `f32`. With each, its bits in FP8 E4M3.
-const NUMBERS: [(f32, u8); 7] = [(0.0, 0x00), (0.5, 0x30), (1.0, 0x38), (2.0, 0x40), (3.0, 0x44), (-1.0, 0xB8), (-2.0, 0xC0)];
+const NUMBERS: [(f32, u8); 7] =
+    [(0.0, 0x00), (0.5, 0x30), (1.0, 0x38), (2.0, 0x40), (3.0, 0x44), (-1.0, 0xB8), (-2.0, 0xC0)];
 
 fn numbers(count: usize, seed: usize) -> Vec<(f32, u8)> {
     (0..count).map(|at| NUMBERS[((at + seed) * (at + 31) % 1009) % NUMBERS.len()]).collect()
@@ -37,23 +38,38 @@ fn layout(ty: cudaDataType_t, rows: usize, columns: usize, batch: usize) -> Resu
     let mut layout = null_mut();
     unsafe {
         cublasLtMatrixLayoutCreate(&mut layout, ty, rows as u64, columns as u64, rows as i64).result()?;
-        cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, from_ref(&(batch as i32)).cast(), 4).result()?;
-        cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, from_ref(&(rows * columns)).cast(), 8).result()?;
+        cublasLtMatrixLayoutSetAttribute(
+            layout,
+            CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT,
+            from_ref(&(batch as i32)).cast(),
+            4,
+        )
+        .result()?;
+        cublasLtMatrixLayoutSetAttribute(
+            layout,
+            CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET,
+            from_ref(&(rows * columns)).cast(),
+            8,
+        )
+        .result()?;
     }
     Ok(layout)
 }
 
 fn set<T>(operation: cublasLtMatmulDesc_t, attribute: cublasLtMatmulDescAttributes_t, value: T) -> Result {
     assert_eq!(attribute.value_type(major()).map(ValueType::size), Some(size_of::<T>()));
-    Ok(unsafe { cublasLtMatmulDescSetAttribute(operation, attribute, from_ref(&value).cast(), size_of::<T>()) }.result()?)
+    Ok(unsafe { cublasLtMatmulDescSetAttribute(operation, attribute, from_ref(&value).cast(), size_of::<T>()) }
+        .result()?)
 }
 
 /// Checks `D = Aᵀ × B` against the CPU, the one arrangement that FP8 allows, and gives the algorithm.
 fn check_product(ty: cudaDataType_t, batch: usize, with_epilogue: bool) -> Result<cublasLtMatmulAlgo_t> {
     let (a, b, bias) = (numbers(K * M * batch, 1), numbers(K * N * batch, 2), numbers(M, 3));
-    let [a_layout, b_layout, d_layout] = [layout(ty, K, M, batch)?, layout(ty, K, N, batch)?, layout(CUDA_R_32F, M, N, batch)?];
+    let [a_layout, b_layout, d_layout] =
+        [layout(ty, K, M, batch)?, layout(ty, K, N, batch)?, layout(CUDA_R_32F, M, N, batch)?];
     let (handle, d) = (handle()?, upload(&vec![f32::NAN; M * N * batch])? as *mut c_void);
-    let (mut operation, mut preference, mut best, mut found) = (null_mut(), null_mut(), cublasLtMatmulHeuristicResult_t::default(), 0);
+    let (mut operation, mut preference, mut best, mut found) =
+        (null_mut(), null_mut(), cublasLtMatmulHeuristicResult_t::default(), 0);
     unsafe {
         cublasLtMatmulDescCreate(&mut operation, CUBLAS_COMPUTE_32F, CUDA_R_32F).result()?;
         set(operation, CUBLASLT_MATMUL_DESC_TRANSA, CUBLAS_OP_T)?;
@@ -63,16 +79,48 @@ fn check_product(ty: cudaDataType_t, batch: usize, with_epilogue: bool) -> Resul
         }
         cublasLtMatmulPreferenceCreate(&mut preference).result()?;
         let (room, workspace) = (32_usize << 20, upload(&vec![0_u8; 32 << 20])? as *mut c_void);
-        cublasLtMatmulPreferenceSetAttribute(preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, from_ref(&room).cast(), 8).result()?;
-        cublasLtMatmulAlgoGetHeuristic(handle, operation, a_layout, b_layout, d_layout, d_layout, preference, 1, &mut best, &mut found).result()?;
+        cublasLtMatmulPreferenceSetAttribute(
+            preference,
+            CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES,
+            from_ref(&room).cast(),
+            8,
+        )
+        .result()?;
+        cublasLtMatmulAlgoGetHeuristic(
+            handle, operation, a_layout, b_layout, d_layout, d_layout, preference, 1, &mut best, &mut found,
+        )
+        .result()?;
         assert_eq!((found, best.state), (1, CUBLAS_STATUS_SUCCESS));
-        let (alpha, beta, a, b) = (from_ref(&1_f32).cast(), from_ref(&0_f32).cast(), upload_as(ty, &a)?, upload_as(ty, &b)?);
-        cublasLtMatmul(handle, operation, alpha, a, a_layout, b, b_layout, beta, d, d_layout, d, d_layout, &best.algo, workspace, room, null_mut()).result()?;
+        let (alpha, beta, a, b) =
+            (from_ref(&1_f32).cast(), from_ref(&0_f32).cast(), upload_as(ty, &a)?, upload_as(ty, &b)?);
+        cublasLtMatmul(
+            handle,
+            operation,
+            alpha,
+            a,
+            a_layout,
+            b,
+            b_layout,
+            beta,
+            d,
+            d_layout,
+            d,
+            d_layout,
+            &best.algo,
+            workspace,
+            room,
+            null_mut(),
+        )
+        .result()?;
     }
     let expected = (0..M * N * batch).map(|at| {
         let (row, column) = (at % M + at / (M * N) * M, at / M);
         let sum: f32 = (0..K).map(|k| a[row * K + k].0 * b[column * K + k].0).sum();
-        if with_epilogue { (sum + bias[at % M].0).max(0.0) } else { sum }
+        if with_epilogue {
+            (sum + bias[at % M].0).max(0.0)
+        } else {
+            sum
+        }
     });
     assert_eq!(download::<f32>(d as u64, M * N * batch)?, expected.collect::<Vec<_>>(), "{ty:?}");
     Ok(best.algo)
@@ -101,8 +149,27 @@ fn a_transform_transposes_and_scales() -> Result {
     let (mut transform, alpha, beta) = (Default::default(), from_ref(&2_f32).cast(), from_ref(&0_f32).cast());
     unsafe {
         cublasLtMatrixTransformDescInit(&mut transform, CUDA_R_32F).result()?;
-        cublasLtMatrixTransformDescSetAttribute(&mut transform, CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA, from_ref(&CUBLAS_OP_T).cast(), 4).result()?;
-        cublasLtMatrixTransform(handle()?, &mut transform, alpha, from as _, from_layout, beta, null(), null_mut(), to as _, to_layout, null_mut()).result()?;
+        cublasLtMatrixTransformDescSetAttribute(
+            &mut transform,
+            CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA,
+            from_ref(&CUBLAS_OP_T).cast(),
+            4,
+        )
+        .result()?;
+        cublasLtMatrixTransform(
+            handle()?,
+            &mut transform,
+            alpha,
+            from as _,
+            from_layout,
+            beta,
+            null(),
+            null_mut(),
+            to as _,
+            to_layout,
+            null_mut(),
+        )
+        .result()?;
     }
     assert_eq!(download::<f32>(to, 6)?, [2.0, 6.0, 10.0, 4.0, 8.0, 12.0]);
     Ok(())
@@ -117,19 +184,31 @@ fn every_algorithm_attribute_has_the_size_that_the_library_reports_and_reads_bac
     let algorithm = std::ptr::from_mut(&mut algorithm);
     check_each(&Access {
         describe: &|number| (format!("{:?}", Capability(number)), Capability(number).value_type(major())),
-        get: &|number, value, room, size| unsafe { cublasLtMatmulAlgoCapGetAttribute(algorithm, Capability(number), value, room, size) },
+        get: &|number, value, room, size| unsafe {
+            cublasLtMatmulAlgoCapGetAttribute(algorithm, Capability(number), value, room, size)
+        },
         set: None,
     });
     let settings = Access {
         describe: &|number| (format!("{:?}", Setting(number)), Setting(number).value_type(major())),
-        get: &|number, value, room, size| unsafe { cublasLtMatmulAlgoConfigGetAttribute(algorithm, Setting(number), value, room, size) },
+        get: &|number, value, room, size| unsafe {
+            cublasLtMatmulAlgoConfigGetAttribute(algorithm, Setting(number), value, room, size)
+        },
         set: None,
     };
     check_each(&settings);
     check_each(&Access {
         // An algorithm's ID can only be read.
-        describe: &|number| if Setting(number) == CUBLASLT_ALGO_CONFIG_ID { (String::new(), None) } else { (settings.describe)(number) },
-        set: Some(&|number, value, size| unsafe { cublasLtMatmulAlgoConfigSetAttribute(algorithm, Setting(number), value, size) }),
+        describe: &|number| {
+            if Setting(number) == CUBLASLT_ALGO_CONFIG_ID {
+                (String::new(), None)
+            } else {
+                (settings.describe)(number)
+            }
+        },
+        set: Some(&|number, value, size| unsafe {
+            cublasLtMatmulAlgoConfigSetAttribute(algorithm, Setting(number), value, size)
+        }),
         ..settings
     });
     Ok(())
@@ -153,7 +232,9 @@ fn the_logger_calls_back_with_what_was_sent() -> Result {
         cublasLtLoggerSetLevel(0).result()?;
     }
     let lines = LINES.lock().unwrap();
-    let is_ours = |line: &String| line.starts_with("5 \"cublasLtMatrixLayoutCreate\"") && line.contains("4321") && line.contains("8765");
+    let is_ours = |line: &String| {
+        line.starts_with("5 \"cublasLtMatrixLayoutCreate\"") && line.contains("4321") && line.contains("8765")
+    };
     assert!(lines.iter().any(is_ours), "{lines:?}");
     Ok(())
 }

@@ -21,7 +21,8 @@ fn stream() -> Result<CUstream> {
     Ok(stream)
 }
 
-const FIRST_DEVICE: fn() -> CUmemLocation = || CUmemLocation { type_: CU_MEM_LOCATION_TYPE_DEVICE, id: 0, ..Default::default() };
+const FIRST_DEVICE: fn() -> CUmemLocation =
+    || CUmemLocation { type_: CU_MEM_LOCATION_TYPE_DEVICE, id: 0, ..Default::default() };
 
 #[test]
 #[ignore = "needs a GPU"]
@@ -37,7 +38,9 @@ fn one_binary_creates_a_context_through_three_releases() -> Result {
         create(&mut context).result()?;
         unsafe { cuCtxGetCurrent(&mut current) }.result()?;
         assert!(!context.is_null() && current == context);
-        doubles(1, |function, arguments| Ok(unsafe { cuLaunchKernel(function, 1, 1, 1, 32, 1, 1, 0, null_mut(), arguments, null_mut()) }.result()?))?;
+        doubles(1, |function, arguments| {
+            Ok(unsafe { cuLaunchKernel(function, 1, 1, 1, 32, 1, 1, 0, null_mut(), arguments, null_mut()) }.result()?)
+        })?;
         unsafe { cuCtxDestroy(context) }.result()?;
     }
     Ok(())
@@ -51,7 +54,15 @@ fn a_kernel_launches_through_ptsz_and_through_a_configuration() -> Result {
         cuLaunchKernel_ptsz(function, 1, 1, 1, 32, 1, 1, 0, null_mut(), arguments, null_mut()).result()?;
         let mut priority = CUlaunchAttribute { id: CU_LAUNCH_ATTRIBUTE_PRIORITY, ..Default::default() };
         priority.value.priority = -1;
-        let grid = CUlaunchConfig { gridDimX: 2, gridDimY: 1, gridDimZ: 1, blockDimX: 2, blockDimY: 1, blockDimZ: 1, ..Default::default() };
+        let grid = CUlaunchConfig {
+            gridDimX: 2,
+            gridDimY: 1,
+            gridDimZ: 1,
+            blockDimX: 2,
+            blockDimY: 1,
+            blockDimZ: 1,
+            ..Default::default()
+        };
         let config = CUlaunchConfig { hStream: CU_STREAM_PER_THREAD, attrs: &mut priority, numAttrs: 1, ..grid };
         Ok(cuLaunchKernelEx(&config, function, arguments, null_mut()).result()?)
     })
@@ -65,12 +76,24 @@ fn a_graph_runs_nodes_from_three_generations_of_parameters() -> Result {
         macro_rules! parameters {
             ($ty:path) => {{
                 use $ty as Parameters;
-                Parameters { func, gridDimX: 1, gridDimY: 1, gridDimZ: 1, blockDimX: 32, blockDimY: 1, blockDimZ: 1, kernelParams: arguments, ..Default::default() }
+                Parameters {
+                    func,
+                    gridDimX: 1,
+                    gridDimY: 1,
+                    gridDimZ: 1,
+                    blockDimX: 32,
+                    blockDimY: 1,
+                    blockDimZ: 1,
+                    kernelParams: arguments,
+                    ..Default::default()
+                }
             }};
         }
-        let (mut graph, mut first, mut second, mut third, mut ready) = (null_mut(), null_mut(), null_mut(), null_mut(), null_mut());
+        let (mut graph, mut first, mut second, mut third, mut ready) =
+            (null_mut(), null_mut(), null_mut(), null_mut(), null_mut());
         cuGraphCreate(&mut graph, 0).result()?;
-        v11_8::cuGraphAddKernelNode(&mut first, graph, null(), 0, &parameters!(v11_8::CUDA_KERNEL_NODE_PARAMS)).result()?;
+        v11_8::cuGraphAddKernelNode(&mut first, graph, null(), 0, &parameters!(v11_8::CUDA_KERNEL_NODE_PARAMS))
+            .result()?;
         cuGraphAddKernelNode(&mut second, graph, &first, 1, &parameters!(v13_0::CUDA_KERNEL_NODE_PARAMS)).result()?;
         let mut node = CUgraphNodeParams { type_: CU_GRAPH_NODE_TYPE_KERNEL, ..Default::default() };
         *node.kernel_mut() = parameters!(v13_0::CUDA_KERNEL_NODE_PARAMS_v3);
@@ -84,7 +107,8 @@ fn a_graph_runs_nodes_from_three_generations_of_parameters() -> Result {
 #[ignore = "needs a GPU"]
 fn a_pool_allocates_in_stream_order() -> Result {
     let _turn = gpu();
-    let properties = CUmemPoolProps { allocType: CU_MEM_ALLOCATION_TYPE_PINNED, location: FIRST_DEVICE(), ..Default::default() };
+    let properties =
+        CUmemPoolProps { allocType: CU_MEM_ALLOCATION_TYPE_PINNED, location: FIRST_DEVICE(), ..Default::default() };
     let (stream, mut pool, mut memory, mut used) = (stream()?, null_mut(), 0, 0_u64);
     unsafe {
         cuMemPoolCreate(&mut pool, &properties).result()?;
@@ -101,8 +125,10 @@ fn a_pool_allocates_in_stream_order() -> Result {
 #[ignore = "needs a GPU"]
 fn virtual_memory_shows_one_allocation_at_two_addresses() -> Result {
     let _turn = gpu();
-    let properties = CUmemAllocationProp { type_: CU_MEM_ALLOCATION_TYPE_PINNED, location: FIRST_DEVICE(), ..Default::default() };
-    let access = CUmemAccessDesc { location: FIRST_DEVICE(), flags: CU_MEM_ACCESS_FLAGS_PROT_READWRITE, ..Default::default() };
+    let properties =
+        CUmemAllocationProp { type_: CU_MEM_ALLOCATION_TYPE_PINNED, location: FIRST_DEVICE(), ..Default::default() };
+    let access =
+        CUmemAccessDesc { location: FIRST_DEVICE(), flags: CU_MEM_ACCESS_FLAGS_PROT_READWRITE, ..Default::default() };
     let (mut page, mut allocation, mut start) = (0, 0, 0);
     unsafe {
         cuMemGetAllocationGranularity(&mut page, &properties, CU_MEM_ALLOC_GRANULARITY_MINIMUM).result()?;
@@ -129,7 +155,8 @@ fn events_bracket_a_host_callback() -> Result {
         (*calls.cast::<AtomicU32>()).fetch_add(1, SeqCst);
     }
     let _turn = gpu();
-    let (stream, calls, mut before, mut after, mut milliseconds) = (stream()?, AtomicU32::new(0), null_mut(), null_mut(), 0.0);
+    let (stream, calls, mut before, mut after, mut milliseconds) =
+        (stream()?, AtomicU32::new(0), null_mut(), null_mut(), 0.0);
     unsafe {
         cuEventCreate(&mut before, CU_EVENT_DEFAULT.0).result()?;
         cuEventCreate(&mut after, CU_EVENT_BLOCKING_SYNC.0).result()?;
@@ -150,11 +177,15 @@ fn the_driver_has_its_own_releases_symbols_and_refuses_newer_ones() -> Result {
     let mut number = 0;
     unsafe { cuDriverGetVersion(&mut number) }.result()?;
     let driver = Version::new(number as u32 / 1000, number as u32 % 1000 / 10);
-    let missing: Vec<_> = Symbol::ALL.iter().filter(|symbol| symbol.since() <= driver && !symbol.is_available()).collect();
+    let missing: Vec<_> =
+        Symbol::ALL.iter().filter(|symbol| symbol.since() <= driver && !symbol.is_available()).collect();
     assert_eq!(missing, if cfg!(windows) { vec![] } else { vec![&Symbol::cuWGLGetDevice] });
 
     assert_eq!(Symbol::cuFabricCpyBatchAsync.since(), Version::new(13, 5));
-    assert_eq!(unsafe { cuda_sys::cuFabricCpyBatchAsync(0, null_mut(), 0, null_mut()) }, CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER);
+    assert_eq!(
+        unsafe { cuda_sys::cuFabricCpyBatchAsync(0, null_mut(), 0, null_mut()) },
+        CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER
+    );
     Ok(())
 }
 

@@ -4,7 +4,11 @@ use crate::machine::{in_own_process, Machine};
 use gpu_ffi::cublaslt_sys::*;
 
 fn file(folder: &str, major: u32) -> String {
-    if cfg!(windows) { format!("{folder}/cublasLt64_{major}.dll") } else { format!("{folder}/libcublasLt.so.{major}") }
+    if cfg!(windows) {
+        format!("{folder}/cublasLt64_{major}.dll")
+    } else {
+        format!("{folder}/libcublasLt.so.{major}")
+    }
 }
 
 fn install(machine: &Machine, folder: &str, major: u32) {

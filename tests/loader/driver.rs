@@ -29,7 +29,8 @@ fn from_64_threads<T: Send>(call: impl Fn(i32) -> T + Sync) -> Vec<T> {
 #[test]
 fn an_old_driver_serves_its_five_symbols_and_refuses_the_rest() {
     in_own_process(with_driver, |_| {
-        let available: Vec<_> = Symbol::ALL.iter().filter(|symbol| symbol.is_available()).map(|symbol| symbol.name()).collect();
+        let available: Vec<_> =
+            Symbol::ALL.iter().filter(|symbol| symbol.is_available()).map(|symbol| symbol.name()).collect();
         assert_eq!(available, ["cuDeviceGet", "cuDeviceGetCount", "cuDriverGetVersion", "cuInit", "cuMemAlloc"]);
         let (mut count, mut name) = (0, std::ptr::null());
         // SAFETY: the pointers are to locals.
@@ -58,7 +59,10 @@ fn a_name_never_falls_back_to_another_suffix() {
 fn a_status_from_the_future_is_an_error_that_prints() {
     in_own_process(with_driver, |_| {
         let error = device(-1).unwrap_err();
-        assert_eq!((error.0, format!("{error:?}"), error.to_string()), (9999, "9999".into(), "unknown CUresult (9999)".into()));
+        assert_eq!(
+            (error.0, format!("{error:?}"), error.to_string()),
+            (9999, "9999".into(), "unknown CUresult (9999)".into())
+        );
     });
 }
 
@@ -149,11 +153,14 @@ fn sixty_four_first_calls_at_once_share_one_load() {
 
 #[test]
 fn of_racing_closures_exactly_one_is_loaded() {
-    in_own_process(|_| {}, |_| {
-        // SAFETY: the closure gives no address.
-        let loaded = from_64_threads(|_| unsafe { load_with(|_| std::ptr::null()) }.is_ok());
-        assert_eq!(loaded.iter().filter(|&&loaded| loaded).count(), 1);
-    });
+    in_own_process(
+        |_| {},
+        |_| {
+            // SAFETY: the closure gives no address.
+            let loaded = from_64_threads(|_| unsafe { load_with(|_| std::ptr::null()) }.is_ok());
+            assert_eq!(loaded.iter().filter(|&&loaded| loaded).count(), 1);
+        },
+    );
 }
 
 #[test]
@@ -162,26 +169,35 @@ fn a_closure_is_asked_once_for_each_symbol_at_its_first_call() {
     extern "system" fn get(_: *mut CUdevice, _: i32) -> CUresult {
         CUDA_ERROR_INVALID_DEVICE
     }
-    in_own_process(|_| {}, |_| {
-        let resolver = |name: &str| {
-            ASKED.fetch_add(1, SeqCst);
-            if name == "cuDeviceGet" { get as PFN_cuDeviceGet as *const c_void } else { std::ptr::null() }
-        };
-        // SAFETY: the one address has its symbol's type.
-        assert!(unsafe { load_with(resolver) }.unwrap().path().is_none());
-        assert_eq!(ASKED.load(SeqCst), 0);
-        for _ in 0..3 {
-            assert_eq!(device(0), Err(CUDA_ERROR_INVALID_DEVICE));
-            assert!(Symbol::cuDeviceGet.is_available() && !Symbol::cuInit.is_available());
-        }
-        assert_eq!(ASKED.load(SeqCst), 2);
-    });
+    in_own_process(
+        |_| {},
+        |_| {
+            let resolver = |name: &str| {
+                ASKED.fetch_add(1, SeqCst);
+                if name == "cuDeviceGet" {
+                    get as PFN_cuDeviceGet as *const c_void
+                } else {
+                    std::ptr::null()
+                }
+            };
+            // SAFETY: the one address has its symbol's type.
+            assert!(unsafe { load_with(resolver) }.unwrap().path().is_none());
+            assert_eq!(ASKED.load(SeqCst), 0);
+            for _ in 0..3 {
+                assert_eq!(device(0), Err(CUDA_ERROR_INVALID_DEVICE));
+                assert!(Symbol::cuDeviceGet.is_available() && !Symbol::cuInit.is_available());
+            }
+            assert_eq!(ASKED.load(SeqCst), 2);
+        },
+    );
 }
 
 #[test]
 fn the_working_folder_is_never_searched() {
     let setup = |machine: &mut Machine| {
-        for name in ["nvcuda.dll", "libcuda.so.1", "OpenCL.dll", "libOpenCL.so.1", "cublasLt64_13.dll", "libcublasLt.so.13"] {
+        for name in
+            ["nvcuda.dll", "libcuda.so.1", "OpenCL.dll", "libOpenCL.so.1", "cublasLt64_13.dll", "libcublasLt.so.13"]
+        {
             machine.install("other", &format!("work/{name}"));
         }
         for (variable, folder) in [("CUDA_HOME", "."), ("CUDA_PATH", ""), ("CONDA_PREFIX", "../work")] {
@@ -201,9 +217,12 @@ fn the_working_folder_is_never_searched() {
 #[cfg(windows)]
 #[ignore = "needs the mock driver as nvcuda.dll in System32, so is for Wine"]
 fn windows_takes_the_driver_from_system32_alone() {
-    in_own_process(|machine| machine.install("stub", "first/nvcuda.dll"), |machine| {
-        let path = load().unwrap().path().unwrap().to_string_lossy().to_lowercase();
-        assert!(path.ends_with(r"system32\nvcuda.dll"), "{path}");
-        assert_eq!((device(0), machine.log()), (Ok(100), vec!["open driver".into()]));
-    });
+    in_own_process(
+        |machine| machine.install("stub", "first/nvcuda.dll"),
+        |machine| {
+            let path = load().unwrap().path().unwrap().to_string_lossy().to_lowercase();
+            assert!(path.ends_with(r"system32\nvcuda.dll"), "{path}");
+            assert_eq!((device(0), machine.log()), (Ok(100), vec!["open driver".into()]));
+        },
+    );
 }

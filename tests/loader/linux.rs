@@ -38,30 +38,40 @@ fn the_stub_is_never_opened_whether_first_or_alone() {
 
 #[test]
 fn a_driver_with_an_unresolved_symbol_fails_to_load_and_not_mid_call() {
-    in_own_process(|machine| machine.choose("GPU_FFI_CUDA_LIBRARY", "incomplete"), |_| {
-        assert!(load().unwrap_err().to_string().contains("defined_nowhere"));
-    });
+    in_own_process(
+        |machine| machine.choose("GPU_FFI_CUDA_LIBRARY", "incomplete"),
+        |_| {
+            assert!(load().unwrap_err().to_string().contains("defined_nowhere"));
+        },
+    );
 }
 
 #[test]
 fn no_symbol_becomes_visible_to_the_rest_of_the_process() {
-    in_own_process(|machine| machine.install("driver", "system/libcuda.so.1"), |_| {
-        assert_eq!(device(0), Ok(100));
-        // SAFETY: the addresses are not used.
-        let [ours, libc] = ["cuDeviceGet", "getenv"].map(|name| unsafe { Dl::this().get::<*mut ()>(name.as_bytes()) }.is_ok());
-        assert!(libc && !ours);
-    });
+    in_own_process(
+        |machine| machine.install("driver", "system/libcuda.so.1"),
+        |_| {
+            assert_eq!(device(0), Ok(100));
+            // SAFETY: the addresses are not used.
+            let [ours, libc] =
+                ["cuDeviceGet", "getenv"].map(|name| unsafe { Dl::this().get::<*mut ()>(name.as_bytes()) }.is_ok());
+            assert!(libc && !ours);
+        },
+    );
 }
 
 #[test]
 fn the_library_outlives_another_users_close() {
-    in_own_process(|machine| machine.install("driver", "system/libcuda.so.1"), |machine| {
-        // SAFETY: it is the mock.
-        let theirs = unsafe { Dl::new("libcuda.so.1") }.unwrap();
-        load().unwrap();
-        theirs.close().unwrap();
-        assert_eq!((device(0), machine.log()), (Ok(100), vec!["open driver".into()]));
-    });
+    in_own_process(
+        |machine| machine.install("driver", "system/libcuda.so.1"),
+        |machine| {
+            // SAFETY: it is the mock.
+            let theirs = unsafe { Dl::new("libcuda.so.1") }.unwrap();
+            load().unwrap();
+            theirs.close().unwrap();
+            assert_eq!((device(0), machine.log()), (Ok(100), vec!["open driver".into()]));
+        },
+    );
 }
 
 #[test]

@@ -26,7 +26,8 @@ pub fn in_own_process<Test: FnOnce(&Machine)>(setup: impl FnOnce(&mut Machine), 
     thread_local!(static CALLS: Cell<u32> = const { Cell::new(0) });
     let name = std::any::type_name::<Test>().split_once("::").unwrap().1.trim_end_matches("::{{closure}}");
     let case = format!("{}-{}", name.replace("::", "-"), CALLS.replace(CALLS.get() + 1));
-    let mut machine = Machine { root: scratch().join(&case), variables: Vec::new(), program: env::current_exe().unwrap() };
+    let mut machine =
+        Machine { root: scratch().join(&case), variables: Vec::new(), program: env::current_exe().unwrap() };
     if let Some(chosen) = env::var_os("GPU_FFI_TEST_CASE") {
         if chosen == *case {
             test(&machine);

@@ -44,10 +44,13 @@ fn a_static_program_is_told_that_it_cannot_load() {
 
 #[test]
 fn a_load_error_can_cross_threads_and_be_boxed() {
-    in_own_process(|machine: &mut Machine| machine.set("GPU_FFI_OPENCL_LIBRARY", machine.path("absent")), |_| {
-        let error = std::thread::spawn(gpu_ffi::cl_sys::load).join().unwrap().unwrap_err();
-        assert_eq!(format!("{error:?}"), error.to_string());
-        let boxed: Box<dyn std::error::Error + Send + Sync> = error.clone().into();
-        assert_eq!(boxed.to_string(), error.to_string());
-    });
+    in_own_process(
+        |machine: &mut Machine| machine.set("GPU_FFI_OPENCL_LIBRARY", machine.path("absent")),
+        |_| {
+            let error = std::thread::spawn(gpu_ffi::cl_sys::load).join().unwrap().unwrap_err();
+            assert_eq!(format!("{error:?}"), error.to_string());
+            let boxed: Box<dyn std::error::Error + Send + Sync> = error.clone().into();
+            assert_eq!(boxed.to_string(), error.to_string());
+        },
+    );
 }

@@ -33,14 +33,18 @@ fn a_function_that_the_loader_lacks_is_an_invalid_operation() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_wrong_or_broken_file_is_passed_over_for_the_next_name() {
-    let faults: [fn(&Machine); 2] =
-        [|machine| machine.install("other", "system/libOpenCL.so.1"), |machine| machine.write("system/libOpenCL.so.1", b"junk")];
+    let faults: [fn(&Machine); 2] = [
+        |machine| machine.install("other", "system/libOpenCL.so.1"),
+        |machine| machine.write("system/libOpenCL.so.1", b"junk"),
+    ];
     for fault in faults {
         let setup = |machine: &mut Machine| {
             fault(machine);
             machine.install("opencl", "system/libOpenCL.so");
         };
-        in_own_process(setup, |machine| assert_eq!(load().unwrap().path().unwrap(), machine.path("system/libOpenCL.so")));
+        in_own_process(setup, |machine| {
+            assert_eq!(load().unwrap().path().unwrap(), machine.path("system/libOpenCL.so"))
+        });
     }
 }
 

@@ -19,13 +19,17 @@ const MOCKS: [(&str, &str, &str, u32); 9] = [
 /// Leaves `<name>.mock` in `out` for each mock.
 pub fn build_mocks(sources: &Path, host: &str, target: &str, out: &Path) {
     std::fs::create_dir_all(out).unwrap();
-    let compiler = cc::Build::new().host(host).target(target).opt_level(0).debug(false).cargo_metadata(false).get_compiler();
+    let compiler =
+        cc::Build::new().host(host).target(target).opt_level(0).debug(false).cargo_metadata(false).get_compiler();
     let elf = !target.contains("windows") && !target.contains("apple");
     for (name, source, soname, major) in MOCKS.into_iter().filter(|mock| elf || mock.0 != "incomplete") {
         // Test processes may build at once, so each writes its own file and renames it.
         let built = out.join(format!("{name}-{}.tmp", std::process::id()));
         let mut command = compiler.to_command();
-        command.current_dir(out).arg(sources.join(source)).args([format!("-DMOCK_NAME=\"{name}\""), format!("-DMOCK_MAJOR={major}")]);
+        command
+            .current_dir(out)
+            .arg(sources.join(source))
+            .args([format!("-DMOCK_NAME=\"{name}\""), format!("-DMOCK_MAJOR={major}")]);
         if compiler.is_like_msvc() {
             command.arg("/LD").arg(format!("/Fe{}", built.display()));
         } else {

@@ -42,8 +42,10 @@ pub fn on_each_with(feature: &str, has: impl Fn(&Gpu) -> Result<bool>, test: imp
 impl Gpu {
     pub fn new(platform: Platform, device: Device) -> Result<Self> {
         let properties = [CL_CONTEXT_PLATFORM, platform.0 as cl_context_properties, 0];
-        let context = create(|status| unsafe { clCreateContext(properties.as_ptr(), 1, &device.0, None, null_mut(), status) })?;
-        let queue = create(|status| unsafe { clCreateCommandQueue(context, device.0, CL_QUEUE_PROFILING_ENABLE, status) })?;
+        let context =
+            create(|status| unsafe { clCreateContext(properties.as_ptr(), 1, &device.0, None, null_mut(), status) })?;
+        let queue =
+            create(|status| unsafe { clCreateCommandQueue(context, device.0, CL_QUEUE_PROFILING_ENABLE, status) })?;
         Ok(Self { platform, device, context, queue })
     }
 
@@ -60,7 +62,9 @@ impl Gpu {
     pub fn read<T: Copy + Default>(&self, buffer: cl_mem, count: usize) -> Result<Vec<T>> {
         let mut values = vec![T::default(); count];
         let data = values.as_mut_ptr().cast();
-        check(unsafe { clEnqueueReadBuffer(self.queue, buffer, CL_BLOCKING, 0, count * size_of::<T>(), data, 0, null(), null_mut()) })?;
+        check(unsafe {
+            clEnqueueReadBuffer(self.queue, buffer, CL_BLOCKING, 0, count * size_of::<T>(), data, 0, null(), null_mut())
+        })?;
         Ok(values)
     }
 
@@ -79,7 +83,8 @@ impl Gpu {
 
     pub fn launch(&self, kernel: cl_kernel, items: usize) -> Result<cl_event> {
         let mut event = null_mut();
-        check(unsafe { clEnqueueNDRangeKernel(self.queue, kernel, 1, null(), &items, null(), 0, null(), &mut event) }).map(|()| event)
+        check(unsafe { clEnqueueNDRangeKernel(self.queue, kernel, 1, null(), &items, null(), 0, null(), &mut event) })
+            .map(|()| event)
     }
 
     /// Runs a kernel whose one argument is a buffer of these numbers.

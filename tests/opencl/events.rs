@@ -21,7 +21,11 @@ fn a_user_event_holds_a_command_back_and_a_callback_reports_its_end() {
         check(clEnqueueCopyBuffer(gpu.queue, from, to, 0, 0, 4, 1, &gate, &mut copy))?;
         let (sender, receiver) = channel::<cl_int>();
         check(clSetEventCallback(copy, CL_COMPLETE, Some(done), Box::into_raw(Box::new(sender)).cast()))?;
-        let state = || query::<cl_int>(|room, value, size| clGetEventInfo(copy, CL_EVENT_COMMAND_EXECUTION_STATUS, room, value, size));
+        let state = || {
+            query::<cl_int>(|room, value, size| {
+                clGetEventInfo(copy, CL_EVENT_COMMAND_EXECUTION_STATUS, room, value, size)
+            })
+        };
         assert!(matches!(state()?[0], CL_QUEUED | CL_SUBMITTED) && receiver.try_recv().is_err());
 
         check(clSetUserEventStatus(gate, CL_COMPLETE))?;
@@ -42,9 +46,14 @@ fn profiling_gives_a_kernels_moments_in_order() {
         check(clEnqueueBarrierWithWaitList(gpu.queue, 0, null(), null_mut()))?;
         check(clFinish(gpu.queue))?;
         let [queued, start, end] = [CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END]
-            .map(|moment| query::<cl_ulong>(|room, value, size| clGetEventProfilingInfo(event, moment, room, value, size)).unwrap()[0]);
+            .map(|moment| {
+                query::<cl_ulong>(|room, value, size| clGetEventProfilingInfo(event, moment, room, value, size))
+                    .unwrap()[0]
+            });
         assert!(0 < queued && queued <= start && start < end, "{queued} {start} {end}");
-        let kind = query::<cl_command_type>(|room, value, size| clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, room, value, size))?;
+        let kind = query::<cl_command_type>(|room, value, size| {
+            clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, room, value, size)
+        })?;
         assert_eq!(kind, [CL_COMMAND_NDRANGE_KERNEL]);
         Ok(())
     });

@@ -118,7 +118,8 @@ impl Cache {
              then run the command again. pip said:\n{}",
             String::from_utf8_lossy(&answer.stderr).trim()
         );
-        let wheel = fs::read_dir(staging.path())?.next().with_context(|| format!("pip saved no wheel for {name}"))??;
+        let wheel =
+            fs::read_dir(staging.path())?.next().with_context(|| format!("pip saved no wheel for {name}"))??;
         let unpacked = staging.path().join("unpacked");
         unpack(&wheel.path(), libraries, &unpacked).with_context(|| {
             format!("cannot unpack {name}: the download was cut off or the disk is full. Run the command again")

@@ -17,13 +17,23 @@ pub fn enums(api: &Api) -> String {
         members.sort_by_key(|(_, member)| member.history.retired.is_some());
         let lines = members.into_iter().filter_map(|(member, entry)| {
             let Value::Integer(number) = entry.def.value else { return None };
-            Some(format!("{member} = {}, {:?};", enumerator(api, &entry.def.ty, number), constant_doc(api, member, entry)))
+            Some(format!(
+                "{member} = {}, {:?};",
+                enumerator(api, &entry.def.ty, number),
+                constant_doc(api, member, entry)
+            ))
         });
         let must_use = if api.rules.status.as_ref() == Some(name) { "#[must_use] " } else { "" };
         let (doc, integer) = (doc(api, &entry.history), if signed { "i32" } else { "u32" });
-        text += &enclosed(&format!("{}c_enum! {{ {doc:?} {must_use}{name}: {integer} {{", gate(&entry.history)), lines, "}}");
+        text += &enclosed(
+            &format!("{}c_enum! {{ {doc:?} {must_use}{name}: {integer} {{", gate(&entry.history)),
+            lines,
+            "}}",
+        );
     }
-    let is_flags = |name: &&String| matches!(api.kind(name), Some(Kind::Enum { .. })) && Pattern::any(&api.rules.enums.flags, name);
+    let is_flags = |name: &&String| {
+        matches!(api.kind(name), Some(Kind::Enum { .. })) && Pattern::any(&api.rules.enums.flags, name)
+    };
     text + &block("flags!", api.types.keys().filter(is_flags).map(|name| format!("{name};")))
 }
 
@@ -60,10 +70,13 @@ pub fn tables(api: &Api) -> String {
     let tables = groups.iter().map(|(group, members)| {
         let of = &members[0].1.def.ty;
         // A table is named for its type, less the prefix that all the API's types have.
-        let table = group.split_once('_').filter(|_| api.types.contains_key(*group)).map_or(group.as_str(), |parts| parts.1);
+        let table =
+            group.split_once('_').filter(|_| api.types.contains_key(*group)).map_or(group.as_str(), |parts| parts.1);
         let provisional = members.iter().all(|(_, entry)| entry.history.feature.is_some());
         let table_gate = if provisional { gate(&members[0].1.history) } else { String::new() };
-        let lines = members.iter().map(|(name, entry)| format!("{}{name},", if provisional { String::new() } else { gate(&entry.history) }));
+        let lines = members
+            .iter()
+            .map(|(name, entry)| format!("{}{name},", if provisional { String::new() } else { gate(&entry.history) }));
         block(&format!("{table_gate}{}: {}", table.to_uppercase(), ty(of)), lines)
     });
     block("name_tables!", tables)
@@ -81,11 +94,20 @@ pub fn attributes(api: &Api) -> String {
         }
     }
     for ((of, number, major), (name, value_type)) in &newest {
-        tables.entry(of).or_default().entry((number, name)).or_default().entry(value_type).or_default().insert(major.to_string());
+        tables
+            .entry(of)
+            .or_default()
+            .entry((number, name))
+            .or_default()
+            .entry(value_type)
+            .or_default()
+            .insert(major.to_string());
     }
     let tables = tables.iter().map(|(of, rows)| {
         let rows = rows.iter().flat_map(|((number, name), types)| {
-            types.iter().map(move |(value_type, majors)| format!("{number} in [{}] => {value_type}, // {name}", joined(majors)))
+            types
+                .iter()
+                .map(move |(value_type, majors)| format!("{number} in [{}] => {value_type}, // {name}", joined(majors)))
         });
         block(of, rows)
     });

@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 
 pub fn table(api: &Api) -> String {
     let mut lines: Vec<_> = integers().map(|name| format!("integer!({name}),")).collect();
-    let in_any_release = |paths: &dyn Fn(usize) -> Vec<String>| (0..api.releases.len()).flat_map(paths).collect::<BTreeSet<_>>();
+    let in_any_release =
+        |paths: &dyn Fn(usize) -> Vec<String>| (0..api.releases.len()).flat_map(paths).collect::<BTreeSet<_>>();
     let by_value = api.passed_by_value();
     for (name, entry) in &api.types {
         let mut add = |fact: String| lines.push(format!("{}{fact},", gate(&entry.history)));
@@ -39,7 +40,11 @@ pub fn table(api: &Api) -> String {
         lines.extend(paths.iter().map(|path| format!("{}{form}!({path}),", gate(&entry.history))));
     }
     for (name, item) in api.releases.last().iter().flat_map(|release| &release.by_hand) {
-        lines.extend(item.def.iter().map(|arguments| format!("value!({name}({})),", joined(arguments.iter().map(u32::to_string)))));
+        lines.extend(
+            item.def
+                .iter()
+                .map(|arguments| format!("value!({name}({})),", joined(arguments.iter().map(u32::to_string)))),
+        );
     }
     for (name, entry) in &api.functions {
         lines.push(format!("{}function!({name}, {}),", gate(&entry.history), api.path("PFN_", name)));
@@ -62,7 +67,9 @@ pub fn reachable(record: &Record) -> impl Iterator<Item = &Field> {
 /// The Rust paths that must agree with what release `at` says of a typedef.
 pub fn alias_paths(api: &Api, name: &str, at: usize) -> Vec<String> {
     match api.repointed.get(name) {
-        Some(meanings) => paths(api, name, meanings.iter().map(|meaning| meaning.0).filter(|&from| from <= at).max(), meanings[0].0),
+        Some(meanings) => {
+            paths(api, name, meanings.iter().map(|meaning| meaning.0).filter(|&from| from <= at).max(), meanings[0].0)
+        }
         None => vec![name.to_owned()],
     }
 }
@@ -70,13 +77,16 @@ pub fn alias_paths(api: &Api, name: &str, at: usize) -> Vec<String> {
 /// The Rust paths that must agree with what release `at` says of a constant.
 pub fn constant_paths(api: &Api, name: &str, at: usize) -> Vec<String> {
     match &api.values(name)[..] {
-        values @ [_, .., newest] => paths(api, name, values.iter().map(|value| value.0).filter(|&from| from <= at).max(), newest.0),
+        values @ [_, .., newest] => {
+            paths(api, name, values.iter().map(|value| value.0).filter(|&from| from <= at).max(), newest.0)
+        }
         _ => vec![name.to_owned()],
     }
 }
 
 /// The name in the module of the release that gave it its meaning, and at the root if that has the same.
 fn paths(api: &Api, name: &str, meaning_from: Option<usize>, root_from: usize) -> Vec<String> {
-    let module = meaning_from.filter(|_| api.rules.release_modules).map(|at| format!("{}::{name}", api.version(at).module()));
+    let module =
+        meaning_from.filter(|_| api.rules.release_modules).map(|at| format!("{}::{name}", api.version(at).module()));
     module.into_iter().chain((meaning_from == Some(root_from)).then(|| name.to_owned())).collect()
 }

@@ -9,8 +9,14 @@ use anyhow::{Context, Result};
 pub fn symbols(api: &Api) -> String {
     let lines = api.symbols().into_iter().map(|(name, entry)| {
         let since = api.since(&entry.history);
-        let legacy = api.is_legacy(name).then(|| format!(" The export [`legacy::{name}`], not what C now means by this name."));
-        format!("{name}, {}, {}, {:?};", since.major, since.minor, doc(api, &entry.history) + &legacy.unwrap_or_default())
+        let legacy =
+            api.is_legacy(name).then(|| format!(" The export [`legacy::{name}`], not what C now means by this name."));
+        format!(
+            "{name}, {}, {}, {:?};",
+            since.major,
+            since.minor,
+            doc(api, &entry.history) + &legacy.unwrap_or_default()
+        )
     });
     block("symbols!", lines)
 }
@@ -32,7 +38,8 @@ fn fallback<'a>(api: &'a Api, name: &str, of: &Signature) -> Result<&'a str> {
             && rule.returns.as_ref().is_none_or(|returns| *returns == ty(&of.returns))
             && rule.parameter.as_ref().is_none_or(|wanted| of.params.iter().any(|param| param.name == *wanted))
     });
-    let rule = rule.with_context(|| format!("nothing says what {name} returns when it cannot be called. Add a [[fallback]]"))?;
+    let rule =
+        rule.with_context(|| format!("nothing says what {name} returns when it cannot be called. Add a [[fallback]]"))?;
     Ok(&rule.call)
 }
 
@@ -58,8 +65,13 @@ pub fn redirects(api: &Api) -> String {
 
 /// The attribute on a root name whose meaning a later release changed.
 pub fn deprecation(api: &Api, verb: &str, meanings: &Meanings) -> String {
-    let later = meanings[1..].iter().map(|(at, meaning)| format!("`{meaning}` from {} {}", api.rules.title, api.version(*at)));
-    let note = format!("this {verb} `{}`, but in C it means {}; use a versioned name or a release module", meanings[0].1, joined(later));
+    let later =
+        meanings[1..].iter().map(|(at, meaning)| format!("`{meaning}` from {} {}", api.rules.title, api.version(*at)));
+    let note = format!(
+        "this {verb} `{}`, but in C it means {}; use a versioned name or a release module",
+        meanings[0].1,
+        joined(later)
+    );
     format!("#[deprecated(note = {note:?})]")
 }
 
@@ -77,7 +89,12 @@ pub fn inlines(api: &Api) -> String {
 
 pub fn extensions(api: &Api) -> String {
     let lines = api.functions.iter().filter(|(name, _)| api.is_extension(name)).map(|(name, entry)| {
-        format!("{}fn {name}{}, PFN_{name}, {:?};", gate(&entry.history), signature(&entry.def), doc(api, &entry.history))
+        format!(
+            "{}fn {name}{}, PFN_{name}, {:?};",
+            gate(&entry.history),
+            signature(&entry.def),
+            doc(api, &entry.history)
+        )
     });
     block("extensions!", lines)
 }

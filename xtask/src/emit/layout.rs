@@ -11,10 +11,16 @@ pub fn tests(api: &Api, target: usize) -> String {
         let record = entry.def.kind.record()?;
         let Layout { size, align } = record.layouts[target];
         let offsets = |as_field: bool| {
-            let members = record.fields().filter(|field| record.is_field(&field.name) == as_field && (as_field || !field.hidden));
+            let members =
+                record.fields().filter(|field| record.is_field(&field.name) == as_field && (as_field || !field.hidden));
             joined(members.map(|field| format!("{} {}", ident(&field.name), field.places[target].offset)))
         };
-        Some(format!("{}{name}: size {size}, align {align}, [{}], [{}];", gate(&entry.history), offsets(true), offsets(false)))
+        Some(format!(
+            "{}{name}: size {size}, align {align}, [{}], [{}];",
+            gate(&entry.history),
+            offsets(true),
+            offsets(false)
+        ))
     });
     block("layouts!", lines)
 }

@@ -33,7 +33,9 @@ pub fn source(api: &Api) -> String {
         passed.map(|(variant, name)| (variant, format!("DEFINE_ROUND_TRIP({name})"))).collect()
     });
     text += &format!("\nPROBE({})\n{{\n", rules.api);
-    text += &grouped(api, false, |at| [type_facts(api, at, &by_value), value_facts(api, at), function_facts(api, at)].concat());
+    text += &grouped(api, false, |at| {
+        [type_facts(api, at, &by_value), value_facts(api, at), function_facts(api, at)].concat()
+    });
     text += "}\n\n#if PROBE_VARIANT == 0\n";
     let variants = (0..rules.variants.len()).map(|at| format!("    RUN_VARIANT({}, {at})\n", rules.api));
     text + &format!("void gpu_ffi_probe_{}(reporter report)\n{{\n{}}}\n#endif", rules.api, variants.collect::<String>())
@@ -61,7 +63,8 @@ fn grouped(api: &Api, for_every_variant: bool, lines_of: impl Fn(usize) -> Lines
         }
     }
     let groups = groups.iter().map(|(&(variant, (from, until)), lines)| {
-        let mut tests = vec![format!("PROBE_VARIANT {} {variant}", if for_every_variant && variant == 0 { ">=" } else { "==" })];
+        let mut tests =
+            vec![format!("PROBE_VARIANT {} {variant}", if for_every_variant && variant == 0 { ">=" } else { "==" })];
         tests.extend(api.rules.variants[variant].only_if.clone());
         tests.extend(version_test(api, from, ">=").filter(|_| from > 0));
         match version_test(api, until, "<") {
@@ -92,7 +95,9 @@ fn type_facts(api: &Api, at: usize, by_value: &[String]) -> Lines {
         let mut add = |line| lines.push((item.variant, line));
         match (&item.def.kind, api.kind(name)) {
             (Kind::Alias(ty), _) => {
-                facts::alias_paths(api, name, at).iter().for_each(|path| add(format!("ALIAS({path}, {name}, {})", notation(&release.canonical(ty)))));
+                facts::alias_paths(api, name, at)
+                    .iter()
+                    .for_each(|path| add(format!("ALIAS({path}, {name}, {})", notation(&release.canonical(ty)))));
                 if release.canonical(ty).range().is_some() {
                     add(format!("INTEGER({name})"));
                 }
@@ -100,7 +105,10 @@ fn type_facts(api: &Api, at: usize, by_value: &[String]) -> Lines {
             (Kind::Enum { .. }, _) => add(format!("RECORD({name}, SAME)")),
             (Kind::Record(record), Some(Kind::Record(ours))) => {
                 let bound = |same| if same { "SAME" } else { "AT_MOST" };
-                add(format!("RECORD({name}, {})", if record.vector { "VECTOR" } else { bound(record.layouts == ours.layouts) }));
+                add(format!(
+                    "RECORD({name}, {})",
+                    if record.vector { "VECTOR" } else { bound(record.layouts == ours.layouts) }
+                ));
                 if by_value.contains(name) {
                     add(format!("ROUND_TRIP({name})"));
                 }
@@ -129,11 +137,16 @@ fn value_facts(api: &Api, at: usize) -> Lines {
             (_, Type::Pointer { .. }) => "POINTER",
             _ => "VALUE",
         };
-        lines.extend(facts::constant_paths(api, name, at).iter().map(|path| (item.variant, format!("{kind}({path}, {name})"))));
+        lines.extend(
+            facts::constant_paths(api, name, at).iter().map(|path| (item.variant, format!("{kind}({path}, {name})"))),
+        );
     }
     for (name, item) in &release.by_hand {
         for arguments in &item.def {
-            let (rust, c) = (joined(arguments.iter().map(u32::to_string)), joined(arguments.iter().map(|number| format!("{number}u"))));
+            let (rust, c) = (
+                joined(arguments.iter().map(u32::to_string)),
+                joined(arguments.iter().map(|number| format!("{number}u"))),
+            );
             lines.push((0, format!("VALUE({name}({rust}), {name}({c}))")));
         }
     }
@@ -145,7 +158,11 @@ fn function_facts(api: &Api, at: usize) -> Lines {
     let functions = release.functions.iter().map(|(name, item)| (name, item.variant, &item.def));
     let inlines = release.inlines.iter().map(|(name, item)| (name, item.variant, &item.def.signature));
     let lines = functions.chain(inlines).filter(|(name, ..)| !api.rules.frozen.has(name));
-    lines.map(|(name, variant, of)| (variant, format!("FUNCTION({name}, {})", notation(&release.canonical(&of.pointer()))))).collect()
+    lines
+        .map(|(name, variant, of)| {
+            (variant, format!("FUNCTION({name}, {})", notation(&release.canonical(&of.pointer()))))
+        })
+        .collect()
 }
 
 /// A type in the macros that the C compiler expands and tests/abi/notation.rs writes.
@@ -154,7 +171,9 @@ fn notation(ty: &Type) -> String {
         Type::Pointer { constant, to } => format!("{}({})", if *constant { "CONST" } else { "MUT" }, notation(to)),
         Type::Array(of, length) => format!("ARRAY({}, {length})", notation(of)),
         Type::Callback(of) if of.params.is_empty() => format!("FN({}, void)", notation(&of.returns)),
-        Type::Callback(of) => format!("FN({}, {})", notation(&of.returns), joined(of.params.iter().map(|param| notation(&param.ty)))),
+        Type::Callback(of) => {
+            format!("FN({}, {})", notation(&of.returns), joined(of.params.iter().map(|param| notation(&param.ty))))
+        }
         _ => ty.to_string(),
     }
 }

@@ -8,8 +8,12 @@ use crate::merge::{Api, Export};
 pub fn modules(api: &Api) -> Vec<(String, String)> {
     let mut files = Vec::new();
     if api.rules.version_macro.is_some() {
-        let versions = api.releases.iter().map(|release| format!("Version::new({}, {}),", release.version.major, release.version.minor));
-        let opening = "/// The releases that this module is generated from, oldest first.\npub const RELEASES: &[Version] = &[";
+        let versions = api
+            .releases
+            .iter()
+            .map(|release| format!("Version::new({}, {}),", release.version.major, release.version.minor));
+        let opening =
+            "/// The releases that this module is generated from, oldest first.\npub const RELEASES: &[Version] = &[";
         files.push(("releases".to_owned(), enclosed(opening, versions, "];")));
     }
     if api.rules.release_modules {
@@ -33,11 +37,18 @@ fn module(api: &Api, at: usize) -> String {
                 let of = &api.constants[&name].def.ty;
                 // The module exports no `c_int`, so a primitive needs its path.
                 let path = if ty(of).starts_with("c_") { "core::ffi::" } else { "" };
-                constants.push(format!("/// Its value in this release.\npub const {name}: {path}{} = {};", ty(of), value(api, of, &number)));
+                constants.push(format!(
+                    "/// Its value in this release.\npub const {name}: {path}{} = {};",
+                    ty(of),
+                    value(api, of, &number)
+                ));
             }
         }
     }
     let (title, version) = (&api.rules.title, api.version(at));
-    let opening = format!("/// {title} {version}: each name as that release's headers have it, and nothing newer.\npub mod {}", version.module());
+    let opening = format!(
+        "/// {title} {version}: each name as that release's headers have it, and nothing newer.\npub mod {}",
+        version.module()
+    );
     block(&opening, [enclosed("#[doc(no_inline)]\npub use super::{", imports, "};")].into_iter().chain(constants))
 }

@@ -16,10 +16,14 @@ pub fn aliases(api: &Api) -> String {
         match &entry.def.kind {
             Kind::Opaque => opaque.push(format!("{gate}{name}, {doc:?};")),
             // A type alias would not bring the constructor, as in `Name(3)`.
-            Kind::Alias(to) if api.is_enum(to) => aliases += &format!("/// {doc}\n{gate}pub use self::{} as {name};\n", ty(to)),
+            Kind::Alias(to) if api.is_enum(to) => {
+                aliases += &format!("/// {doc}\n{gate}pub use self::{} as {name};\n", ty(to))
+            }
             Kind::Alias(to) => {
-                let deprecated = api.repointed.get(name).map(|meanings| super::functions::deprecation(api, "is", meanings) + "\n");
-                aliases += &format!("/// {doc}\n{}{gate}pub type {name} = {};\n", deprecated.unwrap_or_default(), ty(to));
+                let deprecated =
+                    api.repointed.get(name).map(|meanings| super::functions::deprecation(api, "is", meanings) + "\n");
+                aliases +=
+                    &format!("/// {doc}\n{}{gate}pub type {name} = {};\n", deprecated.unwrap_or_default(), ty(to));
             }
             Kind::Enum { .. } | Kind::Record(_) => {}
         }
@@ -54,7 +58,12 @@ impl Writer<'_> {
     fn record(&self, record: &Record) -> String {
         let align = record.align.map(|bytes| format!("#[repr(align({bytes}))] ")).unwrap_or_default();
         let keyword = if record.union { "union" } else { "struct" };
-        let opening = format!("{}record! {{ {:?} {align}{keyword} {} {{", gate(self.history), doc(self.api, self.history), self.name);
+        let opening = format!(
+            "{}record! {{ {:?} {align}{keyword} {} {{",
+            gate(self.history),
+            doc(self.api, self.history),
+            self.name
+        );
         super::enclosed(&opening, record.slots.iter().map(|slot| self.slot(slot)), "}}")
     }
 
@@ -71,7 +80,9 @@ impl Writer<'_> {
             (_, true) => hidden(&name, &union),
             (_, false) => {
                 let rest = format!("MaybeUninit<[u8; size_of::<{union}>() - size_of::<{first_type}>()]>");
-                hidden(&format!("_{}_align", first.name), &format!("[{union}; 0]")) + &shown() + &hidden(&format!("_{}_rest", first.name), &rest)
+                hidden(&format!("_{}_align", first.name), &format!("[{union}; 0]"))
+                    + &shown()
+                    + &hidden(&format!("_{}_rest", first.name), &rest)
             }
         }
     }
@@ -84,7 +95,13 @@ impl Writer<'_> {
                 false => format!("{member}, {}_mut, {:?};", field.name, self.field_doc(field)),
             }
         });
-        let opening = format!("{}shared_bytes! {{ {}.{}: {} {{", gate(self.history), self.name, ident(&slot[0].name), self.union_name(slot));
+        let opening = format!(
+            "{}shared_bytes! {{ {}.{}: {} {{",
+            gate(self.history),
+            self.name,
+            ident(&slot[0].name),
+            self.union_name(slot)
+        );
         super::enclosed(&opening, members, "}}")
     }
 
@@ -94,8 +111,10 @@ impl Writer<'_> {
 
     fn field_doc(&self, field: &Field) -> String {
         let mut releases = self.api.releases.iter();
-        let first = releases.position(|release| release.record(self.name).is_some_and(|record| record.field(&field.name).is_some()));
-        let history = History { first: first.unwrap_or_default(), notes: self.history.notes.clone(), ..History::default() };
+        let first = releases
+            .position(|release| release.record(self.name).is_some_and(|record| record.field(&field.name).is_some()));
+        let history =
+            History { first: first.unwrap_or_default(), notes: self.history.notes.clone(), ..History::default() };
         doc(self.api, &history)
     }
 }

@@ -96,7 +96,8 @@ impl Api<'_> {
         fn new_in<T>(entries: &Entries<T>, at: usize) -> impl Iterator<Item = &String> {
             entries.iter().filter(move |(_, entry)| entry.history.first == at).map(|(name, _)| name)
         }
-        let meaning = |meanings: &Meanings| meanings.iter().find(|meaning| meaning.0 == at).map(|meaning| meaning.1.clone());
+        let meaning =
+            |meanings: &Meanings| meanings.iter().find(|meaning| meaning.0 == at).map(|meaning| meaning.1.clone());
 
         let types = new_in(&self.types, at).filter(|&name| !self.repointed.contains_key(name));
         let mut exports: Vec<_> = types.chain(new_in(&self.inlines, at)).cloned().map(Export::Root).collect();
@@ -114,7 +115,11 @@ impl Api<'_> {
         for (name, entry) in &self.constants {
             if let Some((_, value)) = self.values(name).into_iter().find(|value| value.0 == at) {
                 let (name, value) = (name.clone(), value.clone());
-                exports.push(if value == entry.def.value { Export::Root(name) } else { Export::Constant { name, value } });
+                exports.push(if value == entry.def.value {
+                    Export::Root(name)
+                } else {
+                    Export::Constant { name, value }
+                });
             }
         }
         exports

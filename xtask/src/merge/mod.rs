@@ -52,22 +52,32 @@ pub fn api(rules: &Rules, mut releases: Vec<Release>) -> Result<Api<'_>> {
     let repointed = meanings::version_typedefs(&mut releases);
     let mut fold = Fold { rules, releases: &releases, problems: Vec::new() };
 
-    let types = fold.items(|release| &release.types, |name, kept, new, at| {
-        if repointed.contains_key(name) { Ok(()) } else { merge_type(rules, &releases, name, kept, new, at) }
-    });
-    let functions = fold.items(|release| &release.functions, |_, kept, new, at| {
-        same_type("its signature", &releases, &kept.pointer(), &new.pointer(), at)
-    });
-    let inlines = fold.items(|release| &release.inlines, |_, kept, new, at| {
-        same_type("its signature", &releases, &kept.signature.pointer(), &new.signature.pointer(), at)?;
-        if kept.callee == new.callee { Ok(()) } else { Err(format!("it now calls {}", new.callee)) }
-    });
-    let constants = fold.items(|release| &release.constants, |_, kept, new, at| {
-        same_type("its type", &releases, &kept.ty, &new.ty, at)?;
-        kept.value = new.value.clone();
-        kept.enumerator |= new.enumerator;
-        Ok(())
-    });
+    let types = fold.items(
+        |release| &release.types,
+        |name, kept, new, at| {
+            if repointed.contains_key(name) { Ok(()) } else { merge_type(rules, &releases, name, kept, new, at) }
+        },
+    );
+    let functions = fold.items(
+        |release| &release.functions,
+        |_, kept, new, at| same_type("its signature", &releases, &kept.pointer(), &new.pointer(), at),
+    );
+    let inlines = fold.items(
+        |release| &release.inlines,
+        |_, kept, new, at| {
+            same_type("its signature", &releases, &kept.signature.pointer(), &new.signature.pointer(), at)?;
+            if kept.callee == new.callee { Ok(()) } else { Err(format!("it now calls {}", new.callee)) }
+        },
+    );
+    let constants = fold.items(
+        |release| &release.constants,
+        |_, kept, new, at| {
+            same_type("its type", &releases, &kept.ty, &new.ty, at)?;
+            kept.value = new.value.clone();
+            kept.enumerator |= new.enumerator;
+            Ok(())
+        },
+    );
     let names = meanings::of_functions(&releases);
     for name in names.keys().filter(|&name| !functions.contains_key(name)) {
         fold.retirement(name, |release| release.meaning(name).is_some());
@@ -126,11 +136,15 @@ impl Fold<'_> {
 
     fn first_seen<T: Clone>(&self, item: &Item<T>, first: usize) -> Entry<T> {
         let feature = self.rules.feature(item.variant).map(str::to_owned);
-        Entry { def: item.def.clone(), history: History { first, feature, notes: item.notes.clone(), ..History::default() } }
+        Entry {
+            def: item.def.clone(),
+            history: History { first, feature, notes: item.notes.clone(), ..History::default() },
+        }
     }
 
     fn retirement(&mut self, name: &str, has: impl Fn(&Release) -> bool) -> Option<usize> {
-        let retired = self.releases.iter().rposition(has).map(|last| last + 1).filter(|&at| at < self.releases.len())?;
+        let retired =
+            self.releases.iter().rposition(has).map(|last| last + 1).filter(|&at| at < self.releases.len())?;
         if !self.rules.retired.has(name) {
             self.report(name, retired, "it is gone", "[retired] keeps it; for a type with a new name, use [renamed]");
         }
@@ -153,7 +167,14 @@ fn same_type(what: &str, releases: &[Release], kept: &Type, new: &Type, at: usiz
     if kept == new { Ok(()) } else { Err(format!("{what} changes from `{kept}` to `{new}`")) }
 }
 
-fn merge_type(rules: &Rules, releases: &[Release], name: &str, kept: &mut TypeDef, new: &TypeDef, at: usize) -> Conflict {
+fn merge_type(
+    rules: &Rules,
+    releases: &[Release],
+    name: &str,
+    kept: &mut TypeDef,
+    new: &TypeDef,
+    at: usize,
+) -> Conflict {
     match (&mut kept.kind, &new.kind) {
         (Kind::Alias(kept), Kind::Alias(new)) => same_type("its type", releases, kept, new, at),
         (Kind::Opaque, Kind::Opaque) => Ok(()),

@@ -9,13 +9,16 @@ pub fn merge(releases: &[Release], name: &str, kept: &mut Record, new: &Record, 
         return Err("it changes between struct and union".into());
     }
     let (was, is) = (kept.layouts[0], new.layouts[0]);
-    if (is.size > was.size || is.align > was.align) && passed_by_value(&releases[..at]).iter().any(|other| other == name) {
+    if (is.size > was.size || is.align > was.align)
+        && passed_by_value(&releases[..at]).iter().any(|other| other == name)
+    {
         return Err(format!("it grows from {was} to {is}, and a function takes it by value"));
     }
     let (mut merged, other) = if is.size >= was.size { (new.clone(), &*kept) } else { (kept.clone(), new) };
     for field in other.fields().filter(|field| !field.hidden) {
         let member = format!("its member `{}`", field.name);
-        let (Some(before), Some(now)) = (kept.field(&field.name), new.field(&field.name).filter(|now| !now.hidden)) else {
+        let (Some(before), Some(now)) = (kept.field(&field.name), new.field(&field.name).filter(|now| !now.hidden))
+        else {
             return Err(format!("{member} is gone, or new in a smaller struct (see also [renamed] and [hidden])"));
         };
         same_type(&member, releases, &before.ty, &now.ty, at)?;
@@ -29,7 +32,9 @@ pub fn merge(releases: &[Release], name: &str, kept: &mut Record, new: &Record, 
             slot[..=leader].rotate_right(1);
         }
     }
-    if let Some(field) = kept.fields().find(|field| !field.hidden && kept.is_field(&field.name) != merged.is_field(&field.name)) {
+    if let Some(field) =
+        kept.fields().find(|field| !field.hidden && kept.is_field(&field.name) != merged.is_field(&field.name))
+    {
         return Err(format!("its member `{}` changes between a field and an accessor", field.name));
     }
     merged.align = kept.align.max(new.align);

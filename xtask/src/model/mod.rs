@@ -94,7 +94,10 @@ pub struct Constant {
 pub enum Value {
     Integer(i128),
     /// An integer that depends on the width of a pointer.
-    ByWidth { bits64: i128, bits32: i128 },
+    ByWidth {
+        bits64: i128,
+        bits32: i128,
+    },
     /// The bits of an `f64`, so that NaN equals itself.
     Float(u64),
     Text(String),

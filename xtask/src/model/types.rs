@@ -35,7 +35,10 @@ pub enum Type {
     /// One of [`PRIMITIVES`].
     Primitive(&'static str),
     Named(String),
-    Pointer { constant: bool, to: Box<Type> },
+    Pointer {
+        constant: bool,
+        to: Box<Type>,
+    },
     Array(Box<Type>, u64),
     Callback(Box<Signature>),
     /// The type of a string constant.

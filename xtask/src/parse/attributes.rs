@@ -11,7 +11,8 @@ pub fn annotate(rules: &Rules, comments: &HashMap<String, String>, release: &mut
         item.notes.deprecated = rules.markers.deprecated.finds(&comments[name]);
     }
     let Some(attributes) = &rules.attributes else { return Ok(()) };
-    let spellings = attributes.spellings.iter().map(|(spelling, ty)| Ok((Regex::new(&format!("^(?:{spelling})"))?, ty)));
+    let spellings =
+        attributes.spellings.iter().map(|(spelling, ty)| Ok((Regex::new(&format!("^(?:{spelling})"))?, ty)));
     let spellings = spellings.collect::<Result<Vec<_>>>().with_context(|| format!("{} has a mistake", rules.file()))?;
     for (name, item) in &mut release.constants {
         if !item.def.ty.name().is_some_and(|owner| attributes.enums.matches(owner)) {

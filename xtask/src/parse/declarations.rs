@@ -50,7 +50,9 @@ impl Found {
             },
             syn::Item::Union(item) => (&item.ident, record(&item.fields, &item.attrs, true)?),
             syn::Item::Impl(block) => return block.items.iter().try_for_each(|item| self.enumerator(item, variant)),
-            syn::Item::ForeignMod(block) => return block.items.iter().try_for_each(|item| self.function(item, variant)),
+            syn::Item::ForeignMod(block) => {
+                return block.items.iter().try_for_each(|item| self.function(item, variant));
+            }
             syn::Item::Const(item) => return self.expansion(item),
             _ => bail!("an unknown kind of item"),
         };

@@ -9,8 +9,9 @@ use regex::Regex;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-static FLOAT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[0-9]\.|\.[0-9]|\b[0-9]+[eE][-+]?[0-9]|__builtin_(huge_val|inf|nan)").expect("it is valid"));
+static FLOAT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[0-9]\.|\.[0-9]|\b[0-9]+[eE][-+]?[0-9]|__builtin_(huge_val|inf|nan)").expect("it is valid")
+});
 static CAST: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\(\( ?([A-Za-z_]\w*) ?(\*)? ?\)").expect("it is valid"));
 
 /// A macro whose value the compiler has to work out.
@@ -22,7 +23,8 @@ pub struct Number {
 
 /// C that makes the compiler tell what each macro expands to.
 pub fn expansion_probes(rules: &Rules, scan: &Scan) -> String {
-    let mut text = "#define GPU_FFI_QUOTE(...) #__VA_ARGS__\n#define GPU_FFI_TEXT(...) GPU_FFI_QUOTE(__VA_ARGS__)\n".to_owned();
+    let mut text =
+        "#define GPU_FFI_QUOTE(...) #__VA_ARGS__\n#define GPU_FFI_TEXT(...) GPU_FFI_QUOTE(__VA_ARGS__)\n".to_owned();
     for Mention { name, .. } in scan.value_macros().filter(|mention| !rules.skip.has(&mention.name)) {
         text += &format!("#ifdef {name}\nconst char *const {PROBE}{name} = GPU_FFI_TEXT({name});\n#endif\n");
     }

@@ -123,7 +123,8 @@ fn record_layouts(release: &mut Release, variant: usize, answers: &Answers) -> R
             record.align = Some(record.layouts[0].align);
         }
         for field in record.slots.iter_mut().flatten() {
-            let [offset, size] = place_questions(&item.def.spelling, &field.spelling).map(|question| answers.get(&question));
+            let [offset, size] =
+                place_questions(&item.def.spelling, &field.spelling).map(|question| answers.get(&question));
             field.places.push(Place { offset: offset?, size: size? });
         }
     }
@@ -160,7 +161,9 @@ fn check_fit(rules: &Rules, release: &Release, name: &str, ty: &Type, value: &Va
     let canonical = release.canonical(ty);
     let is_enum = matches!(canonical.name().and_then(|name| release.kind(name)), Some(Kind::Enum { .. }));
     ensure!(
-        is_enum || matches!(canonical, Type::Pointer { .. }) || canonical.range().is_some_and(|range| range.contains(number)),
+        is_enum
+            || matches!(canonical, Type::Pointer { .. })
+            || canonical.range().is_some_and(|range| range.contains(number)),
         "{name} is {value}, which {ty} cannot hold. Give it a type under [constants.types] in {}",
         rules.file()
     );

@@ -108,7 +108,9 @@ fn settle_members(rules: &Rules, release: &mut Release, name: &str) -> Result<()
         let inner = release.types.shift_remove(slot[0].ty.name().unwrap_or_default()).map(|item| item.def.kind);
         match inner {
             Some(Kind::Record(inner)) if inner.union && !record.union => *slot = inner.slots.concat(),
-            _ => bail!("{name} has an anonymous member that is not a union in a struct. Teach xtask/src/parse its form"),
+            _ => {
+                bail!("{name} has an anonymous member that is not a union in a struct. Teach xtask/src/parse its form")
+            }
         }
         ensure!(
             slot.iter().all(|field| !field.name.starts_with("__bindgen")),

@@ -12,7 +12,8 @@ use std::sync::LazyLock;
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let comment = r"/\*[^*]*\*+(?:[^/*][^*]*\*+)*/";
     let directive = format!(r"(?m:^[ \t]*#(?:{comment}|\\\r?\n|[^\n])*)");
-    Regex::new(&format!(r#"{comment}|//[^\n]*|{directive}|"(?:\\.|[^"\\\n])*"|[0-9A-Za-z_]+|[!-~]"#)).expect("it is valid")
+    Regex::new(&format!(r#"{comment}|//[^\n]*|{directive}|"(?:\\.|[^"\\\n])*"|[0-9A-Za-z_]+|[!-~]"#))
+        .expect("it is valid")
 });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -198,9 +199,11 @@ fn declared_name<'t>(tokens: &[&'t str]) -> Option<&'t str> {
     }
     let pointer = plain.windows(4).find(|run| run[0] == "*" && run[2..] == [")", "("]).map(|run| run[1]);
     let end = plain.iter().position(|token| matches!(*token, "(" | "[" | ";"))?;
-    let opens_pointer = plain[end..].iter().take(3).position(|&token| token == "*").is_some_and(|star| {
-        plain.get(end + star + 2..end + star + 4).is_some_and(|after| after == [")", "("])
-    });
+    let opens_pointer = plain[end..]
+        .iter()
+        .take(3)
+        .position(|&token| token == "*")
+        .is_some_and(|star| plain.get(end + star + 2..end + star + 4).is_some_and(|after| after == [")", "("]));
     if opens_pointer { pointer } else { plain[..end].last().copied().filter(|name| is_word(name)) }
 }
 

@@ -12,7 +12,8 @@ pub fn run(inputs: &Inputs, api: &str, version: Version, requirements: &[String]
     let rules = inputs.rules_of(api)?;
     let pinned = inputs.pins.of(api).iter().any(|pin| pin.version == version);
     ensure!(!pinned, "{api} {version} is already pinned. To replace it, first remove it from headers/pins.toml");
-    let unhashed = |requirement: &String| Package { requirement: requirement.clone(), megabytes: 0, sha256: Default::default() };
+    let unhashed =
+        |requirement: &String| Package { requirement: requirement.clone(), megabytes: 0, sha256: Default::default() };
     let mut pin = Pin { api: api.to_owned(), version, packages: requirements.iter().map(unhashed).collect() };
 
     parse::require_libclang()?;
@@ -33,15 +34,23 @@ pub fn run(inputs: &Inputs, api: &str, version: Version, requirements: &[String]
     releases.insert(releases.partition_point(|other| other.version < version), release);
     if let Some(name) = &rules.version_macro {
         for pair in releases.windows(2) {
-            let [older, newer] = [&pair[0], &pair[1]].map(|release| release.constants.get(name).and_then(|item| item.def.value.integer()));
+            let [older, newer] = [&pair[0], &pair[1]]
+                .map(|release| release.constants.get(name).and_then(|item| item.def.value.integer()));
             let versions = format!("{} and {}", pair[0].version, pair[1].version);
-            ensure!(older < newer, "{name} does not rise between {versions}. Check that the packages are those of {version}");
+            ensure!(
+                older < newer,
+                "{name} does not rise between {versions}. Check that the packages are those of {version}"
+            );
         }
     }
     let after = merge::api(rules, releases)?;
     let changes = before.changes_to(&Surface::of(&after));
     let broken: Vec<_> = changes.iter().filter(|change| change.breaks()).take(20).map(Change::to_string).collect();
-    ensure!(broken.is_empty(), "pinning {pin} would change what users already have, such as:\n  {}", broken.join("\n  "));
+    ensure!(
+        broken.is_empty(),
+        "pinning {pin} would change what users already have, such as:\n  {}",
+        broken.join("\n  ")
+    );
 
     // The other APIs' tests share folders with this one's, and must not look like strays.
     let mut files = emit::api(&after)?;

@@ -25,8 +25,13 @@ pub fn run(project: &Project, check: bool) -> Result<()> {
         eprintln!("Changed {} of {} generated files", emit::write(&project.root, &files)?.len(), files.len());
         return Ok(());
     }
-    let differing: Vec<_> = emit::differences(&project.root, &files).iter().map(|path| path.display().to_string()).collect();
-    ensure!(differing.is_empty(), "these files are not what the generator writes. Run `cargo xtask regen`:\n  {}", differing.join("\n  "));
+    let differing: Vec<_> =
+        emit::differences(&project.root, &files).iter().map(|path| path.display().to_string()).collect();
+    ensure!(
+        differing.is_empty(),
+        "these files are not what the generator writes. Run `cargo xtask regen`:\n  {}",
+        differing.join("\n  ")
+    );
     eprintln!("All {} generated files are up to date", files.len());
     Ok(())
 }
@@ -44,7 +49,10 @@ impl Inputs {
         let pins = Pins::read(&project.headers())?;
         for api in pins.apis() {
             let known = project.headers().join(format!("{api}.toml")).is_file();
-            ensure!(known, "headers/pins.toml pins a release of {api:?}, and there is no headers/{api}.toml. Correct the name");
+            ensure!(
+                known,
+                "headers/pins.toml pins a release of {api:?}, and there is no headers/{api}.toml. Correct the name"
+            );
         }
         let rules = pins.apis().iter().map(|api| Rules::read(&project.headers(), api)).collect::<Result<_>>()?;
         Ok(Self { project: project.clone(), pins, rules, cache: Cache::new(&project.cache) })
@@ -53,7 +61,9 @@ impl Inputs {
     pub fn rules_of(&self, api: &str) -> Result<&Rules> {
         match self.rules.iter().find(|rules| rules.api == api) {
             Some(rules) => Ok(rules),
-            None => bail!("there is no API named {api:?}. The APIs are {}", Vec::from_iter(self.pins.apis()).join(", ")),
+            None => {
+                bail!("there is no API named {api:?}. The APIs are {}", Vec::from_iter(self.pins.apis()).join(", "))
+            }
         }
     }
 

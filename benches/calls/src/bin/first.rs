@@ -1,0 +1,29 @@
+//! Prints the microseconds of a process's first driver call: ours, then with bare `dlopen` and `dlsym`.
+
+use gpu_ffi::cuda_sys::*;
+use std::process::Command;
+use std::time::Instant;
+
+fn in_new_process(subject: &str) -> f64 {
+    let output = Command::new(std::env::current_exe().unwrap()).arg(subject).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
+}
+
+fn main() {
+    let Some(subject) = std::env::args().nth(1) else {
+        let [ours, bare] = calls::alternate(201, [&mut || in_new_process("ours"), &mut || in_new_process("bare")]);
+        return println!("{ours} {bare}");
+    };
+    let start = Instant::now();
+    // SAFETY: the pointer is to a temporary, and the type is the symbol's.
+    let status = unsafe {
+        match subject.as_str() {
+            "ours" => cuDriverGetVersion(&mut 0),
+            _ => calls::raw::<PFN_cuDriverGetVersion>(c"libcuda.so.1", c"cuDriverGetVersion")(&mut 0),
+        }
+    };
+    let elapsed = start.elapsed();
+    assert_eq!(status, CUDA_SUCCESS);
+    println!("{}", elapsed.as_secs_f64() * 1e6);
+}

@@ -1,0 +1,45 @@
+//! `repeat SUBJECT CALLS THREADS`: calls an empty function, and prints the nanoseconds of one call.
+
+use gpu_ffi::{cl_sys, cuda_sys};
+use std::hint::black_box;
+use std::ptr::null_mut;
+use std::time::Instant;
+
+/// Eight calls to a turn, so that where the loop happens to lie in memory counts for little.
+#[inline(never)]
+fn repeat(calls: u64, succeeds: &impl Fn() -> bool) {
+    for _ in 0..calls / 8 {
+        assert!(succeeds() && succeeds() && succeeds() && succeeds() && succeeds() && succeeds() && succeeds() && succeeds());
+    }
+}
+
+fn time(calls: u64, threads: u64, succeeds: impl Fn() -> bool + Copy + Send) -> f64 {
+    assert!(succeeds());
+    let start = Instant::now();
+    std::thread::scope(|scope| {
+        for _ in 0..threads {
+            scope.spawn(move || repeat(black_box(calls / threads), &succeeds));
+        }
+    });
+    start.elapsed().as_secs_f64() * 1e9 / calls as f64
+}
+
+fn main() {
+    let arguments: Vec<_> = std::env::args().collect();
+    let [calls, threads] = [2, 3].map(|at| arguments[at].parse().expect("usage: repeat SUBJECT CALLS THREADS"));
+    // SAFETY: the library is empty.c, whose functions read no argument.
+    let nanoseconds = unsafe {
+        match arguments[1].as_str() {
+            "pointer" => {
+                let pointer: cuda_sys::PFN_cuCtxGetCurrent = calls::raw(c"libcuda.so.1", c"cuCtxGetCurrent");
+                time(calls, threads, move || pointer(null_mut()).0 == 0)
+            }
+            "our-cuda" => time(calls, threads, || cuda_sys::cuCtxGetCurrent(null_mut()).0 == 0),
+            "cudarc" => time(calls, threads, || cudarc::driver::sys::cuCtxGetCurrent(null_mut()) as u32 == 0),
+            "our-opencl" => time(calls, threads, || cl_sys::clFlush(null_mut()) == 0),
+            "cl3" => time(calls, threads, || cl3::command_queue::flush(null_mut()).is_ok()),
+            other => panic!("no subject is named {other}"),
+        }
+    };
+    println!("{nanoseconds}");
+}

@@ -1,0 +1,165 @@
+//! `cargo xtask targets`: the other targets, from an x86-64 Linux machine.
+
+#[path = "../../../tests/mocks/build.rs"]
+mod mocks;
+mod toolchain;
+
+use super::abi;
+use super::install::{self, Need};
+use super::regen::Inputs;
+use super::shell::{Run, command, step};
+use crate::emit;
+use crate::model::Release;
+use crate::project::Project;
+use anyhow::{Result, ensure};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use toolchain::Toolchain;
+
+const HOST: &str = "x86_64-unknown-linux-gnu";
+const WINDOWS: &str = "x86_64-pc-windows-gnu";
+const MUSL: &str = "x86_64-unknown-linux-musl";
+
+/// Each target whose tests run, with its C compiler and what runs its programs.
+const RUN: [(&str, &str, &str); 3] = [
+    ("aarch64-unknown-linux-gnu", "aarch64-linux-gnu-gcc", "qemu-aarch64 -L /usr/aarch64-linux-gnu"),
+    ("i686-unknown-linux-gnu", "i686-linux-gnu-gcc", "qemu-i386 -L /usr/i686-linux-gnu"),
+    (WINDOWS, "x86_64-w64-mingw32-gcc", "wine"),
+];
+
+/// Each target that is only compiled, with the target in the rules whose layouts it must have.
+const COMPILED: [(&str, &str); 4] = [
+    ("x86_64-pc-windows-msvc", "64bit"),
+    ("i686-pc-windows-msvc", "x86_windows"),
+    ("aarch64-apple-darwin", "64bit"),
+    ("aarch64-linux-android", "64bit"),
+];
+
+pub fn run(project: &Project) -> Result<()> {
+    ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), "this command needs an x86-64 Linux machine");
+    let inputs = Inputs::read(project)?;
+    let toolchain = step("Set-up", || {
+        install::packages(Need::generator().into_iter().chain([
+            Need::program("clang --version", "clang"),
+            Need::program("aarch64-linux-gnu-gcc --version", "gcc-aarch64-linux-gnu libc6-dev-arm64-cross"),
+            Need::program("i686-linux-gnu-gcc --version", "gcc-i686-linux-gnu libc6-dev-i386-cross"),
+            Need::program("x86_64-w64-mingw32-gcc --version", "gcc-mingw-w64-x86-64-win32"),
+            Need::program("qemu-aarch64 --version", "qemu-user"),
+            Need::program("wine --version", "wine wine64"),
+        ]))?;
+        inputs.fetch()?;
+        Toolchain::with(project, &[&RUN.map(|target| target.0)[..], &COMPILED.map(|target| target.0), &[MUSL]].concat())
+    })?;
+    for (triple, compiler, runner) in RUN {
+        step(&format!("{triple}, under {runner}"), || run_tests(&inputs, &toolchain, triple, compiler, runner))?;
+    }
+    step(&format!("{MUSL}, static"), || static_musl(&toolchain))?;
+    let releases = inputs.rules.iter().map(|rules| inputs.releases(rules)).collect::<Result<Vec<_>>>()?;
+    for (triple, layouts) in COMPILED {
+        step(&format!("{triple}, compiled only"), || {
+            toolchain
+                .cargo("clippy --quiet --all-targets --all-features", triple)
+                .args(["--", "-D", "warnings"])
+                .run()?;
+            assert_layouts(&inputs, &releases, triple, layouts)
+        })?;
+    }
+    println!("\nAll targets passed");
+    Ok(())
+}
+
+fn run_tests(inputs: &Inputs, toolchain: &Toolchain, triple: &str, compiler: &str, runner: &str) -> Result<()> {
+    let (project, key) = (&inputs.project, triple.replace('-', "_").to_uppercase());
+    let (mocks, prefix) = (project.scratch("mocks").join(triple), project.scratch("wine"));
+    mocks::build_mocks(&project.root.join("tests/mocks"), HOST, triple, &mocks);
+    let cargo = |arguments: &str| {
+        let mut cargo = toolchain.cargo(arguments, triple);
+        cargo.env(format!("CARGO_TARGET_{key}_LINKER"), compiler).env(format!("CARGO_TARGET_{key}_RUNNER"), runner);
+        if triple == WINDOWS {
+            cargo.env("GPU_FFI_TEST_MOCKS", format!("Z:{}", mocks.display()).replace('/', "\\"));
+            in_wine(&mut cargo, &prefix);
+        } else {
+            cargo.env("GPU_FFI_TEST_MOCKS", &mocks).env("GPU_FFI_TEST_RUNNER", runner);
+        }
+        cargo
+    };
+    if triple == WINDOWS {
+        prepare_wine(project, compiler, &prefix, &mocks)?;
+    }
+    // CUDA's declarations are for 64 bits alone.
+    let mut pins = abi::newest(inputs);
+    pins.retain(|pin| {
+        !triple.starts_with("i686") || inputs.rules_of(&pin.api).is_ok_and(|rules| rules.targets.len() > 1)
+    });
+    let mut tests = cargo("test --quiet --all-features --lib --test api --test layout --test loader");
+    abi::aim(inputs, &pins, &mut tests)?;
+    tests.args(["--", "--include-ignored", "--skip", "set_user_id"]).run()?;
+    abi::check(inputs, &pins, cargo(abi::TEST))
+}
+
+fn in_wine<'a>(command: &'a mut Command, prefix: &Path) -> &'a mut Command {
+    command.env("WINEPREFIX", prefix).env("WINEDEBUG", "-all").env("WINEDLLOVERRIDES", "mscoree,mshtml=")
+}
+
+/// Makes a Windows of our own, with the mock driver and the one DLL that Rust needs and Wine 8 lacks.
+fn prepare_wine(project: &Project, compiler: &str, prefix: &Path, mocks: &Path) -> Result<()> {
+    let system = prefix.join("drive_c/windows/system32");
+    if !system.is_dir() {
+        in_wine(&mut command("wine wineboot --init"), prefix).run()?;
+    }
+    fs::copy(mocks.join("driver.mock"), system.join("nvcuda.dll"))?;
+    let random = system.join("bcryptprimitives.dll");
+    if !random.exists() {
+        command(compiler)
+            .arg(project.root.join("tests/mocks/bcryptprimitives.c"))
+            .args(["-shared", "-ladvapi32", "-o"])
+            .arg(random)
+            .run()?;
+    }
+    Ok(())
+}
+
+fn static_musl(toolchain: &Toolchain) -> Result<()> {
+    if toolchain.builds_std() {
+        println!("Not run: linking needs the musl that rustup's target brings");
+        return Ok(());
+    }
+    toolchain.cargo("test --quiet --test loader", MUSL).args(["--", "a_static_program", "with_no_library"]).run()
+}
+
+/// Has clang confirm, for `triple`, the layouts that the generator measured. tests/layout has rustc confirm them.
+fn assert_layouts(inputs: &Inputs, releases: &[Vec<Release>], triple: &str, layouts: &str) -> Result<()> {
+    let source = tempfile::Builder::new().suffix(".c").tempfile()?;
+    for (rules, releases) in inputs.rules.iter().zip(releases) {
+        let Some(target) = rules.targets.iter().position(|target| target.name == layouts) else { continue };
+        let mut count = 0;
+        for (pin, release) in inputs.pins.of(&rules.api).into_iter().zip(releases) {
+            count = 0;
+            for (at, variant) in rules.variants.iter().enumerate() {
+                let assertions = emit::static_assertions(release, at, target);
+                if assertions.is_empty() {
+                    continue;
+                }
+                count += assertions.len();
+                let includes = rules.headers.iter().map(|header| format!("#include <{header}>"));
+                fs::write(&source, includes.chain(assertions).collect::<Vec<_>>().join("\n"))?;
+                let mut clang =
+                    command("clang -std=c11 -ffreestanding -fsyntax-only -nostdinc -w -U__SSE__ -U__SSE2__ -U__MMX__");
+                clang
+                    .arg(format!("--target={triple}"))
+                    .args(variant.defines.iter().map(|define| format!("-D{define}")));
+                clang
+                    .args(inputs.includes(pin)?.iter().map(|folder| format!("-I{}", folder.display())))
+                    .arg(source.path())
+                    .run()?;
+            }
+        }
+        println!(
+            "{}: static assertions hold for {} releases, {count} of them for the newest",
+            rules.api,
+            releases.len()
+        );
+    }
+    Ok(())
+}
