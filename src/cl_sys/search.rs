@@ -1,24 +1,26 @@
 //! Where the ICD loader is.
 
-use crate::loader::search::Place::{self, At};
 use crate::loader::search::{Candidate, Host};
 
-const UNIX: &[Place] = &[At("libOpenCL.so.1"), At("libOpenCL.so")];
-const WINDOWS: &[Place] = &[At("OpenCL.dll")];
+const UNIX: &str = "
+libOpenCL.so.1
+libOpenCL.so
+";
+const WINDOWS: &str = "OpenCL.dll";
 /// The system's loader has it in a cache, and no such file is on disk.
-const MACOS: &[Place] = &[At("/System/Library/Frameworks/OpenCL.framework/OpenCL")];
+const MACOS: &str = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
 /// Android has no ICD loader, and each vendor ships its own library. `#` is the 64 of `lib64`.
-const ANDROID: &[Place] = &[
-    At("libOpenCL.so"),
-    At("/vendor/lib#/libOpenCL.so"),
-    At("/system/vendor/lib#/libOpenCL.so"),
-    At("/system/lib#/libOpenCL.so"),
-    At("/vendor/lib#/egl/libGLES_mali.so"),
-    At("/system/vendor/lib#/egl/libGLES_mali.so"),
-    At("/vendor/lib#/libPVROCL.so"),
-];
+const ANDROID: &str = "
+libOpenCL.so
+/vendor/lib#/libOpenCL.so
+/system/vendor/lib#/libOpenCL.so
+/system/lib#/libOpenCL.so
+/vendor/lib#/egl/libGLES_mali.so
+/system/vendor/lib#/egl/libGLES_mali.so
+/vendor/lib#/libPVROCL.so
+";
 
-const fn places(os: &str) -> &'static [Place] {
+const fn places(os: &str) -> &'static str {
     match os.as_bytes() {
         b"windows" => WINDOWS,
         b"macos" | b"ios" => MACOS,
@@ -29,7 +31,7 @@ const fn places(os: &str) -> &'static [Place] {
 
 pub(super) fn candidates(host: &Host) -> Vec<Candidate> {
     let mut found = Vec::new();
-    host.expand(const { places(std::env::consts::OS) }, if usize::BITS == 64 { "64" } else { "" }, &mut found);
+    host.expand(const { places(std::env::consts::OS) }, if usize::BITS == 64 { b"64" } else { b"" }, &mut found);
     found
 }
 

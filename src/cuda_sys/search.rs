@@ -1,26 +1,28 @@
 //! Where the driver is.
 
-use crate::loader::search::Place::{At, System32};
-use crate::loader::search::{Candidate, Host, Place};
+use crate::loader::search::{Candidate, Host};
 
 /// Never `libcuda.so`: that is often the toolkit's stub, and once it is open the whole process
 /// gets it for `libcuda.so.1`. Never a `compat` folder, whose library must match the kernel's module.
-const LINUX: &[Place] =
-    &[At("libcuda.so.1"), At("/usr/lib/wsl/lib/libcuda.so.1"), At("/run/opengl-driver/lib/libcuda.so.1")];
-const WINDOWS: &[Place] = &[System32("nvcuda.dll")];
+const LINUX: &str = "
+libcuda.so.1
+/usr/lib/wsl/lib/libcuda.so.1
+/run/opengl-driver/lib/libcuda.so.1
+";
+const WINDOWS: &str = "System32 nvcuda.dll";
 
-const fn places(os: &str) -> &'static [Place] {
+const fn places(os: &str) -> &'static str {
     match os.as_bytes() {
         b"windows" => WINDOWS,
         // It has no CUDA, and its loader would look for a bare name in the working folder.
-        b"macos" | b"ios" => &[],
+        b"macos" | b"ios" => "",
         _ => LINUX,
     }
 }
 
 pub(super) fn candidates(host: &Host) -> Vec<Candidate> {
     let mut found = Vec::new();
-    host.expand(const { places(std::env::consts::OS) }, "", &mut found);
+    host.expand(const { places(std::env::consts::OS) }, b"", &mut found);
     found
 }
 

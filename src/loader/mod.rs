@@ -40,10 +40,12 @@ impl Slot {
         Self { address: AtomicPtr::new(null_mut()), missing: AtomicBool::new(false) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self) -> Option<Address> {
         // Acquire, so that a thread which sees the address also sees the library's initialisers' work.
-        NonNull::new(self.address.load(Ordering::Acquire))
+        let address = self.address.load(Ordering::Acquire);
+        // SAFETY: null is `None`. This is `NonNull::new`, which in a debug build would be a call.
+        unsafe { core::mem::transmute::<*mut c_void, Option<Address>>(address) }
     }
 }
 
@@ -112,14 +114,14 @@ impl Loader {
     }
 
     fn open(&self, source: Source<'_>) -> Result<Library, LoadError> {
-        let host = Host::real();
+        let host = Host::REAL;
         let (cause, candidates) = match source {
             Source::Resolver(resolver) => return Ok(Library::from_resolver(resolver)),
             _ if self.api.needs_64_bits && usize::BITS != 64 => (Cause::Needs64Bits, Vec::new()),
             // Threads that waited for a load which failed.
             Source::FirstCall if self.failed.load(Ordering::Relaxed) => (Cause::NotFound, Vec::new()),
             Source::File(path) => (Cause::File, vec![Candidate { path: path.into(), open: Open::Chosen }]),
-            Source::Search | Source::FirstCall => match host.variable(self.api.variable) {
+            Source::Search | Source::FirstCall => match host.variable(self.api.variable.as_ref()) {
                 Some(path) => (Cause::Variable, vec![Candidate { path, open: Open::Chosen }]),
                 None => (Cause::NotFound, (self.api.candidates)(&host)),
             },

@@ -1,6 +1,6 @@
 //! Opening a library on Linux, Android, macOS and the BSDs.
 
-use super::search::{Candidate, Open};
+use super::search::{Candidate, Open, Visit};
 use super::Address;
 use core::ffi::{c_char, c_int, c_void, CStr};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-/// Linux's value on the processors that CUDA runs on. Only Linux's lists have a `Place::Loaded`.
+/// Linux's value on the processors that CUDA runs on. Only Linux's lists have a `loaded` place.
 const RTLD_NOLOAD: c_int = 4;
 
 pub(super) struct File {
@@ -51,6 +51,38 @@ impl File {
         }
     }
 }
+
+/// `std::fs::read_dir` would add several kilobytes to each program that uses this crate.
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+pub(super) fn read_folder(folder: &OsStr, visit: Visit) {
+    /// Where `d_name` is in a `dirent` of 64-bit Linux, with any C library.
+    const NAME: usize = 19;
+    extern "C" {
+        fn opendir(path: *const c_char) -> *mut c_void;
+        fn readdir(stream: *mut c_void) -> *const c_char;
+        fn closedir(stream: *mut c_void) -> c_int;
+    }
+    let Ok(path) = std::ffi::CString::new(folder.as_bytes()) else { return };
+    // SAFETY: the stream is open and this thread's own, and each entry is used before the next is read.
+    unsafe {
+        let stream = opendir(path.as_ptr());
+        if stream.is_null() {
+            return;
+        }
+        loop {
+            let entry = readdir(stream);
+            if entry.is_null() {
+                break;
+            }
+            visit(CStr::from_ptr(entry.add(NAME)).to_bytes());
+        }
+        closedir(stream);
+    }
+}
+
+/// Only cuBLASLt's places have a `*`, and these systems have no cuBLASLt.
+#[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
+pub(super) fn read_folder(_: &OsStr, _: Visit) {}
 
 /// Whether the program has more rights than the user who set its environment.
 #[cfg(any(target_os = "linux", target_os = "android"))]

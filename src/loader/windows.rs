@@ -1,13 +1,13 @@
 //! Opening a library on Windows.
 
-use super::search::{Candidate, Open};
+use super::search::{Candidate, Open, Visit};
 use super::Address;
 use core::ffi::c_void;
 use libloading::os::windows::{
     Library, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR, LOAD_LIBRARY_SEARCH_SYSTEM32,
 };
 use std::error::Error;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::windows::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
@@ -63,6 +63,12 @@ fn module_path(module: isize) -> Option<PathBuf> {
     // SAFETY: the module is open, and the buffer has the size given.
     let length = unsafe { GetModuleFileNameW(module, name.as_mut_ptr(), LONGEST_PATH) };
     name.get(..length as usize).filter(|name| !name.is_empty()).map(|name| OsString::from_wide(name).into())
+}
+
+pub(super) fn read_folder(folder: &OsStr, visit: Visit) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().map_while(Result::ok) {
+        visit(entry.file_name().as_encoded_bytes());
+    }
 }
 
 /// Windows has no set-user-ID programs.

@@ -100,7 +100,7 @@ macro_rules! symbols {
 
         static SLOTS: [crate::loader::Slot; Symbol::ALL.len()] = [const { crate::loader::Slot::new() }; Symbol::ALL.len()];
 
-        #[inline]
+        #[inline(always)]
         fn address(symbol: Symbol, name: &str) -> Result<Address, Absent> {
             let slot = &SLOTS[symbol as usize];
             match slot.get() {

@@ -1,13 +1,18 @@
 use super::*;
+use crate::loader::search::Visit;
 
-fn names(names: &str) -> Vec<String> {
-    names.split(' ').map(String::from).collect()
+fn list(names: &str, visit: Visit) {
+    names.split(' ').for_each(|name| visit(name.as_bytes()));
+}
+
+fn on(os: &str) -> String {
+    places(os).join("\n")
 }
 
 #[test]
 fn majors_that_the_driver_runs_come_first_and_loaded_copies_before_all() {
     let order = |driver| {
-        let found = for_driver(&Host::BARE, &[Loaded("#"), At("#")], driver);
+        let found = for_driver(&Host::BARE, ["loaded #", "#"], driver);
         found.iter().map(Candidate::describe).collect::<Vec<_>>().join(", ")
     };
     assert_eq!(order(13), "loaded 13, loaded 12, loaded 11, loaded 14, 13, 12, 11");
@@ -19,12 +24,12 @@ fn majors_that_the_driver_runs_come_first_and_loaded_copies_before_all() {
 #[test]
 fn linux_looks_in_wheels_then_conda_then_the_system_then_toolkits() {
     let host = Host {
-        read_variable: |name| Some(format!("/{name}").into()),
-        read_folder: |folder| match folder.to_str().unwrap() {
-            "/VIRTUAL_ENV/lib/" => names("pkgconfig python3.12"),
-            "/CONDA_PREFIX/lib/" => names("python3.9"),
-            "/usr/local/" => names("cuda-13.9 bin cuda-12.8 cuda-13.10 cuda-13.0"),
-            _ => Vec::new(),
+        read_variable: |name| Some(format!("/{}", name.to_str().unwrap()).into()),
+        read_folder: |folder, visit| match folder.to_str().unwrap() {
+            "/VIRTUAL_ENV/lib/" => list("pkgconfig python3.12", visit),
+            "/CONDA_PREFIX/lib/" => list("python3.9", visit),
+            "/usr/local/" => list("cuda-13.9 bin cuda-12.8 cuda-13.10 cuda-13.0", visit),
+            _ => {}
         },
     };
     let folders = [
@@ -45,17 +50,17 @@ fn linux_looks_in_wheels_then_conda_then_the_system_then_toolkits() {
         "/usr/local/cuda-13.0/lib64/",
         "/opt/cuda/lib64/",
     ];
-    assert_eq!(host.candidates(places("linux"), "13"), folders.map(|folder| format!("{folder}libcublasLt.so.13")));
+    assert_eq!(host.candidates(&on("linux"), "13"), folders.map(|folder| format!("{folder}libcublasLt.so.13")));
 }
 
 #[test]
 fn windows_looks_in_the_same_order_under_its_own_names() {
     let host = Host {
-        read_variable: |name| match name {
+        read_variable: |name| match name.to_str().unwrap() {
             "PATH" => Some(r#"C:\a;;.;relative;C:drive;"D:\b c";\\server\share"#.into()),
-            _ => Some(format!(r"C:\{name}").into()),
+            name => Some(format!(r"C:\{name}").into()),
         },
-        read_folder: |_| names("v12.8 v13.0"),
+        read_folder: |_, visit| list("v12.8 v13.0", visit),
     };
     let folders = [
         "loaded ",
@@ -76,7 +81,7 @@ fn windows_looks_in_the_same_order_under_its_own_names() {
         r"C:\ProgramFiles\NVIDIA GPU Computing Toolkit\CUDA\v13.0\bin\x64\",
         r"C:\ProgramFiles\NVIDIA GPU Computing Toolkit\CUDA\v13.0\bin\",
     ];
-    assert_eq!(host.candidates(places("windows"), "13"), folders.map(|folder| format!("{folder}cublasLt64_13.dll")));
+    assert_eq!(host.candidates(&on("windows"), "13"), folders.map(|folder| format!("{folder}cublasLt64_13.dll")));
 }
 
 #[test]
@@ -90,8 +95,8 @@ fn empty_and_relative_variables_count_as_unset() {
     let empty = Host { read_variable: |_| Some("".into()), ..Host::BARE };
     let relative = Host { read_variable: |_| Some("./cuda".into()), ..Host::BARE };
     for os in ["linux", "windows"] {
-        let unset = Host::BARE.candidates(places(os), "12");
-        assert_eq!(empty.candidates(places(os), "12"), unset);
-        assert_eq!(relative.candidates(places(os), "12"), unset);
+        let unset = Host::BARE.candidates(&on(os), "12");
+        assert_eq!(empty.candidates(&on(os), "12"), unset);
+        assert_eq!(relative.candidates(&on(os), "12"), unset);
     }
 }
