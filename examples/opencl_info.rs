@@ -41,7 +41,7 @@ fn show(property: cl_uint, name: &str, bytes: &[u8]) -> String {
         let entries =
             bytes.chunks_exact(size_of::<cl_name_version>()).map(|entry| entry.split_at(size_of::<cl_version>()));
         entries.map(|(packed, name)| format!("{} {}", text(name), version(packed))).collect::<Vec<_>>().join(", ")
-    } else if has("NUMERIC_VERSION") {
+    } else if has("NUMERIC_VERSION") && bytes.len() == size_of::<cl_version>() {
         version(bytes)
     } else if has("UUID LUID") && !has("VALID") {
         bytes.iter().map(|byte| format!("{byte:02x}")).collect()

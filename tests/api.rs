@@ -30,6 +30,19 @@ mod cuda {
     }
 
     #[test]
+    fn a_wrapper_can_give_result_its_own_error_type() {
+        trait Wrapped {
+            fn result(self) -> Result<(), u32>;
+        }
+        impl Wrapped for CUresult {
+            fn result(self) -> Result<(), u32> {
+                CUresult::result(&self).map_err(|status| status.0)
+            }
+        }
+        assert_eq!(CUDA_ERROR_OUT_OF_MEMORY.result(), Err(2));
+    }
+
+    #[test]
     fn flags_combine() {
         let mut flags = CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING;
         assert!(

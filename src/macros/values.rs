@@ -84,11 +84,14 @@ macro_rules! status {
     ($name:ident, $success:ident) => {
         impl $name {
             /// `Ok` for success, and `Err` for any other value, known or not.
+            ///
+            /// It borrows, so that a wrapper's own trait method `result(self)` comes first
+            /// wherever that trait is in scope, and can give the wrapper's error type.
             #[inline]
-            pub const fn result(self) -> Result<(), Self> {
-                match self {
+            pub const fn result(&self) -> Result<(), Self> {
+                match *self {
                     $success => Ok(()),
-                    _ => Err(self),
+                    error => Err(error),
                 }
             }
 

@@ -14,21 +14,61 @@ pub struct Access<'a> {
     pub set: Option<Set<'a>>,
 }
 
-pub fn major() -> u32 {
+pub fn version() -> Version {
     load().unwrap();
     // SAFETY: it has no conditions.
-    unsafe { cublasLtGetVersion() as u32 / 10_000 }
+    let number = unsafe { cublasLtGetVersion() } as u32;
+    Version::new(number / 10_000, number / 100 % 100)
+}
+
+pub fn major() -> u32 {
+    version().major
 }
 
 pub fn check_each(access: &Access) {
     let known = (0..1000).filter_map(|number| {
         let (name, ty) = (access.describe)(number);
-        Some((name, check(access, number, ty?)))
+        let ty = ty?;
+        // A minor that is not pinned may be older than an attribute.
+        if !RELEASES.contains(&version()) && (access.get)(number, null_mut(), 0, &mut 0) == CUBLAS_STATUS_INVALID_VALUE
+        {
+            println!("skipped {name}, which cuBLASLt {} lacks", version());
+            return None;
+        }
+        Some((name, check(access, number, ty)))
     });
     let outcomes: Vec<_> = known.collect();
     let faults: Vec<_> = outcomes.iter().filter(|outcome| outcome.1.is_err()).collect();
     assert!(!outcomes.is_empty() && faults.is_empty(), "{faults:#?}");
     println!("checked {} attributes, from {}", outcomes.len(), outcomes[0].0);
+}
+
+pub fn check_settings(mut algorithm: cublasLtMatmulAlgo_t) {
+    use cublasLtMatmulAlgoConfigAttributes_t as Setting;
+    let algorithm = std::ptr::from_mut(&mut algorithm);
+    // SAFETY: in both closures the algorithm is a local, and `check` passes buffers of the sizes that it names.
+    let settings = Access {
+        describe: &|number| (format!("{:?}", Setting(number)), Setting(number).value_type(major())),
+        get: &|number, value, room, size| unsafe {
+            cublasLtMatmulAlgoConfigGetAttribute(algorithm, Setting(number), value, room, size)
+        },
+        set: None,
+    };
+    check_each(&settings);
+    check_each(&Access {
+        // An algorithm's ID can only be read.
+        describe: &|number| {
+            if Setting(number) == CUBLASLT_ALGO_CONFIG_ID {
+                (String::new(), None)
+            } else {
+                (settings.describe)(number)
+            }
+        },
+        set: Some(&|number, value, size| unsafe {
+            cublasLtMatmulAlgoConfigSetAttribute(algorithm, Setting(number), value, size)
+        }),
+        ..settings
+    });
 }
 
 fn check(access: &Access, number: u32, ty: ValueType) -> Result<(), String> {

@@ -117,8 +117,7 @@ fn every_descriptor_attribute_has_the_size_that_the_library_reports_and_reads_ba
 #[test]
 #[ignore = "needs a pinned cuBLASLt"]
 fn the_library_exports_what_its_header_declares_but_for_one_function() {
-    let version = unsafe { cublasLtGetVersion() } as u32;
-    let version = Version::new(version / 10_000, version / 100 % 100);
+    let version = attributes::version();
     assert!(RELEASES.contains(&version), "{version} is not pinned: {:?}", load());
     let missing: Vec<_> =
         Symbol::ALL.iter().filter(|symbol| symbol.since() <= version && !symbol.is_available()).collect();
@@ -126,6 +125,13 @@ fn the_library_exports_what_its_header_declares_but_for_one_function() {
     assert!(missing.iter().all(|&&symbol| symbol == Symbol::cublasLtDisableCpuInstructionsSetMask));
     assert!(!Symbol::cublasLtDisableCpuInstructionsSetMask.is_available());
     assert_eq!(unsafe { cublasLtDisableCpuInstructionsSetMask(0) }, 0);
+}
+
+/// An algorithm's capabilities need a GPU, and its settings do not.
+#[test]
+#[ignore = "needs cuBLASLt"]
+fn every_algorithm_setting_has_the_size_that_the_library_reports_and_reads_back() {
+    attributes::check_settings(cublasLtMatmulAlgo_t::default());
 }
 
 #[test]

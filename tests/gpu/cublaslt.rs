@@ -1,4 +1,4 @@
-use crate::attributes::{check_each, major, Access};
+use crate::attributes::{check_each, check_settings, major, Access};
 use crate::gpu;
 use crate::support::cuda::{download, upload};
 use crate::support::Result;
@@ -176,41 +176,19 @@ fn a_transform_transposes_and_scales() -> Result {
 }
 
 #[test]
-#[ignore = "needs a GPU and a pinned cuBLASLt"]
+#[ignore = "needs a GPU"]
 fn every_algorithm_attribute_has_the_size_that_the_library_reports_and_reads_back() -> Result {
-    use {cublasLtMatmulAlgoCapAttributes_t as Capability, cublasLtMatmulAlgoConfigAttributes_t as Setting};
+    use cublasLtMatmulAlgoCapAttributes_t as Capability;
     let _turn = gpu();
-    let mut algorithm = check_product(CUDA_R_16BF, 1, false)?;
-    let algorithm = std::ptr::from_mut(&mut algorithm);
+    let algorithm = check_product(CUDA_R_16BF, 1, false)?;
     check_each(&Access {
         describe: &|number| (format!("{:?}", Capability(number)), Capability(number).value_type(major())),
         get: &|number, value, room, size| unsafe {
-            cublasLtMatmulAlgoCapGetAttribute(algorithm, Capability(number), value, room, size)
+            cublasLtMatmulAlgoCapGetAttribute(&algorithm, Capability(number), value, room, size)
         },
         set: None,
     });
-    let settings = Access {
-        describe: &|number| (format!("{:?}", Setting(number)), Setting(number).value_type(major())),
-        get: &|number, value, room, size| unsafe {
-            cublasLtMatmulAlgoConfigGetAttribute(algorithm, Setting(number), value, room, size)
-        },
-        set: None,
-    };
-    check_each(&settings);
-    check_each(&Access {
-        // An algorithm's ID can only be read.
-        describe: &|number| {
-            if Setting(number) == CUBLASLT_ALGO_CONFIG_ID {
-                (String::new(), None)
-            } else {
-                (settings.describe)(number)
-            }
-        },
-        set: Some(&|number, value, size| unsafe {
-            cublasLtMatmulAlgoConfigSetAttribute(algorithm, Setting(number), value, size)
-        }),
-        ..settings
-    });
+    check_settings(algorithm);
     Ok(())
 }
 
