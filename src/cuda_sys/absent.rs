@@ -12,6 +12,19 @@ pub(super) fn status(why: Absent) -> CUresult {
     }
 }
 
+/// An old driver gives null for a newer code, such as the one that `status` gives on its behalf.
+///
+/// # Safety
+///
+/// `text` is null or can be written.
+#[inline]
+pub(super) unsafe fn unless_refused(answer: CUresult, error: CUresult, text: *mut *const c_char) -> CUresult {
+    match answer {
+        CUresult::CUDA_SUCCESS => answer,
+        _ => error_name(Absent::Symbol, error, text),
+    }
+}
+
 /// Like the driver it refuses an unknown code. Unlike the driver it leaves a text even then.
 ///
 /// # Safety

@@ -30,7 +30,8 @@
 //!
 //! It returns [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`] if there is no driver, and
 //! [`CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER`] if the driver lacks the symbol. [`cuGetErrorName`]
-//! and [`cuGetErrorString`] still give a name. `GPU_FFI_CUDA_LIBRARY` names the file to load.
+//! and [`cuGetErrorString`] still give a name, also for a code that is newer than the driver.
+//! `GPU_FFI_CUDA_LIBRARY` names the file to load.
 //!
 //! # Testing with no GPU
 //!

@@ -1,10 +1,10 @@
 //! Functions, and the other names for them.
 
 /// A function and its pointer type for each export. `else` names the function of the module
-/// `absent` that answers when the call cannot be made.
+/// `absent` that answers when the call cannot be made, and `then` one that amends the library's answer.
 macro_rules! functions {
     ($(fn $name:ident($($param:ident: $ty:ty),*) $(-> $returns:ty)?, $pointer:ident,
-        else $absent:ident($($argument:ident),*), $doc:literal;)*) => {$(
+        else $absent:ident($($argument:ident),*) $(then $amend:ident($($given:ident),*))?, $doc:literal;)*) => {$(
         #[doc = $doc]
         pub type $pointer = unsafe extern "system" fn($($param: $ty),*) $(-> $returns)?;
 
@@ -14,7 +14,9 @@ macro_rules! functions {
             // The name is passed here so that a program links the names of its own calls alone.
             match address(Symbol::$name, stringify!($name)) {
                 // SAFETY: the address is that of the export which the header declares with this type.
-                Ok(found) => core::mem::transmute::<Address, $pointer>(found)($($param),*),
+                Ok(found) => $(absent::$amend)?(
+                    core::mem::transmute::<Address, $pointer>(found)($($param),*) $($(, $given)*)?
+                ),
                 Err(why) => absent::$absent(why $(, $argument)*),
             }
         }

@@ -44,6 +44,41 @@ fn an_old_driver_serves_its_five_symbols_and_refuses_the_rest() {
 }
 
 #[test]
+fn a_code_that_is_newer_than_the_driver_still_has_a_name() {
+    /// # Safety
+    ///
+    /// `text` can be written.
+    unsafe extern "system" fn knows_only_success(error: CUresult, text: *mut *const std::ffi::c_char) -> CUresult {
+        let known = error == CUDA_SUCCESS;
+        *text = if known { c"the driver's".as_ptr() } else { std::ptr::null() };
+        if known {
+            CUDA_SUCCESS
+        } else {
+            CUDA_ERROR_INVALID_VALUE
+        }
+    }
+    // SAFETY: only the two functions of that type are called, with a pointer to a local.
+    in_own_process(
+        |_| {},
+        |_| unsafe {
+            load_with(|_| knows_only_success as PFN_cuGetErrorName as *const c_void).unwrap();
+            for describe in [cuGetErrorName, cuGetErrorString] {
+                let answer = |code| {
+                    let mut text = std::ptr::null();
+                    (describe(code, &mut text), std::ffi::CStr::from_ptr(text))
+                };
+                assert_eq!(answer(CUDA_SUCCESS), (CUDA_SUCCESS, c"the driver's"));
+                assert_eq!(
+                    answer(CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER),
+                    (CUDA_SUCCESS, c"CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER")
+                );
+                assert_eq!(answer(CUresult(9999)), (CUDA_ERROR_INVALID_VALUE, c"unknown status"));
+            }
+        },
+    );
+}
+
+#[test]
 fn a_name_never_falls_back_to_another_suffix() {
     in_own_process(with_driver, |_| {
         let mut small = 0;
@@ -84,7 +119,8 @@ fn the_library_tells_its_path_and_is_never_replaced_or_closed() {
 
 #[test]
 fn a_bad_override_is_explained_and_nothing_else_is_tried() {
-    let faults: [(fn(&Machine), &str); 4] = [
+    type Fault = fn(&Machine);
+    let faults: [(Fault, &str); 4] = [
         (|_| {}, ""),
         (|machine| machine.install("other", "bad.dll"), "it has no cuInit"),
         (|machine| machine.write("bad.dll", b"not a library"), ""),

@@ -44,7 +44,7 @@ constants! {
     CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION: c_uint = 32, "Since CUDA 11.8.";
     CU_TRSF_SEAMLESS_CUBEMAP: c_uint = 64, "Since CUDA 11.8.";
     CU_LAUNCH_PARAM_END_AS_INT: usize = 0, "Since CUDA 11.8.";
-    CU_LAUNCH_PARAM_END: *mut c_void = 0_usize as *mut c_void, "Since CUDA 11.8.";
+    CU_LAUNCH_PARAM_END: *mut c_void = core::ptr::null_mut(), "Since CUDA 11.8.";
     CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT: usize = 1, "Since CUDA 11.8.";
     CU_LAUNCH_PARAM_BUFFER_POINTER: *mut c_void = 1_usize as *mut c_void, "Since CUDA 11.8.";
     CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT: usize = 2, "Since CUDA 11.8.";

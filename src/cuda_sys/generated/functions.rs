@@ -93,8 +93,8 @@ functions! {
     fn cuGLUnmapBufferObject(buffer: GLuint) -> CUresult, PFN_cuGLUnmapBufferObject, else status(), "Since CUDA 11.8. Deprecated.";
     fn cuGLUnmapBufferObjectAsync(buffer: GLuint, hStream: CUstream) -> CUresult, PFN_cuGLUnmapBufferObjectAsync, else status(), "Since CUDA 11.8. Deprecated.";
     fn cuGLUnregisterBufferObject(buffer: GLuint) -> CUresult, PFN_cuGLUnregisterBufferObject, else status(), "Since CUDA 11.8. Deprecated.";
-    fn cuGetErrorName(error: CUresult, pStr: *mut *const c_char) -> CUresult, PFN_cuGetErrorName, else error_name(error, pStr), "Since CUDA 11.8.";
-    fn cuGetErrorString(error: CUresult, pStr: *mut *const c_char) -> CUresult, PFN_cuGetErrorString, else error_name(error, pStr), "Since CUDA 11.8.";
+    fn cuGetErrorName(error: CUresult, pStr: *mut *const c_char) -> CUresult, PFN_cuGetErrorName, else error_name(error, pStr) then unless_refused(error, pStr), "Since CUDA 11.8.";
+    fn cuGetErrorString(error: CUresult, pStr: *mut *const c_char) -> CUresult, PFN_cuGetErrorString, else error_name(error, pStr) then unless_refused(error, pStr), "Since CUDA 11.8.";
     fn cuGetExportTable(ppExportTable: *mut *const c_void, pExportTableId: *const CUuuid) -> CUresult, PFN_cuGetExportTable, else status(), "Since CUDA 11.8.";
     fn cuGraphAddBatchMemOpNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, nodeParams: *const CUDA_BATCH_MEM_OP_NODE_PARAMS) -> CUresult, PFN_cuGraphAddBatchMemOpNode, else status(), "Since CUDA 11.8.";
     fn cuGraphAddChildGraphNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, childGraph: CUgraph) -> CUresult, PFN_cuGraphAddChildGraphNode, else status(), "Since CUDA 11.8.";

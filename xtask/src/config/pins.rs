@@ -68,7 +68,9 @@ impl Pins {
     pub fn text_with(&self, pin: &Pin) -> String {
         let newline = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         let entry = pin.entry().replace('\n', newline);
-        let lines: Vec<_> = self.text.split_inclusive('\n').collect();
+        let body = self.text.trim_start_matches('\u{feff}');
+        let (mark, lines): (_, Vec<_>) =
+            (&self.text[..self.text.len() - body.len()], body.split_inclusive('\n').collect());
         let next = self.releases.iter().position(|other| (&other.api, other.version) > (&pin.api, pin.version));
         let mut starts = (0..lines.len()).filter(|&at| lines[at].trim_start().starts_with("[[release]]"));
         let Some(mut at) = next.and_then(|next| starts.nth(next)) else {
@@ -77,7 +79,7 @@ impl Pins {
         while at > 0 && lines[at - 1].trim_start().starts_with('#') {
             at -= 1;
         }
-        format!("{}{entry}{newline}{}", lines[..at].concat(), lines[at..].concat())
+        format!("{mark}{}{entry}{newline}{}", lines[..at].concat(), lines[at..].concat())
     }
 }
 

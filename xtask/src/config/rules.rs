@@ -153,6 +153,7 @@ pub struct Fallback {
     pub parameter: Option<String>,
     pub returns: Option<String>,
     pub call: String,
+    pub then: Option<String>,
 }
 
 impl Rules {

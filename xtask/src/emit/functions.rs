@@ -32,7 +32,7 @@ pub fn exports(api: &Api, legacy: bool) -> Result<String> {
 }
 
 /// What answers a call that cannot be made.
-fn fallback<'a>(api: &'a Api, name: &str, of: &Signature) -> Result<&'a str> {
+fn fallback(api: &Api, name: &str, of: &Signature) -> Result<String> {
     let rule = api.rules.fallbacks.iter().find(|rule| {
         rule.function.as_ref().is_none_or(|function| function.matches(name))
             && rule.returns.as_ref().is_none_or(|returns| *returns == ty(&of.returns))
@@ -40,7 +40,7 @@ fn fallback<'a>(api: &'a Api, name: &str, of: &Signature) -> Result<&'a str> {
     });
     let rule =
         rule.with_context(|| format!("nothing says what {name} returns when it cannot be called. Add a [[fallback]]"))?;
-    Ok(&rule.call)
+    Ok(rule.then.iter().fold(rule.call.clone(), |call, then| format!("{call} then {then}")))
 }
 
 /// The root's names that C points at another symbol.

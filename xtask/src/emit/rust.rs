@@ -44,6 +44,7 @@ pub fn value(api: &Api, of: &Type, value: &Value) -> String {
         }
         Value::Integer(number) if api.is_enum(of) => format!("{}({})", ty(of), enumerator(api, of, *number)),
         Value::Integer(number) => match api.canonical(of) {
+            Type::Pointer { .. } if *number == 0 => "core::ptr::null_mut()".into(),
             Type::Pointer { .. } => format!("{number}_usize as {}", ty(of)),
             _ => number.to_string(),
         },

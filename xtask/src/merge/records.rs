@@ -15,7 +15,7 @@ pub fn merge(releases: &[Release], name: &str, kept: &mut Record, new: &Record, 
         return Err(format!("it grows from {was} to {is}, and a function takes it by value"));
     }
     let (mut merged, other) = if is.size >= was.size { (new.clone(), &*kept) } else { (kept.clone(), new) };
-    for field in other.fields().filter(|field| !field.hidden) {
+    for field in kept.fields().chain(other.fields()).filter(|field| !field.hidden) {
         let member = format!("its member `{}`", field.name);
         let (Some(before), Some(now)) = (kept.field(&field.name), new.field(&field.name).filter(|now| !now.hidden))
         else {

@@ -2,8 +2,8 @@
 
 use super::scan::{Form, Mention, Scan};
 use crate::config::Rules;
-use crate::model::{Item, Notes, Release};
-use anyhow::{Result, ensure};
+use crate::model::{Item, Notes, Release, Type};
+use anyhow::{Result, bail, ensure};
 use std::collections::BTreeSet;
 
 /// Gives each item its notes, and fails on a name that is neither in the model nor in the rules.
@@ -20,9 +20,9 @@ pub fn for_everything(rules: &Rules, scan: &Scan, release: &mut Release) -> Resu
             (Form::ValueMacro, Some(_)) => continue,
             (Form::Prototype, Some(symbol)) => release.functions.get_mut(&symbol).map(|item| &mut item.notes),
             (Form::Definition, _) => release.inlines.get_mut(name).map(|item| &mut item.notes),
-            (Form::Type, _) => release.types.get_mut(name).map(|item| &mut item.notes),
+            (Form::Type | Form::Tag, _) => release.types.get_mut(name).map(|item| &mut item.notes),
             (Form::ValueMacro | Form::Enumerator, _) => release.constants.get_mut(name).map(|item| &mut item.notes),
-            (Form::Prototype | Form::FunctionMacro, _) => None,
+            (Form::Prototype | Form::FunctionMacro | Form::Variable, _) => None,
         };
         match notes {
             Some(notes) if notes.header.is_empty() => annotate(rules, mention, notes),
@@ -36,8 +36,24 @@ pub fn for_everything(rules: &Rules, scan: &Scan, release: &mut Release) -> Resu
         rules.file(),
         Vec::from_iter(dropped).join("\n  ")
     );
+    let mut used = BTreeSet::new();
+    release.each_type(|ty| used.extend(ty.parts().into_iter().filter_map(named)));
+    if let Some(name) = used.iter().find(|&name| !release.types.contains_key(name)) {
+        let users =
+            release.functions.iter().filter(|(_, item)| item.def.pointer().mentions(name)).map(|(user, _)| user);
+        let holders = release.types.iter().filter(|(_, item)| item.def.kind.types().iter().any(|ty| ty.mentions(name)));
+        let user = users.chain(holders.map(|(user, _)| user)).next().map_or("a constant", String::as_str);
+        bail!(
+            "{user} uses the type {name}, which is skipped or not supported. List {user} under [skip] in {}",
+            rules.file()
+        );
+    }
     inherit_notes(release);
     Ok(())
+}
+
+fn named(ty: &Type) -> Option<String> {
+    ty.name().filter(|_| matches!(ty, Type::Named(_))).map(str::to_owned)
 }
 
 fn annotate(rules: &Rules, mention: &Mention, notes: &mut Notes) {

@@ -9,6 +9,8 @@ use std::sync::{Arc, Mutex};
 
 /// Starts the names of the constants through which we put questions to the compiler.
 pub const PROBE: &str = "gpu_ffi_probe_";
+/// The file that includes the headers and then asks the questions. It is never on disk.
+pub const MAIN_FILE: &str = "gpu-ffi.h";
 
 pub fn require_libclang() -> Result<()> {
     clang_sys::load_manually().map(drop).map_err(|reason| {
@@ -80,7 +82,7 @@ impl<'a> Reader<'a> {
         let includes: String = self.rules.headers.iter().map(|header| format!("#include <{header}>\n")).collect();
         let defines = [0, variant].into_iter().flat_map(|variant| &self.rules.variants[variant].defines);
         bindgen::builder()
-            .header_contents("gpu-ffi.h", &(includes + probes))
+            .header_contents(MAIN_FILE, &(includes + probes))
             .detect_include_paths(false)
             // C11, because C99 has no _Alignas. No SIMD, because its types come from the compiler's headers.
             .clang_args(["-std=c11", "-nostdinc", "-w", "-U__SSE__", "-U__SSE2__", "-U__MMX__"])

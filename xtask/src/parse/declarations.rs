@@ -34,6 +34,12 @@ pub fn read(file: &syn::File, variant: usize) -> Result<Found> {
 impl Found {
     fn item(&mut self, item: &syn::Item, variant: usize) -> Result<()> {
         let (name, kind) = match item {
+            // bindgen's generic helpers. The struct that needs one is refused, under its own name.
+            syn::Item::Struct(syn::ItemStruct { generics, .. }) | syn::Item::Impl(syn::ItemImpl { generics, .. })
+                if !generics.params.is_empty() =>
+            {
+                return Ok(());
+            }
             syn::Item::Type(alias) => (&alias.ident, Kind::Alias(ty(&alias.ty)?)),
             syn::Item::Use(item) => {
                 let syn::UseTree::Path(path) = &item.tree else { bail!("not an alias") };

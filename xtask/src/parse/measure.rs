@@ -1,6 +1,6 @@
 //! Asks the compiler for every size, offset and macro value, on each target of the rules.
 
-use super::clang::{PROBE, Reader};
+use super::clang::{MAIN_FILE, PROBE, Reader};
 use super::declarations::number;
 use super::macros::{Number, integer_type};
 use super::scan::Scan;
@@ -25,8 +25,9 @@ pub fn layouts_and_values(
     }
     let mut targets = Vec::new();
     for target in &rules.targets {
-        let file = reader.answers(variant, target, &questions.text()).with_context(|| {
-            format!("if a macro named below is no value, list it under [skip] in {}, with the reason", rules.file())
+        let file = reader.answers(variant, target, &questions.text()).map_err(|error| {
+            let question = questions.blamed_by(&error.to_string(), rules.headers.len()).unwrap_or("a macro");
+            error.context(format!("{question} is no value. List it under [skip] in {}, with the reason", rules.file()))
         })?;
         let answers = questions.answers(&file);
         record_layouts(release, variant, &answers)?;
@@ -88,11 +89,14 @@ fn place_questions(record: &str, field: &str) -> [String; 2] {
 
 impl Questions {
     fn text(&self) -> String {
-        // The line directive makes an error name its question.
-        let lines = self.0.iter().enumerate().map(|(at, (question, ty))| {
-            format!("#line 1 \"{question}\"\nconst {ty} {PROBE}{at} = ({ty})({question});\n")
-        });
-        lines.collect()
+        let lines = self.0.iter().enumerate();
+        lines.map(|(at, (question, ty))| format!("const {ty} {PROBE}{at} = ({ty})({question});\n")).collect()
+    }
+
+    /// The question on the line that clang names first. A line for each header comes before the questions.
+    fn blamed_by(&self, error: &str, headers: usize) -> Option<&str> {
+        let line: usize = error.split_once(&format!("{MAIN_FILE}:"))?.1.split(':').next()?.parse().ok()?;
+        Some(self.0.get_index(line.checked_sub(headers + 1)?)?.0)
     }
 
     fn answers(&self, file: &syn::File) -> Answers {

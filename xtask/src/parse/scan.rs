@@ -24,7 +24,10 @@ pub enum Form {
     /// A function with a body.
     Definition,
     Type,
+    /// The tag of a struct, union or enum that is defined here.
+    Tag,
     Enumerator,
+    Variable,
 }
 
 #[derive(Clone, Debug)]
@@ -157,6 +160,9 @@ impl File<'_> {
         for (at, pair) in tokens.windows(2).enumerate() {
             if matches!(pair[0], "struct" | "union" | "enum") && is_word(pair[1]) {
                 self.scan.tags.insert(pair[1].to_owned(), pair[0].to_owned());
+                if matches!(tokens.get(at + 2), Some(&"{" | &";")) {
+                    self.mention(pair[1], Form::Tag, &[]);
+                }
             }
             if pair[1] == "{" && (pair[0] == "enum" || (at > 0 && tokens[at - 1] == "enum")) {
                 let body = tokens[at + 1..].split(|&token| token == "}").next().unwrap_or_default();
@@ -171,7 +177,8 @@ impl File<'_> {
                 (true, _) => self.mention(name, Form::Type, &[]),
                 (false, true) => self.mention(name, Form::Definition, tokens),
                 (false, false) if after_braces.contains(&"(") => self.mention(name, Form::Prototype, tokens),
-                (false, false) => {}
+                (false, false) if self.scan.tags.contains_key(name) => {}
+                (false, false) => self.mention(name, Form::Variable, &[]),
             }
         }
     }

@@ -26,7 +26,10 @@ fn main() -> Result {
     let name = cuda::device_name(device)?;
     let row = |what: &str, unit: &str, [ours, theirs]: [f64; 2], peer: &str| {
         let verdict = if ours >= 0.98 * theirs { "met" } else { "MISSED" };
-        println!("| {what}, {name} | {ours:.0} {unit} | {peer}: {theirs:.0} | {:.3} × | ≥ 0.98 ×: {verdict} |", ours / theirs);
+        println!(
+            "| {what}, {name} | {ours:.0} {unit} | {peer}: {theirs:.0} | {:.3} × | ≥ 0.98 ×: {verdict} |",
+            ours / theirs
+        );
     };
     row("Launches of an empty kernel", "a second", launches()?, "C");
     row("8192³ product in bf16", "TFLOP/s", products()?, "PyTorch");
@@ -49,7 +52,10 @@ fn launches() -> Result<[f64; 2]> {
         let pointer = calls::raw(c"libcuda.so.1", c"cuLaunchKernel");
         let launch = |_| cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, null_mut(), null_mut(), null_mut()).result();
         let mut ours = || seconds(|| (0..LAUNCHES).try_for_each(launch).unwrap());
-        calls::alternate(21, [&mut ours, &mut || seconds(|| launch_from_c(pointer, kernel, LAUNCHES).result().unwrap())])
+        calls::alternate(
+            21,
+            [&mut ours, &mut || seconds(|| launch_from_c(pointer, kernel, LAUNCHES).result().unwrap())],
+        )
     };
     Ok(times.map(|time| f64::from(LAUNCHES) / time))
 }
@@ -83,10 +89,39 @@ fn products() -> Result<[f64; 2]> {
         cublasLtMatmulDescCreate(&mut operation, CUBLAS_COMPUTE_32F, CUDA_R_32F).result()?;
         cublasLtMatrixLayoutCreate(&mut layout, CUDA_R_16BF, SIDE as u64, SIDE as u64, SIDE as i64).result()?;
         cublasLtMatmulPreferenceCreate(&mut preference).result()?;
-        cublasLtMatmulPreferenceSetAttribute(preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, from_ref(&room).cast(), 8).result()?;
-        cublasLtMatmulAlgoGetHeuristic(handle, operation, layout, layout, layout, layout, preference, 1, &mut best, &mut 0).result()?;
+        cublasLtMatmulPreferenceSetAttribute(
+            preference,
+            CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES,
+            from_ref(&room).cast(),
+            8,
+        )
+        .result()?;
+        cublasLtMatmulAlgoGetHeuristic(
+            handle, operation, layout, layout, layout, layout, preference, 1, &mut best, &mut 0,
+        )
+        .result()?;
         let (alpha, beta) = (from_ref(&1_f32).cast(), from_ref(&0_f32).cast());
-        let multiply = |_| cublasLtMatmul(handle, operation, alpha, a, layout, b, layout, beta, d, layout, d, layout, &best.algo, workspace, room, null_mut()).result();
+        let multiply = |_| {
+            cublasLtMatmul(
+                handle,
+                operation,
+                alpha,
+                a,
+                layout,
+                b,
+                layout,
+                beta,
+                d,
+                layout,
+                d,
+                layout,
+                &best.algo,
+                workspace,
+                room,
+                null_mut(),
+            )
+            .result()
+        };
         calls::alternate(41, [&mut || seconds(|| (0..PRODUCTS).try_for_each(multiply).unwrap()), &mut torch])
     };
     drop(ask);

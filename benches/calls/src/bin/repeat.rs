@@ -9,7 +9,16 @@ use std::time::Instant;
 #[inline(never)]
 fn repeat(calls: u64, succeeds: &impl Fn() -> bool) {
     for _ in 0..calls / 8 {
-        assert!(succeeds() && succeeds() && succeeds() && succeeds() && succeeds() && succeeds() && succeeds() && succeeds());
+        assert!(
+            succeeds()
+                && succeeds()
+                && succeeds()
+                && succeeds()
+                && succeeds()
+                && succeeds()
+                && succeeds()
+                && succeeds()
+        );
     }
 }
 

@@ -1,0 +1,147 @@
+use crate::{assert_has, assert_stops, generate, releases, rules};
+
+#[test]
+fn functions_keep_cs_names_and_types() {
+    let header = "#include <stddef.h>
+        typedef struct stream_st *stream;
+        typedef void (*hook)(int, const char *message);
+        int run(stream in, size_t type, hook fn, float values[], const void *const *list);";
+    let expected = [
+        "fn run(in_: stream, type_: usize, fn_: hook, values: *mut f32, list: *const *const c_void) -> c_int, PFN_run",
+        "pub type hook = Option<unsafe extern \"system\" fn(c_int, message: *const c_char)>;",
+        "pub type stream = *mut stream_st;",
+    ];
+    assert_has(&generate("", &[header]).unwrap(), &expected);
+}
+
+#[test]
+fn macros_with_casts_calls_and_other_names_are_constants() {
+    let header = "typedef struct s *handle; typedef int device; typedef enum { RED = 4 } colour;
+        #define TWICE(x) (2 * (x))
+        #define DEFAULT ((handle)0x2)
+        #define CPU ((device)-1)
+        #define SIX TWICE(3)
+        #define TOP (1 << 31)
+        #define WARM RED
+        #define NAME \"toy\"
+        #define HALF 0.5f";
+    let expected = [
+        "DEFAULT: handle = 2_usize as handle",
+        "CPU: device = -1",
+        "SIX: u32 = 6",
+        "TOP: u32 = 2147483648",
+        "WARM: colour = colour(4)",
+        "NAME: &CStr = c\"toy\"",
+        "HALF: f32 = 0.5",
+    ];
+    assert_has(&generate("constants.otherwise = 'u32'\nskip.TWICE = 'why'", &[header]).unwrap(), &expected);
+}
+
+#[test]
+fn a_heading_gives_its_group_a_type_and_a_table() {
+    let header =
+        "typedef unsigned long long toy_flags;\n/* toy_flags */\n#define A 1\n/* reserved */\n#define B (1 << 4)\n";
+    let rules = "[constants]\nheading = 'toy_\\w+'\nremarks = 'reserved'";
+    assert_has(
+        &generate(rules, &[header]).unwrap(),
+        &["A: toy_flags = 1", "B: toy_flags = 0x10", "FLAGS: toy_flags {"],
+    );
+    assert_stops(generate(rules, &[&format!("{header}/* other */\n#define C 1")]), &["toy.h", "C a type", "\"other\""]);
+}
+
+#[test]
+fn anonymous_types_are_named_for_parent_and_member_wherever_they_stand() {
+    let header = |first| {
+        format!("typedef struct p_st {{ union {{ {first} struct {{ int x; }} b; }} u; struct tag {{ int y; }} t; }} p;")
+    };
+    for first in ["", "struct { char c; } a;"] {
+        let text = generate("", &[&header(first)]).unwrap();
+        assert_has(&text, &["struct p_st_u_b {\n    x: c_int", "union p_st_u {", "t: tag,"]);
+        assert!(!text.contains("bindgen"));
+    }
+}
+
+#[test]
+fn headers_are_read_as_c11() {
+    let header = "struct map {\n#if __STDC_VERSION__ >= 201112L\n_Alignas(64)\n#endif\nlong long words[2]; };";
+    assert_has(&generate("", &[header]).unwrap(), &["#[repr(align(64))] struct map"]);
+}
+
+#[test]
+fn padding_is_hidden_unless_it_is_the_whole_content() {
+    let text = generate(
+        "hidden.'\\w+\\.pad'.reason = 'why'",
+        &["struct a { int x; char pad[4]; }; struct b { char pad[8]; };"],
+    );
+    assert_has(&text.unwrap(), &["#[doc(hidden)] pad: [c_char; 4];", "\n    pad: [c_char; 8], \"Since"]);
+}
+
+#[test]
+fn an_inline_that_only_forwards_is_kept() {
+    let header = "typedef struct { int x; } d; int init_(d *to, unsigned long long size, int kind);
+        static inline int init(d *to, int kind) { return init_(to, sizeof(*to), kind); }";
+    assert_has(
+        &generate("", &[header]).unwrap(),
+        &["fn init(to: *mut d, kind: c_int) -> c_int = init_(to, size_of_pointee(to), kind)"],
+    );
+}
+
+#[test]
+fn nothing_is_dropped_in_silence() {
+    let cases = [
+        ("#define lost(x) x", "toy.h: lost"),
+        ("#define lost", "the macro lost has no value"),
+        ("#define lost struct", "lost"),
+        ("#ifdef NEVER\n#define lost 1\n#endif", "toy.h: lost"),
+        ("#ifdef NEVER\nint __attribute__((cold)) lost(void);\n#endif", "toy.h: lost"),
+        ("#ifdef NEVER\ntypedef void (*lost)(int);\n#endif", "toy.h: lost"),
+        ("#ifdef NEVER\nstruct lost { int x; };\n#endif", "toy.h: lost"),
+        ("#ifdef NEVER\nextern int lost;\n#endif", "toy.h: lost"),
+        ("enum e { KEPT,\n#ifdef NEVER\nlost\n#endif\n};", "toy.h: lost"),
+        ("static inline int lost(int x) { return x + 1; }", "the inline function lost"),
+    ];
+    for (header, message) in cases {
+        assert_stops(generate("", &[header]), &[message, "Toy 1.0", "[skip]", "headers/toy.toml"]);
+        assert!(!generate("skip.lost = 'why'", &[header]).unwrap().contains("lost"), "{header}");
+    }
+}
+
+#[test]
+fn what_is_not_understood_stops_the_generator_by_name() {
+    let cases = [
+        ("int odd(int first, ...);", "variadic"),
+        ("struct odd { int bits : 3; };", "bit-field"),
+        ("struct __attribute__((packed)) odd { char a; int b; };", "packed"),
+        ("extern int odd;", "global variable"),
+        ("struct odd { struct { int a, b; }; };", "anonymous member"),
+        ("enum odd { WIDE = 1LL << 40 };", "as wide as an int"),
+        ("void odd(void);", "[[fallback]]"),
+        ("int odd(long double x);", "not supported"),
+        ("#define odd -1", "cannot hold"),
+    ];
+    for (header, message) in cases {
+        assert_stops(generate("constants.otherwise = 'u32'", &[header]), &["odd", message]);
+    }
+    assert_stops(generate("", &["#include <absent.h>"]), &["absent.h"]);
+}
+
+#[test]
+fn an_attributes_type_comes_from_its_comment_or_a_correction() {
+    let rules = "[attributes]\nenums = 'attribute'\nspellings = { int32_t = 'I32' }\n";
+    let header =
+        "typedef enum {\n/** Words that are not copied.\n * int32_t, default 0 */\nA,\n/** Unsaid. */\nB } attribute;";
+    assert_stops(generate(rules, &[header]), &["attribute B", "[attributes.corrections]"]);
+    let text =
+        generate(&format!("{rules}corrections.B = {{ type = 'U64', reason = 'why' }}"), &[header, header]).unwrap();
+    assert_has(&text, &["0 in [1, 2] => I32", "1 in [1, 2] => U64"]);
+    assert!(!text.contains("Words"));
+}
+
+#[test]
+fn a_headers_line_endings_do_not_matter() {
+    let header = "#define A \\\n 3\n/* note */\nint f(void);\n";
+    let both = [header, &header.replace('\n', "\r\n")]
+        .map(|header| generate("constants.otherwise = 'u32'", &[header]).unwrap());
+    assert_eq!(both[0], both[1]);
+    assert_eq!(releases(&rules("constants.otherwise = 'u32'"), &[header]).unwrap()[0].constants.len(), 1);
+}
