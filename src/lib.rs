@@ -42,3 +42,10 @@ pub mod cuda_sys;
 
 pub use loader::{Attempt, Library, LoadError};
 pub use version::Version;
+
+/// Runs the manual's samples as tests.
+#[cfg(all(doctest, feature = "cuda"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/porting.md")]
+#[doc = include_str!("../docs/versions.md")]
+struct Manual;

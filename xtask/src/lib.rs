@@ -1,7 +1,7 @@
 //! The generator of gpu-ffi, and the commands around it.
 //!
 //! Data flows one way: [`config`] → [`fetch`] → [`parse`] → [`model`] → [`merge`] → [`emit`].
-//! No stage knows an API by name. The [`tasks`] run the stages, and do.
+//! No stage knows an API by name. The [`tasks`] are the commands, which run the stages.
 
 pub mod config;
 pub mod emit;
