@@ -11,7 +11,9 @@ import torch
 
 def main() -> None:
     side, products = int(sys.argv[1]), int(sys.argv[2])
-    a, b, d = ((torch.rand(side, side, device="cuda") * 2 - 1).bfloat16() for _ in range(3))
+    a, b, d = (
+        (torch.rand(side, side, device="cuda") * 2 - 1).bfloat16() for _ in range(3)
+    )
     for _ in sys.stdin:
         torch.cuda.synchronize()
         start = time.perf_counter()
