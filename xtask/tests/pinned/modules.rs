@@ -16,13 +16,10 @@ fn each_name_in_each_module_reaches_the_symbol_or_has_the_value_that_c_gives_it(
     let root = copy_of_the_crate("modules");
     let (driver, source, program) = (root.join("libmock.so"), root.join("program.c"), root.join("program"));
 
-    // Each export returns its own number.
-    let exports = api
-        .functions
-        .keys()
-        .enumerate()
-        .map(|(number, symbol)| format!("int {symbol}(void) {{ return {}; }}\n", 10_000 + number));
-    fs::write(&source, exports.collect::<String>()).unwrap();
+    // Each export starts the program's next line with its own name.
+    let exports =
+        api.functions.keys().map(|name| format!("int {name}(void) {{ dprintf(1, \"{name} \"); return 0; }}\n"));
+    fs::write(&source, "#include <stdio.h>\n".to_owned() + &exports.collect::<String>()).unwrap();
     command("cc -shared -fPIC -o").arg(&driver).arg(&source).run().unwrap();
 
     let mut from_c = String::new();
@@ -46,6 +43,7 @@ fn each_name_in_each_module_reaches_the_symbol_or_has_the_value_that_c_gives_it(
     };
     let from_rust = run("run").read().unwrap();
     assert!(from_c.lines().count() > 16 * 900 && from_c.lines().count() == from_rust.lines().count());
+    assert!(from_c.contains("\ncuCtxCreate_v4 v13_0::cuCtxCreate 0\n"));
     let differences: Vec<_> = from_c.lines().zip(from_rust.lines()).filter(|(c, rust)| c != rust).collect();
     assert!(differences.is_empty(), "(C, Rust): {differences:#?}");
 
@@ -95,7 +93,9 @@ fn c_program(api: &Api, release: &Release) -> String {
         .chain(values)
         .map(|(name, value)| format!("printf(\"{module}::{name} %u\\n\", (unsigned){value});\n"))
         .collect();
-    format!("#include <stdio.h>\n{includes}int main(void) {{\nint (*volatile at)(void);\n{lines}}}\n")
+    format!(
+        "#include <stdio.h>\n{includes}int main(void) {{\nint (*volatile at)(void);\nsetbuf(stdout, 0);\n{lines}}}\n"
+    )
 }
 
 fn rust_program(api: &Api) -> String {
