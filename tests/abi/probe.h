@@ -36,7 +36,8 @@ enum { SAME = 0, AT_MOST = 1, TYPE_DIFFERS = 2 };
 #define VALUE(name, value) report("constant " #name, "", (number)(value), (value) < 0, SAME);
 #define POINTER(name, value) report("constant " #name, "", (uintptr_t)(value), 0, SAME);
 #define TEXT(name, value) report("constant " #name, value, 0, 0, SAME);
-#define REAL(name, value) report("constant " #name, "", bits_of(value), sizeof(value), SAME);
+/* The cast drops the excess precision that a constant has on 32-bit x86. */
+#define REAL(name, value) report("constant " #name, "", bits_of((__typeof__(value))(value)), sizeof(value), SAME);
 
 static inline number bits_of(double value)
 {

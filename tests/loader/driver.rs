@@ -243,9 +243,9 @@ fn the_working_folder_is_never_searched() {
         machine.install("other", "work/bin/cublasLt64_13.dll");
     };
     in_own_process(setup, |machine| {
-        // A real library may be found or not.
+        // The system's own libraries may be found or not.
         let _ = (load(), gpu_ffi::cl_sys::load(), gpu_ffi::cublaslt_sys::load());
-        assert_eq!(machine.log(), [""; 0]);
+        assert!(!machine.log().contains(&"open other".to_owned()));
     });
 }
 

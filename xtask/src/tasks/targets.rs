@@ -81,6 +81,9 @@ fn run_tests(inputs: &Inputs, toolchain: &Toolchain, triple: &str, compiler: &st
             in_wine(&mut cargo, &prefix);
         } else {
             cargo.env("GPU_FFI_TEST_MOCKS", &mocks).env("GPU_FFI_TEST_RUNNER", runner);
+            // Otherwise the cross loader takes the machine's own 32-bit C library, and hangs at the first thread.
+            let libraries = format!("/usr/{}/lib", compiler.trim_end_matches("-gcc"));
+            cargo.env(format!("CARGO_TARGET_{key}_RUSTFLAGS"), format!("-Clink-arg=-Wl,-rpath,{libraries}"));
         }
         cargo
     };
@@ -99,7 +102,8 @@ fn run_tests(inputs: &Inputs, toolchain: &Toolchain, triple: &str, compiler: &st
 }
 
 fn in_wine<'a>(command: &'a mut Command, prefix: &Path) -> &'a mut Command {
-    command.env("WINEPREFIX", prefix).env("WINEDEBUG", "-all").env("WINEDLLOVERRIDES", "mscoree,mshtml=")
+    // Wine would ask to install .NET and a browser, and put its own OpenCL in place of our mock.
+    command.env("WINEPREFIX", prefix).env("WINEDEBUG", "-all").env("WINEDLLOVERRIDES", "mscoree,mshtml=;opencl=n")
 }
 
 /// Makes a Windows of our own, with the mock driver and the one DLL that Rust needs and Wine 8 lacks.
