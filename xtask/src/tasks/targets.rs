@@ -58,10 +58,9 @@ pub fn run(project: &Project) -> Result<()> {
     let releases = inputs.rules.iter().map(|rules| inputs.releases(rules)).collect::<Result<Vec<_>>>()?;
     for (triple, layouts) in COMPILED {
         step(&format!("{triple}, compiled only"), || {
-            toolchain
-                .cargo("clippy --quiet --all-targets --all-features", triple)
-                .args(["--", "-D", "warnings"])
-                .run()?;
+            // With a standard library built for Android, that lint fires on what is already const.
+            let lints = ["--", "-D", "warnings", "-A", "clippy::missing_const_for_thread_local"];
+            toolchain.cargo("clippy --quiet --all-targets --all-features", triple).args(lints).run()?;
             assert_layouts(&inputs, &releases, triple, layouts)
         })?;
     }
