@@ -34,6 +34,8 @@
 /**********
  * cl_amd_device_attribute_query
  */
+/* Debian's and AMD's own headers have these two, and the probe may meet them. */
+#ifndef CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD
 #define CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD 1
 
 typedef union {
@@ -49,6 +51,7 @@ typedef union {
         cl_char function;
     } pcie;
 } cl_device_topology_amd;
+#endif
 
 /**********
  * cl_amd_copy_buffer_p2p

@@ -1,4 +1,4 @@
-//! The ABI check must catch each kind of fault.
+//! The ABI check must catch each kind of fault, in the bindings or in a user's headers.
 
 use crate::{INPUTS, copy_of_the_crate};
 use std::fs;
@@ -60,4 +60,28 @@ fn each_planted_fault_is_caught_by_name() {
         assert!(!passed && output.contains(message), "{message:?} is not in:\n{output}");
         fs::write(&file, original).unwrap();
     }
+}
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn headers_that_are_not_pinned_get_a_list_of_what_differs_and_what_they_lack() {
+    let root = copy_of_the_crate("unpinned");
+    let pinned = &INPUTS.cache.includes(INPUTS.pins.of("opencl").last().unwrap()).unwrap()[0];
+    let theirs = root.join("headers/theirs");
+    // Like Debian's, these headers declare a name of our cl_vendor.h themselves.
+    let patched = format!(
+        "#include \"{}/CL/cl_ext.h\"\n#undef CL_DEVICE_NAME\n#undef CL_DEVICE_VENDOR\n#define CL_DEVICE_VENDOR 7\n\
+         #define CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD 1\ntypedef union {{ cl_uint raw[6]; }} cl_device_topology_amd;\n",
+        pinned.display()
+    );
+    fs::create_dir_all(theirs.join("CL")).unwrap();
+    fs::write(theirs.join("CL/cl_ext.h"), format!("#pragma once\n{patched}")).unwrap();
+
+    let mut test = cargo(&INPUTS.project, "test --quiet --no-default-features --features opencl,abi-check --test abi");
+    test.env("GPU_FFI_OPENCL_INCLUDE", std::env::join_paths([&theirs, pinned]).unwrap());
+    let output = test.current_dir(&root).env_remove("CARGO_TARGET_DIR").output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(text.contains("note: the headers lack a name in VALUE(CL_DEVICE_NAME,"), "{text}");
+    assert!(text.contains("constant CL_DEVICE_VENDOR: the value is 7 in C and 4140 in Rust"), "{text}");
+    assert!(!output.status.success());
 }
