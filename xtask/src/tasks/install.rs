@@ -47,14 +47,14 @@ pub fn packages(needs: impl IntoIterator<Item = Need>) -> Result<()> {
     if !command("apt-get --version").works() {
         bail!("this needs {what}. Install that and run the command again (Debian's packages: {packages})");
     }
-    let sudo = if is_root() { "" } else { "sudo" };
+    let sudo = if is_root() { "" } else { "sudo " };
     ensure!(
         sudo.is_empty() || command("sudo --version").works(),
         "this needs {what}. As root, run: apt-get install {packages}"
     );
-    println!("Installing {what}: {sudo} apt-get install {packages}");
+    println!("Installing {what}: {sudo}apt-get install {packages}");
     let apt = |arguments: &str| -> Command {
-        command(&format!("{sudo} env DEBIAN_FRONTEND=noninteractive apt-get -qq {arguments}"))
+        command(&format!("{sudo}env DEBIAN_FRONTEND=noninteractive apt-get -qq {arguments}"))
     };
     // One unreachable source fails an update, and may have nothing that we need.
     if let Err(error) = apt("update").run() {
