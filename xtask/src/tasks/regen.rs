@@ -15,8 +15,8 @@ pub fn run(project: &Project, check: bool) -> Result<()> {
     parse::require_libclang()?;
     inputs.fetch()?;
     let mut files = Files::new();
-    for rules in &inputs.rules {
-        files.extend(emit::api(&merge::api(rules, inputs.releases(rules)?)?)?);
+    for (rules, releases) in inputs.rules.iter().zip(inputs.all_releases()?) {
+        files.extend(emit::api(&merge::api(rules, releases)?)?);
         for entry in rules.unused() {
             eprintln!("warning: no pinned release needs the entry '{entry}' in {}", rules.file());
         }
@@ -78,6 +78,12 @@ impl Inputs {
     /// The folders to search for a release's headers, ours last.
     pub fn includes(&self, pin: &Pin) -> Result<Vec<PathBuf>> {
         Ok([self.cache.includes(pin)?, self.project.own_includes().into()].concat())
+    }
+
+    /// Each API's releases, in the order of the rules.
+    pub fn all_releases(&self) -> Result<Vec<Vec<Release>>> {
+        let releases: Vec<_> = self.rules.par_iter().map(|rules| self.releases(rules)).collect();
+        releases.into_iter().collect()
     }
 
     /// Every pinned release of an API, oldest first.

@@ -55,7 +55,7 @@ pub fn run(project: &Project) -> Result<()> {
         step(&format!("{triple}, under {runner}"), || run_tests(&inputs, &toolchain, triple, compiler, runner))?;
     }
     step(&format!("{MUSL}, static"), || static_musl(&toolchain))?;
-    let releases = inputs.rules.iter().map(|rules| inputs.releases(rules)).collect::<Result<Vec<_>>>()?;
+    let releases = inputs.all_releases()?;
     for (triple, layouts) in COMPILED {
         step(&format!("{triple}, compiled only"), || {
             // With a standard library built for Android, that lint fires on what is already const.

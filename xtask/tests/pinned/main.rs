@@ -17,9 +17,7 @@ static INPUTS: LazyLock<Inputs> = LazyLock::new(|| {
     inputs
 });
 
-/// Every release of each API, in the order of the rules.
-static RELEASES: LazyLock<Vec<Vec<Release>>> =
-    LazyLock::new(|| INPUTS.rules.iter().map(|rules| INPUTS.releases(rules).unwrap()).collect());
+static RELEASES: LazyLock<Vec<Vec<Release>>> = LazyLock::new(|| INPUTS.all_releases().unwrap());
 
 /// A copy of the crate to change. Its `target` lasts between runs.
 fn copy_of_the_crate(name: &str) -> PathBuf {

@@ -1,10 +1,10 @@
 //! The cost of a call, through the programs in benches/calls.
 
-use super::{Row, alternate};
+use super::{FAILED, Row, alternate};
 use crate::project::Project;
 use crate::tasks::demo::NOTHING_TO_RUN_ON;
 use crate::tasks::shell::{Run, cargo, command};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -127,7 +127,11 @@ impl Bench {
         match output.status.code() {
             Some(0) => rows.push(first_call("The first call, real driver", &mut self.program("release", "first"))?),
             Some(NOTHING_TO_RUN_ON) => rows.push("| On a GPU | not measured: this machine has none | | | |".into()),
-            _ => bail!("the GPU benchmark failed:\n{}", String::from_utf8_lossy(&output.stderr)),
+            // The other rows took minutes, and still hold.
+            _ => {
+                eprintln!("The GPU benchmark failed:\n{}", String::from_utf8_lossy(&output.stderr));
+                rows.push(format!("| On a GPU | {FAILED}: the reason is above | | | |"));
+            }
         }
         Ok(rows)
     }

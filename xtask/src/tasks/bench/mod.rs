@@ -7,12 +7,16 @@ use super::install::{self, Need};
 use crate::project::Project;
 use anyhow::{Result, ensure};
 
+/// Marks a row that could not be measured.
+const FAILED: &str = "FAILED";
+
 pub fn run(project: &Project) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the benchmarks need Linux");
     install::packages([Need::program("valgrind --version", "valgrind")])?;
     let rows = [calls::rows(project)?, builds::rows(project)?].concat();
     println!("\n| Measure | gpu-ffi | Beside | Result | Goal |\n|---|---|---|---|---|");
     rows.iter().for_each(|row| println!("{row}"));
+    ensure!(!rows.iter().any(|row| row.contains(FAILED)), "a benchmark failed");
     Ok(())
 }
 
