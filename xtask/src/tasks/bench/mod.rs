@@ -32,7 +32,7 @@ struct Row<'a> {
 impl Row<'_> {
     fn ratio(&self, goal: Option<f64>) -> String {
         let ratio = self.ours / self.theirs;
-        self.text(&format!("{ratio:.2} ×"), goal.map(|goal| (format!("≤ {goal:.2} ×"), ratio <= goal)))
+        self.text(&format!("{ratio:.3} ×"), goal.map(|goal| (format!("≤ {goal:.2} ×"), ratio <= goal)))
     }
 
     /// For counts, which are exact but for a trace of start-up noise.
