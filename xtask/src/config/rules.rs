@@ -177,6 +177,11 @@ impl Rules {
         format!("headers/{}.toml", self.api)
     }
 
+    /// C that includes the headers, with a line for each.
+    pub fn include_lines(&self) -> String {
+        self.headers.iter().map(|header| format!("#include <{header}>\n")).collect()
+    }
+
     pub fn feature(&self, variant: usize) -> Option<&str> {
         self.variants[variant].feature.as_deref()
     }

@@ -21,6 +21,18 @@ pub fn require_libclang() -> Result<()> {
     })
 }
 
+/// What makes clang read one variant of the headers for `triple`, with nothing of the machine's.
+pub fn clang_arguments(rules: &Rules, variant: usize, triple: &str, includes: &[PathBuf]) -> Vec<String> {
+    // C11, because C99 has no _Alignas. No SIMD, because its types come from the compiler's headers.
+    let mut arguments =
+        ["-std=c11", "-nostdinc", "-w", "-U__SSE__", "-U__SSE2__", "-U__MMX__"].map(String::from).to_vec();
+    arguments.push(format!("--target={triple}"));
+    arguments.extend(includes.iter().map(|folder| format!("-I{}", folder.display())));
+    let defines = [0, variant].into_iter().flat_map(|variant| &rules.variants[variant].defines);
+    arguments.extend(defines.map(|define| format!("-D{define}")));
+    arguments
+}
+
 pub struct Reader<'a> {
     rules: &'a Rules,
     includes: &'a [PathBuf],
@@ -79,16 +91,10 @@ impl<'a> Reader<'a> {
     }
 
     fn builder(&self, variant: usize, target: &Target, probes: &str, observer: Observer) -> bindgen::Builder {
-        let includes: String = self.rules.headers.iter().map(|header| format!("#include <{header}>\n")).collect();
-        let defines = [0, variant].into_iter().flat_map(|variant| &self.rules.variants[variant].defines);
         bindgen::builder()
-            .header_contents(MAIN_FILE, &(includes + probes))
+            .header_contents(MAIN_FILE, &(self.rules.include_lines() + probes))
             .detect_include_paths(false)
-            // C11, because C99 has no _Alignas. No SIMD, because its types come from the compiler's headers.
-            .clang_args(["-std=c11", "-nostdinc", "-w", "-U__SSE__", "-U__SSE2__", "-U__MMX__"])
-            .clang_arg(format!("--target={}", target.triple))
-            .clang_args(self.includes.iter().map(|folder| format!("-I{}", folder.display())))
-            .clang_args(defines.map(|define| format!("-D{define}")))
+            .clang_args(clang_arguments(self.rules, variant, &target.triple, self.includes))
             .parse_callbacks(Box::new(observer))
             .allowlist_var(format!("{PROBE}.*"))
             .default_enum_style(bindgen::EnumVariation::NewType { is_bitfield: false, is_global: false })

@@ -13,7 +13,7 @@ mod measure;
 mod naming;
 mod scan;
 
-pub use clang::require_libclang;
+pub use clang::{clang_arguments, require_libclang};
 
 use crate::config::Rules;
 use crate::model::{Items, Release, Version};

@@ -8,9 +8,9 @@ use super::abi;
 use super::install::{self, Need};
 use super::regen::Inputs;
 use super::shell::{Run, command, step};
-use crate::emit;
 use crate::model::Release;
 use crate::project::Project;
+use crate::{emit, parse};
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::Path;
@@ -139,23 +139,15 @@ fn assert_layouts(inputs: &Inputs, releases: &[Vec<Release>], triple: &str, layo
         let mut count = 0;
         for (pin, release) in inputs.pins.of(&rules.api).into_iter().zip(releases) {
             count = 0;
-            for (at, variant) in rules.variants.iter().enumerate() {
-                let assertions = emit::static_assertions(release, at, target);
+            for variant in 0..rules.variants.len() {
+                let assertions = emit::static_assertions(release, variant, target);
                 if assertions.is_empty() {
                     continue;
                 }
                 count += assertions.len();
-                let includes = rules.headers.iter().map(|header| format!("#include <{header}>"));
-                fs::write(&source, includes.chain(assertions).collect::<Vec<_>>().join("\n"))?;
-                let mut clang =
-                    command("clang -std=c11 -ffreestanding -fsyntax-only -nostdinc -w -U__SSE__ -U__SSE2__ -U__MMX__");
-                clang
-                    .arg(format!("--target={triple}"))
-                    .args(variant.defines.iter().map(|define| format!("-D{define}")));
-                clang
-                    .args(inputs.includes(pin)?.iter().map(|folder| format!("-I{}", folder.display())))
-                    .arg(source.path())
-                    .run()?;
+                fs::write(&source, rules.include_lines() + &assertions.join("\n"))?;
+                let arguments = parse::clang_arguments(rules, variant, triple, &inputs.includes(pin)?);
+                command("clang -ffreestanding -fsyntax-only").args(arguments).arg(source.path()).run()?;
             }
         }
         println!(

@@ -86,7 +86,7 @@ fn constants(release: &Release) -> Vec<&String> {
 
 fn c_program(api: &Api, release: &Release) -> String {
     let module = release.version.module();
-    let includes: String = api.rules.headers.iter().map(|header| format!("#include <{header}>\n")).collect();
+    let includes = api.rules.include_lines();
     let calls = names(release).into_iter().map(|name| (name, format!("(at = (int (*)(void)){name})()")));
     let values = constants(release).into_iter().map(|name| (name, format!("(size_t)({name})")));
     let lines: String = calls
