@@ -26,7 +26,7 @@ macro_rules! layouts {
                 })*
 
                 // Tests for these targets are compiled and not run, so the compiler does the checking.
-                #[cfg(any(target_env = "msvc", target_vendor = "apple"))]
+                #[cfg(any(target_env = "msvc", target_vendor = "apple", target_os = "android"))]
                 const _: () = {
                     assert!(size_of::<$ty>() == $size && align_of::<$ty>() == $align);
                     $(assert!(offset_of!($ty, $field) == $offset);)*
