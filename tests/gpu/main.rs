@@ -12,8 +12,7 @@ mod driver;
 #[path = "../../examples/support/mod.rs"]
 mod support;
 
-/// Makes the first device current. Tests take turns, because capturing a graph forbids other
-/// threads' waits, and the logger is global.
+/// Makes the first device current. Tests take turns, because the logger is global.
 fn gpu() -> std::sync::MutexGuard<'static, ()> {
     static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let turn = TURN.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
