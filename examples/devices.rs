@@ -1,11 +1,9 @@
 //! For each API: the library, the rule that chose it, its version, how many of the crate's symbols it
 //! has, and its devices; or why it did not load. Paste the output into a bug report.
 
-#[path = "support/apis.rs"]
-mod apis;
 mod support;
 
-use support::Result;
+use support::{apis, Result};
 
 fn main() {
     println!("gpu-ffi {} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, std::env::consts::OS);
@@ -18,12 +16,10 @@ fn main() {
 }
 
 fn report(api: &apis::Api) -> Result {
-    #[cfg(any(feature = "opencl", feature = "cuda"))]
-    {
-        let library = (api.load)()?;
-        println!("  library: {}", library.path().unwrap_or("unknown".as_ref()).display());
-        println!("  found by: {}", library.found_by());
-    }
+    let library = (api.load)()?;
+    println!("  library: {}", library.path().unwrap_or("unknown".as_ref()).display());
+    println!("  found by: {}", library.found_by());
+    library.warnings().iter().for_each(|warning| println!("  warning: {warning}"));
     let [available, all] = (api.symbols)();
     println!("  symbols: {available} of {all}");
     #[cfg(feature = "cuda")]

@@ -26,6 +26,11 @@ pub(crate) fn null<T>(_: Absent) -> *mut T {
 }
 
 #[inline]
+pub(crate) fn value<T>(_: Absent, value: T) -> T {
+    value
+}
+
+#[inline]
 pub(crate) fn nothing(_: Absent) {}
 
 #[inline]

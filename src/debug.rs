@@ -4,13 +4,14 @@
 //! strings and needs no relocations. The functions are `#[inline]` so that they are compiled
 //! only into programs that print.
 
+// OpenCL has no enums.
+#![allow(dead_code)]
+
 use core::fmt::{self, Debug, Formatter};
 
 /// An enum's values, and their names in the same order with a NUL after each.
-#[cfg(feature = "cuda")]
 pub(crate) struct Names(pub(crate) &'static [i64], pub(crate) &'static str);
 
-#[cfg(feature = "cuda")]
 impl Names {
     /// The first name of `value`, with its NUL.
     #[inline]

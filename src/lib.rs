@@ -1,23 +1,18 @@
-//! Raw bindings for OpenCL, the CUDA driver and six of NVIDIA's libraries.
+//! Raw bindings for OpenCL, the CUDA driver and NVIDIA's libraries.
 //!
-//! One build serves every driver: each library is opened at the first call, and each symbol is
-//! looked up at its own. Nothing here panics or prints. A call that cannot be made returns the
-//! API's own error, and each module's `load` says why.
+//! One build serves every driver: each library is opened at the first call, and each function is
+//! looked up at its own first call. Nothing here panics or prints.
 //!
-//! | Module | Feature | Declares |
-//! |---|---|---|
-//! | `cl_sys` | `opencl` | OpenCL and its extensions |
-//! | `cuda_sys` | `cuda` | the CUDA driver API, with a module for each release |
-//! | `cublaslt_sys` | `cublaslt` | cuBLASLt |
-//! | `nvrtc_sys` | `nvrtc` | NVRTC |
-//! | `cublas_sys` | `cublas` | cuBLAS |
-//! | `curand_sys` | `curand` | cuRAND's host API |
-//! | `nccl_sys` | `nccl` | NCCL |
-//! | `cudnn_sys` | `cudnn` | cuDNN 9 |
-//!
-//! The first three are the defaults. Each module has its own `load`, so call that by its path.
+//! Each API is a module behind a feature. `opencl`, `cuda` and `cublaslt` are the defaults.
+//! [The manual](manual) explains how libraries are found, and how to write and test a wrapper.
 //!
 //! Names are C's. A Rust keyword gets a trailing underscore, as in `type_`.
+//!
+//! # When a call cannot be made
+//!
+//! If there is no library, or the library lacks the function, the call returns one of the API's own
+//! errors. Each module's page names them, and its `load` says why no library was found. A function that
+//! returns no status says on its own page what it does then.
 //!
 //! # Safety
 //!
@@ -33,25 +28,40 @@
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 // The signatures and the values are C's.
 #![allow(clippy::approx_constant, clippy::missing_safety_doc, clippy::too_many_arguments)]
-#![cfg(any(feature = "opencl", feature = "cuda"))]
 
 #[macro_use]
 mod macros;
 mod absent;
 mod debug;
-// With no dynamic loader, a handle has nothing to close.
-#[cfg_attr(not(any(unix, windows)), allow(clippy::forget_non_drop))]
 mod loader;
+#[cfg(any(doc, doctest))]
+pub mod manual;
+#[cfg(feature = "toolkit")]
+pub mod toolkit;
+#[cfg(feature = "log")]
+mod trace;
 mod version;
 
-include!("generated/modules.rs");
+// `cargo xtask regen` writes this list of APIs.
+#[cfg(feature = "opencl")]
+pub mod cl_sys;
+#[cfg(feature = "cublas")]
+pub mod cublas_sys;
+#[cfg(feature = "cublaslt")]
+pub mod cublaslt_sys;
+#[cfg(feature = "cuda")]
+pub mod cuda_sys;
+#[cfg(feature = "cudnn")]
+pub mod cudnn_sys;
+#[cfg(feature = "curand")]
+pub mod curand_sys;
+#[cfg(feature = "nccl")]
+pub mod nccl_sys;
+#[cfg(feature = "nvrtc")]
+pub mod nvrtc_sys;
+#[cfg(feature = "toolkit")]
+mod toolkit_sys;
+// End of the list.
 
-pub use loader::{Attempt, Library, LoadError};
+pub use loader::{attempt::Attempt, error::LoadError, library::Library};
 pub use version::Version;
-
-/// Runs the manual's samples as tests.
-#[cfg(all(doctest, feature = "cuda"))]
-#[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/porting.md")]
-#[doc = include_str!("../docs/versions.md")]
-struct Manual;

@@ -1,7 +1,7 @@
 //! Every API that this build has, for programs that treat them all alike.
 
-// Each program uses its own part.
-#![allow(dead_code, unused_macros)]
+// With no feature, there is no API to list.
+#![allow(unused_macros)]
 
 use std::error::Error;
 
@@ -11,7 +11,6 @@ pub struct Api {
     pub title: &'static str,
     /// The environment variable that names its file.
     pub variable: &'static str,
-    #[cfg(any(feature = "opencl", feature = "cuda"))]
     pub load: fn() -> Result<&'static gpu_ffi::Library, gpu_ffi::LoadError>,
     /// How many of the crate's symbols the library has, and how many there are.
     pub symbols: fn() -> [usize; 2],

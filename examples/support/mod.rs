@@ -3,6 +3,7 @@
 // Each program uses its own part.
 #![allow(dead_code)]
 
+pub mod apis;
 #[cfg(feature = "opencl")]
 pub mod cl;
 #[cfg(feature = "cuda")]

@@ -7,4 +7,5 @@ typedef __PTRDIFF_TYPE__ ptrdiff_t;
 #define NULL nullptr
 #else
 #define NULL ((void *)0)
+typedef __WCHAR_TYPE__ wchar_t;
 #endif

@@ -3,12 +3,16 @@
 use super::listed::Listed;
 use super::{clGetExtensionFunctionAddressForPlatform, cl_device_id, cl_platform_id, Extensions};
 
-/// After each function come its extension's name, and the version of it that the header declares.
+/// Each function has its extension's name, and the version of that which the header declares, or 0.
 macro_rules! extensions {
-    ($($(#[$gate:meta])? fn $name:ident($($param:ident: $ty:ty),*) $(-> $returns:ty)?, $pointer:ident,
-        $extension:literal $version:literal, $doc:literal;)*) => {
+    ($(
+        $(#[doc = $doc:literal])*
+        #[extension(name = $extension:literal, version = $version:literal, pointer = $pointer:ident $(,)?)]
+        $(#[$gate:meta])?
+        pub fn $name:ident($($param:ident: $ty:ty),* $(,)?) $(-> $returns:ty)?;
+    )*) => {
         $(
-            #[doc = $doc]
+            $(#[doc = $doc])*
             $(#[$gate])?
             pub type $pointer = unsafe extern "system" fn($($param: $ty),*) $(-> $returns)?;
         )*
@@ -61,7 +65,7 @@ macro_rules! extensions {
         #[derive(Clone, Copy, Debug, Default)]
         #[non_exhaustive]
         pub struct Extensions {
-            $(#[doc = $doc] $(#[$gate])? pub $name: Option<$pointer>,)*
+            $($(#[doc = $doc])* $(#[$gate])? pub $name: Option<$pointer>,)*
         }
 
         impl Extensions {
@@ -69,7 +73,7 @@ macro_rules! extensions {
             ///
             /// `find` gives null, or the function that the header declares under that name, which ends in a NUL.
             #[inline]
-            unsafe fn found_by(find: &dyn Fn(&str, &str, cl_version) -> *mut c_void) -> Self {
+            pub(in crate::cl_sys) unsafe fn found_by(find: &dyn Fn(&str, &str, cl_version) -> *mut c_void) -> Self {
                 Self {$(
                     $(#[$gate])?
                     $name: core::mem::transmute::<*mut c_void, Option<$pointer>>(
@@ -85,7 +89,8 @@ impl Extensions {
     /// The functions of the extensions that the device or its platform lists. The others are `None`.
     ///
     /// A provisional extension's functions change their arguments from one version to the next. So if
-    /// the listed version or ours is below 1.0, the two must be the same.
+    /// the listed version or ours is below 1.0, the two must be the same. `cl_ext_buffer_device_address`
+    /// changed an argument after 1.0, and so must be 1.0.2 or later.
     ///
     /// # Safety
     ///

@@ -3,7 +3,7 @@
 use super::*;
 
 impl cl_image_format {
-    /// The channels that a pixel stores, with the padding `x` of `CL_Rx`, `CL_RGx` and `CL_RGBx` counted.
+    /// The channels of the order, as the specification counts them: the ignored `x` of `CL_Rx` or `CL_RGBx` is one.
     /// It is `None` for an order that is not known, and for the YUV ones, whose pixels share channels.
     #[inline]
     pub const fn channel_count(&self) -> Option<usize> {
@@ -18,14 +18,20 @@ impl cl_image_format {
 
     /// The bytes of one pixel, as `CL_IMAGE_ELEMENT_SIZE` gives them. It is `None` if the order or the
     /// type is not known, if the two do not go together, or if a pixel is no whole number of bytes.
+    ///
+    /// As Khronos's conformance suite requires, the `x` takes room in `CL_RGBx`, and none in `CL_Rx` and `CL_RGx`.
     #[inline]
     pub const fn element_size(&self) -> Option<usize> {
-        let Some(channels) = self.channel_count() else { return None };
+        let channels = match (self.image_channel_order, self.channel_count()) {
+            (_, None) => return None,
+            (CL_Rx | CL_RGx, Some(with_x)) => with_x - 1,
+            (_, Some(channels)) => channels,
+        };
         match (self.image_channel_order, self.image_channel_data_type) {
             // A packed type holds all the channels.
             (CL_RGB | CL_RGBx, CL_UNORM_SHORT_565 | CL_UNORM_SHORT_555) => Some(2),
             (CL_RGB | CL_RGBx, CL_UNORM_INT_101010) => Some(4),
-            (CL_RGBA, CL_UNORM_INT_101010_2 | CL_UNORM_INT_2_101010_EXT) => Some(4),
+            (CL_RGBA, CL_UNORM_INT_101010_2) | (CL_ABGR, CL_UNORM_INT_2_101010_EXT) => Some(4),
             (CL_DEPTH | CL_DEPTH_STENCIL, CL_UNORM_INT24) => Some(4),
             (CL_DEPTH_STENCIL, CL_FLOAT) => Some(8),
             (CL_DEPTH_STENCIL, _) => None,

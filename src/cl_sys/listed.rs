@@ -1,10 +1,16 @@
 //! The extensions that a platform and its devices say they have.
 
 use super::*;
+use core::ffi::c_void;
+use core::mem::size_of;
 use core::ptr::null_mut;
 
 /// The ICD loader's own extension, which no platform lists.
 const OF_THE_LOADER: &str = "cl_loader_info";
+/// An extension, and another one that has the same functions.
+const ALSO_GIVEN_BY: [(&str, &str); 1] = [("cl_khr_subgroups", "cl_intel_subgroups")];
+/// The extensions whose arguments changed after 1.0, each with the first version that has today's.
+const SETTLED_LATE: [(&str, cl_version); 1] = [("cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2))];
 
 /// Each name, with its version if one is given.
 pub(super) struct Listed {
@@ -51,11 +57,15 @@ impl Listed {
     pub(super) fn allows(&self, extension: &str, ours: cl_version) -> bool {
         // A version of 0.0.0 means that none is given.
         let is_provisional = |version| version != 0 && CL_VERSION_MAJOR(version) == 0;
+        let settled = SETTLED_LATE.iter().find(|(name, _)| *name == extension).map(|(_, version)| *version);
         let fits = |theirs: Option<cl_version>| match theirs {
+            _ if theirs < settled => false,
             Some(theirs) if ours != 0 && is_provisional(theirs) => theirs == ours,
             _ => !is_provisional(ours),
         };
-        let mut entries = self.extensions.iter().filter(|(name, _)| name == extension.as_bytes());
+        let other = ALSO_GIVEN_BY.iter().find(|(name, _)| *name == extension).map_or(extension, |(_, other)| other);
+        let mut entries =
+            self.extensions.iter().filter(|(name, _)| name == extension.as_bytes() || name == other.as_bytes());
         !self.is_known || extension == OF_THE_LOADER || entries.any(|(_, version)| fits(*version))
     }
 

@@ -39,7 +39,9 @@ impl QueryType {
 }
 
 macro_rules! queries {
-    ($($form:ident $c_name:literal: $ty:ty { $($number:literal,)* })*) => {
+    ($($form:ident::<$ty:ty>($c_name:literal) for [$($number:literal,)*])*) => {
+        use crate::cl_sys::QueryType;
+
         /// What a `clGet*Info` query returns. It needs no library.
         ///
         /// It is `None` for a number that is no query, and for the few queries of vendors whose type is not published.

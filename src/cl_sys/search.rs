@@ -1,7 +1,10 @@
 //! Where the ICD loader is.
 
-use crate::loader::api::{Candidate, Places};
-use crate::loader::search;
+use crate::loader::api::Finder;
+use crate::loader::attempt::Rule;
+use crate::loader::search::Search;
+use crate::Library;
+use std::path::Path;
 
 /// Android has no ICD loader, and each vendor ships its own library. A 32-bit program has `lib` for `lib64`.
 const ANDROID: &[&str] = &[
@@ -16,29 +19,37 @@ const ANDROID: &[&str] = &[
     "/vendor/lib64/libPVROCL.so",
 ];
 
-pub(super) struct Search;
+pub(super) struct OwnFinder;
 
-impl Places for Search {
-    #[cold]
-    fn search(&self, search: &mut search::Search) {
-        for path in &of_the_system(std::env::consts::OS, usize::BITS) {
-            search.try_file(Candidate::usual(path));
-        }
+impl Finder for OwnFinder {
+    fn search(&self, search: &mut Search) -> Option<Library> {
+        let from_the_system = of_the_system(std::env::consts::OS, usize::BITS).iter().find_map(|file| {
+            let rule = if file.starts_with('/') { USUAL_FOLDERS } else { Rule::SYSTEM_LOADER };
+            self.open(search, Path::new(file), rule)
+        });
         // After the system's, because an environment's loader may know only that environment's platforms.
-        let in_environment = match std::env::consts::OS {
-            "windows" => r"Library\bin\OpenCL.dll",
-            "macos" => "lib/libOpenCL.1.dylib",
-            _ => "lib/libOpenCL.so.1",
-        };
-        for variable in ["VIRTUAL_ENV", "CONDA_PREFIX"] {
-            if let Some(prefix) = search.host.folder(variable) {
-                search.try_file(Candidate::named(&prefix.join(in_environment), variable));
-            }
-        }
+        from_the_system.or_else(|| {
+            ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().find_map(|variable| {
+                let file = search.machine.folder(variable)?.join(IN_AN_ENVIRONMENT);
+                self.open(search, &file, Rule::Variable(variable))
+            })
+        })
     }
 }
 
-#[inline(always)]
+const USUAL_FOLDERS: Rule = Rule::Fixed {
+    step: "the usual folders",
+    folders: if cfg!(target_vendor = "apple") { "/System/Library/Frameworks" } else { "/vendor; /system" },
+};
+
+const IN_AN_ENVIRONMENT: &str = if cfg!(windows) {
+    r"Library\bin\OpenCL.dll"
+} else if cfg!(target_os = "macos") {
+    "lib/libOpenCL.1.dylib"
+} else {
+    "lib/libOpenCL.so.1"
+};
+
 fn of_the_system(os: &str, bits: u32) -> Vec<String> {
     match os {
         "windows" => vec!["OpenCL.dll".into()],

@@ -1,9 +1,13 @@
 //! The vector types, from `cl_char2` to `cl_double16`.
 
 macro_rules! vectors {
-    ($($name:ident: [$lane:ty; $lanes:tt], align $align:literal, $doc:literal;)*) => {$(
+    ($(
+        #[doc = $doc:literal]
+        #[repr(align($align:literal))]
+        pub struct $name:ident { pub s: [$lane:ty; $lanes:tt] }
+    )*) => {$(
         #[doc = $doc]
-        #[doc = " It has the size and alignment that kernels expect, on every target."]
+        /// It has the size and alignment that kernels expect, on every target.
         #[repr(C, align($align))]
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         pub struct $name {

@@ -1,3 +1,5 @@
+//! The types of the attributes' values.
+
 /// The type of an attribute's value, as the library reads and writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -37,15 +39,15 @@ impl ValueType {
 }
 
 macro_rules! attributes {
-    ($($name:ident { $($number:literal in [$($major:literal),*] => $ty:ident,)* })*) => {$(
+    ($(impl $name:ident { $($number:literal in [$($major:literal),*] => $ty:ident,)* })*) => {$(
         impl $name {
             /// The type of this attribute's value in that major of cuBLAS. It is `None` if that
-            /// major has no attribute of this number, or is not among [`RELEASES`].
+            /// major has no attribute of this number, or is not among [`RELEASES`](crate::cublaslt_sys::RELEASES).
             #[inline]
             #[allow(clippy::manual_range_patterns)]
-            pub const fn value_type(self, major: u32) -> Option<ValueType> {
+            pub const fn value_type(self, major: u32) -> Option<crate::cublaslt_sys::ValueType> {
                 match (self.0, major) {
-                    $(($number, $($major)|*) => Some(ValueType::$ty),)*
+                    $(($number, $($major)|*) => Some(crate::cublaslt_sys::ValueType::$ty),)*
                     _ => None,
                 }
             }

@@ -1,86 +1,60 @@
-use super::api::{Api, Candidate};
-use super::file::{Failure, FailureKind};
-use super::host::{slip_in, Ignored};
-use super::{system, Library};
+//! Why no library was loaded, and what to do about it.
+
+use super::attempt::{Attempt, FailureKind, Rule};
+use super::library::Library;
+use super::machine::{typing_mistake, Ignored};
+use super::system;
 use core::fmt::{self, Formatter};
-use std::path::{Path, PathBuf};
 
 /// Why no library was loaded.
 ///
-/// It prints the likely cure, each variable that was set and ignored, each file that failed,
+/// It prints what to do, each variable that was set and ignored, each file that failed,
 /// and then the places that had no file.
 #[derive(Clone)]
 pub struct LoadError {
-    pub(super) api: &'static Api,
-    pub(super) cause: Cause,
-    pub(super) attempts: Vec<Attempt>,
-    pub(super) ignored: Vec<Ignored>,
+    pub(crate) title: &'static str,
+    /// The variable that names the library's file.
+    pub(crate) variable: &'static str,
+    pub(crate) cause: Cause,
+    pub(crate) attempts: Vec<Attempt>,
+    pub(crate) ignored: Vec<Ignored>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Cause {
-    NotFound,
+#[derive(Clone)]
+pub(crate) enum Cause {
+    /// With what to do, as the start of a sentence.
+    NotFound(String),
     Variable,
     File,
     Needs64Bits,
-    /// The target cannot open libraries.
+    /// The program cannot open libraries.
     NoLoader,
     /// The vendor makes the library for other systems.
     OtherSystem,
     AlreadyLoaded(&'static Library),
-}
-
-/// A file that was tried and passed over.
-#[derive(Clone, Debug)]
-pub struct Attempt {
-    path: PathBuf,
-    rule: &'static str,
-    failure: Failure,
-}
-
-impl Attempt {
-    pub(super) fn new(candidate: Candidate<'_>, failure: Failure) -> Self {
-        Self { path: candidate.path.to_path_buf(), rule: candidate.rule, failure }
-    }
-
-    /// The path, or the name that was given to the system's loader.
-    #[inline]
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Why it was passed over, for people to read.
-    #[inline]
-    pub fn reason(&self) -> &str {
-        &self.failure.reason
-    }
+    /// In whole sentences.
+    Other(String),
 }
 
 impl LoadError {
-    pub(super) fn already_loaded(api: &'static Api, library: &'static Library) -> Self {
-        Self { api, cause: Cause::AlreadyLoaded(library), attempts: Vec::new(), ignored: Vec::new() }
-    }
-
     /// Every file that was tried, in order.
-    #[inline]
     pub fn attempts(&self) -> &[Attempt] {
         &self.attempts
     }
 
     /// Whether `load_from` or `load_with` came too late. The earlier library stays in use.
-    #[inline]
     pub fn is_already_loaded(&self) -> bool {
         matches!(self.cause, Cause::AlreadyLoaded(_))
     }
-}
 
-// These are `#[inline]` so that they are compiled only into programs that print an error.
-impl LoadError {
-    #[inline]
-    fn write_cure(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Api { title, variable, .. } = self.api;
-        match self.cause {
-            Cause::NotFound => self.write_cure_for_a_search(f),
+    fn failed(&self, kind: FailureKind) -> impl Iterator<Item = &Attempt> {
+        self.attempts.iter().filter(move |attempt| attempt.failure.kind == kind)
+    }
+
+    fn write_cause(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { title, variable, .. } = self;
+        match &self.cause {
+            Cause::NotFound(advice) => self.write_not_found(advice, f),
             Cause::Variable => write!(
                 f,
                 "{variable} is set, and {title} could not be loaded from it. Correct it, or unset it to search."
@@ -89,6 +63,7 @@ impl LoadError {
             Cause::Needs64Bits => write!(f, "{title} needs a 64-bit program."),
             Cause::NoLoader => write!(f, "{title} cannot be loaded: this target has no dynamic loader. Use load_with."),
             Cause::OtherSystem => write!(f, "{title} does not exist for this system ({}).", std::env::consts::OS),
+            Cause::Other(message) => f.write_str(message),
             Cause::AlreadyLoaded(library) => match library.path() {
                 Some(path) => write!(f, "{title} is already loaded, from {}.", path.display()),
                 None => write!(f, "{title} is already loaded, from a closure."),
@@ -96,10 +71,8 @@ impl LoadError {
         }
     }
 
-    #[inline]
-    fn write_cure_for_a_search(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Api { title, variable, cure, .. } = self.api;
-        let failed = |kind| self.attempts.iter().filter(move |attempt| attempt.failure.kind == kind);
+    fn write_not_found(&self, advice: &str, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { title, variable, .. } = self;
         if system::is_privileged() {
             return write!(
                 f,
@@ -108,80 +81,68 @@ impl LoadError {
             );
         }
         write!(f, "{title} was not found. ")?;
-        // A stray entry in a long list such as PATH is seldom the cause.
-        let is_list = |name: &str| matches!(name, "PATH" | "LD_LIBRARY_PATH" | "PYTHONPATH");
-        // A rule is a phrase, or else a variable's name.
-        let is_of_a_variable = |attempt: &&Attempt| !attempt.rule.contains(' ') && !is_list(attempt.rule);
-        if let Some(ignored) = self.ignored.iter().find(|ignored| !is_list(ignored.variable)) {
+        let is_of_a_variable = |attempt: &&Attempt| matches!(attempt.rule, Rule::Variable(_));
+        if let Some(ignored) = self.ignored.iter().find(|ignored| !ignored.is_list) {
             write!(f, "Correct {}", ignored.variable)?;
-        } else if let Some(attempt) = failed(FailureKind::Hidden).find(is_of_a_variable) {
-            write!(f, "Make the folders of {} readable", attempt.rule)?;
-        } else if failed(FailureKind::Unusable).next().is_some() {
+        } else if let Some(attempt) = self.failed(FailureKind::Hidden).find(is_of_a_variable) {
+            write!(f, "Make the folders of {} readable", attempt.rule.name())?;
+        } else if self.failed(FailureKind::Unusable).next().is_some() {
             write!(f, "Repair or replace what failed below")?;
         } else {
-            write!(f, "{cure}")?;
+            write!(f, "{advice}")?;
         }
         write!(f, ", or set {variable} to its file.")
     }
 
-    #[inline]
-    fn write_failure(&self, attempt: &Attempt, f: &mut Formatter<'_>) -> fmt::Result {
-        let path = attempt.path.to_string_lossy();
-        // The system's reason often starts with the path.
-        let short = attempt.reason().strip_prefix(&*path).and_then(|rest| rest.strip_prefix(": "));
-        write!(f, "\n  {path}: {}", short.unwrap_or(attempt.reason()))?;
-        match slip_in(&attempt.path) {
-            Some(slip) => write!(f, " (the path {slip})"),
-            None if attempt.path.is_absolute() && attempt.path.is_dir() => f.write_str(" (name a file, not a folder)"),
-            None => Ok(()),
-        }
-    }
-
     /// One line for all the attempts that failed in this way.
-    #[inline]
     fn write_group(&self, kind: FailureKind, f: &mut Formatter<'_>) -> fmt::Result {
-        let (mut names, mut rules) = (Vec::new(), Vec::new());
-        for attempt in self.attempts.iter().filter(|attempt| attempt.failure.kind == kind) {
+        let (mut names, mut places) = (Vec::new(), Vec::new());
+        for attempt in self.failed(kind) {
             let name = attempt.path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
             if !names.contains(&name) {
                 names.push(name);
             }
-            if !rules.contains(&attempt.rule) {
-                rules.push(attempt.rule);
+            if !places.contains(&attempt.rule.place()) {
+                places.push(attempt.rule.place());
             }
         }
         match kind {
-            _ if rules.is_empty() => Ok(()),
-            FailureKind::Hidden => write!(f, "\n  No permission to look in: {}", rules.join("; ")),
-            _ => write!(f, "\n  No {} in: {}", names.join(" or "), rules.join("; ")),
+            _ if places.is_empty() => Ok(()),
+            FailureKind::Hidden => write!(f, "\n  No permission to look in: {}", places.join("; ")),
+            _ => write!(f, "\n  No {} in: {}", names.join(" or "), places.join("; ")),
         }
     }
 }
 
+fn write_failure(attempt: &Attempt, f: &mut Formatter<'_>) -> fmt::Result {
+    let path = attempt.path.to_string_lossy();
+    // The system's reason often starts with the path.
+    let short = attempt.reason().strip_prefix(&*path).and_then(|rest| rest.strip_prefix(": "));
+    write!(f, "\n  {path}: {}", short.unwrap_or(attempt.reason()))?;
+    match typing_mistake(&attempt.path) {
+        Some(mistake) => write!(f, " (the path {mistake})"),
+        None if attempt.path.is_absolute() && attempt.path.is_dir() => f.write_str(" (name a file, not a folder)"),
+        None => Ok(()),
+    }
+}
+
 impl fmt::Display for LoadError {
-    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.write_cure(f)?;
-        for Ignored { variable, why } in &self.ignored {
+        self.write_cause(f)?;
+        for Ignored { variable, why, .. } in &self.ignored {
             write!(f, "\n  {variable} is ignored: {why}")?;
         }
-        let is_search = matches!(self.cause, Cause::NotFound);
-        for attempt in &self.attempts {
-            if !is_search || attempt.failure.kind == FailureKind::Unusable {
-                self.write_failure(attempt, f)?;
-            }
+        if matches!(self.cause, Cause::Variable | Cause::File) {
+            return self.attempts.iter().try_for_each(|attempt| write_failure(attempt, f));
         }
-        if is_search {
-            self.write_group(FailureKind::Hidden, f)?;
-            self.write_group(FailureKind::Missing, f)?;
-        }
-        Ok(())
+        self.failed(FailureKind::Unusable).try_for_each(|attempt| write_failure(attempt, f))?;
+        self.write_group(FailureKind::Hidden, f)?;
+        self.write_group(FailureKind::Missing, f)
     }
 }
 
 /// The same as `Display`, because `main` and `unwrap` show users this one.
 impl fmt::Debug for LoadError {
-    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

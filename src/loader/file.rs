@@ -1,123 +1,47 @@
-//! A library's file, open and checked.
+//! Opens one file, or says why it cannot be opened.
 
-use super::api::{Candidate, Open};
-#[cfg(feature = "cuda")]
-use super::{folders::entries, folders::name_of, host::position_of};
-use super::{system, Address};
-use std::fmt;
+use super::attempt::{Failure, FailureKind};
+use super::binary;
+use super::system::{self, Handle, Open};
 use std::io::ErrorKind;
 use std::path::Path;
 
-pub(crate) struct File {
-    handle: system::Handle,
-    entry_point: &'static str,
-}
-
-/// Why a file was passed over.
-#[derive(Clone, Debug)]
-pub(crate) struct Failure {
-    /// In the system's words, where it has any.
-    pub(crate) reason: String,
-    pub(crate) kind: FailureKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum FailureKind {
-    Missing,
-    /// A folder on the way is closed to this user.
-    Hidden,
-    /// The file is there.
-    Unusable,
-}
-
-impl Failure {
-    #[cold]
-    pub(crate) fn unusable(reason: fmt::Arguments<'_>) -> Self {
-        Self { reason: fmt::format(reason), kind: FailureKind::Unusable }
+/// `path` is absolute, or a bare name for the system's loader.
+pub(crate) fn open(path: &Path, how: Open) -> Result<Handle, Failure> {
+    let is_named = how == Open::Named && path.is_absolute();
+    if is_named {
+        check(path)?;
     }
-}
-
-impl File {
-    /// A file that opens and lacks the entry point is closed again.
-    #[cold]
-    pub(crate) fn open(candidate: Candidate<'_>, entry_point: &'static str) -> Result<Self, Failure> {
-        if candidate.path.as_os_str().is_empty() {
-            // To dlopen, the empty name means the program itself.
-            return Err(Failure::unusable(format_args!("the path is empty")));
+    Handle::open(path, how).map_err(|reason| {
+        if !is_named && system::says_not_found(&reason, &path.to_string_lossy()) {
+            Failure::missing(reason)
+        } else {
+            Failure::unusable(reason)
         }
-        match system::Handle::open(candidate) {
-            Ok(handle) if handle.symbol(entry_point).is_some() => Ok(Self { handle, entry_point }),
-            Ok(_) => Err(Failure::unusable(format_args!("it has no {entry_point}, so it is some other library"))),
-            Err(_) if candidate.open == Open::Loaded => {
-                Err(Failure { reason: "this process has not loaded it".into(), kind: FailureKind::Missing })
-            }
-            Err(reason) => Err(Failure { kind: kind_of_failure(candidate, &reason), reason }),
+    })
+}
+
+/// What can be checked of a file while nothing is open.
+pub(crate) fn check(path: &Path) -> Result<(), Failure> {
+    match path.metadata() {
+        Ok(metadata) => binary::defect(path, &metadata).map_or(Ok(()), |defect| Err(Failure::unusable(defect))),
+        // macOS has its frameworks in a cache, and not on disk.
+        Err(_) if cfg!(target_vendor = "apple") && path.starts_with("/System") => Ok(()),
+        Err(error) if path.is_symlink() => Err(Failure::unusable(format!("the link leads nowhere: {error}"))),
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            Err(Failure { reason: error.to_string(), kind: FailureKind::Hidden })
         }
-    }
-
-    pub(crate) fn symbol(&self, name: &str) -> Option<Address> {
-        self.handle.symbol(name)
-    }
-
-    /// The address that tells this file from another.
-    pub(crate) fn entry_point(&self) -> Option<Address> {
-        self.symbol(self.entry_point)
-    }
-
-    #[cold]
-    pub(crate) fn path(&self) -> Option<&Path> {
-        self.handle.path(self.entry_point()?)
-    }
-
-    /// Opens, for good, the files beside this one whose names start with these prefixes.
-    ///
-    /// The library opens them later by their bare names. The system then gives it the copies
-    /// that the process has, and not those of whichever installation is on the path.
-    #[cfg(feature = "cuda")]
-    #[cold]
-    pub(crate) fn open_companions(&self, prefixes: &[&str]) {
-        let Some(path) = self.path().filter(|_| !prefixes.is_empty()) else { return };
-        // Behind a link, as on Debian, is the installation's own folder and the file's full version.
-        let path = &if path.is_symlink() { path.canonicalize().unwrap_or_default() } else { path.to_path_buf() };
-        let own_name = name_of(path);
-        let own_version = position_of(".so.", own_name).and_then(|start| own_name.get(start..)).unwrap_or_default();
-        let files = entries(path.parent().unwrap_or(path), prefixes);
-        for prefix in prefixes {
-            if !open_each(&files, prefix, own_version) {
-                open_each(&files, prefix, "");
-            }
-        }
+        Err(error) => Err(Failure::missing(error.to_string())),
     }
 }
 
-/// Opens for good the files whose names start and end so, and says whether there are any.
-#[cfg(feature = "cuda")]
-#[cold]
-fn open_each(files: &[std::path::PathBuf], start: &str, end: &str) -> bool {
-    let mut has_any = false;
-    for file in files {
-        let name = name_of(file);
-        // A file with `.alt` in its name belongs to another build.
-        if name.starts_with(start) && name.ends_with(end) && position_of(".alt", name).is_none() {
-            has_any = true;
-            // One that cannot be opened is the library's to report, if it ever needs it.
-            if let Ok(handle) = system::Handle::open(Candidate::named(file, "")) {
-                core::mem::forget(handle);
-            }
-        }
-    }
-    has_any
+/// Whether a path has no folder, and so is for the system's loader to find.
+pub(crate) fn is_bare_name(path: &Path) -> bool {
+    path.parent() == Some(Path::new(""))
 }
 
-fn kind_of_failure(candidate: Candidate<'_>, reason: &str) -> FailureKind {
-    if candidate.folder().is_none() {
-        let is_missing = system::says_not_found(reason, candidate.path.to_str().unwrap_or_default());
-        return if is_missing { FailureKind::Missing } else { FailureKind::Unusable };
-    }
-    // A link that leads nowhere is a file that failed.
-    match candidate.path.symlink_metadata() {
-        Ok(_) => FailureKind::Unusable,
-        Err(error) if error.kind() == ErrorKind::PermissionDenied => FailureKind::Hidden,
-        Err(_) => FailureKind::Missing,
-    }
+/// Whether two paths hold the same release of a library. Two environments often have copies of one file.
+pub(crate) fn is_same_release(one: &Path, other: &Path) -> bool {
+    let size = |path: &Path| path.metadata().ok().map(|metadata| metadata.len());
+    one == other || size(one).is_some_and(|bytes| Some(bytes) == size(other))
 }

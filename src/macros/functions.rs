@@ -1,129 +1,157 @@
 //! Functions, and the other names for them.
 
-/// A function and its pointer type for each export, under a heading that their rustdoc shares.
+/// A function and its pointer type for each export.
 ///
-/// The number is the `Symbol`'s. `else` names the function of the module `absent` that answers when
-/// the call cannot be made, and `then` one that amends the library's answer. The last text
-/// completes the heading's address of the vendor's manual.
+/// | In `#[export]` | Meaning |
+/// |---|---|
+/// | `symbol` | The number of its `Symbol`. |
+/// | `pointer` | The name to give its pointer type. |
+/// | `majors` | The CUDA majors whose libraries have the export in this shape. |
+/// | `otherwise` | The function of the module `absent` that answers if the call cannot be made. |
+/// | `then` | A function of that module which amends the library's answer. |
 macro_rules! functions {
-    ($feature:literal, $topic:literal, $manual:tt, $when_absent:literal;
-    $(fn $name:ident($($param:ident: $ty:ty),*) $(-> $returns:ty)?, $pointer:ident, $number:literal,
-        else $absent:ident($($argument:ident),*) $(then $amend:ident($($given:ident),*))?,
-        $doc:literal, $page:literal;)*) => {$(
-        #[doc = $doc]
+    ($(
+        $(#[doc = $doc:literal])*
+        #[export(
+            symbol = $number:literal,
+            pointer = $pointer:ident
+            $(, majors = $majors:tt)?
+            $(, otherwise = $answer:ident($($argument:ident),*))?
+            $(, then = $amend:ident($($given:ident),*))?
+            $(,)?
+        )]
+        pub fn $name:ident($($param:ident: $ty:ty),* $(,)?) $(-> $returns:ty)?;
+    )*) => {$(
+        /// The type of a pointer to the export of this name.
         pub type $pointer = unsafe extern "system" fn($($param: $ty),*) $(-> $returns)?;
 
-        // Types and functions have separate names, and `use` brings both. So `name::SYMBOL` follows every alias.
-        // Rustdoc would give an alias's type a page of its own, and find links to the function ambiguous.
-        #[cfg(not(doc))]
-        #[doc(hidden)]
-        pub type $name = Function<$number>;
+        namesake!($name, $number, $pointer $(, $majors)?);
 
-        #[doc = $doc]
-        #[cfg_attr(doc, doc = function_page!($feature, $topic, $manual, $page, $when_absent, $name))]
+        $(#[doc = $doc])*
+        #[cfg_attr(doc, doc = function_footer!())]
         #[inline]
         pub unsafe fn $name($($param: $ty),*) $(-> $returns)? {
-            // The name is passed here so that a program links the names of its own calls alone.
-            match address($number, stringify!($name)) {
-                // SAFETY: the address is that of the export which the header declares with this type.
-                Ok(found) => $(absent::$amend)?(
-                    core::mem::transmute::<Address, $pointer>(found)($($param),*) $($(, $given)*)?
-                ),
-                Err(why) => absent::$absent(why $(, $argument)*),
+            traced! {
+                $name($($param),*),
+                // The name is passed here so that a program links the names of its own calls alone.
+                match $name::address(stringify!($name)) {
+                    // SAFETY: the address is that of the export which the header declares with this type.
+                    Ok(found) => $(absent::$amend)?(
+                        core::mem::transmute::<Address, $pointer>(found)($($param),*) $($(, $given)*)?
+                    ),
+                    Err(why) => absent $(::$answer)? (why $($(, $argument)*)?),
+                }
             }
         }
     )*};
 }
 
-/// The long part of a function's rustdoc. Only rustdoc gets it, since rustc would resolve its links in every build.
-macro_rules! function_page {
-    ($feature:literal, $topic:literal, $manual:tt, $page:literal, $when_absent:literal, $name:ident) => {
-        concat!(
-            "\n\nTopic: ",
-            $topic,
-            ".",
-            manual_link!($manual, $page),
-            " Feature: `",
-            $feature,
-            "`.",
-            "\n\n# When it cannot be called\n\n",
-            $when_absent,
-            " To ask beforehand, call `",
-            stringify!($name),
-            "::is_available()`."
-        )
+/// The type that has a function's name, for `name::SYMBOL`, `name::is_available` and `name::replace`.
+///
+/// Types and functions have separate names, and `use` brings both, so the type follows every alias of
+/// the function. Rustdoc does not see it, because it would find each link to the function ambiguous.
+macro_rules! namesake {
+    ($name:ident, $number:literal, $pointer:ident) => {
+        #[cfg(not(doc))]
+        #[doc(hidden)]
+        pub type $name = Function<$number, $pointer>;
+    };
+    // Each shape of an export has a slot of its own.
+    ($name:ident, $number:literal, $pointer:ident, $majors:tt) => {
+        #[cfg(not(doc))]
+        #[doc(hidden)]
+        pub struct $name {}
+
+        #[cfg(not(doc))]
+        impl $name {
+            function_items!($number, $pointer, {
+                static SLOT: Slot = Slot::only_in(&$majors);
+                &SLOT
+            });
+        }
     };
 }
 
-macro_rules! manual_link {
-    ("", $page:literal) => {
-        ""
-    };
-    ($manual:literal, $page:literal) => {
-        concat!(" See [the vendor's manual](", $manual, $page, ").")
-    };
-}
+/// What a function's namesake has.
+macro_rules! function_items {
+    ($number:tt, $pointer:ty, $slot:expr) => {
+        /// The export that a call by this name reaches.
+        pub const SYMBOL: Symbol = Symbol::ALL[$number];
 
-macro_rules! legacy {
-    ($($functions:tt)*) => {
-        /// The exports whose names a header points at another symbol.
+        /// Whether a call would reach the library or a replacement. It loads the library if need be.
+        #[inline]
+        pub fn is_available() -> bool {
+            Self::address(Self::SYMBOL.name()).is_ok()
+        }
+
+        /// Sends every call of this export to `new`, or with `None` to the library again, in the whole
+        /// process. It returns what calls reached before, and loads the library if need be.
         ///
-        /// Each function here calls the export of its own name. Many are ancient: `cuMemAlloc`
-        /// takes a 32-bit size. The root and the release modules have what C means by a name.
-        pub mod legacy {
-            use super::*;
+        /// # Safety
+        ///
+        /// `new` must be as safe to call as the export is, for every caller in the process.
+        #[inline]
+        pub unsafe fn replace(new: Option<$pointer>) -> Option<$pointer> {
+            LOADER.replace(Self::slot(), Self::SYMBOL.name(), new)
+        }
 
-            $($functions)*
+        #[inline(always)]
+        pub(super) fn address(name: &str) -> Result<Address, Absent> {
+            address(Self::slot(), name)
+        }
+
+        #[inline(always)]
+        fn slot() -> &'static Slot {
+            $slot
         }
     };
 }
 
-/// Names that mean the same symbol in every release.
-macro_rules! redirects {
-    ($($name:ident = $($symbol:ident)::+, $doc:literal;)*) => {$(
-        #[doc = $doc]
-        #[doc = ""]
-        #[doc(inline)]
-        pub use self::$($symbol)::+ as $name;
-    )*};
+/// Only rustdoc gets this, since rustc would resolve its links in every build.
+macro_rules! function_footer {
+    () => {
+        "\n A call that cannot be made [does not panic](crate#when-a-call-cannot-be-made). Like every function, \
+         this one has [`SYMBOL`, `is_available` and `replace`](crate::manual::testing)."
+    };
 }
 
-/// Names that a later release points elsewhere. Rust cannot deprecate a `use`, so these forward.
-macro_rules! repointed {
-    ($(#[$deprecated:meta] fn $name:ident($($param:ident: $ty:ty),*) $(-> $returns:ty)?
-        = $symbol:path, $doc:literal;)*) => {$(
+#[cfg(not(feature = "log"))]
+macro_rules! traced {
+    ($name:ident $params:tt, $call:expr) => {
+        $call
+    };
+}
+
+/// The level is asked first, so that a call which is not traced need not keep its arguments.
+#[cfg(feature = "log")]
+macro_rules! traced {
+    ($name:ident($($param:ident),*), $call:expr) => {
+        if crate::trace::is_on() {
+            crate::trace::call(LOADER.module(), stringify!($name), &[$((stringify!($param), &{ $param })),*], move || $call)
+        } else {
+            $call
+        }
+    };
+}
+
+/// Functions that only call another: a header's `static inline` functions, and the names that a later
+/// release points elsewhere. The second kind would be a `use`, if Rust could deprecate one.
+macro_rules! forwarders {
+    ($(
+        $(#[$attribute:meta])*
+        pub fn $name:ident($($param:ident: $ty:ty),* $(,)?) $(-> $returns:ty)? {
+            $($callee:ident)::+($($arguments:tt)*)
+        }
+    )*) => {$(
         #[cfg(not(doc))]
         #[doc(hidden)]
-        pub type $name = $symbol;
+        pub type $name = $($callee)::+;
 
-        #[doc = $doc]
-        #[$deprecated]
+        $(#[$attribute])*
+        #[cfg_attr(doc, doc = function_footer!())]
         #[inline]
         pub unsafe fn $name($($param: $ty),*) $(-> $returns)? {
-            $symbol($($param),*)
+            $($callee)::+($($arguments)*)
         }
     )*};
-}
-
-/// A header's `static inline` functions.
-macro_rules! inlines {
-    ($(fn $name:ident($($param:ident: $ty:ty),*) $(-> $returns:ty)? = $callee:ident $arguments:tt, $doc:literal;)*) => {
-        #[inline]
-        fn size_of_pointee<T>(_: *const T) -> usize {
-            core::mem::size_of::<T>()
-        }
-
-        $(
-            #[cfg(not(doc))]
-            #[doc(hidden)]
-            pub type $name = $callee;
-
-            #[doc = $doc]
-            #[doc = concat!("\n\nAs in C, this is an inline function that calls [`", stringify!($callee), "`].")]
-            #[inline]
-            pub unsafe fn $name($($param: $ty),*) $(-> $returns)? {
-                $callee $arguments
-            }
-        )*
-    };
 }

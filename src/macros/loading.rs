@@ -1,22 +1,16 @@
 //! The items that each API's module has for loading.
 
-/// The module's loader, from the fields of its `Api`, and the public face of that.
-/// The text is for the rustdoc of each way to load.
+/// The module's loader, and the three ways to load. The doc comment is for `load`.
 macro_rules! loading {
-    ($installing:literal; $($fields:tt)*) => {
-        use crate::loader::{Absent, Address, Source};
+    ($(#[doc = $installing:literal])* Api { $($fields:tt)* }) => {
+        use crate::loader::{api::Api, Loader, Source};
         pub use crate::{Library, LoadError, Version};
 
-        pub(crate) static LOADER: crate::loader::Loader = {
-            #[cfg(feature = "toolkit")]
-            #[allow(unused_imports)]
-            use crate::loader::toolkit::*;
-            crate::loader::Loader::new(&crate::loader::api::Api { $($fields)* })
-        };
+        pub(crate) static LOADER: Loader = Loader::new(&Api { $($fields)* });
 
         /// Finds and opens the library, once. The first call of any function does the same.
         ///
-        #[doc = $installing]
+        $(#[doc = $installing])*
         ///
         /// # Errors
         ///
@@ -28,8 +22,6 @@ macro_rules! loading {
         }
 
         /// Uses this file as the library. A name with no folder goes to the system's loader.
-        ///
-        #[doc = $installing]
         ///
         /// # Errors
         ///
@@ -46,8 +38,6 @@ macro_rules! loading {
         /// Uses a closure as the library. It gets an exported name, at that symbol's first call,
         /// and returns the address, or null if it has none.
         ///
-        #[doc = $installing]
-        ///
         /// # Errors
         ///
         /// A library is already loaded.
@@ -63,40 +53,41 @@ macro_rules! loading {
     };
 }
 
-/// The module `absent`: crate::absent, and the answers that give this API's own errors.
+/// What answers a call that cannot be made. The function `absent` gives the API's own error, and the module
+/// `absent` has the other answers.
 macro_rules! absent {
-    ($status:ident, $no_library:ident, $no_symbol:ident) => {
-        #[allow(dead_code, unused_imports)]
-        mod absent {
-            use super::{$status, Absent};
-            pub(super) use crate::absent::*;
-
-            #[inline]
-            pub(super) fn status(why: Absent) -> $status {
-                match why {
-                    Absent::Library => super::$no_library,
-                    Absent::Symbol => super::$no_symbol,
-                }
+    (status = $status:ident, no_library = $no_library:ident, no_symbol = $no_symbol:ident $(,)?) => {
+        #[inline]
+        pub(super) fn absent(why: Absent) -> $status {
+            match why {
+                Absent::Library => $no_library,
+                Absent::Symbol => $no_symbol,
             }
+        }
+
+        #[allow(dead_code, unused_imports)]
+        pub(super) mod absent {
+            use super::{$status, Absent};
+            pub(crate) use crate::absent::*;
 
             /// # Safety
             ///
             /// `count` is null or can be written.
             #[inline]
-            pub(super) unsafe fn status_and_zero<T: Default>(why: Absent, count: *mut T) -> $status {
+            pub(crate) unsafe fn status_and_zero<T: Default>(why: Absent, count: *mut T) -> $status {
                 if !count.is_null() {
                     count.write(T::default());
                 }
-                status(why)
+                super::absent(why)
             }
 
             /// # Safety
             ///
             /// `error` is null or can be written.
             #[inline]
-            pub(super) unsafe fn null_and_status<T>(why: Absent, error: *mut $status) -> *mut T {
+            pub(crate) unsafe fn null_and_status<T>(why: Absent, error: *mut $status) -> *mut T {
                 if !error.is_null() {
-                    error.write(status(why));
+                    error.write(super::absent(why));
                 }
                 null(why)
             }
@@ -106,7 +97,11 @@ macro_rules! absent {
 
 /// The enum of exports, and the slots that remember their addresses.
 macro_rules! symbols {
-    ($($name:ident, $major:literal, $minor:literal, $doc:literal;)*) => {
+    (pub enum Symbol {$(
+        $(#[doc = $doc:literal])*
+        #[since(major = $major:literal, minor = $minor:literal)]
+        $name:ident = $number:literal,
+    )*}) => {
         /// The library's functions, by exported name.
         ///
         /// A function's name may call another export. Each name knows its own: `name::SYMBOL` is
@@ -114,7 +109,7 @@ macro_rules! symbols {
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Symbol {
-            $(#[doc = $doc] $name,)*
+            $($(#[doc = $doc])* $name,)*
         }
 
         impl Symbol {
@@ -136,16 +131,21 @@ macro_rules! symbols {
                 Version::new(MAJORS[self as usize].into(), MINORS[self as usize].into())
             }
 
-            /// Whether there is a library and it has this symbol. It loads the library if need be.
+            /// Whether there is a library and it has this symbol, or the symbol is replaced. It loads the
+            /// library if need be.
+            ///
+            /// Where an export's arguments differ between CUDA majors, this does not tell which the library
+            /// expects. Ask the function instead, as in `v13::name::is_available()`.
             #[inline]
             pub fn is_available(self) -> bool {
                 self.address().is_some()
             }
 
-            /// The symbol's address, or `None` with no library or no such symbol. It loads the library if need be.
+            /// The address of the symbol or of its replacement, or `None` with no library or no such symbol.
+            /// It loads the library if need be.
             #[inline]
             pub fn address(self) -> Option<core::ptr::NonNull<core::ffi::c_void>> {
-                address(self as usize, self.name()).ok()
+                address(&SLOTS[self as usize], self.name()).ok()
             }
         }
 
@@ -156,26 +156,21 @@ macro_rules! symbols {
             }
         }
 
-        /// The type that has each function's name, for `name::SYMBOL` and `name::is_available()`.
+        /// The type that has each function's name.
         #[doc(hidden)]
-        pub struct Function<const NUMBER: usize>(());
+        pub struct Function<const NUMBER: usize, Pointer = ()>(core::marker::PhantomData<Pointer>);
 
-        impl<const NUMBER: usize> Function<NUMBER> {
-            /// The export that a call by this name reaches.
-            pub const SYMBOL: Symbol = Symbol::ALL[NUMBER];
-
-            /// Whether there is a library and it has that export. It loads the library if need be.
-            #[inline]
-            pub fn is_available() -> bool {
-                Self::SYMBOL.is_available()
-            }
+        impl<const NUMBER: usize, Pointer> Function<NUMBER, Pointer> {
+            function_items!(NUMBER, Pointer, &SLOTS[NUMBER]);
         }
 
-        static SLOTS: [crate::loader::Slot; Symbol::ALL.len()] = [const { crate::loader::Slot::new() }; Symbol::ALL.len()];
+        pub(super) static SLOTS: [Slot; Symbol::ALL.len()] = [const { Slot::new() }; Symbol::ALL.len()];
 
         #[inline(always)]
-        fn address(number: usize, name: &str) -> Result<Address, Absent> {
-            let slot = &SLOTS[number];
+        pub(super) fn address(slot: &Slot, name: &str) -> Result<Address, Absent> {
+            if IS_OPTIONAL {
+                return LOADER.resolve_optional(slot, name);
+            }
             match slot.get() {
                 Some(found) => Ok(found),
                 None => LOADER.resolve(slot, name),

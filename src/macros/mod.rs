@@ -1,4 +1,4 @@
-//! What each line of a generated file expands to.
+//! What the declarations in the generated files expand to.
 
 // Each API uses some of these, so a build with one feature leaves others unused.
 #![allow(unused_macros)]

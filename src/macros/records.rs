@@ -1,9 +1,8 @@
 //! Structs, unions and opaque types.
 
 macro_rules! opaque {
-    ($($(#[$gate:meta])? $name:ident, $doc:literal;)*) => {$(
-        #[doc = $doc]
-        $(#[$gate])?
+    ($($(#[$attribute:meta])* pub struct $name:ident;)*) => {$(
+        $(#[$attribute])*
         #[repr(C)]
         pub struct $name {
             _private: [u8; 0],
@@ -12,34 +11,22 @@ macro_rules! opaque {
     )*};
 }
 
-/// A struct or a union, with its initialiser after `=` if C has one. A member with no rustdoc is
-/// padding, which `Debug` leaves out.
+/// A struct or a union. A member that is hidden from rustdoc is padding, which `Debug` leaves out.
+///
+/// A struct that is `#[complete]` can never gain a member. The `Default` of another is all zeroes, unless a
+/// `const DEFAULT` follows it.
 macro_rules! record {
-    ($doc:literal $(#[$attribute:meta])* struct $name:ident $(= $initialiser:ident)? {
-        $($(#[$hidden:meta])? $field:ident: $ty:ty $(, $field_doc:literal)?;)*
-    }) => {
-        #[doc = $doc]
-        ///
-        /// To build one, name the members that you set, and end with `..Default::default()`.
-        #[doc = how_to_build!($($initialiser)?)]
-        #[repr(C)]
-        $(#[$attribute])*
-        #[derive(Clone, Copy)]
-        pub struct $name {
-            $($(#[$hidden])? $(#[doc = $field_doc])? pub $field: $ty,)*
-            /// Makes a literal end in `..Default::default()`, and so survive a new field.
-            #[doc(hidden)]
-            pub _non_exhaustive: [u8; 0],
+    (
+        #[complete]
+        $(#[$attribute:meta])*
+        pub struct $name:ident {
+            $(#[doc = $field_doc:literal] pub $field:ident: $ty:ty,)*
         }
-
-        record!(@traits $name [$($initialiser)?] $($($field $field_doc)?)*);
-    };
-    ($doc:literal $(#[$attribute:meta])* complete struct $name:ident { $($field:ident: $ty:ty, $field_doc:literal;)* }) => {
-        #[doc = $doc]
+    ) => {
+        $(#[$attribute])*
         ///
         /// It can gain no member, so a plain literal builds one.
         #[repr(C)]
-        $(#[$attribute])*
         #[derive(Clone, Copy)]
         pub struct $name {
             $(#[doc = $field_doc] pub $field: $ty,)*
@@ -47,24 +34,47 @@ macro_rules! record {
 
         record!(@traits $name [] $($field $field_doc)*);
     };
-    ($doc:literal $(#[$attribute:meta])* union $name:ident {
-        $($(#[$hidden:meta])? $field:ident: $ty:ty $(, $field_doc:literal)?;)*
-    }) => {
-        #[doc = $doc]
+    (
+        $(#[$attribute:meta])*
+        pub struct $name:ident {
+            $($(#[doc = $field_doc:literal])? $(#[doc($hidden:ident)])? pub $field:ident: $ty:ty,)*
+        }
+        $(const DEFAULT: Self = $default:expr;)?
+    ) => {
+        $(#[$attribute])*
+        ///
+        /// To build one, name the members that you set, and end with `..Default::default()`.
+        #[repr(C)]
+        #[derive(Clone, Copy)]
+        pub struct $name {
+            $($(#[doc = $field_doc])? $(#[doc($hidden)])? pub $field: $ty,)*
+            /// Makes a literal end in `..Default::default()`, and so survive a new field.
+            #[doc(hidden)]
+            pub _non_exhaustive: [u8; 0],
+        }
+
+        record!(@traits $name [$($default)?] $($($field $field_doc)?)*);
+    };
+    (
+        $(#[$attribute:meta])*
+        pub union $name:ident {
+            $($(#[$field_attribute:meta])* pub $field:ident: $ty:ty,)*
+        }
+    ) => {
+        $(#[$attribute])*
         ///
         /// To build one, start from `ZEROED` and assign a member. A literal would leave the other bytes undefined.
         #[repr(C)]
-        $(#[$attribute])*
         #[derive(Clone, Copy)]
         pub union $name {
-            $($(#[$hidden])? $(#[doc = $field_doc])? pub $field: $ty,)*
+            $($(#[$field_attribute])* pub $field: $ty,)*
         }
 
         record!(@traits $name []);
     };
     (@default) => { Self::ZEROED };
-    (@default $initialiser:ident) => { $initialiser };
-    (@traits $name:ident [$($initialiser:ident)?] $($field:ident $_doc:literal)*) => {
+    (@default $default:expr) => { $default };
+    (@traits $name:ident [$($default:expr)?] $($field:ident $_doc:literal)*) => {
         impl $name {
             /// Every member is zero or null.
             // SAFETY: each member is a number, a raw pointer, an optional callback, or made of those.
@@ -74,7 +84,7 @@ macro_rules! record {
         impl Default for $name {
             #[inline]
             fn default() -> Self {
-                record!(@default $($initialiser)?)
+                record!(@default $($default)?)
             }
         }
 
@@ -87,20 +97,14 @@ macro_rules! record {
     };
 }
 
-macro_rules! how_to_build {
-    () => {
-        " That zeroes the rest. In a constant, end with this struct's `ZEROED`."
-    };
-    ($initialiser:ident) => {
-        concat!(" That is [`", stringify!($initialiser), "`], as the library requires. It refuses `ZEROED`.")
-    };
-}
-
-/// An anonymous union that starts at `$parent.$first`, and accessors for its other members.
+/// An anonymous union inside a struct, and the struct's accessors for its members.
 macro_rules! shared_bytes {
-    ($parent:ident.$first:ident: $union:ident {
-        $($member:ident: $ty:ty $(, $member_mut:ident, $doc:literal)?;)*
-    }) => {
+    (
+        #[inside($parent:ident, at = $first:ident)]
+        pub union $union:ident {
+            $($(#[doc = $doc:literal] #[accessor(mutable = $member_mut:ident)])? $member:ident: $ty:ty,)*
+        }
+    ) => {
         #[doc(hidden)]
         #[repr(C)]
         #[derive(Clone, Copy)]

@@ -1,40 +1,29 @@
-//! Enums and constants.
+//! Enums.
 
-macro_rules! constants {
-    ($($(#[$gate:meta])? $name:ident: $ty:ty = $value:expr, $doc:literal;)*) => {$(
-        #[doc = $doc]
-        $(#[$gate])?
-        pub const $name: $ty = $value;
-    )*};
-}
-
-/// A macro that fills a struct.
-macro_rules! initialiser {
-    ($doc:literal $name:ident: $record:ident { $($member:ident: $value:expr,)* }) => {
-        #[doc = $doc]
-        #[doc = " It is also the struct's `Default`."]
-        pub const $name: $record = $record { $($member: $value,)* ..$record::ZEROED };
-    };
-}
-
-/// A C enum, of which any value is valid.
-macro_rules! c_enum {
-    ($doc:literal $(#[$must_use:meta])? $name:ident: $integer:ty {
-        $($member:ident = $value:literal, $member_doc:literal;)*
-    }) => {
-        #[doc = $doc]
-        $(#[$must_use])?
+/// A C enum, of which any value is valid. It becomes a struct around an integer, with a constant for each name.
+macro_rules! open_enum {
+    (
+        $(#[doc = $doc:literal])*
+        #[repr($integer:ty)]
+        $(#[$attribute:meta])*
+        pub enum $name:ident {
+            $($(#[doc = $member_doc:literal])* $member:ident = $value:literal,)*
+        }
+    ) => {
+        $(#[doc = $doc])*
+        $(#[$attribute])*
         #[repr(transparent)]
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub $integer);
 
         impl $name {
-            $(#[doc = $member_doc] pub const $member: Self = Self($value);)*
+            $($(#[doc = $member_doc])* pub const $member: Self = Self($value);)*
 
-            const NAMES: crate::debug::Names = crate::debug::Names(&[$($value),*], concat!($(stringify!($member), "\0"),*));
+            pub(super) const NAMES: crate::debug::Names =
+                crate::debug::Names(&[$($value),*], concat!($(stringify!($member), "\0"),*));
         }
 
-        $(#[doc = $member_doc] pub const $member: $name = $name($value);)*
+        $($(#[doc = $member_doc])* pub const $member: $name = $name($value);)*
 
         impl From<$name> for $integer {
             #[inline]
@@ -54,7 +43,7 @@ macro_rules! c_enum {
 
 /// The operators of enums whose values are bits.
 macro_rules! flags {
-    ($($name:ident;)*) => {$(
+    ($($name:ident),* $(,)?) => {$(
         impl $name {
             /// Whether every bit of `other` is set.
             #[inline]
@@ -105,7 +94,7 @@ macro_rules! flags {
 
 /// Makes the enum that an API's functions return an error type.
 macro_rules! status {
-    ($name:ident, $success:ident) => {
+    ($name:ident, success = $success:ident) => {
         impl $name {
             /// `Ok` for success, and `Err` for any other value, known or not.
             ///

@@ -13,6 +13,8 @@ const TYPE_DIFFERS: c_int = 2;
 const ANY_TYPE: c_int = 4;
 /// The name of the reports that say how many facts a variant of this release has.
 const EXPECTED: &str = "expected";
+/// The name of the report that says which major's module the headers are to be compared with.
+const MAJOR: &str = "major";
 
 /// One call of the reporter in probe.h, whose macros say what `a` and `b` are.
 struct Report {
@@ -33,11 +35,21 @@ unsafe extern "C" fn report(name: *const c_char, text: *const c_char, a: u64, b:
     REPORTS.with_borrow_mut(|reports| reports.push(Report { name, text, a, b, flags }));
 }
 
+/// `tables` has the facts of each CUDA major's module, or those of the root under 0.
 /// `refused` holds the probe's lines that did not compile, because the headers lack a name.
-pub fn check(api: &str, probe: unsafe extern "C" fn(Reporter), facts: &[Fact], refused: &str, has_every_feature: bool) {
+pub fn check(
+    api: &str,
+    probe: unsafe extern "C" fn(Reporter),
+    tables: &[(u64, &[Fact])],
+    refused: &str,
+    has_every_feature: bool,
+) {
     // SAFETY: the probe only calls the reporter, with string literals.
     unsafe { probe(report) };
     let (counts, reports): (Vec<_>, Vec<_>) = REPORTS.take().into_iter().partition(|report| report.name == EXPECTED);
+    let (majors, reports): (Vec<_>, Vec<_>) = reports.into_iter().partition(|report| report.name == MAJOR);
+    let major = majors.first().map_or(0, |report| report.a);
+    let (_, facts) = tables.iter().find(|table| table.0 == major).expect("the probe names a major that has a table");
     let views: HashMap<_, _> = facts.iter().map(|(name, view)| (name.replace(' ', ""), view)).collect();
     let (mut checked, mut differences) = (0, Vec::new());
     for report in &reports {

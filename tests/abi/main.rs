@@ -12,7 +12,7 @@ mod compare;
 mod notation;
 
 macro_rules! probe {
-    ($api:ident, $module:ident, $name:literal, $library:literal, $needs:literal, [$($feature:literal),*]) => {
+    ($api:ident, $name:literal, $library:literal, $needs:literal, [$($feature:literal),*]) => {
         paste::paste! {
             #[test]
             #[cfg_attr(not(probe = $name), ignore = $needs)]
@@ -21,13 +21,13 @@ macro_rules! probe {
                 panic!($needs);
                 #[cfg(probe = $name)]
                 {
-                    use {gpu_ffi::$module::*, std::ffi::*};
+                    use std::ffi::*;
 
                     #[link(name = $library, kind = "static")]
                     extern "C" {
                         fn [<gpu_ffi_probe_ $api>](report: compare::Reporter);
                     }
-                    const FACTS: &[facts::Fact] = include!(concat!("../generated/", $name, "/facts.rs"));
+                    const FACTS: &[(u64, &[facts::Fact])] = include!(concat!("../generated/", $name, "/facts.rs"));
                     let refused = include_str!(concat!(env!("OUT_DIR"), "/", $name, "_refused.txt"));
                     let has_every_feature = cfg!(all($(feature = $feature),*));
                     compare::check($name, [<gpu_ffi_probe_ $api>], FACTS, refused, has_every_feature);

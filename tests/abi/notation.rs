@@ -17,6 +17,8 @@ pub fn from_c(text: &str) -> String {
     let pieces = text.split_inclusive(['(', ')', ',']).map(|piece| {
         let (word, mark) = piece.split_at(piece.find(['(', ')', ',']).unwrap_or(piece.len()));
         let word = rust_name!(word, c_char c_schar c_uchar c_short c_ushort c_int c_uint c_long c_ulong c_longlong c_ulonglong);
+        #[cfg(feature = "nvtx")]
+        let word = if word == "wchar_t" { type_name::<gpu_ffi::nvtx_sys::wchar_t>() } else { word };
         format!("{word}{mark}")
     });
     pieces.collect()

@@ -37,6 +37,7 @@ template <class A> struct differs<A, A> { enum { flag = 0 }; };
 #endif
 
 #define EXPECT(facts) report("expected", "", facts, 0, SAME);
+#define MAJOR(major) report("major", "", major, 0, SAME);
 #define INTEGER(T) report("integer " #T, "", sizeof(T), (T)-1 < 0, SAME);
 #define ALIAS(name, T, type) report("type " #name, #type, 0, 0, IS((T *)0, MUT(type)));
 #define RECORD(T, bound) report("layout of " #T, "", sizeof(T), ALIGNMENT(T), bound);
@@ -45,6 +46,8 @@ template <class A> struct differs<A, A> { enum { flag = 0 }; };
            bound | IS(&((T *)0)->member, MUT(type)));
 #define PLACE(T, name, member) \
     report("field " #T "." #name, "", offsetof(T, member), sizeof(((T *)0)->member), ANY_TYPE);
+#define SHORTER(T, name, member) \
+    report("field " #T "." #name, "", offsetof(T, member), sizeof(((T *)0)->member), ANY_TYPE | AT_MOST);
 #define FUNCTION(name, type) report("function " #name, #type, 0, 0, IS(&name, type));
 
 #define VALUE(name, value) report("constant " #name, "", (number)(value), (value) < 0, SAME);

@@ -17,6 +17,17 @@ mod nccl { use super::*; use gpu_ffi::nccl_sys::*; include!("nccl/absent.rs"); }
 #[cfg(feature = "nvrtc")]
 mod nvrtc { use super::*; use gpu_ffi::nvrtc_sys::*; include!("nvrtc/absent.rs"); }
 
+const VARIABLES: &[&str] = &[
+    "GPU_FFI_CUBLAS_LIBRARY",
+    "GPU_FFI_CUBLASLT_LIBRARY",
+    "GPU_FFI_CUDA_LIBRARY",
+    "GPU_FFI_CUDNN_LIBRARY",
+    "GPU_FFI_CURAND_LIBRARY",
+    "GPU_FFI_NCCL_LIBRARY",
+    "GPU_FFI_NVRTC_LIBRARY",
+    "GPU_FFI_OPENCL_LIBRARY",
+];
+
 const CHECKS: &[unsafe fn()] = &[
     #[cfg(feature = "cublas")]
     cublas::check,

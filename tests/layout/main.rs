@@ -4,19 +4,19 @@
 
 /// After the fields come the members that have accessors.
 macro_rules! layouts {
-    ($($(#[$gate:meta])? $ty:ident: size $size:literal, align $align:literal,
+    ($($(#[$gate:meta])? $test:ident: $ty:ty, size $size:literal, align $align:literal,
         [$($field:ident $offset:literal),*], [$($member:ident $member_offset:literal),*];)*) => {$(
         paste::paste! {
             $(#[$gate])?
             #[test]
-            fn [<layout_of_ $ty>]() {
+            fn [<layout_of_ $test>]() {
                 use std::mem::{align_of, offset_of, size_of};
 
                 assert_eq!(size_of::<$ty>(), $size, "size");
                 assert_eq!(align_of::<$ty>(), $align, "alignment");
                 $(assert_eq!(offset_of!($ty, $field), $offset, stringify!($field));)*
                 $({
-                    let mut record = $ty::default();
+                    let mut record = <$ty>::default();
                     let start = std::ptr::from_ref(&record) as usize;
                     // SAFETY: the record is zeroed, and nothing is written.
                     let (shared, unique) = unsafe {

@@ -1,7 +1,7 @@
 //! Loading, and calls that cannot be made, on every system that has CUDA.
 
-use crate::machine::{in_own_process, Machine};
 use gpu_ffi::cuda_sys::*;
+use harness::{in_own_process, Machine};
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::Barrier;

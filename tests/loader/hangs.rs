@@ -1,8 +1,8 @@
 //! First calls in the places where a lock would hang, or a thread-local would panic.
 
 use crate::driver::device;
-use crate::machine::{in_own_process, Machine};
 use gpu_ffi::cuda_sys::*;
+use harness::{in_own_process, Machine};
 use std::ffi::{c_char, c_int, c_uint, c_void, CStr};
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 use std::sync::Barrier;
@@ -22,7 +22,7 @@ fn with_driver(machine: &mut Machine) {
     machine.choose("GPU_FFI_CUDA_LIBRARY", "driver");
 }
 
-/// Turns a hang into a failure.
+/// Turns a hang into a failure, also in a child that was forked.
 fn end_a_hang() {
     // SAFETY: it has no conditions.
     unsafe { alarm(60) };

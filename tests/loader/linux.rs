@@ -1,8 +1,8 @@
 //! What is particular to Linux's loader.
 
 use crate::driver::device;
-use crate::machine::{in_own_process, Machine};
 use gpu_ffi::cuda_sys::*;
+use harness::{in_own_process, Machine};
 use libloading::os::unix::Library as Dl;
 use std::os::unix::fs::{chown, PermissionsExt};
 
@@ -29,8 +29,7 @@ fn the_stub_is_never_opened_whether_first_or_alone() {
             }
         };
         in_own_process(setup, |machine| {
-            // Alone, it fails unless this machine has a real driver.
-            assert!(load().is_ok() || !with_driver);
+            assert_eq!(load().is_ok(), with_driver);
             assert_eq!(machine.log(), if with_driver { &["open driver"][..] } else { &[] });
         });
     }
@@ -93,17 +92,12 @@ fn a_driver_that_is_named_by_its_path_brings_the_compiler_of_its_own_folder_and_
 }
 
 #[test]
-#[ignore = "needs a mount namespace, on a machine with no driver"]
 fn the_driver_is_found_where_kubernetes_mounts_it() {
-    let setup = |machine: &mut Machine| {
-        machine.install("driver", "local/nvidia/lib64/libcuda.so.1");
-        let mount = r#"mount --bind "$0" /usr/local && exec "$@""#;
-        machine.wrapper = ["unshare", "-rm", "sh", "-c", mount].map(Into::into).into();
-        machine.wrapper.push(machine.path("local").into());
-    };
-    in_own_process(setup, |_| {
-        assert_eq!(load().unwrap().path().unwrap().as_os_str(), "/usr/local/nvidia/lib64/libcuda.so.1");
-    });
+    let file = "root/usr/local/nvidia/lib64/libcuda.so.1";
+    in_own_process(
+        |machine| machine.install("driver", file),
+        |machine| assert_eq!(load().unwrap().path().unwrap(), machine.path(file)),
+    );
 }
 
 #[test]

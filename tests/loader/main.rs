@@ -3,12 +3,7 @@
 
 #![cfg(any(feature = "opencl", feature = "cuda"))]
 
-#[path = "../../examples/support/apis.rs"]
 mod apis;
-#[path = "../mocks/build.rs"]
-mod build;
-mod machine;
-mod no_library;
 #[cfg(feature = "opencl")]
 mod opencl;
 
@@ -16,23 +11,12 @@ mod opencl;
 mod driver;
 #[cfg(all(feature = "cuda", target_pointer_width = "64", target_os = "linux"))]
 mod hangs;
-#[cfg(all(feature = "toolkit", target_pointer_width = "64", any(target_os = "linux", windows)))]
-mod libraries;
 #[cfg(all(feature = "cuda", target_pointer_width = "64", target_os = "linux"))]
 mod linux;
 #[cfg(all(feature = "cublaslt", target_pointer_width = "64", any(target_os = "linux", windows)))]
-mod messages;
-#[cfg(all(feature = "cublaslt", target_pointer_width = "64", target_os = "linux"))]
-mod python;
-#[cfg(all(feature = "cublaslt", target_pointer_width = "64", any(target_os = "linux", windows)))]
 mod toolkit;
 
-use machine::{in_own_process, Machine};
-
-#[test]
-fn with_no_library_each_call_gives_its_apis_error() {
-    in_own_process(|_| {}, |_| no_library::check(apis::ALL.iter().map(|api| api.variable)));
-}
+use harness::{in_own_process, Machine};
 
 #[test]
 #[cfg(all(feature = "cuda", target_pointer_width = "32"))]
@@ -52,7 +36,7 @@ fn a_32_bit_program_is_told_that_cuda_needs_64() {
 fn a_static_program_is_told_that_it_cannot_load() {
     for api in apis::ALL {
         let error = (api.load)().unwrap_err().to_string();
-        assert!(error.contains("Dynamic loading not supported"), "{error}");
+        assert!(error.contains("no dynamic loader"), "{error}");
     }
 }
 

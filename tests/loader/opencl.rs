@@ -1,5 +1,5 @@
-use crate::machine::{in_own_process, Machine};
 use gpu_ffi::cl_sys::*;
+use harness::{in_own_process, Machine};
 use std::ptr::null_mut;
 
 fn with_loader(machine: &mut Machine) {
@@ -17,6 +17,8 @@ fn each_platform_gets_its_own_extension_pointers() {
             assert_eq!(extensions.map(|of| of.clTerminateContextKHR.unwrap()(null_mut())), [101, 102]);
             assert_eq!(extensions.map(|of| of.clRetainDeviceEXT.map(|retain| retain(null_mut()))), [None, Some(102)]);
             assert_eq!(extensions.map(|of| of.clRetainSemaphoreKHR.is_some()), [false, true]);
+            assert_eq!(extensions.map(|of| of.clSetKernelArgDevicePointerEXT.is_some()), [false, true]);
+            assert_eq!(extensions.map(|of| of.clGetKernelSubGroupInfoKHR.is_some()), [false, true]);
             assert!(extensions
                 .iter()
                 .all(|of| of.clEnqueueCopyBufferP2PAMD.is_none() && of.clCreateFromEGLImageKHR.is_none()));

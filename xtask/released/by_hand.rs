@@ -22,8 +22,6 @@ macro_rules! has {
     };
 }
 
-fn main() {}
-
 // The root
 has!(Version: Copy + Debug + Display + Ord + Hash + Send + Sync);
 const _: Version = Version::new(1_u32, 2_u32);
@@ -31,6 +29,9 @@ const _: Version = Version { major: 1_u32, minor: 2_u32 };
 has!(Library: Debug + Send + Sync);
 const _: fn(&Library) -> Option<&Path> = Library::path;
 const _: fn(&Library) -> &'static str = Library::found_by;
+const _: fn(&Library) -> &[String] = Library::warnings;
+const _: [fn(PathBuf) -> bool; 1] = [gpu_ffi::toolkit::prefer_folder];
+const _: fn(u32) -> bool = gpu_ffi::toolkit::prefer_major;
 has!(LoadError: Clone + Error + Send + Sync + 'static);
 const _: fn(&LoadError) -> &[Attempt] = LoadError::attempts;
 const _: fn(&LoadError) -> bool = LoadError::is_already_loaded;
@@ -115,6 +116,7 @@ const _: cublaslt_sys::Symbol = cublaslt_sys::cublasLtMatmulDescInit::SYMBOL;
 const _: fn() -> bool = cuda_sys::Function::<0>::is_available;
 const _: (cuda_sys::CUmemLocation, cuda_sys::CUlaunchAttributeValue) = (cuda_sys::CUmemLocation::ZEROED, cuda_sys::CUlaunchAttributeValue::ZEROED);
 has!(cuda_sys::CUevent_flags: Into<u32> + Into<u64>);
+const _: unsafe fn(Option<cuda_sys::PFN_cuInit>) -> Option<cuda_sys::PFN_cuInit> = cuda_sys::cuInit::replace;
 
 // NCCL and cuDNN
 const _: c_int = gpu_ffi::nccl_sys::NCCL_VERSION(2_i32, 28_i32, 9_i32);

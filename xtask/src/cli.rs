@@ -1,11 +1,22 @@
 //! The command line of `cargo xtask`.
 
-use crate::model::Version;
-use clap::{Args, Parser};
+use crate::project::Project;
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+use std::process::ExitCode;
 
 /// Generates, tests and measures gpu-ffi.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub task: Task,
+    /// Install missing packages with sudo, without asking first
+    #[arg(long, global = true)]
+    pub yes: bool,
+}
+
+#[derive(Subcommand)]
 pub enum Task {
     /// Run the examples on every API that this machine has, installing PoCL if it has no OpenCL
     Demo,
@@ -23,11 +34,18 @@ pub enum Task {
         /// The name of a rules file in headers/, such as cuda
         api: String,
         /// The release, such as 13.6
-        version: Version,
+        version: String,
         /// The wheels that hold its headers, each as name==version
         #[arg(required = true)]
         packages: Vec<String>,
     },
+    /// Ask pip which APIs have newer wheels, and print the commands that pin them
+    Outdated {
+        /// Ask only about these APIs
+        apis: Vec<String>,
+    },
+    /// Mark all that the crate now offers as released, so that no later change may remove it
+    Release,
     /// Compare the bindings with each pinned release's headers, through a C compiler
     Abi {
         /// Fetch and check only these APIs
@@ -47,4 +65,23 @@ pub struct Regen {
     pub pin_files: bool,
     /// Fetch and generate only these APIs
     pub apis: Vec<String>,
+}
+
+/// Reads the command line, runs the command, and prints its error.
+pub fn main(run: impl FnOnce(Project, Cli) -> Result<ExitCode>) -> ExitCode {
+    let project = Project::current();
+    // `cargo run` sets the first two, and build scripts that watch them would all run again.
+    // bindgen takes more arguments from the third, and its output must not depend on the machine.
+    let unwanted = ["CARGO_PKG_", "CARGO_MANIFEST_", "BINDGEN_EXTRA_CLANG_ARGS"];
+    for (name, _) in std::env::vars_os() {
+        if unwanted.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            // SAFETY: no other thread has started.
+            unsafe { std::env::remove_var(name) };
+        }
+    }
+    run(project, Cli::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        error.chain().skip(1).for_each(|cause| eprintln!("cause: {cause}"));
+        ExitCode::FAILURE
+    })
 }

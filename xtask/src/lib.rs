@@ -1,16 +1,10 @@
-//! The generator of gpu-ffi, and the commands around it.
+//! What every command of `cargo xtask` shares, and the commands that read no header.
 //!
-//! Data flows one way: [`config`] → [`fetch`] → [`parse`] → [`model`] → [`merge`] → [`emit`].
-//! No stage knows an API by name. The [`tasks`] are the commands, which run the stages.
+//! This crate builds in seconds. The other commands are in the crate `generator`, below this folder.
 
-pub mod checkout;
+pub mod bench;
 pub mod cli;
-pub mod config;
-pub mod emit;
-pub mod fetch;
-pub mod merge;
-pub mod model;
-pub mod parse;
+pub mod demo;
+pub mod install;
 pub mod project;
-pub mod released;
-pub mod tasks;
+pub mod report;

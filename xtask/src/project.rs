@@ -1,8 +1,8 @@
 //! Where a checkout keeps things.
 
-use anyhow::{Context, Result};
-use std::fs::{self, File};
+use anyhow::Result;
 use std::path::{Path, PathBuf};
+use xshell::Shell;
 
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -18,8 +18,17 @@ impl Project {
 
     /// The checkout that cargo runs this program from. A copied `target/` holds a program built from another.
     pub fn current() -> Self {
-        let xtask = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
-        Self::at(xtask.parent().unwrap_or(&xtask))
+        let package =
+            PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
+        let xtask = package.ancestors().find(|folder| folder.ends_with("xtask"));
+        Self::at(xtask.and_then(Path::parent).unwrap_or(&package))
+    }
+
+    /// A shell whose commands run in the checkout.
+    pub fn shell(&self) -> Result<Shell> {
+        let sh = Shell::new()?;
+        sh.change_dir(&self.root);
+        Ok(sh)
     }
 
     pub fn headers(&self) -> PathBuf {
@@ -35,29 +44,4 @@ impl Project {
     pub fn scratch(&self, task: &str) -> PathBuf {
         self.root.join("target/xtask").join(task)
     }
-}
-
-/// Every file in a folder and in those below it, in order.
-pub fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path).collect()
-}
-
-/// Waits until no other process has this file locked. The lock ends with the result, or with the process.
-pub fn lock(path: &Path) -> Result<File> {
-    let take = || -> std::io::Result<File> {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let file = File::create(path)?;
-        if file.try_lock().is_err() {
-            eprintln!("Waiting for another run that has locked {}", path.display());
-            file.lock()?;
-        }
-        Ok(file)
-    };
-    take().with_context(|| format!("cannot lock {}", path.display()))
-}
-
-/// Whether a file is Rust that people write.
-pub fn is_hand_written(file: &Path) -> bool {
-    file.extension() == Some("rs".as_ref()) && !file.iter().any(|part| part == "generated")
 }

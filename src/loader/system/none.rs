@@ -1,10 +1,6 @@
 //! A target with no dynamic loader, such as wasm32-unknown-unknown. No search starts there.
 
-// What only a search would call.
-#![allow(dead_code)]
-
-use crate::loader::api::Candidate;
-use crate::loader::Address;
+use super::types::{Address, Open};
 use std::path::{Path, PathBuf};
 
 pub(crate) const HAS_LOADER: bool = false;
@@ -13,7 +9,7 @@ pub(crate) const HAS_LOADER: bool = false;
 pub(crate) enum Handle {}
 
 impl Handle {
-    pub(crate) fn open(_: Candidate<'_>) -> Result<Self, String> {
+    pub(crate) fn open(_: &Path, _: Open) -> Result<Self, String> {
         Err("this target has no dynamic loader".into())
     }
 
@@ -33,6 +29,10 @@ impl Handle {
 pub(crate) type WideChar = u32;
 
 pub(crate) fn path_from_wide(_: &[WideChar]) -> PathBuf {
+    PathBuf::new()
+}
+
+pub(crate) fn path_from_bytes(_: Vec<u8>) -> PathBuf {
     PathBuf::new()
 }
 

@@ -1,94 +1,93 @@
 //! Opening a library on Linux, Android, macOS and the BSDs.
 
-use super::host::position_of;
-use crate::loader::api::{Candidate, Open};
-use crate::loader::Address;
+use super::types::{Address, Open};
 use core::ffi::{c_char, c_int, c_void, CStr};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
 
-pub(crate) const HAS_LOADER: bool = true;
+/// A static musl program has a `dlopen` that always fails.
+pub(crate) const HAS_LOADER: bool = !cfg!(all(target_env = "musl", target_feature = "crt-static"));
 
 /// Linux's value on the processors that CUDA runs on. Only Linux's searches ask for a loaded copy.
-pub(crate) const RTLD_NOLOAD: c_int = 4;
+const RTLD_NOLOAD: c_int = 4;
 
 pub(crate) struct Handle(Library);
 
 impl Handle {
-    #[cold]
-    pub(crate) fn open(candidate: Candidate<'_>) -> Result<Self, String> {
+    pub(crate) fn open(path: &Path, how: Open) -> Result<Self, String> {
         // With lazy binding, a library that misses a symbol of its own would end the process mid-call.
-        let flags = RTLD_NOW | RTLD_LOCAL | if candidate.open == Open::Loaded { RTLD_NOLOAD } else { 0 };
+        let flags = RTLD_NOW | RTLD_LOCAL | if how == Open::Loaded { RTLD_NOLOAD } else { 0 };
         // SAFETY: this runs the initialisers of a file that is installed under the vendor's name,
         // or that the user chose.
-        match unsafe { Library::open(Some(candidate.path.as_os_str()), flags) } {
-            Ok(library) => Ok(Self(library)),
-            Err(error) => Err(format!("{error}")),
-        }
+        unsafe { Library::open(Some(path), flags) }.map(Self).map_err(|error| error.to_string())
     }
 
     /// Where Python's C API is, if the program has one: among its global symbols.
-    #[cfg(feature = "toolkit")]
     pub(crate) fn python() -> Option<Self> {
         // SAFETY: the program is open already, so nothing runs.
-        unsafe { Library::open(None::<&OsStr>, RTLD_NOW) }.ok().map(Self)
+        unsafe { Library::open(None::<&Path>, RTLD_NOW) }.ok().map(Self)
     }
 
-    #[cold]
     pub(crate) fn symbol(&self, name: &str) -> Option<Address> {
         // SAFETY: the symbol is taken as an address, which is true of any symbol.
         Address::new(*unsafe { self.0.get::<*mut c_void>(name.as_bytes()) }.ok()?)
     }
 
-    /// `export` is one of this library's.
+    /// The file that the system opened. `export` is one of this library's.
     pub(crate) fn path(&self, export: Address) -> Option<&Path> {
-        // SAFETY: the library stays open for as long as `self` is borrowed.
-        unsafe { file_that_holds(export.as_ptr()) }
+        /// `Dl_info`.
+        #[repr(C)]
+        struct Info {
+            file: *const c_char,
+            rest: [*const c_void; 3],
+        }
+        extern "C" {
+            fn dladdr(address: *const c_void, info: *mut Info) -> c_int;
+        }
+        let mut info = Info { file: core::ptr::null(), rest: [core::ptr::null(); 3] };
+        // SAFETY: the name is a C string of the loader's, which lasts for as long as `self` is open.
+        unsafe {
+            let found = dladdr(export.as_ptr(), &mut info) != 0 && !info.file.is_null();
+            found.then(|| Path::new(OsStr::from_bytes(CStr::from_ptr(info.file).to_bytes())))
+        }
     }
 }
 
 /// # Safety
 ///
-/// That file stays open for `'a`.
-pub(crate) unsafe fn file_that_holds<'a>(address: *const c_void) -> Option<&'a Path> {
-    /// `Dl_info`.
-    #[repr(C)]
-    struct Info {
-        file: *const c_char,
-        rest: [*const c_void; 3],
+/// `text` is null or a C string.
+pub(super) unsafe fn path_from_c(text: *const c_char) -> PathBuf {
+    if text.is_null() {
+        return PathBuf::new();
     }
-    extern "C" {
-        fn dladdr(address: *const c_void, info: *mut Info) -> c_int;
-    }
-    let mut info = Info { file: core::ptr::null(), rest: [core::ptr::null(); 3] };
-    let found = dladdr(address, &mut info) != 0 && !info.file.is_null();
-    found.then(|| Path::new(OsStr::from_bytes(CStr::from_ptr(info.file).to_bytes())))
+    path_from_bytes(CStr::from_ptr(text).to_bytes().to_vec())
+}
+
+pub(crate) fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
+    OsString::from_vec(bytes).into()
 }
 
 /// Whether the loader's message means that it found no file of this name, in the words of glibc,
 /// musl or Android. A library that misses a dependency has that one's name there.
-#[cold]
 pub(crate) fn says_not_found(reason: &str, name: &str) -> bool {
     let endings = [": cannot open shared object file: No such", ": No such file", "\" not found"];
-    let rest = position_of(name, reason).and_then(|start| reason.get(start + name.len()..));
-    rest.is_some_and(|rest| endings.iter().any(|ending| rest.starts_with(ending)))
+    reason.split_once(name).is_some_and(|(_, rest)| endings.iter().any(|ending| rest.starts_with(ending)))
 }
 
-#[cfg(feature = "toolkit")]
 pub(crate) type WideChar = u32;
 
 /// Python writes a byte that is not UTF-8 as a number from 0xDC80 up, whose low byte it is.
-#[cfg(feature = "toolkit")]
-#[cold]
-pub(crate) fn path_from_wide(wide: &[WideChar]) -> std::path::PathBuf {
-    let (mut bytes, mut letter) = (Vec::new(), [0; 4]);
+pub(crate) fn path_from_wide(wide: &[WideChar]) -> PathBuf {
+    let mut bytes = Vec::new();
     for &number in wide {
-        let raw = [number as u8];
-        bytes.extend_from_slice(char::from_u32(number).map_or(&raw, |valid| valid.encode_utf8(&mut letter).as_bytes()));
+        match char::from_u32(number) {
+            Some(letter) => bytes.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
+            None => bytes.push(number as u8),
+        }
     }
-    OsStr::from_bytes(&bytes).into()
+    path_from_bytes(bytes)
 }
 
 /// Whether the program has more rights than the user who set its environment.

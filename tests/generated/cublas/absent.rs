@@ -2,7 +2,7 @@
 
 with_no_library! {
     assert_eq!(cublasCreate_v2(zero()), CUBLAS_STATUS_NOT_INITIALIZED);
-    assert_eq!(cublasGetCudartVersion(), 0);
+    assert_zero(cublasGetCudartVersion());
     assert_eq!(text(cublasGetStatusName(zero())), "CUBLAS_STATUS_SUCCESS");
     assert_eq!(text(cublasGetStatusString(zero())), "CUBLAS_STATUS_SUCCESS");
     cublasXerbla(zero(), zero());

@@ -2,9 +2,9 @@
 
 with_no_library! {
     assert_eq!(cublasLtCreate(zero()), CUBLAS_STATUS_NOT_INITIALIZED);
-    assert_eq!(cublasLtGetCudartVersion(), 0);
     assert_eq!(text(cublasLtGetStatusName(zero())), "CUBLAS_STATUS_SUCCESS");
     assert_eq!(text(cublasLtGetStatusString(zero())), "CUBLAS_STATUS_SUCCESS");
-    assert_eq!(cublasLtGetVersion(), 0);
-    assert_eq!(cublasLtDisableCpuInstructionsSetMask(zero()), 0);
+    assert_zero(cublasLtGetVersion());
+    assert_zero(cublasLtGetCudartVersion());
+    assert_zero(cublasLtDisableCpuInstructionsSetMask(zero()));
 }

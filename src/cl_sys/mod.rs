@@ -1,0 +1,23 @@
+#![doc = include_str!("front.md")]
+#![cfg_attr(doc, doc = include_str!("generated/reference.md"))]
+
+#[macro_use]
+mod extensions;
+mod image_format;
+mod listed;
+#[macro_use]
+mod query_type;
+mod search;
+#[macro_use]
+mod tables;
+#[macro_use]
+mod vectors;
+mod version;
+
+#[rustfmt::skip]
+mod generated;
+
+pub use generated::*;
+pub use query_type::QueryType;
+pub use tables::error_name;
+pub use version::*;

@@ -1,0 +1,10 @@
+#![doc = include_str!("front.md")]
+#![cfg_attr(doc, doc = include_str!("generated/reference.md"))]
+
+mod version;
+
+#[rustfmt::skip]
+mod generated;
+
+pub use generated::*;
+pub use version::NCCL_VERSION;

@@ -1,0 +1,27 @@
+//! The installation that a library's folder belongs to.
+
+use super::layouts::{self, CONDA, TOOLKIT, WHEELS};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Installation<'a> {
+    /// A site-packages, whose wheels may be for several CUDAs.
+    Wheels(&'a Path),
+    /// A toolkit, a conda environment, a distribution's `/usr`, or a plain folder.
+    Prefix(&'a Path),
+}
+
+impl<'a> Installation<'a> {
+    pub(super) fn of(folder: &'a Path) -> Self {
+        let prefix = || layouts::root_of(folder, TOOLKIT).or(layouts::root_of(folder, CONDA)).unwrap_or(folder);
+        layouts::root_of(folder, WHEELS).map_or_else(|| Self::Prefix(prefix()), Self::Wheels)
+    }
+
+    /// The folders that may hold a library whose wheels have these folders.
+    pub(super) fn library_folders(self, wheel_folders: &[&str]) -> Vec<PathBuf> {
+        match self {
+            Self::Wheels(site) => layouts::folders(site, WHEELS, wheel_folders),
+            Self::Prefix(root) => layouts::folders(root, TOOLKIT, &[]),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Which folders each kind of installation has.
+
+use crate::loader::folders::{entries, matches, name_of};
+use std::path::{Path, PathBuf};
+
+/// Folders below a root. `{}` stands for each of the names that the caller gives. A name with a `*`
+/// stands for every entry that matches it, highest version first.
+pub(super) type Layout = &'static [&'static str];
+
+const fn by_system(linux: Layout, windows: Layout) -> Layout {
+    if cfg!(windows) {
+        windows
+    } else {
+        linux
+    }
+}
+
+pub(super) const ROOT_ITSELF: Layout = &[""];
+
+/// The libraries in a site-packages, where `{}` is a wheel's own folder. From CUDA 13 on, most wheels share one.
+/// On Windows, a DLL for another processor fails to open, and is passed over.
+pub(super) const WHEELS: Layout = by_system(
+    &["nvidia/cu1*/lib", "nvidia/{}/lib", "torch/lib"],
+    &[
+        "nvidia/cu1*/bin/x64",
+        "nvidia/cu1*/bin/x86_64",
+        "nvidia/cu1*/bin/arm64",
+        "nvidia/cu1*/bin",
+        "nvidia/{}/bin/x64",
+        "nvidia/{}/bin/x86_64",
+        "nvidia/{}/bin/arm64",
+        "nvidia/{}/bin",
+        "torch/lib",
+    ],
+);
+
+pub(super) const CONDA: Layout =
+    by_system(&["lib"], &["Library/bin/x64", "Library/bin/x86_64", "Library/bin/arm64", "Library/bin", "bin"]);
+
+/// cuDNN's installer for Windows has a folder for each CUDA, as bin\12.9.
+pub(super) const TOOLKIT: Layout = by_system(
+    if cfg!(target_arch = "aarch64") {
+        &["lib64", "lib", "targets/sbsa-linux/lib", "targets/aarch64-linux/lib", "lib/aarch64-linux-gnu"]
+    } else {
+        &["lib64", "lib", "targets/x86_64-linux/lib", "lib/x86_64-linux-gnu"]
+    },
+    &["bin/x64", "bin/x86_64", "bin/arm64", "bin", "bin/1*/x64", "bin/1*"],
+);
+
+/// A checkout of a library's source that has been built, as NCCL's often is.
+pub(super) const BUILD_TREE: Layout = &["build/lib"];
+
+/// Toolkits, below `/` or `%ProgramFiles%`.
+pub(super) const DEFAULT_TOOLKITS: Layout =
+    by_system(&["usr/local/cuda", "usr/local/cuda-*", "opt/cuda"], &["NVIDIA GPU Computing Toolkit/CUDA/v*"]);
+
+/// The packages of a Python's environment or installation, where `{}` is such as `python3.13`.
+/// A distribution's pip installs below `local`, and Debian's `python3` serves every version.
+pub(super) const SITES: Layout = by_system(
+    &[
+        "local/lib/{}/site-packages",
+        "local/lib/{}/dist-packages",
+        "local/lib64/{}/site-packages",
+        "lib/{}/site-packages",
+        "lib/{}/dist-packages",
+        "lib/python3/dist-packages",
+        "lib64/{}/site-packages",
+    ],
+    &["Lib/site-packages"],
+);
+
+/// The packages that `pip install --user` puts below the user's base.
+pub(super) const USER_SITES: Layout =
+    by_system(&["lib/{}/site-packages", "lib64/{}/site-packages"], &["{}/site-packages"]);
+
+/// The folders that `layout` has below `root`. Those with no `*` in their pattern may not exist.
+pub(super) fn folders(root: &Path, layout: Layout, names: &[&str]) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for pattern in layout {
+        if pattern.contains("{}") {
+            names.iter().for_each(|name| folders.extend(expand(root, &pattern.replace("{}", name))));
+        } else {
+            folders.extend(expand(root, pattern));
+        }
+    }
+    folders
+}
+
+fn expand(root: &Path, pattern: &str) -> Vec<PathBuf> {
+    let mut folders = vec![root.to_path_buf()];
+    for part in pattern.split_terminator('/') {
+        if part.contains('*') {
+            folders = folders.iter().flat_map(|folder| entries(folder, part)).collect();
+        } else {
+            folders.iter_mut().for_each(|folder| folder.push(part));
+        }
+    }
+    folders
+}
+
+/// The reverse of `folders`: the root below which `layout` has this folder. The longest pattern counts.
+pub(super) fn root_of(folder: &Path, layout: Layout) -> Option<&Path> {
+    let root_by = |pattern: &&str| {
+        let mut root = folder;
+        for part in pattern.replace("{}", "*").rsplit('/') {
+            root = root.parent().filter(|_| matches(part, name_of(root)))?;
+        }
+        Some(root)
+    };
+    layout.iter().filter_map(root_by).min_by_key(|root| root.as_os_str().len())
+}
+
+/// The HPC SDK has `cuda/12.4`, `math_libs/12.4` and `comm_libs/12.4/nccl` side by side, and the
+/// same with no version. Given either form of the first, this gives the SDK's folder and the version.
+pub(super) fn hpc_sdk_of(toolkit: &Path) -> Option<(&Path, &str)> {
+    let parent = toolkit.parent()?;
+    match (name_of(parent), name_of(toolkit)) {
+        (_, "cuda") => Some((parent, "")),
+        ("cuda", version) => Some((parent.parent()?, version)),
+        _ => None,
+    }
+}

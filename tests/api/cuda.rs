@@ -1,0 +1,156 @@
+use gpu_ffi::cuda_sys::{self, *};
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::c_void;
+
+#[test]
+fn enums_are_open_ordered_hashable_and_usable_in_patterns() {
+    let describe = |status| match status {
+        CUresult::CUDA_SUCCESS => "fine",
+        CUDA_ERROR_NOT_READY => "soon",
+        _ => "other",
+    };
+    assert_eq!([CUresult::default(), cudaError_enum(600), CUresult(9999)].map(describe), ["fine", "soon", "other"]);
+    assert_eq!(BTreeMap::from([(CUresult(2), 'b'), (CUresult(1), 'a')]).into_values().collect::<String>(), "ab");
+    assert!(HashSet::from([CU_LIMIT_STACK_SIZE]).contains(&CUlimit_enum::CU_LIMIT_STACK_SIZE));
+    assert_eq!(
+        format!("{:?} {:?}", CU_SHAREDMEM_CARVEOUT_DEFAULT, CUshared_carveout(-7)),
+        "CU_SHAREDMEM_CARVEOUT_DEFAULT -7"
+    );
+}
+
+#[test]
+fn a_status_is_an_error_that_prints_with_no_library() {
+    let fails = || -> Result<(), Box<dyn std::error::Error>> { Ok(CUDA_ERROR_OUT_OF_MEMORY.result()?) };
+    assert_eq!(fails().unwrap_err().to_string(), "CUDA_ERROR_OUT_OF_MEMORY (2)");
+    assert_eq!(CUDA_SUCCESS.result(), Ok(()));
+}
+
+#[test]
+fn a_wrapper_can_give_result_its_own_error_type() {
+    trait Wrapped {
+        fn result(self) -> Result<(), u32>;
+    }
+    impl Wrapped for CUresult {
+        fn result(self) -> Result<(), u32> {
+            CUresult::result(&self).map_err(|status| status.0)
+        }
+    }
+    assert_eq!(CUDA_ERROR_OUT_OF_MEMORY.result(), Err(2));
+}
+
+#[test]
+fn flags_combine() {
+    let mut flags = CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING;
+    assert!(
+        flags.contains(CU_EVENT_DISABLE_TIMING) && !flags.contains(CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS)
+    );
+    assert_eq!(
+        (flags & !CU_EVENT_BLOCKING_SYNC, flags ^ CU_EVENT_DISABLE_TIMING),
+        (CU_EVENT_DISABLE_TIMING, CU_EVENT_BLOCKING_SYNC)
+    );
+    flags |= CU_EVENT_INTERPROCESS;
+    assert_eq!(flags.0, 7);
+}
+
+#[test]
+fn a_field_stays_a_field_when_a_later_member_shares_its_bytes() {
+    let id = i32::from_ne_bytes([3, 1, 0, 0]);
+    let mut location = CUmemLocation { type_: CU_MEM_LOCATION_TYPE_DEVICE, id, ..Default::default() };
+    // SAFETY: `id` defines every byte, and neither member has padding.
+    unsafe {
+        assert_eq!((location.localized().deviceId, location.localized().localityDomainId), (3, 1));
+        location.localized_mut().deviceId = 9;
+    }
+    assert_eq!(location.id.to_ne_bytes(), [9, 1, 0, 0]);
+}
+
+#[test]
+fn a_member_wider_than_its_field_survives_a_copy() {
+    let mut wait = CUstreamMemOpWaitValueParams_st::default();
+    // SAFETY: both members are integers, and the struct starts zeroed.
+    unsafe {
+        *wait.value64_mut() = 0x1122_3344_5566_7788;
+        assert_eq!(
+            *std::hint::black_box(CUstreamMemOpWaitValueParams_st { flags: 1, ..wait }).value64(),
+            0x1122_3344_5566_7788
+        );
+    }
+}
+
+#[test]
+fn structs_keep_cs_paths_and_print_without_their_padding() {
+    let mut resource = CUDA_RESOURCE_DESC::default();
+    resource.res.linear.devPtr = 64;
+    // SAFETY: that member was just written.
+    assert_eq!(unsafe { resource.res.linear.devPtr }, 64);
+    let printed = format!("{:?}", CUmemLocation { id: 2, ..Default::default() });
+    assert_eq!(printed, "CUmemLocation_st { type_: CU_MEM_LOCATION_TYPE_INVALID, id: 2 }");
+    assert!(!format!("{:?}", CUmemPoolProps::default()).contains("reserved"));
+    assert!(format!("{:?}", CUipcMemHandle::default()).contains("reserved"));
+}
+
+#[test]
+fn macros_have_the_types_that_their_users_need() {
+    let (stream, end, device): (CUstream, *mut c_void, CUdevice) =
+        (CU_STREAM_PER_THREAD, CU_LAUNCH_PARAM_END, CU_DEVICE_CPU);
+    assert_eq!((stream as usize, end as usize, device), (2, 0, -1));
+    assert_eq!(CUipcMemHandle::default().reserved.len(), CU_IPC_HANDLE_SIZE);
+    assert_eq!(CU_KERNEL_NODE_ATTRIBUTE_PRIORITY, CUkernelNodeAttrID::CU_LAUNCH_ATTRIBUTE_PRIORITY);
+}
+
+#[test]
+fn a_release_module_has_its_own_values_and_types_and_the_root_the_newest_value() {
+    use CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS as at_root;
+    assert_eq!((v11_8::CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS.0, at_root.0), (93, 122));
+    assert_eq!([v11_8::CUDA_VERSION, v12_4::CUDA_VERSION], [11080, 12040]);
+    assert_eq!(v13_5::CU_TARGET_COMPUTE_20.0, 20, "what was retired stays");
+    let _: (CUDA_KERNEL_NODE_PARAMS_v1, CUDA_KERNEL_NODE_PARAMS_v2) =
+        (v11_8::CUDA_KERNEL_NODE_PARAMS::default(), v12_0::CUDA_KERNEL_NODE_PARAMS::default());
+    let _: unsafe fn(_, _, _, _, *const CUDA_KERNEL_NODE_PARAMS_v2) -> _ = cuGraphAddKernelNode_v2;
+    let _: (CUDA_MEM_ALLOC_NODE_PARAMS_st, CUdevSmResourceSplit_flags) =
+        (CUDA_MEM_ALLOC_NODE_PARAMS_v1_st::default(), CUdevSmResourceSplitByCount_flags(1));
+}
+
+#[test]
+fn symbols_know_their_names_and_first_releases() {
+    assert_eq!(Symbol::cuCtxCreate_v4.since().to_string(), "12.5");
+    assert!(
+        Symbol::cuInit.since() < Symbol::cuMemcpyBatchAsync_v2.since() && Version::new(12, 9) < Version::new(12, 10)
+    );
+    assert_eq!(
+        [Symbol::cuProfilerStart.name(), Symbol::cuGLGetDevices_v2.name()],
+        ["cuProfilerStart", "cuGLGetDevices_v2"]
+    );
+    assert!(Symbol::ALL
+        .iter()
+        .all(|symbol| RELEASES.contains(&symbol.since()) && format!("{symbol:?}") == symbol.name()));
+}
+
+#[test]
+#[allow(deprecated)]
+fn each_name_asks_about_the_export_that_it_calls() {
+    // SAFETY: no address is called.
+    unsafe { cuda_sys::load_with(|name| usize::from(name == "cuEventElapsedTime") as *const _) }.unwrap();
+    assert!(v12_4::cuEventElapsedTime::is_available() && !v13_0::cuEventElapsedTime::is_available());
+    assert_eq!(v13_0::cuEventElapsedTime::SYMBOL, Symbol::cuEventElapsedTime_v2);
+    assert_eq!(cuda_sys::cuEventElapsedTime::SYMBOL, Symbol::cuEventElapsedTime);
+    assert_eq!([cuda_sys::cuMemAlloc::SYMBOL, legacy::cuMemAlloc::SYMBOL], [Symbol::cuMemAlloc_v2, Symbol::cuMemAlloc]);
+}
+
+#[test]
+fn a_struct_can_be_a_constant_and_an_id_can_be_a_key() {
+    const SECOND: CUmemLocation = CUmemLocation { id: 1, ..CUmemLocation::ZEROED };
+    assert_eq!((SECOND.id, SECOND.type_), (1, CU_MEM_LOCATION_TYPE_INVALID));
+    let ids = [CUuuid::ZEROED, CUuuid { bytes: [1; 16], ..CUuuid::ZEROED }, CUuuid::default()];
+    assert_eq!(HashSet::from(ids).len(), 2);
+    assert_eq!(
+        HashSet::from([CUipcMemHandle::ZEROED; 2]).len() + HashSet::from([CUipcEventHandle::ZEROED; 2]).len(),
+        2
+    );
+}
+
+#[test]
+fn an_enum_converts_to_its_integer_and_flags_to_64_bits() {
+    assert_eq!((u32::from(CU_LIMIT_MALLOC_HEAP_SIZE), i32::from(CUgraphChildGraphNodeOwnership(-1))), (2, -1));
+    assert_eq!(u64::from(CUCoredumpGenerationFlags(1 << 31)), 1 << 31);
+}

@@ -1,0 +1,28 @@
+/* Any of the toolkit's libraries: it has each one's entry point, and its name says which it plays. */
+#include "mock.h"
+
+#define ENTRY_POINT(name) \
+    EXPORT int name(void) { return 0; }
+
+ENTRY_POINT(cublasCreate_v2)
+ENTRY_POINT(nvrtcCreateProgram)
+ENTRY_POINT(curandCreateGenerator)
+ENTRY_POINT(ncclGetUniqueId)
+
+/* Like the real one, it opens the driver by its bare name. */
+EXPORT int cublasLtCreate(void **handle)
+{
+    *handle = open_by_name(ON_WINDOWS ? "nvcuda.dll" : "libcuda.so.1");
+    return *handle == NULL;
+}
+
+/* Like the real one, it opens its builtins by their bare name, and fails with 7. */
+EXPORT int nvrtcCompileProgram(void)
+{
+    return open_by_name(ON_WINDOWS ? "nvrtc-builtins64_" MAJOR "0.dll" : "libnvrtc-builtins.so." MAJOR ".0") ? 0 : 7;
+}
+
+EXPORT size_t cublasLtGetVersion(void) { return MOCK_MAJOR * 10000; }
+
+/* A library that has no name for a status. */
+EXPORT const char *cublasLtGetStatusName(void) { return NULL; }

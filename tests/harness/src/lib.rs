@@ -1,0 +1,6 @@
+//! What the tests of loading share: mock libraries, and machines that are made of them.
+
+mod machine;
+pub mod mocks;
+
+pub use machine::{by_system, in_own_process, Machine, LIBRARY_PATH};

@@ -1,0 +1,72 @@
+//! Compiles the mock libraries. `cargo xtask targets` does so for the targets whose tests cannot run a compiler.
+
+use std::env::consts::{ARCH, OS};
+use std::path::Path;
+
+/// Each mock's name, source, soname and version.
+const MOCKS: &[(&str, &str, &str, u32)] = &[
+    ("driver", "driver.c", "libcuda.so.1", 0),
+    ("stub", "driver.c", "libcuda.so.1", 0),
+    ("incomplete", "incomplete.c", "libcuda.so.1", 0),
+    ("other", "other.c", "libother.so", 0),
+    ("compiler", "other.c", "libnvidia-ptxjitcompiler.so.1", 0),
+    ("builtins12", "other.c", "libnvrtc-builtins.so.12.0", 0),
+    ("builtins13", "other.c", "libnvrtc-builtins.so.13.0", 0),
+    ("python", "python.c", "libpython3.so", 0),
+    ("opencl", "opencl.c", "libOpenCL.so.1", 0),
+    ("cublaslt11", "toolkit.c", "libcublasLt.so.11", 11),
+    ("cublaslt12", "toolkit.c", "libcublasLt.so.12", 12),
+    ("cublaslt13", "toolkit.c", "libcublasLt.so.13", 13),
+    ("cublaslt14", "toolkit.c", "libcublasLt.so.14", 14),
+    ("cublas12", "toolkit.c", "libcublas.so.12", 12),
+    ("cublas13", "toolkit.c", "libcublas.so.13", 13),
+    ("nvrtc12", "toolkit.c", "libnvrtc.so.12", 12),
+    ("nvrtc13", "toolkit.c", "libnvrtc.so.13", 13),
+    ("curand", "toolkit.c", "libcurand.so.10", 10),
+    ("curand11", "toolkit.c", "libcurand.so.11", 11),
+    ("nccl", "toolkit.c", "libnccl.so.2", 2),
+    ("cudnn8", "cudnn.c", "libcudnn.so.8", 8),
+    ("cudnn9", "cudnn.c", "libcudnn.so.9", 9),
+    ("graph12", "cudnn_graph.c", "libcudnn_graph.so.9", 12),
+    ("graph13", "cudnn_graph.c", "libcudnn_graph.so.9", 13),
+    ("ops", "cudnn_ops.c", "libcudnn_ops.so.9", 0),
+];
+
+/// The target that this program was built for.
+pub fn own_target() -> String {
+    let system = match OS {
+        "windows" if cfg!(target_env = "msvc") => "pc-windows-msvc",
+        "windows" => "pc-windows-gnu",
+        "macos" => "apple-darwin",
+        _ => "unknown-linux-gnu",
+    };
+    format!("{}-{system}", if ARCH == "x86" { "i686" } else { ARCH })
+}
+
+/// Leaves `<name>.mock` in `out` for each mock.
+pub fn build(target: &str, out: &Path) {
+    let (sources, host) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("mocks"), &own_target());
+    std::fs::create_dir_all(out).unwrap();
+    let compiler =
+        cc::Build::new().host(host).target(target).opt_level(0).debug(false).cargo_metadata(false).get_compiler();
+    let elf = !target.contains("windows") && !target.contains("apple");
+    for &(name, source, soname, major) in MOCKS.iter().filter(|mock| elf || mock.0 != "incomplete") {
+        // Test processes may build at once, so each writes its own file and renames it.
+        let built = out.join(format!("{name}-{}.tmp", std::process::id()));
+        let mut command = compiler.to_command();
+        command
+            .current_dir(out)
+            .arg(sources.join(source))
+            .args([format!("-DMOCK_NAME=\"{name}\""), format!("-DMOCK_MAJOR={major}")]);
+        if compiler.is_like_msvc() {
+            command.arg("/LD").arg(format!("/Fe{}", built.display()));
+        } else {
+            command.args(["-shared", "-Wall", "-Wextra", "-Werror", "-o"]).arg(&built);
+        }
+        if elf {
+            command.arg(format!("-Wl,-soname,{soname}")).arg("-ldl");
+        }
+        assert!(command.status().expect("the mocks need a C compiler").success(), "cannot compile {source}");
+        std::fs::rename(built, out.join(format!("{name}.mock"))).unwrap();
+    }
+}

@@ -1,0 +1,57 @@
+//! Files that have a library's name and are none.
+
+use super::files::{assert_loads, file, install};
+use gpu_ffi::cublaslt_sys::load;
+use harness::{in_own_process, Machine, LIBRARY_PATH};
+
+type Damage = fn(&Machine, &str);
+
+const DAMAGES: &[(Damage, &str)] = &[
+    (|machine, at| machine.write(at, b""), "the file is empty"),
+    (|machine, at| machine.write(&format!("{at}/file"), b""), "not a regular file"),
+    #[cfg(unix)]
+    (Machine::make_fifo, "not a regular file"),
+    #[cfg(unix)]
+    (|machine, at| machine.install_for_another_processor("cublaslt12", at), "another processor"),
+    #[cfg(unix)]
+    (cut_off, "cut off"),
+];
+
+#[cfg(unix)]
+fn cut_off(machine: &Machine, at: &str) {
+    machine.install("cublaslt12", at);
+    std::fs::File::options().write(true).open(machine.path(at)).unwrap().set_len(5000).unwrap();
+}
+
+#[test]
+fn each_is_passed_over_with_the_true_reason() {
+    for (damage, reason) in DAMAGES {
+        in_own_process(
+            |machine| damage(machine, &file("first", 12)),
+            |machine| {
+                assert!(load().unwrap_err().to_string().contains(reason), "{:?}", load());
+                install(machine, "system", 12);
+                load().unwrap();
+                assert_loads(machine, "system", 12, LIBRARY_PATH);
+            },
+        );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_driver_too_is_found_behind_a_fifo_or_a_file_for_another_processor() {
+    for (damage, reason) in &DAMAGES[2..4] {
+        in_own_process(
+            |machine| damage(machine, "first/libcuda.so.1"),
+            |machine| {
+                // With no other, a real machine's driver may answer for the file that is skipped.
+                if let Err(error) = gpu_ffi::cuda_sys::load() {
+                    assert!(error.to_string().contains(reason), "{error}");
+                }
+                machine.install("driver", "root/usr/local/nvidia/lib/libcuda.so.1");
+                gpu_ffi::cuda_sys::load().unwrap();
+            },
+        );
+    }
+}

@@ -1,0 +1,20 @@
+//! The search for the toolkit's libraries, and how they work together.
+
+#[cfg(feature = "cudnn")]
+mod cudnn;
+mod damaged;
+mod files;
+#[cfg(all(feature = "curand", feature = "nvrtc"))]
+mod majors;
+mod messages;
+#[cfg(feature = "nvrtc")]
+mod nvrtc;
+#[cfg(feature = "cublas")]
+mod pair;
+mod places;
+mod preferences;
+#[cfg(target_os = "linux")]
+mod python;
+#[cfg(all(feature = "cublas", feature = "cudnn", feature = "curand", feature = "nvrtc"))]
+mod random_machines;
+mod sites;

@@ -1,0 +1,132 @@
+//! cuBLAS works only with the cuBLASLt of its own release.
+
+use super::files::{folder_given_for, folder_of, install_all, LIB};
+use gpu_ffi::{cublas_sys, cublaslt_sys};
+use harness::{by_system, in_own_process, Machine};
+
+const BLAS: &str = by_system("libcublas.so.12", "cublas64_12.dll");
+const LT: &str = by_system("libcublasLt.so.12", "cublasLt64_12.dll");
+
+/// The user's installation, and another on the path, whose files are of another length.
+fn two_installations(machine: &mut Machine) {
+    machine.install_driver(13000);
+    for (mock, file) in [("cublas12", BLAS), ("cublaslt12", LT)] {
+        machine.install(mock, &format!("mine/{file}"));
+        let bytes = std::fs::read(machine.path(&format!("mine/{file}"))).unwrap();
+        machine.write(&format!("first/{file}"), &[&bytes[..], b"another release"].concat());
+    }
+}
+
+fn assert_both_are_in(machine: &Machine, folder: &str) {
+    for library in [cublas_sys::load(), cublaslt_sys::load()] {
+        assert_eq!(library.unwrap().path().unwrap().parent().unwrap(), machine.path(folder));
+    }
+    assert_eq!(machine.log(), ["open driver", "open cublaslt12", "open cublas12"]);
+}
+
+#[test]
+fn whichever_loads_first_the_other_comes_from_its_folder() {
+    for first in [BLAS, LT] {
+        in_own_process(two_installations, |machine| {
+            let path = machine.path(&format!("mine/{first}"));
+            // SAFETY: both are mocks.
+            unsafe {
+                if first == BLAS {
+                    cublas_sys::load_from(path)
+                } else {
+                    cublaslt_sys::load_from(path)
+                }
+            }
+            .unwrap();
+            assert_both_are_in(machine, "mine");
+        });
+    }
+}
+
+#[test]
+fn a_variable_for_one_chooses_the_folder_of_both() {
+    for (variable, file) in [("GPU_FFI_CUBLASLT_LIBRARY", LT), ("GPU_FFI_CUBLAS_LIBRARY", BLAS)] {
+        let setup = |machine: &mut Machine| {
+            two_installations(machine);
+            machine.set(variable, machine.path(&format!("mine/{file}")));
+        };
+        in_own_process(setup, |machine| {
+            if file == BLAS { cublaslt_sys::load() } else { cublas_sys::load() }.unwrap();
+            assert_both_are_in(machine, "mine");
+        });
+    }
+}
+
+#[test]
+fn a_copy_that_someone_else_loaded_chooses_the_folder_of_the_other() {
+    for theirs in [BLAS, LT] {
+        in_own_process(two_installations, |machine| {
+            // SAFETY: it is the mock.
+            let _theirs = unsafe { libloading::Library::new(machine.path(&format!("mine/{theirs}"))) }.unwrap();
+            let ours = if theirs == BLAS { cublaslt_sys::load() } else { cublas_sys::load() }.unwrap();
+            assert_eq!(ours.path().unwrap().parent().unwrap(), machine.path("mine"));
+            assert_eq!(ours.found_by(), "the folder of its partner");
+        });
+    }
+}
+
+#[test]
+fn a_mixed_pair_is_refused() {
+    in_own_process(two_installations, |machine| {
+        cublaslt_sys::load().unwrap();
+        // SAFETY: it is the mock.
+        let error = unsafe { cublas_sys::load_from(machine.path(&format!("mine/{BLAS}"))) }.unwrap_err();
+        assert!(error.to_string().contains(&format!("it needs the {LT} of its own folder")), "{error}");
+        assert_both_are_in(machine, "first");
+    });
+}
+
+#[test]
+fn a_pair_that_is_turned_down_leaves_the_next_one_free() {
+    let faults: [fn(&Machine, &str); 2] =
+        [|machine, to| machine.write(to, b""), |machine, to| machine.install("other", to)];
+    for fault in faults {
+        let setup = |machine: &mut Machine| {
+            for (variable, root) in [("CUDA_HOME", "broken"), ("CUDA_PATH", "good")] {
+                install_all(machine, &format!("{root}/{LIB}"), &["cublas", "cublaslt"], 12);
+                machine.set(variable, machine.path(root));
+            }
+            fault(machine, &format!("broken/{LIB}/{BLAS}"));
+        };
+        in_own_process(setup, |machine| {
+            let good = machine.path(&format!("good/{LIB}"));
+            assert_eq!([folder_of(cublas_sys::load()), folder_given_for("cublaslt", 12)], [good.clone(), good]);
+        });
+    }
+}
+
+#[test]
+fn with_no_cublaslt_beside_it_the_search_finds_one_or_the_error_names_it() {
+    let setup = |machine: &mut Machine| {
+        install_all(machine, "first", &["cublas"], 12);
+        install_all(machine, "first", &["cublaslt"], 13);
+    };
+    in_own_process(setup, |machine| {
+        assert!(cublas_sys::load().unwrap_err().to_string().contains(&format!("linked to {LT}, which was not found")));
+        install_all(machine, "system", &["cublaslt"], 12);
+        cublas_sys::load().unwrap();
+        assert_eq!(folder_given_for("cublaslt", 12), machine.path("system"));
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_partner_that_was_opened_by_a_relative_path_does_not_lead_to_the_working_folder() {
+    let setup = |machine: &mut Machine| {
+        install_all(machine, "work/lib", &["cublas", "cublaslt"], 12);
+        install_all(machine, "elsewhere/lib", &["cublas", "cublaslt"], 12);
+    };
+    in_own_process(setup, |machine| {
+        // SAFETY: it is the mock.
+        let _theirs = unsafe { libloading::Library::new(format!("lib/{LT}")) }.unwrap();
+        std::env::set_current_dir(machine.path("elsewhere")).unwrap();
+        for library in [cublas_sys::load(), cublaslt_sys::load()] {
+            assert_eq!(folder_of(library), machine.path("work/lib").canonicalize().unwrap());
+        }
+    });
+}

@@ -1,0 +1,12 @@
+//! The commands of `cargo xtask` that read headers.
+
+pub mod abi;
+mod libraries;
+mod lint;
+pub mod outdated;
+mod package;
+pub mod pin;
+pub mod regen;
+pub mod targets;
+pub mod test;
+pub mod testing;

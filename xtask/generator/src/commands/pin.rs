@@ -1,0 +1,73 @@
+//! `cargo xtask pin`: adds a release to headers/pins.toml, regenerates, and says what changed.
+
+use super::regen;
+use crate::checkout::Checkout;
+use crate::config::{Package, Pin, Rules};
+use crate::fetch::pip::Pip;
+use crate::inputs::Inputs;
+use crate::model::Version;
+use crate::parse;
+use crate::released::{Change, RecordFile, Topic};
+use anyhow::{Context, Result, ensure};
+use xtask::project::Project;
+
+/// Nothing in the checkout changes unless every step succeeds.
+pub fn run(project: &Project, pip: Pip, api: &str, version: Version, requirements: &[String]) -> Result<Vec<Change>> {
+    let checkout = Checkout::lock(project)?;
+    let mut inputs = Inputs::read(project)?;
+    inputs.cache.pip = pip;
+    inputs.add_rules(api)?;
+    let inputs = inputs.only(&[api.to_owned()])?;
+
+    let pinned = inputs.pins.of(api).iter().any(|pin| pin.version == version);
+    ensure!(!pinned, "{api} {version} is already pinned. To replace it, first remove it from headers/pins.toml");
+    let pin = Pin {
+        api: api.to_owned(),
+        version,
+        packages: requirements.iter().map(|name| Package::unhashed(name)).collect(),
+    };
+    pin.validate_names().with_context(|| format!("cannot pin {pin}"))?;
+    let rules = inputs.rules_of(api)?;
+    check_wheels_version(rules, &pin)?;
+
+    parse::require_libclang()?;
+    inputs.cache.fetch(&pin.packages.iter().collect::<Vec<_>>())?;
+    inputs.fetch()?;
+    inputs.check_files(rules, &[inputs.pins.of(api), vec![&pin]].concat())?;
+    let release = inputs.release(rules, &pin)?;
+    let pin = inputs.hashed(&pin, &release)?;
+
+    let mut releases = inputs.releases(rules)?;
+    releases.insert(releases.partition_point(|other| other.version < version), release);
+    let before = RecordFile::read(&project.root, api)?.offered;
+    let generated =
+        regen::generate(&inputs, [(rules, releases)], false).with_context(|| format!("cannot pin {pin}"))?;
+    let mut files = generated.files;
+    files.insert(regen::PINS.into(), inputs.pins.text_with(&pin)?);
+    checkout.write(&files)?;
+    Ok(before.changes_to(&generated.surfaces[&rules.module]))
+}
+
+/// Where no macro gives the headers' version, the first wheel's has to.
+fn check_wheels_version(rules: &Rules, pin: &Pin) -> Result<()> {
+    let (name, found) = pin.packages[0].name_and_version()?;
+    let macro_tells = rules.version_macro.is_some() && rules.version_steps.is_some();
+    ensure!(
+        macro_tells || !rules.has_releases() || format!("{found}.").starts_with(&format!("{}.", pin.version)),
+        "{name} {found} is not of the release {}. Name the wheel that has the main header first",
+        pin.version
+    );
+    Ok(())
+}
+
+/// Leaves out the lines that follow from others.
+pub fn print(changes: &[Change]) {
+    use Topic::{Answer, Default, Enumerator, Function, Module, Number, Pointer, Retirement, Size};
+    let shown = changes.iter().filter(|change| {
+        let is_implied =
+            matches!(change.item.topic, Module | Pointer | Enumerator | Number | Answer | Default | Size | Retirement);
+        let own_symbol = change.after.as_deref() == Some(change.item.name.trim_start_matches("legacy::"));
+        !(is_implied || change.item.topic == Function && own_symbol)
+    });
+    shown.for_each(|change| println!("{change}"));
+}

@@ -1,0 +1,92 @@
+//! `cargo xtask test`: every check that needs no GPU and no emulator.
+
+use super::testing::{generator_needs, run_named};
+use super::{abi, libraries, lint, package, regen};
+use crate::config::{Language, Rules};
+use crate::inputs::Inputs;
+use anyhow::Result;
+use xshell::{Shell, cmd};
+use xtask::cli::Regen;
+use xtask::demo;
+use xtask::install::{Installer, Need, is_root, works};
+use xtask::report::{NotRun, step};
+
+pub fn run(inputs: &Inputs, installer: Installer) -> Result<()> {
+    let (project, sh) = (&inputs.project, &inputs.project.shell()?);
+    let mut not_run = NotRun::default();
+    step("Set-up", || set_up(inputs, sh, installer))?;
+    step("The generated files are current, and keep what is released", || {
+        regen::run(project, &Regen { check: true, apis: inputs.names().to_vec(), ..Regen::default() })
+    })?;
+    step("Format, lints, features and rustdoc", || lint::run(inputs, sh))?;
+    step("Tests that need no library", || without_libraries(inputs, sh, &mut not_run))?;
+    if inputs.is_chosen("opencl") {
+        step("OpenCL, on this machine's platforms and on Oclgrind", || libraries::opencl(inputs, sh))?;
+        not_run.add("OpenCL on Intel's runtime");
+    }
+    if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        step("Each pinned library", || libraries::each_pin(inputs, sh, &mut not_run))?;
+        step("The wheels of one CUDA together", || libraries::toolkits(inputs, sh))?;
+    } else {
+        not_run.add("the pinned libraries, which are for x86-64 Linux");
+    }
+    if inputs.is_chosen("nvtx") {
+        step("NVTX beside its C twin", || libraries::nvtx(inputs, sh))?;
+    }
+    step("The ABI of each pinned release", || abi::run(inputs))?;
+    if inputs.names().is_empty() {
+        step("The demo", || demo::run(project, installer))?;
+        step("The generator, its history and its checkers", || {
+            let packages = ["--package=generator", "--package=xtask"];
+            Ok(cmd!(sh, "cargo test --quiet {packages...} --profile=generator -- --include-ignored").run()?)
+        })?;
+        step("The package", || package::run(inputs, sh))?;
+    } else {
+        not_run.add("the other APIs, the linters of other languages, the demo, the generator's tests and the package");
+    }
+    not_run.add("the tests that need a GPU");
+    println!("\n{}", not_run.closing_line());
+    Ok(())
+}
+
+/// Installs what the chosen APIs need, and no more.
+fn set_up(inputs: &Inputs, sh: &Shell, installer: Installer) -> Result<()> {
+    let mut needs = Vec::from(generator_needs());
+    if inputs.is_chosen("opencl") {
+        needs.push(Need::pocl(demo::platforms(sh)?.is_some_and(|text| text.contains("Portable Computing Language"))));
+        needs.push(Need { what: "Oclgrind", packages: "oclgrind", present: sh.path_exists(libraries::OCLGRIND) });
+    }
+    if inputs.is_chosen("cublaslt") {
+        let present = works(cmd!(sh, "python3 -m ensurepip --version"));
+        needs.push(Need { what: "Python's venv", packages: "python3-venv", present });
+    }
+    if inputs.chosen().iter().flat_map(|rules| &rules.variants).any(|variant| variant.language == Language::Cpp) {
+        needs.push(Need::program(sh, "c++", "g++"));
+    }
+    if inputs.names().is_empty() {
+        needs.extend(["git", "cppcheck", "shellcheck"].map(|program| Need::program(sh, program, program)));
+    }
+    installer.install(sh, needs)?;
+    // A minimal toolchain lacks these.
+    if !works(cmd!(sh, "cargo fmt --version")) || !works(cmd!(sh, "cargo clippy --version")) {
+        cmd!(sh, "rustup component add rustfmt clippy").run()?;
+    }
+    inputs.fetch()
+}
+
+fn without_libraries(inputs: &Inputs, sh: &Shell, not_run: &mut NotRun) -> Result<()> {
+    let features = inputs.chosen().into_iter().flat_map(Rules::features).collect::<Vec<_>>().join(",");
+    let tests = || cmd!(sh, "cargo test --quiet --no-default-features --features=log,{features}");
+    tests().run()?;
+    cmd!(sh, "cargo run --quiet --package=real --example=abort --config=profile.dev.panic='\"abort\"'").run()?;
+    if cfg!(target_os = "linux") && inputs.is_chosen("cublaslt") {
+        cmd!(sh, "cargo build --quiet --package=real --example=plugin").run()?;
+        run_named(tests().arg("--test=loader"), &["python::"])?;
+    }
+    match inputs.is_chosen("cuda") {
+        true if cfg!(target_os = "linux") && is_root(sh) => run_named(tests().arg("--test=loader"), &["set_user_id"])?,
+        true => not_run.add("the set-user-ID test, which needs root on Linux"),
+        false => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! The files in headers/ that people edit.
+
+mod library;
+mod pattern;
+mod pins;
+mod rules;
+mod sections;
+mod special;
+mod wheels;
+
+pub use library::{Answer, Cuda, File, Library, Need, NeededBy, VersionForm, part_matches};
+pub use pattern::{Pattern, Search, Table};
+pub use pins::{Package, Pin, Pins};
+pub use rules::Rules;
+pub use sections::{Language, Majors, Target, Variant};
+pub use special::Queries;
+pub use wheels::PinnedFile;
+
+use anyhow::{Context, Result};
+use std::{fs, path::Path};
+
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {} as UTF-8 text", path.display()))
+}

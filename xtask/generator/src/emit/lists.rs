@@ -1,0 +1,72 @@
+//! The lists of all APIs, for the search, the tests and the examples. They need only the rules.
+
+use super::{Files, add, enclosed};
+use crate::config::Rules;
+
+pub fn lists(all: &[Rules]) -> Files {
+    let (mut layouts, mut probes, mut absent) = <(String, String, String)>::default();
+    let (mut builds, mut apis, mut loaders) = (Vec::new(), Vec::new(), Vec::new());
+    // Those that the others rest on come first.
+    let mut ordered: Vec<_> = all.iter().collect();
+    ordered.sort_by_key(|rules| (!rules.default, rules.pins_libraries()));
+    for rules @ Rules { api, module, .. } in ordered {
+        let gate = format!("#[cfg(feature = {api:?})]");
+        let Some(library) = &rules.library else { continue };
+        for target in &rules.targets {
+            let (name, file) = (format!("{api}_{}", target.name), format!("{api}/layout_{}.rs", target.name));
+            layouts += &format!(
+                "{gate}\n#[cfg({})]\nmod {name} {{ #[allow(unused_imports)] use gpu_ffi::{module}::*; include!({file:?}); }}\n",
+                target.cfg
+            );
+        }
+        let (include, release) = (rules.variable("INCLUDE"), rules.variable("RELEASE"));
+        let features = super::joined(rules.variant_features().map(|feature| format!("{feature:?}")));
+        probes += &format!("{gate}\nprobe!({api}, {api:?}, \"probe_{api}\", \"needs {include}\", [{features}]);\n");
+        builds.push(format!(
+            "Probe {{ api: {api:?}, header: {:?}, include: {include:?}, release: {release:?} }},",
+            rules.headers[0]
+        ));
+        absent += &format!(
+            "{gate}\nmod {api} {{ use super::*; use gpu_ffi::{module}::*; include!(\"{api}/absent.rs\"); }}\n"
+        );
+        let version = library.version.as_ref().map(|call| format!(", {:?} {}", call.form, call.function));
+        let steps = rules.version_steps.map(|steps| format!(", {steps:?}"));
+        let (title, variable) = (&library.name, rules.variable("LIBRARY"));
+        loaders
+            .push(format!("{gate}\nApi {{ name: {api:?}, variable: {variable:?}, load: gpu_ffi::{module}::load }},"));
+        apis.push(format!(
+            "{gate}\napi!({api}, {module}, {title:?}, {variable:?}{}{}),",
+            version.unwrap_or_default(),
+            steps.unwrap_or_default()
+        ));
+    }
+    let public = || all.iter().filter(|rules| rules.library.is_some());
+    let variables = public().map(|rules| format!("{:?},", rules.variable("LIBRARY")));
+    absent += &enclosed("\nconst VARIABLES: &[&str] = &[", variables, "];");
+    let checks = public().map(|Rules { api, .. }| format!("#[cfg(feature = {api:?})]\n{api}::check,"));
+    absent += &enclosed("const CHECKS: &[unsafe fn()] = &[", checks, "];");
+
+    let mut files = Files::new();
+    add(&mut files, "src/toolkit/generated/mod.rs".into(), &super::library::descriptions(all));
+    add(&mut files, "tests/generated/layouts.rs".into(), &layouts);
+    add(&mut files, "tests/generated/loaders.rs".into(), &enclosed("&[", loaders, "]"));
+    add(&mut files, "tests/generated/probes.rs".into(), &probes);
+    add(&mut files, "tests/generated/probe_builds.rs".into(), &enclosed("&[", builds, "]"));
+    add(&mut files, "tests/generated/absent.rs".into(), &absent);
+    add(&mut files, "examples/support/generated/apis.rs".into(), &enclosed("&[", apis, "]"));
+    files
+}
+
+/// What a new module's own mod.rs starts as.
+pub fn first_root(rules: &Rules) -> String {
+    let page = match &rules.library {
+        Some(library) => format!(
+            "//! Raw bindings for {}.\n#![cfg_attr(doc, doc = include_str!(\"generated/reference.md\"))]",
+            library.name
+        ),
+        None => {
+            "//! Types for other modules to import.\n\n#![allow(dead_code, unreachable_pub, unused_imports)]".into()
+        }
+    };
+    format!("{page}\n\n#[rustfmt::skip]\nmod generated;\n\npub use generated::*;\n")
+}

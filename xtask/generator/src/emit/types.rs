@@ -1,0 +1,153 @@
+//! Aliases, opaque types, structs and unions.
+
+use super::functions::deprecation;
+use super::rust::{alias, gate, ident, ty};
+use super::{block, docs, joined};
+use crate::config::Pattern;
+use crate::merge::{Api, History};
+use crate::model::{Field, Kind, Notes, Record, plain};
+
+/// What another module declares.
+pub fn imports(api: &Api) -> String {
+    let mut modules = indexmap::IndexMap::<_, Vec<_>>::new();
+    for name in api.types.keys().chain(api.constants.keys()) {
+        if let Some(module) = api.imported_from(name) {
+            modules.entry(module).or_default().push(format!("{name},"));
+        }
+    }
+    modules
+        .into_iter()
+        .map(|(module, names)| super::enclosed(&format!("pub use crate::{module}::{{"), names, "};"))
+        .collect()
+}
+
+/// Those of the root, or of one major's module.
+pub fn aliases(api: &Api, major: Option<u32>) -> String {
+    let (mut opaque, mut aliases) = (Vec::new(), String::new());
+    for (name, entry) in api.types_in(major).filter(|(name, _)| !Pattern::any(&api.rules.pointers, name)) {
+        let start = docs::comment(&docs::item(api, name, &entry.history)) + &gate(&entry.history);
+        match &entry.def.kind {
+            Kind::Opaque => opaque.push(format!("{start}pub struct {};", plain(name))),
+            // A type alias would not bring the constructor, as in `Name(3)`.
+            Kind::Alias(to) if api.is_enum(to) => {
+                aliases += &format!("{start}pub use super::{} as {};\n", ty(to), plain(name))
+            }
+            Kind::Alias(to) => {
+                let deprecated = api.repointed.get(name).map(|meanings| deprecation(api, "is", meanings));
+                aliases += &(start + &deprecated.unwrap_or_default() + &alias(api, plain(name), to));
+            }
+            Kind::Enum { .. } | Kind::Record(_) => {}
+        }
+    }
+    block("opaque!", opaque) + &aliases + if major.is_some() && !aliases.is_empty() { "\n" } else { "" }
+}
+
+/// The typedefs of function pointers that are never null.
+pub fn pointers(api: &Api) -> String {
+    let listed = api.own_types().filter(|(name, _)| Pattern::any(&api.rules.pointers, name));
+    let items = listed.filter_map(|(name, entry)| {
+        let Kind::Alias(to) = &entry.def.kind else { return None };
+        Some(docs::comment(&docs::item(api, name, &entry.history)) + &gate(&entry.history) + &alias(api, name, to))
+    });
+    items.collect()
+}
+
+/// Those of the root, or of one major's module.
+pub fn structs(api: &Api, major: Option<u32>) -> String {
+    let mut text = String::new();
+    for (name, entry) in api.types_in(major) {
+        let Some(record) = entry.def.kind.record().filter(|record| !record.vector) else { continue };
+        let writer = Writer { api, name, history: &entry.history };
+        text += &writer.record(record);
+        text.extend(record.slots.iter().filter(|slot| slot.len() > 1).map(|slot| writer.shared(slot)));
+    }
+    text
+}
+
+/// A struct's `Default` as an expression, unless that is all zeroes.
+pub fn default_of(api: &Api, name: &str) -> Option<String> {
+    let initialiser = api.initialisers.iter().find(|(_, entry)| entry.def.record == name);
+    initialiser.map(|(initialiser, _)| initialiser.clone()).or_else(|| {
+        let members = api.defaults.get(name)?.iter().map(|(member, constant)| format!("{member}: {constant} as _"));
+        Some(format!("Self {{ {}, ..Self::ZEROED }}", joined(members)))
+    })
+}
+
+struct Writer<'a> {
+    api: &'a Api<'a>,
+    name: &'a str,
+    history: &'a History,
+}
+
+impl Writer<'_> {
+    fn record(&self, record: &Record) -> String {
+        let (rules, name, default) = (&self.api.rules.structs, self.name, default_of(self.api, self.name));
+        let mut opening = String::from(if Pattern::any(&rules.complete, name) { "#[complete]\n" } else { "" });
+        let mut doc = docs::item(self.api, name, self.history);
+        let accessors = record.fields().filter(|field| !field.hidden && !record.is_field(&field.name));
+        let accessors = joined(accessors.map(|field| format!("[`{0}`](Self::{0})", ident(&field.name))));
+        if !accessors.is_empty() {
+            doc += &format!(
+                " These members share their bytes with others, so each is a method, with a `_mut` twin: {accessors}."
+            );
+        }
+        if default.is_some() {
+            doc += " Its `Default` has the values that the library requires, which `ZEROED` lacks.";
+        }
+        opening += &docs::comment(&doc);
+        opening.extend(record.align.map(|bytes| format!("#[repr(align({bytes}))]\n")));
+        if Pattern::any(&rules.eq, name) {
+            opening += "#[derive(PartialEq, Eq, Hash)]\n";
+        }
+        opening += &format!("pub {} {}", if record.union { "union" } else { "struct" }, plain(name));
+        let item = block(&opening, record.slots.iter().map(|slot| self.slot(slot)));
+        let default = default.map(|default| format!("const DEFAULT: Self = {default};"));
+        block(&format!("{}record!", gate(self.history)), [item].into_iter().chain(default))
+    }
+
+    /// The members of an anonymous union become its first, between hidden fields that give it the
+    /// union's alignment and size on every target.
+    fn slot(&self, slot: &[Field]) -> String {
+        let (first, union) = (&slot[0], self.union_name(slot));
+        let (name, first_type) = (ident(&first.name), ty(&first.ty));
+        let hidden = |name: &str, ty: &str| format!("#[doc(hidden)]\npub {name}: {ty},\n");
+        let shown = || format!("/// {}\npub {name}: {first_type},\n", self.field_doc(first));
+        match (slot.len(), first.hidden) {
+            (1, true) => hidden(&name, &first_type),
+            (1, false) => shown(),
+            (_, true) => hidden(&name, &union),
+            (_, false) => {
+                let rest = format!("MaybeUninit<[u8; size_of::<{union}>() - size_of::<{first_type}>()]>");
+                hidden(&format!("_{}_align", first.name), &format!("[{union}; 0]"))
+                    + &shown()
+                    + &hidden(&format!("_{}_rest", first.name), &rest)
+            }
+        }
+    }
+
+    fn shared(&self, slot: &[Field]) -> String {
+        let members = slot.iter().enumerate().map(|(index, field)| {
+            let member = format!("{}: {},", ident(&field.name), ty(&field.ty));
+            match index == 0 || field.hidden {
+                true => member,
+                false => format!("/// {}\n#[accessor(mutable = {}_mut)]\n{member}", self.field_doc(field), field.name),
+            }
+        });
+        let (parent, first) = (plain(self.name), ident(&slot[0].name));
+        let union = block(&format!("#[inside({parent}, at = {first})]\npub union {}", self.union_name(slot)), members);
+        block(&format!("{}shared_bytes!", gate(self.history)), [union])
+    }
+
+    fn union_name(&self, slot: &[Field]) -> String {
+        format!("{}_{}_bytes", plain(self.name), slot[0].name)
+    }
+
+    fn field_doc(&self, field: &Field) -> String {
+        let mut releases = self.api.releases.iter();
+        let first = releases
+            .position(|release| release.record(self.name).is_some_and(|record| record.field(&field.name).is_some()));
+        let notes = Notes { deprecated_since: None, ..self.history.notes.clone() };
+        let history = History { first: first.unwrap_or_default(), notes, ..History::default() };
+        docs::history(self.api, &history)
+    }
+}

@@ -1,0 +1,55 @@
+//! What each function answers when it cannot be called.
+
+use super::Api;
+use crate::config::Answer;
+use crate::model::{Kind, Signature, Type, plain};
+use anyhow::{Result, ensure};
+use indexmap::IndexMap;
+
+impl Api<'_> {
+    /// For every export. One run reports all that lack an answer.
+    pub fn answers(&self) -> Result<IndexMap<&str, Answer>> {
+        let (mut answers, mut problems) = (IndexMap::new(), Vec::new());
+        for (name, entry) in self.functions.iter().filter(|(name, _)| !self.is_extension(name)) {
+            let returns = &entry.def.returns;
+            match self.answer(name, &entry.def) {
+                Some(answer) if self.fits(&answer, returns) => drop(answers.insert(name.as_str(), answer)),
+                Some(answer) => {
+                    problems.push(format!("[absent] gives {name} the answer {answer:?}, and it returns {returns}"))
+                }
+                None => problems.push(format!(
+                    "nothing says what {} does when it cannot be called. It returns {returns}. Add it to [absent]",
+                    plain(name)
+                )),
+            }
+        }
+        ensure!(problems.is_empty(), "{}:\n  {}", self.rules.file(), problems.join("\n  "));
+        Ok(answers)
+    }
+
+    fn answer(&self, name: &str, of: &Signature) -> Option<Answer> {
+        let listed = self.rules.absent.all(name).find(|answer| match answer {
+            // This lets one entry cover each function that has the parameter.
+            Answer::NullAndStatus(param) => of.params.iter().any(|other| other.name == *param),
+            _ => true,
+        });
+        listed.cloned().or(self.is_status(&of.returns).then_some(Answer::Status))
+    }
+
+    fn fits(&self, answer: &Answer, returns: &Type) -> bool {
+        let returns = self.canonical(returns);
+        let kind = returns.name().and_then(|name| self.kind(name));
+        match answer {
+            Answer::Status | Answer::WriteName(_) | Answer::StatusAndZero(_) => self.is_status(&returns),
+            Answer::Name | Answer::Reason => returns.to_string() == "*const c_char",
+            Answer::Null | Answer::NullAndStatus(_) => matches!(returns, Type::Pointer { constant: false, .. }),
+            Answer::Zero => {
+                matches!(returns, Type::Primitive(_)) || matches!(kind, Some(Kind::Enum { .. } | Kind::Record(_)))
+            }
+            Answer::Value(name) => {
+                self.constants.get(name).is_some_and(|entry| self.canonical(&entry.def.ty) == returns)
+            }
+            Answer::Nothing | Answer::WriteReason => returns == Type::Void,
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What the module of each CUDA major holds, and which libraries a function may be called on.
+
+use super::Api;
+use crate::model::{Release, Value, plain};
+use indexmap::IndexMap;
+use std::collections::BTreeSet;
+
+/// Each of C's names, with the item that it stands for in the major's newest release that has it.
+#[derive(Default)]
+pub struct MajorModule<'a> {
+    pub types: IndexMap<&'a str, &'a str>,
+    pub constants: IndexMap<&'a str, (&'a str, &'a Value)>,
+    /// The export that a call by each name reaches.
+    pub functions: IndexMap<&'a str, &'a str>,
+    /// Each export under its own name.
+    pub exports: IndexMap<&'a str, &'a str>,
+    /// Inline functions and initialisers, which are always the root's.
+    pub others: BTreeSet<&'a str>,
+    /// Function-like macros, with the arguments to try them on.
+    pub by_hand: IndexMap<&'a str, &'a [Vec<u32>]>,
+}
+
+impl Api<'_> {
+    /// The CUDA majors that have a module.
+    pub fn majors(&self) -> BTreeSet<u32> {
+        self.releases.iter().map(|release| release.cuda).filter(|_| self.rules.majors.is_some()).collect()
+    }
+
+    pub fn major_module(&self, major: u32) -> MajorModule<'_> {
+        let mut module = MajorModule::default();
+        for (index, release) in self.releases.iter().enumerate().filter(|(_, release)| release.cuda == major) {
+            for name in release.types.keys() {
+                let repointed = self.repointed.get(name).and_then(|meanings| meanings.in_release(index));
+                module.types.insert(plain(name), repointed.map_or(name, |meaning| &meaning.is));
+            }
+            let constants = release.constants.iter();
+            module.constants.extend(constants.map(|(name, item)| (plain(name), (&**name, &item.def.value))));
+            let exports = || release.functions.keys().map(|name| (plain(name), &**name));
+            module.exports.extend(exports());
+            module
+                .functions
+                .extend(exports().chain(release.redirects.iter().map(|(name, export)| (&**name, &**export))));
+            module.others.extend(release.inlines.keys().chain(release.initialisers.keys()).map(String::as_str));
+            module.by_hand.extend(release.by_hand.iter().map(|(name, item)| (&**name, &item.def[..])));
+        }
+        module
+    }
+
+    /// The majors whose libraries may be called as `function`, if some other major has another export of its name.
+    pub fn only_in(&self, function: &str) -> Option<BTreeSet<u32>> {
+        self.rules.majors.as_ref()?;
+        let declaring = self.releases.iter().filter(|release| release.functions.contains_key(function));
+        let majors: BTreeSet<_> = declaring.map(|release| release.cuda).collect();
+        let name = plain(function);
+        // A library often keeps an old export that its header no longer declares.
+        let has_the_name = |release: &Release| {
+            release.exports.as_ref().is_some_and(|exports| exports.contains(name))
+                || release.functions.keys().any(|other| plain(other) == name)
+        };
+        self.releases.iter().any(|release| !majors.contains(&release.cuda) && has_the_name(release)).then_some(majors)
+    }
+}

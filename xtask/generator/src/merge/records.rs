@@ -1,0 +1,82 @@
+//! Merges a struct's definitions: the largest size and alignment, and every field in its place.
+
+use super::fold::{Conflict, same_type};
+use crate::config::Rules;
+use crate::model::{Field, Record, Release, Type};
+use std::collections::BTreeSet;
+
+pub fn merge(
+    rules: &Rules,
+    releases: &[Release],
+    name: &str,
+    kept: &mut Record,
+    new: &Record,
+    release_index: usize,
+) -> Conflict {
+    if kept.union != new.union {
+        return Err("it changes between struct and union".into());
+    }
+    let (was, is) = (kept.layouts[0], new.layouts[0]);
+    if (is.size > was.size || is.align > was.align) && passed_by_value(&releases[..release_index]).contains(name) {
+        return Err(format!("it grows from {was} to {is}, and a function takes it by value"));
+    }
+    let (mut merged, other) = if is.size >= was.size { (new.clone(), &*kept) } else { (kept.clone(), new) };
+    for field in kept.fields().chain(other.fields()).filter(|field| !field.hidden) {
+        let member = format!("its member `{}`", field.name);
+        let (Some(before), Some(now)) = (kept.field(&field.name), new.field(&field.name).filter(|now| !now.hidden))
+        else {
+            return Err(format!("{member} is gone, or new in a smaller struct (see also [renamed] and [hidden])"));
+        };
+        match (&before.ty, &now.ty) {
+            (Type::Array(was, fewer), Type::Array(is, more)) if fewer <= more && may_lengthen(rules, kept, before) => {
+                same_type(&member, releases, was, is, release_index)?;
+            }
+            (was, is) => same_type(&member, releases, was, is, release_index)?,
+        }
+        if let Some((before, now)) = before.places.iter().zip(&now.places).find(|(a, b)| a.offset != b.offset) {
+            return Err(format!("{member} moves from byte {} to {}", before.offset, now.offset));
+        }
+    }
+    for slot in &mut merged.slots {
+        // A field stays a field, whichever member its union lists first.
+        if let Some(leader) = slot.iter().position(|field| !field.hidden && kept.is_field(&field.name)) {
+            slot[..=leader].rotate_right(1);
+        }
+    }
+    if let Some(field) =
+        kept.fields().find(|field| !field.hidden && kept.is_field(&field.name) != merged.is_field(&field.name))
+    {
+        return Err(format!("its member `{}` changes between a field and an accessor", field.name));
+    }
+    merged.align = kept.align.max(new.align);
+    for (layout, smaller) in merged.layouts.iter_mut().zip(&other.layouts) {
+        layout.align = layout.align.max(smaller.align);
+        layout.size = layout.size.next_multiple_of(layout.align);
+    }
+    *kept = merged;
+    Ok(())
+}
+
+/// An array at a struct's end may lengthen with a new major, as the struct itself may grow.
+pub fn may_lengthen(rules: &Rules, record: &Record, field: &Field) -> bool {
+    let is_last = record.fields().last().is_some_and(|last| last.name == field.name);
+    rules.majors.is_some() && !record.union && is_last && matches!(field.ty, Type::Array(..))
+}
+
+pub fn passed_by_value(releases: &[Release]) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for release in releases {
+        let functions = release.functions.values().map(|item| item.def.pointer());
+        let types = release.types.values().flat_map(|item| item.def.kind.types()).cloned();
+        for ty in functions.chain(types) {
+            let signatures = ty.parts().into_iter().filter_map(|part| match part {
+                Type::Callback(signature) => Some(signature),
+                _ => None,
+            });
+            for passed in signatures.flat_map(|signature| signature.types()).map(|ty| release.canonical(ty)) {
+                names.extend(passed.name().filter(|name| release.record(name).is_some()).map(str::to_owned));
+            }
+        }
+    }
+    names
+}

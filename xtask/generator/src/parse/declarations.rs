@@ -1,0 +1,200 @@
+//! Turns bindgen's Rust into the model, still under bindgen's names.
+
+use super::clang::PROBE;
+use crate::config::Rules;
+use crate::model::{Constant, Field, Item, Kind, Param, Record, Release, Signature, Type, TypeDef, Value};
+use anyhow::{Context, Result, bail, ensure};
+use quote::ToTokens;
+use std::collections::HashMap;
+
+/// What bindgen escapes with an underscore, of the words that C allows as names.
+const ESCAPED: &str = "abstract alignof as async await become box crate dyn false final fn gen impl in let loop \
+    macro match mod move mut offsetof override priv proc pub pure ref self Self super trait true try type typeof \
+    unsafe unsized use virtual where yield str bool f32 f64 usize isize u128 i128 u64 i64 u32 i32 u16 i16 u8 i8";
+
+#[derive(Default)]
+pub struct Found {
+    pub release: Release,
+    /// What each macro expands to.
+    pub expansions: HashMap<String, String>,
+}
+
+pub fn read(rules: &Rules, file: &syn::File, variant: usize) -> Result<Found> {
+    let mut found = Found::default();
+    for item in &file.items {
+        let Err(error) = found.item(item, variant) else { continue };
+        let name = name_of(item).unwrap_or_default();
+        // What is skipped need not be understood, and neither need the anonymous types inside it.
+        if !rules.skip.has(name.split("__bindgen_ty_").next().unwrap_or_default()) {
+            let text: String = item.to_token_stream().to_string().chars().take(400).collect();
+            let advice = format!("{}, or teach xtask/generator/src/parse its form", super::skip_it(rules));
+            return Err(error.context(format!("the generator does not understand {name}. {advice}:\n{text}")));
+        }
+    }
+    Ok(found)
+}
+
+fn name_of(item: &syn::Item) -> Option<String> {
+    Some(c_name(match item {
+        syn::Item::Type(item) => &item.ident,
+        syn::Item::Struct(item) => &item.ident,
+        syn::Item::Union(item) => &item.ident,
+        syn::Item::Const(item) => &item.ident,
+        syn::Item::Impl(block) => return Some(block.self_ty.to_token_stream().to_string()),
+        // bindgen writes a block for each.
+        syn::Item::ForeignMod(block) => match block.items.first()? {
+            syn::ForeignItem::Fn(function) => &function.sig.ident,
+            syn::ForeignItem::Static(variable) => &variable.ident,
+            _ => return None,
+        },
+        _ => return None,
+    }))
+}
+
+impl Found {
+    fn item(&mut self, item: &syn::Item, variant: usize) -> Result<()> {
+        let (name, kind) = match item {
+            // bindgen's generic helpers. The struct that needs one is refused, under its own name.
+            syn::Item::Struct(syn::ItemStruct { generics, .. }) | syn::Item::Impl(syn::ItemImpl { generics, .. })
+                if !generics.params.is_empty() =>
+            {
+                return Ok(());
+            }
+            syn::Item::Type(alias) => (&alias.ident, Kind::Alias(ty(&alias.ty)?)),
+            syn::Item::Use(item) => {
+                let syn::UseTree::Path(path) = &item.tree else { bail!("not an alias") };
+                let syn::UseTree::Rename(alias) = &*path.tree else { bail!("not an alias") };
+                (&alias.rename, Kind::Alias(Type::Named(c_name(&alias.ident))))
+            }
+            syn::Item::Struct(item) => match &item.fields {
+                syn::Fields::Named(fields) => (&item.ident, record(fields, &item.attrs, false)?),
+                fields => {
+                    let integer = ty(&fields.iter().next().context("no field")?.ty)?;
+                    ensure!(matches!(integer.name(), Some("c_int" | "c_uint")), "an enum must be as wide as an int");
+                    (&item.ident, Kind::Enum { signed: integer.name() == Some("c_int") })
+                }
+            },
+            syn::Item::Union(item) => (&item.ident, record(&item.fields, &item.attrs, true)?),
+            syn::Item::Impl(block) => return block.items.iter().try_for_each(|item| self.enumerator(item, variant)),
+            syn::Item::ForeignMod(block) => {
+                return block.items.iter().try_for_each(|item| self.function(item, variant));
+            }
+            syn::Item::Const(item) => return self.expansion(item),
+            _ => bail!("an unknown kind of item"),
+        };
+        let name = c_name(name);
+        self.release.types.insert(name.clone(), Item::new(TypeDef { spelling: name, kind }, variant));
+        Ok(())
+    }
+
+    fn enumerator(&mut self, item: &syn::ImplItem, variant: usize) -> Result<()> {
+        let syn::ImplItem::Const(item) = item else { bail!("not an enumerator") };
+        let syn::Expr::Call(call) = &item.expr else { bail!("not an enumerator") };
+        let value = Value::Integer(number(&call.args).parse()?);
+        let constant = Constant { enumerator: true, ..Constant::plain(ty(&item.ty)?, value) };
+        self.release.comments.insert(c_name(&item.ident), comment(&item.attrs));
+        self.release.constants.insert(c_name(&item.ident), Item::new(constant, variant));
+        Ok(())
+    }
+
+    fn function(&mut self, item: &syn::ForeignItem, variant: usize) -> Result<()> {
+        let syn::ForeignItem::Fn(syn::ForeignItemFn { sig, .. }) = item else { bail!("a global variable") };
+        ensure!(sig.variadic.is_none(), "a variadic function");
+        let params = sig.inputs.iter().map(|input| {
+            let syn::FnArg::Typed(input) = input else { bail!("a method") };
+            let syn::Pat::Ident(name) = &*input.pat else { bail!("a parameter with no name") };
+            Ok(Param { name: c_name(&name.ident), ty: ty(&input.ty)? })
+        });
+        let signature = Signature { params: params.collect::<Result<_>>()?, returns: returns(&sig.output)? };
+        self.release.functions.insert(c_name(&sig.ident), Item::new(signature, variant));
+        Ok(())
+    }
+
+    fn expansion(&mut self, item: &syn::ItemConst) -> Result<()> {
+        let name = item.ident.to_string().strip_prefix(PROBE).context("a constant variable")?.to_owned();
+        let syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::ByteStr(text), .. }) = &*item.expr else { bail!("no text") };
+        self.expansions.insert(name, String::from_utf8(text.value())?.trim_end_matches('\0').to_owned());
+        Ok(())
+    }
+}
+
+/// A literal, with its sign.
+pub fn number(literal: &impl ToTokens) -> String {
+    literal.to_token_stream().to_string().replace(' ', "")
+}
+
+fn record(fields: &syn::FieldsNamed, attributes: &[syn::Attribute], union: bool) -> Result<Kind> {
+    let mut slots = Vec::new();
+    for field in &fields.named {
+        let name = c_name(field.ident.as_ref().context("a field with no name")?);
+        if name == "_unused" {
+            return Ok(Kind::Opaque);
+        }
+        ensure!(!name.starts_with("_bitfield") && !name.starts_with("__bindgen_padding"), "a bit-field or a gap");
+        slots.push(vec![Field { spelling: name.clone(), name, ty: ty(&field.ty)?, hidden: false, places: Vec::new() }]);
+    }
+    let mut align = None;
+    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("repr")) {
+        let text = number(&attribute.meta);
+        ensure!(!text.contains("packed"), "a packed struct");
+        if let Some(bytes) = text.strip_prefix("repr(align(") {
+            align = Some(bytes.trim_end_matches(')').parse()?);
+        }
+    }
+    Ok(Kind::Record(Record { union, vector: false, align, slots, layouts: Vec::new() }))
+}
+
+fn ty(from: &syn::Type) -> Result<Type> {
+    Ok(match from {
+        syn::Type::Ptr(pointer) => {
+            let constant = matches!(pointer.mutability, syn::PointerMutability::Const(_));
+            Type::Pointer { constant, to: Box::new(ty(&pointer.elem)?) }
+        }
+        syn::Type::Array(array) => {
+            Type::Array(Box::new(ty(&array.elem)?), number(&array.len).trim_end_matches("usize").parse()?)
+        }
+        syn::Type::FnPtr(function) => {
+            ensure!(function.variadic.is_none(), "a variadic callback");
+            let params = function.inputs.iter().map(|input| {
+                let name = input.name.as_ref().map(|name| c_name(&name.0)).unwrap_or_default();
+                // bindgen numbers the parameters that C leaves unnamed.
+                let numbered = name.strip_prefix("arg").is_some_and(|rest| rest.parse::<u32>().is_ok());
+                Ok(Param { name: if numbered { String::new() } else { name }, ty: ty(&input.ty)? })
+            });
+            Signature { params: params.collect::<Result<_>>()?, returns: returns(&function.output)? }.pointer()
+        }
+        syn::Type::Path(path) => {
+            let last = path.path.segments.last().context("an empty path")?;
+            match &last.arguments {
+                syn::PathArguments::None if last.ident == "c_void" => Type::Void,
+                syn::PathArguments::None => Type::from_name(&c_name(&last.ident)),
+                syn::PathArguments::AngleBracketed(inner) if last.ident == "Option" => match inner.args.first() {
+                    Some(syn::GenericArgument::Type(function)) => ty(function)?,
+                    _ => bail!("an unknown type"),
+                },
+                _ => bail!("the unknown type {}", last.ident),
+            }
+        }
+        _ => bail!("an unknown type"),
+    })
+}
+
+fn returns(output: &syn::ReturnType) -> Result<Type> {
+    match output {
+        syn::ReturnType::Default => Ok(Type::Void),
+        syn::ReturnType::Type(_, returned) => ty(returned),
+    }
+}
+
+fn c_name(identifier: &syn::Ident) -> String {
+    let name = identifier.to_string();
+    name.strip_suffix('_').filter(|stem| ESCAPED.split(' ').any(|word| word == *stem)).unwrap_or(&name).to_owned()
+}
+
+fn comment(attributes: &[syn::Attribute]) -> String {
+    let lines = attributes.iter().filter_map(|attribute| match &attribute.meta.require_name_value().ok()?.value {
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Some(text.value()),
+        _ => None,
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

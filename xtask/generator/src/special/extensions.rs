@@ -1,0 +1,19 @@
+//! OpenCL's extension functions, which a platform gives and no library exports.
+
+use crate::emit::rust::{attribute, declaration, gate};
+use crate::emit::{docs, spaced};
+use crate::merge::Api;
+
+pub fn emit(api: &Api) -> String {
+    let Some(rules) = &api.rules.extensions else { return String::new() };
+    let functions = api.functions.iter().filter(|(name, _)| api.is_extension(name)).map(|(name, entry)| {
+        let section = entry.history.notes.section.clone().unwrap_or_default();
+        let version = api.constants.get(&format!("{}{}", section.to_uppercase(), rules.version_suffix));
+        let version = version.and_then(|entry| entry.def.value.integer()).unwrap_or_default();
+        let listed = rules.listed_as.get(&section).unwrap_or(&section);
+        let values = [format!("name = {listed:?}"), format!("version = {version:#X}"), format!("pointer = PFN_{name}")];
+        let doc = docs::comment(&docs::item(api, name, &entry.history)) + &docs::manual_line(api, name);
+        format!("{doc}{}{}{};", attribute("extension", &values), gate(&entry.history), declaration(name, &entry.def))
+    });
+    spaced("extensions!", functions)
+}

@@ -1,0 +1,55 @@
+//! Build time and size, through the program in benches/hello.
+
+use super::{Row, alternate};
+use anyhow::{Context, Result};
+use std::fs;
+use xshell::{Shell, cmd};
+
+const MANIFEST: &str = "--manifest-path=benches/hello/Cargo.toml";
+
+pub fn rows(sh: &Shell) -> Result<Vec<String>> {
+    cmd!(sh, "cargo fetch {MANIFEST}").run()?;
+    let mut rows = Vec::new();
+    for (api, ours, peer, goal) in [
+        ("ten of NVIDIA's APIs", "our-ten", "cudarc-ten", 0.18),
+        ("CUDA and cuBLASLt", "our-cuda", "cudarc", 0.35),
+        ("OpenCL", "our-opencl", "cl3", 0.25),
+    ] {
+        for (profile, goal) in [("release", Some(goal)), ("dev", None)] {
+            eprintln!("Timing clean {profile} builds beside {peer}");
+            let [ours, theirs] = alternate(3, [ours, peer], |feature| Ok(build(sh, profile, feature)?.0))?;
+            let measure = &format!("Clean {profile} build, {api}");
+            rows.push(Row { measure, unit: "CPU s", ours, peer, theirs }.ratio(goal));
+        }
+    }
+    let [plain, ours, theirs] = ["", "our-cuda", "cudarc"].map(|feature| build(sh, "release", feature));
+    let (plain, measure) = (plain?.1, "Growth of the stripped CUDA program");
+    rows.push(
+        Row { measure, unit: "KB", ours: ours?.1 - plain, peer: "cudarc", theirs: theirs?.1 - plain }.ratio(None),
+    );
+    Ok(rows)
+}
+
+/// The CPU seconds of a clean build, dependencies included, and the program's kilobytes.
+fn build(sh: &Shell, profile: &str, feature: &str) -> Result<(f64, f64)> {
+    let folder = sh.create_temp_dir()?;
+    let (target, before) = (folder.path(), childrens_seconds()?);
+    cmd!(
+        sh,
+        "cargo build --quiet --offline -j1 {MANIFEST} --profile={profile} --features={feature} --target-dir={target}"
+    )
+    // A path dependency is built incrementally and one from a registry is not. Users get the latter.
+    .env("CARGO_INCREMENTAL", "0")
+    .env("RUSTC_WRAPPER", "")
+    .quiet()
+    .run()?;
+    let program = target.join(if profile == "dev" { "debug" } else { profile }).join("hello");
+    Ok((childrens_seconds()? - before, fs::metadata(program)?.len() as f64 / 1000.0))
+}
+
+/// The user and system time of the children that have ended. Linux reports it in hundredths.
+fn childrens_seconds() -> Result<f64> {
+    let status = fs::read_to_string("/proc/self/stat")?;
+    let fields = status.rsplit_once(") ").context("/proc/self/stat has an unknown form")?.1.split(' ');
+    Ok(fields.skip(13).take(2).map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+}
