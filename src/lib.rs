@@ -51,14 +51,26 @@ pub mod cublas_sys;
 pub mod cublaslt_sys;
 #[cfg(feature = "cuda")]
 pub mod cuda_sys;
+#[cfg(feature = "cudart")]
+pub mod cudart_sys;
 #[cfg(feature = "cudnn")]
 pub mod cudnn_sys;
+#[cfg(feature = "cufft")]
+pub mod cufft_sys;
 #[cfg(feature = "curand")]
 pub mod curand_sys;
 #[cfg(feature = "nccl")]
 pub mod nccl_sys;
+#[cfg(feature = "nvjitlink")]
+pub mod nvjitlink_sys;
+#[cfg(feature = "nvml")]
+pub mod nvml_sys;
 #[cfg(feature = "nvrtc")]
 pub mod nvrtc_sys;
+#[cfg(feature = "nvtx")]
+pub mod nvtx_sys;
+#[cfg(feature = "nvvm")]
+pub mod nvvm_sys;
 #[cfg(feature = "toolkit")]
 mod toolkit_sys;
 // End of the list.

@@ -51,19 +51,20 @@ impl Library {
     /// A file that opens and lacks the entry point is closed again.
     pub(crate) fn open(path: &Path, how: Open, entry_point: &str, rule: Rule) -> Result<Self, Failure> {
         let handle = file::open(path, how)?;
-        let lacks_it = || Failure::unusable(format!("it has no {entry_point}, so it is some other library"));
+        let lacks_it =
+            || Failure::unusable(format!("it has no {entry_point}, so it is some other library, or too old"));
         let entry_point = handle.symbol(entry_point).ok_or_else(lacks_it)?;
         let library = Self::new(Exports::File { handle, entry_point }, rule);
         Ok(Self { path: path.is_absolute().then(|| path.into()), ..library })
     }
 
-    pub(super) fn from_resolver(resolver: Resolver) -> Self {
-        Self::new(Exports::Resolver(resolver), Rule::Step("load_with"))
+    pub(crate) fn from_resolver(resolver: Resolver, rule: Rule) -> Self {
+        Self::new(Exports::Resolver(resolver), rule)
     }
 
     /// The same file, with `resolver` in place of its exports.
     pub(crate) fn answered_by(self, resolver: Resolver) -> Self {
-        let library = Self::new(Exports::Resolver(resolver), self.rule);
+        let library = Self::from_resolver(resolver, self.rule);
         Self { brought: vec![self], ..library }
     }
 

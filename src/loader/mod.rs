@@ -13,7 +13,13 @@
 
 // Which parts are used depends on the features and on the target.
 #![cfg_attr(
-    not(all(feature = "toolkit", feature = "cudart", target_os = "linux", target_pointer_width = "64")),
+    not(all(
+        feature = "cudart",
+        feature = "nvrtc",
+        feature = "nvtx",
+        target_os = "linux",
+        target_pointer_width = "64"
+    )),
     allow(dead_code, unused_imports)
 )]
 

@@ -164,7 +164,7 @@ impl Loader {
         api.finder.prepare();
         let mut search = Search::new(api.entry_point);
         let found = match source {
-            Source::Resolver(resolver) => Ok(Library::from_resolver(resolver)),
+            Source::Resolver(resolver) => Ok(Library::from_resolver(resolver, Rule::Step("load_with"))),
             _ if !system::HAS_LOADER => Err(Cause::NoLoader),
             _ if api.needs_64_bits && usize::BITS != 64 => Err(Cause::Needs64Bits),
             Source::File(path) => self.open_file(&mut search, path, Rule::Step("load_from")).ok_or(Cause::File),
@@ -201,7 +201,12 @@ impl Loader {
         }
     }
 
-    pub(crate) fn error(&self, cause: Cause, search: Search) -> LoadError {
+    /// An error about something other than the library's own file.
+    pub(crate) fn explain(&self, message: String) -> LoadError {
+        self.error(Cause::Other(message), Search::new(self.api.entry_point))
+    }
+
+    fn error(&self, cause: Cause, search: Search) -> LoadError {
         let Api { title, variable, .. } = *self.api;
         LoadError { title, variable, cause, ignored: search.machine.ignored(), attempts: search.attempts }
     }

@@ -18,6 +18,8 @@ pub(crate) struct Description {
     pub(crate) wheels: &'static [(u32, &'static str)],
     /// Its folders below `nvidia` in site-packages, for the wheels that have one each.
     pub(crate) wheel_folders: &'static [&'static str],
+    /// A folder beside an installation's libraries, which has this one in a `lib64` or `bin` of its own.
+    pub(crate) own_tree: Option<&'static str>,
     /// The variables that name an installation of this library alone.
     pub(crate) homes: &'static [&'static str],
     /// Where its own installer puts it on Windows, below `%ProgramFiles%`.
@@ -63,6 +65,8 @@ pub(crate) struct Need {
     pub(crate) library: &'static Description,
     /// Whether ours is linked to it. The two then work only as a pair from one installation.
     pub(crate) is_linked: bool,
+    /// The first CUDA major whose library opens it.
+    pub(crate) from: u32,
 }
 
 /// The versions that our declarations are true of.

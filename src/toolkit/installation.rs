@@ -1,6 +1,7 @@
 //! The installation that a library's folder belongs to.
 
-use super::layouts::{self, CONDA, TOOLKIT, WHEELS};
+use super::generated;
+use super::layouts::{self, CONDA, TOOLKIT, TREE, WHEELS};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +14,12 @@ pub(super) enum Installation<'a> {
 
 impl<'a> Installation<'a> {
     pub(super) fn of(folder: &'a Path) -> Self {
+        let is_own_tree = |tree: &&Path| {
+            generated::ALL.iter().filter_map(|library| library.own_tree).any(|name| tree.ends_with(name))
+        };
+        if let Some(above) = layouts::root_of(folder, TREE).filter(is_own_tree).and_then(Path::parent) {
+            return layouts::root_of(above, &["nvidia/{}"]).map_or(Self::Prefix(above), Self::Wheels);
+        }
         let prefix = || layouts::root_of(folder, TOOLKIT).or(layouts::root_of(folder, CONDA)).unwrap_or(folder);
         layouts::root_of(folder, WHEELS).map_or_else(|| Self::Prefix(prefix()), Self::Wheels)
     }

@@ -47,6 +47,25 @@ pub(super) const TOOLKIT: Layout = by_system(
     &["bin/x64", "bin/x86_64", "bin/arm64", "bin", "bin/1*/x64", "bin/1*"],
 );
 
+/// The libraries of one part of an installation: of a wheel's folder, or of a toolkit's `nvvm`.
+pub(super) const TREE: Layout = by_system(&["lib64", "lib"], &["bin/x64", "bin/x86_64", "bin/arm64", "bin"]);
+
+/// Toolkits and conda have the headers in one of these, and Debian in the last.
+#[cfg(feature = "nvrtc")]
+pub(super) const HEADERS: Layout = by_system(
+    if cfg!(target_arch = "aarch64") {
+        &["include", "targets/sbsa-linux/include", "targets/aarch64-linux/include", "usr/include"]
+    } else {
+        &["include", "targets/x86_64-linux/include", "usr/include"]
+    },
+    &["include", "Library/include", "Library/include/targets/x64"],
+);
+
+/// Where libdevice is, below the folder that has libNVVM's `lib64` or `bin`. Debian has it in the last two.
+#[cfg(feature = "nvvm")]
+pub(super) const LIBDEVICE: Layout =
+    &["libdevice", "nvvm/libdevice", "", "lib/nvidia-cuda-toolkit/libdevice", "usr/lib/nvidia-cuda-toolkit/libdevice"];
+
 /// A checkout of a library's source that has been built, as NCCL's often is.
 pub(super) const BUILD_TREE: Layout = &["build/lib"];
 

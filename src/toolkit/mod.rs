@@ -32,4 +32,10 @@ mod ranking;
 mod open;
 mod search;
 
+// The other files of an installation, which compilers need.
+#[cfg(feature = "nvrtc")]
+pub(crate) mod headers;
+#[cfg(feature = "nvvm")]
+pub(crate) mod libdevice;
+
 pub use preferences::{prefer_folder, prefer_major};

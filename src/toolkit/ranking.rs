@@ -4,6 +4,7 @@
 //! and then the newest. A copy that is only a last resort waits until every place has been seen.
 
 use super::description::{Cuda, Description, FileName};
+use super::layouts::{self, TOOLKIT, TREE};
 use super::places::{self, Place, Question};
 use super::{generated, major};
 use crate::loader::attempt::Rule;
@@ -116,9 +117,14 @@ impl<'a> Ranking<'a> {
     }
 
     fn files_in(&self, place: &Place) -> Vec<Candidate> {
+        let mut folders = place.folders.clone();
+        if let Some(tree) = self.library.own_tree {
+            let roots = place.folders.iter().filter_map(|folder| layouts::root_of(folder, TOOLKIT));
+            folders.extend(roots.flat_map(|root| layouts::folders(&root.join(tree), TREE, &[])));
+        }
         let mut candidates = Vec::new();
         for file in self.names.iter().filter(|file| file.cuda != Cuda::Unpinned) {
-            for path in place.folders.iter().map(|folder| folder.join(file.name)) {
+            for path in folders.iter().map(|folder| folder.join(file.name)) {
                 if file.cuda != Cuda::Refused || path.exists() {
                     candidates.push(Candidate::new(self.library, &path, place.rule));
                 }

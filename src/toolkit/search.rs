@@ -123,7 +123,7 @@ fn finish(description: &Description, opened: Opened, wishes: Wishes) -> Library 
         ));
     }
     let path = library.path.clone().unwrap_or_default();
-    for Need { library: other, .. } in description.needs.iter().filter(|need| !need.is_linked) {
+    for Need { library: other, .. } in description.needs.iter().filter(|need| !need.is_linked && need.from <= major) {
         let Some(file) = other.name_for(major) else { continue };
         match find_needed(other, file, major, &path).map(Opened::choose) {
             Ok(brought) => {

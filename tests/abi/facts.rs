@@ -62,7 +62,7 @@ macro_rules! constant_types {
     )*};
 }
 
-constant_types!(Integer(i128): i8, u8, i16, u16, i32, u32, i64, u64, isize, usize);
+constant_types!(Integer(i128): i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, bool);
 constant_types!(Real(f64): f32, f64);
 
 impl<T> Constant for *mut T {

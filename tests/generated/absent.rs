@@ -6,25 +6,43 @@ mod cuda { use super::*; use gpu_ffi::cuda_sys::*; include!("cuda/absent.rs"); }
 mod opencl { use super::*; use gpu_ffi::cl_sys::*; include!("opencl/absent.rs"); }
 #[cfg(feature = "cublaslt")]
 mod cublaslt { use super::*; use gpu_ffi::cublaslt_sys::*; include!("cublaslt/absent.rs"); }
+#[cfg(feature = "nvml")]
+mod nvml { use super::*; use gpu_ffi::nvml_sys::*; include!("nvml/absent.rs"); }
+#[cfg(feature = "nvtx")]
+mod nvtx { use super::*; use gpu_ffi::nvtx_sys::*; include!("nvtx/absent.rs"); }
 #[cfg(feature = "cublas")]
 mod cublas { use super::*; use gpu_ffi::cublas_sys::*; include!("cublas/absent.rs"); }
+#[cfg(feature = "cudart")]
+mod cudart { use super::*; use gpu_ffi::cudart_sys::*; include!("cudart/absent.rs"); }
 #[cfg(feature = "cudnn")]
 mod cudnn { use super::*; use gpu_ffi::cudnn_sys::*; include!("cudnn/absent.rs"); }
+#[cfg(feature = "cufft")]
+mod cufft { use super::*; use gpu_ffi::cufft_sys::*; include!("cufft/absent.rs"); }
 #[cfg(feature = "curand")]
 mod curand { use super::*; use gpu_ffi::curand_sys::*; include!("curand/absent.rs"); }
 #[cfg(feature = "nccl")]
 mod nccl { use super::*; use gpu_ffi::nccl_sys::*; include!("nccl/absent.rs"); }
+#[cfg(feature = "nvjitlink")]
+mod nvjitlink { use super::*; use gpu_ffi::nvjitlink_sys::*; include!("nvjitlink/absent.rs"); }
 #[cfg(feature = "nvrtc")]
 mod nvrtc { use super::*; use gpu_ffi::nvrtc_sys::*; include!("nvrtc/absent.rs"); }
+#[cfg(feature = "nvvm")]
+mod nvvm { use super::*; use gpu_ffi::nvvm_sys::*; include!("nvvm/absent.rs"); }
 
 const VARIABLES: &[&str] = &[
     "GPU_FFI_CUBLAS_LIBRARY",
     "GPU_FFI_CUBLASLT_LIBRARY",
     "GPU_FFI_CUDA_LIBRARY",
+    "GPU_FFI_CUDART_LIBRARY",
     "GPU_FFI_CUDNN_LIBRARY",
+    "GPU_FFI_CUFFT_LIBRARY",
     "GPU_FFI_CURAND_LIBRARY",
     "GPU_FFI_NCCL_LIBRARY",
+    "GPU_FFI_NVJITLINK_LIBRARY",
+    "GPU_FFI_NVML_LIBRARY",
     "GPU_FFI_NVRTC_LIBRARY",
+    "GPU_FFI_NVTX_LIBRARY",
+    "GPU_FFI_NVVM_LIBRARY",
     "GPU_FFI_OPENCL_LIBRARY",
 ];
 
@@ -35,14 +53,26 @@ const CHECKS: &[unsafe fn()] = &[
     cublaslt::check,
     #[cfg(feature = "cuda")]
     cuda::check,
+    #[cfg(feature = "cudart")]
+    cudart::check,
     #[cfg(feature = "cudnn")]
     cudnn::check,
+    #[cfg(feature = "cufft")]
+    cufft::check,
     #[cfg(feature = "curand")]
     curand::check,
     #[cfg(feature = "nccl")]
     nccl::check,
+    #[cfg(feature = "nvjitlink")]
+    nvjitlink::check,
+    #[cfg(feature = "nvml")]
+    nvml::check,
     #[cfg(feature = "nvrtc")]
     nvrtc::check,
+    #[cfg(feature = "nvtx")]
+    nvtx::check,
+    #[cfg(feature = "nvvm")]
+    nvvm::check,
     #[cfg(feature = "opencl")]
     opencl::check,
 ];

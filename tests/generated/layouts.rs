@@ -15,18 +15,36 @@ mod opencl_x86_windows { #[allow(unused_imports)] use gpu_ffi::cl_sys::*; includ
 #[cfg(feature = "cublaslt")]
 #[cfg(target_pointer_width = "64")]
 mod cublaslt_64bit { #[allow(unused_imports)] use gpu_ffi::cublaslt_sys::*; include!("cublaslt/layout_64bit.rs"); }
+#[cfg(feature = "nvml")]
+#[cfg(target_pointer_width = "64")]
+mod nvml_64bit { #[allow(unused_imports)] use gpu_ffi::nvml_sys::*; include!("nvml/layout_64bit.rs"); }
+#[cfg(feature = "nvtx")]
+#[cfg(target_pointer_width = "64")]
+mod nvtx_64bit { #[allow(unused_imports)] use gpu_ffi::nvtx_sys::*; include!("nvtx/layout_64bit.rs"); }
 #[cfg(feature = "cublas")]
 #[cfg(target_pointer_width = "64")]
 mod cublas_64bit { #[allow(unused_imports)] use gpu_ffi::cublas_sys::*; include!("cublas/layout_64bit.rs"); }
+#[cfg(feature = "cudart")]
+#[cfg(target_pointer_width = "64")]
+mod cudart_64bit { #[allow(unused_imports)] use gpu_ffi::cudart_sys::*; include!("cudart/layout_64bit.rs"); }
 #[cfg(feature = "cudnn")]
 #[cfg(target_pointer_width = "64")]
 mod cudnn_64bit { #[allow(unused_imports)] use gpu_ffi::cudnn_sys::*; include!("cudnn/layout_64bit.rs"); }
+#[cfg(feature = "cufft")]
+#[cfg(target_pointer_width = "64")]
+mod cufft_64bit { #[allow(unused_imports)] use gpu_ffi::cufft_sys::*; include!("cufft/layout_64bit.rs"); }
 #[cfg(feature = "curand")]
 #[cfg(target_pointer_width = "64")]
 mod curand_64bit { #[allow(unused_imports)] use gpu_ffi::curand_sys::*; include!("curand/layout_64bit.rs"); }
 #[cfg(feature = "nccl")]
 #[cfg(target_pointer_width = "64")]
 mod nccl_64bit { #[allow(unused_imports)] use gpu_ffi::nccl_sys::*; include!("nccl/layout_64bit.rs"); }
+#[cfg(feature = "nvjitlink")]
+#[cfg(target_pointer_width = "64")]
+mod nvjitlink_64bit { #[allow(unused_imports)] use gpu_ffi::nvjitlink_sys::*; include!("nvjitlink/layout_64bit.rs"); }
 #[cfg(feature = "nvrtc")]
 #[cfg(target_pointer_width = "64")]
 mod nvrtc_64bit { #[allow(unused_imports)] use gpu_ffi::nvrtc_sys::*; include!("nvrtc/layout_64bit.rs"); }
+#[cfg(feature = "nvvm")]
+#[cfg(target_pointer_width = "64")]
+mod nvvm_64bit { #[allow(unused_imports)] use gpu_ffi::nvvm_sys::*; include!("nvvm/layout_64bit.rs"); }

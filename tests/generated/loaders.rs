@@ -7,14 +7,26 @@
     Api { name: "opencl", variable: "GPU_FFI_OPENCL_LIBRARY", load: gpu_ffi::cl_sys::load },
     #[cfg(feature = "cublaslt")]
     Api { name: "cublaslt", variable: "GPU_FFI_CUBLASLT_LIBRARY", load: gpu_ffi::cublaslt_sys::load },
+    #[cfg(feature = "nvml")]
+    Api { name: "nvml", variable: "GPU_FFI_NVML_LIBRARY", load: gpu_ffi::nvml_sys::load },
+    #[cfg(feature = "nvtx")]
+    Api { name: "nvtx", variable: "GPU_FFI_NVTX_LIBRARY", load: gpu_ffi::nvtx_sys::load },
     #[cfg(feature = "cublas")]
     Api { name: "cublas", variable: "GPU_FFI_CUBLAS_LIBRARY", load: gpu_ffi::cublas_sys::load },
+    #[cfg(feature = "cudart")]
+    Api { name: "cudart", variable: "GPU_FFI_CUDART_LIBRARY", load: gpu_ffi::cudart_sys::load },
     #[cfg(feature = "cudnn")]
     Api { name: "cudnn", variable: "GPU_FFI_CUDNN_LIBRARY", load: gpu_ffi::cudnn_sys::load },
+    #[cfg(feature = "cufft")]
+    Api { name: "cufft", variable: "GPU_FFI_CUFFT_LIBRARY", load: gpu_ffi::cufft_sys::load },
     #[cfg(feature = "curand")]
     Api { name: "curand", variable: "GPU_FFI_CURAND_LIBRARY", load: gpu_ffi::curand_sys::load },
     #[cfg(feature = "nccl")]
     Api { name: "nccl", variable: "GPU_FFI_NCCL_LIBRARY", load: gpu_ffi::nccl_sys::load },
+    #[cfg(feature = "nvjitlink")]
+    Api { name: "nvjitlink", variable: "GPU_FFI_NVJITLINK_LIBRARY", load: gpu_ffi::nvjitlink_sys::load },
     #[cfg(feature = "nvrtc")]
     Api { name: "nvrtc", variable: "GPU_FFI_NVRTC_LIBRARY", load: gpu_ffi::nvrtc_sys::load },
+    #[cfg(feature = "nvvm")]
+    Api { name: "nvvm", variable: "GPU_FFI_NVVM_LIBRARY", load: gpu_ffi::nvvm_sys::load },
 ]

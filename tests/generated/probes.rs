@@ -6,13 +6,25 @@ probe!(cuda, "cuda", "probe_cuda", "needs GPU_FFI_CUDA_INCLUDE", []);
 probe!(opencl, "opencl", "probe_opencl", "needs GPU_FFI_OPENCL_INCLUDE", ["opencl-beta", "opencl-icd"]);
 #[cfg(feature = "cublaslt")]
 probe!(cublaslt, "cublaslt", "probe_cublaslt", "needs GPU_FFI_CUBLASLT_INCLUDE", []);
+#[cfg(feature = "nvml")]
+probe!(nvml, "nvml", "probe_nvml", "needs GPU_FFI_NVML_INCLUDE", []);
+#[cfg(feature = "nvtx")]
+probe!(nvtx, "nvtx", "probe_nvtx", "needs GPU_FFI_NVTX_INCLUDE", []);
 #[cfg(feature = "cublas")]
 probe!(cublas, "cublas", "probe_cublas", "needs GPU_FFI_CUBLAS_INCLUDE", []);
+#[cfg(feature = "cudart")]
+probe!(cudart, "cudart", "probe_cudart", "needs GPU_FFI_CUDART_INCLUDE", []);
 #[cfg(feature = "cudnn")]
 probe!(cudnn, "cudnn", "probe_cudnn", "needs GPU_FFI_CUDNN_INCLUDE", []);
+#[cfg(feature = "cufft")]
+probe!(cufft, "cufft", "probe_cufft", "needs GPU_FFI_CUFFT_INCLUDE", []);
 #[cfg(feature = "curand")]
 probe!(curand, "curand", "probe_curand", "needs GPU_FFI_CURAND_INCLUDE", []);
 #[cfg(feature = "nccl")]
 probe!(nccl, "nccl", "probe_nccl", "needs GPU_FFI_NCCL_INCLUDE", []);
+#[cfg(feature = "nvjitlink")]
+probe!(nvjitlink, "nvjitlink", "probe_nvjitlink", "needs GPU_FFI_NVJITLINK_INCLUDE", []);
 #[cfg(feature = "nvrtc")]
 probe!(nvrtc, "nvrtc", "probe_nvrtc", "needs GPU_FFI_NVRTC_INCLUDE", []);
+#[cfg(feature = "nvvm")]
+probe!(nvvm, "nvvm", "probe_nvvm", "needs GPU_FFI_NVVM_INCLUDE", []);

@@ -118,8 +118,30 @@ const _: (cuda_sys::CUmemLocation, cuda_sys::CUlaunchAttributeValue) = (cuda_sys
 has!(cuda_sys::CUevent_flags: Into<u32> + Into<u64>);
 const _: unsafe fn(Option<cuda_sys::PFN_cuInit>) -> Option<cuda_sys::PFN_cuInit> = cuda_sys::cuInit::replace;
 
+// The files that compilers need
+const _: fn() -> Result<Vec<PathBuf>, LoadError> = gpu_ffi::nvrtc_sys::include_folders;
+const _: fn() -> Result<PathBuf, LoadError> = gpu_ffi::nvvm_sys::libdevice;
+
 // NCCL and cuDNN
 const _: c_int = gpu_ffi::nccl_sys::NCCL_VERSION(2_i32, 28_i32, 9_i32);
 const _: u32 = gpu_ffi::cudnn_sys::CUDNN_STATUS_FULL_ERROR_CODE(3000_u32, 2_u32);
 const _: u32 = gpu_ffi::cudnn_sys::CUDNN_STATUS_CATEGORY(3002_u32);
 const _: u32 = gpu_ffi::cudnn_sys::CUDNN_STATUS_SPECIFIC_ERROR(3002_u32);
+
+// NVML
+use gpu_ffi::nvml_sys;
+const _: fn() -> Option<u32> = nvml_sys::driver_major;
+const _: c_uint = nvml_sys::NVML_STRUCT_VERSION::<nvml_sys::nvmlMemory_v2_t>(2_u32);
+const _: [c_int; 2] = [nvml_sys::NVML_CUDA_DRIVER_VERSION_MAJOR(1_i32), nvml_sys::NVML_CUDA_DRIVER_VERSION_MINOR(1_i32)];
+const _: (c_uint, c_uint, c_uint) = nvml_sys::NVML_DEVICE_PCI_BUS_ID_FMT_ARGS(&nvml_sys::nvmlPciInfo_t::ZEROED);
+const _: c_uint = nvml_sys::NVML_GPU_FABRIC_HEALTH_GET(1_u32, 2_u32, 3_u32);
+const _: bool = nvml_sys::NVML_GPU_FABRIC_HEALTH_TEST(1_u32, 2_u32, 3_u32, 4_u32);
+const _: u64 = nvml_sys::NVML_NVLINK_ERROR_COUNTER_BER_GET(1_u64, 2_u32, 3_u32);
+const _: [fn(c_uint, &nvml_sys::nvmlMask255_t) -> c_uint; 2] = [nvml_sys::NVML_255_MASK_BIT_GET, nvml_sys::NVML_255_MASK_BIT_GET_PTR];
+const _: [fn(c_uint, &mut nvml_sys::nvmlMask255_t); 2] = [nvml_sys::NVML_255_MASK_BIT_SET, nvml_sys::NVML_255_MASK_BIT_SET_PTR];
+const _: c_uint = nvml_sys::v12::NVML_POWER_SMOOTHING_IDX_FROM_FIELD_VAL(300_u32);
+const _: c_uint = nvml_sys::v13::NVML_POWER_SMOOTHING_IDX_FROM_FIELD_VAL(300_u32);
+
+// NVTX
+const _: u32 = gpu_ffi::nvtx_sys::NVTX_RESOURCE_MAKE_TYPE(1_u32, 2_u32);
+const _: gpu_ffi::nvtx_sys::wchar_t = 65;

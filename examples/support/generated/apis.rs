@@ -7,14 +7,26 @@
     api!(opencl, cl_sys, "OpenCL", "GPU_FFI_OPENCL_LIBRARY"),
     #[cfg(feature = "cublaslt")]
     api!(cublaslt, cublaslt_sys, "cuBLASLt", "GPU_FFI_CUBLASLT_LIBRARY", Property cublasLtGetProperty, [10000, 100]),
+    #[cfg(feature = "nvml")]
+    api!(nvml, nvml_sys, "NVML", "GPU_FFI_NVML_LIBRARY"),
+    #[cfg(feature = "nvtx")]
+    api!(nvtx, nvtx_sys, "a profiler for NVTX", "GPU_FFI_NVTX_LIBRARY"),
     #[cfg(feature = "cublas")]
     api!(cublas, cublas_sys, "cuBLAS", "GPU_FFI_CUBLAS_LIBRARY", Property cublasGetProperty, [10000, 100]),
+    #[cfg(feature = "cudart")]
+    api!(cudart, cudart_sys, "the CUDA runtime", "GPU_FFI_CUDART_LIBRARY", Written cudaRuntimeGetVersion, [1000, 10]),
     #[cfg(feature = "cudnn")]
     api!(cudnn, cudnn_sys, "cuDNN", "GPU_FFI_CUDNN_LIBRARY", Returned cudnnGetVersion, [10000, 100]),
+    #[cfg(feature = "cufft")]
+    api!(cufft, cufft_sys, "cuFFT", "GPU_FFI_CUFFT_LIBRARY", Property cufftGetProperty, [1000, 100]),
     #[cfg(feature = "curand")]
     api!(curand, curand_sys, "cuRAND", "GPU_FFI_CURAND_LIBRARY", Property curandGetProperty, [1000, 100]),
     #[cfg(feature = "nccl")]
     api!(nccl, nccl_sys, "NCCL", "GPU_FFI_NCCL_LIBRARY", Written ncclGetVersion, [10000, 100]),
+    #[cfg(feature = "nvjitlink")]
+    api!(nvjitlink, nvjitlink_sys, "nvJitLink", "GPU_FFI_NVJITLINK_LIBRARY", Pair nvJitLinkVersion),
     #[cfg(feature = "nvrtc")]
     api!(nvrtc, nvrtc_sys, "NVRTC", "GPU_FFI_NVRTC_LIBRARY", Pair nvrtcVersion),
+    #[cfg(feature = "nvvm")]
+    api!(nvvm, nvvm_sys, "libNVVM", "GPU_FFI_NVVM_LIBRARY", Pair nvvmVersion),
 ]

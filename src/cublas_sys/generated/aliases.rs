@@ -8,12 +8,6 @@ opaque! {
 }
 
 /// Since cuBLAS 11.11.
-pub type cuFloatComplex = float2;
-/// Since cuBLAS 11.11.
-pub type cuDoubleComplex = double2;
-/// Since cuBLAS 11.11.
-pub type cuComplex = cuFloatComplex;
-/// Since cuBLAS 11.11.
 pub type cublasHandle_t = *mut cublasContext;
 /// Since cuBLAS 11.11.
 pub type cublasLogCallback = Option<unsafe extern "system" fn(msg: *const c_char)>;

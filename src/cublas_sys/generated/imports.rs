@@ -2,12 +2,13 @@
 
 use super::*;
 
-pub use crate::cuda_sys::{
-    CUstream_st,
-};
-
 pub use crate::toolkit_sys::{
+    float2,
+    double2,
     cudaStream_t,
+    cuFloatComplex,
+    cuDoubleComplex,
+    cuComplex,
     cudaDataType_t,
     cudaDataType,
     libraryPropertyType_t,
@@ -66,6 +67,10 @@ pub use crate::toolkit_sys::{
     CUDA_EMULATION_STRATEGY_DEFAULT,
     CUDA_EMULATION_STRATEGY_PERFORMANT,
     CUDA_EMULATION_STRATEGY_EAGER,
+};
+
+pub use crate::cuda_sys::{
+    CUstream_st,
 };
 
 pub use crate::cublaslt_sys::{

@@ -5,30 +5,6 @@ use super::*;
 record! {
     #[complete]
     /// Since cuBLAS 11.11.
-    #[repr(align(8))]
-    pub struct float2 {
-        /// Since cuBLAS 11.11.
-        pub x: f32,
-        /// Since cuBLAS 11.11.
-        pub y: f32,
-    }
-}
-
-record! {
-    #[complete]
-    /// Since cuBLAS 11.11.
-    #[repr(align(16))]
-    pub struct double2 {
-        /// Since cuBLAS 11.11.
-        pub x: f64,
-        /// Since cuBLAS 11.11.
-        pub y: f64,
-    }
-}
-
-record! {
-    #[complete]
-    /// Since cuBLAS 11.11.
     pub struct __half {
         /// Since cuBLAS 11.11.
         pub __x: c_ushort,

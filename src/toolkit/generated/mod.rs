@@ -11,10 +11,14 @@ use crate::loader::parts::{NeededBy, Part};
 pub(super) static ALL: &[&Description] = &[
     &CUBLAS,
     &CUBLASLT,
+    &CUDART,
     &CUDNN,
+    &CUFFT,
     &CURAND,
     &NCCL,
+    &NVJITLINK,
     &NVRTC,
+    &NVVM,
 ];
 
 pub(crate) static CUBLAS: Description = Description {
@@ -29,12 +33,13 @@ pub(crate) static CUBLAS: Description = Description {
     ],
     wheels: &[(11, "nvidia-cublas-cu11"), (12, "nvidia-cublas-cu12"), (13, "nvidia-cublas")],
     wheel_folders: &["cublas"],
+    own_tree: None,
     homes: &[],
     program_files: None,
     parts: &[],
     forwards: false,
     needs: &[
-        Need { library: &CUBLASLT, is_linked: true },
+        Need { library: &CUBLASLT, is_linked: true, from: 0 },
     ],
     built_for: None,
     accepts: None,
@@ -52,6 +57,29 @@ pub(crate) static CUBLASLT: Description = Description {
     ],
     wheels: &[(11, "nvidia-cublas-cu11"), (12, "nvidia-cublas-cu12"), (13, "nvidia-cublas")],
     wheel_folders: &["cublas"],
+    own_tree: None,
+    homes: &[],
+    program_files: None,
+    parts: &[],
+    forwards: false,
+    needs: &[],
+    built_for: None,
+    accepts: None,
+};
+
+pub(crate) static CUDART: Description = Description {
+    title: "the CUDA runtime",
+    variable: "GPU_FFI_CUDART_LIBRARY",
+    entry_point: "cudaRuntimeGetVersion",
+    files: &[
+        FileName::new("libcudart.so.14", "cudart64_14.dll", Cuda::Unpinned),
+        FileName::new("libcudart.so.13", "cudart64_13.dll", Cuda::Major(13)),
+        FileName::new("libcudart.so.12", "cudart64_12.dll", Cuda::Major(12)),
+        FileName::new("libcudart.so.11.0", "cudart64_110.dll", Cuda::Major(11)),
+    ],
+    wheels: &[(11, "nvidia-cuda-runtime-cu11"), (12, "nvidia-cuda-runtime-cu12"), (13, "nvidia-cuda-runtime")],
+    wheel_folders: &["cuda_runtime"],
+    own_tree: None,
     homes: &[],
     program_files: None,
     parts: &[],
@@ -71,6 +99,7 @@ pub(crate) static CUDNN: Description = Description {
     ],
     wheels: &[(11, "nvidia-cudnn-cu11"), (12, "nvidia-cudnn-cu12"), (13, "nvidia-cudnn-cu13")],
     wheel_folders: &["cudnn", "cudnn_jit"],
+    own_tree: None,
     homes: &["CUDNN_PATH", "CUDNN_ROOT", "CUDNN_HOME"],
     program_files: Some("NVIDIA\\CUDNN"),
     parts: &[
@@ -85,8 +114,8 @@ pub(crate) static CUDNN: Description = Description {
     ],
     forwards: true,
     needs: &[
-        Need { library: &CUBLASLT, is_linked: false },
-        Need { library: &NVRTC, is_linked: false },
+        Need { library: &CUBLASLT, is_linked: false, from: 0 },
+        Need { library: &NVRTC, is_linked: false, from: 0 },
     ],
     built_for: Some("cudnnGetCudartVersion"),
     accepts: Some(Accepts {
@@ -94,6 +123,31 @@ pub(crate) static CUDNN: Description = Description {
         versions: 90000..100000,
         why: "These bindings are for cuDNN 9, which renumbered 17 statuses, so another major's errors would be misread",
     }),
+};
+
+pub(crate) static CUFFT: Description = Description {
+    title: "cuFFT",
+    variable: "GPU_FFI_CUFFT_LIBRARY",
+    entry_point: "cufftGetVersion",
+    files: &[
+        FileName::new("libcufft.so.13", "cufft64_13.dll", Cuda::Unpinned),
+        FileName::new("libcufft.so.12", "cufft64_12.dll", Cuda::Major(13)),
+        FileName::new("libcufft.so.11", "cufft64_11.dll", Cuda::Major(12)),
+        FileName::new("libcufft.so.10", "cufft64_10.dll", Cuda::Major(11)),
+    ],
+    wheels: &[(11, "nvidia-cufft-cu11"), (12, "nvidia-cufft-cu12"), (13, "nvidia-cufft")],
+    wheel_folders: &["cufft"],
+    own_tree: None,
+    homes: &[],
+    program_files: None,
+    parts: &[],
+    forwards: false,
+    needs: &[
+        Need { library: &NVJITLINK, is_linked: false, from: 12 },
+        Need { library: &NVRTC, is_linked: false, from: 12 },
+    ],
+    built_for: None,
+    accepts: None,
 };
 
 pub(crate) static CURAND: Description = Description {
@@ -106,6 +160,7 @@ pub(crate) static CURAND: Description = Description {
     ],
     wheels: &[(11, "nvidia-curand-cu11"), (12, "nvidia-curand-cu12"), (13, "nvidia-curand")],
     wheel_folders: &["curand"],
+    own_tree: None,
     homes: &[],
     program_files: None,
     parts: &[],
@@ -124,7 +179,29 @@ pub(crate) static NCCL: Description = Description {
     ],
     wheels: &[(11, "nvidia-nccl-cu11"), (12, "nvidia-nccl-cu12"), (13, "nvidia-nccl-cu13")],
     wheel_folders: &["nccl"],
+    own_tree: None,
     homes: &["NCCL_HOME", "NCCL_ROOT"],
+    program_files: None,
+    parts: &[],
+    forwards: false,
+    needs: &[],
+    built_for: None,
+    accepts: None,
+};
+
+pub(crate) static NVJITLINK: Description = Description {
+    title: "nvJitLink",
+    variable: "GPU_FFI_NVJITLINK_LIBRARY",
+    entry_point: "nvJitLinkCreate",
+    files: &[
+        FileName::new("libnvJitLink.so.14", "nvJitLink_140_0.dll", Cuda::Unpinned),
+        FileName::new("libnvJitLink.so.13", "nvJitLink_130_0.dll", Cuda::Major(13)),
+        FileName::new("libnvJitLink.so.12", "nvJitLink_120_0.dll", Cuda::Major(12)),
+    ],
+    wheels: &[(12, "nvidia-nvjitlink-cu12"), (13, "nvidia-nvjitlink")],
+    wheel_folders: &["nvjitlink"],
+    own_tree: None,
+    homes: &[],
     program_files: None,
     parts: &[],
     forwards: false,
@@ -145,11 +222,32 @@ pub(crate) static NVRTC: Description = Description {
     ],
     wheels: &[(11, "nvidia-cuda-nvrtc-cu11"), (12, "nvidia-cuda-nvrtc-cu12"), (13, "nvidia-cuda-nvrtc")],
     wheel_folders: &["cuda_nvrtc"],
+    own_tree: None,
     homes: &[],
     program_files: None,
     parts: &[
         Part::new("libnvrtc-builtins.so.{cuda}*", "nvrtc-builtins64_{cuda}*.dll", NeededBy::SomeCalls),
     ],
+    forwards: false,
+    needs: &[],
+    built_for: None,
+    accepts: None,
+};
+
+pub(crate) static NVVM: Description = Description {
+    title: "libNVVM",
+    variable: "GPU_FFI_NVVM_LIBRARY",
+    entry_point: "nvvmCreateProgram",
+    files: &[
+        FileName::new("libnvvm.so.4", "nvvm64_40_0.dll", Cuda::Any),
+        FileName::new("libnvvm.so", "", Cuda::Any),
+    ],
+    wheels: &[(11, "nvidia-cuda-nvcc-cu11"), (12, "nvidia-cuda-nvcc-cu12"), (13, "nvidia-nvvm")],
+    wheel_folders: &["cuda_nvcc"],
+    own_tree: Some("nvvm"),
+    homes: &[],
+    program_files: None,
+    parts: &[],
     forwards: false,
     needs: &[],
     built_for: None,

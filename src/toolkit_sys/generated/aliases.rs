@@ -9,6 +9,12 @@ pub type cudaEvent_t = *mut CUevent_st;
 /// Since CUDA 11.8.
 pub type cudaGraph_t = *mut CUgraph_st;
 /// Since CUDA 11.8.
+pub type cuFloatComplex = float2;
+/// Since CUDA 11.8.
+pub type cuDoubleComplex = double2;
+/// Since CUDA 11.8.
+pub type cuComplex = cuFloatComplex;
+/// Since CUDA 11.8.
 pub use super::cudaDataType_t as cudaDataType;
 /// Since CUDA 11.8.
 pub use super::libraryPropertyType_t as libraryPropertyType;

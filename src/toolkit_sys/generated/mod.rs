@@ -10,10 +10,12 @@ use core::mem::{size_of, MaybeUninit};
 mod aliases;
 mod enums;
 mod imports;
+mod structs;
 
 #[allow(unreachable_pub)]
 pub use self::{
     aliases::*,
     enums::*,
     imports::*,
+    structs::*,
 };

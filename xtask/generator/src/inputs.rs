@@ -53,7 +53,7 @@ impl Inputs {
         if let Some(other) = self.rules.iter().find(|other| other.module == rules.module) {
             anyhow::bail!("module = {:?} is in both {} and {}", rules.module, other.file(), rules.file());
         }
-        for (other, _) in rules.library.iter().flat_map(|library| library.needed_libraries()) {
+        for other in rules.library.iter().flat_map(|library| library.needed_libraries()) {
             ensure!(self.has_rules(other), "needs.library = {other:?} in {} has no rules", rules.file());
         }
         self.rules.insert(self.rules.partition_point(|other| other.api < rules.api), rules);

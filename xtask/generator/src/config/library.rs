@@ -27,6 +27,8 @@ pub struct Library {
     pub wheels: BTreeMap<u32, String>,
     #[serde(default)]
     pub wheel_folders: Vec<String>,
+    /// A folder beside an installation's libraries, which has this one in a `lib64` or `bin` of its own.
+    pub own_tree: Option<String>,
     #[serde(default)]
     pub homes: Vec<String>,
     pub program_files: Option<String>,
@@ -93,7 +95,7 @@ pub struct DriverFile {
 
 /// What has to be opened with a library.
 #[derive(Debug, Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "{ part, windows, by } or { library, linked }")]
+#[serde(untagged, deny_unknown_fields, expecting = "{ part, windows, by } or { library, linked, from }")]
 pub enum Need {
     /// A file in its own folder. In the names, `*` is any text and `{cuda}` the CUDA major.
     Part {
@@ -107,6 +109,9 @@ pub enum Need {
         library: String,
         #[serde(default)]
         linked: bool,
+        /// The first CUDA major whose library opens it.
+        #[serde(default)]
+        from: u32,
     },
 }
 
@@ -169,10 +174,10 @@ impl Library {
         })
     }
 
-    /// The other APIs whose libraries it needs, each with whether it is linked to that.
-    pub fn needed_libraries(&self) -> impl Iterator<Item = (&str, bool)> {
+    /// The other APIs whose libraries it needs.
+    pub fn needed_libraries(&self) -> impl Iterator<Item = &str> {
         self.needs.iter().filter_map(|need| match need {
-            Need::Library { library, linked } => Some((library.as_str(), *linked)),
+            Need::Library { library, .. } => Some(library.as_str()),
             Need::Part { .. } => None,
         })
     }

@@ -57,8 +57,11 @@ pub struct Rules {
     pub imports: Table<String>,
     #[serde(default)]
     pub skip: Table<String>,
+    /// The exports that some release declares only for the vendor's own build, with the reason.
     #[serde(default)]
-    pub by_hand: Table<Vec<Vec<u32>>>,
+    pub internal: Table<String>,
+    #[serde(default)]
+    pub by_hand: Table<Vec<Trial>>,
     #[serde(default)]
     pub constants: Constants,
     #[serde(default)]
@@ -67,6 +70,9 @@ pub struct Rules {
     pub hidden: Table<Hidden>,
     #[serde(default)]
     pub renamed: Table<Renamed>,
+    /// A struct that repeats another member for member, and so becomes an alias of that one.
+    #[serde(default)]
+    pub twins: Table<String>,
     #[serde(default)]
     pub retired: Table<String>,
     pub attributes: Option<Attributes>,
@@ -194,12 +200,14 @@ impl Rules {
         [
             self.imports.unused(),
             self.skip.unused(),
+            self.internal.unused(),
             self.by_hand.unused(),
             self.constants.headings.unused(),
             self.constants.types.unused(),
             self.enums.integers.unused(),
             self.hidden.unused(),
             self.renamed.unused(),
+            self.twins.unused(),
             self.retired.unused(),
             self.defaults.unused(),
             self.constants.also_listed.unused(),

@@ -1,7 +1,7 @@
 //! The tables of a rules file that any API may have, but for `[library]`.
 
 use super::{Pattern, Search, Table};
-use crate::model::Version;
+use crate::model::{Expression, Version};
 use serde::Deserialize;
 
 /// One way to read the headers. The first is how a C program reads them by default.
@@ -157,4 +157,31 @@ pub struct Majors {
     pub counts: Option<Pattern>,
     /// The structs whose exact size matters, because callers pass arrays of them.
     pub in_arrays: Option<Pattern>,
+}
+
+/// One use of a function-like macro, for the probe to compare with C's.
+#[derive(Debug, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "a list of numbers, or { c, rust }")]
+pub enum Trial {
+    Arguments(Vec<u32>),
+    /// For a macro that pastes names together, which Rust cannot.
+    Expressions {
+        c: String,
+        rust: String,
+    },
+}
+
+impl Trial {
+    pub fn of(&self, name: &str) -> Expression {
+        match self {
+            Self::Expressions { c, rust } => Expression { c: c.clone(), rust: rust.clone() },
+            Self::Arguments(numbers) => {
+                let call = |suffix| {
+                    let arguments: Vec<_> = numbers.iter().map(|number| format!("{number}{suffix}")).collect();
+                    format!("{name}({})", arguments.join(", "))
+                };
+                Expression { c: call("u"), rust: call("") }
+            }
+        }
+    }
 }

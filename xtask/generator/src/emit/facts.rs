@@ -71,13 +71,9 @@ fn facts(api: &Api, major: Option<u32>) -> Vec<String> {
             lines.push(format!("{form}!({name}.{}),", ident(member)));
         }
     }
-    for (name, item) in releases.last().iter().flat_map(|&&index| &api.releases[index].by_hand) {
-        lines.extend(
-            item.def
-                .iter()
-                .map(|arguments| format!("value!({name}({})),", joined(arguments.iter().map(u32::to_string)))),
-        );
-    }
+    let trials =
+        releases.last().into_iter().flat_map(|&index| api.releases[index].by_hand.values().flat_map(|item| &item.def));
+    lines.extend(trials.map(|trial| format!("value!({}),", trial.rust)));
     for (name, entry) in api.functions.iter().filter(|(name, _)| is_declared(name)) {
         let pointer = if major.is_some() { format!("PFN_{}", plain(name)) } else { api.path("PFN_", name) };
         lines.push(format!("{}function!({name}, {pointer}),", gate(&entry.history)));

@@ -63,9 +63,13 @@ pub fn descriptions(all: &[Rules]) -> String {
 
 fn description(rules: &Rules, library: &Library, all: &[Rules]) -> String {
     let file = |File { linux, windows, cuda }: &File| format!("FileName::new({linux:?}, {windows:?}, Cuda::{cuda:?}),");
-    // One that is not pinned yet joins when it is.
-    let needs = library.needed_libraries().filter(|(api, _)| all.iter().any(|rules| rules.api == *api));
-    let needs = needs.map(|(api, linked)| format!("Need {{ library: &{}, is_linked: {linked} }},", api.to_uppercase()));
+    let needs = library.needs.iter().filter_map(|need| match need {
+        // One that is not pinned yet joins when it is.
+        Need::Library { library, linked, from } if all.iter().any(|rules| rules.api == *library) => {
+            Some(format!("Need {{ library: &{}, is_linked: {linked}, from: {from} }},", library.to_uppercase()))
+        }
+        _ => None,
+    });
     let accepts = library.accepts.as_ref().map(|accepts| {
         let fields = [
             format!("function: {:?},", accepts.function),
@@ -81,6 +85,7 @@ fn description(rules: &Rules, library: &Library, all: &[Rules]) -> String {
         list("files", library.files.iter().map(file)),
         format!("wheels: &{:?},", Vec::from_iter(&library.wheels)),
         format!("wheel_folders: &{:?},", library.wheel_folders),
+        format!("own_tree: {:?},", library.own_tree),
         format!("homes: &{:?},", library.homes),
         format!("program_files: {:?},", library.program_files),
         parts(library),

@@ -32,7 +32,7 @@ fn module(api: &Api, exports: &Exports, major: u32) -> Result<Part> {
     module.exports.iter().for_each(|(name, export)| import(&format!("PFN_{name}"), &api.path("PFN_", export)));
     module.others.iter().for_each(|name| import(name, name));
 
-    let by_hand = module.by_hand.keys().map(|name| format!("{name},"));
+    let by_hand = module.by_hand.iter().map(|name| format!("{name},"));
     let declared = [
         types::aliases(api, Some(major)),
         types::structs(api, Some(major)),

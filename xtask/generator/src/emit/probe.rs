@@ -130,9 +130,10 @@ fn type_facts(api: &Api, index: usize, by_value: &[String]) -> Lines {
         match (&item.def.kind, api.kind(name)) {
             (Kind::Alias(_), _) if api.rules.by_system.has(name) => {}
             (Kind::Alias(ty), _) => {
-                facts::alias_paths(api, name, index)
-                    .iter()
-                    .for_each(|path| add(format!("ALIAS({path}, {name}, {})", notation(&release.canonical(ty)))));
+                for path in facts::alias_paths(api, name, index) {
+                    let fact = format!("ALIAS({path}, {name}, {})", notation(&release.canonical(ty)));
+                    add(with_twins(release, &Type::Named(name.clone()), fact));
+                }
                 if release.canonical(ty).range().is_some() {
                     add(format!("INTEGER({name})"));
                 }
@@ -177,15 +178,11 @@ fn value_facts(api: &Api, index: usize) -> Lines {
                 .map(|path| (item.variant, format!("{kind}({path}, {name})"))),
         );
     }
-    for (name, item) in &release.by_hand {
-        for arguments in &item.def {
-            let (rust, c) = (
-                joined(arguments.iter().map(u32::to_string)),
-                joined(arguments.iter().map(|number| format!("{number}u"))),
-            );
-            lines.push((0, format!("VALUE({name}({rust}), {name}({c}))")));
-        }
-    }
+    // A major's module has the macros of its newest release.
+    let is_outdated =
+        api.rules.majors.is_some() && api.releases.get(index + 1).is_some_and(|next| next.cuda == release.cuda);
+    let trials = release.by_hand.values().flat_map(|item| &item.def).filter(|_| !is_outdated);
+    lines.extend(trials.map(|trial| (0, format!("VALUE({}, {})", trial.rust, trial.c))));
     lines
 }
 
@@ -219,12 +216,20 @@ fn function_facts(api: &Api, index: usize) -> Lines {
     let release = &api.releases[index];
     let functions = release.functions.iter().map(|(name, item)| (name, item.variant, &item.def));
     let inlines = release.inlines.iter().map(|(name, item)| (name, item.variant, &item.def.signature));
-    let lines = functions.chain(inlines);
-    lines
-        .map(|(name, variant, of)| {
-            (variant, format!("FUNCTION({name}, {})", notation(&release.canonical(&of.pointer()))))
-        })
-        .collect()
+    let lines = functions.chain(inlines).map(|(name, variant, of)| {
+        let fact = format!("FUNCTION({name}, {})", notation(&release.canonical(&of.pointer())));
+        (variant, with_twins(release, &of.pointer(), fact))
+    });
+    lines.collect()
+}
+
+/// To C a twin is a type of its own. So in a fact about one, the original's name stands for the twin.
+fn with_twins(release: &Release, subject: &Type, fact: String) -> String {
+    let as_in_c = subject.canonical(&|name| release.kind(name).filter(|_| !release.twins.contains_key(name)));
+    match release.twins.iter().find(|(twin, _)| as_in_c.mentions(twin)) {
+        Some((twin, original)) => format!("{{ typedef {twin} {original}; {fact} }}"),
+        None => fact,
+    }
 }
 
 /// A type in the macros that the C compiler expands and tests/abi/notation.rs writes.

@@ -1,7 +1,7 @@
 //! What the module of each CUDA major holds, and which libraries a function may be called on.
 
 use super::Api;
-use crate::model::{Release, Value, plain};
+use crate::model::{Release, Value, home, plain};
 use indexmap::IndexMap;
 use std::collections::BTreeSet;
 
@@ -16,8 +16,8 @@ pub struct MajorModule<'a> {
     pub exports: IndexMap<&'a str, &'a str>,
     /// Inline functions and initialisers, which are always the root's.
     pub others: BTreeSet<&'a str>,
-    /// Function-like macros, with the arguments to try them on.
-    pub by_hand: IndexMap<&'a str, &'a [Vec<u32>]>,
+    /// Function-like macros.
+    pub by_hand: BTreeSet<&'a str>,
 }
 
 impl Api<'_> {
@@ -41,22 +41,26 @@ impl Api<'_> {
                 .functions
                 .extend(exports().chain(release.redirects.iter().map(|(name, export)| (&**name, &**export))));
             module.others.extend(release.inlines.keys().chain(release.initialisers.keys()).map(String::as_str));
-            module.by_hand.extend(release.by_hand.iter().map(|(name, item)| (&**name, &item.def[..])));
+            module.by_hand.extend(release.by_hand.keys().map(String::as_str));
         }
         module
     }
 
-    /// The majors whose libraries may be called as `function`, if some other major has another export of its name.
+    /// The majors whose libraries may be called as `function`, if some other major has another export of its name,
+    /// or lays out a struct of its arguments differently.
     pub fn only_in(&self, function: &str) -> Option<BTreeSet<u32>> {
         self.rules.majors.as_ref()?;
         let declaring = self.releases.iter().filter(|release| release.functions.contains_key(function));
         let majors: BTreeSet<_> = declaring.map(|release| release.cuda).collect();
         let name = plain(function);
+        let signature = self.canonical(&self.functions[function].def.pointer());
+        let has_a_majors_type = signature.parts().iter().any(|part| part.name().and_then(home).is_some());
         // A library often keeps an old export that its header no longer declares.
-        let has_the_name = |release: &Release| {
-            release.exports.as_ref().is_some_and(|exports| exports.contains(name))
+        let differs = |release: &Release| {
+            has_a_majors_type
+                || release.exports.as_ref().is_some_and(|exports| exports.contains(name))
                 || release.functions.keys().any(|other| plain(other) == name)
         };
-        self.releases.iter().any(|release| !majors.contains(&release.cuda) && has_the_name(release)).then_some(majors)
+        self.releases.iter().any(|release| !majors.contains(&release.cuda) && differs(release)).then_some(majors)
     }
 }

@@ -3,7 +3,7 @@
 //! The rest of the merge then sees `v12::cudaDeviceProp` and `v13::cudaDeviceProp` as two unrelated items.
 
 use super::Promises;
-use super::fold::{merge_type, same_type};
+use super::fold::merge_type;
 use crate::config::{Majors, Pattern, Rules};
 use crate::model::{Items, Kind, Release, Type, home, plain, qualified};
 use indexmap::IndexMap;
@@ -32,8 +32,8 @@ fn conflicts(rules: &Rules, majors: &Majors, releases: &[Release]) -> Vec<(Strin
     let mut names = Vec::new();
     for (index, release) in releases.iter().enumerate() {
         let mut add = |name: &String| names.push((name.clone(), release.cuda));
-        let differs = |old: &Type, new: &Type| same_type("", releases, old, new, index).is_err();
-        for (name, old, new) in across_majors(releases, index, |release| &release.types) {
+        let differs = |last: &Release, old: &Type, new: &Type| last.canonical(old) != release.canonical(new);
+        for (name, _, old, new) in across_majors(releases, index, |release| &release.types) {
             let changes_size =
                 || old.kind.record().map(|old| &old.layouts) != new.kind.record().map(|new| &new.layouts);
             let is_in_arrays = Pattern::any(&majors.in_arrays, name);
@@ -44,13 +44,13 @@ fn conflicts(rules: &Rules, majors: &Majors, releases: &[Release]) -> Vec<(Strin
                 members_that_change_size(releases, index, &new.kind).iter().for_each(&mut add);
             }
         }
-        for (name, old, new) in across_majors(releases, index, |release| &release.functions) {
-            if differs(&old.pointer(), &new.pointer()) {
+        for (name, last, old, new) in across_majors(releases, index, |release| &release.functions) {
+            if differs(last, &old.pointer(), &new.pointer()) {
                 add(name);
             }
         }
-        for (name, old, new) in across_majors(releases, index, |release| &release.constants) {
-            if differs(&old.ty, &new.ty) || old.value != new.value && !Pattern::any(&majors.counts, name) {
+        for (name, last, old, new) in across_majors(releases, index, |release| &release.constants) {
+            if differs(last, &old.ty, &new.ty) || old.value != new.value && !Pattern::any(&majors.counts, name) {
                 add(name);
             }
         }
@@ -58,15 +58,16 @@ fn conflicts(rules: &Rules, majors: &Majors, releases: &[Release]) -> Vec<(Strin
     names
 }
 
-/// The items of one release that an earlier major was the last to declare, each with its old and new definition.
+/// The items of one release that an earlier major was the last to declare, each with that earlier release,
+/// the old definition and the new one.
 fn across_majors<'a, T: 'a>(
     releases: &'a [Release],
     index: usize,
     of: fn(&Release) -> &Items<T>,
-) -> impl Iterator<Item = (&'a String, &'a T, &'a T)> {
+) -> impl Iterator<Item = (&'a String, &'a Release, &'a T, &'a T)> {
     of(&releases[index]).iter().filter_map(move |(name, new)| {
         let last = releases[..index].iter().rfind(|earlier| of(earlier).contains_key(name))?;
-        (last.cuda != releases[index].cuda).then(|| (name, &of(last)[name].def, &new.def))
+        (last.cuda != releases[index].cuda).then(|| (name, last, &of(last)[name].def, &new.def))
     })
 }
 

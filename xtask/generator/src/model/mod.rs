@@ -30,9 +30,11 @@ pub struct Release {
     pub inlines: Items<Inline>,
     /// Enumerators, and macros that are values.
     pub constants: Items<Constant>,
-    /// Function-like macros that are written by hand, with arguments to try them on.
-    pub by_hand: Items<Vec<Vec<u32>>>,
+    /// Function-like macros that are written by hand, with the uses that the probe compares.
+    pub by_hand: Items<Vec<Expression>>,
     pub initialisers: Items<Initialiser>,
+    /// The structs that became aliases because they repeat another, each with that other.
+    pub twins: IndexMap<String, String>,
     /// The comment on each enumerator.
     pub comments: HashMap<String, String>,
     /// What its pinned library exports, if it has one.
@@ -73,6 +75,13 @@ pub enum Holds {
         of: String,
         name: String,
     },
+}
+
+/// One value, as each language writes it.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub c: String,
+    pub rust: String,
 }
 
 /// A macro that gives each member of a struct a value.

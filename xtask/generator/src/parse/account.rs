@@ -11,8 +11,8 @@ use std::collections::BTreeSet;
 pub fn for_every_name(rules: &Rules, scan: &Scan, release: &mut Release, problems: &mut Problems) {
     for mention in &scan.mentions {
         let name = &mention.name;
-        if let Some(arguments) = rules.by_hand.get(name).filter(|_| mention.form == Form::FunctionMacro) {
-            release.by_hand.insert(name.clone(), Item::new(arguments.clone(), 0));
+        if let Some(trials) = rules.by_hand.get(name).filter(|_| mention.form == Form::FunctionMacro) {
+            release.by_hand.insert(name.clone(), Item::new(trials.iter().map(|trial| trial.of(name)).collect(), 0));
             continue;
         }
         let symbol = release.meaning(name).map(str::to_owned);
@@ -24,6 +24,10 @@ pub fn for_every_name(rules: &Rules, scan: &Scan, release: &mut Release, problem
             (Form::Tag, _) if Pattern::any(&rules.structs.untagged, name) => continue,
             (Form::ValueMacro, _) if release.initialisers.contains_key(name) => {
                 release.initialisers.get_mut(name).map(|item| &mut item.notes)
+            }
+            (Form::Prototype, None) if rules.internal.has(name) => continue,
+            (Form::ValueMacro, _) if release.types.contains_key(name) => {
+                release.types.get_mut(name).map(|item| &mut item.notes)
             }
             (Form::Prototype, Some(symbol)) => release.functions.get_mut(&symbol).map(|item| &mut item.notes),
             (Form::Definition, _) => release.inlines.get_mut(name).map(|item| &mut item.notes),

@@ -83,6 +83,10 @@ impl Found {
             _ => bail!("an unknown kind of item"),
         };
         let name = c_name(name);
+        // The C library's `wchar_t` differs between systems, so it stays a primitive.
+        if matches!(Type::from_name(&name), Type::Primitive(_)) {
+            return Ok(());
+        }
         self.release.types.insert(name.clone(), Item::new(TypeDef { spelling: name, kind }, variant));
         Ok(())
     }

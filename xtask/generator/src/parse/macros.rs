@@ -4,7 +4,7 @@ use super::clang::PROBE;
 use super::scan::{Mention, Scan};
 use super::{Problems, Reading, skip_it};
 use crate::config::Rules;
-use crate::model::{Constant, Item, Release, Type, Value};
+use crate::model::{Constant, Item, Kind, Release, Type, TypeDef, Value};
 use anyhow::{Context, Result};
 use regex::Regex;
 use std::collections::HashMap;
@@ -34,7 +34,7 @@ pub fn expansion_probes(rules: &Rules, scan: &Scan) -> String {
     text
 }
 
-/// Adds redirects, strings and other names for enumerators to `release`, and returns the rest.
+/// Adds redirects, strings and other names for types and enumerators to `release`, and returns the rest.
 pub fn classify(
     reading: &Reading,
     expansions: &HashMap<String, String>,
@@ -51,6 +51,9 @@ pub fn classify(
             if variant == 0 && expansion != name {
                 release.redirects.insert(name.clone(), expansion.clone());
             }
+        } else if release.types.contains_key(expansion) {
+            let alias = TypeDef { spelling: name.clone(), kind: Kind::Alias(Type::Named(expansion.clone())) };
+            release.types.entry(name.clone()).or_insert(Item::new(alias, variant));
         } else if let Some(enumerator) = release.constants.get(expansion) {
             let constant = Constant { enumerator: false, ..enumerator.def.clone() };
             release.constants.insert(name.clone(), Item::new(constant, variant));

@@ -15,6 +15,7 @@ mod naming;
 mod questions;
 mod scan;
 mod tokens;
+mod twins;
 
 pub use clang::{clang_arguments, find, require_libclang};
 
@@ -57,6 +58,7 @@ fn read(rules: &Rules, version: Version, includes: &[PathBuf], adjust: Adjust) -
     account::for_every_name(rules, &scan, &mut release, &mut problems);
     ensure!(problems.0.is_empty(), "{}", Vec::from_iter(problems.0.into_values()).join("\n  "));
     account::for_every_type(rules, &mut release)?;
+    twins::unite(rules, &mut release)?;
     Ok(release)
 }
 

@@ -36,7 +36,12 @@ fn loading(library: &Library, surface: &mut Surface) {
     let searched = library.files.iter().filter(|file| matches!(file.cuda, Cuda::Major(_) | Cuda::Any));
     let names = searched.flat_map(|file| [&file.linux, &file.windows]);
     let with_the_driver = library.with_the_driver.iter().flat_map(|file| [&file.linux, &file.windows]);
-    for name in names.chain(with_the_driver).chain(&library.program_files).filter(|name| !name.is_empty()) {
+    for name in names
+        .chain(with_the_driver)
+        .chain(&library.program_files)
+        .chain(&library.own_tree)
+        .filter(|name| !name.is_empty())
+    {
         surface.add(Topic::File, name, "");
     }
     library.wheel_folders.iter().for_each(|folder| surface.add(Topic::File, format!("nvidia/{folder}"), ""));

@@ -49,7 +49,10 @@ pub fn check_in_rustc(project: &Project, sources: &Files, records: &BTreeMap<&St
     });
     let blamed: Vec<_> = blamed.take(MOST_SHOWN).collect();
     if blamed.is_empty() {
-        bail!("the crate would not compile:\n{}", errors.lines().take(MOST_SHOWN).collect::<Vec<_>>().join("\n"));
+        bail!(
+            "the crate would not compile:\n{}",
+            errors.lines().filter(|line| !line.contains("warning: ")).take(MOST_SHOWN).collect::<Vec<_>>().join("\n")
+        );
     }
     bail!("this would remove or alter what {FOLDER} lists as released:\n  {}", blamed.join("\n  "))
 }

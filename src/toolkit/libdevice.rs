@@ -1,0 +1,26 @@
+//! Finds the libdevice that belongs to a libNVVM.
+
+use super::layouts::{self, LIBDEVICE, TOOLKIT};
+use crate::loader::folders::entries;
+use crate::Library;
+use std::path::{Path, PathBuf};
+
+/// The error is a message for the user.
+pub(crate) fn of(nvvm: &Library) -> Result<PathBuf, String> {
+    let file = nvvm.path().ok_or("This libNVVM came from load_with, so it has no installation with a libdevice.")?;
+    // A link may lead into the real installation.
+    let of_target = || beside(&file.canonicalize().ok().filter(|_| file.is_symlink())?);
+    of_target().or_else(|| beside(file)).ok_or_else(|| {
+        format!(
+            "The installation of {} has no libdevice. Install the whole CUDA toolkit, or the wheel \
+             nvidia-nvvm (for CUDA 12, nvidia-cuda-nvcc-cu12).",
+            file.display()
+        )
+    })
+}
+
+fn beside(library: &Path) -> Option<PathBuf> {
+    let folder = library.parent()?;
+    let folders = layouts::folders(layouts::root_of(folder, TOOLKIT).unwrap_or(folder), LIBDEVICE, &[]);
+    folders.iter().flat_map(|folder| entries(folder, "libdevice.*.bc")).find(|file| file.is_file())
+}
