@@ -10,6 +10,10 @@ use support::Result;
 const THREADS: u32 = 256;
 
 fn main() -> Result {
+    // With the feature `log`, RUST_LOG=gpu_ffi=trace shows the search and each call.
+    #[cfg(feature = "log")]
+    env_logger::init();
+
     let device = first_device().unwrap_or_else(|why| support::nothing_to_run_on(why));
     let input = support::floats();
     let (mut values, mut count) = (upload(&input)?, input.len() as u32);

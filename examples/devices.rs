@@ -35,8 +35,38 @@ fn report(api: &apis::Api) -> Result {
         "opencl" => opencl(),
         #[cfg(feature = "cuda")]
         "cuda" => cuda(),
+        #[cfg(feature = "nvml")]
+        "nvml" => nvml(),
+        #[cfg(feature = "nvrtc")]
+        "nvrtc" => {
+            gpu_ffi::nvrtc_sys::include_folders()?
+                .iter()
+                .for_each(|folder| println!("  headers: {}", folder.display()));
+            Ok(())
+        }
+        #[cfg(feature = "nvvm")]
+        "nvvm" => {
+            println!("  libdevice: {}", gpu_ffi::nvvm_sys::libdevice()?.display());
+            Ok(())
+        }
         _ => Ok(()),
     }
+}
+
+#[cfg(feature = "nvml")]
+fn nvml() -> Result {
+    use gpu_ffi::nvml_sys::*;
+    use support::nvml::{devices, text};
+    let devices = devices()?;
+    // SAFETY: `text` passes room for the length that it names, and each device is NVML's.
+    unsafe {
+        println!("  version: {}", text(|to, room| nvmlSystemGetNVMLVersion(to, room))?);
+        for device in devices {
+            let name = text(|to, room| nvmlDeviceGetName(device, to, room))?;
+            println!("  device: {name}, {}", text(|to, room| nvmlDeviceGetUUID(device, to, room))?);
+        }
+    }
+    Ok(())
 }
 
 #[cfg(feature = "opencl")]

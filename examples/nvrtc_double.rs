@@ -4,9 +4,7 @@
 
 mod support;
 
-use gpu_ffi::cuda_sys::v11_8::cuLaunchKernel;
-use std::ptr::{from_mut, null_mut};
-use support::cuda::{capability, device_name, download, first_device, kernel_of, upload};
+use support::cuda::{capability, device_name, double_with, first_device, kernel_of};
 use support::Result;
 
 const SOURCE: &std::ffi::CStr = cr#"
@@ -21,7 +19,6 @@ extern "C" __global__ void double_all(float *values, unsigned count)
         values[index] *= FACTOR;
 }
 "#;
-const THREADS: u32 = 256;
 /// Every pinned NVRTC can compile for this.
 const WITH_NO_GPU: i32 = 80;
 
@@ -39,14 +36,7 @@ fn main() -> Result {
     let device = device.unwrap_or_else(|why| support::nothing_to_run_on(why));
 
     let input = support::floats();
-    let (mut values, mut count) = (upload(&input)?, input.len() as u32);
-    let blocks = count.div_ceil(THREADS);
-    let mut arguments = [from_mut(&mut values).cast(), from_mut(&mut count).cast()];
-    // SAFETY: the CUBIN is whole, the arguments are the kernel's two, and it touches `count` floats.
-    unsafe {
-        let function = kernel_of(&cubin, c"double_all")?;
-        cuLaunchKernel(function, blocks, 1, 1, THREADS, 1, 1, 0, null_mut(), arguments.as_mut_ptr(), null_mut())
-            .result()?;
-    }
-    support::check_doubled(&input, &download(values, input.len())?, &device_name(device)?)
+    // SAFETY: the CUBIN is whole, and its kernel is the one above.
+    let output = unsafe { double_with(kernel_of(&cubin, c"double_all")?, &input) }?;
+    support::check_doubled(&input, &output, &device_name(device)?)
 }

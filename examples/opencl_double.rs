@@ -18,6 +18,10 @@ fn best_device() -> Result<Device> {
 }
 
 fn main() -> Result {
+    // With the feature `log`, RUST_LOG=gpu_ffi=trace shows the search and each call.
+    #[cfg(feature = "log")]
+    env_logger::init();
+
     let device = best_device().unwrap_or_else(|why| support::nothing_to_run_on(why));
     let input = support::floats();
     let mut values = input.clone();

@@ -4,7 +4,7 @@ use super::Result;
 use gpu_ffi::cuda_sys::*;
 use std::ffi::{c_char, c_int, CStr};
 use std::mem::size_of_val;
-use std::ptr::null_mut;
+use std::ptr::{from_mut, null_mut};
 
 const PTX: &str = concat!(include_str!("double.ptx"), "\0");
 
@@ -68,6 +68,21 @@ pub unsafe fn kernel_of(image: &[u8], name: &CStr) -> Result<CUfunction> {
     cuModuleLoadData(&mut module, image.as_ptr().cast()).result()?;
     cuModuleGetFunction(&mut function, module, name.as_ptr()).result()?;
     Ok(function)
+}
+
+/// Doubles each number with a kernel whose arguments are the numbers and their count.
+///
+/// # Safety
+///
+/// `double_all` is such a kernel, and touches no more numbers than the count.
+pub unsafe fn double_with(double_all: CUfunction, input: &[f32]) -> Result<Vec<f32>> {
+    const THREADS: u32 = 256;
+    let (mut values, mut count) = (upload(input)?, input.len() as u32);
+    let blocks = count.div_ceil(THREADS);
+    let mut arguments = [from_mut(&mut values).cast(), from_mut(&mut count).cast()];
+    cuLaunchKernel(double_all, blocks, 1, 1, THREADS, 1, 1, 0, null_mut(), arguments.as_mut_ptr(), null_mut())
+        .result()?;
+    download(values, input.len())
 }
 
 /// Copies to new device memory, which lasts as long as the context.

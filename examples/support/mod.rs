@@ -10,8 +10,18 @@ pub mod cl;
 pub mod cuda;
 #[cfg(feature = "cudnn")]
 pub mod cudnn;
+#[cfg(feature = "cudnn")]
+pub mod cudnn_graph;
+#[cfg(feature = "cufft")]
+pub mod fourier;
+#[cfg(feature = "nvjitlink")]
+pub mod nvjitlink;
+#[cfg(feature = "nvml")]
+pub mod nvml;
 #[cfg(feature = "nvrtc")]
 pub mod nvrtc;
+#[cfg(feature = "nvvm")]
+pub mod nvvm;
 
 pub type Result<T = (), E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
@@ -19,6 +29,23 @@ pub type Result<T = (), E = Box<dyn std::error::Error>> = std::result::Result<T,
 pub fn nothing_to_run_on(why: impl std::fmt::Display) -> ! {
     eprintln!("{why}");
     std::process::exit(3)
+}
+
+/// Calls a pair of functions, of which the first gives a size and the second writes that many bytes.
+pub fn sized_bytes<E: std::error::Error + 'static>(
+    size: impl FnOnce(&mut usize) -> Result<(), E>,
+    copy: impl FnOnce(*mut u8) -> Result<(), E>,
+) -> Result<Vec<u8>> {
+    let mut length = 0;
+    size(&mut length)?;
+    let mut bytes = vec![0; length];
+    copy(bytes.as_mut_ptr())?;
+    Ok(bytes)
+}
+
+/// A status, with the compiler's log on the lines after it.
+pub fn with_log(status: impl std::fmt::Display, log: &[u8]) -> Box<dyn std::error::Error> {
+    format!("{status}\n{}", String::from_utf8_lossy(log).trim_end_matches('\0')).into()
 }
 
 /// 50,000 different numbers.

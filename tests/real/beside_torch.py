@@ -17,6 +17,9 @@ FILES = {
     "curand": "libcurand.so",
     "nccl": "libnccl.so",
     "cudnn": "libcudnn.so",
+    "cudart": "libcudart.so",
+    "cufft": "libcufft.so",
+    "nvjitlink": "libnvJitLink.so",
 }
 VARIABLES = ("VIRTUAL_ENV", "CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT")
 

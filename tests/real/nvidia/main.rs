@@ -3,3 +3,6 @@
 mod cublaslt_attributes;
 mod gpu;
 mod libraries;
+mod nvtx;
+mod process;
+mod toolkits;

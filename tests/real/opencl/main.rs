@@ -14,3 +14,4 @@ mod memory;
 mod platform;
 mod programs;
 mod queries;
+mod replace;

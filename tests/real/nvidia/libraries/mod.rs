@@ -1,11 +1,18 @@
 //! Each library alone, with no GPU. `cargo xtask test` runs an API's module on each of its pinned libraries.
 
+#[macro_use]
+mod majors;
+
 mod cublas;
 mod cublaslt;
+mod cudart;
 mod cudnn;
+mod cufft;
 mod curand;
 mod nccl;
+mod nvjitlink;
 mod nvrtc;
+mod nvvm;
 
 use gpu_ffi::Version;
 use std::ffi::{c_char, CStr};

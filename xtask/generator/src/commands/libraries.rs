@@ -3,7 +3,7 @@
 use super::testing::{Variables, in_environment, in_wheel, run_named};
 use crate::config::{Package, Pin, Rules};
 use crate::inputs::Inputs;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 use xtask::report::NotRun;
 
@@ -33,7 +33,13 @@ pub fn opencl(inputs: &Inputs, sh: &Shell) -> Result<()> {
     }
     cmd!(sh, "cargo build --quiet --package=real --example=layer").run()?;
     let tests = cmd!(sh, "cargo test --quiet --package=real --test=opencl -- --ignored --show-output --skip=intel::");
-    Ok(tests.env("OCL_ICD_VENDORS", vendors).run()?)
+    tests.env("OCL_ICD_VENDORS", vendors).run()?;
+
+    let example = cmd!(sh, "cargo run --quiet --all-features --example=opencl_double");
+    let trace = example.env("RUST_LOG", "gpu_ffi=trace").read_stderr()?;
+    let (search, call) = (trace.find("found by"), trace.find("clEnqueueNDRangeKernel(command_queue: 0x"));
+    ensure!(search.is_some() && search < call, "the example's trace lacks the search, or a call after it:\n{trace}");
+    Ok(())
 }
 
 /// Runs an API's module of tests on each of its pinned libraries, which it has to find in its wheel's layout.

@@ -2,7 +2,7 @@
 
 use super::functions::Exports;
 use super::releases::{LOADER_ITEMS, own_value};
-use super::{Part, constants, enclosed, types};
+use super::{Part, constants, enclosed, joined, types};
 use crate::merge::Api;
 use crate::model::{home, plain};
 use anyhow::Result;
@@ -50,4 +50,15 @@ fn module(api: &Api, exports: &Exports, major: u32) -> Result<Part> {
         api.rules.title
     );
     Ok(Part::public(&format!("v{major}"), &doc, items))
+}
+
+/// For the tests of real libraries: each function of each major's module, with a `_` for each argument.
+pub fn test_table(api: &Api) -> String {
+    let lines = api.majors().into_iter().flat_map(|major| {
+        api.major_module(major).functions.into_iter().map(move |(name, export)| {
+            let arguments = joined(api.functions[export].def.params.iter().map(|_| "_"));
+            format!("function!({major}, v{major}::{name}({arguments})),")
+        })
+    });
+    enclosed("&[", lines, "]")
 }

@@ -97,6 +97,9 @@ pub fn api(api: &Api, special: Vec<Part>) -> Result<Files> {
         add(&mut files, format!("{tests}/probe.c"), &probe::source(api));
         add(&mut files, format!("{tests}/facts.rs"), &facts::tables(api));
         add(&mut files, format!("{tests}/absent.rs"), &absent::test(api, library)?);
+        if rules.majors.is_some() && rules.pins_libraries() {
+            add(&mut files, format!("{tests}/majors.rs"), &majors::test_table(api));
+        }
     }
     Ok(files)
 }
