@@ -50,10 +50,10 @@ pub fn check(
     let (majors, reports): (Vec<_>, Vec<_>) = reports.into_iter().partition(|report| report.name == MAJOR);
     let major = majors.first().map_or(0, |report| report.a);
     let (_, facts) = tables.iter().find(|table| table.0 == major).expect("the probe names a major that has a table");
-    let views: HashMap<_, _> = facts.iter().map(|(name, view)| (name.replace(' ', ""), view)).collect();
+    let views: HashMap<_, _> = facts.iter().map(|(name, view)| (name.replace(char::is_whitespace, ""), view)).collect();
     let (mut checked, mut differences) = (0, Vec::new());
     for report in &reports {
-        match views.get(&report.name.replace(' ', "")) {
+        match views.get(&report.name.replace(char::is_whitespace, "")) {
             Some(view) => {
                 checked += 1;
                 differences

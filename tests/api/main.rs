@@ -4,6 +4,12 @@
 mod cublaslt;
 #[cfg(feature = "cuda")]
 mod cuda;
+#[cfg(feature = "cudart")]
+mod cudart;
+#[cfg(feature = "nvml")]
+mod nvml;
 #[cfg(feature = "opencl")]
 mod opencl;
+#[cfg(feature = "opencl")]
+mod replace;
 mod toolkit;

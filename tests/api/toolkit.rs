@@ -26,3 +26,10 @@ fn a_struct_with_an_initialiser_has_it_as_its_default() {
     assert_eq!(settings.size, std::mem::size_of::<ncclConfig_t>());
     assert_eq!((ncclSimInfo_t::default().estimatedTime, ncclConfig_t::ZEROED.magic), (-1.0, 0));
 }
+
+#[test]
+#[cfg(all(feature = "cublas", feature = "cufft"))]
+fn cuffts_complex_numbers_are_cublass() {
+    let number: gpu_ffi::cublas_sys::cuComplex = gpu_ffi::cufft_sys::cufftComplex { x: 1.0, y: 2.0 };
+    assert_eq!(format!("{number:?}"), "float2 { x: 1.0, y: 2.0 }");
+}

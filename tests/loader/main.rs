@@ -1,11 +1,22 @@
 //! The loader, on machines made of mock libraries. A library is loaded once, so each test runs in
 //! a process of its own.
 
-#![cfg(any(feature = "opencl", feature = "cuda"))]
+#![cfg(any(feature = "opencl", feature = "cuda", feature = "nvml"))]
 
 mod apis;
 #[cfg(feature = "opencl")]
 mod opencl;
+
+#[cfg(all(feature = "cudart", target_pointer_width = "64"))]
+mod cudart;
+#[cfg(all(feature = "nvml", target_pointer_width = "64", any(target_os = "linux", windows)))]
+mod nvml;
+#[cfg(all(feature = "nvtx", target_pointer_width = "64", target_os = "linux"))]
+mod nvtx;
+#[cfg(all(feature = "cuda", target_pointer_width = "64"))]
+mod replace;
+#[cfg(all(feature = "cuda", feature = "log", target_pointer_width = "64"))]
+mod trace;
 
 #[cfg(all(feature = "cuda", target_pointer_width = "64", any(target_os = "linux", windows)))]
 mod driver;

@@ -8,6 +8,16 @@ ENTRY_POINT(cublasCreate_v2)
 ENTRY_POINT(nvrtcCreateProgram)
 ENTRY_POINT(curandCreateGenerator)
 ENTRY_POINT(ncclGetUniqueId)
+ENTRY_POINT(cufftGetVersion)
+ENTRY_POINT(nvJitLinkCreate)
+ENTRY_POINT(nvvmCreateProgram)
+ENTRY_POINT(nvmlInit_v2)
+
+EXPORT int nvrtcVersion(int *major, int *minor)
+{
+    *major = MOCK_MAJOR, *minor = 4;
+    return 0;
+}
 
 /* Like the real one, it opens the driver by its bare name. */
 EXPORT int cublasLtCreate(void **handle)

@@ -20,6 +20,9 @@ pub fn name(library: &str, major: u32) -> String {
         "nvrtc" => by_system("libnvrtc.so.#", "nvrtc64_#0_0.dll"),
         "builtins" => by_system("libnvrtc-builtins.so.#.0", "nvrtc-builtins64_#0.dll"),
         "cudart" => by_system("libcudart.so.#", "cudart64_#.dll"),
+        "cufft" => return by_system("libcufft.so.#", "cufft64_#.dll").replace('#', &(major - 1).to_string()),
+        "nvjitlink" => by_system("libnvJitLink.so.#", "nvJitLink_#0_0.dll"),
+        "nvvm" => by_system("libnvvm.so.4", "nvvm64_40_0.dll"),
         "curand" => by_system("libcurand.so.10", "curand64_10.dll"),
         "nccl" => "libnccl.so.2",
         "cudnn" => by_system("libcudnn.so.9", "cudnn64_9.dll"),
@@ -30,9 +33,9 @@ pub fn name(library: &str, major: u32) -> String {
 
 pub fn mock(library: &str, major: u32) -> String {
     match library {
-        "cublaslt" | "cublas" | "nvrtc" | "builtins" | "graph" => format!("{library}{major}"),
+        "cublaslt" | "cublas" | "nvrtc" | "builtins" | "graph" | "cufft" | "nvjitlink" => format!("{library}{major}"),
         "cudnn" => "cudnn9".into(),
-        "curand" | "nccl" | "ops" => library.into(),
+        "curand" | "nccl" | "nvvm" | "ops" => library.into(),
         _ => "other".into(),
     }
 }

@@ -2,13 +2,19 @@
 
 #[cfg(feature = "cudnn")]
 mod cudnn;
+#[cfg(feature = "cufft")]
+mod cufft;
 mod damaged;
 mod files;
+#[cfg(feature = "nvrtc")]
+mod headers;
 #[cfg(all(feature = "curand", feature = "nvrtc"))]
 mod majors;
 mod messages;
 #[cfg(feature = "nvrtc")]
 mod nvrtc;
+#[cfg(feature = "nvvm")]
+mod nvvm;
 #[cfg(feature = "cublas")]
 mod pair;
 mod places;

@@ -1,5 +1,5 @@
 //! Prints the microseconds of a process's first driver call: ours, then with bare `dlopen` and `dlsym`.
-//! With the argument `in-vain`, ours is a search for a cuBLASLt that is not there.
+//! With the argument `failing`, ours is a search for a cuBLASLt that is not there.
 
 use gpu_ffi::cuda_sys::*;
 use std::process::Command;
@@ -19,7 +19,7 @@ fn compare(ours: &str) {
 fn main() {
     let subject = match std::env::args().nth(1) {
         None => return compare("ours"),
-        Some(argument) if argument != "in-vain" => argument,
+        Some(argument) if argument != "failing" => argument,
         Some(_) if gpu_ffi::cublaslt_sys::load().is_ok() => return,
         Some(_) => return compare("search"),
     };

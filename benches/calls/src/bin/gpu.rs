@@ -1,17 +1,12 @@
 //! The cheapest call beside a raw pointer, launches beside C, and a large product beside PyTorch. It prints rows of a Markdown table.
 
-#[path = "../../../../examples/support/cuda.rs"]
-#[allow(dead_code)]
-mod cuda;
-
 use gpu_ffi::{cublas_sys::*, cublaslt_sys::*, cuda_sys::*};
 use std::ffi::c_void;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::ptr::{from_ref, null_mut};
 use std::time::Instant;
-
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+use support::{cuda, Result};
 
 const CHEAP_CALLS: u32 = 1_000_000;
 const LAUNCHES: u32 = 50_000;

@@ -1,6 +1,6 @@
 //! `repeat SUBJECT CALLS THREADS`: calls an empty function, and prints the nanoseconds of one call.
 
-use gpu_ffi::{cl_sys, cuda_sys};
+use gpu_ffi::{cl_sys, cuda_sys, cudart_sys, cufft_sys, nvtx_sys};
 use std::hint::black_box;
 use std::ptr::null_mut;
 use std::time::Instant;
@@ -43,7 +43,26 @@ fn main() {
                 let pointer: cuda_sys::PFN_cuCtxGetCurrent = calls::raw(c"libcuda.so.1", c"cuCtxGetCurrent");
                 time(calls, threads, move || pointer(null_mut()).0 == 0)
             }
+            "pointer-of-two-arguments" => {
+                let pointer: cudart_sys::v13::PFN_cudaChooseDevice = calls::raw(c"libcuda.so.1", c"cudaChooseDevice");
+                time(calls, threads, move || pointer(null_mut(), null_mut()).0 == 0)
+            }
             "our-cuda" => time(calls, threads, || cuda_sys::cuCtxGetCurrent(null_mut()).0 == 0),
+            "our-cudart" => time(calls, threads, || cudart_sys::v13::cudaChooseDevice(null_mut(), null_mut()).0 == 0),
+            "our-cufft" => time(calls, threads, || cufft_sys::cufftGetVersion(null_mut()).0 == 0),
+            "our-nvtx" => time(calls, threads, || {
+                nvtx_sys::nvtxMarkA(c"mark".as_ptr());
+                true
+            }),
+            #[cfg(feature = "nvtx-twin")]
+            "C" => {
+                extern "C" {
+                    fn mark_from_c(calls: u64);
+                }
+                let start = Instant::now();
+                mark_from_c(calls);
+                start.elapsed().as_secs_f64() * 1e9 / calls as f64
+            }
             "cudarc" => time(calls, threads, || cudarc::driver::sys::cuCtxGetCurrent(null_mut()) as u32 == 0),
             "our-opencl" => time(calls, threads, || cl_sys::clFlush(null_mut()) == 0),
             "cl3" => time(calls, threads, || cl3::command_queue::flush(null_mut()).is_ok()),
