@@ -31,6 +31,8 @@ macro_rules! functions {
         #[cfg_attr(doc, doc = function_footer!())]
         #[inline]
         pub unsafe fn $name($($param: $ty),*) $(-> $returns)? {
+            // The body uses the namesake, which rustdoc lacks.
+            #[cfg(not(doc))]
             traced! {
                 $name($($param),*),
                 // The name is passed here so that a program links the names of its own calls alone.

@@ -971,11 +971,11 @@ open_enum! {
         CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
         /// Since CUDA 11.8. Its value is `unsigned int`.
         CU_JIT_OPTIMIZATION_LEVEL = 7,
-        /// Since CUDA 11.8. Its value is `No option value needed`.
+        /// Since CUDA 11.8.
         CU_JIT_TARGET_FROM_CUCONTEXT = 8,
-        /// Since CUDA 11.8. Its value is `unsigned int for enumerated type CUjit_target`.
+        /// Since CUDA 11.8. Its value is `unsigned int`.
         CU_JIT_TARGET = 9,
-        /// Since CUDA 11.8. Its value is `unsigned int for enumerated type CUjit_fallback`.
+        /// Since CUDA 11.8. Its value is `unsigned int`.
         CU_JIT_FALLBACK_STRATEGY = 10,
         /// Since CUDA 11.8. Its value is `int`.
         CU_JIT_GENERATE_DEBUG_INFO = 11,
@@ -983,7 +983,7 @@ open_enum! {
         CU_JIT_LOG_VERBOSE = 12,
         /// Since CUDA 11.8. Its value is `int`.
         CU_JIT_GENERATE_LINE_INFO = 13,
-        /// Since CUDA 11.8. Its value is `unsigned int for enumerated type CUjit_cacheMode_enum`.
+        /// Since CUDA 11.8. Its value is `unsigned int`.
         CU_JIT_CACHE_MODE = 14,
         /// Since CUDA 11.8. Deprecated.
         CU_JIT_NEW_SM3X_OPT = 15,
@@ -1015,7 +1015,7 @@ open_enum! {
         CU_JIT_REFERENCED_VARIABLE_COUNT = 28,
         /// Since CUDA 11.8. Deprecated since 12.0. Its value is `int`.
         CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES = 29,
-        /// Since CUDA 11.8. Its value differs before 13.1. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value differs before 13.1.
         CU_JIT_NUM_OPTIONS = 36,
         /// Since CUDA 12.0. Deprecated since 13.5. Its value is `int`.
         CU_JIT_POSITION_INDEPENDENT_CODE = 30,
@@ -1163,7 +1163,7 @@ open_enum! {
         CU_JIT_INPUT_LIBRARY = 4,
         /// Since CUDA 11.8. Deprecated since 12.0.
         CU_JIT_INPUT_NVVM = 5,
-        /// Since CUDA 11.8. Deprecated since 12.0.
+        /// Since CUDA 11.8.
         CU_JIT_NUM_INPUT_TYPES = 6,
     }
 }

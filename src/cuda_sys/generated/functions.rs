@@ -5,43 +5,43 @@ use super::*;
 functions! {
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CHECKPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 617, pointer = PFN_cuCheckpointProcessCheckpoint)]
     pub fn cuCheckpointProcessCheckpoint(pid: c_int, args: *mut CUcheckpointCheckpointArgs) -> CUresult;
 
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CHECKPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 618, pointer = PFN_cuCheckpointProcessGetRestoreThreadId)]
     pub fn cuCheckpointProcessGetRestoreThreadId(pid: c_int, tid: *mut c_int) -> CUresult;
 
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CHECKPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 619, pointer = PFN_cuCheckpointProcessGetState)]
     pub fn cuCheckpointProcessGetState(pid: c_int, state: *mut CUprocessState) -> CUresult;
 
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CHECKPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 620, pointer = PFN_cuCheckpointProcessLock)]
     pub fn cuCheckpointProcessLock(pid: c_int, args: *mut CUcheckpointLockArgs) -> CUresult;
 
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CHECKPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 621, pointer = PFN_cuCheckpointProcessRestore)]
     pub fn cuCheckpointProcessRestore(pid: c_int, args: *mut CUcheckpointRestoreArgs) -> CUresult;
 
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CHECKPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 622, pointer = PFN_cuCheckpointProcessUnlock)]
     pub fn cuCheckpointProcessUnlock(pid: c_int, args: *mut CUcheckpointUnlockArgs) -> CUresult;
 
     /// Checkpoints. Since CUDA 13.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CHECKPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 697, pointer = PFN_cuCheckpointOperationComplete)]
     pub fn cuCheckpointOperationComplete(handle: CUcheckpointOperationHandle) -> CUresult;
 }
@@ -49,19 +49,19 @@ functions! {
 functions! {
     /// Cliques. Since CUDA 13.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CLIQUE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[export(symbol = 698, pointer = PFN_cuDeviceGetCliqueCount)]
     pub fn cuDeviceGetCliqueCount(count: *mut usize, dev: CUdevice) -> CUresult;
 
     /// Cliques. Since CUDA 13.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CLIQUE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[export(symbol = 699, pointer = PFN_cuDeviceGetCliqueInfo)]
     pub fn cuDeviceGetCliqueInfo(cliqueInfo: *mut CUcliqueInfo, count: *mut usize, dev: CUdevice) -> CUresult;
 
     /// Cliques. Since CUDA 13.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CLIQUE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[export(symbol = 700, pointer = PFN_cuDeviceGetFabricClusterUuid)]
     pub fn cuDeviceGetFabricClusterUuid(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 }
@@ -69,20 +69,20 @@ functions! {
 functions! {
     /// Contexts. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[export(symbol = 12, pointer = PFN_cuCtxAttach)]
     pub fn cuCtxAttach(pctx: *mut CUcontext, flags: c_uint) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. Deprecated since 4.0. The name `cuCtxCreate` calls it before 13.0. For `flags`,
     /// see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 14, pointer = PFN_cuCtxCreate_v2)]
     pub fn cuCtxCreate_v2(pctx: *mut CUcontext, flags: c_uint, dev: CUdevice) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. Deprecated since 4.0. For `flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 15, pointer = PFN_cuCtxCreate_v3)]
     pub fn cuCtxCreate_v3(
         pctx: *mut CUcontext,
@@ -94,165 +94,165 @@ functions! {
 
     /// Contexts. Since CUDA 11.8. The name `cuCtxDestroy` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 17, pointer = PFN_cuCtxDestroy_v2)]
     pub fn cuCtxDestroy_v2(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[export(symbol = 18, pointer = PFN_cuCtxDetach)]
     pub fn cuCtxDetach(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 21, pointer = PFN_cuCtxGetApiVersion)]
     pub fn cuCtxGetApiVersion(ctx: CUcontext, version: *mut c_uint) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 22, pointer = PFN_cuCtxGetCacheConfig)]
     pub fn cuCtxGetCacheConfig(pconfig: *mut CUfunc_cache) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 23, pointer = PFN_cuCtxGetCurrent)]
     pub fn cuCtxGetCurrent(pctx: *mut CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 24, pointer = PFN_cuCtxGetDevice)]
     pub fn cuCtxGetDevice(device: *mut CUdevice) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 25, pointer = PFN_cuCtxGetExecAffinity)]
     pub fn cuCtxGetExecAffinity(pExecAffinity: *mut CUexecAffinityParam, type_: CUexecAffinityType) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 26, pointer = PFN_cuCtxGetFlags)]
     pub fn cuCtxGetFlags(flags: *mut c_uint) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 27, pointer = PFN_cuCtxGetLimit)]
     pub fn cuCtxGetLimit(pvalue: *mut usize, limit: CUlimit) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. Deprecated since 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[export(symbol = 28, pointer = PFN_cuCtxGetSharedMemConfig)]
     pub fn cuCtxGetSharedMemConfig(pConfig: *mut CUsharedconfig) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 29, pointer = PFN_cuCtxGetStreamPriorityRange)]
     pub fn cuCtxGetStreamPriorityRange(leastPriority: *mut c_int, greatestPriority: *mut c_int) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. The name `cuCtxPopCurrent` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 31, pointer = PFN_cuCtxPopCurrent_v2)]
     pub fn cuCtxPopCurrent_v2(pctx: *mut CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. The name `cuCtxPushCurrent` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 33, pointer = PFN_cuCtxPushCurrent_v2)]
     pub fn cuCtxPushCurrent_v2(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 34, pointer = PFN_cuCtxResetPersistingL2Cache)]
     pub fn cuCtxResetPersistingL2Cache() -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 35, pointer = PFN_cuCtxSetCacheConfig)]
     pub fn cuCtxSetCacheConfig(config: CUfunc_cache) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 36, pointer = PFN_cuCtxSetCurrent)]
     pub fn cuCtxSetCurrent(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 37, pointer = PFN_cuCtxSetLimit)]
     pub fn cuCtxSetLimit(limit: CUlimit, value: usize) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. Deprecated since 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[export(symbol = 38, pointer = PFN_cuCtxSetSharedMemConfig)]
     pub fn cuCtxSetSharedMemConfig(config: CUsharedconfig) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 39, pointer = PFN_cuCtxSynchronize)]
     pub fn cuCtxSynchronize() -> CUresult;
 
     /// Contexts. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PRIMARY__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 62, pointer = PFN_cuDevicePrimaryCtxGetState)]
     pub fn cuDevicePrimaryCtxGetState(dev: CUdevice, flags: *mut c_uint, active: *mut c_int) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. The name `cuDevicePrimaryCtxRelease` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PRIMARY__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 64, pointer = PFN_cuDevicePrimaryCtxRelease_v2)]
     pub fn cuDevicePrimaryCtxRelease_v2(dev: CUdevice) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. The name `cuDevicePrimaryCtxReset` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PRIMARY__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 66, pointer = PFN_cuDevicePrimaryCtxReset_v2)]
     pub fn cuDevicePrimaryCtxReset_v2(dev: CUdevice) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PRIMARY__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 67, pointer = PFN_cuDevicePrimaryCtxRetain)]
     pub fn cuDevicePrimaryCtxRetain(pctx: *mut CUcontext, dev: CUdevice) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. Deprecated since 4.0. The name `cuDevicePrimaryCtxSetFlags` calls it. For
     /// `flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PRIMARY__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 69, pointer = PFN_cuDevicePrimaryCtxSetFlags_v2)]
     pub fn cuDevicePrimaryCtxSetFlags_v2(dev: CUdevice, flags: c_uint) -> CUresult;
 
     /// Contexts. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 530, pointer = PFN_cuCtxGetId)]
     pub fn cuCtxGetId(ctx: CUcontext, ctxId: *mut c_ulonglong) -> CUresult;
 
     /// Contexts. Since CUDA 12.1. For `flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 561, pointer = PFN_cuCtxSetFlags)]
     pub fn cuCtxSetFlags(flags: c_uint) -> CUresult;
 
     /// Contexts. Since CUDA 12.5. Deprecated since 4.0. The name `cuCtxCreate` calls it from 13.0. For `flags`,
     /// see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 610, pointer = PFN_cuCtxCreate_v4)]
     pub fn cuCtxCreate_v4(
         pctx: *mut CUcontext,
@@ -263,25 +263,25 @@ functions! {
 
     /// Contexts. Since CUDA 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 611, pointer = PFN_cuCtxRecordEvent)]
     pub fn cuCtxRecordEvent(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
 
     /// Contexts. Since CUDA 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 612, pointer = PFN_cuCtxWaitEvent)]
     pub fn cuCtxWaitEvent(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
 
     /// Contexts. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 638, pointer = PFN_cuCtxGetDevice_v2)]
     pub fn cuCtxGetDevice_v2(device: *mut CUdevice, ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 639, pointer = PFN_cuCtxSynchronize_v2)]
     pub fn cuCtxSynchronize_v2(ctx: CUcontext) -> CUresult;
 }
@@ -289,13 +289,13 @@ functions! {
 functions! {
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__COREDUMP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 557, pointer = PFN_cuCoredumpGetAttribute)]
     pub fn cuCoredumpGetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__COREDUMP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 558, pointer = PFN_cuCoredumpGetAttributeGlobal)]
     pub fn cuCoredumpGetAttributeGlobal(
         attrib: CUcoredumpSettings,
@@ -305,13 +305,13 @@ functions! {
 
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__COREDUMP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 559, pointer = PFN_cuCoredumpSetAttribute)]
     pub fn cuCoredumpSetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__COREDUMP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 560, pointer = PFN_cuCoredumpSetAttributeGlobal)]
     pub fn cuCoredumpSetAttributeGlobal(
         attrib: CUcoredumpSettings,
@@ -321,19 +321,19 @@ functions! {
 
     /// Core dumps. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__COREDUMP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 666, pointer = PFN_cuCoredumpDeregisterCompleteCallback)]
     pub fn cuCoredumpDeregisterCompleteCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
     /// Core dumps. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__COREDUMP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 667, pointer = PFN_cuCoredumpDeregisterStartCallback)]
     pub fn cuCoredumpDeregisterStartCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
     /// Core dumps. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__COREDUMP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 668, pointer = PFN_cuCoredumpRegisterCompleteCallback)]
     pub fn cuCoredumpRegisterCompleteCallback(
         callback: CUcoredumpStatusCallback,
@@ -343,7 +343,7 @@ functions! {
 
     /// Core dumps. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__COREDUMP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 669, pointer = PFN_cuCoredumpRegisterStartCallback)]
     pub fn cuCoredumpRegisterStartCallback(
         callback: CUcoredumpStatusCallback,
@@ -355,73 +355,73 @@ functions! {
 functions! {
     /// Devices. Since CUDA 11.8. Deprecated since 5.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
     #[export(symbol = 43, pointer = PFN_cuDeviceComputeCapability)]
     pub fn cuDeviceComputeCapability(major: *mut c_int, minor: *mut c_int, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 44, pointer = PFN_cuDeviceGet)]
     pub fn cuDeviceGet(device: *mut CUdevice, ordinal: c_int) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 45, pointer = PFN_cuDeviceGetAttribute)]
     pub fn cuDeviceGetAttribute(pi: *mut c_int, attrib: CUdevice_attribute, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 47, pointer = PFN_cuDeviceGetCount)]
     pub fn cuDeviceGetCount(count: *mut c_int) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 48, pointer = PFN_cuDeviceGetDefaultMemPool)]
     pub fn cuDeviceGetDefaultMemPool(pool_out: *mut CUmemoryPool, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 49, pointer = PFN_cuDeviceGetExecAffinitySupport)]
     pub fn cuDeviceGetExecAffinitySupport(pi: *mut c_int, type_: CUexecAffinityType, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 51, pointer = PFN_cuDeviceGetLuid)]
     pub fn cuDeviceGetLuid(luid: *mut c_char, deviceNodeMask: *mut c_uint, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 52, pointer = PFN_cuDeviceGetMemPool)]
     pub fn cuDeviceGetMemPool(pool: *mut CUmemoryPool, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 53, pointer = PFN_cuDeviceGetName)]
     pub fn cuDeviceGetName(name: *mut c_char, len: c_int, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8. For `flags`, see [`CUDA_NVSCISYNC_ATTR_SIGNAL`], [`CUDA_NVSCISYNC_ATTR_WAIT`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 54, pointer = PFN_cuDeviceGetNvSciSyncAttributes)]
     pub fn cuDeviceGetNvSciSyncAttributes(nvSciSyncAttrList: *mut c_void, dev: CUdevice, flags: c_int) -> CUresult;
 
     /// Devices. Since CUDA 11.8. Deprecated since 5.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
     #[export(symbol = 57, pointer = PFN_cuDeviceGetProperties)]
     pub fn cuDeviceGetProperties(prop: *mut CUdevprop, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 58, pointer = PFN_cuDeviceGetTexture1DLinearMaxWidth)]
     pub fn cuDeviceGetTexture1DLinearMaxWidth(
         maxWidthInElements: *mut usize,
@@ -432,25 +432,25 @@ functions! {
 
     /// Devices. Since CUDA 11.8. The name `cuDeviceGetUuid` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 60, pointer = PFN_cuDeviceGetUuid_v2)]
     pub fn cuDeviceGetUuid_v2(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 71, pointer = PFN_cuDeviceSetMemPool)]
     pub fn cuDeviceSetMemPool(dev: CUdevice, pool: CUmemoryPool) -> CUresult;
 
     /// Devices. Since CUDA 11.8. The name `cuDeviceTotalMem` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 73, pointer = PFN_cuDeviceTotalMem_v2)]
     pub fn cuDeviceTotalMem_v2(bytes: *mut usize, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 87, pointer = PFN_cuFlushGPUDirectRDMAWrites)]
     pub fn cuFlushGPUDirectRDMAWrites(
         target: CUflushGPUDirectRDMAWritesTarget,
@@ -459,7 +459,7 @@ functions! {
 
     /// Devices. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 640, pointer = PFN_cuDeviceGetHostAtomicCapabilities)]
     pub fn cuDeviceGetHostAtomicCapabilities(
         capabilities: *mut c_uint,
@@ -472,7 +472,7 @@ functions! {
 functions! {
     /// EGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 707, pointer = PFN_cuEGLStreamConsumerAcquireFrame)]
     pub fn cuEGLStreamConsumerAcquireFrame(
         conn: *mut CUeglStreamConnection,
@@ -483,13 +483,13 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 708, pointer = PFN_cuEGLStreamConsumerConnect)]
     pub fn cuEGLStreamConsumerConnect(conn: *mut CUeglStreamConnection, stream: *mut c_void) -> CUresult;
 
     /// EGL. Since CUDA 11.8. For `flags`, see [`CUeglResourceLocationFlags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 709, pointer = PFN_cuEGLStreamConsumerConnectWithFlags)]
     pub fn cuEGLStreamConsumerConnectWithFlags(
         conn: *mut CUeglStreamConnection,
@@ -499,13 +499,13 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 710, pointer = PFN_cuEGLStreamConsumerDisconnect)]
     pub fn cuEGLStreamConsumerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
     /// EGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 711, pointer = PFN_cuEGLStreamConsumerReleaseFrame)]
     pub fn cuEGLStreamConsumerReleaseFrame(
         conn: *mut CUeglStreamConnection,
@@ -515,7 +515,7 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 712, pointer = PFN_cuEGLStreamProducerConnect)]
     pub fn cuEGLStreamProducerConnect(
         conn: *mut CUeglStreamConnection,
@@ -526,13 +526,13 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 713, pointer = PFN_cuEGLStreamProducerDisconnect)]
     pub fn cuEGLStreamProducerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
     /// EGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 714, pointer = PFN_cuEGLStreamProducerPresentFrame)]
     pub fn cuEGLStreamProducerPresentFrame(
         conn: *mut CUeglStreamConnection,
@@ -542,7 +542,7 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 715, pointer = PFN_cuEGLStreamProducerReturnFrame)]
     pub fn cuEGLStreamProducerReturnFrame(
         conn: *mut CUeglStreamConnection,
@@ -552,13 +552,13 @@ functions! {
 
     /// EGL. Since CUDA 11.8. For `flags`, see [`CUevent_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 716, pointer = PFN_cuEventCreateFromEGLSync)]
     pub fn cuEventCreateFromEGLSync(phEvent: *mut CUevent, eglSync: *mut c_void, flags: c_uint) -> CUresult;
 
     /// EGL. Since CUDA 11.8. For `flags`, see [`CUgraphicsMapResourceFlags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 717, pointer = PFN_cuGraphicsEGLRegisterImage)]
     pub fn cuGraphicsEGLRegisterImage(
         pCudaResource: *mut CUgraphicsResource,
@@ -568,7 +568,7 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EGL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 718, pointer = PFN_cuGraphicsResourceGetMappedEglFrame)]
     pub fn cuGraphicsResourceGetMappedEglFrame(
         eglFrame: *mut CUeglFrame,
@@ -582,7 +582,7 @@ functions! {
     /// Errors and logs. Since CUDA 11.8. If it cannot be called, it still gives the status's name, and never
     /// null.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__ERROR.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
     #[export(
         symbol = 111,
         pointer = PFN_cuGetErrorName,
@@ -594,7 +594,7 @@ functions! {
     /// Errors and logs. Since CUDA 11.8. If it cannot be called, it still gives the status's name, and never
     /// null.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__ERROR.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
     #[export(
         symbol = 112,
         pointer = PFN_cuGetErrorString,
@@ -605,19 +605,19 @@ functions! {
 
     /// Errors and logs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 633, pointer = PFN_cuLogsCurrent)]
     pub fn cuLogsCurrent(iterator_out: *mut CUlogIterator, flags: c_uint) -> CUresult;
 
     /// Errors and logs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 634, pointer = PFN_cuLogsDumpToFile)]
     pub fn cuLogsDumpToFile(iterator: *mut CUlogIterator, pathToFile: *const c_char, flags: c_uint) -> CUresult;
 
     /// Errors and logs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 635, pointer = PFN_cuLogsDumpToMemory)]
     pub fn cuLogsDumpToMemory(
         iterator: *mut CUlogIterator,
@@ -628,7 +628,7 @@ functions! {
 
     /// Errors and logs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 636, pointer = PFN_cuLogsRegisterCallback)]
     pub fn cuLogsRegisterCallback(
         callbackFunc: CUlogsCallback,
@@ -638,7 +638,7 @@ functions! {
 
     /// Errors and logs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 637, pointer = PFN_cuLogsUnregisterCallback)]
     pub fn cuLogsUnregisterCallback(callback: CUlogsCallbackHandle) -> CUresult;
 }
@@ -646,55 +646,55 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8. For `Flags`, see [`CUevent_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 75, pointer = PFN_cuEventCreate)]
     pub fn cuEventCreate(phEvent: *mut CUevent, Flags: c_uint) -> CUresult;
 
     /// Events. Since CUDA 11.8. The name `cuEventDestroy` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 77, pointer = PFN_cuEventDestroy_v2)]
     pub fn cuEventDestroy_v2(hEvent: CUevent) -> CUresult;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 79, pointer = PFN_cuEventQuery)]
     pub fn cuEventQuery(hEvent: CUevent) -> CUresult;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 80, pointer = PFN_cuEventRecord)]
     pub fn cuEventRecord(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
     /// Events. Since CUDA 11.8. For `flags`, see [`CUevent_record_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 81, pointer = PFN_cuEventRecordWithFlags)]
     pub fn cuEventRecordWithFlags(hEvent: CUevent, hStream: CUstream, flags: c_uint) -> CUresult;
 
     /// Events. Since CUDA 11.8. For `flags`, see [`CUevent_record_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 82, pointer = PFN_cuEventRecordWithFlags_ptsz)]
     pub fn cuEventRecordWithFlags_ptsz(hEvent: CUevent, hStream: CUstream, flags: c_uint) -> CUresult;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 83, pointer = PFN_cuEventRecord_ptsz)]
     pub fn cuEventRecord_ptsz(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 84, pointer = PFN_cuEventSynchronize)]
     pub fn cuEventSynchronize(hEvent: CUevent) -> CUresult;
 
     /// Events. Since CUDA 12.8. The name `cuEventElapsedTime` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 623, pointer = PFN_cuEventElapsedTime_v2)]
     pub fn cuEventElapsedTime_v2(pMilliseconds: *mut f32, hStart: CUevent, hEnd: CUevent) -> CUresult;
 }
@@ -702,19 +702,19 @@ functions! {
 functions! {
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 40, pointer = PFN_cuDestroyExternalMemory)]
     pub fn cuDestroyExternalMemory(extMem: CUexternalMemory) -> CUresult;
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 41, pointer = PFN_cuDestroyExternalSemaphore)]
     pub fn cuDestroyExternalSemaphore(extSem: CUexternalSemaphore) -> CUresult;
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 85, pointer = PFN_cuExternalMemoryGetMappedBuffer)]
     pub fn cuExternalMemoryGetMappedBuffer(
         devPtr: *mut CUdeviceptr,
@@ -724,7 +724,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 86, pointer = PFN_cuExternalMemoryGetMappedMipmappedArray)]
     pub fn cuExternalMemoryGetMappedMipmappedArray(
         mipmap: *mut CUmipmappedArray,
@@ -734,7 +734,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 202, pointer = PFN_cuImportExternalMemory)]
     pub fn cuImportExternalMemory(
         extMem_out: *mut CUexternalMemory,
@@ -743,7 +743,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 203, pointer = PFN_cuImportExternalSemaphore)]
     pub fn cuImportExternalSemaphore(
         extSem_out: *mut CUexternalSemaphore,
@@ -752,7 +752,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 420, pointer = PFN_cuSignalExternalSemaphoresAsync)]
     pub fn cuSignalExternalSemaphoresAsync(
         extSemArray: *const CUexternalSemaphore,
@@ -763,7 +763,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 421, pointer = PFN_cuSignalExternalSemaphoresAsync_ptsz)]
     pub fn cuSignalExternalSemaphoresAsync_ptsz(
         extSemArray: *const CUexternalSemaphore,
@@ -774,7 +774,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 528, pointer = PFN_cuWaitExternalSemaphoresAsync)]
     pub fn cuWaitExternalSemaphoresAsync(
         extSemArray: *const CUexternalSemaphore,
@@ -785,7 +785,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 529, pointer = PFN_cuWaitExternalSemaphoresAsync_ptsz)]
     pub fn cuWaitExternalSemaphoresAsync_ptsz(
         extSemArray: *const CUexternalSemaphore,
@@ -798,7 +798,7 @@ functions! {
 functions! {
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 191, pointer = PFN_cuGraphicsMapResources)]
     pub fn cuGraphicsMapResources(
         count: c_uint,
@@ -808,7 +808,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 192, pointer = PFN_cuGraphicsMapResources_ptsz)]
     pub fn cuGraphicsMapResources_ptsz(
         count: c_uint,
@@ -818,7 +818,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 193, pointer = PFN_cuGraphicsResourceGetMappedMipmappedArray)]
     pub fn cuGraphicsResourceGetMappedMipmappedArray(
         pMipmappedArray: *mut CUmipmappedArray,
@@ -827,7 +827,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. The name `cuGraphicsResourceGetMappedPointer` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 195, pointer = PFN_cuGraphicsResourceGetMappedPointer_v2)]
     pub fn cuGraphicsResourceGetMappedPointer_v2(
         pDevPtr: *mut CUdeviceptr,
@@ -838,13 +838,13 @@ functions! {
     /// Graphics resources. Since CUDA 11.8. The name `cuGraphicsResourceSetMapFlags` calls it. For `flags`, see
     /// [`CUgraphicsMapResourceFlags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 197, pointer = PFN_cuGraphicsResourceSetMapFlags_v2)]
     pub fn cuGraphicsResourceSetMapFlags_v2(resource: CUgraphicsResource, flags: c_uint) -> CUresult;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 198, pointer = PFN_cuGraphicsSubResourceGetMappedArray)]
     pub fn cuGraphicsSubResourceGetMappedArray(
         pArray: *mut CUarray,
@@ -855,7 +855,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 199, pointer = PFN_cuGraphicsUnmapResources)]
     pub fn cuGraphicsUnmapResources(
         count: c_uint,
@@ -865,7 +865,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 200, pointer = PFN_cuGraphicsUnmapResources_ptsz)]
     pub fn cuGraphicsUnmapResources_ptsz(
         count: c_uint,
@@ -875,7 +875,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 201, pointer = PFN_cuGraphicsUnregisterResource)]
     pub fn cuGraphicsUnregisterResource(resource: CUgraphicsResource) -> CUresult;
 }
@@ -883,7 +883,7 @@ functions! {
 functions! {
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 50, pointer = PFN_cuDeviceGetGraphMemAttribute)]
     pub fn cuDeviceGetGraphMemAttribute(
         device: CUdevice,
@@ -893,13 +893,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 61, pointer = PFN_cuDeviceGraphMemTrim)]
     pub fn cuDeviceGraphMemTrim(device: CUdevice) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 70, pointer = PFN_cuDeviceSetGraphMemAttribute)]
     pub fn cuDeviceSetGraphMemAttribute(
         device: CUdevice,
@@ -909,7 +909,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 115, pointer = PFN_cuGraphAddBatchMemOpNode)]
     pub fn cuGraphAddBatchMemOpNode(
         phGraphNode: *mut CUgraphNode,
@@ -921,7 +921,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 116, pointer = PFN_cuGraphAddChildGraphNode)]
     pub fn cuGraphAddChildGraphNode(
         phGraphNode: *mut CUgraphNode,
@@ -933,7 +933,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 118, pointer = PFN_cuGraphAddEmptyNode)]
     pub fn cuGraphAddEmptyNode(
         phGraphNode: *mut CUgraphNode,
@@ -944,7 +944,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 119, pointer = PFN_cuGraphAddEventRecordNode)]
     pub fn cuGraphAddEventRecordNode(
         phGraphNode: *mut CUgraphNode,
@@ -956,7 +956,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 120, pointer = PFN_cuGraphAddEventWaitNode)]
     pub fn cuGraphAddEventWaitNode(
         phGraphNode: *mut CUgraphNode,
@@ -968,7 +968,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 121, pointer = PFN_cuGraphAddExternalSemaphoresSignalNode)]
     pub fn cuGraphAddExternalSemaphoresSignalNode(
         phGraphNode: *mut CUgraphNode,
@@ -980,7 +980,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 122, pointer = PFN_cuGraphAddExternalSemaphoresWaitNode)]
     pub fn cuGraphAddExternalSemaphoresWaitNode(
         phGraphNode: *mut CUgraphNode,
@@ -992,7 +992,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 123, pointer = PFN_cuGraphAddHostNode)]
     pub fn cuGraphAddHostNode(
         phGraphNode: *mut CUgraphNode,
@@ -1004,7 +1004,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 125, pointer = PFN_cuGraphAddMemAllocNode)]
     pub fn cuGraphAddMemAllocNode(
         phGraphNode: *mut CUgraphNode,
@@ -1016,7 +1016,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 126, pointer = PFN_cuGraphAddMemFreeNode)]
     pub fn cuGraphAddMemFreeNode(
         phGraphNode: *mut CUgraphNode,
@@ -1028,7 +1028,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 127, pointer = PFN_cuGraphAddMemcpyNode)]
     pub fn cuGraphAddMemcpyNode(
         phGraphNode: *mut CUgraphNode,
@@ -1041,7 +1041,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 128, pointer = PFN_cuGraphAddMemsetNode)]
     pub fn cuGraphAddMemsetNode(
         phGraphNode: *mut CUgraphNode,
@@ -1054,7 +1054,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 129, pointer = PFN_cuGraphBatchMemOpNodeGetParams)]
     pub fn cuGraphBatchMemOpNodeGetParams(
         hNode: CUgraphNode,
@@ -1063,7 +1063,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 130, pointer = PFN_cuGraphBatchMemOpNodeSetParams)]
     pub fn cuGraphBatchMemOpNodeSetParams(
         hNode: CUgraphNode,
@@ -1072,67 +1072,67 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 131, pointer = PFN_cuGraphChildGraphNodeGetGraph)]
     pub fn cuGraphChildGraphNodeGetGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 132, pointer = PFN_cuGraphClone)]
     pub fn cuGraphClone(phGraphClone: *mut CUgraph, originalGraph: CUgraph) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 133, pointer = PFN_cuGraphCreate)]
     pub fn cuGraphCreate(phGraph: *mut CUgraph, flags: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. For `flags`, see [`CUgraphDebugDot_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 134, pointer = PFN_cuGraphDebugDotPrint)]
     pub fn cuGraphDebugDotPrint(hGraph: CUgraph, path: *const c_char, flags: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 135, pointer = PFN_cuGraphDestroy)]
     pub fn cuGraphDestroy(hGraph: CUgraph) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 136, pointer = PFN_cuGraphDestroyNode)]
     pub fn cuGraphDestroyNode(hNode: CUgraphNode) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 137, pointer = PFN_cuGraphEventRecordNodeGetEvent)]
     pub fn cuGraphEventRecordNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 138, pointer = PFN_cuGraphEventRecordNodeSetEvent)]
     pub fn cuGraphEventRecordNodeSetEvent(hNode: CUgraphNode, event: CUevent) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 139, pointer = PFN_cuGraphEventWaitNodeGetEvent)]
     pub fn cuGraphEventWaitNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 140, pointer = PFN_cuGraphEventWaitNodeSetEvent)]
     pub fn cuGraphEventWaitNodeSetEvent(hNode: CUgraphNode, event: CUevent) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 141, pointer = PFN_cuGraphExecBatchMemOpNodeSetParams)]
     pub fn cuGraphExecBatchMemOpNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -1142,7 +1142,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 142, pointer = PFN_cuGraphExecChildGraphNodeSetParams)]
     pub fn cuGraphExecChildGraphNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -1152,13 +1152,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 143, pointer = PFN_cuGraphExecDestroy)]
     pub fn cuGraphExecDestroy(hGraphExec: CUgraphExec) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 144, pointer = PFN_cuGraphExecEventRecordNodeSetEvent)]
     pub fn cuGraphExecEventRecordNodeSetEvent(
         hGraphExec: CUgraphExec,
@@ -1168,7 +1168,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 145, pointer = PFN_cuGraphExecEventWaitNodeSetEvent)]
     pub fn cuGraphExecEventWaitNodeSetEvent(
         hGraphExec: CUgraphExec,
@@ -1178,7 +1178,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 146, pointer = PFN_cuGraphExecExternalSemaphoresSignalNodeSetParams)]
     pub fn cuGraphExecExternalSemaphoresSignalNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -1188,7 +1188,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 147, pointer = PFN_cuGraphExecExternalSemaphoresWaitNodeSetParams)]
     pub fn cuGraphExecExternalSemaphoresWaitNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -1198,7 +1198,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 148, pointer = PFN_cuGraphExecHostNodeSetParams)]
     pub fn cuGraphExecHostNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -1208,7 +1208,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 150, pointer = PFN_cuGraphExecMemcpyNodeSetParams)]
     pub fn cuGraphExecMemcpyNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -1219,7 +1219,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 151, pointer = PFN_cuGraphExecMemsetNodeSetParams)]
     pub fn cuGraphExecMemsetNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -1230,7 +1230,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 153, pointer = PFN_cuGraphExternalSemaphoresSignalNodeGetParams)]
     pub fn cuGraphExternalSemaphoresSignalNodeGetParams(
         hNode: CUgraphNode,
@@ -1239,7 +1239,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 154, pointer = PFN_cuGraphExternalSemaphoresSignalNodeSetParams)]
     pub fn cuGraphExternalSemaphoresSignalNodeSetParams(
         hNode: CUgraphNode,
@@ -1248,7 +1248,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 155, pointer = PFN_cuGraphExternalSemaphoresWaitNodeGetParams)]
     pub fn cuGraphExternalSemaphoresWaitNodeGetParams(
         hNode: CUgraphNode,
@@ -1257,7 +1257,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 156, pointer = PFN_cuGraphExternalSemaphoresWaitNodeSetParams)]
     pub fn cuGraphExternalSemaphoresWaitNodeSetParams(
         hNode: CUgraphNode,
@@ -1266,32 +1266,32 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 158, pointer = PFN_cuGraphGetNodes)]
     pub fn cuGraphGetNodes(hGraph: CUgraph, nodes: *mut CUgraphNode, numNodes: *mut usize) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 159, pointer = PFN_cuGraphGetRootNodes)]
     pub fn cuGraphGetRootNodes(hGraph: CUgraph, rootNodes: *mut CUgraphNode, numRootNodes: *mut usize) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 160, pointer = PFN_cuGraphHostNodeGetParams)]
     pub fn cuGraphHostNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_HOST_NODE_PARAMS) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 161, pointer = PFN_cuGraphHostNodeSetParams)]
     pub fn cuGraphHostNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_HOST_NODE_PARAMS) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphInstantiate` calls it from 12.0. For `flags`, see
     /// [`CUgraphInstantiate_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 163, pointer = PFN_cuGraphInstantiateWithFlags)]
     pub fn cuGraphInstantiateWithFlags(
         phGraphExec: *mut CUgraphExec,
@@ -1301,7 +1301,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphInstantiate` calls it before 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 164, pointer = PFN_cuGraphInstantiate_v2)]
     pub fn cuGraphInstantiate_v2(
         phGraphExec: *mut CUgraphExec,
@@ -1313,13 +1313,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 165, pointer = PFN_cuGraphKernelNodeCopyAttributes)]
     pub fn cuGraphKernelNodeCopyAttributes(dst: CUgraphNode, src: CUgraphNode) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 166, pointer = PFN_cuGraphKernelNodeGetAttribute)]
     pub fn cuGraphKernelNodeGetAttribute(
         hNode: CUgraphNode,
@@ -1329,7 +1329,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 168, pointer = PFN_cuGraphKernelNodeSetAttribute)]
     pub fn cuGraphKernelNodeSetAttribute(
         hNode: CUgraphNode,
@@ -1339,19 +1339,19 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 170, pointer = PFN_cuGraphLaunch)]
     pub fn cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 171, pointer = PFN_cuGraphLaunch_ptsz)]
     pub fn cuGraphLaunch_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 172, pointer = PFN_cuGraphMemAllocNodeGetParams)]
     pub fn cuGraphMemAllocNodeGetParams(
         hNode: CUgraphNode,
@@ -1360,37 +1360,37 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 173, pointer = PFN_cuGraphMemFreeNodeGetParams)]
     pub fn cuGraphMemFreeNodeGetParams(hNode: CUgraphNode, dptr_out: *mut CUdeviceptr) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 174, pointer = PFN_cuGraphMemcpyNodeGetParams)]
     pub fn cuGraphMemcpyNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMCPY3D) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 175, pointer = PFN_cuGraphMemcpyNodeSetParams)]
     pub fn cuGraphMemcpyNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMCPY3D) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 176, pointer = PFN_cuGraphMemsetNodeGetParams)]
     pub fn cuGraphMemsetNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMSET_NODE_PARAMS) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 177, pointer = PFN_cuGraphMemsetNodeSetParams)]
     pub fn cuGraphMemsetNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMSET_NODE_PARAMS) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 178, pointer = PFN_cuGraphNodeFindInClone)]
     pub fn cuGraphNodeFindInClone(
         phNode: *mut CUgraphNode,
@@ -1400,49 +1400,49 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 181, pointer = PFN_cuGraphNodeGetEnabled)]
     pub fn cuGraphNodeGetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: *mut c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 182, pointer = PFN_cuGraphNodeGetType)]
     pub fn cuGraphNodeGetType(hNode: CUgraphNode, type_: *mut CUgraphNodeType) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 183, pointer = PFN_cuGraphNodeSetEnabled)]
     pub fn cuGraphNodeSetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 184, pointer = PFN_cuGraphReleaseUserObject)]
     pub fn cuGraphReleaseUserObject(graph: CUgraph, object: CUuserObject, count: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. For `flags`, see [`CUuserObjectRetain_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 186, pointer = PFN_cuGraphRetainUserObject)]
     pub fn cuGraphRetainUserObject(graph: CUgraph, object: CUuserObject, count: c_uint, flags: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 187, pointer = PFN_cuGraphUpload)]
     pub fn cuGraphUpload(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 188, pointer = PFN_cuGraphUpload_ptsz)]
     pub fn cuGraphUpload_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. For `flags`, see [`CUuserObject_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 524, pointer = PFN_cuUserObjectCreate)]
     pub fn cuUserObjectCreate(
         object_out: *mut CUuserObject,
@@ -1454,19 +1454,19 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 525, pointer = PFN_cuUserObjectRelease)]
     pub fn cuUserObjectRelease(object: CUuserObject, count: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 526, pointer = PFN_cuUserObjectRetain)]
     pub fn cuUserObjectRetain(object: CUuserObject, count: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphAddKernelNode` calls it from 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 532, pointer = PFN_cuGraphAddKernelNode_v2)]
     pub fn cuGraphAddKernelNode_v2(
         phGraphNode: *mut CUgraphNode,
@@ -1478,13 +1478,13 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. For `flags`, see [`CUgraphInstantiate_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 533, pointer = PFN_cuGraphExecGetFlags)]
     pub fn cuGraphExecGetFlags(hGraphExec: CUgraphExec, flags: *mut cuuint64_t) -> CUresult;
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphExecKernelNodeSetParams` calls it from 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 534, pointer = PFN_cuGraphExecKernelNodeSetParams_v2)]
     pub fn cuGraphExecKernelNodeSetParams_v2(
         hGraphExec: CUgraphExec,
@@ -1494,7 +1494,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphExecUpdate` calls it from 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 535, pointer = PFN_cuGraphExecUpdate_v2)]
     pub fn cuGraphExecUpdate_v2(
         hGraphExec: CUgraphExec,
@@ -1504,7 +1504,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 536, pointer = PFN_cuGraphInstantiateWithParams)]
     pub fn cuGraphInstantiateWithParams(
         phGraphExec: *mut CUgraphExec,
@@ -1514,7 +1514,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 537, pointer = PFN_cuGraphInstantiateWithParams_ptsz)]
     pub fn cuGraphInstantiateWithParams_ptsz(
         phGraphExec: *mut CUgraphExec,
@@ -1524,7 +1524,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeGetParams` calls it from 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 538, pointer = PFN_cuGraphKernelNodeGetParams_v2)]
     pub fn cuGraphKernelNodeGetParams_v2(
         hNode: CUgraphNode,
@@ -1533,7 +1533,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeSetParams` calls it from 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 539, pointer = PFN_cuGraphKernelNodeSetParams_v2)]
     pub fn cuGraphKernelNodeSetParams_v2(
         hNode: CUgraphNode,
@@ -1542,7 +1542,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 569, pointer = PFN_cuGraphExecNodeSetParams)]
     pub fn cuGraphExecNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -1552,13 +1552,13 @@ functions! {
 
     /// Graphs. Since CUDA 12.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 570, pointer = PFN_cuGraphNodeSetParams)]
     pub fn cuGraphNodeSetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphAddDependencies` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 575, pointer = PFN_cuGraphAddDependencies_v2)]
     pub fn cuGraphAddDependencies_v2(
         hGraph: CUgraph,
@@ -1570,7 +1570,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphAddNode` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 576, pointer = PFN_cuGraphAddNode_v2)]
     pub fn cuGraphAddNode_v2(
         phGraphNode: *mut CUgraphNode,
@@ -1583,7 +1583,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. For `flags`, see [`CU_GRAPH_COND_ASSIGN_DEFAULT`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 577, pointer = PFN_cuGraphConditionalHandleCreate)]
     pub fn cuGraphConditionalHandleCreate(
         pHandle_out: *mut CUgraphConditionalHandle,
@@ -1595,7 +1595,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphGetEdges` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 578, pointer = PFN_cuGraphGetEdges_v2)]
     pub fn cuGraphGetEdges_v2(
         hGraph: CUgraph,
@@ -1607,7 +1607,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependencies` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 579, pointer = PFN_cuGraphNodeGetDependencies_v2)]
     pub fn cuGraphNodeGetDependencies_v2(
         hNode: CUgraphNode,
@@ -1618,7 +1618,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependentNodes` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 580, pointer = PFN_cuGraphNodeGetDependentNodes_v2)]
     pub fn cuGraphNodeGetDependentNodes_v2(
         hNode: CUgraphNode,
@@ -1629,7 +1629,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphRemoveDependencies` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 581, pointer = PFN_cuGraphRemoveDependencies_v2)]
     pub fn cuGraphRemoveDependencies_v2(
         hGraph: CUgraph,
@@ -1641,43 +1641,43 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 657, pointer = PFN_cuGraphExecGetId)]
     pub fn cuGraphExecGetId(hGraphExec: CUgraphExec, graphId: *mut c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 658, pointer = PFN_cuGraphGetId)]
     pub fn cuGraphGetId(hGraph: CUgraph, graphId: *mut c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 659, pointer = PFN_cuGraphNodeGetContainingGraph)]
     pub fn cuGraphNodeGetContainingGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 660, pointer = PFN_cuGraphNodeGetLocalId)]
     pub fn cuGraphNodeGetLocalId(hNode: CUgraphNode, nodeId: *mut c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 661, pointer = PFN_cuGraphNodeGetToolsId)]
     pub fn cuGraphNodeGetToolsId(hNode: CUgraphNode, toolsNodeId: *mut c_ulonglong) -> CUresult;
 
     /// Graphs. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 671, pointer = PFN_cuGraphNodeGetParams)]
     pub fn cuGraphNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
     /// Graphs. Since CUDA 13.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 701, pointer = PFN_cuGraphAddNode_v3)]
     pub fn cuGraphAddNode_v3(
         phGraphNode: *mut CUgraphNode,
@@ -1690,7 +1690,7 @@ functions! {
 
     /// Graphs. Since CUDA 13.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 702, pointer = PFN_cuGraphNodeSetParams_v2)]
     pub fn cuGraphNodeSetParams_v2(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 }
@@ -1698,13 +1698,13 @@ functions! {
 functions! {
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 589, pointer = PFN_cuCtxFromGreenCtx)]
     pub fn cuCtxFromGreenCtx(pContext: *mut CUcontext, hCtx: CUgreenCtx) -> CUresult;
 
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 590, pointer = PFN_cuCtxGetDevResource)]
     pub fn cuCtxGetDevResource(
         hCtx: CUcontext,
@@ -1714,7 +1714,7 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 591, pointer = PFN_cuDevResourceGenerateDesc)]
     pub fn cuDevResourceGenerateDesc(
         phDesc: *mut CUdevResourceDesc,
@@ -1724,7 +1724,7 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4. For `useFlags`, see [`CUdevSmResourceSplit_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 592, pointer = PFN_cuDevSmResourceSplitByCount)]
     pub fn cuDevSmResourceSplitByCount(
         result: *mut CUdevResource,
@@ -1737,7 +1737,7 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 593, pointer = PFN_cuDeviceGetDevResource)]
     pub fn cuDeviceGetDevResource(
         device: CUdevice,
@@ -1747,7 +1747,7 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4. For `flags`, see [`CUgreenCtxCreate_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 599, pointer = PFN_cuGreenCtxCreate)]
     pub fn cuGreenCtxCreate(
         phCtx: *mut CUgreenCtx,
@@ -1758,13 +1758,13 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 600, pointer = PFN_cuGreenCtxDestroy)]
     pub fn cuGreenCtxDestroy(hCtx: CUgreenCtx) -> CUresult;
 
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 601, pointer = PFN_cuGreenCtxGetDevResource)]
     pub fn cuGreenCtxGetDevResource(
         hCtx: CUgreenCtx,
@@ -1774,25 +1774,25 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 602, pointer = PFN_cuGreenCtxRecordEvent)]
     pub fn cuGreenCtxRecordEvent(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult;
 
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 603, pointer = PFN_cuGreenCtxWaitEvent)]
     pub fn cuGreenCtxWaitEvent(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult;
 
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 609, pointer = PFN_cuStreamGetGreenCtx)]
     pub fn cuStreamGetGreenCtx(hStream: CUstream, phCtx: *mut CUgreenCtx) -> CUresult;
 
     /// Green contexts. Since CUDA 12.5. For `flags`, see [`CUstream_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 613, pointer = PFN_cuGreenCtxStreamCreate)]
     pub fn cuGreenCtxStreamCreate(
         phStream: *mut CUstream,
@@ -1803,13 +1803,13 @@ functions! {
 
     /// Green contexts. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 642, pointer = PFN_cuGreenCtxGetId)]
     pub fn cuGreenCtxGetId(greenCtx: CUgreenCtx, greenCtxId: *mut c_ulonglong) -> CUresult;
 
     /// Green contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 656, pointer = PFN_cuDevSmResourceSplit)]
     pub fn cuDevSmResourceSplit(
         result: *mut CUdevResource,
@@ -1822,7 +1822,7 @@ functions! {
 
     /// Green contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 664, pointer = PFN_cuStreamGetDevResource)]
     pub fn cuStreamGetDevResource(
         hStream: CUstream,
@@ -1832,7 +1832,7 @@ functions! {
 
     /// Green contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GREEN__CONTEXTS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 665, pointer = PFN_cuStreamGetDevResource_ptsz)]
     pub fn cuStreamGetDevResource_ptsz(
         hStream: CUstream,
@@ -1844,55 +1844,55 @@ functions! {
 functions! {
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 88, pointer = PFN_cuFuncGetAttribute)]
     pub fn cuFuncGetAttribute(pi: *mut c_int, attrib: CUfunction_attribute, hfunc: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 89, pointer = PFN_cuFuncGetModule)]
     pub fn cuFuncGetModule(hmod: *mut CUmodule, hfunc: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 90, pointer = PFN_cuFuncSetAttribute)]
     pub fn cuFuncSetAttribute(hfunc: CUfunction, attrib: CUfunction_attribute, value: c_int) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 91, pointer = PFN_cuFuncSetBlockShape)]
     pub fn cuFuncSetBlockShape(hfunc: CUfunction, x: c_int, y: c_int, z: c_int) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 92, pointer = PFN_cuFuncSetCacheConfig)]
     pub fn cuFuncSetCacheConfig(hfunc: CUfunction, config: CUfunc_cache) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 93, pointer = PFN_cuFuncSetSharedMemConfig)]
     pub fn cuFuncSetSharedMemConfig(hfunc: CUfunction, config: CUsharedconfig) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 94, pointer = PFN_cuFuncSetSharedSize)]
     pub fn cuFuncSetSharedSize(hfunc: CUfunction, bytes: c_uint) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 211, pointer = PFN_cuLaunch)]
     pub fn cuLaunch(f: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 212, pointer = PFN_cuLaunchCooperativeKernel)]
     pub fn cuLaunchCooperativeKernel(
         f: CUfunction,
@@ -1911,7 +1911,7 @@ functions! {
     /// [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC`],
     /// [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 213, pointer = PFN_cuLaunchCooperativeKernelMultiDevice)]
     pub fn cuLaunchCooperativeKernelMultiDevice(
         launchParamsList: *mut CUDA_LAUNCH_PARAMS,
@@ -1921,7 +1921,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 214, pointer = PFN_cuLaunchCooperativeKernel_ptsz)]
     pub fn cuLaunchCooperativeKernel_ptsz(
         f: CUfunction,
@@ -1938,31 +1938,31 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 215, pointer = PFN_cuLaunchGrid)]
     pub fn cuLaunchGrid(f: CUfunction, grid_width: c_int, grid_height: c_int) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 216, pointer = PFN_cuLaunchGridAsync)]
     pub fn cuLaunchGridAsync(f: CUfunction, grid_width: c_int, grid_height: c_int, hStream: CUstream) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 217, pointer = PFN_cuLaunchHostFunc)]
     pub fn cuLaunchHostFunc(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 218, pointer = PFN_cuLaunchHostFunc_ptsz)]
     pub fn cuLaunchHostFunc_ptsz(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 219, pointer = PFN_cuLaunchKernel)]
     pub fn cuLaunchKernel(
         f: CUfunction,
@@ -1980,7 +1980,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 220, pointer = PFN_cuLaunchKernelEx)]
     pub fn cuLaunchKernelEx(
         config: *const CUlaunchConfig,
@@ -1991,7 +1991,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 221, pointer = PFN_cuLaunchKernelEx_ptsz)]
     pub fn cuLaunchKernelEx_ptsz(
         config: *const CUlaunchConfig,
@@ -2002,7 +2002,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 222, pointer = PFN_cuLaunchKernel_ptsz)]
     pub fn cuLaunchKernel_ptsz(
         f: CUfunction,
@@ -2020,7 +2020,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 402, pointer = PFN_cuOccupancyAvailableDynamicSMemPerBlock)]
     pub fn cuOccupancyAvailableDynamicSMemPerBlock(
         dynamicSmemSize: *mut usize,
@@ -2031,7 +2031,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 403, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor)]
     pub fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
         numBlocks: *mut c_int,
@@ -2042,7 +2042,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. For `flags`, see [`CUoccupancy_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 404, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
     pub fn cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
         numBlocks: *mut c_int,
@@ -2054,7 +2054,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 405, pointer = PFN_cuOccupancyMaxActiveClusters)]
     pub fn cuOccupancyMaxActiveClusters(
         numClusters: *mut c_int,
@@ -2064,7 +2064,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 406, pointer = PFN_cuOccupancyMaxPotentialBlockSize)]
     pub fn cuOccupancyMaxPotentialBlockSize(
         minGridSize: *mut c_int,
@@ -2077,7 +2077,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. For `flags`, see [`CUoccupancy_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 407, pointer = PFN_cuOccupancyMaxPotentialBlockSizeWithFlags)]
     pub fn cuOccupancyMaxPotentialBlockSizeWithFlags(
         minGridSize: *mut c_int,
@@ -2091,7 +2091,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 408, pointer = PFN_cuOccupancyMaxPotentialClusterSize)]
     pub fn cuOccupancyMaxPotentialClusterSize(
         clusterSize: *mut c_int,
@@ -2101,43 +2101,43 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 409, pointer = PFN_cuParamSetSize)]
     pub fn cuParamSetSize(hfunc: CUfunction, numbytes: c_uint) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 410, pointer = PFN_cuParamSetTexRef)]
     pub fn cuParamSetTexRef(hfunc: CUfunction, texunit: c_int, hTexRef: CUtexref) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 411, pointer = PFN_cuParamSetf)]
     pub fn cuParamSetf(hfunc: CUfunction, offset: c_int, value: f32) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 412, pointer = PFN_cuParamSeti)]
     pub fn cuParamSeti(hfunc: CUfunction, offset: c_int, value: c_uint) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 413, pointer = PFN_cuParamSetv)]
     pub fn cuParamSetv(hfunc: CUfunction, offset: c_int, ptr: *mut c_void, numbytes: c_uint) -> CUresult;
 
     /// Launching kernels. Since CUDA 12.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 574, pointer = PFN_cuFuncGetName)]
     pub fn cuFuncGetName(name: *mut *const c_char, hfunc: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 596, pointer = PFN_cuFuncGetParamInfo)]
     pub fn cuFuncGetParamInfo(
         func: CUfunction,
@@ -2148,25 +2148,25 @@ functions! {
 
     /// Launching kernels. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 597, pointer = PFN_cuFuncIsLoaded)]
     pub fn cuFuncIsLoaded(state: *mut CUfunctionLoadingState, function: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 598, pointer = PFN_cuFuncLoad)]
     pub fn cuFuncLoad(function: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 670, pointer = PFN_cuFuncGetParamCount)]
     pub fn cuFuncGetParamCount(func: CUfunction, paramCount: *mut usize) -> CUresult;
 
     /// Launching kernels. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 673, pointer = PFN_cuLaunchHostFunc_v2)]
     pub fn cuLaunchHostFunc_v2(
         hStream: CUstream,
@@ -2177,7 +2177,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EXEC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 674, pointer = PFN_cuLaunchHostFunc_v2_ptsz)]
     pub fn cuLaunchHostFunc_v2_ptsz(
         hStream: CUstream,
@@ -2190,37 +2190,37 @@ functions! {
 functions! {
     /// Memory. Since CUDA 11.8. The name `cuArray3DCreate` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 1, pointer = PFN_cuArray3DCreate_v2)]
     pub fn cuArray3DCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuArray3DGetDescriptor` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 3, pointer = PFN_cuArray3DGetDescriptor_v2)]
     pub fn cuArray3DGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR, hArray: CUarray) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuArrayCreate` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 5, pointer = PFN_cuArrayCreate_v2)]
     pub fn cuArrayCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 6, pointer = PFN_cuArrayDestroy)]
     pub fn cuArrayDestroy(hArray: CUarray) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuArrayGetDescriptor` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 8, pointer = PFN_cuArrayGetDescriptor_v2)]
     pub fn cuArrayGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR, hArray: CUarray) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 9, pointer = PFN_cuArrayGetMemoryRequirements)]
     pub fn cuArrayGetMemoryRequirements(
         memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS,
@@ -2230,13 +2230,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 10, pointer = PFN_cuArrayGetPlane)]
     pub fn cuArrayGetPlane(pPlaneArray: *mut CUarray, hArray: CUarray, planeIdx: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 11, pointer = PFN_cuArrayGetSparseProperties)]
     pub fn cuArrayGetSparseProperties(
         sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES,
@@ -2245,61 +2245,61 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 46, pointer = PFN_cuDeviceGetByPCIBusId)]
     pub fn cuDeviceGetByPCIBusId(dev: *mut CUdevice, pciBusId: *const c_char) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 56, pointer = PFN_cuDeviceGetPCIBusId)]
     pub fn cuDeviceGetPCIBusId(pciBusId: *mut c_char, len: c_int, dev: CUdevice) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 205, pointer = PFN_cuIpcCloseMemHandle)]
     pub fn cuIpcCloseMemHandle(dptr: CUdeviceptr) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 206, pointer = PFN_cuIpcGetEventHandle)]
     pub fn cuIpcGetEventHandle(pHandle: *mut CUipcEventHandle, event: CUevent) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 207, pointer = PFN_cuIpcGetMemHandle)]
     pub fn cuIpcGetMemHandle(pHandle: *mut CUipcMemHandle, dptr: CUdeviceptr) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 208, pointer = PFN_cuIpcOpenEventHandle)]
     pub fn cuIpcOpenEventHandle(phEvent: *mut CUevent, handle: CUipcEventHandle) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuIpcOpenMemHandle` calls it. For `Flags`, see [`CUipcMem_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 210, pointer = PFN_cuIpcOpenMemHandle_v2)]
     pub fn cuIpcOpenMemHandle_v2(pdptr: *mut CUdeviceptr, handle: CUipcMemHandle, Flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemAllocHost` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 240, pointer = PFN_cuMemAllocHost_v2)]
     pub fn cuMemAllocHost_v2(pp: *mut *mut c_void, bytesize: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8. For `flags`, see [`CUmemAttach_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 241, pointer = PFN_cuMemAllocManaged)]
     pub fn cuMemAllocManaged(dptr: *mut CUdeviceptr, bytesize: usize, flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemAllocPitch` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 243, pointer = PFN_cuMemAllocPitch_v2)]
     pub fn cuMemAllocPitch_v2(
         dptr: *mut CUdeviceptr,
@@ -2311,31 +2311,31 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemAlloc` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 244, pointer = PFN_cuMemAlloc_v2)]
     pub fn cuMemAlloc_v2(dptr: *mut CUdeviceptr, bytesize: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 250, pointer = PFN_cuMemFreeHost)]
     pub fn cuMemFreeHost(p: *mut c_void) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemFree` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 251, pointer = PFN_cuMemFree_v2)]
     pub fn cuMemFree_v2(dptr: CUdeviceptr) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemGetAddressRange` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 254, pointer = PFN_cuMemGetAddressRange_v2)]
     pub fn cuMemGetAddressRange_v2(pbase: *mut CUdeviceptr, psize: *mut usize, dptr: CUdeviceptr) -> CUresult;
 
     /// Memory. Since CUDA 11.8. For `flags`, see [`CUmemRangeFlags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 257, pointer = PFN_cuMemGetHandleForAddressRange)]
     pub fn cuMemGetHandleForAddressRange(
         handle: *mut c_void,
@@ -2347,27 +2347,27 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemGetInfo` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 259, pointer = PFN_cuMemGetInfo_v2)]
     pub fn cuMemGetInfo_v2(free: *mut usize, total: *mut usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8. For `Flags`, see [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 260, pointer = PFN_cuMemHostAlloc)]
     pub fn cuMemHostAlloc(pp: *mut *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemHostGetDevicePointer` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 262, pointer = PFN_cuMemHostGetDevicePointer_v2)]
     pub fn cuMemHostGetDevicePointer_v2(pdptr: *mut CUdeviceptr, p: *mut c_void, Flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8. For `pFlags`, see [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 263, pointer = PFN_cuMemHostGetFlags)]
     pub fn cuMemHostGetFlags(pFlags: *mut c_uint, p: *mut c_void) -> CUresult;
 
@@ -2375,19 +2375,19 @@ functions! {
     /// [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`], [`CU_MEMHOSTREGISTER_IOMEMORY`],
     /// [`CU_MEMHOSTREGISTER_READ_ONLY`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 265, pointer = PFN_cuMemHostRegister_v2)]
     pub fn cuMemHostRegister_v2(p: *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 266, pointer = PFN_cuMemHostUnregister)]
     pub fn cuMemHostUnregister(p: *mut c_void) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 283, pointer = PFN_cuMemPrefetchAsync_ptsz)]
     pub fn cuMemPrefetchAsync_ptsz(
         devPtr: CUdeviceptr,
@@ -2398,7 +2398,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 284, pointer = PFN_cuMemRangeGetAttribute)]
     pub fn cuMemRangeGetAttribute(
         data: *mut c_void,
@@ -2410,7 +2410,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 285, pointer = PFN_cuMemRangeGetAttributes)]
     pub fn cuMemRangeGetAttributes(
         data: *mut *mut c_void,
@@ -2423,109 +2423,109 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 290, pointer = PFN_cuMemcpy)]
     pub fn cuMemcpy(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy2DAsync` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 293, pointer = PFN_cuMemcpy2DAsync_v2)]
     pub fn cuMemcpy2DAsync_v2(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 294, pointer = PFN_cuMemcpy2DAsync_v2_ptsz)]
     pub fn cuMemcpy2DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy2DUnaligned` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 296, pointer = PFN_cuMemcpy2DUnaligned_v2)]
     pub fn cuMemcpy2DUnaligned_v2(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 297, pointer = PFN_cuMemcpy2DUnaligned_v2_ptds)]
     pub fn cuMemcpy2DUnaligned_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy2D` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 298, pointer = PFN_cuMemcpy2D_v2)]
     pub fn cuMemcpy2D_v2(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 299, pointer = PFN_cuMemcpy2D_v2_ptds)]
     pub fn cuMemcpy2D_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy3DAsync` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 302, pointer = PFN_cuMemcpy3DAsync_v2)]
     pub fn cuMemcpy3DAsync_v2(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 303, pointer = PFN_cuMemcpy3DAsync_v2_ptsz)]
     pub fn cuMemcpy3DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 304, pointer = PFN_cuMemcpy3DPeer)]
     pub fn cuMemcpy3DPeer(pCopy: *const CUDA_MEMCPY3D_PEER) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 305, pointer = PFN_cuMemcpy3DPeerAsync)]
     pub fn cuMemcpy3DPeerAsync(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 306, pointer = PFN_cuMemcpy3DPeerAsync_ptsz)]
     pub fn cuMemcpy3DPeerAsync_ptsz(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 307, pointer = PFN_cuMemcpy3DPeer_ptds)]
     pub fn cuMemcpy3DPeer_ptds(pCopy: *const CUDA_MEMCPY3D_PEER) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy3D` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 308, pointer = PFN_cuMemcpy3D_v2)]
     pub fn cuMemcpy3D_v2(pCopy: *const CUDA_MEMCPY3D) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 309, pointer = PFN_cuMemcpy3D_v2_ptds)]
     pub fn cuMemcpy3D_v2_ptds(pCopy: *const CUDA_MEMCPY3D) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 310, pointer = PFN_cuMemcpyAsync)]
     pub fn cuMemcpyAsync(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 311, pointer = PFN_cuMemcpyAsync_ptsz)]
     pub fn cuMemcpyAsync_ptsz(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoA` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 313, pointer = PFN_cuMemcpyAtoA_v2)]
     pub fn cuMemcpyAtoA_v2(
         dstArray: CUarray,
@@ -2537,7 +2537,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 314, pointer = PFN_cuMemcpyAtoA_v2_ptds)]
     pub fn cuMemcpyAtoA_v2_ptds(
         dstArray: CUarray,
@@ -2549,7 +2549,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoD` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 316, pointer = PFN_cuMemcpyAtoD_v2)]
     pub fn cuMemcpyAtoD_v2(
         dstDevice: CUdeviceptr,
@@ -2560,7 +2560,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 317, pointer = PFN_cuMemcpyAtoD_v2_ptds)]
     pub fn cuMemcpyAtoD_v2_ptds(
         dstDevice: CUdeviceptr,
@@ -2571,7 +2571,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoHAsync` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 320, pointer = PFN_cuMemcpyAtoHAsync_v2)]
     pub fn cuMemcpyAtoHAsync_v2(
         dstHost: *mut c_void,
@@ -2583,7 +2583,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 321, pointer = PFN_cuMemcpyAtoHAsync_v2_ptsz)]
     pub fn cuMemcpyAtoHAsync_v2_ptsz(
         dstHost: *mut c_void,
@@ -2595,7 +2595,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoH` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 322, pointer = PFN_cuMemcpyAtoH_v2)]
     pub fn cuMemcpyAtoH_v2(
         dstHost: *mut c_void,
@@ -2606,7 +2606,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 323, pointer = PFN_cuMemcpyAtoH_v2_ptds)]
     pub fn cuMemcpyAtoH_v2_ptds(
         dstHost: *mut c_void,
@@ -2617,7 +2617,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoA` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 325, pointer = PFN_cuMemcpyDtoA_v2)]
     pub fn cuMemcpyDtoA_v2(
         dstArray: CUarray,
@@ -2628,7 +2628,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 326, pointer = PFN_cuMemcpyDtoA_v2_ptds)]
     pub fn cuMemcpyDtoA_v2_ptds(
         dstArray: CUarray,
@@ -2639,7 +2639,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoDAsync` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 329, pointer = PFN_cuMemcpyDtoDAsync_v2)]
     pub fn cuMemcpyDtoDAsync_v2(
         dstDevice: CUdeviceptr,
@@ -2650,7 +2650,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 330, pointer = PFN_cuMemcpyDtoDAsync_v2_ptsz)]
     pub fn cuMemcpyDtoDAsync_v2_ptsz(
         dstDevice: CUdeviceptr,
@@ -2661,19 +2661,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoD` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 331, pointer = PFN_cuMemcpyDtoD_v2)]
     pub fn cuMemcpyDtoD_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 332, pointer = PFN_cuMemcpyDtoD_v2_ptds)]
     pub fn cuMemcpyDtoD_v2_ptds(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoHAsync` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 335, pointer = PFN_cuMemcpyDtoHAsync_v2)]
     pub fn cuMemcpyDtoHAsync_v2(
         dstHost: *mut c_void,
@@ -2684,7 +2684,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 336, pointer = PFN_cuMemcpyDtoHAsync_v2_ptsz)]
     pub fn cuMemcpyDtoHAsync_v2_ptsz(
         dstHost: *mut c_void,
@@ -2695,19 +2695,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoH` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 337, pointer = PFN_cuMemcpyDtoH_v2)]
     pub fn cuMemcpyDtoH_v2(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 338, pointer = PFN_cuMemcpyDtoH_v2_ptds)]
     pub fn cuMemcpyDtoH_v2_ptds(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoAAsync` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 341, pointer = PFN_cuMemcpyHtoAAsync_v2)]
     pub fn cuMemcpyHtoAAsync_v2(
         dstArray: CUarray,
@@ -2719,7 +2719,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 342, pointer = PFN_cuMemcpyHtoAAsync_v2_ptsz)]
     pub fn cuMemcpyHtoAAsync_v2_ptsz(
         dstArray: CUarray,
@@ -2731,7 +2731,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoA` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 343, pointer = PFN_cuMemcpyHtoA_v2)]
     pub fn cuMemcpyHtoA_v2(
         dstArray: CUarray,
@@ -2742,7 +2742,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 344, pointer = PFN_cuMemcpyHtoA_v2_ptds)]
     pub fn cuMemcpyHtoA_v2_ptds(
         dstArray: CUarray,
@@ -2753,7 +2753,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoDAsync` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 347, pointer = PFN_cuMemcpyHtoDAsync_v2)]
     pub fn cuMemcpyHtoDAsync_v2(
         dstDevice: CUdeviceptr,
@@ -2764,7 +2764,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 348, pointer = PFN_cuMemcpyHtoDAsync_v2_ptsz)]
     pub fn cuMemcpyHtoDAsync_v2_ptsz(
         dstDevice: CUdeviceptr,
@@ -2775,19 +2775,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoD` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 349, pointer = PFN_cuMemcpyHtoD_v2)]
     pub fn cuMemcpyHtoD_v2(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 350, pointer = PFN_cuMemcpyHtoD_v2_ptds)]
     pub fn cuMemcpyHtoD_v2_ptds(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 351, pointer = PFN_cuMemcpyPeer)]
     pub fn cuMemcpyPeer(
         dstDevice: CUdeviceptr,
@@ -2799,7 +2799,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 352, pointer = PFN_cuMemcpyPeerAsync)]
     pub fn cuMemcpyPeerAsync(
         dstDevice: CUdeviceptr,
@@ -2812,7 +2812,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 353, pointer = PFN_cuMemcpyPeerAsync_ptsz)]
     pub fn cuMemcpyPeerAsync_ptsz(
         dstDevice: CUdeviceptr,
@@ -2825,7 +2825,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 354, pointer = PFN_cuMemcpyPeer_ptds)]
     pub fn cuMemcpyPeer_ptds(
         dstDevice: CUdeviceptr,
@@ -2837,37 +2837,37 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 355, pointer = PFN_cuMemcpy_ptds)]
     pub fn cuMemcpy_ptds(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 357, pointer = PFN_cuMemsetD16Async)]
     pub fn cuMemsetD16Async(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 358, pointer = PFN_cuMemsetD16Async_ptsz)]
     pub fn cuMemsetD16Async_ptsz(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD16` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 359, pointer = PFN_cuMemsetD16_v2)]
     pub fn cuMemsetD16_v2(dstDevice: CUdeviceptr, us: c_ushort, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 360, pointer = PFN_cuMemsetD16_v2_ptds)]
     pub fn cuMemsetD16_v2_ptds(dstDevice: CUdeviceptr, us: c_ushort, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 362, pointer = PFN_cuMemsetD2D16Async)]
     pub fn cuMemsetD2D16Async(
         dstDevice: CUdeviceptr,
@@ -2880,7 +2880,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 363, pointer = PFN_cuMemsetD2D16Async_ptsz)]
     pub fn cuMemsetD2D16Async_ptsz(
         dstDevice: CUdeviceptr,
@@ -2893,7 +2893,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD2D16` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 364, pointer = PFN_cuMemsetD2D16_v2)]
     pub fn cuMemsetD2D16_v2(
         dstDevice: CUdeviceptr,
@@ -2905,7 +2905,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 365, pointer = PFN_cuMemsetD2D16_v2_ptds)]
     pub fn cuMemsetD2D16_v2_ptds(
         dstDevice: CUdeviceptr,
@@ -2917,7 +2917,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 367, pointer = PFN_cuMemsetD2D32Async)]
     pub fn cuMemsetD2D32Async(
         dstDevice: CUdeviceptr,
@@ -2930,7 +2930,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 368, pointer = PFN_cuMemsetD2D32Async_ptsz)]
     pub fn cuMemsetD2D32Async_ptsz(
         dstDevice: CUdeviceptr,
@@ -2943,7 +2943,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD2D32` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 369, pointer = PFN_cuMemsetD2D32_v2)]
     pub fn cuMemsetD2D32_v2(
         dstDevice: CUdeviceptr,
@@ -2955,7 +2955,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 370, pointer = PFN_cuMemsetD2D32_v2_ptds)]
     pub fn cuMemsetD2D32_v2_ptds(
         dstDevice: CUdeviceptr,
@@ -2967,7 +2967,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 372, pointer = PFN_cuMemsetD2D8Async)]
     pub fn cuMemsetD2D8Async(
         dstDevice: CUdeviceptr,
@@ -2980,7 +2980,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 373, pointer = PFN_cuMemsetD2D8Async_ptsz)]
     pub fn cuMemsetD2D8Async_ptsz(
         dstDevice: CUdeviceptr,
@@ -2993,7 +2993,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD2D8` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 374, pointer = PFN_cuMemsetD2D8_v2)]
     pub fn cuMemsetD2D8_v2(
         dstDevice: CUdeviceptr,
@@ -3005,7 +3005,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 375, pointer = PFN_cuMemsetD2D8_v2_ptds)]
     pub fn cuMemsetD2D8_v2_ptds(
         dstDevice: CUdeviceptr,
@@ -3017,55 +3017,55 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 377, pointer = PFN_cuMemsetD32Async)]
     pub fn cuMemsetD32Async(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 378, pointer = PFN_cuMemsetD32Async_ptsz)]
     pub fn cuMemsetD32Async_ptsz(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD32` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 379, pointer = PFN_cuMemsetD32_v2)]
     pub fn cuMemsetD32_v2(dstDevice: CUdeviceptr, ui: c_uint, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 380, pointer = PFN_cuMemsetD32_v2_ptds)]
     pub fn cuMemsetD32_v2_ptds(dstDevice: CUdeviceptr, ui: c_uint, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 382, pointer = PFN_cuMemsetD8Async)]
     pub fn cuMemsetD8Async(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 383, pointer = PFN_cuMemsetD8Async_ptsz)]
     pub fn cuMemsetD8Async_ptsz(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD8` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 384, pointer = PFN_cuMemsetD8_v2)]
     pub fn cuMemsetD8_v2(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 385, pointer = PFN_cuMemsetD8_v2_ptds)]
     pub fn cuMemsetD8_v2_ptds(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 386, pointer = PFN_cuMipmappedArrayCreate)]
     pub fn cuMipmappedArrayCreate(
         pHandle: *mut CUmipmappedArray,
@@ -3075,13 +3075,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 387, pointer = PFN_cuMipmappedArrayDestroy)]
     pub fn cuMipmappedArrayDestroy(hMipmappedArray: CUmipmappedArray) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 388, pointer = PFN_cuMipmappedArrayGetLevel)]
     pub fn cuMipmappedArrayGetLevel(
         pLevelArray: *mut CUarray,
@@ -3091,7 +3091,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 389, pointer = PFN_cuMipmappedArrayGetMemoryRequirements)]
     pub fn cuMipmappedArrayGetMemoryRequirements(
         memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS,
@@ -3101,7 +3101,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 390, pointer = PFN_cuMipmappedArrayGetSparseProperties)]
     pub fn cuMipmappedArrayGetSparseProperties(
         sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES,
@@ -3110,13 +3110,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 414, pointer = PFN_cuPointerGetAttribute)]
     pub fn cuPointerGetAttribute(data: *mut c_void, attribute: CUpointer_attribute, ptr: CUdeviceptr) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 415, pointer = PFN_cuPointerGetAttributes)]
     pub fn cuPointerGetAttributes(
         numAttributes: c_uint,
@@ -3127,7 +3127,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 416, pointer = PFN_cuPointerSetAttribute)]
     pub fn cuPointerSetAttribute(
         value: *const c_void,
@@ -3137,7 +3137,7 @@ functions! {
 
     /// Memory. Since CUDA 12.2. The name `cuMemAdvise` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 571, pointer = PFN_cuMemAdvise_v2)]
     pub fn cuMemAdvise_v2(
         devPtr: CUdeviceptr,
@@ -3148,7 +3148,7 @@ functions! {
 
     /// Memory. Since CUDA 12.2. The name `cuMemPrefetchAsync` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 572, pointer = PFN_cuMemPrefetchAsync_v2)]
     pub fn cuMemPrefetchAsync_v2(
         devPtr: CUdeviceptr,
@@ -3160,7 +3160,7 @@ functions! {
 
     /// Memory. Since CUDA 12.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 573, pointer = PFN_cuMemPrefetchAsync_v2_ptsz)]
     pub fn cuMemPrefetchAsync_v2_ptsz(
         devPtr: CUdeviceptr,
@@ -3172,7 +3172,7 @@ functions! {
 
     /// Memory. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 594, pointer = PFN_cuDeviceRegisterAsyncNotification)]
     pub fn cuDeviceRegisterAsyncNotification(
         device: CUdevice,
@@ -3183,13 +3183,13 @@ functions! {
 
     /// Memory. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 595, pointer = PFN_cuDeviceUnregisterAsyncNotification)]
     pub fn cuDeviceUnregisterAsyncNotification(device: CUdevice, callback: CUasyncCallbackHandle) -> CUresult;
 
     /// Memory. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 624, pointer = PFN_cuMemBatchDecompressAsync)]
     pub fn cuMemBatchDecompressAsync(
         paramsArray: *mut CUmemDecompressParams,
@@ -3201,7 +3201,7 @@ functions! {
 
     /// Memory. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 625, pointer = PFN_cuMemBatchDecompressAsync_ptsz)]
     pub fn cuMemBatchDecompressAsync_ptsz(
         paramsArray: *mut CUmemDecompressParams,
@@ -3213,7 +3213,7 @@ functions! {
 
     /// Memory. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 627, pointer = PFN_cuMemcpy3DBatchAsync_ptsz)]
     pub fn cuMemcpy3DBatchAsync_ptsz(
         numOps: usize,
@@ -3225,7 +3225,7 @@ functions! {
 
     /// Memory. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 629, pointer = PFN_cuMemcpyBatchAsync_ptsz)]
     pub fn cuMemcpyBatchAsync_ptsz(
         dsts: *mut CUdeviceptr,
@@ -3241,7 +3241,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 643, pointer = PFN_cuMemDiscardAndPrefetchBatchAsync)]
     pub fn cuMemDiscardAndPrefetchBatchAsync(
         dptrs: *mut CUdeviceptr,
@@ -3256,7 +3256,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 644, pointer = PFN_cuMemDiscardAndPrefetchBatchAsync_ptsz)]
     pub fn cuMemDiscardAndPrefetchBatchAsync_ptsz(
         dptrs: *mut CUdeviceptr,
@@ -3271,7 +3271,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 645, pointer = PFN_cuMemDiscardBatchAsync)]
     pub fn cuMemDiscardBatchAsync(
         dptrs: *mut CUdeviceptr,
@@ -3283,7 +3283,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 646, pointer = PFN_cuMemDiscardBatchAsync_ptsz)]
     pub fn cuMemDiscardBatchAsync_ptsz(
         dptrs: *mut CUdeviceptr,
@@ -3295,7 +3295,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 649, pointer = PFN_cuMemPrefetchBatchAsync)]
     pub fn cuMemPrefetchBatchAsync(
         dptrs: *mut CUdeviceptr,
@@ -3310,7 +3310,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 650, pointer = PFN_cuMemPrefetchBatchAsync_ptsz)]
     pub fn cuMemPrefetchBatchAsync_ptsz(
         dptrs: *mut CUdeviceptr,
@@ -3325,7 +3325,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0. The name `cuMemcpy3DBatchAsync` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 652, pointer = PFN_cuMemcpy3DBatchAsync_v2)]
     pub fn cuMemcpy3DBatchAsync_v2(
         numOps: usize,
@@ -3336,7 +3336,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 653, pointer = PFN_cuMemcpy3DBatchAsync_v2_ptsz)]
     pub fn cuMemcpy3DBatchAsync_v2_ptsz(
         numOps: usize,
@@ -3347,7 +3347,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0. The name `cuMemcpyBatchAsync` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 654, pointer = PFN_cuMemcpyBatchAsync_v2)]
     pub fn cuMemcpyBatchAsync_v2(
         dsts: *mut CUdeviceptr,
@@ -3362,7 +3362,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 655, pointer = PFN_cuMemcpyBatchAsync_v2_ptsz)]
     pub fn cuMemcpyBatchAsync_v2_ptsz(
         dsts: *mut CUdeviceptr,
@@ -3377,7 +3377,7 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 675, pointer = PFN_cuMemcpy3DWithAttributesAsync)]
     pub fn cuMemcpy3DWithAttributesAsync(
         op: *mut CUDA_MEMCPY3D_BATCH_OP,
@@ -3387,7 +3387,7 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 676, pointer = PFN_cuMemcpy3DWithAttributesAsync_ptsz)]
     pub fn cuMemcpy3DWithAttributesAsync_ptsz(
         op: *mut CUDA_MEMCPY3D_BATCH_OP,
@@ -3397,7 +3397,7 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 677, pointer = PFN_cuMemcpyWithAttributesAsync)]
     pub fn cuMemcpyWithAttributesAsync(
         dst: CUdeviceptr,
@@ -3409,7 +3409,7 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 678, pointer = PFN_cuMemcpyWithAttributesAsync_ptsz)]
     pub fn cuMemcpyWithAttributesAsync_ptsz(
         dst: CUdeviceptr,
@@ -3421,7 +3421,7 @@ functions! {
 
     /// Memory. Since CUDA 13.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 703, pointer = PFN_cuMemGetLocationInfo)]
     pub fn cuMemGetLocationInfo(
         ptr: CUdeviceptr,
@@ -3435,25 +3435,25 @@ functions! {
 functions! {
     /// Memory across GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PEER__ACCESS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 19, pointer = PFN_cuCtxDisablePeerAccess)]
     pub fn cuCtxDisablePeerAccess(peerContext: CUcontext) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PEER__ACCESS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 20, pointer = PFN_cuCtxEnablePeerAccess)]
     pub fn cuCtxEnablePeerAccess(peerContext: CUcontext, Flags: c_uint) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PEER__ACCESS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 42, pointer = PFN_cuDeviceCanAccessPeer)]
     pub fn cuDeviceCanAccessPeer(canAccessPeer: *mut c_int, dev: CUdevice, peerDev: CUdevice) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PEER__ACCESS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 55, pointer = PFN_cuDeviceGetP2PAttribute)]
     pub fn cuDeviceGetP2PAttribute(
         value: *mut c_int,
@@ -3464,13 +3464,13 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MULTICAST.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 562, pointer = PFN_cuMulticastAddDevice)]
     pub fn cuMulticastAddDevice(mcHandle: CUmemGenericAllocationHandle, dev: CUdevice) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MULTICAST.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 563, pointer = PFN_cuMulticastBindAddr)]
     pub fn cuMulticastBindAddr(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3482,7 +3482,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MULTICAST.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 564, pointer = PFN_cuMulticastBindMem)]
     pub fn cuMulticastBindMem(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3495,7 +3495,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MULTICAST.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 565, pointer = PFN_cuMulticastCreate)]
     pub fn cuMulticastCreate(
         mcHandle: *mut CUmemGenericAllocationHandle,
@@ -3504,7 +3504,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MULTICAST.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 566, pointer = PFN_cuMulticastGetGranularity)]
     pub fn cuMulticastGetGranularity(
         granularity: *mut usize,
@@ -3514,7 +3514,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MULTICAST.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 567, pointer = PFN_cuMulticastUnbind)]
     pub fn cuMulticastUnbind(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3525,7 +3525,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PEER__ACCESS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 641, pointer = PFN_cuDeviceGetP2PAtomicCapabilities)]
     pub fn cuDeviceGetP2PAtomicCapabilities(
         capabilities: *mut c_uint,
@@ -3537,7 +3537,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MULTICAST.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 662, pointer = PFN_cuMulticastBindAddr_v2)]
     pub fn cuMulticastBindAddr_v2(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3550,7 +3550,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MULTICAST.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 663, pointer = PFN_cuMulticastBindMem_v2)]
     pub fn cuMulticastBindMem_v2(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3564,13 +3564,13 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 683, pointer = PFN_cuLogicalEndpointAddDevice)]
     pub fn cuLogicalEndpointAddDevice(leId: CUlogicalEndpointId, dev: CUdevice) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 684, pointer = PFN_cuLogicalEndpointBindAddr)]
     pub fn cuLogicalEndpointBindAddr(
         leId: CUlogicalEndpointId,
@@ -3583,7 +3583,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 685, pointer = PFN_cuLogicalEndpointBindMem)]
     pub fn cuLogicalEndpointBindMem(
         leId: CUlogicalEndpointId,
@@ -3597,19 +3597,19 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 686, pointer = PFN_cuLogicalEndpointCreate)]
     pub fn cuLogicalEndpointCreate(leId: CUlogicalEndpointId, prop: *const CUlogicalEndpointProp) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 687, pointer = PFN_cuLogicalEndpointDestroy)]
     pub fn cuLogicalEndpointDestroy(leId: CUlogicalEndpointId) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 688, pointer = PFN_cuLogicalEndpointExport)]
     pub fn cuLogicalEndpointExport(
         handle: *mut c_void,
@@ -3619,7 +3619,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 689, pointer = PFN_cuLogicalEndpointGetLimits)]
     pub fn cuLogicalEndpointGetLimits(
         bindAlignment: *mut cuuint64_t,
@@ -3629,19 +3629,19 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 690, pointer = PFN_cuLogicalEndpointIdRelease)]
     pub fn cuLogicalEndpointIdRelease(baseLeId: CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 691, pointer = PFN_cuLogicalEndpointIdReserve)]
     pub fn cuLogicalEndpointIdReserve(baseLeId: *mut CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 692, pointer = PFN_cuLogicalEndpointImport)]
     pub fn cuLogicalEndpointImport(
         leId: CUlogicalEndpointId,
@@ -3651,7 +3651,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 693, pointer = PFN_cuLogicalEndpointQuery)]
     pub fn cuLogicalEndpointQuery(
         leId: CUlogicalEndpointId,
@@ -3661,7 +3661,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGICAL__ENDPOINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 694, pointer = PFN_cuLogicalEndpointUnbind)]
     pub fn cuLogicalEndpointUnbind(
         leId: CUlogicalEndpointId,
@@ -3672,7 +3672,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__FABRIC__COPY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     #[export(symbol = 704, pointer = PFN_cuFabricCpyBatchAsync)]
     pub fn cuFabricCpyBatchAsync(
         numOps: usize,
@@ -3683,7 +3683,7 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__FABRIC__COPY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     #[export(symbol = 705, pointer = PFN_cuFabricCpyBatchAsync_ptsz)]
     pub fn cuFabricCpyBatchAsync_ptsz(
         numOps: usize,
@@ -3696,19 +3696,19 @@ functions! {
 functions! {
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 235, pointer = PFN_cuMemAllocAsync)]
     pub fn cuMemAllocAsync(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 236, pointer = PFN_cuMemAllocAsync_ptsz)]
     pub fn cuMemAllocAsync_ptsz(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 237, pointer = PFN_cuMemAllocFromPoolAsync)]
     pub fn cuMemAllocFromPoolAsync(
         dptr: *mut CUdeviceptr,
@@ -3719,7 +3719,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 238, pointer = PFN_cuMemAllocFromPoolAsync_ptsz)]
     pub fn cuMemAllocFromPoolAsync_ptsz(
         dptr: *mut CUdeviceptr,
@@ -3730,37 +3730,37 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 248, pointer = PFN_cuMemFreeAsync)]
     pub fn cuMemFreeAsync(dptr: CUdeviceptr, hStream: CUstream) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 249, pointer = PFN_cuMemFreeAsync_ptsz)]
     pub fn cuMemFreeAsync_ptsz(dptr: CUdeviceptr, hStream: CUstream) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 271, pointer = PFN_cuMemPoolCreate)]
     pub fn cuMemPoolCreate(pool: *mut CUmemoryPool, poolProps: *const CUmemPoolProps) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 272, pointer = PFN_cuMemPoolDestroy)]
     pub fn cuMemPoolDestroy(pool: CUmemoryPool) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 273, pointer = PFN_cuMemPoolExportPointer)]
     pub fn cuMemPoolExportPointer(shareData_out: *mut CUmemPoolPtrExportData, ptr: CUdeviceptr) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 274, pointer = PFN_cuMemPoolExportToShareableHandle)]
     pub fn cuMemPoolExportToShareableHandle(
         handle_out: *mut c_void,
@@ -3771,7 +3771,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 275, pointer = PFN_cuMemPoolGetAccess)]
     pub fn cuMemPoolGetAccess(
         flags: *mut CUmemAccess_flags,
@@ -3781,13 +3781,13 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 276, pointer = PFN_cuMemPoolGetAttribute)]
     pub fn cuMemPoolGetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 277, pointer = PFN_cuMemPoolImportFromShareableHandle)]
     pub fn cuMemPoolImportFromShareableHandle(
         pool_out: *mut CUmemoryPool,
@@ -3798,7 +3798,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 278, pointer = PFN_cuMemPoolImportPointer)]
     pub fn cuMemPoolImportPointer(
         ptr_out: *mut CUdeviceptr,
@@ -3808,25 +3808,25 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 279, pointer = PFN_cuMemPoolSetAccess)]
     pub fn cuMemPoolSetAccess(pool: CUmemoryPool, map: *const CUmemAccessDesc, count: usize) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 280, pointer = PFN_cuMemPoolSetAttribute)]
     pub fn cuMemPoolSetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 281, pointer = PFN_cuMemPoolTrimTo)]
     pub fn cuMemPoolTrimTo(pool: CUmemoryPool, minBytesToKeep: usize) -> CUresult;
 
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 647, pointer = PFN_cuMemGetDefaultMemPool)]
     pub fn cuMemGetDefaultMemPool(
         pool_out: *mut CUmemoryPool,
@@ -3836,7 +3836,7 @@ functions! {
 
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 648, pointer = PFN_cuMemGetMemPool)]
     pub fn cuMemGetMemPool(
         pool: *mut CUmemoryPool,
@@ -3846,7 +3846,7 @@ functions! {
 
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 651, pointer = PFN_cuMemSetMemPool)]
     pub fn cuMemSetMemPool(
         location: *mut CUmemLocation,
@@ -3858,7 +3858,7 @@ functions! {
 functions! {
     /// Modules and libraries. Since CUDA 11.8. The name `cuLinkAddData` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 224, pointer = PFN_cuLinkAddData_v2)]
     pub fn cuLinkAddData_v2(
         state: CUlinkState,
@@ -3873,7 +3873,7 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8. The name `cuLinkAddFile` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 226, pointer = PFN_cuLinkAddFile_v2)]
     pub fn cuLinkAddFile_v2(
         state: CUlinkState,
@@ -3886,13 +3886,13 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 227, pointer = PFN_cuLinkComplete)]
     pub fn cuLinkComplete(state: CUlinkState, cubinOut: *mut *mut c_void, sizeOut: *mut usize) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8. The name `cuLinkCreate` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 229, pointer = PFN_cuLinkCreate_v2)]
     pub fn cuLinkCreate_v2(
         numOptions: c_uint,
@@ -3903,19 +3903,19 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 230, pointer = PFN_cuLinkDestroy)]
     pub fn cuLinkDestroy(state: CUlinkState) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 391, pointer = PFN_cuModuleGetFunction)]
     pub fn cuModuleGetFunction(hfunc: *mut CUfunction, hmod: CUmodule, name: *const c_char) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8. The name `cuModuleGetGlobal` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 393, pointer = PFN_cuModuleGetGlobal_v2)]
     pub fn cuModuleGetGlobal_v2(
         dptr: *mut CUdeviceptr,
@@ -3926,37 +3926,37 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 394, pointer = PFN_cuModuleGetLoadingMode)]
     pub fn cuModuleGetLoadingMode(mode: *mut CUmoduleLoadingMode) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8. Deprecated since 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
     #[export(symbol = 395, pointer = PFN_cuModuleGetSurfRef)]
     pub fn cuModuleGetSurfRef(pSurfRef: *mut CUsurfref, hmod: CUmodule, name: *const c_char) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8. Deprecated since 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
     #[export(symbol = 396, pointer = PFN_cuModuleGetTexRef)]
     pub fn cuModuleGetTexRef(pTexRef: *mut CUtexref, hmod: CUmodule, name: *const c_char) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 397, pointer = PFN_cuModuleLoad)]
     pub fn cuModuleLoad(module: *mut CUmodule, fname: *const c_char) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 398, pointer = PFN_cuModuleLoadData)]
     pub fn cuModuleLoadData(module: *mut CUmodule, image: *const c_void) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 399, pointer = PFN_cuModuleLoadDataEx)]
     pub fn cuModuleLoadDataEx(
         module: *mut CUmodule,
@@ -3968,19 +3968,19 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 400, pointer = PFN_cuModuleLoadFatBinary)]
     pub fn cuModuleLoadFatBinary(module: *mut CUmodule, fatCubin: *const c_void) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 401, pointer = PFN_cuModuleUnload)]
     pub fn cuModuleUnload(hmod: CUmodule) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 540, pointer = PFN_cuKernelGetAttribute)]
     pub fn cuKernelGetAttribute(
         pi: *mut c_int,
@@ -3991,13 +3991,13 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 541, pointer = PFN_cuKernelGetFunction)]
     pub fn cuKernelGetFunction(pFunc: *mut CUfunction, kernel: CUkernel) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 542, pointer = PFN_cuKernelSetAttribute)]
     pub fn cuKernelSetAttribute(
         attrib: CUfunction_attribute,
@@ -4008,13 +4008,13 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 543, pointer = PFN_cuKernelSetCacheConfig)]
     pub fn cuKernelSetCacheConfig(kernel: CUkernel, config: CUfunc_cache, dev: CUdevice) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 544, pointer = PFN_cuLibraryGetGlobal)]
     pub fn cuLibraryGetGlobal(
         dptr: *mut CUdeviceptr,
@@ -4025,13 +4025,13 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 545, pointer = PFN_cuLibraryGetKernel)]
     pub fn cuLibraryGetKernel(pKernel: *mut CUkernel, library: CUlibrary, name: *const c_char) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 546, pointer = PFN_cuLibraryGetManaged)]
     pub fn cuLibraryGetManaged(
         dptr: *mut CUdeviceptr,
@@ -4042,13 +4042,13 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 547, pointer = PFN_cuLibraryGetModule)]
     pub fn cuLibraryGetModule(pMod: *mut CUmodule, library: CUlibrary) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 548, pointer = PFN_cuLibraryGetUnifiedFunction)]
     pub fn cuLibraryGetUnifiedFunction(
         fptr: *mut *mut c_void,
@@ -4058,7 +4058,7 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 549, pointer = PFN_cuLibraryLoadData)]
     pub fn cuLibraryLoadData(
         library: *mut CUlibrary,
@@ -4073,7 +4073,7 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 550, pointer = PFN_cuLibraryLoadFromFile)]
     pub fn cuLibraryLoadFromFile(
         library: *mut CUlibrary,
@@ -4088,19 +4088,19 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 551, pointer = PFN_cuLibraryUnload)]
     pub fn cuLibraryUnload(library: CUlibrary) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 582, pointer = PFN_cuKernelGetName)]
     pub fn cuKernelGetName(name: *mut *const c_char, hfunc: CUkernel) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 604, pointer = PFN_cuKernelGetParamInfo)]
     pub fn cuKernelGetParamInfo(
         kernel: CUkernel,
@@ -4111,19 +4111,19 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 605, pointer = PFN_cuLibraryEnumerateKernels)]
     pub fn cuLibraryEnumerateKernels(kernels: *mut CUkernel, numKernels: c_uint, lib: CUlibrary) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 606, pointer = PFN_cuLibraryGetKernelCount)]
     pub fn cuLibraryGetKernelCount(count: *mut c_uint, lib: CUlibrary) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 607, pointer = PFN_cuModuleEnumerateFunctions)]
     pub fn cuModuleEnumerateFunctions(
         functions: *mut CUfunction,
@@ -4133,19 +4133,19 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 608, pointer = PFN_cuModuleGetFunctionCount)]
     pub fn cuModuleGetFunctionCount(count: *mut c_uint, mod_: CUmodule) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 614, pointer = PFN_cuKernelGetLibrary)]
     pub fn cuKernelGetLibrary(pLib: *mut CUlibrary, kernel: CUkernel) -> CUresult;
 
     /// Modules and libraries. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 672, pointer = PFN_cuKernelGetParamCount)]
     pub fn cuKernelGetParamCount(kernel: CUkernel, paramCount: *mut usize) -> CUresult;
 }
@@ -4154,13 +4154,13 @@ functions! {
     /// OpenGL. Since CUDA 11.8. Deprecated since 5.0. The name `cuGLCtxCreate` calls it. For `Flags`, see
     /// [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 96, pointer = PFN_cuGLCtxCreate_v2)]
     pub fn cuGLCtxCreate_v2(pCtx: *mut CUcontext, Flags: c_uint, device: CUdevice) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. The name `cuGLGetDevices` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 98, pointer = PFN_cuGLGetDevices_v2)]
     pub fn cuGLGetDevices_v2(
         pCudaDeviceCount: *mut c_uint,
@@ -4171,13 +4171,13 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 99, pointer = PFN_cuGLInit)]
     pub fn cuGLInit() -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0. The name `cuGLMapBufferObjectAsync` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 102, pointer = PFN_cuGLMapBufferObjectAsync_v2)]
     pub fn cuGLMapBufferObjectAsync_v2(
         dptr: *mut CUdeviceptr,
@@ -4188,7 +4188,7 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 103, pointer = PFN_cuGLMapBufferObjectAsync_v2_ptsz)]
     pub fn cuGLMapBufferObjectAsync_v2_ptsz(
         dptr: *mut CUdeviceptr,
@@ -4199,49 +4199,49 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0. The name `cuGLMapBufferObject` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 104, pointer = PFN_cuGLMapBufferObject_v2)]
     pub fn cuGLMapBufferObject_v2(dptr: *mut CUdeviceptr, size: *mut usize, buffer: GLuint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 105, pointer = PFN_cuGLMapBufferObject_v2_ptds)]
     pub fn cuGLMapBufferObject_v2_ptds(dptr: *mut CUdeviceptr, size: *mut usize, buffer: GLuint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 106, pointer = PFN_cuGLRegisterBufferObject)]
     pub fn cuGLRegisterBufferObject(buffer: GLuint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0. For `Flags`, see [`CUGLmap_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 107, pointer = PFN_cuGLSetBufferObjectMapFlags)]
     pub fn cuGLSetBufferObjectMapFlags(buffer: GLuint, Flags: c_uint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 108, pointer = PFN_cuGLUnmapBufferObject)]
     pub fn cuGLUnmapBufferObject(buffer: GLuint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 109, pointer = PFN_cuGLUnmapBufferObjectAsync)]
     pub fn cuGLUnmapBufferObjectAsync(buffer: GLuint, hStream: CUstream) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 110, pointer = PFN_cuGLUnregisterBufferObject)]
     pub fn cuGLUnregisterBufferObject(buffer: GLuint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. For `Flags`, see [`CUgraphicsRegisterFlags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 189, pointer = PFN_cuGraphicsGLRegisterBuffer)]
     pub fn cuGraphicsGLRegisterBuffer(
         pCudaResource: *mut CUgraphicsResource,
@@ -4251,7 +4251,7 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8. For `Flags`, see [`CUgraphicsRegisterFlags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 190, pointer = PFN_cuGraphicsGLRegisterImage)]
     pub fn cuGraphicsGLRegisterImage(
         pCudaResource: *mut CUgraphicsResource,
@@ -4262,7 +4262,7 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 527, pointer = PFN_cuWGLGetDevice)]
     pub fn cuWGLGetDevice(pDevice: *mut CUdevice, hGpu: HGPUNV) -> CUresult;
 }
@@ -4276,7 +4276,7 @@ functions! {
 functions! {
     /// Profiling. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PROFILER__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER__DEPRECATED.html>
     #[export(symbol = 417, pointer = PFN_cuProfilerInitialize)]
     pub fn cuProfilerInitialize(
         configFile: *const c_char,
@@ -4286,13 +4286,13 @@ functions! {
 
     /// Profiling. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PROFILER.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
     #[export(symbol = 418, pointer = PFN_cuProfilerStart)]
     pub fn cuProfilerStart() -> CUresult;
 
     /// Profiling. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PROFILER.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
     #[export(symbol = 419, pointer = PFN_cuProfilerStop)]
     pub fn cuProfilerStop() -> CUresult;
 }
@@ -4300,13 +4300,13 @@ functions! {
 functions! {
     /// Start-up, versions and entry points. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VERSION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VERSION.html>
     #[export(symbol = 74, pointer = PFN_cuDriverGetVersion)]
     pub fn cuDriverGetVersion(driverVersion: *mut c_int) -> CUresult;
 
     /// Start-up, versions and entry points. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__INITIALIZE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__INITIALIZE.html>
     #[export(symbol = 204, pointer = PFN_cuInit)]
     pub fn cuInit(Flags: c_uint) -> CUresult;
 
@@ -4315,7 +4315,7 @@ functions! {
     /// the result through. The name `cuGetProcAddress` calls it from 12.0. For `flags`, see
     /// [`CUdriverProcAddress_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DRIVER__ENTRY__POINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 531, pointer = PFN_cuGetProcAddress_v2)]
     pub fn cuGetProcAddress_v2(
         symbol: *const c_char,
@@ -4329,7 +4329,7 @@ functions! {
 functions! {
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 422, pointer = PFN_cuStreamAddCallback)]
     pub fn cuStreamAddCallback(
         hStream: CUstream,
@@ -4340,7 +4340,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 423, pointer = PFN_cuStreamAddCallback_ptsz)]
     pub fn cuStreamAddCallback_ptsz(
         hStream: CUstream,
@@ -4351,13 +4351,13 @@ functions! {
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUmemAttach_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 424, pointer = PFN_cuStreamAttachMemAsync)]
     pub fn cuStreamAttachMemAsync(hStream: CUstream, dptr: CUdeviceptr, length: usize, flags: c_uint) -> CUresult;
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUmemAttach_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 425, pointer = PFN_cuStreamAttachMemAsync_ptsz)]
     pub fn cuStreamAttachMemAsync_ptsz(
         hStream: CUstream,
@@ -4368,7 +4368,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 427, pointer = PFN_cuStreamBatchMemOp_ptsz)]
     pub fn cuStreamBatchMemOp_ptsz(
         stream: CUstream,
@@ -4379,7 +4379,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. The name `cuStreamBatchMemOp` calls it from 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 428, pointer = PFN_cuStreamBatchMemOp_v2)]
     pub fn cuStreamBatchMemOp_v2(
         stream: CUstream,
@@ -4390,7 +4390,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 429, pointer = PFN_cuStreamBatchMemOp_v2_ptsz)]
     pub fn cuStreamBatchMemOp_v2_ptsz(
         stream: CUstream,
@@ -4401,67 +4401,67 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 431, pointer = PFN_cuStreamBeginCapture_ptsz)]
     pub fn cuStreamBeginCapture_ptsz(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamBeginCapture` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 432, pointer = PFN_cuStreamBeginCapture_v2)]
     pub fn cuStreamBeginCapture_v2(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 433, pointer = PFN_cuStreamBeginCapture_v2_ptsz)]
     pub fn cuStreamBeginCapture_v2_ptsz(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 434, pointer = PFN_cuStreamCopyAttributes)]
     pub fn cuStreamCopyAttributes(dst: CUstream, src: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 435, pointer = PFN_cuStreamCopyAttributes_ptsz)]
     pub fn cuStreamCopyAttributes_ptsz(dst: CUstream, src: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8. For `Flags`, see [`CUstream_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 436, pointer = PFN_cuStreamCreate)]
     pub fn cuStreamCreate(phStream: *mut CUstream, Flags: c_uint) -> CUresult;
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstream_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 437, pointer = PFN_cuStreamCreateWithPriority)]
     pub fn cuStreamCreateWithPriority(phStream: *mut CUstream, flags: c_uint, priority: c_int) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamDestroy` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 439, pointer = PFN_cuStreamDestroy_v2)]
     pub fn cuStreamDestroy_v2(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 440, pointer = PFN_cuStreamEndCapture)]
     pub fn cuStreamEndCapture(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 441, pointer = PFN_cuStreamEndCapture_ptsz)]
     pub fn cuStreamEndCapture_ptsz(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 442, pointer = PFN_cuStreamGetAttribute)]
     pub fn cuStreamGetAttribute(
         hStream: CUstream,
@@ -4471,7 +4471,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 443, pointer = PFN_cuStreamGetAttribute_ptsz)]
     pub fn cuStreamGetAttribute_ptsz(
         hStream: CUstream,
@@ -4481,7 +4481,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 445, pointer = PFN_cuStreamGetCaptureInfo_ptsz)]
     pub fn cuStreamGetCaptureInfo_ptsz(
         hStream: CUstream,
@@ -4491,7 +4491,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. The name `cuStreamGetCaptureInfo` calls it from 12.0 and before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 446, pointer = PFN_cuStreamGetCaptureInfo_v2)]
     pub fn cuStreamGetCaptureInfo_v2(
         hStream: CUstream,
@@ -4504,7 +4504,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 447, pointer = PFN_cuStreamGetCaptureInfo_v2_ptsz)]
     pub fn cuStreamGetCaptureInfo_v2_ptsz(
         hStream: CUstream,
@@ -4517,67 +4517,67 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 448, pointer = PFN_cuStreamGetCtx)]
     pub fn cuStreamGetCtx(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 449, pointer = PFN_cuStreamGetCtx_ptsz)]
     pub fn cuStreamGetCtx_ptsz(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstream_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 450, pointer = PFN_cuStreamGetFlags)]
     pub fn cuStreamGetFlags(hStream: CUstream, flags: *mut c_uint) -> CUresult;
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstream_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 451, pointer = PFN_cuStreamGetFlags_ptsz)]
     pub fn cuStreamGetFlags_ptsz(hStream: CUstream, flags: *mut c_uint) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 452, pointer = PFN_cuStreamGetPriority)]
     pub fn cuStreamGetPriority(hStream: CUstream, priority: *mut c_int) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 453, pointer = PFN_cuStreamGetPriority_ptsz)]
     pub fn cuStreamGetPriority_ptsz(hStream: CUstream, priority: *mut c_int) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 454, pointer = PFN_cuStreamIsCapturing)]
     pub fn cuStreamIsCapturing(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 455, pointer = PFN_cuStreamIsCapturing_ptsz)]
     pub fn cuStreamIsCapturing_ptsz(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 456, pointer = PFN_cuStreamQuery)]
     pub fn cuStreamQuery(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 457, pointer = PFN_cuStreamQuery_ptsz)]
     pub fn cuStreamQuery_ptsz(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 458, pointer = PFN_cuStreamSetAttribute)]
     pub fn cuStreamSetAttribute(
         hStream: CUstream,
@@ -4587,7 +4587,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 459, pointer = PFN_cuStreamSetAttribute_ptsz)]
     pub fn cuStreamSetAttribute_ptsz(
         hStream: CUstream,
@@ -4597,19 +4597,19 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 460, pointer = PFN_cuStreamSynchronize)]
     pub fn cuStreamSynchronize(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 461, pointer = PFN_cuStreamSynchronize_ptsz)]
     pub fn cuStreamSynchronize_ptsz(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamUpdateCaptureDependencies_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 463, pointer = PFN_cuStreamUpdateCaptureDependencies_ptsz)]
     pub fn cuStreamUpdateCaptureDependencies_ptsz(
         hStream: CUstream,
@@ -4620,19 +4620,19 @@ functions! {
 
     /// Streams. Since CUDA 11.8. For `Flags`, see [`CUevent_wait_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 464, pointer = PFN_cuStreamWaitEvent)]
     pub fn cuStreamWaitEvent(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
     /// Streams. Since CUDA 11.8. For `Flags`, see [`CUevent_wait_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 465, pointer = PFN_cuStreamWaitEvent_ptsz)]
     pub fn cuStreamWaitEvent_ptsz(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWaitValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 467, pointer = PFN_cuStreamWaitValue32_ptsz)]
     pub fn cuStreamWaitValue32_ptsz(
         stream: CUstream,
@@ -4644,7 +4644,7 @@ functions! {
     /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue32` calls it from 12.0. For `flags`, see
     /// [`CUstreamWaitValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 468, pointer = PFN_cuStreamWaitValue32_v2)]
     pub fn cuStreamWaitValue32_v2(
         stream: CUstream,
@@ -4655,7 +4655,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWaitValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 469, pointer = PFN_cuStreamWaitValue32_v2_ptsz)]
     pub fn cuStreamWaitValue32_v2_ptsz(
         stream: CUstream,
@@ -4666,7 +4666,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWaitValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 471, pointer = PFN_cuStreamWaitValue64_ptsz)]
     pub fn cuStreamWaitValue64_ptsz(
         stream: CUstream,
@@ -4678,7 +4678,7 @@ functions! {
     /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue64` calls it from 12.0. For `flags`, see
     /// [`CUstreamWaitValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 472, pointer = PFN_cuStreamWaitValue64_v2)]
     pub fn cuStreamWaitValue64_v2(
         stream: CUstream,
@@ -4689,7 +4689,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWaitValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 473, pointer = PFN_cuStreamWaitValue64_v2_ptsz)]
     pub fn cuStreamWaitValue64_v2_ptsz(
         stream: CUstream,
@@ -4700,7 +4700,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWriteValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 475, pointer = PFN_cuStreamWriteValue32_ptsz)]
     pub fn cuStreamWriteValue32_ptsz(
         stream: CUstream,
@@ -4712,7 +4712,7 @@ functions! {
     /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue32` calls it from 12.0. For `flags`, see
     /// [`CUstreamWriteValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 476, pointer = PFN_cuStreamWriteValue32_v2)]
     pub fn cuStreamWriteValue32_v2(
         stream: CUstream,
@@ -4723,7 +4723,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWriteValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 477, pointer = PFN_cuStreamWriteValue32_v2_ptsz)]
     pub fn cuStreamWriteValue32_v2_ptsz(
         stream: CUstream,
@@ -4734,7 +4734,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWriteValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 479, pointer = PFN_cuStreamWriteValue64_ptsz)]
     pub fn cuStreamWriteValue64_ptsz(
         stream: CUstream,
@@ -4746,7 +4746,7 @@ functions! {
     /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue64` calls it from 12.0. For `flags`, see
     /// [`CUstreamWriteValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 480, pointer = PFN_cuStreamWriteValue64_v2)]
     pub fn cuStreamWriteValue64_v2(
         stream: CUstream,
@@ -4757,7 +4757,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWriteValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 481, pointer = PFN_cuStreamWriteValue64_v2_ptsz)]
     pub fn cuStreamWriteValue64_v2_ptsz(
         stream: CUstream,
@@ -4768,25 +4768,25 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 523, pointer = PFN_cuThreadExchangeStreamCaptureMode)]
     pub fn cuThreadExchangeStreamCaptureMode(mode: *mut CUstreamCaptureMode) -> CUresult;
 
     /// Streams. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 552, pointer = PFN_cuStreamGetId)]
     pub fn cuStreamGetId(hStream: CUstream, streamId: *mut c_ulonglong) -> CUresult;
 
     /// Streams. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 553, pointer = PFN_cuStreamGetId_ptsz)]
     pub fn cuStreamGetId_ptsz(hStream: CUstream, streamId: *mut c_ulonglong) -> CUresult;
 
     /// Streams. Since CUDA 12.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 583, pointer = PFN_cuStreamBeginCaptureToGraph)]
     pub fn cuStreamBeginCaptureToGraph(
         hStream: CUstream,
@@ -4799,7 +4799,7 @@ functions! {
 
     /// Streams. Since CUDA 12.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 584, pointer = PFN_cuStreamBeginCaptureToGraph_ptsz)]
     pub fn cuStreamBeginCaptureToGraph_ptsz(
         hStream: CUstream,
@@ -4812,7 +4812,7 @@ functions! {
 
     /// Streams. Since CUDA 12.3. The name `cuStreamGetCaptureInfo` calls it from 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 585, pointer = PFN_cuStreamGetCaptureInfo_v3)]
     pub fn cuStreamGetCaptureInfo_v3(
         hStream: CUstream,
@@ -4826,7 +4826,7 @@ functions! {
 
     /// Streams. Since CUDA 12.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 586, pointer = PFN_cuStreamGetCaptureInfo_v3_ptsz)]
     pub fn cuStreamGetCaptureInfo_v3_ptsz(
         hStream: CUstream,
@@ -4841,7 +4841,7 @@ functions! {
     /// Streams. Since CUDA 12.3. The name `cuStreamUpdateCaptureDependencies` calls it from 13.0. For `flags`,
     /// see [`CUstreamUpdateCaptureDependencies_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 587, pointer = PFN_cuStreamUpdateCaptureDependencies_v2)]
     pub fn cuStreamUpdateCaptureDependencies_v2(
         hStream: CUstream,
@@ -4853,7 +4853,7 @@ functions! {
 
     /// Streams. Since CUDA 12.3. For `flags`, see [`CUstreamUpdateCaptureDependencies_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 588, pointer = PFN_cuStreamUpdateCaptureDependencies_v2_ptsz)]
     pub fn cuStreamUpdateCaptureDependencies_v2_ptsz(
         hStream: CUstream,
@@ -4865,31 +4865,31 @@ functions! {
 
     /// Streams. Since CUDA 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 615, pointer = PFN_cuStreamGetCtx_v2)]
     pub fn cuStreamGetCtx_v2(hStream: CUstream, pCtx: *mut CUcontext, pGreenCtx: *mut CUgreenCtx) -> CUresult;
 
     /// Streams. Since CUDA 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 616, pointer = PFN_cuStreamGetCtx_v2_ptsz)]
     pub fn cuStreamGetCtx_v2_ptsz(hStream: CUstream, pCtx: *mut CUcontext, pGreenCtx: *mut CUgreenCtx) -> CUresult;
 
     /// Streams. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 630, pointer = PFN_cuStreamGetDevice)]
     pub fn cuStreamGetDevice(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
     /// Streams. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 631, pointer = PFN_cuStreamGetDevice_ptsz)]
     pub fn cuStreamGetDevice_ptsz(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
     /// Streams. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 679, pointer = PFN_cuStreamBeginCaptureToCig)]
     pub fn cuStreamBeginCaptureToCig(
         hStream: CUstream,
@@ -4898,7 +4898,7 @@ functions! {
 
     /// Streams. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 680, pointer = PFN_cuStreamBeginCaptureToCig_ptsz)]
     pub fn cuStreamBeginCaptureToCig_ptsz(
         hStream: CUstream,
@@ -4907,19 +4907,19 @@ functions! {
 
     /// Streams. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 681, pointer = PFN_cuStreamEndCaptureToCig)]
     pub fn cuStreamEndCaptureToCig(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 682, pointer = PFN_cuStreamEndCaptureToCig_ptsz)]
     pub fn cuStreamEndCaptureToCig_ptsz(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 695, pointer = PFN_cuStreamBeginRecaptureToGraph)]
     pub fn cuStreamBeginRecaptureToGraph(
         hStream: CUstream,
@@ -4931,7 +4931,7 @@ functions! {
 
     /// Streams. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 696, pointer = PFN_cuStreamBeginRecaptureToGraph_ptsz)]
     pub fn cuStreamBeginRecaptureToGraph_ptsz(
         hStream: CUstream,
@@ -4945,7 +4945,7 @@ functions! {
 functions! {
     /// Tensor maps. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TENSOR__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 554, pointer = PFN_cuTensorMapEncodeIm2col)]
     pub fn cuTensorMapEncodeIm2col(
         tensorMap: *mut CUtensorMap,
@@ -4967,7 +4967,7 @@ functions! {
 
     /// Tensor maps. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TENSOR__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 555, pointer = PFN_cuTensorMapEncodeTiled)]
     pub fn cuTensorMapEncodeTiled(
         tensorMap: *mut CUtensorMap,
@@ -4986,13 +4986,13 @@ functions! {
 
     /// Tensor maps. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TENSOR__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 556, pointer = PFN_cuTensorMapReplaceAddress)]
     pub fn cuTensorMapReplaceAddress(tensorMap: *mut CUtensorMap, globalAddress: *mut c_void) -> CUresult;
 
     /// Tensor maps. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TENSOR__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 632, pointer = PFN_cuTensorMapEncodeIm2colWide)]
     pub fn cuTensorMapEncodeIm2colWide(
         tensorMap: *mut CUtensorMap,
@@ -5015,7 +5015,7 @@ functions! {
 
     /// Tensor maps. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TENSOR__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 706, pointer = PFN_cuTensorMapSetAllocationClass)]
     pub fn cuTensorMapSetAllocationClass(
         tensorMap: *mut CUtensorMap,
@@ -5027,37 +5027,37 @@ functions! {
 functions! {
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__SURFOBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[export(symbol = 482, pointer = PFN_cuSurfObjectCreate)]
     pub fn cuSurfObjectCreate(pSurfObject: *mut CUsurfObject, pResDesc: *const CUDA_RESOURCE_DESC) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__SURFOBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[export(symbol = 483, pointer = PFN_cuSurfObjectDestroy)]
     pub fn cuSurfObjectDestroy(surfObject: CUsurfObject) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__SURFOBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[export(symbol = 484, pointer = PFN_cuSurfObjectGetResourceDesc)]
     pub fn cuSurfObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, surfObject: CUsurfObject) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__SURFREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
     #[export(symbol = 485, pointer = PFN_cuSurfRefGetArray)]
     pub fn cuSurfRefGetArray(phArray: *mut CUarray, hSurfRef: CUsurfref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__SURFREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
     #[export(symbol = 486, pointer = PFN_cuSurfRefSetArray)]
     pub fn cuSurfRefSetArray(hSurfRef: CUsurfref, hArray: CUarray, Flags: c_uint) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXOBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 487, pointer = PFN_cuTexObjectCreate)]
     pub fn cuTexObjectCreate(
         pTexObject: *mut CUtexObject,
@@ -5068,19 +5068,19 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXOBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 488, pointer = PFN_cuTexObjectDestroy)]
     pub fn cuTexObjectDestroy(texObject: CUtexObject) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXOBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 489, pointer = PFN_cuTexObjectGetResourceDesc)]
     pub fn cuTexObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, texObject: CUtexObject) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXOBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 490, pointer = PFN_cuTexObjectGetResourceViewDesc)]
     pub fn cuTexObjectGetResourceViewDesc(
         pResViewDesc: *mut CUDA_RESOURCE_VIEW_DESC,
@@ -5089,49 +5089,49 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXOBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 491, pointer = PFN_cuTexObjectGetTextureDesc)]
     pub fn cuTexObjectGetTextureDesc(pTexDesc: *mut CUDA_TEXTURE_DESC, texObject: CUtexObject) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 492, pointer = PFN_cuTexRefCreate)]
     pub fn cuTexRefCreate(pTexRef: *mut CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 493, pointer = PFN_cuTexRefDestroy)]
     pub fn cuTexRefDestroy(hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 495, pointer = PFN_cuTexRefGetAddressMode)]
     pub fn cuTexRefGetAddressMode(pam: *mut CUaddress_mode, hTexRef: CUtexref, dim: c_int) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. The name `cuTexRefGetAddress` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 496, pointer = PFN_cuTexRefGetAddress_v2)]
     pub fn cuTexRefGetAddress_v2(pdptr: *mut CUdeviceptr, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 497, pointer = PFN_cuTexRefGetArray)]
     pub fn cuTexRefGetArray(phArray: *mut CUarray, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 498, pointer = PFN_cuTexRefGetBorderColor)]
     pub fn cuTexRefGetBorderColor(pBorderColor: *mut f32, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 499, pointer = PFN_cuTexRefGetFilterMode)]
     pub fn cuTexRefGetFilterMode(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult;
 
@@ -5139,13 +5139,13 @@ functions! {
     /// [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`], [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`],
     /// [`CU_TRSF_SEAMLESS_CUBEMAP`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 500, pointer = PFN_cuTexRefGetFlags)]
     pub fn cuTexRefGetFlags(pFlags: *mut c_uint, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 501, pointer = PFN_cuTexRefGetFormat)]
     pub fn cuTexRefGetFormat(
         pFormat: *mut CUarray_format,
@@ -5155,25 +5155,25 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 502, pointer = PFN_cuTexRefGetMaxAnisotropy)]
     pub fn cuTexRefGetMaxAnisotropy(pmaxAniso: *mut c_int, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 503, pointer = PFN_cuTexRefGetMipmapFilterMode)]
     pub fn cuTexRefGetMipmapFilterMode(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 504, pointer = PFN_cuTexRefGetMipmapLevelBias)]
     pub fn cuTexRefGetMipmapLevelBias(pbias: *mut f32, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 505, pointer = PFN_cuTexRefGetMipmapLevelClamp)]
     pub fn cuTexRefGetMipmapLevelClamp(
         pminMipmapLevelClamp: *mut f32,
@@ -5183,13 +5183,13 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 506, pointer = PFN_cuTexRefGetMipmappedArray)]
     pub fn cuTexRefGetMipmappedArray(phMipmappedArray: *mut CUmipmappedArray, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 509, pointer = PFN_cuTexRefSetAddress2D_v2)]
     pub fn cuTexRefSetAddress2D_v2(
         hTexRef: CUtexref,
@@ -5200,7 +5200,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. The name `cuTexRefSetAddress2D` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 510, pointer = PFN_cuTexRefSetAddress2D_v3)]
     pub fn cuTexRefSetAddress2D_v3(
         hTexRef: CUtexref,
@@ -5211,13 +5211,13 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 511, pointer = PFN_cuTexRefSetAddressMode)]
     pub fn cuTexRefSetAddressMode(hTexRef: CUtexref, dim: c_int, am: CUaddress_mode) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. The name `cuTexRefSetAddress` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 512, pointer = PFN_cuTexRefSetAddress_v2)]
     pub fn cuTexRefSetAddress_v2(
         ByteOffset: *mut usize,
@@ -5228,19 +5228,19 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. For `Flags`, see [`CU_TRSA_OVERRIDE_FORMAT`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 513, pointer = PFN_cuTexRefSetArray)]
     pub fn cuTexRefSetArray(hTexRef: CUtexref, hArray: CUarray, Flags: c_uint) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 514, pointer = PFN_cuTexRefSetBorderColor)]
     pub fn cuTexRefSetBorderColor(hTexRef: CUtexref, pBorderColor: *mut f32) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 515, pointer = PFN_cuTexRefSetFilterMode)]
     pub fn cuTexRefSetFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
@@ -5248,37 +5248,37 @@ functions! {
     /// [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`], [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`],
     /// [`CU_TRSF_SEAMLESS_CUBEMAP`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 516, pointer = PFN_cuTexRefSetFlags)]
     pub fn cuTexRefSetFlags(hTexRef: CUtexref, Flags: c_uint) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 517, pointer = PFN_cuTexRefSetFormat)]
     pub fn cuTexRefSetFormat(hTexRef: CUtexref, fmt: CUarray_format, NumPackedComponents: c_int) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 518, pointer = PFN_cuTexRefSetMaxAnisotropy)]
     pub fn cuTexRefSetMaxAnisotropy(hTexRef: CUtexref, maxAniso: c_uint) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 519, pointer = PFN_cuTexRefSetMipmapFilterMode)]
     pub fn cuTexRefSetMipmapFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 520, pointer = PFN_cuTexRefSetMipmapLevelBias)]
     pub fn cuTexRefSetMipmapLevelBias(hTexRef: CUtexref, bias: f32) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 521, pointer = PFN_cuTexRefSetMipmapLevelClamp)]
     pub fn cuTexRefSetMipmapLevelClamp(
         hTexRef: CUtexref,
@@ -5288,7 +5288,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. For `Flags`, see [`CU_TRSA_OVERRIDE_FORMAT`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 522, pointer = PFN_cuTexRefSetMipmappedArray)]
     pub fn cuTexRefSetMipmappedArray(
         hTexRef: CUtexref,
@@ -5300,7 +5300,7 @@ functions! {
 functions! {
     /// VDPAU. Since CUDA 11.8. For `flags`, see [`CUgraphicsMapResourceFlags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VDPAU.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 719, pointer = PFN_cuGraphicsVDPAURegisterOutputSurface)]
     pub fn cuGraphicsVDPAURegisterOutputSurface(
         pCudaResource: *mut CUgraphicsResource,
@@ -5310,7 +5310,7 @@ functions! {
 
     /// VDPAU. Since CUDA 11.8. For `flags`, see [`CUgraphicsMapResourceFlags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VDPAU.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 720, pointer = PFN_cuGraphicsVDPAURegisterVideoSurface)]
     pub fn cuGraphicsVDPAURegisterVideoSurface(
         pCudaResource: *mut CUgraphicsResource,
@@ -5320,7 +5320,7 @@ functions! {
 
     /// VDPAU. Since CUDA 11.8. The name `cuVDPAUCtxCreate` calls it. For `flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VDPAU.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 722, pointer = PFN_cuVDPAUCtxCreate_v2)]
     pub fn cuVDPAUCtxCreate_v2(
         pCtx: *mut CUcontext,
@@ -5332,7 +5332,7 @@ functions! {
 
     /// VDPAU. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VDPAU.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 723, pointer = PFN_cuVDPAUGetDevice)]
     pub fn cuVDPAUGetDevice(
         pDevice: *mut CUdevice,
@@ -5344,13 +5344,13 @@ functions! {
 functions! {
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 231, pointer = PFN_cuMemAddressFree)]
     pub fn cuMemAddressFree(ptr: CUdeviceptr, size: usize) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 232, pointer = PFN_cuMemAddressReserve)]
     pub fn cuMemAddressReserve(
         ptr: *mut CUdeviceptr,
@@ -5362,7 +5362,7 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 245, pointer = PFN_cuMemCreate)]
     pub fn cuMemCreate(
         handle: *mut CUmemGenericAllocationHandle,
@@ -5373,7 +5373,7 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 246, pointer = PFN_cuMemExportToShareableHandle)]
     pub fn cuMemExportToShareableHandle(
         shareableHandle: *mut c_void,
@@ -5384,13 +5384,13 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8. For `flags`, see [`CUmemAccess_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 252, pointer = PFN_cuMemGetAccess)]
     pub fn cuMemGetAccess(flags: *mut c_ulonglong, location: *const CUmemLocation, ptr: CUdeviceptr) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 255, pointer = PFN_cuMemGetAllocationGranularity)]
     pub fn cuMemGetAllocationGranularity(
         granularity: *mut usize,
@@ -5400,7 +5400,7 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 256, pointer = PFN_cuMemGetAllocationPropertiesFromHandle)]
     pub fn cuMemGetAllocationPropertiesFromHandle(
         prop: *mut CUmemAllocationProp,
@@ -5409,7 +5409,7 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 267, pointer = PFN_cuMemImportFromShareableHandle)]
     pub fn cuMemImportFromShareableHandle(
         handle: *mut CUmemGenericAllocationHandle,
@@ -5419,7 +5419,7 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 268, pointer = PFN_cuMemMap)]
     pub fn cuMemMap(
         ptr: CUdeviceptr,
@@ -5431,37 +5431,37 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 269, pointer = PFN_cuMemMapArrayAsync)]
     pub fn cuMemMapArrayAsync(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 270, pointer = PFN_cuMemMapArrayAsync_ptsz)]
     pub fn cuMemMapArrayAsync_ptsz(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 286, pointer = PFN_cuMemRelease)]
     pub fn cuMemRelease(handle: CUmemGenericAllocationHandle) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 287, pointer = PFN_cuMemRetainAllocationHandle)]
     pub fn cuMemRetainAllocationHandle(handle: *mut CUmemGenericAllocationHandle, addr: *mut c_void) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 288, pointer = PFN_cuMemSetAccess)]
     pub fn cuMemSetAccess(ptr: CUdeviceptr, size: usize, desc: *const CUmemAccessDesc, count: usize) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 289, pointer = PFN_cuMemUnmap)]
     pub fn cuMemUnmap(ptr: CUdeviceptr, size: usize) -> CUresult;
 }

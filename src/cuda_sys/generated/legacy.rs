@@ -10,43 +10,43 @@ use super::*;
 functions! {
     /// Contexts. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 13, pointer = PFN_cuCtxCreate)]
     pub fn cuCtxCreate(pctx: *mut CUcontext, flags: c_uint, dev: CUdevice) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 16, pointer = PFN_cuCtxDestroy)]
     pub fn cuCtxDestroy(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 30, pointer = PFN_cuCtxPopCurrent)]
     pub fn cuCtxPopCurrent(pctx: *mut CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 32, pointer = PFN_cuCtxPushCurrent)]
     pub fn cuCtxPushCurrent(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PRIMARY__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 63, pointer = PFN_cuDevicePrimaryCtxRelease)]
     pub fn cuDevicePrimaryCtxRelease(dev: CUdevice) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PRIMARY__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 65, pointer = PFN_cuDevicePrimaryCtxReset)]
     pub fn cuDevicePrimaryCtxReset(dev: CUdevice) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PRIMARY__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 68, pointer = PFN_cuDevicePrimaryCtxSetFlags)]
     pub fn cuDevicePrimaryCtxSetFlags(dev: CUdevice, flags: c_uint) -> CUresult;
 }
@@ -54,13 +54,13 @@ functions! {
 functions! {
     /// Devices. Since CUDA 11.8. The name `cuDeviceGetUuid` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 59, pointer = PFN_cuDeviceGetUuid)]
     pub fn cuDeviceGetUuid(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 72, pointer = PFN_cuDeviceTotalMem)]
     pub fn cuDeviceTotalMem(bytes: *mut c_uint, dev: CUdevice) -> CUresult;
 }
@@ -68,13 +68,13 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 76, pointer = PFN_cuEventDestroy)]
     pub fn cuEventDestroy(hEvent: CUevent) -> CUresult;
 
     /// Events. Since CUDA 11.8. The name `cuEventElapsedTime` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 78, pointer = PFN_cuEventElapsedTime)]
     pub fn cuEventElapsedTime(pMilliseconds: *mut f32, hStart: CUevent, hEnd: CUevent) -> CUresult;
 }
@@ -82,7 +82,7 @@ functions! {
 functions! {
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 194, pointer = PFN_cuGraphicsResourceGetMappedPointer)]
     pub fn cuGraphicsResourceGetMappedPointer(
         pDevPtr: *mut CUdeviceptr_v1,
@@ -92,7 +92,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. For `flags`, see [`CUgraphicsMapResourceFlags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPHICS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 196, pointer = PFN_cuGraphicsResourceSetMapFlags)]
     pub fn cuGraphicsResourceSetMapFlags(resource: CUgraphicsResource, flags: c_uint) -> CUresult;
 }
@@ -100,7 +100,7 @@ functions! {
 functions! {
     /// Graphs. Since CUDA 11.8. The name `cuGraphAddDependencies` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 117, pointer = PFN_cuGraphAddDependencies)]
     pub fn cuGraphAddDependencies(
         hGraph: CUgraph,
@@ -111,7 +111,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphAddKernelNode` calls it before 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 124, pointer = PFN_cuGraphAddKernelNode)]
     pub fn cuGraphAddKernelNode(
         phGraphNode: *mut CUgraphNode,
@@ -123,7 +123,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphExecKernelNodeSetParams` calls it before 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 149, pointer = PFN_cuGraphExecKernelNodeSetParams)]
     pub fn cuGraphExecKernelNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -133,7 +133,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphExecUpdate` calls it before 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 152, pointer = PFN_cuGraphExecUpdate)]
     pub fn cuGraphExecUpdate(
         hGraphExec: CUgraphExec,
@@ -144,7 +144,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphGetEdges` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 157, pointer = PFN_cuGraphGetEdges)]
     pub fn cuGraphGetEdges(
         hGraph: CUgraph,
@@ -155,7 +155,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 162, pointer = PFN_cuGraphInstantiate)]
     pub fn cuGraphInstantiate(
         phGraphExec: *mut CUgraphExec,
@@ -167,13 +167,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphKernelNodeGetParams` calls it before 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 167, pointer = PFN_cuGraphKernelNodeGetParams)]
     pub fn cuGraphKernelNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_KERNEL_NODE_PARAMS_v1) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphKernelNodeSetParams` calls it before 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 169, pointer = PFN_cuGraphKernelNodeSetParams)]
     pub fn cuGraphKernelNodeSetParams(
         hNode: CUgraphNode,
@@ -182,7 +182,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphNodeGetDependencies` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 179, pointer = PFN_cuGraphNodeGetDependencies)]
     pub fn cuGraphNodeGetDependencies(
         hNode: CUgraphNode,
@@ -192,7 +192,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphNodeGetDependentNodes` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 180, pointer = PFN_cuGraphNodeGetDependentNodes)]
     pub fn cuGraphNodeGetDependentNodes(
         hNode: CUgraphNode,
@@ -202,7 +202,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphRemoveDependencies` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 185, pointer = PFN_cuGraphRemoveDependencies)]
     pub fn cuGraphRemoveDependencies(
         hGraph: CUgraph,
@@ -213,7 +213,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.2. The name `cuGraphAddNode` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 568, pointer = PFN_cuGraphAddNode)]
     pub fn cuGraphAddNode(
         phGraphNode: *mut CUgraphNode,
@@ -227,55 +227,55 @@ functions! {
 functions! {
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 0, pointer = PFN_cuArray3DCreate)]
     pub fn cuArray3DCreate(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 2, pointer = PFN_cuArray3DGetDescriptor)]
     pub fn cuArray3DGetDescriptor(pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR_v1, hArray: CUarray) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 4, pointer = PFN_cuArrayCreate)]
     pub fn cuArrayCreate(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 7, pointer = PFN_cuArrayGetDescriptor)]
     pub fn cuArrayGetDescriptor(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR_v1, hArray: CUarray) -> CUresult;
 
     /// Memory. Since CUDA 11.8. For `Flags`, see [`CUipcMem_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 209, pointer = PFN_cuIpcOpenMemHandle)]
     pub fn cuIpcOpenMemHandle(pdptr: *mut CUdeviceptr, handle: CUipcMemHandle, Flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemAdvise` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 233, pointer = PFN_cuMemAdvise)]
     pub fn cuMemAdvise(devPtr: CUdeviceptr, count: usize, advice: CUmem_advise, device: CUdevice) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 234, pointer = PFN_cuMemAlloc)]
     pub fn cuMemAlloc(dptr: *mut CUdeviceptr_v1, bytesize: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 239, pointer = PFN_cuMemAllocHost)]
     pub fn cuMemAllocHost(pp: *mut *mut c_void, bytesize: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 242, pointer = PFN_cuMemAllocPitch)]
     pub fn cuMemAllocPitch(
         dptr: *mut CUdeviceptr_v1,
@@ -287,38 +287,38 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 247, pointer = PFN_cuMemFree)]
     pub fn cuMemFree(dptr: CUdeviceptr_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 253, pointer = PFN_cuMemGetAddressRange)]
     pub fn cuMemGetAddressRange(pbase: *mut CUdeviceptr_v1, psize: *mut c_uint, dptr: CUdeviceptr_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 258, pointer = PFN_cuMemGetInfo)]
     pub fn cuMemGetInfo(free: *mut c_uint, total: *mut c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 261, pointer = PFN_cuMemHostGetDevicePointer)]
     pub fn cuMemHostGetDevicePointer(pdptr: *mut CUdeviceptr_v1, p: *mut c_void, Flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8. For `Flags`, see [`CU_MEMHOSTREGISTER_PORTABLE`],
     /// [`CU_MEMHOSTREGISTER_DEVICEMAP`], [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 264, pointer = PFN_cuMemHostRegister)]
     pub fn cuMemHostRegister(p: *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemPrefetchAsync` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 282, pointer = PFN_cuMemPrefetchAsync)]
     pub fn cuMemPrefetchAsync(
         devPtr: CUdeviceptr,
@@ -329,37 +329,37 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 291, pointer = PFN_cuMemcpy2D)]
     pub fn cuMemcpy2D(pCopy: *const CUDA_MEMCPY2D_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 292, pointer = PFN_cuMemcpy2DAsync)]
     pub fn cuMemcpy2DAsync(pCopy: *const CUDA_MEMCPY2D_v1, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 295, pointer = PFN_cuMemcpy2DUnaligned)]
     pub fn cuMemcpy2DUnaligned(pCopy: *const CUDA_MEMCPY2D_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 300, pointer = PFN_cuMemcpy3D)]
     pub fn cuMemcpy3D(pCopy: *const CUDA_MEMCPY3D_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 301, pointer = PFN_cuMemcpy3DAsync)]
     pub fn cuMemcpy3DAsync(pCopy: *const CUDA_MEMCPY3D_v1, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 312, pointer = PFN_cuMemcpyAtoA)]
     pub fn cuMemcpyAtoA(
         dstArray: CUarray,
@@ -371,7 +371,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 315, pointer = PFN_cuMemcpyAtoD)]
     pub fn cuMemcpyAtoD(
         dstDevice: CUdeviceptr_v1,
@@ -382,13 +382,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 318, pointer = PFN_cuMemcpyAtoH)]
     pub fn cuMemcpyAtoH(dstHost: *mut c_void, srcArray: CUarray, srcOffset: c_uint, ByteCount: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 319, pointer = PFN_cuMemcpyAtoHAsync)]
     pub fn cuMemcpyAtoHAsync(
         dstHost: *mut c_void,
@@ -400,7 +400,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 324, pointer = PFN_cuMemcpyDtoA)]
     pub fn cuMemcpyDtoA(
         dstArray: CUarray,
@@ -411,13 +411,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 327, pointer = PFN_cuMemcpyDtoD)]
     pub fn cuMemcpyDtoD(dstDevice: CUdeviceptr_v1, srcDevice: CUdeviceptr_v1, ByteCount: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 328, pointer = PFN_cuMemcpyDtoDAsync)]
     pub fn cuMemcpyDtoDAsync(
         dstDevice: CUdeviceptr_v1,
@@ -428,13 +428,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 333, pointer = PFN_cuMemcpyDtoH)]
     pub fn cuMemcpyDtoH(dstHost: *mut c_void, srcDevice: CUdeviceptr_v1, ByteCount: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 334, pointer = PFN_cuMemcpyDtoHAsync)]
     pub fn cuMemcpyDtoHAsync(
         dstHost: *mut c_void,
@@ -445,7 +445,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 339, pointer = PFN_cuMemcpyHtoA)]
     pub fn cuMemcpyHtoA(
         dstArray: CUarray,
@@ -456,7 +456,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 340, pointer = PFN_cuMemcpyHtoAAsync)]
     pub fn cuMemcpyHtoAAsync(
         dstArray: CUarray,
@@ -468,13 +468,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 345, pointer = PFN_cuMemcpyHtoD)]
     pub fn cuMemcpyHtoD(dstDevice: CUdeviceptr_v1, srcHost: *const c_void, ByteCount: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 346, pointer = PFN_cuMemcpyHtoDAsync)]
     pub fn cuMemcpyHtoDAsync(
         dstDevice: CUdeviceptr_v1,
@@ -485,13 +485,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 356, pointer = PFN_cuMemsetD16)]
     pub fn cuMemsetD16(dstDevice: CUdeviceptr_v1, us: c_ushort, N: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 361, pointer = PFN_cuMemsetD2D16)]
     pub fn cuMemsetD2D16(
         dstDevice: CUdeviceptr_v1,
@@ -503,7 +503,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 366, pointer = PFN_cuMemsetD2D32)]
     pub fn cuMemsetD2D32(
         dstDevice: CUdeviceptr_v1,
@@ -515,7 +515,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 371, pointer = PFN_cuMemsetD2D8)]
     pub fn cuMemsetD2D8(
         dstDevice: CUdeviceptr_v1,
@@ -527,19 +527,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 376, pointer = PFN_cuMemsetD32)]
     pub fn cuMemsetD32(dstDevice: CUdeviceptr_v1, ui: c_uint, N: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 381, pointer = PFN_cuMemsetD8)]
     pub fn cuMemsetD8(dstDevice: CUdeviceptr_v1, uc: c_uchar, N: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 12.8. The name `cuMemcpy3DBatchAsync` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 626, pointer = PFN_cuMemcpy3DBatchAsync)]
     pub fn cuMemcpy3DBatchAsync(
         numOps: usize,
@@ -551,7 +551,7 @@ functions! {
 
     /// Memory. Since CUDA 12.8. The name `cuMemcpyBatchAsync` calls it before 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 628, pointer = PFN_cuMemcpyBatchAsync)]
     pub fn cuMemcpyBatchAsync(
         dsts: *mut CUdeviceptr,
@@ -569,7 +569,7 @@ functions! {
 functions! {
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 223, pointer = PFN_cuLinkAddData)]
     pub fn cuLinkAddData(
         state: CUlinkState,
@@ -584,7 +584,7 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 225, pointer = PFN_cuLinkAddFile)]
     pub fn cuLinkAddFile(
         state: CUlinkState,
@@ -597,7 +597,7 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 228, pointer = PFN_cuLinkCreate)]
     pub fn cuLinkCreate(
         numOptions: c_uint,
@@ -608,7 +608,7 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MODULE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 392, pointer = PFN_cuModuleGetGlobal)]
     pub fn cuModuleGetGlobal(
         dptr: *mut CUdeviceptr_v1,
@@ -621,13 +621,13 @@ functions! {
 functions! {
     /// OpenGL. Since CUDA 11.8. For `Flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 95, pointer = PFN_cuGLCtxCreate)]
     pub fn cuGLCtxCreate(pCtx: *mut CUcontext, Flags: c_uint, device: CUdevice) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 97, pointer = PFN_cuGLGetDevices)]
     pub fn cuGLGetDevices(
         pCudaDeviceCount: *mut c_uint,
@@ -638,13 +638,13 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 100, pointer = PFN_cuGLMapBufferObject)]
     pub fn cuGLMapBufferObject(dptr: *mut CUdeviceptr_v1, size: *mut c_uint, buffer: GLuint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GL__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 101, pointer = PFN_cuGLMapBufferObjectAsync)]
     pub fn cuGLMapBufferObjectAsync(
         dptr: *mut CUdeviceptr_v1,
@@ -660,7 +660,7 @@ functions! {
     /// the result through. The name `cuGetProcAddress` calls it before 12.0. For `flags`, see
     /// [`CUdriverProcAddress_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DRIVER__ENTRY__POINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 114, pointer = PFN_cuGetProcAddress)]
     pub fn cuGetProcAddress(
         symbol: *const c_char,
@@ -673,7 +673,7 @@ functions! {
 functions! {
     /// Streams. Since CUDA 11.8. The name `cuStreamBatchMemOp` calls it before 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 426, pointer = PFN_cuStreamBatchMemOp)]
     pub fn cuStreamBatchMemOp(
         stream: CUstream,
@@ -684,19 +684,19 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 430, pointer = PFN_cuStreamBeginCapture)]
     pub fn cuStreamBeginCapture(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 438, pointer = PFN_cuStreamDestroy)]
     pub fn cuStreamDestroy(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamGetCaptureInfo` calls it before 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 444, pointer = PFN_cuStreamGetCaptureInfo)]
     pub fn cuStreamGetCaptureInfo(
         hStream: CUstream,
@@ -707,7 +707,7 @@ functions! {
     /// Streams. Since CUDA 11.8. The name `cuStreamUpdateCaptureDependencies` calls it before 13.0. For `flags`,
     /// see [`CUstreamUpdateCaptureDependencies_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 462, pointer = PFN_cuStreamUpdateCaptureDependencies)]
     pub fn cuStreamUpdateCaptureDependencies(
         hStream: CUstream,
@@ -719,28 +719,28 @@ functions! {
     /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue32` calls it before 12.0. For `flags`, see
     /// [`CUstreamWaitValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 466, pointer = PFN_cuStreamWaitValue32)]
     pub fn cuStreamWaitValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue64` calls it before 12.0. For `flags`, see
     /// [`CUstreamWaitValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 470, pointer = PFN_cuStreamWaitValue64)]
     pub fn cuStreamWaitValue64(stream: CUstream, addr: CUdeviceptr, value: cuuint64_t, flags: c_uint) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue32` calls it before 12.0. For `flags`, see
     /// [`CUstreamWriteValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 474, pointer = PFN_cuStreamWriteValue32)]
     pub fn cuStreamWriteValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue64` calls it before 12.0. For `flags`, see
     /// [`CUstreamWriteValue_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 478, pointer = PFN_cuStreamWriteValue64)]
     pub fn cuStreamWriteValue64(stream: CUstream, addr: CUdeviceptr, value: cuuint64_t, flags: c_uint) -> CUresult;
 }
@@ -748,13 +748,13 @@ functions! {
 functions! {
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 494, pointer = PFN_cuTexRefGetAddress)]
     pub fn cuTexRefGetAddress(pdptr: *mut CUdeviceptr_v1, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 507, pointer = PFN_cuTexRefSetAddress)]
     pub fn cuTexRefSetAddress(
         ByteOffset: *mut c_uint,
@@ -765,7 +765,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 508, pointer = PFN_cuTexRefSetAddress2D)]
     pub fn cuTexRefSetAddress2D(
         hTexRef: CUtexref,
@@ -778,7 +778,7 @@ functions! {
 functions! {
     /// VDPAU. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VDPAU.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 721, pointer = PFN_cuVDPAUCtxCreate)]
     pub fn cuVDPAUCtxCreate(
         pCtx: *mut CUcontext,

@@ -310,7 +310,7 @@ pub use super::cuVDPAUCtxCreate_v2 as cuVDPAUCtxCreate;
 forwarders! {
     /// Calls the export [`cuCtxCreate_v2`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[deprecated(
         note = "this calls `cuCtxCreate_v2`, but in C it means `cuCtxCreate_v4` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -320,7 +320,7 @@ forwarders! {
 
     /// Calls the export [`cuGraphInstantiate_v2`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphInstantiate_v2`, but in C it means `cuGraphInstantiateWithFlags` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -336,7 +336,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuDeviceGetUuid`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[deprecated(
         note = "this calls `cuDeviceGetUuid`, but in C it means `cuDeviceGetUuid_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -346,7 +346,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuMemPrefetchAsync`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[deprecated(
         note = "this calls `cuMemPrefetchAsync`, but in C it means `cuMemPrefetchAsync_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -361,7 +361,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuMemAdvise`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[deprecated(
         note = "this calls `cuMemAdvise`, but in C it means `cuMemAdvise_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -371,7 +371,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuStreamGetCaptureInfo`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[deprecated(
         note = "this calls `cuStreamGetCaptureInfo`, but in C it means `cuStreamGetCaptureInfo_v2` from CUDA 12.0, `cuStreamGetCaptureInfo_v3` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -385,7 +385,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuStreamUpdateCaptureDependencies`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[deprecated(
         note = "this calls `cuStreamUpdateCaptureDependencies`, but in C it means `cuStreamUpdateCaptureDependencies_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -400,7 +400,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuEventElapsedTime`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[deprecated(
         note = "this calls `cuEventElapsedTime`, but in C it means `cuEventElapsedTime_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -410,7 +410,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuStreamWaitValue32`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
         note = "this calls `cuStreamWaitValue32`, but in C it means `cuStreamWaitValue32_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -420,7 +420,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuStreamWaitValue64`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
         note = "this calls `cuStreamWaitValue64`, but in C it means `cuStreamWaitValue64_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -430,7 +430,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuStreamWriteValue32`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
         note = "this calls `cuStreamWriteValue32`, but in C it means `cuStreamWriteValue32_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -440,7 +440,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuStreamWriteValue64`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
         note = "this calls `cuStreamWriteValue64`, but in C it means `cuStreamWriteValue64_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -450,7 +450,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuStreamBatchMemOp`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEMOP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
         note = "this calls `cuStreamBatchMemOp`, but in C it means `cuStreamBatchMemOp_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -465,7 +465,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphAddKernelNode`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphAddKernelNode`, but in C it means `cuGraphAddKernelNode_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -481,7 +481,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphKernelNodeGetParams`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphKernelNodeGetParams`, but in C it means `cuGraphKernelNodeGetParams_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -491,7 +491,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphKernelNodeSetParams`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphKernelNodeSetParams`, but in C it means `cuGraphKernelNodeSetParams_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -504,7 +504,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphGetEdges`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphGetEdges`, but in C it means `cuGraphGetEdges_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -519,7 +519,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphNodeGetDependencies`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphNodeGetDependencies`, but in C it means `cuGraphNodeGetDependencies_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -533,7 +533,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphNodeGetDependentNodes`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphNodeGetDependentNodes`, but in C it means `cuGraphNodeGetDependentNodes_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -547,7 +547,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphAddDependencies`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphAddDependencies`, but in C it means `cuGraphAddDependencies_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -562,7 +562,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphRemoveDependencies`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphRemoveDependencies`, but in C it means `cuGraphRemoveDependencies_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -577,7 +577,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphExecKernelNodeSetParams`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphExecKernelNodeSetParams`, but in C it means `cuGraphExecKernelNodeSetParams_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -591,7 +591,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphExecUpdate`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphExecUpdate`, but in C it means `cuGraphExecUpdate_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -606,7 +606,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGetProcAddress`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__DRIVER__ENTRY__POINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[deprecated(
         note = "this calls `cuGetProcAddress`, but in C it means `cuGetProcAddress_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -621,7 +621,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphAddNode`]. Since CUDA 12.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphAddNode`, but in C it means `cuGraphAddNode_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -637,7 +637,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuMemcpyBatchAsync`]. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[deprecated(
         note = "this calls `cuMemcpyBatchAsync`, but in C it means `cuMemcpyBatchAsync_v2` from CUDA 13.0; use a versioned name or a release module",
     )]
@@ -657,7 +657,7 @@ forwarders! {
 
     /// Calls the export [`legacy::cuMemcpy3DBatchAsync`]. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[deprecated(
         note = "this calls `cuMemcpy3DBatchAsync`, but in C it means `cuMemcpy3DBatchAsync_v2` from CUDA 13.0; use a versioned name or a release module",
     )]

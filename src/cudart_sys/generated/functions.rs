@@ -5,7 +5,7 @@ use super::*;
 functions! {
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 22, pointer = PFN_cudaDeviceFlushGPUDirectRDMAWrites)]
     pub fn cudaDeviceFlushGPUDirectRDMAWrites(
         target: cudaFlushGPUDirectRDMAWritesTarget,
@@ -14,43 +14,43 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 23, pointer = PFN_cudaDeviceGetAttribute)]
     pub fn cudaDeviceGetAttribute(value: *mut c_int, attr: cudaDeviceAttr, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 24, pointer = PFN_cudaDeviceGetByPCIBusId)]
     pub fn cudaDeviceGetByPCIBusId(device: *mut c_int, pciBusId: *const c_char) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 25, pointer = PFN_cudaDeviceGetCacheConfig)]
     pub fn cudaDeviceGetCacheConfig(pCacheConfig: *mut cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 26, pointer = PFN_cudaDeviceGetDefaultMemPool)]
     pub fn cudaDeviceGetDefaultMemPool(memPool: *mut cudaMemPool_t, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 28, pointer = PFN_cudaDeviceGetLimit)]
     pub fn cudaDeviceGetLimit(pValue: *mut usize, limit: cudaLimit) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 29, pointer = PFN_cudaDeviceGetMemPool)]
     pub fn cudaDeviceGetMemPool(memPool: *mut cudaMemPool_t, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 30, pointer = PFN_cudaDeviceGetNvSciSyncAttributes)]
     pub fn cudaDeviceGetNvSciSyncAttributes(
         nvSciSyncAttrList: *mut c_void,
@@ -60,7 +60,7 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 31, pointer = PFN_cudaDeviceGetP2PAttribute)]
     pub fn cudaDeviceGetP2PAttribute(
         value: *mut c_int,
@@ -71,19 +71,19 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 32, pointer = PFN_cudaDeviceGetPCIBusId)]
     pub fn cudaDeviceGetPCIBusId(pciBusId: *mut c_char, len: c_int, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
     #[export(symbol = 33, pointer = PFN_cudaDeviceGetSharedMemConfig)]
     pub fn cudaDeviceGetSharedMemConfig(pConfig: *mut cudaSharedMemConfig) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 34, pointer = PFN_cudaDeviceGetStreamPriorityRange)]
     pub fn cudaDeviceGetStreamPriorityRange(
         leastPriority: *mut c_int,
@@ -92,7 +92,7 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 35, pointer = PFN_cudaDeviceGetTexture1DLinearMaxWidth)]
     pub fn cudaDeviceGetTexture1DLinearMaxWidth(
         maxWidthInElements: *mut usize,
@@ -102,85 +102,85 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 37, pointer = PFN_cudaDeviceReset)]
     pub fn cudaDeviceReset() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 38, pointer = PFN_cudaDeviceSetCacheConfig)]
     pub fn cudaDeviceSetCacheConfig(cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 40, pointer = PFN_cudaDeviceSetLimit)]
     pub fn cudaDeviceSetLimit(limit: cudaLimit, value: usize) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 41, pointer = PFN_cudaDeviceSetMemPool)]
     pub fn cudaDeviceSetMemPool(device: c_int, memPool: cudaMemPool_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
     #[export(symbol = 42, pointer = PFN_cudaDeviceSetSharedMemConfig)]
     pub fn cudaDeviceSetSharedMemConfig(config: cudaSharedMemConfig) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 43, pointer = PFN_cudaDeviceSynchronize)]
     pub fn cudaDeviceSynchronize() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 68, pointer = PFN_cudaGetDevice)]
     pub fn cudaGetDevice(device: *mut c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 69, pointer = PFN_cudaGetDeviceCount)]
     pub fn cudaGetDeviceCount(count: *mut c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 70, pointer = PFN_cudaGetDeviceFlags)]
     pub fn cudaGetDeviceFlags(flags: *mut c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 182, pointer = PFN_cudaIpcCloseMemHandle)]
     pub fn cudaIpcCloseMemHandle(devPtr: *mut c_void) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 183, pointer = PFN_cudaIpcGetEventHandle)]
     pub fn cudaIpcGetEventHandle(handle: *mut cudaIpcEventHandle_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 184, pointer = PFN_cudaIpcGetMemHandle)]
     pub fn cudaIpcGetMemHandle(handle: *mut cudaIpcMemHandle_t, devPtr: *mut c_void) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 185, pointer = PFN_cudaIpcOpenEventHandle)]
     pub fn cudaIpcOpenEventHandle(event: *mut cudaEvent_t, handle: cudaIpcEventHandle_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 186, pointer = PFN_cudaIpcOpenMemHandle)]
     pub fn cudaIpcOpenMemHandle(
         devPtr: *mut *mut c_void,
@@ -190,73 +190,73 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 296, pointer = PFN_cudaSetDevice)]
     pub fn cudaSetDevice(device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 4.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 297, pointer = PFN_cudaSetDeviceFlags)]
     pub fn cudaSetDeviceFlags(flags: c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 300, pointer = PFN_cudaSetValidDevices)]
     pub fn cudaSetValidDevices(device_arr: *mut c_int, len: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 339, pointer = PFN_cudaThreadExit)]
     pub fn cudaThreadExit() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 340, pointer = PFN_cudaThreadGetCacheConfig)]
     pub fn cudaThreadGetCacheConfig(pCacheConfig: *mut cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 341, pointer = PFN_cudaThreadGetLimit)]
     pub fn cudaThreadGetLimit(pValue: *mut usize, limit: cudaLimit) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 342, pointer = PFN_cudaThreadSetCacheConfig)]
     pub fn cudaThreadSetCacheConfig(cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 343, pointer = PFN_cudaThreadSetLimit)]
     pub fn cudaThreadSetLimit(limit: cudaLimit, value: usize) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 344, pointer = PFN_cudaThreadSynchronize)]
     pub fn cudaThreadSynchronize() -> cudaError_t;
 
     /// Devices. Since CUDA 12.0. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 351, pointer = PFN_cudaGetDeviceProperties_v2, majors = [12])]
     pub fn cudaGetDeviceProperties_v2(prop: *mut v11::cudaDeviceProp, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 355, pointer = PFN_cudaInitDevice)]
     pub fn cudaInitDevice(device: c_int, deviceFlags: c_uint, flags: c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 380, pointer = PFN_cudaDeviceRegisterAsyncNotification)]
     pub fn cudaDeviceRegisterAsyncNotification(
         device: c_int,
@@ -267,7 +267,7 @@ functions! {
 
     /// Devices. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 381, pointer = PFN_cudaDeviceUnregisterAsyncNotification)]
     pub fn cudaDeviceUnregisterAsyncNotification(
         device: c_int,
@@ -276,7 +276,7 @@ functions! {
 
     /// Devices. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 402, pointer = PFN_cudaDeviceGetHostAtomicCapabilities)]
     pub fn cudaDeviceGetHostAtomicCapabilities(
         capabilities: *mut c_uint,
@@ -287,7 +287,7 @@ functions! {
 
     /// Devices. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 403, pointer = PFN_cudaDeviceGetP2PAtomicCapabilities)]
     pub fn cudaDeviceGetP2PAtomicCapabilities(
         capabilities: *mut c_uint,
@@ -302,38 +302,38 @@ functions! {
     /// Errors and logs. Since CUDA 11.8. If it cannot be called, it still gives the status's name, and never
     /// null.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__ERROR.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
     #[export(symbol = 74, pointer = PFN_cudaGetErrorName, otherwise = name(error), then = unless_null(error))]
     pub fn cudaGetErrorName(error: cudaError_t) -> *const c_char;
 
     /// Errors and logs. Since CUDA 11.8. If it cannot be called, it still gives the status's name, and never
     /// null.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__ERROR.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
     #[export(symbol = 75, pointer = PFN_cudaGetErrorString, otherwise = name(error), then = unless_null(error))]
     pub fn cudaGetErrorString(error: cudaError_t) -> *const c_char;
 
     /// Errors and logs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__ERROR.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
     #[export(symbol = 78, pointer = PFN_cudaGetLastError)]
     pub fn cudaGetLastError() -> cudaError_t;
 
     /// Errors and logs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__ERROR.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
     #[export(symbol = 290, pointer = PFN_cudaPeekAtLastError)]
     pub fn cudaPeekAtLastError() -> cudaError_t;
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 404, pointer = PFN_cudaLogsCurrent)]
     pub fn cudaLogsCurrent(iterator_out: *mut cudaLogIterator, flags: c_uint) -> cudaError_t;
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 405, pointer = PFN_cudaLogsDumpToFile)]
     pub fn cudaLogsDumpToFile(
         iterator: *mut cudaLogIterator,
@@ -343,7 +343,7 @@ functions! {
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 406, pointer = PFN_cudaLogsDumpToMemory)]
     pub fn cudaLogsDumpToMemory(
         iterator: *mut cudaLogIterator,
@@ -354,7 +354,7 @@ functions! {
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 407, pointer = PFN_cudaLogsRegisterCallback)]
     pub fn cudaLogsRegisterCallback(
         callbackFunc: cudaLogsCallback_t,
@@ -364,7 +364,7 @@ functions! {
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LOGS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 408, pointer = PFN_cudaLogsUnregisterCallback)]
     pub fn cudaLogsUnregisterCallback(callback: cudaLogsCallbackHandle) -> cudaError_t;
 }
@@ -372,67 +372,67 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 45, pointer = PFN_cudaEventCreate)]
     pub fn cudaEventCreate(event: *mut cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 46, pointer = PFN_cudaEventCreateWithFlags)]
     pub fn cudaEventCreateWithFlags(event: *mut cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 47, pointer = PFN_cudaEventDestroy)]
     pub fn cudaEventDestroy(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 48, pointer = PFN_cudaEventElapsedTime)]
     pub fn cudaEventElapsedTime(ms: *mut f32, start: cudaEvent_t, end: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 49, pointer = PFN_cudaEventQuery)]
     pub fn cudaEventQuery(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 50, pointer = PFN_cudaEventRecord)]
     pub fn cudaEventRecord(event: cudaEvent_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 51, pointer = PFN_cudaEventRecordWithFlags)]
     pub fn cudaEventRecordWithFlags(event: cudaEvent_t, stream: cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 52, pointer = PFN_cudaEventRecordWithFlags_ptsz)]
     pub fn cudaEventRecordWithFlags_ptsz(event: cudaEvent_t, stream: cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 53, pointer = PFN_cudaEventRecord_ptsz)]
     pub fn cudaEventRecord_ptsz(event: cudaEvent_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 54, pointer = PFN_cudaEventSynchronize)]
     pub fn cudaEventSynchronize(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 12.8. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EVENT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 385, pointer = PFN_cudaEventElapsedTime_v2)]
     pub fn cudaEventElapsedTime_v2(ms: *mut f32, start: cudaEvent_t, end: cudaEvent_t) -> cudaError_t;
 }
@@ -440,7 +440,7 @@ functions! {
 functions! {
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 422, pointer = PFN_cudaDevResourceGenerateDesc)]
     pub fn cudaDevResourceGenerateDesc(
         phDesc: *mut cudaDevResourceDesc_t,
@@ -450,7 +450,7 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 423, pointer = PFN_cudaDevSmResourceSplit)]
     pub fn cudaDevSmResourceSplit(
         result: *mut cudaDevResource,
@@ -463,7 +463,7 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 424, pointer = PFN_cudaDevSmResourceSplitByCount)]
     pub fn cudaDevSmResourceSplitByCount(
         result: *mut cudaDevResource,
@@ -476,7 +476,7 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 425, pointer = PFN_cudaDeviceGetDevResource)]
     pub fn cudaDeviceGetDevResource(
         device: c_int,
@@ -486,19 +486,19 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 426, pointer = PFN_cudaDeviceGetExecutionCtx)]
     pub fn cudaDeviceGetExecutionCtx(ctx: *mut cudaExecutionContext_t, device: c_int) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 427, pointer = PFN_cudaExecutionCtxDestroy)]
     pub fn cudaExecutionCtxDestroy(ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 428, pointer = PFN_cudaExecutionCtxGetDevResource)]
     pub fn cudaExecutionCtxGetDevResource(
         ctx: cudaExecutionContext_t,
@@ -508,25 +508,25 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 429, pointer = PFN_cudaExecutionCtxGetDevice)]
     pub fn cudaExecutionCtxGetDevice(device: *mut c_int, ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 430, pointer = PFN_cudaExecutionCtxGetId)]
     pub fn cudaExecutionCtxGetId(ctx: cudaExecutionContext_t, ctxId: *mut c_ulonglong) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 431, pointer = PFN_cudaExecutionCtxRecordEvent)]
     pub fn cudaExecutionCtxRecordEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 432, pointer = PFN_cudaExecutionCtxStreamCreate)]
     pub fn cudaExecutionCtxStreamCreate(
         phStream: *mut cudaStream_t,
@@ -537,19 +537,19 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 433, pointer = PFN_cudaExecutionCtxSynchronize)]
     pub fn cudaExecutionCtxSynchronize(ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 434, pointer = PFN_cudaExecutionCtxWaitEvent)]
     pub fn cudaExecutionCtxWaitEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 441, pointer = PFN_cudaGreenCtxCreate)]
     pub fn cudaGreenCtxCreate(
         phCtx: *mut cudaExecutionContext_t,
@@ -560,7 +560,7 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 442, pointer = PFN_cudaStreamGetDevResource)]
     pub fn cudaStreamGetDevResource(
         hStream: cudaStream_t,
@@ -570,7 +570,7 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 443, pointer = PFN_cudaStreamGetDevResource_ptsz)]
     pub fn cudaStreamGetDevResource_ptsz(
         hStream: cudaStream_t,
@@ -582,19 +582,19 @@ functions! {
 functions! {
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 15, pointer = PFN_cudaDestroyExternalMemory)]
     pub fn cudaDestroyExternalMemory(extMem: cudaExternalMemory_t) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 16, pointer = PFN_cudaDestroyExternalSemaphore)]
     pub fn cudaDestroyExternalSemaphore(extSem: cudaExternalSemaphore_t) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 55, pointer = PFN_cudaExternalMemoryGetMappedBuffer)]
     pub fn cudaExternalMemoryGetMappedBuffer(
         devPtr: *mut *mut c_void,
@@ -604,7 +604,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 56, pointer = PFN_cudaExternalMemoryGetMappedMipmappedArray)]
     pub fn cudaExternalMemoryGetMappedMipmappedArray(
         mipmap: *mut cudaMipmappedArray_t,
@@ -614,7 +614,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 180, pointer = PFN_cudaImportExternalMemory)]
     pub fn cudaImportExternalMemory(
         extMem_out: *mut cudaExternalMemory_t,
@@ -623,7 +623,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 181, pointer = PFN_cudaImportExternalSemaphore)]
     pub fn cudaImportExternalSemaphore(
         extSem_out: *mut cudaExternalSemaphore_t,
@@ -632,7 +632,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 301, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2)]
     pub fn cudaSignalExternalSemaphoresAsync_v2(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -643,7 +643,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 302, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaSignalExternalSemaphoresAsync_v2_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -654,7 +654,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 349, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2)]
     pub fn cudaWaitExternalSemaphoresAsync_v2(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -665,7 +665,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 350, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaWaitExternalSemaphoresAsync_v2_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -676,7 +676,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 418, pointer = PFN_cudaSignalExternalSemaphoresAsync, majors = [13])]
     pub fn cudaSignalExternalSemaphoresAsync(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -687,7 +687,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 419, pointer = PFN_cudaSignalExternalSemaphoresAsync_ptsz, majors = [13])]
     pub fn cudaSignalExternalSemaphoresAsync_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -698,7 +698,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 420, pointer = PFN_cudaWaitExternalSemaphoresAsync, majors = [13])]
     pub fn cudaWaitExternalSemaphoresAsync(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -709,7 +709,7 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 421, pointer = PFN_cudaWaitExternalSemaphoresAsync_ptsz, majors = [13])]
     pub fn cudaWaitExternalSemaphoresAsync_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -722,7 +722,7 @@ functions! {
 functions! {
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 168, pointer = PFN_cudaGraphicsMapResources)]
     pub fn cudaGraphicsMapResources(
         count: c_int,
@@ -732,7 +732,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 169, pointer = PFN_cudaGraphicsResourceGetMappedMipmappedArray)]
     pub fn cudaGraphicsResourceGetMappedMipmappedArray(
         mipmappedArray: *mut cudaMipmappedArray_t,
@@ -741,7 +741,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 170, pointer = PFN_cudaGraphicsResourceGetMappedPointer)]
     pub fn cudaGraphicsResourceGetMappedPointer(
         devPtr: *mut *mut c_void,
@@ -751,13 +751,13 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 171, pointer = PFN_cudaGraphicsResourceSetMapFlags)]
     pub fn cudaGraphicsResourceSetMapFlags(resource: cudaGraphicsResource_t, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 172, pointer = PFN_cudaGraphicsSubResourceGetMappedArray)]
     pub fn cudaGraphicsSubResourceGetMappedArray(
         array: *mut cudaArray_t,
@@ -768,7 +768,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 173, pointer = PFN_cudaGraphicsUnmapResources)]
     pub fn cudaGraphicsUnmapResources(
         count: c_int,
@@ -778,7 +778,7 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__INTEROP.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 174, pointer = PFN_cudaGraphicsUnregisterResource)]
     pub fn cudaGraphicsUnregisterResource(resource: cudaGraphicsResource_t) -> cudaError_t;
 }
@@ -786,7 +786,7 @@ functions! {
 functions! {
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 27, pointer = PFN_cudaDeviceGetGraphMemAttribute)]
     pub fn cudaDeviceGetGraphMemAttribute(
         device: c_int,
@@ -796,13 +796,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 36, pointer = PFN_cudaDeviceGraphMemTrim)]
     pub fn cudaDeviceGraphMemTrim(device: c_int) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 39, pointer = PFN_cudaDeviceSetGraphMemAttribute)]
     pub fn cudaDeviceSetGraphMemAttribute(
         device: c_int,
@@ -812,7 +812,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 90, pointer = PFN_cudaGraphAddChildGraphNode)]
     pub fn cudaGraphAddChildGraphNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -824,7 +824,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 92, pointer = PFN_cudaGraphAddEmptyNode)]
     pub fn cudaGraphAddEmptyNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -835,7 +835,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 93, pointer = PFN_cudaGraphAddEventRecordNode)]
     pub fn cudaGraphAddEventRecordNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -847,7 +847,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 94, pointer = PFN_cudaGraphAddEventWaitNode)]
     pub fn cudaGraphAddEventWaitNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -859,7 +859,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 95, pointer = PFN_cudaGraphAddExternalSemaphoresSignalNode)]
     pub fn cudaGraphAddExternalSemaphoresSignalNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -871,7 +871,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 96, pointer = PFN_cudaGraphAddExternalSemaphoresWaitNode)]
     pub fn cudaGraphAddExternalSemaphoresWaitNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -883,7 +883,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 97, pointer = PFN_cudaGraphAddHostNode)]
     pub fn cudaGraphAddHostNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -895,7 +895,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 98, pointer = PFN_cudaGraphAddKernelNode)]
     pub fn cudaGraphAddKernelNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -907,7 +907,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 99, pointer = PFN_cudaGraphAddMemAllocNode)]
     pub fn cudaGraphAddMemAllocNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -919,7 +919,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 100, pointer = PFN_cudaGraphAddMemFreeNode)]
     pub fn cudaGraphAddMemFreeNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -931,7 +931,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 101, pointer = PFN_cudaGraphAddMemcpyNode)]
     pub fn cudaGraphAddMemcpyNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -943,7 +943,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 102, pointer = PFN_cudaGraphAddMemcpyNode1D)]
     pub fn cudaGraphAddMemcpyNode1D(
         pGraphNode: *mut cudaGraphNode_t,
@@ -958,7 +958,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 103, pointer = PFN_cudaGraphAddMemcpyNodeFromSymbol)]
     pub fn cudaGraphAddMemcpyNodeFromSymbol(
         pGraphNode: *mut cudaGraphNode_t,
@@ -974,7 +974,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 104, pointer = PFN_cudaGraphAddMemcpyNodeToSymbol)]
     pub fn cudaGraphAddMemcpyNodeToSymbol(
         pGraphNode: *mut cudaGraphNode_t,
@@ -990,7 +990,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 105, pointer = PFN_cudaGraphAddMemsetNode)]
     pub fn cudaGraphAddMemsetNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -1002,67 +1002,67 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 106, pointer = PFN_cudaGraphChildGraphNodeGetGraph)]
     pub fn cudaGraphChildGraphNodeGetGraph(node: cudaGraphNode_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 107, pointer = PFN_cudaGraphClone)]
     pub fn cudaGraphClone(pGraphClone: *mut cudaGraph_t, originalGraph: cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 108, pointer = PFN_cudaGraphCreate)]
     pub fn cudaGraphCreate(pGraph: *mut cudaGraph_t, flags: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 109, pointer = PFN_cudaGraphDebugDotPrint)]
     pub fn cudaGraphDebugDotPrint(graph: cudaGraph_t, path: *const c_char, flags: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 110, pointer = PFN_cudaGraphDestroy)]
     pub fn cudaGraphDestroy(graph: cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 111, pointer = PFN_cudaGraphDestroyNode)]
     pub fn cudaGraphDestroyNode(node: cudaGraphNode_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 112, pointer = PFN_cudaGraphEventRecordNodeGetEvent)]
     pub fn cudaGraphEventRecordNodeGetEvent(node: cudaGraphNode_t, event_out: *mut cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 113, pointer = PFN_cudaGraphEventRecordNodeSetEvent)]
     pub fn cudaGraphEventRecordNodeSetEvent(node: cudaGraphNode_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 114, pointer = PFN_cudaGraphEventWaitNodeGetEvent)]
     pub fn cudaGraphEventWaitNodeGetEvent(node: cudaGraphNode_t, event_out: *mut cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 115, pointer = PFN_cudaGraphEventWaitNodeSetEvent)]
     pub fn cudaGraphEventWaitNodeSetEvent(node: cudaGraphNode_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 116, pointer = PFN_cudaGraphExecChildGraphNodeSetParams)]
     pub fn cudaGraphExecChildGraphNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -1072,13 +1072,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 117, pointer = PFN_cudaGraphExecDestroy)]
     pub fn cudaGraphExecDestroy(graphExec: cudaGraphExec_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 118, pointer = PFN_cudaGraphExecEventRecordNodeSetEvent)]
     pub fn cudaGraphExecEventRecordNodeSetEvent(
         hGraphExec: cudaGraphExec_t,
@@ -1088,7 +1088,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 119, pointer = PFN_cudaGraphExecEventWaitNodeSetEvent)]
     pub fn cudaGraphExecEventWaitNodeSetEvent(
         hGraphExec: cudaGraphExec_t,
@@ -1098,7 +1098,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 120, pointer = PFN_cudaGraphExecExternalSemaphoresSignalNodeSetParams)]
     pub fn cudaGraphExecExternalSemaphoresSignalNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -1108,7 +1108,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 121, pointer = PFN_cudaGraphExecExternalSemaphoresWaitNodeSetParams)]
     pub fn cudaGraphExecExternalSemaphoresWaitNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -1118,7 +1118,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 122, pointer = PFN_cudaGraphExecHostNodeSetParams)]
     pub fn cudaGraphExecHostNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -1128,7 +1128,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 123, pointer = PFN_cudaGraphExecKernelNodeSetParams)]
     pub fn cudaGraphExecKernelNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -1138,7 +1138,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 124, pointer = PFN_cudaGraphExecMemcpyNodeSetParams)]
     pub fn cudaGraphExecMemcpyNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -1148,7 +1148,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 125, pointer = PFN_cudaGraphExecMemcpyNodeSetParams1D)]
     pub fn cudaGraphExecMemcpyNodeSetParams1D(
         hGraphExec: cudaGraphExec_t,
@@ -1161,7 +1161,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 126, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsFromSymbol)]
     pub fn cudaGraphExecMemcpyNodeSetParamsFromSymbol(
         hGraphExec: cudaGraphExec_t,
@@ -1175,7 +1175,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 127, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsToSymbol)]
     pub fn cudaGraphExecMemcpyNodeSetParamsToSymbol(
         hGraphExec: cudaGraphExec_t,
@@ -1189,7 +1189,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 128, pointer = PFN_cudaGraphExecMemsetNodeSetParams)]
     pub fn cudaGraphExecMemsetNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -1199,7 +1199,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 130, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeGetParams)]
     pub fn cudaGraphExternalSemaphoresSignalNodeGetParams(
         hNode: cudaGraphNode_t,
@@ -1208,7 +1208,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 131, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeSetParams)]
     pub fn cudaGraphExternalSemaphoresSignalNodeSetParams(
         hNode: cudaGraphNode_t,
@@ -1217,7 +1217,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 132, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeGetParams)]
     pub fn cudaGraphExternalSemaphoresWaitNodeGetParams(
         hNode: cudaGraphNode_t,
@@ -1226,7 +1226,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 133, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeSetParams)]
     pub fn cudaGraphExternalSemaphoresWaitNodeSetParams(
         hNode: cudaGraphNode_t,
@@ -1235,13 +1235,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 135, pointer = PFN_cudaGraphGetNodes)]
     pub fn cudaGraphGetNodes(graph: cudaGraph_t, nodes: *mut cudaGraphNode_t, numNodes: *mut usize) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 136, pointer = PFN_cudaGraphGetRootNodes)]
     pub fn cudaGraphGetRootNodes(
         graph: cudaGraph_t,
@@ -1251,13 +1251,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 137, pointer = PFN_cudaGraphHostNodeGetParams)]
     pub fn cudaGraphHostNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaHostNodeParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 138, pointer = PFN_cudaGraphHostNodeSetParams)]
     pub fn cudaGraphHostNodeSetParams(
         node: cudaGraphNode_t,
@@ -1266,7 +1266,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 140, pointer = PFN_cudaGraphInstantiateWithFlags)]
     pub fn cudaGraphInstantiateWithFlags(
         pGraphExec: *mut cudaGraphExec_t,
@@ -1276,13 +1276,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 141, pointer = PFN_cudaGraphKernelNodeCopyAttributes)]
     pub fn cudaGraphKernelNodeCopyAttributes(hSrc: cudaGraphNode_t, hDst: cudaGraphNode_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 142, pointer = PFN_cudaGraphKernelNodeGetAttribute)]
     pub fn cudaGraphKernelNodeGetAttribute(
         hNode: cudaGraphNode_t,
@@ -1292,7 +1292,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 143, pointer = PFN_cudaGraphKernelNodeGetParams)]
     pub fn cudaGraphKernelNodeGetParams(
         node: cudaGraphNode_t,
@@ -1301,7 +1301,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 144, pointer = PFN_cudaGraphKernelNodeSetAttribute)]
     pub fn cudaGraphKernelNodeSetAttribute(
         hNode: cudaGraphNode_t,
@@ -1311,7 +1311,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 145, pointer = PFN_cudaGraphKernelNodeSetParams)]
     pub fn cudaGraphKernelNodeSetParams(
         node: cudaGraphNode_t,
@@ -1320,19 +1320,19 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 146, pointer = PFN_cudaGraphLaunch)]
     pub fn cudaGraphLaunch(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 147, pointer = PFN_cudaGraphLaunch_ptsz)]
     pub fn cudaGraphLaunch_ptsz(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 148, pointer = PFN_cudaGraphMemAllocNodeGetParams)]
     pub fn cudaGraphMemAllocNodeGetParams(
         node: cudaGraphNode_t,
@@ -1341,19 +1341,19 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 149, pointer = PFN_cudaGraphMemFreeNodeGetParams)]
     pub fn cudaGraphMemFreeNodeGetParams(node: cudaGraphNode_t, dptr_out: *mut c_void) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 150, pointer = PFN_cudaGraphMemcpyNodeGetParams)]
     pub fn cudaGraphMemcpyNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaMemcpy3DParms) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 151, pointer = PFN_cudaGraphMemcpyNodeSetParams)]
     pub fn cudaGraphMemcpyNodeSetParams(
         node: cudaGraphNode_t,
@@ -1362,7 +1362,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 152, pointer = PFN_cudaGraphMemcpyNodeSetParams1D)]
     pub fn cudaGraphMemcpyNodeSetParams1D(
         node: cudaGraphNode_t,
@@ -1374,7 +1374,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 153, pointer = PFN_cudaGraphMemcpyNodeSetParamsFromSymbol)]
     pub fn cudaGraphMemcpyNodeSetParamsFromSymbol(
         node: cudaGraphNode_t,
@@ -1387,7 +1387,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 154, pointer = PFN_cudaGraphMemcpyNodeSetParamsToSymbol)]
     pub fn cudaGraphMemcpyNodeSetParamsToSymbol(
         node: cudaGraphNode_t,
@@ -1400,13 +1400,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 155, pointer = PFN_cudaGraphMemsetNodeGetParams)]
     pub fn cudaGraphMemsetNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaMemsetParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 156, pointer = PFN_cudaGraphMemsetNodeSetParams)]
     pub fn cudaGraphMemsetNodeSetParams(
         node: cudaGraphNode_t,
@@ -1415,7 +1415,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 157, pointer = PFN_cudaGraphNodeFindInClone)]
     pub fn cudaGraphNodeFindInClone(
         pNode: *mut cudaGraphNode_t,
@@ -1425,7 +1425,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 160, pointer = PFN_cudaGraphNodeGetEnabled)]
     pub fn cudaGraphNodeGetEnabled(
         hGraphExec: cudaGraphExec_t,
@@ -1435,13 +1435,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 161, pointer = PFN_cudaGraphNodeGetType)]
     pub fn cudaGraphNodeGetType(node: cudaGraphNode_t, pType: *mut cudaGraphNodeType) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 162, pointer = PFN_cudaGraphNodeSetEnabled)]
     pub fn cudaGraphNodeSetEnabled(
         hGraphExec: cudaGraphExec_t,
@@ -1451,13 +1451,13 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 163, pointer = PFN_cudaGraphReleaseUserObject)]
     pub fn cudaGraphReleaseUserObject(graph: cudaGraph_t, object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 165, pointer = PFN_cudaGraphRetainUserObject)]
     pub fn cudaGraphRetainUserObject(
         graph: cudaGraph_t,
@@ -1468,19 +1468,19 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 166, pointer = PFN_cudaGraphUpload)]
     pub fn cudaGraphUpload(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 167, pointer = PFN_cudaGraphUpload_ptsz)]
     pub fn cudaGraphUpload_ptsz(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 346, pointer = PFN_cudaUserObjectCreate)]
     pub fn cudaUserObjectCreate(
         object_out: *mut cudaUserObject_t,
@@ -1492,25 +1492,25 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 347, pointer = PFN_cudaUserObjectRelease)]
     pub fn cudaUserObjectRelease(object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 348, pointer = PFN_cudaUserObjectRetain)]
     pub fn cudaUserObjectRetain(object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 352, pointer = PFN_cudaGraphExecGetFlags)]
     pub fn cudaGraphExecGetFlags(graphExec: cudaGraphExec_t, flags: *mut c_ulonglong) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 353, pointer = PFN_cudaGraphInstantiateWithParams)]
     pub fn cudaGraphInstantiateWithParams(
         pGraphExec: *mut cudaGraphExec_t,
@@ -1520,7 +1520,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 354, pointer = PFN_cudaGraphInstantiateWithParams_ptsz)]
     pub fn cudaGraphInstantiateWithParams_ptsz(
         pGraphExec: *mut cudaGraphExec_t,
@@ -1530,7 +1530,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 360, pointer = PFN_cudaGraphExecNodeSetParams)]
     pub fn cudaGraphExecNodeSetParams(
         graphExec: cudaGraphExec_t,
@@ -1540,13 +1540,13 @@ functions! {
 
     /// Graphs. Since CUDA 12.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 361, pointer = PFN_cudaGraphNodeSetParams)]
     pub fn cudaGraphNodeSetParams(node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 366, pointer = PFN_cudaGraphAddDependencies_v2)]
     pub fn cudaGraphAddDependencies_v2(
         graph: cudaGraph_t,
@@ -1558,7 +1558,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 367, pointer = PFN_cudaGraphAddNode_v2)]
     pub fn cudaGraphAddNode_v2(
         pGraphNode: *mut cudaGraphNode_t,
@@ -1571,7 +1571,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 368, pointer = PFN_cudaGraphConditionalHandleCreate)]
     pub fn cudaGraphConditionalHandleCreate(
         pHandle_out: *mut cudaGraphConditionalHandle,
@@ -1582,7 +1582,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 369, pointer = PFN_cudaGraphGetEdges_v2)]
     pub fn cudaGraphGetEdges_v2(
         graph: cudaGraph_t,
@@ -1594,7 +1594,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 370, pointer = PFN_cudaGraphNodeGetDependencies_v2)]
     pub fn cudaGraphNodeGetDependencies_v2(
         node: cudaGraphNode_t,
@@ -1605,7 +1605,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 371, pointer = PFN_cudaGraphNodeGetDependentNodes_v2)]
     pub fn cudaGraphNodeGetDependentNodes_v2(
         node: cudaGraphNode_t,
@@ -1616,7 +1616,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 372, pointer = PFN_cudaGraphRemoveDependencies_v2)]
     pub fn cudaGraphRemoveDependencies_v2(
         graph: cudaGraph_t,
@@ -1628,7 +1628,7 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 435, pointer = PFN_cudaGraphConditionalHandleCreate_v2)]
     pub fn cudaGraphConditionalHandleCreate_v2(
         pHandle_out: *mut cudaGraphConditionalHandle,
@@ -1640,37 +1640,37 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 436, pointer = PFN_cudaGraphExecGetId)]
     pub fn cudaGraphExecGetId(hGraphExec: cudaGraphExec_t, graphID: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 437, pointer = PFN_cudaGraphGetId)]
     pub fn cudaGraphGetId(hGraph: cudaGraph_t, graphID: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 438, pointer = PFN_cudaGraphNodeGetContainingGraph)]
     pub fn cudaGraphNodeGetContainingGraph(hNode: cudaGraphNode_t, phGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 439, pointer = PFN_cudaGraphNodeGetLocalId)]
     pub fn cudaGraphNodeGetLocalId(hNode: cudaGraphNode_t, nodeId: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 440, pointer = PFN_cudaGraphNodeGetToolsId)]
     pub fn cudaGraphNodeGetToolsId(hNode: cudaGraphNode_t, toolsNodeId: *mut c_ulonglong) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 445, pointer = PFN_cudaGraphNodeGetParams)]
     pub fn cudaGraphNodeGetParams(node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> cudaError_t;
 }
@@ -1678,31 +1678,31 @@ functions! {
 functions! {
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 63, pointer = PFN_cudaFuncGetAttributes)]
     pub fn cudaFuncGetAttributes(attr: *mut cudaFuncAttributes, func: *const c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 64, pointer = PFN_cudaFuncSetAttribute)]
     pub fn cudaFuncSetAttribute(func: *const c_void, attr: cudaFuncAttribute, value: c_int) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 65, pointer = PFN_cudaFuncSetCacheConfig)]
     pub fn cudaFuncSetCacheConfig(func: *const c_void, cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__DEPRECATED.html>
     #[export(symbol = 66, pointer = PFN_cudaFuncSetSharedMemConfig)]
     pub fn cudaFuncSetSharedMemConfig(func: *const c_void, config: cudaSharedMemConfig) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 187, pointer = PFN_cudaLaunchCooperativeKernel)]
     pub fn cudaLaunchCooperativeKernel(
         func: *const c_void,
@@ -1715,7 +1715,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 11.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 188, pointer = PFN_cudaLaunchCooperativeKernelMultiDevice)]
     pub fn cudaLaunchCooperativeKernelMultiDevice(
         launchParamsList: *mut cudaLaunchParams,
@@ -1725,7 +1725,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 189, pointer = PFN_cudaLaunchCooperativeKernel_ptsz)]
     pub fn cudaLaunchCooperativeKernel_ptsz(
         func: *const c_void,
@@ -1738,19 +1738,19 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 190, pointer = PFN_cudaLaunchHostFunc)]
     pub fn cudaLaunchHostFunc(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 191, pointer = PFN_cudaLaunchHostFunc_ptsz)]
     pub fn cudaLaunchHostFunc_ptsz(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 192, pointer = PFN_cudaLaunchKernel)]
     pub fn cudaLaunchKernel(
         func: *const c_void,
@@ -1763,7 +1763,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 193, pointer = PFN_cudaLaunchKernelExC)]
     pub fn cudaLaunchKernelExC(
         config: *const cudaLaunchConfig_t,
@@ -1773,7 +1773,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 194, pointer = PFN_cudaLaunchKernelExC_ptsz)]
     pub fn cudaLaunchKernelExC_ptsz(
         config: *const cudaLaunchConfig_t,
@@ -1783,7 +1783,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 195, pointer = PFN_cudaLaunchKernel_ptsz)]
     pub fn cudaLaunchKernel_ptsz(
         func: *const c_void,
@@ -1796,7 +1796,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 285, pointer = PFN_cudaOccupancyAvailableDynamicSMemPerBlock)]
     pub fn cudaOccupancyAvailableDynamicSMemPerBlock(
         dynamicSmemSize: *mut usize,
@@ -1807,7 +1807,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 286, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessor)]
     pub fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(
         numBlocks: *mut c_int,
@@ -1818,7 +1818,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 287, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
     pub fn cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
         numBlocks: *mut c_int,
@@ -1830,7 +1830,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 288, pointer = PFN_cudaOccupancyMaxActiveClusters)]
     pub fn cudaOccupancyMaxActiveClusters(
         numClusters: *mut c_int,
@@ -1840,7 +1840,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__OCCUPANCY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 289, pointer = PFN_cudaOccupancyMaxPotentialClusterSize)]
     pub fn cudaOccupancyMaxPotentialClusterSize(
         clusterSize: *mut c_int,
@@ -1850,25 +1850,25 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 298, pointer = PFN_cudaSetDoubleForDevice)]
     pub fn cudaSetDoubleForDevice(d: *mut f64) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 299, pointer = PFN_cudaSetDoubleForHost)]
     pub fn cudaSetDoubleForHost(d: *mut f64) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 12.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 365, pointer = PFN_cudaFuncGetName)]
     pub fn cudaFuncGetName(name: *mut *const c_char, func: *const c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 12.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 382, pointer = PFN_cudaFuncGetParamInfo)]
     pub fn cudaFuncGetParamInfo(
         func: *const c_void,
@@ -1879,13 +1879,13 @@ functions! {
 
     /// Launching kernels. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 444, pointer = PFN_cudaFuncGetParamCount)]
     pub fn cudaFuncGetParamCount(func: *const c_void, paramCount: *mut usize) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 446, pointer = PFN_cudaLaunchHostFunc_v2)]
     pub fn cudaLaunchHostFunc_v2(
         stream: cudaStream_t,
@@ -1896,7 +1896,7 @@ functions! {
 
     /// Launching kernels. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__EXECUTION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 447, pointer = PFN_cudaLaunchHostFunc_v2_ptsz)]
     pub fn cudaLaunchHostFunc_v2_ptsz(
         stream: cudaStream_t,
@@ -1909,7 +1909,7 @@ functions! {
 functions! {
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 386, pointer = PFN_cudaKernelSetAttributeForDevice)]
     pub fn cudaKernelSetAttributeForDevice(
         kernel: cudaKernel_t,
@@ -1920,7 +1920,7 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 387, pointer = PFN_cudaLibraryEnumerateKernels)]
     pub fn cudaLibraryEnumerateKernels(
         kernels: *mut cudaKernel_t,
@@ -1930,7 +1930,7 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 388, pointer = PFN_cudaLibraryGetGlobal)]
     pub fn cudaLibraryGetGlobal(
         dptr: *mut *mut c_void,
@@ -1941,7 +1941,7 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 389, pointer = PFN_cudaLibraryGetKernel)]
     pub fn cudaLibraryGetKernel(
         pKernel: *mut cudaKernel_t,
@@ -1951,13 +1951,13 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 390, pointer = PFN_cudaLibraryGetKernelCount)]
     pub fn cudaLibraryGetKernelCount(count: *mut c_uint, lib: cudaLibrary_t) -> cudaError_t;
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 391, pointer = PFN_cudaLibraryGetManaged)]
     pub fn cudaLibraryGetManaged(
         dptr: *mut *mut c_void,
@@ -1968,7 +1968,7 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 392, pointer = PFN_cudaLibraryGetUnifiedFunction)]
     pub fn cudaLibraryGetUnifiedFunction(
         fptr: *mut *mut c_void,
@@ -1978,7 +1978,7 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 393, pointer = PFN_cudaLibraryLoadData)]
     pub fn cudaLibraryLoadData(
         library: *mut cudaLibrary_t,
@@ -1993,7 +1993,7 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 394, pointer = PFN_cudaLibraryLoadFromFile)]
     pub fn cudaLibraryLoadFromFile(
         library: *mut cudaLibrary_t,
@@ -2008,7 +2008,7 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__LIBRARY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 395, pointer = PFN_cudaLibraryUnload)]
     pub fn cudaLibraryUnload(library: cudaLibrary_t) -> cudaError_t;
 }
@@ -2016,7 +2016,7 @@ functions! {
 functions! {
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 0, pointer = PFN_cudaArrayGetInfo)]
     pub fn cudaArrayGetInfo(
         desc: *mut cudaChannelFormatDesc,
@@ -2027,7 +2027,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 1, pointer = PFN_cudaArrayGetMemoryRequirements)]
     pub fn cudaArrayGetMemoryRequirements(
         memoryRequirements: *mut cudaArrayMemoryRequirements,
@@ -2037,13 +2037,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 2, pointer = PFN_cudaArrayGetPlane)]
     pub fn cudaArrayGetPlane(pPlaneArray: *mut cudaArray_t, hArray: cudaArray_t, planeIdx: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 3, pointer = PFN_cudaArrayGetSparseProperties)]
     pub fn cudaArrayGetSparseProperties(
         sparseProperties: *mut cudaArraySparseProperties,
@@ -2052,49 +2052,49 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__PEER.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
     #[export(symbol = 19, pointer = PFN_cudaDeviceCanAccessPeer)]
     pub fn cudaDeviceCanAccessPeer(canAccessPeer: *mut c_int, device: c_int, peerDevice: c_int) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__PEER.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
     #[export(symbol = 20, pointer = PFN_cudaDeviceDisablePeerAccess)]
     pub fn cudaDeviceDisablePeerAccess(peerDevice: c_int) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__PEER.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
     #[export(symbol = 21, pointer = PFN_cudaDeviceEnablePeerAccess)]
     pub fn cudaDeviceEnablePeerAccess(peerDevice: c_int, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 57, pointer = PFN_cudaFree)]
     pub fn cudaFree(devPtr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 58, pointer = PFN_cudaFreeArray)]
     pub fn cudaFreeArray(array: cudaArray_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 61, pointer = PFN_cudaFreeHost)]
     pub fn cudaFreeHost(ptr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 62, pointer = PFN_cudaFreeMipmappedArray)]
     pub fn cudaFreeMipmappedArray(mipmappedArray: cudaMipmappedArray_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 79, pointer = PFN_cudaGetMipmappedArrayLevel)]
     pub fn cudaGetMipmappedArrayLevel(
         levelArray: *mut cudaArray_t,
@@ -2104,61 +2104,61 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 82, pointer = PFN_cudaGetSymbolAddress)]
     pub fn cudaGetSymbolAddress(devPtr: *mut *mut c_void, symbol: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 83, pointer = PFN_cudaGetSymbolSize)]
     pub fn cudaGetSymbolSize(size: *mut usize, symbol: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 175, pointer = PFN_cudaHostAlloc)]
     pub fn cudaHostAlloc(pHost: *mut *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 176, pointer = PFN_cudaHostGetDevicePointer)]
     pub fn cudaHostGetDevicePointer(pDevice: *mut *mut c_void, pHost: *mut c_void, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 177, pointer = PFN_cudaHostGetFlags)]
     pub fn cudaHostGetFlags(pFlags: *mut c_uint, pHost: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 178, pointer = PFN_cudaHostRegister)]
     pub fn cudaHostRegister(ptr: *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 179, pointer = PFN_cudaHostUnregister)]
     pub fn cudaHostUnregister(ptr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 196, pointer = PFN_cudaMalloc)]
     pub fn cudaMalloc(devPtr: *mut *mut c_void, size: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 197, pointer = PFN_cudaMalloc3D)]
     pub fn cudaMalloc3D(pitchedDevPtr: *mut cudaPitchedPtr, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 198, pointer = PFN_cudaMalloc3DArray)]
     pub fn cudaMalloc3DArray(
         array: *mut cudaArray_t,
@@ -2169,7 +2169,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 199, pointer = PFN_cudaMallocArray)]
     pub fn cudaMallocArray(
         array: *mut cudaArray_t,
@@ -2181,19 +2181,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 204, pointer = PFN_cudaMallocHost)]
     pub fn cudaMallocHost(ptr: *mut *mut c_void, size: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 205, pointer = PFN_cudaMallocManaged)]
     pub fn cudaMallocManaged(devPtr: *mut *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 206, pointer = PFN_cudaMallocMipmappedArray)]
     pub fn cudaMallocMipmappedArray(
         mipmappedArray: *mut cudaMipmappedArray_t,
@@ -2205,7 +2205,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 207, pointer = PFN_cudaMallocPitch)]
     pub fn cudaMallocPitch(
         devPtr: *mut *mut c_void,
@@ -2216,13 +2216,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 209, pointer = PFN_cudaMemGetInfo)]
     pub fn cudaMemGetInfo(free: *mut usize, total: *mut usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 223, pointer = PFN_cudaMemRangeGetAttribute)]
     pub fn cudaMemRangeGetAttribute(
         data: *mut c_void,
@@ -2234,7 +2234,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 224, pointer = PFN_cudaMemRangeGetAttributes)]
     pub fn cudaMemRangeGetAttributes(
         data: *mut *mut c_void,
@@ -2247,13 +2247,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 225, pointer = PFN_cudaMemcpy)]
     pub fn cudaMemcpy(dst: *mut c_void, src: *const c_void, count: usize, kind: cudaMemcpyKind) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 226, pointer = PFN_cudaMemcpy2D)]
     pub fn cudaMemcpy2D(
         dst: *mut c_void,
@@ -2267,7 +2267,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 227, pointer = PFN_cudaMemcpy2DArrayToArray)]
     pub fn cudaMemcpy2DArrayToArray(
         dst: cudaArray_t,
@@ -2283,7 +2283,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 228, pointer = PFN_cudaMemcpy2DArrayToArray_ptds)]
     pub fn cudaMemcpy2DArrayToArray_ptds(
         dst: cudaArray_t,
@@ -2299,7 +2299,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 229, pointer = PFN_cudaMemcpy2DAsync)]
     pub fn cudaMemcpy2DAsync(
         dst: *mut c_void,
@@ -2314,7 +2314,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 230, pointer = PFN_cudaMemcpy2DAsync_ptsz)]
     pub fn cudaMemcpy2DAsync_ptsz(
         dst: *mut c_void,
@@ -2329,7 +2329,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 231, pointer = PFN_cudaMemcpy2DFromArray)]
     pub fn cudaMemcpy2DFromArray(
         dst: *mut c_void,
@@ -2344,7 +2344,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 232, pointer = PFN_cudaMemcpy2DFromArrayAsync)]
     pub fn cudaMemcpy2DFromArrayAsync(
         dst: *mut c_void,
@@ -2360,7 +2360,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 233, pointer = PFN_cudaMemcpy2DFromArrayAsync_ptsz)]
     pub fn cudaMemcpy2DFromArrayAsync_ptsz(
         dst: *mut c_void,
@@ -2376,7 +2376,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 234, pointer = PFN_cudaMemcpy2DFromArray_ptds)]
     pub fn cudaMemcpy2DFromArray_ptds(
         dst: *mut c_void,
@@ -2391,7 +2391,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 235, pointer = PFN_cudaMemcpy2DToArray)]
     pub fn cudaMemcpy2DToArray(
         dst: cudaArray_t,
@@ -2406,7 +2406,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 236, pointer = PFN_cudaMemcpy2DToArrayAsync)]
     pub fn cudaMemcpy2DToArrayAsync(
         dst: cudaArray_t,
@@ -2422,7 +2422,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 237, pointer = PFN_cudaMemcpy2DToArrayAsync_ptsz)]
     pub fn cudaMemcpy2DToArrayAsync_ptsz(
         dst: cudaArray_t,
@@ -2438,7 +2438,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 238, pointer = PFN_cudaMemcpy2DToArray_ptds)]
     pub fn cudaMemcpy2DToArray_ptds(
         dst: cudaArray_t,
@@ -2453,7 +2453,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 239, pointer = PFN_cudaMemcpy2D_ptds)]
     pub fn cudaMemcpy2D_ptds(
         dst: *mut c_void,
@@ -2467,55 +2467,55 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 240, pointer = PFN_cudaMemcpy3D)]
     pub fn cudaMemcpy3D(p: *const cudaMemcpy3DParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 241, pointer = PFN_cudaMemcpy3DAsync)]
     pub fn cudaMemcpy3DAsync(p: *const cudaMemcpy3DParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 242, pointer = PFN_cudaMemcpy3DAsync_ptsz)]
     pub fn cudaMemcpy3DAsync_ptsz(p: *const cudaMemcpy3DParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 243, pointer = PFN_cudaMemcpy3DPeer)]
     pub fn cudaMemcpy3DPeer(p: *const cudaMemcpy3DPeerParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 244, pointer = PFN_cudaMemcpy3DPeerAsync)]
     pub fn cudaMemcpy3DPeerAsync(p: *const cudaMemcpy3DPeerParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 245, pointer = PFN_cudaMemcpy3DPeerAsync_ptsz)]
     pub fn cudaMemcpy3DPeerAsync_ptsz(p: *const cudaMemcpy3DPeerParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 246, pointer = PFN_cudaMemcpy3DPeer_ptds)]
     pub fn cudaMemcpy3DPeer_ptds(p: *const cudaMemcpy3DPeerParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 247, pointer = PFN_cudaMemcpy3D_ptds)]
     pub fn cudaMemcpy3D_ptds(p: *const cudaMemcpy3DParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 248, pointer = PFN_cudaMemcpyArrayToArray)]
     pub fn cudaMemcpyArrayToArray(
         dst: cudaArray_t,
@@ -2530,7 +2530,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 249, pointer = PFN_cudaMemcpyArrayToArray_ptds)]
     pub fn cudaMemcpyArrayToArray_ptds(
         dst: cudaArray_t,
@@ -2545,7 +2545,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 250, pointer = PFN_cudaMemcpyAsync)]
     pub fn cudaMemcpyAsync(
         dst: *mut c_void,
@@ -2557,7 +2557,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 251, pointer = PFN_cudaMemcpyAsync_ptsz)]
     pub fn cudaMemcpyAsync_ptsz(
         dst: *mut c_void,
@@ -2569,7 +2569,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 252, pointer = PFN_cudaMemcpyFromArray)]
     pub fn cudaMemcpyFromArray(
         dst: *mut c_void,
@@ -2582,7 +2582,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 253, pointer = PFN_cudaMemcpyFromArrayAsync)]
     pub fn cudaMemcpyFromArrayAsync(
         dst: *mut c_void,
@@ -2596,7 +2596,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 254, pointer = PFN_cudaMemcpyFromArrayAsync_ptsz)]
     pub fn cudaMemcpyFromArrayAsync_ptsz(
         dst: *mut c_void,
@@ -2610,7 +2610,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 255, pointer = PFN_cudaMemcpyFromArray_ptds)]
     pub fn cudaMemcpyFromArray_ptds(
         dst: *mut c_void,
@@ -2623,7 +2623,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 256, pointer = PFN_cudaMemcpyFromSymbol)]
     pub fn cudaMemcpyFromSymbol(
         dst: *mut c_void,
@@ -2635,7 +2635,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 257, pointer = PFN_cudaMemcpyFromSymbolAsync)]
     pub fn cudaMemcpyFromSymbolAsync(
         dst: *mut c_void,
@@ -2648,7 +2648,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 258, pointer = PFN_cudaMemcpyFromSymbolAsync_ptsz)]
     pub fn cudaMemcpyFromSymbolAsync_ptsz(
         dst: *mut c_void,
@@ -2661,7 +2661,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 259, pointer = PFN_cudaMemcpyFromSymbol_ptds)]
     pub fn cudaMemcpyFromSymbol_ptds(
         dst: *mut c_void,
@@ -2673,7 +2673,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 260, pointer = PFN_cudaMemcpyPeer)]
     pub fn cudaMemcpyPeer(
         dst: *mut c_void,
@@ -2685,7 +2685,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 261, pointer = PFN_cudaMemcpyPeerAsync)]
     pub fn cudaMemcpyPeerAsync(
         dst: *mut c_void,
@@ -2698,7 +2698,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 262, pointer = PFN_cudaMemcpyToArray)]
     pub fn cudaMemcpyToArray(
         dst: cudaArray_t,
@@ -2711,7 +2711,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 263, pointer = PFN_cudaMemcpyToArrayAsync)]
     pub fn cudaMemcpyToArrayAsync(
         dst: cudaArray_t,
@@ -2725,7 +2725,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 264, pointer = PFN_cudaMemcpyToArrayAsync_ptsz)]
     pub fn cudaMemcpyToArrayAsync_ptsz(
         dst: cudaArray_t,
@@ -2739,7 +2739,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 265, pointer = PFN_cudaMemcpyToArray_ptds)]
     pub fn cudaMemcpyToArray_ptds(
         dst: cudaArray_t,
@@ -2752,7 +2752,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 266, pointer = PFN_cudaMemcpyToSymbol)]
     pub fn cudaMemcpyToSymbol(
         symbol: *const c_void,
@@ -2764,7 +2764,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 267, pointer = PFN_cudaMemcpyToSymbolAsync)]
     pub fn cudaMemcpyToSymbolAsync(
         symbol: *const c_void,
@@ -2777,7 +2777,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 268, pointer = PFN_cudaMemcpyToSymbolAsync_ptsz)]
     pub fn cudaMemcpyToSymbolAsync_ptsz(
         symbol: *const c_void,
@@ -2790,7 +2790,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 269, pointer = PFN_cudaMemcpyToSymbol_ptds)]
     pub fn cudaMemcpyToSymbol_ptds(
         symbol: *const c_void,
@@ -2802,7 +2802,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 270, pointer = PFN_cudaMemcpy_ptds)]
     pub fn cudaMemcpy_ptds(
         dst: *mut c_void,
@@ -2813,13 +2813,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 271, pointer = PFN_cudaMemset)]
     pub fn cudaMemset(devPtr: *mut c_void, value: c_int, count: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 272, pointer = PFN_cudaMemset2D)]
     pub fn cudaMemset2D(
         devPtr: *mut c_void,
@@ -2831,7 +2831,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 273, pointer = PFN_cudaMemset2DAsync)]
     pub fn cudaMemset2DAsync(
         devPtr: *mut c_void,
@@ -2844,7 +2844,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 274, pointer = PFN_cudaMemset2DAsync_ptsz)]
     pub fn cudaMemset2DAsync_ptsz(
         devPtr: *mut c_void,
@@ -2857,7 +2857,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 275, pointer = PFN_cudaMemset2D_ptds)]
     pub fn cudaMemset2D_ptds(
         devPtr: *mut c_void,
@@ -2869,13 +2869,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 276, pointer = PFN_cudaMemset3D)]
     pub fn cudaMemset3D(pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 277, pointer = PFN_cudaMemset3DAsync)]
     pub fn cudaMemset3DAsync(
         pitchedDevPtr: cudaPitchedPtr,
@@ -2886,7 +2886,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 278, pointer = PFN_cudaMemset3DAsync_ptsz)]
     pub fn cudaMemset3DAsync_ptsz(
         pitchedDevPtr: cudaPitchedPtr,
@@ -2897,19 +2897,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 279, pointer = PFN_cudaMemset3D_ptds)]
     pub fn cudaMemset3D_ptds(pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 280, pointer = PFN_cudaMemsetAsync)]
     pub fn cudaMemsetAsync(devPtr: *mut c_void, value: c_int, count: usize, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 281, pointer = PFN_cudaMemsetAsync_ptsz)]
     pub fn cudaMemsetAsync_ptsz(
         devPtr: *mut c_void,
@@ -2920,13 +2920,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 282, pointer = PFN_cudaMemset_ptds)]
     pub fn cudaMemset_ptds(devPtr: *mut c_void, value: c_int, count: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 283, pointer = PFN_cudaMipmappedArrayGetMemoryRequirements)]
     pub fn cudaMipmappedArrayGetMemoryRequirements(
         memoryRequirements: *mut cudaArrayMemoryRequirements,
@@ -2936,7 +2936,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 284, pointer = PFN_cudaMipmappedArrayGetSparseProperties)]
     pub fn cudaMipmappedArrayGetSparseProperties(
         sparseProperties: *mut cudaArraySparseProperties,
@@ -2945,13 +2945,13 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__UNIFIED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__UNIFIED.html>
     #[export(symbol = 291, pointer = PFN_cudaPointerGetAttributes)]
     pub fn cudaPointerGetAttributes(attributes: *mut cudaPointerAttributes, ptr: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 12.2. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 362, pointer = PFN_cudaMemAdvise_v2)]
     pub fn cudaMemAdvise_v2(
         devPtr: *const c_void,
@@ -2962,7 +2962,7 @@ functions! {
 
     /// Memory. Since CUDA 12.2. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 363, pointer = PFN_cudaMemPrefetchAsync_v2)]
     pub fn cudaMemPrefetchAsync_v2(
         devPtr: *const c_void,
@@ -2974,7 +2974,7 @@ functions! {
 
     /// Memory. Since CUDA 12.2. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 364, pointer = PFN_cudaMemPrefetchAsync_v2_ptsz)]
     pub fn cudaMemPrefetchAsync_v2_ptsz(
         devPtr: *const c_void,
@@ -2986,7 +2986,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 409, pointer = PFN_cudaMemDiscardAndPrefetchBatchAsync)]
     pub fn cudaMemDiscardAndPrefetchBatchAsync(
         dptrs: *mut *mut c_void,
@@ -3001,7 +3001,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 410, pointer = PFN_cudaMemDiscardAndPrefetchBatchAsync_ptsz)]
     pub fn cudaMemDiscardAndPrefetchBatchAsync_ptsz(
         dptrs: *mut *mut c_void,
@@ -3016,7 +3016,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 411, pointer = PFN_cudaMemDiscardBatchAsync)]
     pub fn cudaMemDiscardBatchAsync(
         dptrs: *mut *mut c_void,
@@ -3028,7 +3028,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 412, pointer = PFN_cudaMemDiscardBatchAsync_ptsz)]
     pub fn cudaMemDiscardBatchAsync_ptsz(
         dptrs: *mut *mut c_void,
@@ -3040,7 +3040,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 415, pointer = PFN_cudaMemPrefetchBatchAsync)]
     pub fn cudaMemPrefetchBatchAsync(
         dptrs: *mut *mut c_void,
@@ -3055,7 +3055,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 416, pointer = PFN_cudaMemPrefetchBatchAsync_ptsz)]
     pub fn cudaMemPrefetchBatchAsync_ptsz(
         dptrs: *mut *mut c_void,
@@ -3070,7 +3070,7 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 448, pointer = PFN_cudaMemcpy3DWithAttributesAsync)]
     pub fn cudaMemcpy3DWithAttributesAsync(
         op: *mut cudaMemcpy3DBatchOp,
@@ -3080,7 +3080,7 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 449, pointer = PFN_cudaMemcpy3DWithAttributesAsync_ptsz)]
     pub fn cudaMemcpy3DWithAttributesAsync_ptsz(
         op: *mut cudaMemcpy3DBatchOp,
@@ -3090,7 +3090,7 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 450, pointer = PFN_cudaMemcpyWithAttributesAsync)]
     pub fn cudaMemcpyWithAttributesAsync(
         dst: *mut c_void,
@@ -3102,7 +3102,7 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 451, pointer = PFN_cudaMemcpyWithAttributesAsync_ptsz)]
     pub fn cudaMemcpyWithAttributesAsync_ptsz(
         dst: *mut c_void,
@@ -3114,7 +3114,7 @@ functions! {
 
     /// Memory. Since CUDA 13.4.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 454, pointer = PFN_cudaMemGetLocationInfo)]
     pub fn cudaMemGetLocationInfo(
         devPtr: *mut c_void,
@@ -3128,31 +3128,31 @@ functions! {
 functions! {
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 59, pointer = PFN_cudaFreeAsync)]
     pub fn cudaFreeAsync(devPtr: *mut c_void, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 60, pointer = PFN_cudaFreeAsync_ptsz)]
     pub fn cudaFreeAsync_ptsz(devPtr: *mut c_void, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 200, pointer = PFN_cudaMallocAsync)]
     pub fn cudaMallocAsync(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 201, pointer = PFN_cudaMallocAsync_ptsz)]
     pub fn cudaMallocAsync_ptsz(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 202, pointer = PFN_cudaMallocFromPoolAsync)]
     pub fn cudaMallocFromPoolAsync(
         ptr: *mut *mut c_void,
@@ -3163,7 +3163,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 203, pointer = PFN_cudaMallocFromPoolAsync_ptsz)]
     pub fn cudaMallocFromPoolAsync_ptsz(
         ptr: *mut *mut c_void,
@@ -3174,25 +3174,25 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 210, pointer = PFN_cudaMemPoolCreate)]
     pub fn cudaMemPoolCreate(memPool: *mut cudaMemPool_t, poolProps: *const cudaMemPoolProps) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 211, pointer = PFN_cudaMemPoolDestroy)]
     pub fn cudaMemPoolDestroy(memPool: cudaMemPool_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 212, pointer = PFN_cudaMemPoolExportPointer)]
     pub fn cudaMemPoolExportPointer(exportData: *mut cudaMemPoolPtrExportData, ptr: *mut c_void) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 213, pointer = PFN_cudaMemPoolExportToShareableHandle)]
     pub fn cudaMemPoolExportToShareableHandle(
         shareableHandle: *mut c_void,
@@ -3203,7 +3203,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 214, pointer = PFN_cudaMemPoolGetAccess)]
     pub fn cudaMemPoolGetAccess(
         flags: *mut cudaMemAccessFlags,
@@ -3213,7 +3213,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 215, pointer = PFN_cudaMemPoolGetAttribute)]
     pub fn cudaMemPoolGetAttribute(
         memPool: cudaMemPool_t,
@@ -3223,7 +3223,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 216, pointer = PFN_cudaMemPoolImportFromShareableHandle)]
     pub fn cudaMemPoolImportFromShareableHandle(
         memPool: *mut cudaMemPool_t,
@@ -3234,7 +3234,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 217, pointer = PFN_cudaMemPoolImportPointer)]
     pub fn cudaMemPoolImportPointer(
         ptr: *mut *mut c_void,
@@ -3244,7 +3244,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 218, pointer = PFN_cudaMemPoolSetAccess)]
     pub fn cudaMemPoolSetAccess(
         memPool: cudaMemPool_t,
@@ -3254,7 +3254,7 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 219, pointer = PFN_cudaMemPoolSetAttribute)]
     pub fn cudaMemPoolSetAttribute(
         memPool: cudaMemPool_t,
@@ -3264,13 +3264,13 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 220, pointer = PFN_cudaMemPoolTrimTo)]
     pub fn cudaMemPoolTrimTo(memPool: cudaMemPool_t, minBytesToKeep: usize) -> cudaError_t;
 
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 413, pointer = PFN_cudaMemGetDefaultMemPool)]
     pub fn cudaMemGetDefaultMemPool(
         memPool: *mut cudaMemPool_t,
@@ -3280,7 +3280,7 @@ functions! {
 
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 414, pointer = PFN_cudaMemGetMemPool)]
     pub fn cudaMemGetMemPool(
         memPool: *mut cudaMemPool_t,
@@ -3290,7 +3290,7 @@ functions! {
 
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 417, pointer = PFN_cudaMemSetMemPool)]
     pub fn cudaMemSetMemPool(
         location: *mut cudaMemLocation,
@@ -3308,7 +3308,7 @@ functions! {
 functions! {
     /// Profiling. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__PROFILER__DEPRECATED.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PROFILER__DEPRECATED.html>
     #[export(symbol = 292, pointer = PFN_cudaProfilerInitialize)]
     pub fn cudaProfilerInitialize(
         configFile: *const c_char,
@@ -3318,13 +3318,13 @@ functions! {
 
     /// Profiling. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__PROFILER.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PROFILER.html>
     #[export(symbol = 293, pointer = PFN_cudaProfilerStart)]
     pub fn cudaProfilerStart() -> cudaError_t;
 
     /// Profiling. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__PROFILER.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PROFILER.html>
     #[export(symbol = 294, pointer = PFN_cudaProfilerStop)]
     pub fn cudaProfilerStop() -> cudaError_t;
 }
@@ -3332,13 +3332,13 @@ functions! {
 functions! {
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 14, pointer = PFN_cudaCtxResetPersistingL2Cache)]
     pub fn cudaCtxResetPersistingL2Cache() -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 303, pointer = PFN_cudaStreamAddCallback)]
     pub fn cudaStreamAddCallback(
         stream: cudaStream_t,
@@ -3349,7 +3349,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 304, pointer = PFN_cudaStreamAddCallback_ptsz)]
     pub fn cudaStreamAddCallback_ptsz(
         stream: cudaStream_t,
@@ -3360,7 +3360,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 305, pointer = PFN_cudaStreamAttachMemAsync)]
     pub fn cudaStreamAttachMemAsync(
         stream: cudaStream_t,
@@ -3371,7 +3371,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 306, pointer = PFN_cudaStreamAttachMemAsync_ptsz)]
     pub fn cudaStreamAttachMemAsync_ptsz(
         stream: cudaStream_t,
@@ -3382,67 +3382,67 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 307, pointer = PFN_cudaStreamBeginCapture)]
     pub fn cudaStreamBeginCapture(stream: cudaStream_t, mode: cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 308, pointer = PFN_cudaStreamBeginCapture_ptsz)]
     pub fn cudaStreamBeginCapture_ptsz(stream: cudaStream_t, mode: cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 309, pointer = PFN_cudaStreamCopyAttributes)]
     pub fn cudaStreamCopyAttributes(dst: cudaStream_t, src: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 310, pointer = PFN_cudaStreamCopyAttributes_ptsz)]
     pub fn cudaStreamCopyAttributes_ptsz(dst: cudaStream_t, src: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 311, pointer = PFN_cudaStreamCreate)]
     pub fn cudaStreamCreate(pStream: *mut cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 312, pointer = PFN_cudaStreamCreateWithFlags)]
     pub fn cudaStreamCreateWithFlags(pStream: *mut cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 313, pointer = PFN_cudaStreamCreateWithPriority)]
     pub fn cudaStreamCreateWithPriority(pStream: *mut cudaStream_t, flags: c_uint, priority: c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 314, pointer = PFN_cudaStreamDestroy)]
     pub fn cudaStreamDestroy(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 315, pointer = PFN_cudaStreamEndCapture)]
     pub fn cudaStreamEndCapture(stream: cudaStream_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 316, pointer = PFN_cudaStreamEndCapture_ptsz)]
     pub fn cudaStreamEndCapture_ptsz(stream: cudaStream_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 317, pointer = PFN_cudaStreamGetAttribute)]
     pub fn cudaStreamGetAttribute(
         hStream: cudaStream_t,
@@ -3452,7 +3452,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 318, pointer = PFN_cudaStreamGetAttribute_ptsz)]
     pub fn cudaStreamGetAttribute_ptsz(
         hStream: cudaStream_t,
@@ -3462,7 +3462,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 321, pointer = PFN_cudaStreamGetCaptureInfo_v2)]
     pub fn cudaStreamGetCaptureInfo_v2(
         stream: cudaStream_t,
@@ -3475,7 +3475,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 322, pointer = PFN_cudaStreamGetCaptureInfo_v2_ptsz)]
     pub fn cudaStreamGetCaptureInfo_v2_ptsz(
         stream: cudaStream_t,
@@ -3488,31 +3488,31 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 323, pointer = PFN_cudaStreamGetFlags)]
     pub fn cudaStreamGetFlags(hStream: cudaStream_t, flags: *mut c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 324, pointer = PFN_cudaStreamGetFlags_ptsz)]
     pub fn cudaStreamGetFlags_ptsz(hStream: cudaStream_t, flags: *mut c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 325, pointer = PFN_cudaStreamGetPriority)]
     pub fn cudaStreamGetPriority(hStream: cudaStream_t, priority: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 326, pointer = PFN_cudaStreamGetPriority_ptsz)]
     pub fn cudaStreamGetPriority_ptsz(hStream: cudaStream_t, priority: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 327, pointer = PFN_cudaStreamIsCapturing)]
     pub fn cudaStreamIsCapturing(
         stream: cudaStream_t,
@@ -3521,7 +3521,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 328, pointer = PFN_cudaStreamIsCapturing_ptsz)]
     pub fn cudaStreamIsCapturing_ptsz(
         stream: cudaStream_t,
@@ -3530,19 +3530,19 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 329, pointer = PFN_cudaStreamQuery)]
     pub fn cudaStreamQuery(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 330, pointer = PFN_cudaStreamQuery_ptsz)]
     pub fn cudaStreamQuery_ptsz(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 331, pointer = PFN_cudaStreamSetAttribute)]
     pub fn cudaStreamSetAttribute(
         hStream: cudaStream_t,
@@ -3552,7 +3552,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 332, pointer = PFN_cudaStreamSetAttribute_ptsz)]
     pub fn cudaStreamSetAttribute_ptsz(
         hStream: cudaStream_t,
@@ -3562,49 +3562,49 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 333, pointer = PFN_cudaStreamSynchronize)]
     pub fn cudaStreamSynchronize(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 334, pointer = PFN_cudaStreamSynchronize_ptsz)]
     pub fn cudaStreamSynchronize_ptsz(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 336, pointer = PFN_cudaStreamWaitEvent)]
     pub fn cudaStreamWaitEvent(stream: cudaStream_t, event: cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 337, pointer = PFN_cudaStreamWaitEvent_ptsz)]
     pub fn cudaStreamWaitEvent_ptsz(stream: cudaStream_t, event: cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 338, pointer = PFN_cudaThreadExchangeStreamCaptureMode)]
     pub fn cudaThreadExchangeStreamCaptureMode(mode: *mut cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 356, pointer = PFN_cudaStreamGetId)]
     pub fn cudaStreamGetId(hStream: cudaStream_t, streamId: *mut c_ulonglong) -> cudaError_t;
 
     /// Streams. Since CUDA 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 357, pointer = PFN_cudaStreamGetId_ptsz)]
     pub fn cudaStreamGetId_ptsz(hStream: cudaStream_t, streamId: *mut c_ulonglong) -> cudaError_t;
 
     /// Streams. Since CUDA 12.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 373, pointer = PFN_cudaStreamBeginCaptureToGraph)]
     pub fn cudaStreamBeginCaptureToGraph(
         stream: cudaStream_t,
@@ -3617,7 +3617,7 @@ functions! {
 
     /// Streams. Since CUDA 12.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 374, pointer = PFN_cudaStreamBeginCaptureToGraph_ptsz)]
     pub fn cudaStreamBeginCaptureToGraph_ptsz(
         stream: cudaStream_t,
@@ -3630,7 +3630,7 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 375, pointer = PFN_cudaStreamGetCaptureInfo_v3)]
     pub fn cudaStreamGetCaptureInfo_v3(
         stream: cudaStream_t,
@@ -3644,7 +3644,7 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 376, pointer = PFN_cudaStreamGetCaptureInfo_v3_ptsz)]
     pub fn cudaStreamGetCaptureInfo_v3_ptsz(
         stream: cudaStream_t,
@@ -3658,7 +3658,7 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 378, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2)]
     pub fn cudaStreamUpdateCaptureDependencies_v2(
         stream: cudaStream_t,
@@ -3670,7 +3670,7 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired in 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 379, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2_ptsz)]
     pub fn cudaStreamUpdateCaptureDependencies_v2_ptsz(
         stream: cudaStream_t,
@@ -3682,19 +3682,19 @@ functions! {
 
     /// Streams. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 400, pointer = PFN_cudaStreamGetDevice)]
     pub fn cudaStreamGetDevice(hStream: cudaStream_t, device: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 12.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 401, pointer = PFN_cudaStreamGetDevice_ptsz)]
     pub fn cudaStreamGetDevice_ptsz(hStream: cudaStream_t, device: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 452, pointer = PFN_cudaStreamBeginRecaptureToGraph)]
     pub fn cudaStreamBeginRecaptureToGraph(
         stream: cudaStream_t,
@@ -3705,7 +3705,7 @@ functions! {
 
     /// Streams. Since CUDA 13.3.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 453, pointer = PFN_cudaStreamBeginRecaptureToGraph_ptsz)]
     pub fn cudaStreamBeginRecaptureToGraph_ptsz(
         stream: cudaStream_t,
@@ -3718,7 +3718,7 @@ functions! {
 functions! {
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__SURFACE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE.html>
     #[export(symbol = 4, pointer = PFN_cudaBindSurfaceToArray)]
     pub fn cudaBindSurfaceToArray(
         surfref: *const surfaceReference,
@@ -3728,7 +3728,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE.html>
     #[export(symbol = 5, pointer = PFN_cudaBindTexture)]
     pub fn cudaBindTexture(
         offset: *mut usize,
@@ -3740,7 +3740,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE.html>
     #[export(symbol = 6, pointer = PFN_cudaBindTexture2D)]
     pub fn cudaBindTexture2D(
         offset: *mut usize,
@@ -3754,7 +3754,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE.html>
     #[export(symbol = 7, pointer = PFN_cudaBindTextureToArray)]
     pub fn cudaBindTextureToArray(
         texref: *const textureReference,
@@ -3764,7 +3764,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE.html>
     #[export(symbol = 8, pointer = PFN_cudaBindTextureToMipmappedArray)]
     pub fn cudaBindTextureToMipmappedArray(
         texref: *const textureReference,
@@ -3774,7 +3774,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. If it cannot be called, it returns zero.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 10, pointer = PFN_cudaCreateChannelDesc, otherwise = zero())]
     pub fn cudaCreateChannelDesc(
         x: c_int,
@@ -3786,7 +3786,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__SURFACE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[export(symbol = 11, pointer = PFN_cudaCreateSurfaceObject)]
     pub fn cudaCreateSurfaceObject(
         pSurfObject: *mut cudaSurfaceObject_t,
@@ -3795,7 +3795,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 12, pointer = PFN_cudaCreateTextureObject)]
     pub fn cudaCreateTextureObject(
         pTexObject: *mut cudaTextureObject_t,
@@ -3806,7 +3806,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 13, pointer = PFN_cudaCreateTextureObject_v2)]
     pub fn cudaCreateTextureObject_v2(
         pTexObject: *mut cudaTextureObject_t,
@@ -3817,25 +3817,25 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__SURFACE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[export(symbol = 17, pointer = PFN_cudaDestroySurfaceObject)]
     pub fn cudaDestroySurfaceObject(surfObject: cudaSurfaceObject_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 18, pointer = PFN_cudaDestroyTextureObject)]
     pub fn cudaDestroyTextureObject(texObject: cudaTextureObject_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 67, pointer = PFN_cudaGetChannelDesc)]
     pub fn cudaGetChannelDesc(desc: *mut cudaChannelFormatDesc, array: cudaArray_const_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__SURFACE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[export(symbol = 80, pointer = PFN_cudaGetSurfaceObjectResourceDesc)]
     pub fn cudaGetSurfaceObjectResourceDesc(
         pResDesc: *mut cudaResourceDesc,
@@ -3844,19 +3844,19 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__SURFACE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE.html>
     #[export(symbol = 81, pointer = PFN_cudaGetSurfaceReference)]
     pub fn cudaGetSurfaceReference(surfref: *mut *const surfaceReference, symbol: *const c_void) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE.html>
     #[export(symbol = 84, pointer = PFN_cudaGetTextureAlignmentOffset)]
     pub fn cudaGetTextureAlignmentOffset(offset: *mut usize, texref: *const textureReference) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 85, pointer = PFN_cudaGetTextureObjectResourceDesc)]
     pub fn cudaGetTextureObjectResourceDesc(
         pResDesc: *mut cudaResourceDesc,
@@ -3865,7 +3865,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 86, pointer = PFN_cudaGetTextureObjectResourceViewDesc)]
     pub fn cudaGetTextureObjectResourceViewDesc(
         pResViewDesc: *mut cudaResourceViewDesc,
@@ -3874,7 +3874,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 87, pointer = PFN_cudaGetTextureObjectTextureDesc)]
     pub fn cudaGetTextureObjectTextureDesc(
         pTexDesc: *mut cudaTextureDesc,
@@ -3883,7 +3883,7 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 88, pointer = PFN_cudaGetTextureObjectTextureDesc_v2)]
     pub fn cudaGetTextureObjectTextureDesc_v2(
         pTexDesc: *mut cudaTextureDesc_v2,
@@ -3892,13 +3892,13 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE.html>
     #[export(symbol = 89, pointer = PFN_cudaGetTextureReference)]
     pub fn cudaGetTextureReference(texref: *mut *const textureReference, symbol: *const c_void) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE.html>
     #[export(symbol = 345, pointer = PFN_cudaUnbindTexture)]
     pub fn cudaUnbindTexture(texref: *const textureReference) -> cudaError_t;
 }
@@ -3906,31 +3906,31 @@ functions! {
 functions! {
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART____VERSION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART____VERSION.html>
     #[export(symbol = 44, pointer = PFN_cudaDriverGetVersion)]
     pub fn cudaDriverGetVersion(driverVersion: *mut c_int) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DRIVER.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html>
     #[export(symbol = 77, pointer = PFN_cudaGetFuncBySymbol)]
     pub fn cudaGetFuncBySymbol(functionPtr: *mut cudaFunction_t, symbolPtr: *const c_void) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART____VERSION.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART____VERSION.html>
     #[export(symbol = 295, pointer = PFN_cudaRuntimeGetVersion)]
     pub fn cudaRuntimeGetVersion(runtimeVersion: *mut c_int) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 12.1.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DRIVER.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html>
     #[export(symbol = 358, pointer = PFN_cudaGetKernel)]
     pub fn cudaGetKernel(kernelPtr: *mut cudaKernel_t, entryFuncAddr: *const c_void) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 383, pointer = PFN_cudaGetDriverEntryPointByVersion)]
     pub fn cudaGetDriverEntryPointByVersion(
         symbol: *const c_char,
@@ -3942,7 +3942,7 @@ functions! {
 
     /// Versions, and the driver's objects. Since CUDA 12.5.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 384, pointer = PFN_cudaGetDriverEntryPointByVersion_ptsz)]
     pub fn cudaGetDriverEntryPointByVersion_ptsz(
         symbol: *const c_char,

@@ -216,13 +216,13 @@ pub const cudaDeviceMask: c_uint = 31;
 functions! {
     /// Devices. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 9, pointer = PFN_cudaChooseDevice, majors = [11, 12])]
     pub fn cudaChooseDevice(device: *mut c_int, prop: *const cudaDeviceProp) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 71, pointer = PFN_cudaGetDeviceProperties, majors = [11])]
     pub fn cudaGetDeviceProperties(prop: *mut cudaDeviceProp, device: c_int) -> cudaError_t;
 }
@@ -230,7 +230,7 @@ functions! {
 functions! {
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 91, pointer = PFN_cudaGraphAddDependencies, majors = [11, 12])]
     pub fn cudaGraphAddDependencies(
         graph: cudaGraph_t,
@@ -241,7 +241,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 129, pointer = PFN_cudaGraphExecUpdate, majors = [11])]
     pub fn cudaGraphExecUpdate(
         hGraphExec: cudaGraphExec_t,
@@ -252,7 +252,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 134, pointer = PFN_cudaGraphGetEdges, majors = [11, 12])]
     pub fn cudaGraphGetEdges(
         graph: cudaGraph_t,
@@ -263,7 +263,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 139, pointer = PFN_cudaGraphInstantiate, majors = [11])]
     pub fn cudaGraphInstantiate(
         pGraphExec: *mut cudaGraphExec_t,
@@ -275,7 +275,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = [11, 12])]
     pub fn cudaGraphNodeGetDependencies(
         node: cudaGraphNode_t,
@@ -285,7 +285,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = [11, 12])]
     pub fn cudaGraphNodeGetDependentNodes(
         node: cudaGraphNode_t,
@@ -295,7 +295,7 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = [11, 12])]
     pub fn cudaGraphRemoveDependencies(
         graph: cudaGraph_t,
@@ -308,7 +308,7 @@ functions! {
 functions! {
     /// Memory. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 208, pointer = PFN_cudaMemAdvise, majors = [11, 12])]
     pub fn cudaMemAdvise(
         devPtr: *const c_void,
@@ -319,7 +319,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 221, pointer = PFN_cudaMemPrefetchAsync, majors = [11, 12])]
     pub fn cudaMemPrefetchAsync(
         devPtr: *const c_void,
@@ -330,7 +330,7 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = [11, 12])]
     pub fn cudaMemPrefetchAsync_ptsz(
         devPtr: *const c_void,
@@ -343,7 +343,7 @@ functions! {
 functions! {
     /// Streams. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = [11])]
     pub fn cudaStreamGetCaptureInfo(
         stream: cudaStream_t,
@@ -353,7 +353,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = [11])]
     pub fn cudaStreamGetCaptureInfo_ptsz(
         stream: cudaStream_t,
@@ -363,7 +363,7 @@ functions! {
 
     /// Streams. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = [11, 12])]
     pub fn cudaStreamUpdateCaptureDependencies(
         stream: cudaStream_t,
@@ -377,7 +377,7 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 11.8. Retired in 12.0. It is available only with a library
     /// for CUDA 11.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = [11])]
     pub fn cudaGetDriverEntryPoint(
         symbol: *const c_char,
@@ -388,7 +388,7 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 11.8. Retired in 12.0. It is available only with a library
     /// for CUDA 11.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = [11])]
     pub fn cudaGetDriverEntryPoint_ptsz(
         symbol: *const c_char,

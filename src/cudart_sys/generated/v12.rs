@@ -20,7 +20,7 @@ pub const __CUDART_API_VERSION: c_uint = 12090;
 functions! {
     /// Graphs. Since CUDA 12.0. It is available only with a library for CUDA 12 or 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 129, pointer = PFN_cudaGraphExecUpdate, majors = [12, 13])]
     pub fn cudaGraphExecUpdate(
         hGraphExec: cudaGraphExec_t,
@@ -30,7 +30,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. It is available only with a library for CUDA 12 or 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 139, pointer = PFN_cudaGraphInstantiate, majors = [12, 13])]
     pub fn cudaGraphInstantiate(
         pGraphExec: *mut cudaGraphExec_t,
@@ -40,7 +40,7 @@ functions! {
 
     /// Graphs. Since CUDA 12.2. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 359, pointer = PFN_cudaGraphAddNode, majors = [12])]
     pub fn cudaGraphAddNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -54,7 +54,7 @@ functions! {
 functions! {
     /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = [12])]
     pub fn cudaMemcpy3DBatchAsync(
         numOps: usize,
@@ -66,7 +66,7 @@ functions! {
 
     /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = [12])]
     pub fn cudaMemcpy3DBatchAsync_ptsz(
         numOps: usize,
@@ -78,7 +78,7 @@ functions! {
 
     /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = [12])]
     pub fn cudaMemcpyBatchAsync(
         dsts: *mut *mut c_void,
@@ -94,7 +94,7 @@ functions! {
 
     /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = [12])]
     pub fn cudaMemcpyBatchAsync_ptsz(
         dsts: *mut *mut c_void,
@@ -112,7 +112,7 @@ functions! {
 functions! {
     /// Streams. Since CUDA 12.3. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = [12])]
     pub fn cudaStreamUpdateCaptureDependencies_ptsz(
         stream: cudaStream_t,
@@ -126,7 +126,7 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 12.0. Deprecated since 13.0. It is available only with a
     /// library for CUDA 12 or 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = [12, 13])]
     pub fn cudaGetDriverEntryPoint(
         symbol: *const c_char,
@@ -138,7 +138,7 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 12.0. It is available only with a library for CUDA 12 or
     /// 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = [12, 13])]
     pub fn cudaGetDriverEntryPoint_ptsz(
         symbol: *const c_char,

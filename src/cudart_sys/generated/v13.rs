@@ -202,13 +202,13 @@ record! {
 functions! {
     /// Devices. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 9, pointer = PFN_cudaChooseDevice, majors = [13])]
     pub fn cudaChooseDevice(device: *mut c_int, prop: *const cudaDeviceProp) -> cudaError_t;
 
     /// Devices. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__DEVICE.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 71, pointer = PFN_cudaGetDeviceProperties, majors = [13])]
     pub fn cudaGetDeviceProperties(prop: *mut cudaDeviceProp, device: c_int) -> cudaError_t;
 }
@@ -216,7 +216,7 @@ functions! {
 functions! {
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 91, pointer = PFN_cudaGraphAddDependencies, majors = [13])]
     pub fn cudaGraphAddDependencies(
         graph: cudaGraph_t,
@@ -228,7 +228,7 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 134, pointer = PFN_cudaGraphGetEdges, majors = [13])]
     pub fn cudaGraphGetEdges(
         graph: cudaGraph_t,
@@ -240,7 +240,7 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = [13])]
     pub fn cudaGraphNodeGetDependencies(
         node: cudaGraphNode_t,
@@ -251,7 +251,7 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = [13])]
     pub fn cudaGraphNodeGetDependentNodes(
         node: cudaGraphNode_t,
@@ -262,7 +262,7 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = [13])]
     pub fn cudaGraphRemoveDependencies(
         graph: cudaGraph_t,
@@ -274,7 +274,7 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__GRAPH.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 359, pointer = PFN_cudaGraphAddNode, majors = [13])]
     pub fn cudaGraphAddNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -289,7 +289,7 @@ functions! {
 functions! {
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 208, pointer = PFN_cudaMemAdvise, majors = [13])]
     pub fn cudaMemAdvise(
         devPtr: *const c_void,
@@ -300,7 +300,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 221, pointer = PFN_cudaMemPrefetchAsync, majors = [13])]
     pub fn cudaMemPrefetchAsync(
         devPtr: *const c_void,
@@ -312,7 +312,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = [13])]
     pub fn cudaMemPrefetchAsync_ptsz(
         devPtr: *const c_void,
@@ -324,7 +324,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = [13])]
     pub fn cudaMemcpy3DBatchAsync(
         numOps: usize,
@@ -335,7 +335,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = [13])]
     pub fn cudaMemcpy3DBatchAsync_ptsz(
         numOps: usize,
@@ -346,7 +346,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = [13])]
     pub fn cudaMemcpyBatchAsync(
         dsts: *const *mut c_void,
@@ -361,7 +361,7 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__MEMORY.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = [13])]
     pub fn cudaMemcpyBatchAsync_ptsz(
         dsts: *const *mut c_void,
@@ -378,7 +378,7 @@ functions! {
 functions! {
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = [13])]
     pub fn cudaStreamGetCaptureInfo(
         stream: cudaStream_t,
@@ -392,7 +392,7 @@ functions! {
 
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = [13])]
     pub fn cudaStreamGetCaptureInfo_ptsz(
         stream: cudaStream_t,
@@ -406,7 +406,7 @@ functions! {
 
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = [13])]
     pub fn cudaStreamUpdateCaptureDependencies(
         stream: cudaStream_t,
@@ -418,7 +418,7 @@ functions! {
 
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/group__CUDART__STREAM.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = [13])]
     pub fn cudaStreamUpdateCaptureDependencies_ptsz(
         stream: cudaStream_t,

@@ -5,25 +5,25 @@ use super::*;
 functions! {
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 5, pointer = PFN_nvmlDeviceClearEccErrorCounts)]
     pub fn nvmlDeviceClearEccErrorCounts(device: nvmlDevice_t, counterType: nvmlEccCounterType_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlZPI.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 8, pointer = PFN_nvmlDeviceDiscoverGpus)]
     pub fn nvmlDeviceDiscoverGpus(pciInfo: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlZPI.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 181, pointer = PFN_nvmlDeviceModifyDrainState)]
     pub fn nvmlDeviceModifyDrainState(pciInfo: *mut nvmlPciInfo_t, newState: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlZPI.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 183, pointer = PFN_nvmlDeviceQueryDrainState)]
     pub fn nvmlDeviceQueryDrainState(
         pciInfo: *mut nvmlPciInfo_t,
@@ -32,7 +32,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. The name `nvmlDeviceRemoveGpu` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlZPI.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 186, pointer = PFN_nvmlDeviceRemoveGpu_v2)]
     pub fn nvmlDeviceRemoveGpu_v2(
         pciInfo: *mut nvmlPciInfo_t,
@@ -42,25 +42,25 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 187, pointer = PFN_nvmlDeviceResetApplicationsClocks)]
     pub fn nvmlDeviceResetApplicationsClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 188, pointer = PFN_nvmlDeviceResetGpuLockedClocks)]
     pub fn nvmlDeviceResetGpuLockedClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 189, pointer = PFN_nvmlDeviceResetMemoryLockedClocks)]
     pub fn nvmlDeviceResetMemoryLockedClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 192, pointer = PFN_nvmlDeviceSetAPIRestriction)]
     pub fn nvmlDeviceSetAPIRestriction(
         device: nvmlDevice_t,
@@ -70,7 +70,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 194, pointer = PFN_nvmlDeviceSetApplicationsClocks)]
     pub fn nvmlDeviceSetApplicationsClocks(
         device: nvmlDevice_t,
@@ -80,19 +80,19 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 195, pointer = PFN_nvmlDeviceSetAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceSetAutoBoostedClocksEnabled(device: nvmlDevice_t, enabled: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 196, pointer = PFN_nvmlDeviceSetComputeMode)]
     pub fn nvmlDeviceSetComputeMode(device: nvmlDevice_t, mode: nvmlComputeMode_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 198, pointer = PFN_nvmlDeviceSetDefaultAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceSetDefaultAutoBoostedClocksEnabled(
         device: nvmlDevice_t,
@@ -102,13 +102,13 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 199, pointer = PFN_nvmlDeviceSetDefaultFanSpeed_v2)]
     pub fn nvmlDeviceSetDefaultFanSpeed_v2(device: nvmlDevice_t, fan: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 200, pointer = PFN_nvmlDeviceSetDriverModel)]
     pub fn nvmlDeviceSetDriverModel(
         device: nvmlDevice_t,
@@ -118,25 +118,25 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 201, pointer = PFN_nvmlDeviceSetEccMode)]
     pub fn nvmlDeviceSetEccMode(device: nvmlDevice_t, ecc: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 202, pointer = PFN_nvmlDeviceSetFanSpeed_v2)]
     pub fn nvmlDeviceSetFanSpeed_v2(device: nvmlDevice_t, fan: c_uint, speed: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 203, pointer = PFN_nvmlDeviceSetGpcClkVfOffset)]
     pub fn nvmlDeviceSetGpcClkVfOffset(device: nvmlDevice_t, offset: c_int) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 204, pointer = PFN_nvmlDeviceSetGpuLockedClocks)]
     pub fn nvmlDeviceSetGpuLockedClocks(
         device: nvmlDevice_t,
@@ -146,19 +146,19 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 205, pointer = PFN_nvmlDeviceSetGpuOperationMode)]
     pub fn nvmlDeviceSetGpuOperationMode(device: nvmlDevice_t, mode: nvmlGpuOperationMode_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 206, pointer = PFN_nvmlDeviceSetMemClkVfOffset)]
     pub fn nvmlDeviceSetMemClkVfOffset(device: nvmlDevice_t, offset: c_int) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 207, pointer = PFN_nvmlDeviceSetMemoryLockedClocks)]
     pub fn nvmlDeviceSetMemoryLockedClocks(
         device: nvmlDevice_t,
@@ -168,19 +168,19 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 210, pointer = PFN_nvmlDeviceSetPersistenceMode)]
     pub fn nvmlDeviceSetPersistenceMode(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 211, pointer = PFN_nvmlDeviceSetPowerManagementLimit)]
     pub fn nvmlDeviceSetPowerManagementLimit(device: nvmlDevice_t, limit: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 213, pointer = PFN_nvmlDeviceSetTemperatureThreshold)]
     pub fn nvmlDeviceSetTemperatureThreshold(
         device: nvmlDevice_t,
@@ -190,7 +190,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlPowerSmoothing.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
     #[export(symbol = 339, pointer = PFN_nvmlDevicePowerSmoothingActivatePresetProfile)]
     pub fn nvmlDevicePowerSmoothingActivatePresetProfile(
         device: nvmlDevice_t,
@@ -199,7 +199,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlPowerSmoothing.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
     #[export(symbol = 340, pointer = PFN_nvmlDevicePowerSmoothingSetState)]
     pub fn nvmlDevicePowerSmoothingSetState(
         device: nvmlDevice_t,
@@ -208,7 +208,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlPowerSmoothing.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
     #[export(symbol = 341, pointer = PFN_nvmlDevicePowerSmoothingUpdatePresetProfileParam)]
     pub fn nvmlDevicePowerSmoothingUpdatePresetProfileParam(
         device: nvmlDevice_t,
@@ -217,7 +217,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 345, pointer = PFN_nvmlDeviceSetFanControlPolicy)]
     pub fn nvmlDeviceSetFanControlPolicy(
         device: nvmlDevice_t,
@@ -227,7 +227,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlPowerProfiles.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 352, pointer = PFN_nvmlDeviceWorkloadPowerProfileClearRequestedProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileClearRequestedProfiles(
         device: nvmlDevice_t,
@@ -236,7 +236,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlPowerProfiles.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 353, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetCurrentProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileGetCurrentProfiles(
         device: nvmlDevice_t,
@@ -245,7 +245,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlPowerProfiles.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 354, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetProfilesInfo)]
     pub fn nvmlDeviceWorkloadPowerProfileGetProfilesInfo(
         device: nvmlDevice_t,
@@ -254,7 +254,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlPowerProfiles.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 355, pointer = PFN_nvmlDeviceWorkloadPowerProfileSetRequestedProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileSetRequestedProfiles(
         device: nvmlDevice_t,
@@ -263,7 +263,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 424, pointer = PFN_nvmlDeviceSetRusdSettings_v1)]
     pub fn nvmlDeviceSetRusdSettings_v1(
         device: nvmlDevice_t,
@@ -272,7 +272,7 @@ functions! {
 
     /// Controlling a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlPowerProfiles.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 428, pointer = PFN_nvmlDeviceWorkloadPowerProfileUpdateProfiles_v1)]
     pub fn nvmlDeviceWorkloadPowerProfileUpdateProfiles_v1(
         device: nvmlDevice_t,
@@ -283,13 +283,13 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 158, pointer = PFN_nvmlDeviceGetSupportedEventTypes)]
     pub fn nvmlDeviceGetSupportedEventTypes(device: nvmlDevice_t, eventTypes: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 184, pointer = PFN_nvmlDeviceRegisterEvents)]
     pub fn nvmlDeviceRegisterEvents(
         device: nvmlDevice_t,
@@ -299,49 +299,49 @@ functions! {
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 217, pointer = PFN_nvmlEventSetCreate)]
     pub fn nvmlEventSetCreate(set: *mut nvmlEventSet_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 218, pointer = PFN_nvmlEventSetFree)]
     pub fn nvmlEventSetFree(set: nvmlEventSet_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8. The name `nvmlEventSetWait` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 220, pointer = PFN_nvmlEventSetWait_v2)]
     pub fn nvmlEventSetWait_v2(set: nvmlEventSet_t, data: *mut nvmlEventData_t, timeoutms: c_uint) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 370, pointer = PFN_nvmlSystemEventSetCreate)]
     pub fn nvmlSystemEventSetCreate(request: *mut nvmlSystemEventSetCreateRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 371, pointer = PFN_nvmlSystemEventSetFree)]
     pub fn nvmlSystemEventSetFree(request: *mut nvmlSystemEventSetFreeRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 372, pointer = PFN_nvmlSystemEventSetWait)]
     pub fn nvmlSystemEventSetWait(request: *mut nvmlSystemEventSetWaitRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 380, pointer = PFN_nvmlSystemRegisterEvents)]
     pub fn nvmlSystemRegisterEvents(request: *mut nvmlSystemRegisterEventRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 429, pointer = PFN_nvmlEventSetGetContextCount_v1)]
     pub fn nvmlEventSetGetContextCount_v1(
         set: nvmlEventSet_t,
@@ -350,7 +350,7 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 430, pointer = PFN_nvmlEventSetGetContextData_v1)]
     pub fn nvmlEventSetGetContextData_v1(
         set: nvmlEventSet_t,
@@ -359,7 +359,7 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 431, pointer = PFN_nvmlEventSetGetContextInfo_v1)]
     pub fn nvmlEventSetGetContextInfo_v1(
         set: nvmlEventSet_t,
@@ -368,7 +368,7 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 432, pointer = PFN_nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1)]
     pub fn nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1(
         set: nvmlEventSet_t,
@@ -377,7 +377,7 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 433, pointer = PFN_nvmlEventSetRegisterGpuOperationalEvents_v1)]
     pub fn nvmlEventSetRegisterGpuOperationalEvents_v1(
         eventSet: nvmlEventSet_t,
@@ -386,7 +386,7 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 434, pointer = PFN_nvmlEventSetWait_v3)]
     pub fn nvmlEventSetWait_v3(set: nvmlEventSet_t, params: *mut nvmlEventSetWait_v3_t) -> nvmlReturn_t;
 }
@@ -394,13 +394,13 @@ functions! {
 functions! {
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 0, pointer = PFN_nvmlComputeInstanceDestroy)]
     pub fn nvmlComputeInstanceDestroy(computeInstance: nvmlComputeInstance_t) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8. The name `nvmlComputeInstanceGetInfo` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 2, pointer = PFN_nvmlComputeInstanceGetInfo_v2)]
     pub fn nvmlComputeInstanceGetInfo_v2(
         computeInstance: nvmlComputeInstance_t,
@@ -409,7 +409,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 6, pointer = PFN_nvmlDeviceCreateGpuInstance)]
     pub fn nvmlDeviceCreateGpuInstance(
         device: nvmlDevice_t,
@@ -419,7 +419,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 7, pointer = PFN_nvmlDeviceCreateGpuInstanceWithPlacement)]
     pub fn nvmlDeviceCreateGpuInstanceWithPlacement(
         device: nvmlDevice_t,
@@ -430,13 +430,13 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 31, pointer = PFN_nvmlDeviceGetComputeInstanceId)]
     pub fn nvmlDeviceGetComputeInstanceId(device: nvmlDevice_t, id: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 49, pointer = PFN_nvmlDeviceGetDeviceHandleFromMigDeviceHandle)]
     pub fn nvmlDeviceGetDeviceHandleFromMigDeviceHandle(
         migDevice: nvmlDevice_t,
@@ -445,7 +445,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 67, pointer = PFN_nvmlDeviceGetGpuInstanceById)]
     pub fn nvmlDeviceGetGpuInstanceById(
         device: nvmlDevice_t,
@@ -455,13 +455,13 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 68, pointer = PFN_nvmlDeviceGetGpuInstanceId)]
     pub fn nvmlDeviceGetGpuInstanceId(device: nvmlDevice_t, id: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8. The name `nvmlDeviceGetGpuInstancePossiblePlacements` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 70, pointer = PFN_nvmlDeviceGetGpuInstancePossiblePlacements_v2)]
     pub fn nvmlDeviceGetGpuInstancePossiblePlacements_v2(
         device: nvmlDevice_t,
@@ -472,7 +472,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 71, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfo)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfo(
         device: nvmlDevice_t,
@@ -482,7 +482,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 72, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoV)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfoV(
         device: nvmlDevice_t,
@@ -492,7 +492,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 73, pointer = PFN_nvmlDeviceGetGpuInstanceRemainingCapacity)]
     pub fn nvmlDeviceGetGpuInstanceRemainingCapacity(
         device: nvmlDevice_t,
@@ -502,7 +502,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 74, pointer = PFN_nvmlDeviceGetGpuInstances)]
     pub fn nvmlDeviceGetGpuInstances(
         device: nvmlDevice_t,
@@ -513,13 +513,13 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 102, pointer = PFN_nvmlDeviceGetMaxMigDeviceCount)]
     pub fn nvmlDeviceGetMaxMigDeviceCount(device: nvmlDevice_t, count: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 112, pointer = PFN_nvmlDeviceGetMigDeviceHandleByIndex)]
     pub fn nvmlDeviceGetMigDeviceHandleByIndex(
         device: nvmlDevice_t,
@@ -529,7 +529,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 113, pointer = PFN_nvmlDeviceGetMigMode)]
     pub fn nvmlDeviceGetMigMode(
         device: nvmlDevice_t,
@@ -539,13 +539,13 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 180, pointer = PFN_nvmlDeviceIsMigDeviceHandle)]
     pub fn nvmlDeviceIsMigDeviceHandle(device: nvmlDevice_t, isMigDevice: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 208, pointer = PFN_nvmlDeviceSetMigMode)]
     pub fn nvmlDeviceSetMigMode(
         device: nvmlDevice_t,
@@ -555,7 +555,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 230, pointer = PFN_nvmlGpuInstanceCreateComputeInstance)]
     pub fn nvmlGpuInstanceCreateComputeInstance(
         gpuInstance: nvmlGpuInstance_t,
@@ -565,13 +565,13 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 231, pointer = PFN_nvmlGpuInstanceDestroy)]
     pub fn nvmlGpuInstanceDestroy(gpuInstance: nvmlGpuInstance_t) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 232, pointer = PFN_nvmlGpuInstanceGetComputeInstanceById)]
     pub fn nvmlGpuInstanceGetComputeInstanceById(
         gpuInstance: nvmlGpuInstance_t,
@@ -581,7 +581,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 233, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfo)]
     pub fn nvmlGpuInstanceGetComputeInstanceProfileInfo(
         gpuInstance: nvmlGpuInstance_t,
@@ -592,7 +592,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 234, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfoV)]
     pub fn nvmlGpuInstanceGetComputeInstanceProfileInfoV(
         gpuInstance: nvmlGpuInstance_t,
@@ -603,7 +603,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 235, pointer = PFN_nvmlGpuInstanceGetComputeInstanceRemainingCapacity)]
     pub fn nvmlGpuInstanceGetComputeInstanceRemainingCapacity(
         gpuInstance: nvmlGpuInstance_t,
@@ -613,7 +613,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 236, pointer = PFN_nvmlGpuInstanceGetComputeInstances)]
     pub fn nvmlGpuInstanceGetComputeInstances(
         gpuInstance: nvmlGpuInstance_t,
@@ -624,7 +624,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 237, pointer = PFN_nvmlGpuInstanceGetInfo)]
     pub fn nvmlGpuInstanceGetInfo(
         gpuInstance: nvmlGpuInstance_t,
@@ -633,7 +633,7 @@ functions! {
 
     /// GPU instances. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 360, pointer = PFN_nvmlGpuInstanceCreateComputeInstanceWithPlacement)]
     pub fn nvmlGpuInstanceCreateComputeInstanceWithPlacement(
         gpuInstance: nvmlGpuInstance_t,
@@ -644,7 +644,7 @@ functions! {
 
     /// GPU instances. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 362, pointer = PFN_nvmlGpuInstanceGetComputeInstancePossiblePlacements)]
     pub fn nvmlGpuInstanceGetComputeInstancePossiblePlacements(
         gpuInstance: nvmlGpuInstance_t,
@@ -655,7 +655,7 @@ functions! {
 
     /// GPU instances. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 391, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoByIdV)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfoByIdV(
         device: nvmlDevice_t,
@@ -667,7 +667,7 @@ functions! {
 functions! {
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 9, pointer = PFN_nvmlDeviceFreezeNvLinkUtilizationCounter)]
     pub fn nvmlDeviceFreezeNvLinkUtilizationCounter(
         device: nvmlDevice_t,
@@ -678,7 +678,7 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 121, pointer = PFN_nvmlDeviceGetNvLinkCapability)]
     pub fn nvmlDeviceGetNvLinkCapability(
         device: nvmlDevice_t,
@@ -689,7 +689,7 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 122, pointer = PFN_nvmlDeviceGetNvLinkErrorCounter)]
     pub fn nvmlDeviceGetNvLinkErrorCounter(
         device: nvmlDevice_t,
@@ -700,7 +700,7 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 123, pointer = PFN_nvmlDeviceGetNvLinkRemoteDeviceType)]
     pub fn nvmlDeviceGetNvLinkRemoteDeviceType(
         device: nvmlDevice_t,
@@ -710,7 +710,7 @@ functions! {
 
     /// NVLink. Since CUDA 11.8. The name `nvmlDeviceGetNvLinkRemotePciInfo` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 125, pointer = PFN_nvmlDeviceGetNvLinkRemotePciInfo_v2)]
     pub fn nvmlDeviceGetNvLinkRemotePciInfo_v2(
         device: nvmlDevice_t,
@@ -720,7 +720,7 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 126, pointer = PFN_nvmlDeviceGetNvLinkState)]
     pub fn nvmlDeviceGetNvLinkState(
         device: nvmlDevice_t,
@@ -730,7 +730,7 @@ functions! {
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 127, pointer = PFN_nvmlDeviceGetNvLinkUtilizationControl)]
     pub fn nvmlDeviceGetNvLinkUtilizationControl(
         device: nvmlDevice_t,
@@ -741,7 +741,7 @@ functions! {
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 128, pointer = PFN_nvmlDeviceGetNvLinkUtilizationCounter)]
     pub fn nvmlDeviceGetNvLinkUtilizationCounter(
         device: nvmlDevice_t,
@@ -753,19 +753,19 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 129, pointer = PFN_nvmlDeviceGetNvLinkVersion)]
     pub fn nvmlDeviceGetNvLinkVersion(device: nvmlDevice_t, link: c_uint, version: *mut c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 190, pointer = PFN_nvmlDeviceResetNvLinkErrorCounters)]
     pub fn nvmlDeviceResetNvLinkErrorCounters(device: nvmlDevice_t, link: c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 191, pointer = PFN_nvmlDeviceResetNvLinkUtilizationCounter)]
     pub fn nvmlDeviceResetNvLinkUtilizationCounter(
         device: nvmlDevice_t,
@@ -775,7 +775,7 @@ functions! {
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 209, pointer = PFN_nvmlDeviceSetNvLinkUtilizationControl)]
     pub fn nvmlDeviceSetNvLinkUtilizationControl(
         device: nvmlDevice_t,
@@ -787,13 +787,13 @@ functions! {
 
     /// NVLink. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 319, pointer = PFN_nvmlDeviceGetNvlinkBwMode)]
     pub fn nvmlDeviceGetNvlinkBwMode(device: nvmlDevice_t, getBwMode: *mut nvmlNvlinkGetBwMode_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 320, pointer = PFN_nvmlDeviceGetNvlinkSupportedBwModes)]
     pub fn nvmlDeviceGetNvlinkSupportedBwModes(
         device: nvmlDevice_t,
@@ -802,7 +802,7 @@ functions! {
 
     /// NVLink. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 346, pointer = PFN_nvmlDeviceSetNvLinkDeviceLowPowerThreshold)]
     pub fn nvmlDeviceSetNvLinkDeviceLowPowerThreshold(
         device: nvmlDevice_t,
@@ -811,37 +811,37 @@ functions! {
 
     /// NVLink. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 347, pointer = PFN_nvmlDeviceSetNvlinkBwMode)]
     pub fn nvmlDeviceSetNvlinkBwMode(device: nvmlDevice_t, setBwMode: *mut nvmlNvlinkSetBwMode_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 379, pointer = PFN_nvmlSystemGetNvlinkBwMode)]
     pub fn nvmlSystemGetNvlinkBwMode(nvlinkBwMode: *mut c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 383, pointer = PFN_nvmlSystemSetNvlinkBwMode)]
     pub fn nvmlSystemSetNvlinkBwMode(nvlinkBwMode: c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 393, pointer = PFN_nvmlDeviceGetNvLinkInfo)]
     pub fn nvmlDeviceGetNvLinkInfo(device: nvmlDevice_t, info: *mut nvmlNvLinkInfo_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 409, pointer = PFN_nvmlDeviceGetNvLinkInfo_v3)]
     pub fn nvmlDeviceGetNvLinkInfo_v3(device: nvmlDevice_t, info: *mut nvmlNvLinkInfo_v3_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 410, pointer = PFN_nvmlDeviceGetNvLinkTelemetrySamples_v1)]
     pub fn nvmlDeviceGetNvLinkTelemetrySamples_v1(
         device: nvmlDevice_t,
@@ -850,7 +850,7 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 411, pointer = PFN_nvmlDeviceGetNvlinkNvlePrivateInfo_v1)]
     pub fn nvmlDeviceGetNvlinkNvlePrivateInfo_v1(
         device: nvmlDevice_t,
@@ -859,7 +859,7 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 412, pointer = PFN_nvmlDeviceGetNvlinkRemapTableInfo_v1)]
     pub fn nvmlDeviceGetNvlinkRemapTableInfo_v1(
         device: nvmlDevice_t,
@@ -868,7 +868,7 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 417, pointer = PFN_nvmlDeviceLockNvlinkRemapTable_v1)]
     pub fn nvmlDeviceLockNvlinkRemapTable_v1(
         device: nvmlDevice_t,
@@ -877,7 +877,7 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 422, pointer = PFN_nvmlDeviceSetNvlinkBwModeAsync_v1)]
     pub fn nvmlDeviceSetNvlinkBwModeAsync_v1(
         device: nvmlDevice_t,
@@ -886,7 +886,7 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 423, pointer = PFN_nvmlDeviceSetNvlinkNvleReady_v1)]
     pub fn nvmlDeviceSetNvlinkNvleReady_v1(
         device: nvmlDevice_t,
@@ -895,7 +895,7 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 426, pointer = PFN_nvmlDeviceSetupNvlinkNvleEncryptionKey_v1)]
     pub fn nvmlDeviceSetupNvlinkNvleEncryptionKey_v1(
         device: nvmlDevice_t,
@@ -910,13 +910,13 @@ functions! {
 
     /// Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGPUPRMAccess.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGPUPRMAccess.html>
     #[export(symbol = 398, pointer = PFN_nvmlDeviceReadWritePRM_v1)]
     pub fn nvmlDeviceReadWritePRM_v1(device: nvmlDevice_t, buffer: *mut nvmlPRMTLV_v1_t) -> nvmlReturn_t;
 
     /// Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGPUPRMAccess.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGPUPRMAccess.html>
     #[export(symbol = 419, pointer = PFN_nvmlDeviceReadPRMCounters_v1)]
     pub fn nvmlDeviceReadPRMCounters_v1(
         device: nvmlDevice_t,
@@ -927,37 +927,37 @@ functions! {
 functions! {
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGpmFunctions.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 225, pointer = PFN_nvmlGpmMetricsGet)]
     pub fn nvmlGpmMetricsGet(metricsGet: *mut nvmlGpmMetricsGet_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGpmFunctions.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 226, pointer = PFN_nvmlGpmQueryDeviceSupport)]
     pub fn nvmlGpmQueryDeviceSupport(device: nvmlDevice_t, gpmSupport: *mut nvmlGpmSupport_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGpmFunctions.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 227, pointer = PFN_nvmlGpmSampleAlloc)]
     pub fn nvmlGpmSampleAlloc(gpmSample: *mut nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGpmFunctions.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 228, pointer = PFN_nvmlGpmSampleFree)]
     pub fn nvmlGpmSampleFree(gpmSample: nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGpmFunctions.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 229, pointer = PFN_nvmlGpmSampleGet)]
     pub fn nvmlGpmSampleGet(device: nvmlDevice_t, gpmSample: nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGpmFunctions.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 357, pointer = PFN_nvmlGpmMigSampleGet)]
     pub fn nvmlGpmMigSampleGet(
         device: nvmlDevice_t,
@@ -967,13 +967,13 @@ functions! {
 
     /// Performance metrics. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGpmFunctions.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 358, pointer = PFN_nvmlGpmQueryIfStreamingEnabled)]
     pub fn nvmlGpmQueryIfStreamingEnabled(device: nvmlDevice_t, state: *mut c_uint) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlGpmFunctions.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 359, pointer = PFN_nvmlGpmSetStreamingEnabled)]
     pub fn nvmlGpmSetStreamingEnabled(device: nvmlDevice_t, state: c_uint) -> nvmlReturn_t;
 }
@@ -981,19 +981,19 @@ functions! {
 functions! {
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAccountingStats.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 3, pointer = PFN_nvmlDeviceClearAccountingPids)]
     pub fn nvmlDeviceClearAccountingPids(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAffinity.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 4, pointer = PFN_nvmlDeviceClearCpuAffinity)]
     pub fn nvmlDeviceClearCpuAffinity(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 10, pointer = PFN_nvmlDeviceGetAPIRestriction)]
     pub fn nvmlDeviceGetAPIRestriction(
         device: nvmlDevice_t,
@@ -1003,19 +1003,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAccountingStats.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 11, pointer = PFN_nvmlDeviceGetAccountingBufferSize)]
     pub fn nvmlDeviceGetAccountingBufferSize(device: nvmlDevice_t, bufferSize: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAccountingStats.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 12, pointer = PFN_nvmlDeviceGetAccountingMode)]
     pub fn nvmlDeviceGetAccountingMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAccountingStats.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 13, pointer = PFN_nvmlDeviceGetAccountingPids)]
     pub fn nvmlDeviceGetAccountingPids(
         device: nvmlDevice_t,
@@ -1025,7 +1025,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAccountingStats.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 14, pointer = PFN_nvmlDeviceGetAccountingStats)]
     pub fn nvmlDeviceGetAccountingStats(
         device: nvmlDevice_t,
@@ -1035,7 +1035,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 16, pointer = PFN_nvmlDeviceGetAdaptiveClockInfoStatus)]
     pub fn nvmlDeviceGetAdaptiveClockInfoStatus(
         device: nvmlDevice_t,
@@ -1044,7 +1044,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 17, pointer = PFN_nvmlDeviceGetApplicationsClock)]
     pub fn nvmlDeviceGetApplicationsClock(
         device: nvmlDevice_t,
@@ -1054,13 +1054,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 18, pointer = PFN_nvmlDeviceGetArchitecture)]
     pub fn nvmlDeviceGetArchitecture(device: nvmlDevice_t, arch: *mut nvmlDeviceArchitecture_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetAttributes` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 20, pointer = PFN_nvmlDeviceGetAttributes_v2)]
     pub fn nvmlDeviceGetAttributes_v2(
         device: nvmlDevice_t,
@@ -1069,7 +1069,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 21, pointer = PFN_nvmlDeviceGetAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceGetAutoBoostedClocksEnabled(
         device: nvmlDevice_t,
@@ -1079,19 +1079,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 22, pointer = PFN_nvmlDeviceGetBAR1MemoryInfo)]
     pub fn nvmlDeviceGetBAR1MemoryInfo(device: nvmlDevice_t, bar1Memory: *mut nvmlBAR1Memory_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 23, pointer = PFN_nvmlDeviceGetBoardId)]
     pub fn nvmlDeviceGetBoardId(device: nvmlDevice_t, boardId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 24, pointer = PFN_nvmlDeviceGetBoardPartNumber)]
     pub fn nvmlDeviceGetBoardPartNumber(
         device: nvmlDevice_t,
@@ -1101,13 +1101,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 25, pointer = PFN_nvmlDeviceGetBrand)]
     pub fn nvmlDeviceGetBrand(device: nvmlDevice_t, type_: *mut nvmlBrandType_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 26, pointer = PFN_nvmlDeviceGetBridgeChipInfo)]
     pub fn nvmlDeviceGetBridgeChipInfo(
         device: nvmlDevice_t,
@@ -1116,19 +1116,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 27, pointer = PFN_nvmlDeviceGetBusType)]
     pub fn nvmlDeviceGetBusType(device: nvmlDevice_t, type_: *mut nvmlBusType_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 28, pointer = PFN_nvmlDeviceGetClkMonStatus)]
     pub fn nvmlDeviceGetClkMonStatus(device: nvmlDevice_t, status: *mut nvmlClkMonStatus_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 29, pointer = PFN_nvmlDeviceGetClock)]
     pub fn nvmlDeviceGetClock(
         device: nvmlDevice_t,
@@ -1139,7 +1139,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 30, pointer = PFN_nvmlDeviceGetClockInfo)]
     pub fn nvmlDeviceGetClockInfo(
         device: nvmlDevice_t,
@@ -1149,13 +1149,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 32, pointer = PFN_nvmlDeviceGetComputeMode)]
     pub fn nvmlDeviceGetComputeMode(device: nvmlDevice_t, mode: *mut nvmlComputeMode_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 34, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v2)]
     pub fn nvmlDeviceGetComputeRunningProcesses_v2(
         device: nvmlDevice_t,
@@ -1165,7 +1165,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetComputeRunningProcesses` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 35, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v3)]
     pub fn nvmlDeviceGetComputeRunningProcesses_v3(
         device: nvmlDevice_t,
@@ -1175,13 +1175,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetCount` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 37, pointer = PFN_nvmlDeviceGetCount_v2)]
     pub fn nvmlDeviceGetCount_v2(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAffinity.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 38, pointer = PFN_nvmlDeviceGetCpuAffinity)]
     pub fn nvmlDeviceGetCpuAffinity(
         device: nvmlDevice_t,
@@ -1191,7 +1191,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAffinity.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 39, pointer = PFN_nvmlDeviceGetCpuAffinityWithinScope)]
     pub fn nvmlDeviceGetCpuAffinityWithinScope(
         device: nvmlDevice_t,
@@ -1202,7 +1202,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 41, pointer = PFN_nvmlDeviceGetCudaComputeCapability)]
     pub fn nvmlDeviceGetCudaComputeCapability(
         device: nvmlDevice_t,
@@ -1212,19 +1212,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 42, pointer = PFN_nvmlDeviceGetCurrPcieLinkGeneration)]
     pub fn nvmlDeviceGetCurrPcieLinkGeneration(device: nvmlDevice_t, currLinkGen: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 43, pointer = PFN_nvmlDeviceGetCurrPcieLinkWidth)]
     pub fn nvmlDeviceGetCurrPcieLinkWidth(device: nvmlDevice_t, currLinkWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 44, pointer = PFN_nvmlDeviceGetCurrentClocksThrottleReasons)]
     pub fn nvmlDeviceGetCurrentClocksThrottleReasons(
         device: nvmlDevice_t,
@@ -1233,7 +1233,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 45, pointer = PFN_nvmlDeviceGetDecoderUtilization)]
     pub fn nvmlDeviceGetDecoderUtilization(
         device: nvmlDevice_t,
@@ -1243,7 +1243,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 46, pointer = PFN_nvmlDeviceGetDefaultApplicationsClock)]
     pub fn nvmlDeviceGetDefaultApplicationsClock(
         device: nvmlDevice_t,
@@ -1253,13 +1253,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 47, pointer = PFN_nvmlDeviceGetDefaultEccMode)]
     pub fn nvmlDeviceGetDefaultEccMode(device: nvmlDevice_t, defaultMode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 48, pointer = PFN_nvmlDeviceGetDetailedEccErrors)]
     pub fn nvmlDeviceGetDetailedEccErrors(
         device: nvmlDevice_t,
@@ -1270,19 +1270,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 50, pointer = PFN_nvmlDeviceGetDisplayActive)]
     pub fn nvmlDeviceGetDisplayActive(device: nvmlDevice_t, isActive: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 51, pointer = PFN_nvmlDeviceGetDisplayMode)]
     pub fn nvmlDeviceGetDisplayMode(device: nvmlDevice_t, display: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 53, pointer = PFN_nvmlDeviceGetDynamicPstatesInfo)]
     pub fn nvmlDeviceGetDynamicPstatesInfo(
         device: nvmlDevice_t,
@@ -1291,7 +1291,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 54, pointer = PFN_nvmlDeviceGetEccMode)]
     pub fn nvmlDeviceGetEccMode(
         device: nvmlDevice_t,
@@ -1301,7 +1301,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 55, pointer = PFN_nvmlDeviceGetEncoderCapacity)]
     pub fn nvmlDeviceGetEncoderCapacity(
         device: nvmlDevice_t,
@@ -1311,7 +1311,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 56, pointer = PFN_nvmlDeviceGetEncoderSessions)]
     pub fn nvmlDeviceGetEncoderSessions(
         device: nvmlDevice_t,
@@ -1321,7 +1321,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 57, pointer = PFN_nvmlDeviceGetEncoderStats)]
     pub fn nvmlDeviceGetEncoderStats(
         device: nvmlDevice_t,
@@ -1332,7 +1332,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 58, pointer = PFN_nvmlDeviceGetEncoderUtilization)]
     pub fn nvmlDeviceGetEncoderUtilization(
         device: nvmlDevice_t,
@@ -1342,13 +1342,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 59, pointer = PFN_nvmlDeviceGetEnforcedPowerLimit)]
     pub fn nvmlDeviceGetEnforcedPowerLimit(device: nvmlDevice_t, limit: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 60, pointer = PFN_nvmlDeviceGetFBCSessions)]
     pub fn nvmlDeviceGetFBCSessions(
         device: nvmlDevice_t,
@@ -1358,25 +1358,25 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 61, pointer = PFN_nvmlDeviceGetFBCStats)]
     pub fn nvmlDeviceGetFBCStats(device: nvmlDevice_t, fbcStats: *mut nvmlFBCStats_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 62, pointer = PFN_nvmlDeviceGetFanSpeed)]
     pub fn nvmlDeviceGetFanSpeed(device: nvmlDevice_t, speed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 63, pointer = PFN_nvmlDeviceGetFanSpeed_v2)]
     pub fn nvmlDeviceGetFanSpeed_v2(device: nvmlDevice_t, fan: c_uint, speed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlFieldValueQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlFieldValueQueries.html>
     #[export(symbol = 64, pointer = PFN_nvmlDeviceGetFieldValues)]
     pub fn nvmlDeviceGetFieldValues(
         device: nvmlDevice_t,
@@ -1386,7 +1386,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 65, pointer = PFN_nvmlDeviceGetGpcClkMinMaxVfOffset)]
     pub fn nvmlDeviceGetGpcClkMinMaxVfOffset(
         device: nvmlDevice_t,
@@ -1396,13 +1396,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 66, pointer = PFN_nvmlDeviceGetGpcClkVfOffset)]
     pub fn nvmlDeviceGetGpcClkVfOffset(device: nvmlDevice_t, offset: *mut c_int) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 75, pointer = PFN_nvmlDeviceGetGpuOperationMode)]
     pub fn nvmlDeviceGetGpuOperationMode(
         device: nvmlDevice_t,
@@ -1412,7 +1412,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 77, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v2)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses_v2(
         device: nvmlDevice_t,
@@ -1422,7 +1422,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetGraphicsRunningProcesses` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 78, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v3)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses_v3(
         device: nvmlDevice_t,
@@ -1432,7 +1432,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 83, pointer = PFN_nvmlDeviceGetGspFirmwareMode)]
     pub fn nvmlDeviceGetGspFirmwareMode(
         device: nvmlDevice_t,
@@ -1442,49 +1442,49 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 84, pointer = PFN_nvmlDeviceGetGspFirmwareVersion)]
     pub fn nvmlDeviceGetGspFirmwareVersion(device: nvmlDevice_t, version: *mut c_char) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetHandleByIndex` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 86, pointer = PFN_nvmlDeviceGetHandleByIndex_v2)]
     pub fn nvmlDeviceGetHandleByIndex_v2(index: c_uint, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetHandleByPciBusId` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 88, pointer = PFN_nvmlDeviceGetHandleByPciBusId_v2)]
     pub fn nvmlDeviceGetHandleByPciBusId_v2(pciBusId: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 89, pointer = PFN_nvmlDeviceGetHandleBySerial)]
     pub fn nvmlDeviceGetHandleBySerial(serial: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 90, pointer = PFN_nvmlDeviceGetHandleByUUID)]
     pub fn nvmlDeviceGetHandleByUUID(uuid: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 92, pointer = PFN_nvmlDeviceGetIndex)]
     pub fn nvmlDeviceGetIndex(device: nvmlDevice_t, index: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 93, pointer = PFN_nvmlDeviceGetInforomConfigurationChecksum)]
     pub fn nvmlDeviceGetInforomConfigurationChecksum(device: nvmlDevice_t, checksum: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 94, pointer = PFN_nvmlDeviceGetInforomImageVersion)]
     pub fn nvmlDeviceGetInforomImageVersion(
         device: nvmlDevice_t,
@@ -1494,7 +1494,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 95, pointer = PFN_nvmlDeviceGetInforomVersion)]
     pub fn nvmlDeviceGetInforomVersion(
         device: nvmlDevice_t,
@@ -1505,13 +1505,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 96, pointer = PFN_nvmlDeviceGetIrqNum)]
     pub fn nvmlDeviceGetIrqNum(device: nvmlDevice_t, irqNum: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 98, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v2)]
     pub fn nvmlDeviceGetMPSComputeRunningProcesses_v2(
         device: nvmlDevice_t,
@@ -1521,7 +1521,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetMPSComputeRunningProcesses` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 99, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v3)]
     pub fn nvmlDeviceGetMPSComputeRunningProcesses_v3(
         device: nvmlDevice_t,
@@ -1531,7 +1531,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 100, pointer = PFN_nvmlDeviceGetMaxClockInfo)]
     pub fn nvmlDeviceGetMaxClockInfo(
         device: nvmlDevice_t,
@@ -1541,7 +1541,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 101, pointer = PFN_nvmlDeviceGetMaxCustomerBoostClock)]
     pub fn nvmlDeviceGetMaxCustomerBoostClock(
         device: nvmlDevice_t,
@@ -1551,19 +1551,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 103, pointer = PFN_nvmlDeviceGetMaxPcieLinkGeneration)]
     pub fn nvmlDeviceGetMaxPcieLinkGeneration(device: nvmlDevice_t, maxLinkGen: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 104, pointer = PFN_nvmlDeviceGetMaxPcieLinkWidth)]
     pub fn nvmlDeviceGetMaxPcieLinkWidth(device: nvmlDevice_t, maxLinkWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 105, pointer = PFN_nvmlDeviceGetMemClkMinMaxVfOffset)]
     pub fn nvmlDeviceGetMemClkMinMaxVfOffset(
         device: nvmlDevice_t,
@@ -1573,13 +1573,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 106, pointer = PFN_nvmlDeviceGetMemClkVfOffset)]
     pub fn nvmlDeviceGetMemClkVfOffset(device: nvmlDevice_t, offset: *mut c_int) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAffinity.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 107, pointer = PFN_nvmlDeviceGetMemoryAffinity)]
     pub fn nvmlDeviceGetMemoryAffinity(
         device: nvmlDevice_t,
@@ -1590,13 +1590,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 108, pointer = PFN_nvmlDeviceGetMemoryBusWidth)]
     pub fn nvmlDeviceGetMemoryBusWidth(device: nvmlDevice_t, busWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 109, pointer = PFN_nvmlDeviceGetMemoryErrorCounter)]
     pub fn nvmlDeviceGetMemoryErrorCounter(
         device: nvmlDevice_t,
@@ -1608,19 +1608,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 110, pointer = PFN_nvmlDeviceGetMemoryInfo)]
     pub fn nvmlDeviceGetMemoryInfo(device: nvmlDevice_t, memory: *mut nvmlMemory_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 111, pointer = PFN_nvmlDeviceGetMemoryInfo_v2)]
     pub fn nvmlDeviceGetMemoryInfo_v2(device: nvmlDevice_t, memory: *mut nvmlMemory_v2_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 114, pointer = PFN_nvmlDeviceGetMinMaxClockOfPState)]
     pub fn nvmlDeviceGetMinMaxClockOfPState(
         device: nvmlDevice_t,
@@ -1632,7 +1632,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 115, pointer = PFN_nvmlDeviceGetMinMaxFanSpeed)]
     pub fn nvmlDeviceGetMinMaxFanSpeed(
         device: nvmlDevice_t,
@@ -1642,37 +1642,37 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 116, pointer = PFN_nvmlDeviceGetMinorNumber)]
     pub fn nvmlDeviceGetMinorNumber(device: nvmlDevice_t, minorNumber: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 117, pointer = PFN_nvmlDeviceGetMultiGpuBoard)]
     pub fn nvmlDeviceGetMultiGpuBoard(device: nvmlDevice_t, multiGpuBool: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 118, pointer = PFN_nvmlDeviceGetName)]
     pub fn nvmlDeviceGetName(device: nvmlDevice_t, name: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 119, pointer = PFN_nvmlDeviceGetNumFans)]
     pub fn nvmlDeviceGetNumFans(device: nvmlDevice_t, numFans: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 120, pointer = PFN_nvmlDeviceGetNumGpuCores)]
     pub fn nvmlDeviceGetNumGpuCores(device: nvmlDevice_t, numCores: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 130, pointer = PFN_nvmlDeviceGetP2PStatus)]
     pub fn nvmlDeviceGetP2PStatus(
         device1: nvmlDevice_t,
@@ -1683,37 +1683,37 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 132, pointer = PFN_nvmlDeviceGetPciInfo_v2)]
     pub fn nvmlDeviceGetPciInfo_v2(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetPciInfo` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 133, pointer = PFN_nvmlDeviceGetPciInfo_v3)]
     pub fn nvmlDeviceGetPciInfo_v3(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 134, pointer = PFN_nvmlDeviceGetPcieLinkMaxSpeed)]
     pub fn nvmlDeviceGetPcieLinkMaxSpeed(device: nvmlDevice_t, maxSpeed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 135, pointer = PFN_nvmlDeviceGetPcieReplayCounter)]
     pub fn nvmlDeviceGetPcieReplayCounter(device: nvmlDevice_t, value: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 136, pointer = PFN_nvmlDeviceGetPcieSpeed)]
     pub fn nvmlDeviceGetPcieSpeed(device: nvmlDevice_t, pcieSpeed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 137, pointer = PFN_nvmlDeviceGetPcieThroughput)]
     pub fn nvmlDeviceGetPcieThroughput(
         device: nvmlDevice_t,
@@ -1723,19 +1723,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 138, pointer = PFN_nvmlDeviceGetPerformanceState)]
     pub fn nvmlDeviceGetPerformanceState(device: nvmlDevice_t, pState: *mut nvmlPstates_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 139, pointer = PFN_nvmlDeviceGetPersistenceMode)]
     pub fn nvmlDeviceGetPersistenceMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 141, pointer = PFN_nvmlDeviceGetPowerManagementDefaultLimit)]
     pub fn nvmlDeviceGetPowerManagementDefaultLimit(
         device: nvmlDevice_t,
@@ -1744,13 +1744,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 142, pointer = PFN_nvmlDeviceGetPowerManagementLimit)]
     pub fn nvmlDeviceGetPowerManagementLimit(device: nvmlDevice_t, limit: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 143, pointer = PFN_nvmlDeviceGetPowerManagementLimitConstraints)]
     pub fn nvmlDeviceGetPowerManagementLimitConstraints(
         device: nvmlDevice_t,
@@ -1760,37 +1760,37 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 144, pointer = PFN_nvmlDeviceGetPowerManagementMode)]
     pub fn nvmlDeviceGetPowerManagementMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Retired in 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 145, pointer = PFN_nvmlDeviceGetPowerMode)]
     pub fn nvmlDeviceGetPowerMode(device: nvmlDevice_t, powerModeId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 146, pointer = PFN_nvmlDeviceGetPowerSource)]
     pub fn nvmlDeviceGetPowerSource(device: nvmlDevice_t, powerSource: *mut nvmlPowerSource_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 147, pointer = PFN_nvmlDeviceGetPowerState)]
     pub fn nvmlDeviceGetPowerState(device: nvmlDevice_t, pState: *mut nvmlPstates_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 148, pointer = PFN_nvmlDeviceGetPowerUsage)]
     pub fn nvmlDeviceGetPowerUsage(device: nvmlDevice_t, power: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 149, pointer = PFN_nvmlDeviceGetProcessUtilization)]
     pub fn nvmlDeviceGetProcessUtilization(
         device: nvmlDevice_t,
@@ -1801,7 +1801,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 150, pointer = PFN_nvmlDeviceGetRemappedRows)]
     pub fn nvmlDeviceGetRemappedRows(
         device: nvmlDevice_t,
@@ -1813,7 +1813,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 151, pointer = PFN_nvmlDeviceGetRetiredPages)]
     pub fn nvmlDeviceGetRetiredPages(
         device: nvmlDevice_t,
@@ -1824,7 +1824,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 152, pointer = PFN_nvmlDeviceGetRetiredPagesPendingStatus)]
     pub fn nvmlDeviceGetRetiredPagesPendingStatus(
         device: nvmlDevice_t,
@@ -1833,7 +1833,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 153, pointer = PFN_nvmlDeviceGetRetiredPages_v2)]
     pub fn nvmlDeviceGetRetiredPages_v2(
         device: nvmlDevice_t,
@@ -1845,7 +1845,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 154, pointer = PFN_nvmlDeviceGetRowRemapperHistogram)]
     pub fn nvmlDeviceGetRowRemapperHistogram(
         device: nvmlDevice_t,
@@ -1854,7 +1854,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 155, pointer = PFN_nvmlDeviceGetSamples)]
     pub fn nvmlDeviceGetSamples(
         device: nvmlDevice_t,
@@ -1867,13 +1867,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 156, pointer = PFN_nvmlDeviceGetSerial)]
     pub fn nvmlDeviceGetSerial(device: nvmlDevice_t, serial: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 157, pointer = PFN_nvmlDeviceGetSupportedClocksThrottleReasons)]
     pub fn nvmlDeviceGetSupportedClocksThrottleReasons(
         device: nvmlDevice_t,
@@ -1882,7 +1882,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 159, pointer = PFN_nvmlDeviceGetSupportedGraphicsClocks)]
     pub fn nvmlDeviceGetSupportedGraphicsClocks(
         device: nvmlDevice_t,
@@ -1893,7 +1893,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 160, pointer = PFN_nvmlDeviceGetSupportedMemoryClocks)]
     pub fn nvmlDeviceGetSupportedMemoryClocks(
         device: nvmlDevice_t,
@@ -1903,7 +1903,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 161, pointer = PFN_nvmlDeviceGetSupportedPerformanceStates)]
     pub fn nvmlDeviceGetSupportedPerformanceStates(
         device: nvmlDevice_t,
@@ -1913,7 +1913,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Retired in 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 162, pointer = PFN_nvmlDeviceGetSupportedPowerModes)]
     pub fn nvmlDeviceGetSupportedPowerModes(
         device: nvmlDevice_t,
@@ -1922,7 +1922,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 164, pointer = PFN_nvmlDeviceGetTargetFanSpeed)]
     pub fn nvmlDeviceGetTargetFanSpeed(
         device: nvmlDevice_t,
@@ -1932,7 +1932,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 165, pointer = PFN_nvmlDeviceGetTemperature)]
     pub fn nvmlDeviceGetTemperature(
         device: nvmlDevice_t,
@@ -1942,7 +1942,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 166, pointer = PFN_nvmlDeviceGetTemperatureThreshold)]
     pub fn nvmlDeviceGetTemperatureThreshold(
         device: nvmlDevice_t,
@@ -1952,7 +1952,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 167, pointer = PFN_nvmlDeviceGetThermalSettings)]
     pub fn nvmlDeviceGetThermalSettings(
         device: nvmlDevice_t,
@@ -1962,7 +1962,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 168, pointer = PFN_nvmlDeviceGetTopologyCommonAncestor)]
     pub fn nvmlDeviceGetTopologyCommonAncestor(
         device1: nvmlDevice_t,
@@ -1972,7 +1972,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 169, pointer = PFN_nvmlDeviceGetTopologyNearestGpus)]
     pub fn nvmlDeviceGetTopologyNearestGpus(
         device: nvmlDevice_t,
@@ -1983,7 +1983,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 170, pointer = PFN_nvmlDeviceGetTotalEccErrors)]
     pub fn nvmlDeviceGetTotalEccErrors(
         device: nvmlDevice_t,
@@ -1994,19 +1994,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 171, pointer = PFN_nvmlDeviceGetTotalEnergyConsumption)]
     pub fn nvmlDeviceGetTotalEnergyConsumption(device: nvmlDevice_t, energy: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 172, pointer = PFN_nvmlDeviceGetUUID)]
     pub fn nvmlDeviceGetUUID(device: nvmlDevice_t, uuid: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 173, pointer = PFN_nvmlDeviceGetUtilizationRates)]
     pub fn nvmlDeviceGetUtilizationRates(
         device: nvmlDevice_t,
@@ -2015,13 +2015,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 174, pointer = PFN_nvmlDeviceGetVbiosVersion)]
     pub fn nvmlDeviceGetVbiosVersion(device: nvmlDevice_t, version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 178, pointer = PFN_nvmlDeviceGetViolationStatus)]
     pub fn nvmlDeviceGetViolationStatus(
         device: nvmlDevice_t,
@@ -2031,7 +2031,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 182, pointer = PFN_nvmlDeviceOnSameBoard)]
     pub fn nvmlDeviceOnSameBoard(
         device1: nvmlDevice_t,
@@ -2041,31 +2041,31 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAccountingStats.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 193, pointer = PFN_nvmlDeviceSetAccountingMode)]
     pub fn nvmlDeviceSetAccountingMode(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAffinity.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 197, pointer = PFN_nvmlDeviceSetCpuAffinity)]
     pub fn nvmlDeviceSetCpuAffinity(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Retired in 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 212, pointer = PFN_nvmlDeviceSetPowerMode)]
     pub fn nvmlDeviceSetPowerMode(device: nvmlDevice_t, powerModeId: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 215, pointer = PFN_nvmlDeviceValidateInforom)]
     pub fn nvmlDeviceValidateInforom(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlFieldValueQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlFieldValueQueries.html>
     #[export(symbol = 295, pointer = PFN_nvmlDeviceClearFieldValues)]
     pub fn nvmlDeviceClearFieldValues(
         device: nvmlDevice_t,
@@ -2075,19 +2075,19 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 296, pointer = PFN_nvmlDeviceGetC2cModeInfoV)]
     pub fn nvmlDeviceGetC2cModeInfoV(device: nvmlDevice_t, c2cModeInfo: *mut nvmlC2cModeInfo_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 298, pointer = PFN_nvmlDeviceGetClockOffsets)]
     pub fn nvmlDeviceGetClockOffsets(device: nvmlDevice_t, info: *mut nvmlClockOffset_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 299, pointer = PFN_nvmlDeviceGetConfComputeGpuAttestationReport)]
     pub fn nvmlDeviceGetConfComputeGpuAttestationReport(
         device: nvmlDevice_t,
@@ -2096,7 +2096,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 300, pointer = PFN_nvmlDeviceGetConfComputeGpuCertificate)]
     pub fn nvmlDeviceGetConfComputeGpuCertificate(
         device: nvmlDevice_t,
@@ -2105,7 +2105,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 301, pointer = PFN_nvmlDeviceGetConfComputeMemSizeInfo)]
     pub fn nvmlDeviceGetConfComputeMemSizeInfo(
         device: nvmlDevice_t,
@@ -2114,7 +2114,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 302, pointer = PFN_nvmlDeviceGetConfComputeProtectedMemoryUsage)]
     pub fn nvmlDeviceGetConfComputeProtectedMemoryUsage(
         device: nvmlDevice_t,
@@ -2123,13 +2123,13 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 303, pointer = PFN_nvmlDeviceGetCoolerInfo)]
     pub fn nvmlDeviceGetCoolerInfo(device: nvmlDevice_t, coolerInfo: *mut nvmlCoolerInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 304, pointer = PFN_nvmlDeviceGetCurrentClockFreqs)]
     pub fn nvmlDeviceGetCurrentClockFreqs(
         device: nvmlDevice_t,
@@ -2138,7 +2138,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 305, pointer = PFN_nvmlDeviceGetCurrentClocksEventReasons)]
     pub fn nvmlDeviceGetCurrentClocksEventReasons(
         device: nvmlDevice_t,
@@ -2147,7 +2147,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 306, pointer = PFN_nvmlDeviceGetDramEncryptionMode)]
     pub fn nvmlDeviceGetDramEncryptionMode(
         device: nvmlDevice_t,
@@ -2157,7 +2157,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9. The name `nvmlDeviceGetDriverModel` calls it from 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 307, pointer = PFN_nvmlDeviceGetDriverModel_v2)]
     pub fn nvmlDeviceGetDriverModel_v2(
         device: nvmlDevice_t,
@@ -2167,7 +2167,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 308, pointer = PFN_nvmlDeviceGetFanControlPolicy_v2)]
     pub fn nvmlDeviceGetFanControlPolicy_v2(
         device: nvmlDevice_t,
@@ -2177,13 +2177,13 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 309, pointer = PFN_nvmlDeviceGetFanSpeedRPM)]
     pub fn nvmlDeviceGetFanSpeedRPM(device: nvmlDevice_t, fanSpeed: *mut nvmlFanSpeedInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 310, pointer = PFN_nvmlDeviceGetGpuFabricInfo)]
     pub fn nvmlDeviceGetGpuFabricInfo(
         device: nvmlDevice_t,
@@ -2192,7 +2192,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 312, pointer = PFN_nvmlDeviceGetGpuMaxPcieLinkGeneration)]
     pub fn nvmlDeviceGetGpuMaxPcieLinkGeneration(
         device: nvmlDevice_t,
@@ -2201,13 +2201,13 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 313, pointer = PFN_nvmlDeviceGetHandleByUUIDV)]
     pub fn nvmlDeviceGetHandleByUUIDV(uuid: *const nvmlUUID_t, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 314, pointer = PFN_nvmlDeviceGetJpgUtilization)]
     pub fn nvmlDeviceGetJpgUtilization(
         device: nvmlDevice_t,
@@ -2217,7 +2217,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 315, pointer = PFN_nvmlDeviceGetLastBBXFlushTime)]
     pub fn nvmlDeviceGetLastBBXFlushTime(
         device: nvmlDevice_t,
@@ -2227,7 +2227,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 316, pointer = PFN_nvmlDeviceGetMarginTemperature)]
     pub fn nvmlDeviceGetMarginTemperature(
         device: nvmlDevice_t,
@@ -2236,19 +2236,19 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 317, pointer = PFN_nvmlDeviceGetModuleId)]
     pub fn nvmlDeviceGetModuleId(device: nvmlDevice_t, moduleId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAffinity.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 318, pointer = PFN_nvmlDeviceGetNumaNodeId)]
     pub fn nvmlDeviceGetNumaNodeId(device: nvmlDevice_t, node: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 321, pointer = PFN_nvmlDeviceGetOfaUtilization)]
     pub fn nvmlDeviceGetOfaUtilization(
         device: nvmlDevice_t,
@@ -2258,13 +2258,13 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 322, pointer = PFN_nvmlDeviceGetPciInfoExt)]
     pub fn nvmlDeviceGetPciInfoExt(device: nvmlDevice_t, pci: *mut nvmlPciInfoExt_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 323, pointer = PFN_nvmlDeviceGetPerformanceModes)]
     pub fn nvmlDeviceGetPerformanceModes(
         device: nvmlDevice_t,
@@ -2273,13 +2273,13 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 324, pointer = PFN_nvmlDeviceGetPlatformInfo)]
     pub fn nvmlDeviceGetPlatformInfo(device: nvmlDevice_t, platformInfo: *mut nvmlPlatformInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 325, pointer = PFN_nvmlDeviceGetProcessesUtilizationInfo)]
     pub fn nvmlDeviceGetProcessesUtilizationInfo(
         device: nvmlDevice_t,
@@ -2288,7 +2288,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 326, pointer = PFN_nvmlDeviceGetRunningProcessDetailList)]
     pub fn nvmlDeviceGetRunningProcessDetailList(
         device: nvmlDevice_t,
@@ -2297,7 +2297,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 327, pointer = PFN_nvmlDeviceGetSramEccErrorStatus)]
     pub fn nvmlDeviceGetSramEccErrorStatus(
         device: nvmlDevice_t,
@@ -2306,7 +2306,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 328, pointer = PFN_nvmlDeviceGetSupportedClocksEventReasons)]
     pub fn nvmlDeviceGetSupportedClocksEventReasons(
         device: nvmlDevice_t,
@@ -2315,25 +2315,25 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 329, pointer = PFN_nvmlDeviceGetTemperatureV)]
     pub fn nvmlDeviceGetTemperatureV(device: nvmlDevice_t, temperature: *mut nvmlTemperature_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 342, pointer = PFN_nvmlDeviceSetClockOffsets)]
     pub fn nvmlDeviceSetClockOffsets(device: nvmlDevice_t, info: *mut nvmlClockOffset_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 343, pointer = PFN_nvmlDeviceSetConfComputeUnprotectedMemSize)]
     pub fn nvmlDeviceSetConfComputeUnprotectedMemSize(device: nvmlDevice_t, sizeKiB: c_ulonglong) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 344, pointer = PFN_nvmlDeviceSetDramEncryptionMode)]
     pub fn nvmlDeviceSetDramEncryptionMode(
         device: nvmlDevice_t,
@@ -2342,7 +2342,7 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 348, pointer = PFN_nvmlDeviceSetPowerManagementLimit_v2)]
     pub fn nvmlDeviceSetPowerManagementLimit_v2(
         device: nvmlDevice_t,
@@ -2351,19 +2351,19 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 373, pointer = PFN_nvmlSystemGetConfComputeCapabilities)]
     pub fn nvmlSystemGetConfComputeCapabilities(capabilities: *mut nvmlConfComputeSystemCaps_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 374, pointer = PFN_nvmlSystemGetConfComputeGpusReadyState)]
     pub fn nvmlSystemGetConfComputeGpusReadyState(isAcceptingWork: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 375, pointer = PFN_nvmlSystemGetConfComputeKeyRotationThresholdInfo)]
     pub fn nvmlSystemGetConfComputeKeyRotationThresholdInfo(
         pKeyRotationThrInfo: *mut nvmlConfComputeGetKeyRotationThresholdInfo_t,
@@ -2371,25 +2371,25 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 376, pointer = PFN_nvmlSystemGetConfComputeSettings)]
     pub fn nvmlSystemGetConfComputeSettings(settings: *mut nvmlSystemConfComputeSettings_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 377, pointer = PFN_nvmlSystemGetConfComputeState)]
     pub fn nvmlSystemGetConfComputeState(state: *mut nvmlConfComputeSystemState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 381, pointer = PFN_nvmlSystemSetConfComputeGpusReadyState)]
     pub fn nvmlSystemSetConfComputeGpusReadyState(isAcceptingWork: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 382, pointer = PFN_nvmlSystemSetConfComputeKeyRotationThresholdInfo)]
     pub fn nvmlSystemSetConfComputeKeyRotationThresholdInfo(
         pKeyRotationThrInfo: *mut nvmlConfComputeSetKeyRotationThresholdInfo_t,
@@ -2397,7 +2397,7 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAffinity.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 390, pointer = PFN_nvmlDeviceGetAddressingMode)]
     pub fn nvmlDeviceGetAddressingMode(
         device: nvmlDevice_t,
@@ -2406,19 +2406,19 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 392, pointer = PFN_nvmlDeviceGetHostname_v1)]
     pub fn nvmlDeviceGetHostname_v1(device: nvmlDevice_t, hostname: *mut nvmlHostname_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 394, pointer = PFN_nvmlDeviceGetPdi)]
     pub fn nvmlDeviceGetPdi(device: nvmlDevice_t, pdi: *mut nvmlPdi_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 395, pointer = PFN_nvmlDeviceGetPowerMizerMode_v1)]
     pub fn nvmlDeviceGetPowerMizerMode_v1(
         device: nvmlDevice_t,
@@ -2427,13 +2427,13 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAffinity.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 396, pointer = PFN_nvmlDeviceGetRepairStatus)]
     pub fn nvmlDeviceGetRepairStatus(device: nvmlDevice_t, repairStatus: *mut nvmlRepairStatus_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 397, pointer = PFN_nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts)]
     pub fn nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts(
         device: nvmlDevice_t,
@@ -2442,13 +2442,13 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 399, pointer = PFN_nvmlDeviceSetHostname_v1)]
     pub fn nvmlDeviceSetHostname_v1(device: nvmlDevice_t, hostname: *mut nvmlHostname_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 400, pointer = PFN_nvmlDeviceSetPowerMizerMode_v1)]
     pub fn nvmlDeviceSetPowerMizerMode_v1(
         device: nvmlDevice_t,
@@ -2457,7 +2457,7 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAccountingStats.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 401, pointer = PFN_nvmlDeviceGetAccountingStats_v2)]
     pub fn nvmlDeviceGetAccountingStats_v2(
         device: nvmlDevice_t,
@@ -2466,7 +2466,7 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 402, pointer = PFN_nvmlDeviceGetAdaptiveTgpModeInfo_v1)]
     pub fn nvmlDeviceGetAdaptiveTgpModeInfo_v1(
         device: nvmlDevice_t,
@@ -2475,13 +2475,13 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 403, pointer = PFN_nvmlDeviceGetBBXTimeData_v1)]
     pub fn nvmlDeviceGetBBXTimeData_v1(device: nvmlDevice_t, timeData: *mut nvmlBBXTimeData_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 404, pointer = PFN_nvmlDeviceGetBankRemapperStatus_v1)]
     pub fn nvmlDeviceGetBankRemapperStatus_v1(
         device: nvmlDevice_t,
@@ -2490,7 +2490,7 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 405, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v4)]
     pub fn nvmlDeviceGetGpuFabricInfo_v4(
         device: nvmlDevice_t,
@@ -2499,7 +2499,7 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 406, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v5)]
     pub fn nvmlDeviceGetGpuFabricInfo_v5(
         device: nvmlDevice_t,
@@ -2508,13 +2508,13 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 407, pointer = PFN_nvmlDeviceGetGpuUptime_v1)]
     pub fn nvmlDeviceGetGpuUptime_v1(device: nvmlDevice_t, uptime: *mut nvmlGpuUptime_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 408, pointer = PFN_nvmlDeviceGetMemoryLimits_v1)]
     pub fn nvmlDeviceGetMemoryLimits_v1(
         device: nvmlDevice_t,
@@ -2523,7 +2523,7 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 413, pointer = PFN_nvmlDeviceGetRemappedRows_v2)]
     pub fn nvmlDeviceGetRemappedRows_v2(
         device: nvmlDevice_t,
@@ -2532,7 +2532,7 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlAffinity.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 414, pointer = PFN_nvmlDeviceGetUnrepairableMemoryFlag_v1)]
     pub fn nvmlDeviceGetUnrepairableMemoryFlag_v1(
         device: nvmlDevice_t,
@@ -2541,7 +2541,7 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 418, pointer = PFN_nvmlDevicePerfMetricsGetSamples_v1)]
     pub fn nvmlDevicePerfMetricsGetSamples_v1(
         device: nvmlDevice_t,
@@ -2550,13 +2550,13 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 420, pointer = PFN_nvmlDeviceSetAdaptiveTgpMode_v1)]
     pub fn nvmlDeviceSetAdaptiveTgpMode_v1(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 421, pointer = PFN_nvmlDeviceSetMemoryLimits_v1)]
     pub fn nvmlDeviceSetMemoryLimits_v1(
         device: nvmlDevice_t,
@@ -2565,7 +2565,7 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 439, pointer = PFN_nvmlSystemGetConfComputeSettings_v2)]
     pub fn nvmlSystemGetConfComputeSettings_v2(settings: *mut nvmlSystemConfComputeSettings_v2_t) -> nvmlReturn_t;
 }
@@ -2574,79 +2574,79 @@ functions! {
     /// Start-up, versions and errors. Since CUDA 11.8. If it cannot be called, it still gives the status's name,
     /// and never null.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlErrorReporting.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlErrorReporting.html>
     #[export(symbol = 216, pointer = PFN_nvmlErrorString, otherwise = name(result), then = unless_null(result))]
     pub fn nvmlErrorString(result: nvmlReturn_t) -> *const c_char;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlGetBlacklistDeviceCount` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlExcludedGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlExcludedGpuQueries.html>
     #[export(symbol = 221, pointer = PFN_nvmlGetExcludedDeviceCount)]
     pub fn nvmlGetExcludedDeviceCount(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlGetBlacklistDeviceInfoByIndex` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlExcludedGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlExcludedGpuQueries.html>
     #[export(symbol = 222, pointer = PFN_nvmlGetExcludedDeviceInfoByIndex)]
     pub fn nvmlGetExcludedDeviceInfoByIndex(index: c_uint, info: *mut nvmlExcludedDeviceInfo_t) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlInitializationAndCleanup.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[export(symbol = 239, pointer = PFN_nvmlInitWithFlags)]
     pub fn nvmlInitWithFlags(flags: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlInit` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlInitializationAndCleanup.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[export(symbol = 240, pointer = PFN_nvmlInit_v2)]
     pub fn nvmlInit_v2() -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlInitializationAndCleanup.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[export(symbol = 242, pointer = PFN_nvmlShutdown)]
     pub fn nvmlShutdown() -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlSystemQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 243, pointer = PFN_nvmlSystemGetCudaDriverVersion)]
     pub fn nvmlSystemGetCudaDriverVersion(cudaDriverVersion: *mut c_int) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlSystemQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 244, pointer = PFN_nvmlSystemGetCudaDriverVersion_v2)]
     pub fn nvmlSystemGetCudaDriverVersion_v2(cudaDriverVersion: *mut c_int) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlSystemQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 245, pointer = PFN_nvmlSystemGetDriverVersion)]
     pub fn nvmlSystemGetDriverVersion(version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlSystemQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 246, pointer = PFN_nvmlSystemGetHicVersion)]
     pub fn nvmlSystemGetHicVersion(hwbcCount: *mut c_uint, hwbcEntries: *mut nvmlHwbcEntry_t) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlSystemQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 247, pointer = PFN_nvmlSystemGetNVMLVersion)]
     pub fn nvmlSystemGetNVMLVersion(version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlSystemQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 248, pointer = PFN_nvmlSystemGetProcessName)]
     pub fn nvmlSystemGetProcessName(pid: c_uint, name: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlSystemQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 249, pointer = PFN_nvmlSystemGetTopologyGpuSet)]
     pub fn nvmlSystemGetTopologyGpuSet(
         cpuNumber: c_uint,
@@ -2656,7 +2656,7 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlSystemQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 378, pointer = PFN_nvmlSystemGetDriverBranch)]
     pub fn nvmlSystemGetDriverBranch(
         branchInfo: *mut nvmlSystemDriverBranchInfo_t,
@@ -2665,7 +2665,7 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlSystemQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 438, pointer = PFN_nvmlSystemGetCPER_v1)]
     pub fn nvmlSystemGetCPER_v1(cper: *mut nvmlGetCPER_v1_t) -> nvmlReturn_t;
 }
@@ -2673,13 +2673,13 @@ functions! {
 functions! {
     /// Units. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUnitQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 250, pointer = PFN_nvmlUnitGetCount)]
     pub fn nvmlUnitGetCount(unitCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUnitQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 251, pointer = PFN_nvmlUnitGetDevices)]
     pub fn nvmlUnitGetDevices(
         unit: nvmlUnit_t,
@@ -2689,43 +2689,43 @@ functions! {
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUnitQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 252, pointer = PFN_nvmlUnitGetFanSpeedInfo)]
     pub fn nvmlUnitGetFanSpeedInfo(unit: nvmlUnit_t, fanSpeeds: *mut nvmlUnitFanSpeeds_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUnitQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 253, pointer = PFN_nvmlUnitGetHandleByIndex)]
     pub fn nvmlUnitGetHandleByIndex(index: c_uint, unit: *mut nvmlUnit_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUnitQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 254, pointer = PFN_nvmlUnitGetLedState)]
     pub fn nvmlUnitGetLedState(unit: nvmlUnit_t, state: *mut nvmlLedState_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUnitQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 255, pointer = PFN_nvmlUnitGetPsuInfo)]
     pub fn nvmlUnitGetPsuInfo(unit: nvmlUnit_t, psu: *mut nvmlPSUInfo_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUnitQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 256, pointer = PFN_nvmlUnitGetTemperature)]
     pub fn nvmlUnitGetTemperature(unit: nvmlUnit_t, type_: c_uint, temp: *mut c_uint) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUnitQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 257, pointer = PFN_nvmlUnitGetUnitInfo)]
     pub fn nvmlUnitGetUnitInfo(unit: nvmlUnit_t, info: *mut nvmlUnitInfo_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUnitCommands.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitCommands.html>
     #[export(symbol = 258, pointer = PFN_nvmlUnitSetLedState)]
     pub fn nvmlUnitSetLedState(unit: nvmlUnit_t, color: nvmlLedColor_t) -> nvmlReturn_t;
 }
@@ -2733,7 +2733,7 @@ functions! {
 functions! {
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 15, pointer = PFN_nvmlDeviceGetActiveVgpus)]
     pub fn nvmlDeviceGetActiveVgpus(
         device: nvmlDevice_t,
@@ -2743,7 +2743,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 40, pointer = PFN_nvmlDeviceGetCreatableVgpus)]
     pub fn nvmlDeviceGetCreatableVgpus(
         device: nvmlDevice_t,
@@ -2753,7 +2753,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 80, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v2)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v2(
         device: nvmlDevice_t,
@@ -2762,7 +2762,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 81, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v3)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v3(
         device: nvmlDevice_t,
@@ -2771,7 +2771,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8. The name `nvmlDeviceGetGridLicensableFeatures` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 82, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v4)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v4(
         device: nvmlDevice_t,
@@ -2780,13 +2780,13 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 91, pointer = PFN_nvmlDeviceGetHostVgpuMode)]
     pub fn nvmlDeviceGetHostVgpuMode(device: nvmlDevice_t, pHostVgpuMode: *mut nvmlHostVgpuMode_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 140, pointer = PFN_nvmlDeviceGetPgpuMetadataString)]
     pub fn nvmlDeviceGetPgpuMetadataString(
         device: nvmlDevice_t,
@@ -2796,7 +2796,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 163, pointer = PFN_nvmlDeviceGetSupportedVgpus)]
     pub fn nvmlDeviceGetSupportedVgpus(
         device: nvmlDevice_t,
@@ -2806,7 +2806,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 175, pointer = PFN_nvmlDeviceGetVgpuMetadata)]
     pub fn nvmlDeviceGetVgpuMetadata(
         device: nvmlDevice_t,
@@ -2816,7 +2816,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 176, pointer = PFN_nvmlDeviceGetVgpuProcessUtilization)]
     pub fn nvmlDeviceGetVgpuProcessUtilization(
         device: nvmlDevice_t,
@@ -2827,7 +2827,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 177, pointer = PFN_nvmlDeviceGetVgpuUtilization)]
     pub fn nvmlDeviceGetVgpuUtilization(
         device: nvmlDevice_t,
@@ -2839,7 +2839,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 179, pointer = PFN_nvmlDeviceGetVirtualizationMode)]
     pub fn nvmlDeviceGetVirtualizationMode(
         device: nvmlDevice_t,
@@ -2848,7 +2848,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 214, pointer = PFN_nvmlDeviceSetVirtualizationMode)]
     pub fn nvmlDeviceSetVirtualizationMode(
         device: nvmlDevice_t,
@@ -2857,7 +2857,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 223, pointer = PFN_nvmlGetVgpuCompatibility)]
     pub fn nvmlGetVgpuCompatibility(
         vgpuMetadata: *mut nvmlVgpuMetadata_t,
@@ -2867,25 +2867,25 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 224, pointer = PFN_nvmlGetVgpuVersion)]
     pub fn nvmlGetVgpuVersion(supported: *mut nvmlVgpuVersion_t, current: *mut nvmlVgpuVersion_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 241, pointer = PFN_nvmlSetVgpuVersion)]
     pub fn nvmlSetVgpuVersion(vgpuVersion: *mut nvmlVgpuVersion_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 259, pointer = PFN_nvmlVgpuInstanceClearAccountingPids)]
     pub fn nvmlVgpuInstanceClearAccountingPids(vgpuInstance: nvmlVgpuInstance_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 260, pointer = PFN_nvmlVgpuInstanceGetAccountingMode)]
     pub fn nvmlVgpuInstanceGetAccountingMode(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2894,7 +2894,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 261, pointer = PFN_nvmlVgpuInstanceGetAccountingPids)]
     pub fn nvmlVgpuInstanceGetAccountingPids(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2904,7 +2904,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 262, pointer = PFN_nvmlVgpuInstanceGetAccountingStats)]
     pub fn nvmlVgpuInstanceGetAccountingStats(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2914,7 +2914,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 263, pointer = PFN_nvmlVgpuInstanceGetEccMode)]
     pub fn nvmlVgpuInstanceGetEccMode(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2923,7 +2923,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 264, pointer = PFN_nvmlVgpuInstanceGetEncoderCapacity)]
     pub fn nvmlVgpuInstanceGetEncoderCapacity(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2932,7 +2932,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 265, pointer = PFN_nvmlVgpuInstanceGetEncoderSessions)]
     pub fn nvmlVgpuInstanceGetEncoderSessions(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2942,7 +2942,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 266, pointer = PFN_nvmlVgpuInstanceGetEncoderStats)]
     pub fn nvmlVgpuInstanceGetEncoderStats(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2953,7 +2953,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 267, pointer = PFN_nvmlVgpuInstanceGetFBCSessions)]
     pub fn nvmlVgpuInstanceGetFBCSessions(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2963,7 +2963,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 268, pointer = PFN_nvmlVgpuInstanceGetFBCStats)]
     pub fn nvmlVgpuInstanceGetFBCStats(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2972,13 +2972,13 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 269, pointer = PFN_nvmlVgpuInstanceGetFbUsage)]
     pub fn nvmlVgpuInstanceGetFbUsage(vgpuInstance: nvmlVgpuInstance_t, fbUsage: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 270, pointer = PFN_nvmlVgpuInstanceGetFrameRateLimit)]
     pub fn nvmlVgpuInstanceGetFrameRateLimit(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2987,7 +2987,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 271, pointer = PFN_nvmlVgpuInstanceGetGpuInstanceId)]
     pub fn nvmlVgpuInstanceGetGpuInstanceId(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -2996,7 +2996,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 272, pointer = PFN_nvmlVgpuInstanceGetGpuPciId)]
     pub fn nvmlVgpuInstanceGetGpuPciId(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3006,7 +3006,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8. The name `nvmlVgpuInstanceGetLicenseInfo` calls it.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 274, pointer = PFN_nvmlVgpuInstanceGetLicenseInfo_v2)]
     pub fn nvmlVgpuInstanceGetLicenseInfo_v2(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3015,7 +3015,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 275, pointer = PFN_nvmlVgpuInstanceGetLicenseStatus)]
     pub fn nvmlVgpuInstanceGetLicenseStatus(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3024,7 +3024,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 276, pointer = PFN_nvmlVgpuInstanceGetMdevUUID)]
     pub fn nvmlVgpuInstanceGetMdevUUID(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3034,7 +3034,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 277, pointer = PFN_nvmlVgpuInstanceGetMetadata)]
     pub fn nvmlVgpuInstanceGetMetadata(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3044,7 +3044,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 278, pointer = PFN_nvmlVgpuInstanceGetType)]
     pub fn nvmlVgpuInstanceGetType(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3053,7 +3053,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 279, pointer = PFN_nvmlVgpuInstanceGetUUID)]
     pub fn nvmlVgpuInstanceGetUUID(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3063,7 +3063,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 280, pointer = PFN_nvmlVgpuInstanceGetVmDriverVersion)]
     pub fn nvmlVgpuInstanceGetVmDriverVersion(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3073,7 +3073,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 281, pointer = PFN_nvmlVgpuInstanceGetVmID)]
     pub fn nvmlVgpuInstanceGetVmID(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3084,7 +3084,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 282, pointer = PFN_nvmlVgpuInstanceSetEncoderCapacity)]
     pub fn nvmlVgpuInstanceSetEncoderCapacity(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3093,7 +3093,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 283, pointer = PFN_nvmlVgpuTypeGetCapabilities)]
     pub fn nvmlVgpuTypeGetCapabilities(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3103,7 +3103,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 284, pointer = PFN_nvmlVgpuTypeGetClass)]
     pub fn nvmlVgpuTypeGetClass(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3113,7 +3113,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 285, pointer = PFN_nvmlVgpuTypeGetDeviceID)]
     pub fn nvmlVgpuTypeGetDeviceID(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3123,7 +3123,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 286, pointer = PFN_nvmlVgpuTypeGetFrameRateLimit)]
     pub fn nvmlVgpuTypeGetFrameRateLimit(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3132,13 +3132,13 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 287, pointer = PFN_nvmlVgpuTypeGetFramebufferSize)]
     pub fn nvmlVgpuTypeGetFramebufferSize(vgpuTypeId: nvmlVgpuTypeId_t, fbSize: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 288, pointer = PFN_nvmlVgpuTypeGetGpuInstanceProfileId)]
     pub fn nvmlVgpuTypeGetGpuInstanceProfileId(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3147,7 +3147,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 289, pointer = PFN_nvmlVgpuTypeGetLicense)]
     pub fn nvmlVgpuTypeGetLicense(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3157,7 +3157,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 290, pointer = PFN_nvmlVgpuTypeGetMaxInstances)]
     pub fn nvmlVgpuTypeGetMaxInstances(
         device: nvmlDevice_t,
@@ -3167,7 +3167,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 291, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerVm)]
     pub fn nvmlVgpuTypeGetMaxInstancesPerVm(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3176,7 +3176,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 292, pointer = PFN_nvmlVgpuTypeGetName)]
     pub fn nvmlVgpuTypeGetName(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3186,7 +3186,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 293, pointer = PFN_nvmlVgpuTypeGetNumDisplayHeads)]
     pub fn nvmlVgpuTypeGetNumDisplayHeads(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3195,7 +3195,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 294, pointer = PFN_nvmlVgpuTypeGetResolution)]
     pub fn nvmlVgpuTypeGetResolution(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3206,7 +3206,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 330, pointer = PFN_nvmlDeviceGetVgpuCapabilities)]
     pub fn nvmlDeviceGetVgpuCapabilities(
         device: nvmlDevice_t,
@@ -3216,7 +3216,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 331, pointer = PFN_nvmlDeviceGetVgpuHeterogeneousMode)]
     pub fn nvmlDeviceGetVgpuHeterogeneousMode(
         device: nvmlDevice_t,
@@ -3225,7 +3225,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 332, pointer = PFN_nvmlDeviceGetVgpuInstancesUtilizationInfo)]
     pub fn nvmlDeviceGetVgpuInstancesUtilizationInfo(
         device: nvmlDevice_t,
@@ -3234,7 +3234,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 333, pointer = PFN_nvmlDeviceGetVgpuProcessesUtilizationInfo)]
     pub fn nvmlDeviceGetVgpuProcessesUtilizationInfo(
         device: nvmlDevice_t,
@@ -3243,7 +3243,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 334, pointer = PFN_nvmlDeviceGetVgpuSchedulerCapabilities)]
     pub fn nvmlDeviceGetVgpuSchedulerCapabilities(
         device: nvmlDevice_t,
@@ -3252,7 +3252,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 335, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog)]
     pub fn nvmlDeviceGetVgpuSchedulerLog(
         device: nvmlDevice_t,
@@ -3261,7 +3261,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 336, pointer = PFN_nvmlDeviceGetVgpuSchedulerState)]
     pub fn nvmlDeviceGetVgpuSchedulerState(
         device: nvmlDevice_t,
@@ -3270,7 +3270,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 337, pointer = PFN_nvmlDeviceGetVgpuTypeCreatablePlacements)]
     pub fn nvmlDeviceGetVgpuTypeCreatablePlacements(
         device: nvmlDevice_t,
@@ -3280,7 +3280,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 338, pointer = PFN_nvmlDeviceGetVgpuTypeSupportedPlacements)]
     pub fn nvmlDeviceGetVgpuTypeSupportedPlacements(
         device: nvmlDevice_t,
@@ -3290,7 +3290,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 349, pointer = PFN_nvmlDeviceSetVgpuCapabilities)]
     pub fn nvmlDeviceSetVgpuCapabilities(
         device: nvmlDevice_t,
@@ -3300,7 +3300,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 350, pointer = PFN_nvmlDeviceSetVgpuHeterogeneousMode)]
     pub fn nvmlDeviceSetVgpuHeterogeneousMode(
         device: nvmlDevice_t,
@@ -3309,7 +3309,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpuMigration.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 351, pointer = PFN_nvmlDeviceSetVgpuSchedulerState)]
     pub fn nvmlDeviceSetVgpuSchedulerState(
         device: nvmlDevice_t,
@@ -3318,7 +3318,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 356, pointer = PFN_nvmlGetVgpuDriverCapabilities)]
     pub fn nvmlGetVgpuDriverCapabilities(
         capability: nvmlVgpuDriverCapability_t,
@@ -3327,7 +3327,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 361, pointer = PFN_nvmlGpuInstanceGetActiveVgpus)]
     pub fn nvmlGpuInstanceGetActiveVgpus(
         gpuInstance: nvmlGpuInstance_t,
@@ -3336,7 +3336,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 363, pointer = PFN_nvmlGpuInstanceGetCreatableVgpus)]
     pub fn nvmlGpuInstanceGetCreatableVgpus(
         gpuInstance: nvmlGpuInstance_t,
@@ -3345,7 +3345,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 364, pointer = PFN_nvmlGpuInstanceGetVgpuHeterogeneousMode)]
     pub fn nvmlGpuInstanceGetVgpuHeterogeneousMode(
         gpuInstance: nvmlGpuInstance_t,
@@ -3354,7 +3354,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 365, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerLog(
         gpuInstance: nvmlGpuInstance_t,
@@ -3363,7 +3363,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 366, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerState(
         gpuInstance: nvmlGpuInstance_t,
@@ -3372,7 +3372,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 367, pointer = PFN_nvmlGpuInstanceGetVgpuTypeCreatablePlacements)]
     pub fn nvmlGpuInstanceGetVgpuTypeCreatablePlacements(
         gpuInstance: nvmlGpuInstance_t,
@@ -3381,7 +3381,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 368, pointer = PFN_nvmlGpuInstanceSetVgpuHeterogeneousMode)]
     pub fn nvmlGpuInstanceSetVgpuHeterogeneousMode(
         gpuInstance: nvmlGpuInstance_t,
@@ -3390,7 +3390,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 369, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState)]
     pub fn nvmlGpuInstanceSetVgpuSchedulerState(
         gpuInstance: nvmlGpuInstance_t,
@@ -3399,7 +3399,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 384, pointer = PFN_nvmlVgpuInstanceGetPlacementId)]
     pub fn nvmlVgpuInstanceGetPlacementId(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3408,7 +3408,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 385, pointer = PFN_nvmlVgpuInstanceGetRuntimeStateSize)]
     pub fn nvmlVgpuInstanceGetRuntimeStateSize(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -3417,7 +3417,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 386, pointer = PFN_nvmlVgpuTypeGetBAR1Info)]
     pub fn nvmlVgpuTypeGetBAR1Info(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3426,7 +3426,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 387, pointer = PFN_nvmlVgpuTypeGetFbReservation)]
     pub fn nvmlVgpuTypeGetFbReservation(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3435,19 +3435,19 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 388, pointer = PFN_nvmlVgpuTypeGetGspHeapSize)]
     pub fn nvmlVgpuTypeGetGspHeapSize(vgpuTypeId: nvmlVgpuTypeId_t, gspHeapSize: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 389, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerGpuInstance)]
     pub fn nvmlVgpuTypeGetMaxInstancesPerGpuInstance(pMaxInstance: *mut nvmlVgpuTypeMaxInstance_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 415, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog_v2)]
     pub fn nvmlDeviceGetVgpuSchedulerLog_v2(
         device: nvmlDevice_t,
@@ -3456,7 +3456,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 416, pointer = PFN_nvmlDeviceGetVgpuSchedulerState_v2)]
     pub fn nvmlDeviceGetVgpuSchedulerState_v2(
         device: nvmlDevice_t,
@@ -3465,7 +3465,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 425, pointer = PFN_nvmlDeviceSetVgpuSchedulerState_v2)]
     pub fn nvmlDeviceSetVgpuSchedulerState_v2(
         device: nvmlDevice_t,
@@ -3474,13 +3474,13 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 427, pointer = PFN_nvmlDeviceVgpuForceGspUnload)]
     pub fn nvmlDeviceVgpuForceGspUnload(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 435, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog_v2)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerLog_v2(
         gpuInstance: nvmlGpuInstance_t,
@@ -3489,7 +3489,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 436, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState_v2)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerState_v2(
         gpuInstance: nvmlGpuInstance_t,
@@ -3498,7 +3498,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVgpu.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 437, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState_v2)]
     pub fn nvmlGpuInstanceSetVgpuSchedulerState_v2(
         gpuInstance: nvmlGpuInstance_t,

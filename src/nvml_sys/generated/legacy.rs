@@ -10,7 +10,7 @@ use super::*;
 functions! {
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlZPI.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 185, pointer = PFN_nvmlDeviceRemoveGpu)]
     pub fn nvmlDeviceRemoveGpu(pciInfo: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 }
@@ -18,7 +18,7 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlEvents.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 219, pointer = PFN_nvmlEventSetWait)]
     pub fn nvmlEventSetWait(set: nvmlEventSet_t, data: *mut nvmlEventData_t, timeoutms: c_uint) -> nvmlReturn_t;
 }
@@ -26,7 +26,7 @@ functions! {
 functions! {
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 1, pointer = PFN_nvmlComputeInstanceGetInfo)]
     pub fn nvmlComputeInstanceGetInfo(
         computeInstance: nvmlComputeInstance_t,
@@ -35,7 +35,7 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlMultiInstanceGPU.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 69, pointer = PFN_nvmlDeviceGetGpuInstancePossiblePlacements)]
     pub fn nvmlDeviceGetGpuInstancePossiblePlacements(
         device: nvmlDevice_t,
@@ -48,7 +48,7 @@ functions! {
 functions! {
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__NvLink.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 124, pointer = PFN_nvmlDeviceGetNvLinkRemotePciInfo)]
     pub fn nvmlDeviceGetNvLinkRemotePciInfo(
         device: nvmlDevice_t,
@@ -60,13 +60,13 @@ functions! {
 functions! {
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 19, pointer = PFN_nvmlDeviceGetAttributes)]
     pub fn nvmlDeviceGetAttributes(device: nvmlDevice_t, attributes: *mut nvmlDeviceAttributes_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 33, pointer = PFN_nvmlDeviceGetComputeRunningProcesses)]
     pub fn nvmlDeviceGetComputeRunningProcesses(
         device: nvmlDevice_t,
@@ -76,13 +76,13 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 36, pointer = PFN_nvmlDeviceGetCount)]
     pub fn nvmlDeviceGetCount(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetDriverModel` calls it before 12.9.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 52, pointer = PFN_nvmlDeviceGetDriverModel)]
     pub fn nvmlDeviceGetDriverModel(
         device: nvmlDevice_t,
@@ -92,7 +92,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 76, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses(
         device: nvmlDevice_t,
@@ -102,19 +102,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 85, pointer = PFN_nvmlDeviceGetHandleByIndex)]
     pub fn nvmlDeviceGetHandleByIndex(index: c_uint, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 87, pointer = PFN_nvmlDeviceGetHandleByPciBusId)]
     pub fn nvmlDeviceGetHandleByPciBusId(pciBusId: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 97, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses)]
     pub fn nvmlDeviceGetMPSComputeRunningProcesses(
         device: nvmlDevice_t,
@@ -124,7 +124,7 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 131, pointer = PFN_nvmlDeviceGetPciInfo)]
     pub fn nvmlDeviceGetPciInfo(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 }
@@ -132,7 +132,7 @@ functions! {
 functions! {
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlInitializationAndCleanup.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[export(symbol = 238, pointer = PFN_nvmlInit)]
     pub fn nvmlInit() -> nvmlReturn_t;
 }
@@ -140,7 +140,7 @@ functions! {
 functions! {
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlVirtualGpuQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 79, pointer = PFN_nvmlDeviceGetGridLicensableFeatures)]
     pub fn nvmlDeviceGetGridLicensableFeatures(
         device: nvmlDevice_t,
@@ -149,7 +149,7 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlUtil.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 273, pointer = PFN_nvmlVgpuInstanceGetLicenseInfo)]
     pub fn nvmlVgpuInstanceGetLicenseInfo(
         vgpuInstance: nvmlVgpuInstance_t,

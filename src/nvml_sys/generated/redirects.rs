@@ -95,7 +95,7 @@ pub use super::nvmlVgpuInstanceGetLicenseInfo_v2 as nvmlVgpuInstanceGetLicenseIn
 forwarders! {
     /// Calls the export [`legacy::nvmlDeviceGetDriverModel`]. Since CUDA 11.8.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[deprecated(
         note = "this calls `nvmlDeviceGetDriverModel`, but in C it means `nvmlDeviceGetDriverModel_v2` from CUDA 12.9; use a versioned name or a release module",
     )]

@@ -87,7 +87,7 @@ pub const NVML_POWER_SMOOTHING_NUM_PROFILE_PARAMS: c_uint = 4;
 functions! {
     /// Reading a device. Since CUDA 12.9. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 311, pointer = PFN_nvmlDeviceGetGpuFabricInfoV, majors = [12])]
     pub fn nvmlDeviceGetGpuFabricInfoV(
         device: nvmlDevice_t,

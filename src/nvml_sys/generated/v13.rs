@@ -59,7 +59,7 @@ pub const NVML_FI_DEV_POWER_SYNC_BALANCING_AF: c_uint = 273;
 functions! {
     /// Reading a device. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html>
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 311, pointer = PFN_nvmlDeviceGetGpuFabricInfoV, majors = [13])]
     pub fn nvmlDeviceGetGpuFabricInfoV(
         device: nvmlDevice_t,

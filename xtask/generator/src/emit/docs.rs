@@ -51,7 +51,7 @@ pub fn constant(api: &Api, name: &str, entry: &Entry<Constant>) -> String {
     if let [_, .., newest] = &api.values(name)[..] {
         text += &format!(" Its value differs before {}.", api.version(newest.from));
     }
-    let listed = || api.rules.docs.values.get(name).filter(|_| entry.def.enumerator);
+    let listed = || api.rules.docs.values.get(name).filter(|ty| entry.def.enumerator && !ty.is_empty());
     let newest = api.releases.iter().rev().find_map(|release| release.constants.get(name)?.def.attribute.as_ref());
     match (&entry.def.query, newest, &entry.history.notes.holds) {
         (Some(ty), ..) => text + &format!(" The answer is `{ty}`."),

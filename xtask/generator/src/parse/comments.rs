@@ -4,10 +4,14 @@ use crate::config::Rules;
 use crate::model::{Holds, Release};
 
 pub fn annotate(rules: &Rules, release: &mut Release) {
+    let mut previous = None;
     for (name, item) in &mut release.constants {
         let comment = &release.comments[name];
-        item.notes.deprecated = rules.markers.deprecated.finds(comment);
-        item.notes.holds = holds(rules, comment);
+        // clang gives an enumerator that has no comment the comment of the one before it.
+        if previous.replace(comment) != Some(comment) {
+            item.notes.deprecated = rules.markers.deprecated.finds(comment);
+            item.notes.holds = holds(rules, comment);
+        }
     }
 }
 

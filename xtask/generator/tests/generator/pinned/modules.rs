@@ -1,48 +1,35 @@
 //! Each release module against a C program built with that release's headers, on one mock driver.
 
-use crate::{INPUTS, RELEASES, copy_of_the_crate};
+use super::{INPUTS, copy_of_the_crate, merged, shell_in};
+use generator::merge::{self, Api};
+use generator::model::{Release, Type};
 use std::collections::BTreeSet;
 use std::fs;
-use std::process::Command;
-use xtask::merge::{self, Api};
-use xtask::model::{Release, Type};
-use xtask::tasks::shell::{Run, cargo, command};
+use xshell::cmd;
 
 #[test]
 #[ignore = "needs the pinned headers"]
 fn each_name_in_each_module_reaches_the_symbol_or_has_the_value_that_c_gives_it() {
-    let at = INPUTS.rules.iter().position(|rules| rules.api == "cuda").unwrap();
-    let api = merge::api(&INPUTS.rules[at], RELEASES[at].clone()).unwrap();
-    let root = copy_of_the_crate("modules");
+    let (api, copy) = (merged("cuda"), copy_of_the_crate("modules"));
+    let (root, sh) = (&copy.root, shell_in(&copy));
     let (driver, source, program) = (root.join("libmock.so"), root.join("program.c"), root.join("program"));
 
     // Each export starts the program's next line with its own name.
-    let exports = api
-        .symbols()
-        .into_iter()
-        .map(|(name, _)| format!("int {name}(void) {{ dprintf(1, \"{name} \"); return 0; }}\n"));
+    let exports =
+        api.symbols().into_keys().map(|name| format!("int {name}(void) {{ dprintf(1, \"{name} \"); return 0; }}\n"));
     fs::write(&source, "#include <stdio.h>\n".to_owned() + &exports.collect::<String>()).unwrap();
-    command("cc -shared -fPIC -o").arg(&driver).arg(&source).run().unwrap();
+    cmd!(sh, "cc -shared -fPIC -o {driver} {source}").quiet().run().unwrap();
 
     let mut from_c = String::new();
     for (pin, release) in INPUTS.pins.of("cuda").into_iter().zip(&api.releases) {
         fs::write(&source, c_program(&api, release)).unwrap();
         let includes = INPUTS.cache.includes(pin).unwrap().into_iter().chain([root.join("headers/include")]);
-        command("cc -std=c11 -w -o")
-            .arg(&program)
-            .arg(&source)
-            .arg(&driver)
-            .args(includes.map(|folder| format!("-I{}", folder.display())))
-            .run()
-            .unwrap();
-        from_c += &Command::new(&program).read().unwrap();
+        let includes = includes.map(|folder| format!("-I{}", folder.display()));
+        cmd!(sh, "cc -std=c11 -w -o {program} {source} {driver} {includes...}").quiet().run().unwrap();
+        from_c += &(sh.cmd(&program).read().unwrap() + "\n");
     }
     fs::write(root.join("examples/modules.rs"), rust_program(&api)).unwrap();
-    let run = |arguments: &str| {
-        let mut run = cargo(&INPUTS.project, &format!("{arguments} --quiet --example modules"));
-        run.current_dir(&root).env_remove("CARGO_TARGET_DIR").env("GPU_FFI_CUDA_LIBRARY", &driver);
-        run
-    };
+    let run = |verb: &str| cmd!(sh, "cargo {verb} --quiet --example=modules").env("GPU_FFI_CUDA_LIBRARY", &driver);
     let (from_rust, symbols) =
         run("run").read().unwrap().split_once("SYMBOL:\n").map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap();
     let reached = from_c.lines().filter_map(|line| line.strip_suffix(" 0").filter(|call| call.contains(' ')));
@@ -74,7 +61,8 @@ fn each_name_in_each_module_reaches_the_symbol_or_has_the_value_that_c_gives_it(
         newer.iter().map(|path| format!("use {path} as _;\n")).collect::<String>() + "fn main() {}",
     )
     .unwrap();
-    let errors = String::from_utf8(run("check --message-format short").output().unwrap().stderr).unwrap();
+    let errors =
+        String::from_utf8(run("check").arg("--message-format=short").ignore_status().output().unwrap().stderr).unwrap();
     assert!(newer.len() > 300);
     assert_eq!(newer.iter().find(|path| !errors.contains(&format!("`{path}`"))), None, "{errors}");
 }
@@ -82,8 +70,7 @@ fn each_name_in_each_module_reaches_the_symbol_or_has_the_value_that_c_gives_it(
 #[test]
 #[ignore = "needs the pinned headers"]
 fn each_pointer_type_that_is_not_its_names_type_is_deprecated() {
-    let index = INPUTS.rules.iter().position(|rules| rules.api == "cuda").unwrap();
-    let api = merge::api(&INPUTS.rules[index], RELEASES[index].clone()).unwrap();
+    let api = merged("cuda");
     let stale_in = |version: &str| {
         let releases = (0..api.releases.len()).filter(|&release| api.version(release) <= version.parse().unwrap());
         let names = releases.flat_map(|release| api.exports(release)).filter_map(|export| match export {

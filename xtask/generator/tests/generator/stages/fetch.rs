@@ -2,10 +2,10 @@
 
 use crate::assert_stops;
 use crate::wheel::{offline_pip, wheel};
+use generator::config::{Package, Pin};
+use generator::fetch::{Cache, SITE_PACKAGES};
 use std::fs;
 use std::path::Path;
-use xtask::config::{Package, Pin};
-use xtask::fetch::{Cache, SITE_PACKAGES};
 
 fn offline_cache(index: &Path, folder: &Path) -> Cache {
     let mut cache = Cache::new(folder);
@@ -17,7 +17,7 @@ fn offline_cache(index: &Path, folder: &Path) -> Cache {
 fn a_fetched_package_needs_no_pip_again_and_a_changed_copy_is_noticed() {
     let folder = tempfile::tempdir().unwrap();
     let (mut cache, (_, package)) =
-        (offline_cache(folder.path(), &folder.path().join("cache")), wheel(folder.path(), "1.0", "int f(void);", b""));
+        (offline_cache(folder.path(), &folder.path().join("cache")), wheel(folder.path(), "1.0", "int f(void);", ""));
     cache.fetch(&[&package]).unwrap();
     let cached = cache.package(&package).unwrap();
     // Another API may need the wheel's other library later.
@@ -28,6 +28,7 @@ fn a_fetched_package_needs_no_pip_again_and_a_changed_copy_is_noticed() {
             .join(file)
             .is_file())
     );
+    assert!(cached.join("include/tool.h").is_file());
 
     cache.pip.commands.clear();
     cache.fetch(&[&package]).unwrap();
@@ -39,7 +40,7 @@ fn a_fetched_package_needs_no_pip_again_and_a_changed_copy_is_noticed() {
 }
 
 #[test]
-fn a_failed_fetch_names_cause_and_cure_and_leaves_the_cache_as_it_was() {
+fn a_failed_fetch_names_the_cause_and_what_to_do_and_leaves_the_cache_as_it_was() {
     type Fault = fn(&mut Cache, &Path, &mut Package);
     let cases: [(Fault, &[&str]); 7] = [
         (
@@ -68,7 +69,7 @@ fn a_failed_fetch_names_cause_and_cure_and_leaves_the_cache_as_it_was() {
     for (fault, message) in cases {
         let (index, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let (mut cache, (path, mut package)) =
-            (offline_cache(index.path(), folder.path()), wheel(index.path(), "1.0", "int f(void);", b""));
+            (offline_cache(index.path(), folder.path()), wheel(index.path(), "1.0", "int f(void);", ""));
         fault(&mut cache, &path, &mut package);
         assert_stops(cache.fetch(&[&package]), message);
         assert!(folder.path().read_dir().unwrap().flatten().all(|entry| entry.file_name() == "lock"));

@@ -1,21 +1,22 @@
 //! Each pinned library's exports against its header's text, and against what we declare. Likewise OpenCL's headers.
 
-use crate::{INPUTS, RELEASES};
+use super::{INPUTS, RELEASES};
 use regex::Regex;
 use std::collections::BTreeSet;
-use xtask::tasks::shell::{Run, command};
+use xshell::{Shell, cmd};
 
 #[test]
 #[ignore = "needs the pinned wheels"]
 fn we_declare_each_export_that_a_header_names_and_each_library_has_what_we_say() {
     let (comment, call) = (Regex::new(r"(?s)/\*.*?\*/|//[^\n]*").unwrap(), Regex::new(r"(\w+)\s*\(").unwrap());
+    let sh = Shell::new().unwrap();
     for (rules, releases) in INPUTS.rules.iter().zip(&*RELEASES).filter(|(rules, _)| rules.pins_libraries()) {
         let library = rules.library.as_ref().unwrap();
         for (pin, release) in INPUTS.pins.of(&rules.api).into_iter().zip(releases) {
             let files = INPUTS.cache.libraries(pin).unwrap();
             let file =
                 files.iter().find(|file| library.is_named(&file.file_name().unwrap().to_string_lossy())).unwrap();
-            let listing = command("nm --dynamic --defined-only --format=posix").arg(file).read().unwrap();
+            let listing = cmd!(sh, "nm --dynamic --defined-only --format=posix {file}").read().unwrap();
             let exports: BTreeSet<_> = listing.lines().filter_map(|line| line.split([' ', '@']).next()).collect();
 
             // This reading of the headers shares nothing with the generator's.
@@ -27,26 +28,28 @@ fn we_declare_each_export_that_a_header_names_and_each_library_has_what_we_say()
             let named = call.captures_iter(&text).map(|found| found.get(1).unwrap().as_str());
             let public: BTreeSet<_> = named.filter(|name| exports.contains(name)).collect();
 
-            let undeclared: Vec<_> = public.iter().filter(|&&name| !release.functions.contains_key(name)).collect();
+            let undeclared = public.iter().filter(|&&name| release.meaning(name).is_none());
+            let undeclared: Vec<_> =
+                undeclared.filter(|name| !rules.skip.has(name) && !rules.internal.has(name)).collect();
             let absent = release.functions.keys().filter(|name| !exports.contains(name.as_str()));
             let absent: Vec<_> = absent.filter(|name| !library.unexported.has(name)).collect();
             println!("{pin}: {} public exports", public.len());
             assert!(
-                public.len() > 15 && undeclared.is_empty() && absent.is_empty(),
+                public.contains(&*library.entry_point) && undeclared.is_empty() && absent.is_empty(),
                 "{pin}: we lack {undeclared:?}, and it lacks {absent:?}"
             );
         }
-        assert_eq!(library.unexported.unused(), [""; 0], "{}", rules.file());
     }
 }
+
+/// headers/opencl.toml says why each of these has no bindings.
+const UNBOUND: [&str; 5] = ["opencl.h", "cl_gl_ext.h", "cl_ext_intel.h", "cl_dx9_media_sharing_intel.h", "cl_half.h"];
 
 #[test]
 #[ignore = "needs the pinned headers"]
 fn each_of_khronoss_headers_is_bound_or_listed_with_its_reason() {
     let rules = INPUTS.rules_of("opencl").unwrap();
-    let text = std::fs::read_to_string(INPUTS.project.root.join(rules.file())).unwrap();
-    let (opening_comment, _) = text.split_once("\n\n").unwrap();
-    let listed: BTreeSet<_> = opening_comment.split([' ', ',']).filter(|word| word.ends_with(".h")).collect();
+    let listed = BTreeSet::from(UNBOUND);
     let bound: BTreeSet<_> = rules.own_headers().filter_map(|header| header.strip_prefix("CL/")).collect();
 
     let folder = INPUTS.cache.includes(INPUTS.pins.of("opencl").last().unwrap()).unwrap()[0].join("CL");

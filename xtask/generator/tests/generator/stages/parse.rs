@@ -1,4 +1,4 @@
-use crate::{assert_has, assert_stops, generate, releases, rules};
+use super::{assert_has, assert_stops, generate, releases, rules};
 
 #[test]
 fn functions_keep_cs_names_and_types() {
@@ -7,7 +7,7 @@ fn functions_keep_cs_names_and_types() {
         typedef void (*hook)(int, const char *message);
         int run(stream in, size_t type, hook fn, float values[], const void *const *list);";
     let expected = [
-        "fn run(in_: stream, type_: usize, fn_: hook, values: *mut f32, list: *const *const c_void) -> c_int, PFN_run",
+        "fn run(in_: stream, type_: usize, fn_: hook, values: *mut f32, list: *const *const c_void) -> c_int;",
         "pub type hook = Option<unsafe extern \"system\" fn(c_int, message: *const c_char)>;",
         "pub type stream = *mut stream_st;",
     ];
@@ -44,7 +44,7 @@ fn a_heading_gives_its_group_a_type_and_a_table() {
     let rules = "[constants]\nheading = 'toy_\\w+'\nremarks = 'reserved'";
     assert_has(
         &generate(rules, &[header]).unwrap(),
-        &["A: toy_flags = 1", "B: toy_flags = 0x10", "FLAGS: toy_flags {"],
+        &["A: toy_flags = 1", "B: toy_flags = 0x10", "FLAGS: [toy_flags] = [ A, B, ]"],
     );
     assert_stops(generate(rules, &[&format!("{header}/* other */\n#define C 1")]), &["toy.h", "C a type", "\"other\""]);
 }
@@ -56,7 +56,7 @@ fn anonymous_types_are_named_for_parent_and_member_wherever_they_stand() {
     };
     for first in ["", "struct { char c; } a;"] {
         let text = generate("", &[&header(first)]).unwrap();
-        assert_has(&text, &["struct p_st_u_b {\n    x: c_int", "union p_st_u {", "t: tag,"]);
+        assert_has(&text, &["struct p_st_u_b { /// Since Toy 1.0. pub x: c_int", "union p_st_u {", "t: tag,"]);
         assert!(!text.contains("bindgen"));
     }
 }
@@ -64,7 +64,7 @@ fn anonymous_types_are_named_for_parent_and_member_wherever_they_stand() {
 #[test]
 fn headers_are_read_as_c11() {
     let header = "struct map {\n#if __STDC_VERSION__ >= 201112L\n_Alignas(64)\n#endif\nlong long words[2]; };";
-    assert_has(&generate("", &[header]).unwrap(), &["#[repr(align(64))] struct map"]);
+    assert_has(&generate("", &[header]).unwrap(), &["#[repr(align(64))] pub struct map"]);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn padding_is_hidden_unless_it_is_the_whole_content() {
         "hidden.'\\w+\\.pad'.reason = 'why'",
         &["struct a { int x; char pad[4]; }; struct b { char pad[8]; };"],
     );
-    assert_has(&text.unwrap(), &["#[doc(hidden)] pad: [c_char; 4];", "\n    pad: [c_char; 8], \"Since"]);
+    assert_has(&text.unwrap(), &["#[doc(hidden)] pub pad: [c_char; 4],", "/// Since Toy 1.0. pub pad: [c_char; 8],"]);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn an_inline_that_only_forwards_is_kept() {
         static inline int init(d *to, int kind) { return init_(to, sizeof(*to), kind); }";
     assert_has(
         &generate("", &[header]).unwrap(),
-        &["fn init(to: *mut d, kind: c_int) -> c_int = init_(to, size_of_pointee(to), kind)"],
+        &["fn init(to: *mut d, kind: c_int) -> c_int { init_(to, size_of::<d>(), kind) }"],
     );
 }
 
@@ -122,7 +122,41 @@ fn what_is_not_understood_stops_the_generator_by_name() {
     for (header, message) in cases {
         assert_stops(generate("constants.otherwise = 'u32'", &[header]), &["odd", message]);
     }
-    assert_stops(generate("", &["#include <absent.h>"]), &["absent.h"]);
+}
+
+#[test]
+fn a_missing_stand_in_names_the_header_and_where_to_write_it() {
+    for (header, message) in [("#include <absent.h>", "absent.h"), ("#include <stdio.h>\nfpos_t f(void);", "fpos_t")] {
+        let error = format!("{:#}", generate("", &[header]).unwrap_err());
+        assert_has(&error, &[message, "headers/libc"]);
+        assert!(!error.contains("gpu-ffi.h"), "{error}");
+    }
+}
+
+#[test]
+fn one_run_reports_every_function_that_lacks_an_answer_and_any_result_can_have_one() {
+    let header = "typedef struct { int x; } point; typedef enum { RED, NONE } colour;
+        point origin(void); colour tint(void); void reset(void);";
+    assert_stops(generate("", &[header]), &["what origin does", "what tint does", "what reset does", "[absent]"]);
+    let text = generate("absent = { origin = 'zero', tint = { value = 'NONE' }, reset = 'nothing' }", &[header]);
+    assert_has(&text.unwrap(), &["it returns zero", "it returns `NONE`", "it does nothing"]);
+}
+
+#[test]
+fn twins_become_one_type_only_if_they_are_alike() {
+    let header = |second| format!("struct a {{ int x; }}; struct b {{ {second} x; }};");
+    assert_has(&generate("twins.b = 'a'", &[&header("int")]).unwrap(), &["pub type b = a;"]);
+    assert_stops(generate("twins.b = 'a'", &[&header("float")]), &["b does not have the members"]);
+}
+
+#[test]
+fn a_struct_that_starts_with_a_version_has_it_in_its_default() {
+    let header = "typedef struct { unsigned version; } a_t; typedef struct { unsigned version; } b_t;\n#define a_v1 4";
+    let rules = |key| format!("constants.otherwise = 'c_uint'\ndefaults.'{key}' = {{ version = '${{1}}_v1' }}");
+    assert_stops(generate(&rules("(a)_t"), &[header]), &["b_t starts with a version"]);
+    assert_stops(generate(&rules("(a|b)_t"), &[header]), &["gives b_t.version the value b_v1"]);
+    let text = generate(&rules("(a|b)_t"), &[&format!("{header}\n#define b_v1 5")]).unwrap();
+    assert_has(&text, &["const DEFAULT: Self = Self { version: b_v1"]);
 }
 
 #[test]
@@ -135,6 +169,13 @@ fn an_attributes_type_comes_from_its_comment_or_a_correction() {
         generate(&format!("{rules}corrections.B = {{ type = 'U64', reason = 'why' }}"), &[header, header]).unwrap();
     assert_has(&text, &["0 in [1, 2] => I32", "1 in [1, 2] => U64"]);
     assert!(!text.contains("Words"));
+}
+
+#[test]
+fn an_enumerator_with_no_comment_does_not_take_that_of_the_one_before() {
+    let header = "enum e {\n/** Option type: int */\nSIZE,\n\nCOUNT\n};";
+    let text = generate(r"markers.value_type = 'Option type: (\w+)'", &[header]).unwrap();
+    assert_has(&text, &["Its value is `int`. SIZE = 0, /// Since Toy 1.0. COUNT = 1,"]);
 }
 
 #[test]
@@ -194,10 +235,8 @@ fn a_function_gets_its_topic_its_page_its_flags_and_its_deprecation() {
         docs.manual.'\\w+' = 'https://example.com/{group}#\\L$0'\ndocs.flags.Take = 'how'";
     let header = "typedef enum { FAST } how;\n/** \\defgroup TOY_MEM Words\n@{ */\n/** Words, as of 0.5 */\nint Take(unsigned flags);\n/** @} */\nint other(void);";
     let text = generate(rules, &[header]).unwrap();
-    let line = "\"Since Toy 1.0. Deprecated since 0.5. For `flags`, see [`how`].\", \"take\";";
-    assert_has(
-        &text,
-        &["\"Memory\", \"https://example.com/TOY__MEM#\"", line, "## Memory\n\n[`Take`]", "## Other\n\n[`other`]"],
-    );
+    let comment = "/// Memory. Since Toy 1.0. Deprecated since 0.5. For `flags`, see [`how`]. \
+        /// /// Manual: <https://example.com/TOY__MEM#take> #[export(symbol = 0, pointer = PFN_Take)] pub fn Take(";
+    assert_has(&text, &[comment, "## Memory [`Take`]", "## Other [`other`]"]);
     assert!(!text.contains("Words"));
 }

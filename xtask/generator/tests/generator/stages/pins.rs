@@ -1,5 +1,5 @@
 use crate::{assert_has, assert_stops};
-use xtask::config::{Pins, Rules};
+use generator::config::{Pins, Rules};
 
 fn entry(version: &str) -> String {
     let package =
@@ -44,7 +44,7 @@ fn a_new_pin_goes_in_order_and_leaves_the_editors_text_alone() {
     let (older, newer) = (entry("1.2"), format!("# About 1.10.\n{}", entry("1.10")));
     for (mark, newline) in [("", "\n"), ("\u{feff}", "\r\n")] {
         let saved = |entries: &[&str]| format!("{mark}{}", entries.join("\n").replace('\n', newline));
-        let with = |entries: &[&str]| Pins::parse(&saved(entries)).unwrap().text_with(pin);
+        let with = |entries: &[&str]| Pins::parse(&saved(entries)).unwrap().text_with(pin).unwrap();
         assert_eq!(with(&[&older, &newer]), saved(&[&older, &entry("1.9"), &newer]));
         assert_eq!(with(&[older.trim_end()]), saved(&[&older, &entry("1.9")]));
         assert_eq!(with(&[&entry("1.10")]), saved(&[&entry("1.9"), &entry("1.10")]));

@@ -1,12 +1,12 @@
 //! The ABI check must catch each kind of fault, in the bindings or in a user's headers.
 
-use crate::{INPUTS, copy_of_the_crate};
+use super::{INPUTS, copy_of_the_crate, shell_in};
+use generator::commands::abi;
 use std::fs;
-use xtask::tasks::abi;
-use xtask::tasks::shell::cargo;
+use xshell::cmd;
 
 /// The file, its text, the fault, and what the check must say.
-const FAULTS: [(&str, &str, &str, &str); 8] = [
+const FAULTS: [(&str, &str, &str, &str); 10] = [
     (
         "tests/generated/nvrtc/probe.c",
         "VALUE(NVRTC_SUCCESS, NVRTC_SUCCESS)\n",
@@ -15,7 +15,7 @@ const FAULTS: [(&str, &str, &str, &str); 8] = [
     ),
     (
         "src/cublas_sys/generated/functions.rs",
-        "fn cublasHgemm(handle: cublasHandle_t, transa: cublasOperation_t",
+        "fn cublasHgemm(\n        handle: cublasHandle_t,\n        transa: cublasOperation_t",
         "fn cublasHgemm(handle: cublasHandle_t, transa: c_int",
         "function cublasHgemm: the type is FN(cublasStatus_t,MUT(cublasContext),cublasOperation_t,",
     ),
@@ -27,8 +27,8 @@ const FAULTS: [(&str, &str, &str, &str); 8] = [
     ),
     (
         "src/cl_sys/generated/structs.rs",
-        "origin: usize, \"Since OpenCL 1.1.\";\n    size: usize,",
-        "size: usize, \"Since OpenCL 1.1.\";\n    origin: usize,",
+        "origin: usize,\n        /// Since OpenCL 1.1.\n        pub size: usize,",
+        "size: usize,\n        /// Since OpenCL 1.1.\n        pub origin: usize,",
         "field _cl_buffer_region.origin: the offset is 0 in C and 8 in Rust",
     ),
     (
@@ -51,22 +51,34 @@ const FAULTS: [(&str, &str, &str, &str); 8] = [
     ),
     (
         "src/cuda_sys/generated/structs.rs",
-        "#[repr(align(128))] struct CUtensorMap_st",
-        "struct CUtensorMap_st",
+        "#[repr(align(128))]\n    pub struct CUtensorMap_st",
+        "pub struct CUtensorMap_st",
         "layout of CUtensorMap_st: the alignment is 128 in C and 8 in Rust",
+    ),
+    (
+        "src/cudart_sys/generated/v13.rs",
+        "pub fn cudaMemAdvise(",
+        "pub fn cudaMemAdvise(more: c_int, ",
+        "function cudaMemAdvise: the type is",
+    ),
+    (
+        "src/cudart_sys/generated/v13.rs",
+        "pub warpSize: c_int,",
+        "pub warpSize: c_uint,",
+        "field cudaDeviceProp.warpSize: the type is",
     ),
 ];
 
 #[test]
 #[ignore = "needs the pinned headers"]
 fn each_planted_fault_is_caught_by_name() {
-    let root = copy_of_the_crate("planted");
+    let copy = copy_of_the_crate("planted");
+    let (root, sh) = (&copy.root, shell_in(&copy));
     let mut pins = abi::newest(&INPUTS);
-    pins.retain(|pin| ["opencl", "cuda", "cublas", "nccl", "nvrtc"].contains(&&*pin.api));
+    pins.retain(|pin| ["opencl", "cuda", "cudart", "cublas", "nccl", "nvrtc"].contains(&&*pin.api));
     let check = || {
-        let mut test = cargo(&INPUTS.project, &abi::arguments(&INPUTS, &pins).unwrap());
-        abi::aim(&INPUTS, &pins, test.current_dir(&root).env_remove("CARGO_TARGET_DIR")).unwrap();
-        let output = test.output().unwrap();
+        let test = abi::command(&INPUTS, &sh, &pins).unwrap().envs(abi::aim(&INPUTS, &pins).unwrap());
+        let output = test.ignore_status().output().unwrap();
         (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
     };
     for (file, right, wrong, _) in FAULTS {
@@ -83,7 +95,8 @@ fn each_planted_fault_is_caught_by_name() {
 #[test]
 #[ignore = "needs the pinned headers"]
 fn headers_that_are_not_pinned_get_a_list_of_what_differs_and_what_they_lack() {
-    let root = copy_of_the_crate("unpinned");
+    let copy = copy_of_the_crate("unpinned");
+    let (root, sh) = (&copy.root, shell_in(&copy));
     let pinned = &INPUTS.cache.includes(INPUTS.pins.of("opencl").last().unwrap()).unwrap()[0];
     let theirs = root.join("headers/theirs");
     // Like Debian's, these headers declare a name of our cl_vendor.h themselves.
@@ -95,9 +108,9 @@ fn headers_that_are_not_pinned_get_a_list_of_what_differs_and_what_they_lack() {
     fs::create_dir_all(theirs.join("CL")).unwrap();
     fs::write(theirs.join("CL/cl_ext.h"), format!("#pragma once\n{patched}")).unwrap();
 
-    let mut test = cargo(&INPUTS.project, "test --quiet --no-default-features --features opencl,abi-check --test abi");
-    test.env("GPU_FFI_OPENCL_INCLUDE", std::env::join_paths([&theirs, pinned]).unwrap());
-    let output = test.current_dir(&root).env_remove("CARGO_TARGET_DIR").output().unwrap();
+    let test = cmd!(sh, "cargo test --quiet --no-default-features --features=opencl,abi-check --test=abi");
+    let test = test.env("GPU_FFI_OPENCL_INCLUDE", std::env::join_paths([&theirs, pinned]).unwrap());
+    let output = test.ignore_status().output().unwrap();
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(text.contains("note: the headers lack a name in VALUE(CL_DEVICE_NAME,"), "{text}");
     assert!(text.contains("constant CL_DEVICE_VENDOR: the value is 7 in C and 4140 in Rust"), "{text}");

@@ -1,13 +1,14 @@
 //! A library of our own joins a copy of the crate through its rules alone. The record then guards it.
 
+use super::{copy_of_the_crate, shell_in};
 use crate::wheel::{offline_pip, wheel};
-use crate::{INPUTS, copy_of_the_crate};
 use anyhow::Result;
+use generator::commands::{abi, pin, regen, testing};
+use generator::inputs::Inputs;
 use std::fs;
+use xshell::cmd;
 use xtask::cli::Regen;
 use xtask::project::Project;
-use xtask::tasks::shell::{Run, cargo, command};
-use xtask::tasks::{Inputs, abi, pin, regen, test};
 
 const RULES: &str = r#"
 title = "Toy"
@@ -19,12 +20,13 @@ absent.toyName = "name"
 [library]
 name = "Toy"
 entry_point = "toyArea"
-cure = "Install the wheel toy"
+advice = "Install the wheel toy"
 no_library = "TOY_GONE"
 no_symbol = "TOY_OLD"
 version = { function = "toyVersion", form = "pair" }
 files = [{ linux = "libtoy.so.1", cuda = "any" }]
-wheel_folder = "toy"
+wheel_folders = ["toy"]
+unexported."toyUnbuilt|toyName|toyAdded" = "why"
 "#;
 
 const HEADER: &str = "typedef enum { TOY_OK, TOY_GONE, TOY_OLD } toyStatus;
@@ -52,10 +54,7 @@ struct Copy {
 
 impl Copy {
     fn pin(&self, release: &str, version: &str, header: &str) -> Result<()> {
-        let (source, library) = (self.index.path().join("toy.c"), self.index.path().join("toy.so"));
-        fs::write(&source, format!("{header}{MOCK}"))?;
-        command("cc -shared -fPIC -o").arg(&library).arg(source).run()?;
-        let (_, package) = wheel(self.index.path(), version, header, &fs::read(library)?);
+        let (_, package) = wheel(self.index.path(), version, header, &format!("{header}{MOCK}"));
         pin::run(&self.project, offline_pip(self.index.path()), "toy", release.parse().unwrap(), &[package.requirement])
             .map(drop)
     }
@@ -80,12 +79,14 @@ impl Copy {
 #[test]
 #[ignore = "builds a copy of the crate"]
 fn a_library_comes_from_its_rules_alone_and_what_it_released_is_kept() {
-    let copy = Copy { project: Project::at(&copy_of_the_crate("new_library")), index: tempfile::tempdir().unwrap() };
+    let copy =
+        Copy { project: Project::at(&copy_of_the_crate("new_library").root), index: tempfile::tempdir().unwrap() };
     let root = &copy.project.root;
     let _ = fs::remove_dir_all(&copy.project.cache);
     fs::write(root.join("headers/toy.toml"), RULES).unwrap();
     copy.pin("1.0", "1.0", HEADER).unwrap();
     it_is_called_and_tested(&copy.project);
+    regen::release(&copy.project, &["toy".into()]).unwrap();
 
     let regen = || copy.regen();
     copy.assert_caught(
@@ -98,8 +99,17 @@ fn a_library_comes_from_its_rules_alone_and_what_it_released_is_kept() {
     let entry = &pins[pins.find("[[release]]\napi = \"toy\"").unwrap()..];
     let retyped = || copy.pin("1.0", "1.0.1", &HEADER.replace("int width, height", "int width; unsigned height"));
     copy.assert_caught("headers/pins.toml", [entry, ""], retyped, "~ field toyBox.height: c_int at byte 4 -> c_uint");
-    let renumbered = ["$(#[doc = $doc] $name,)*", "#[doc(hidden)] First, $(#[doc = $doc] $name,)*"];
+    let renumbered = ["$($(#[doc = $doc])* $name,)*", "#[doc(hidden)] First, $($(#[doc = $doc])* $name,)*"];
     copy.assert_caught("src/macros/loading.rs", renumbered, regen, "[(); 0] = [(); gpu_ffi::");
+    for (change, message) in [
+        (["$($(#[$field_attribute])* pub $field", "$($(#[$field_attribute])* $field"], "is private"),
+        (["$(#[doc = $field_doc] pub $field: $ty,)*\n        }\n\n", "$($field: $ty,)* }"], "is private"),
+        (["(@default $default:expr) => { $default }", "(@default $default:expr) => { Self::ZEROED }"], "_INITIALIZER"),
+    ] {
+        copy.assert_caught("src/macros/records.rs", change, regen, message);
+    }
+    let private = ["pub const NCCL_CONFIG_INITIALIZER", "pub(crate) const NCCL_CONFIG_INITIALIZER"];
+    copy.assert_caught("src/nccl_sys/generated/constants.rs", private, regen, "NCCL_CONFIG_INITIALIZER as _");
     let hidden = ["pub fn is_already_loaded", "pub(crate) fn is_already_loaded"];
     copy.assert_caught("src/loader/error.rs", hidden, regen, "LoadError::is_already_loaded");
     copy.assert_caught(
@@ -112,26 +122,26 @@ fn a_library_comes_from_its_rules_alone_and_what_it_released_is_kept() {
     // This name sorts first, and its number comes last.
     copy.pin("2.0", "2.0", &format!("{HEADER}toyStatus toyAdded(void);")).unwrap();
     let record = fs::read_to_string(root.join("xtask/released/toy.txt")).unwrap();
-    assert!(record.contains("number toyAdded = 4\nnumber toyArea = 0\n"), "{record}");
+    assert!(record.contains("+ number toyAdded = 4\nnumber toyArea = 0\n"), "{record}");
 }
 
 fn it_is_called_and_tested(project: &Project) {
     let inputs = Inputs::read(project).unwrap();
     let pins = inputs.pins.of("toy");
+    let sh = shell_in(project);
     let run = |verb: &str, rest: &str| {
-        let mut run =
-            cargo(&INPUTS.project, &format!("{verb} --quiet --no-default-features --features toy,abi-check {rest}"));
-        run.current_dir(&project.root).env_remove("CARGO_TARGET_DIR");
-        test::in_wheel(&inputs, pins[0], &mut run).and_then(|()| abi::aim(&inputs, &pins, &mut run)).unwrap();
-        run.read().unwrap()
+        let rest = rest.split(' ');
+        let cargo = cmd!(sh, "cargo {verb} --quiet --no-default-features --features=toy,abi-check {rest...}");
+        let cargo = cargo.envs(testing::in_wheel(&inputs, pins[0]).unwrap()).envs(abi::aim(&inputs, &pins).unwrap());
+        cargo.read().unwrap() + "\n"
     };
     fs::write(project.root.join("examples/toy.rs"), PROGRAM).unwrap();
     assert_eq!(run("run", "--example toy"), "42, TOY_OLD (2)\n");
     let devices = run("run", "--example devices");
     assert!(devices.contains("found by: VIRTUAL_ENV\n  symbols: 2 of 4\n  version: 1.0\n"), "{devices}");
-    let tests = run("test", "--test abi --test layout --test loader -- --format pretty toy with_no_library");
-    for name in ["toy_agrees_with_the_c_compiler", "layout_of_toyBox", "with_no_library_each_call_gives_its_apis_error"]
-    {
+    run("test", "--test no_library");
+    let tests = run("test", "--test abi --test layout -- --format pretty toy");
+    for name in ["toy_agrees_with_the_c_compiler", "layout_of_toyBox"] {
         assert!(tests.contains(&format!("{name} ... ok")), "{tests}");
     }
 }

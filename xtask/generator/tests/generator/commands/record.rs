@@ -1,0 +1,42 @@
+//! The record of what is released.
+
+use super::{Checkout, PINS, TOY_RULES};
+use crate::{assert_has, assert_stops};
+
+#[test]
+fn a_pin_may_be_tried_and_taken_back_until_a_release_has_it() {
+    let checkout = Checkout::new();
+    checkout.write("src/toy_sys/generated/notes.txt", "someone's");
+    let (before, pins) = (checkout.snapshot(), checkout.read(PINS));
+    assert_has(&checkout.pin("2.0", "int g(int x);").unwrap(), &["+ symbol g: fn(c_int) -> c_int, since 2.0"]);
+    checkout.regen(true).unwrap();
+
+    checkout.write(PINS, &pins);
+    assert_stops(checkout.regen(true), &["v2_0.rs"]);
+    // The program was built from another checkout, and works on the one that it is run in.
+    assert_has(&checkout.complaints_of("regen"), &["generated files, and removed 1"]);
+    assert!(checkout.snapshot() == before);
+
+    checkout.pin("2.0", "int g(int x);").unwrap();
+    checkout.release();
+    checkout.write(PINS, &pins);
+    assert_stops(checkout.regen(false), &["- symbol g"]);
+    checkout.write(PINS, "");
+    assert_stops(checkout.regen(false), &["pins no release of toy"]);
+}
+
+#[test]
+fn answers_file_names_and_variables_are_kept() {
+    let checkout = Checkout::new();
+    let rules = checkout.read(TOY_RULES).replace(r#""any" }"#, r#""any" }, { linux = "libtoy.so.0", cuda = 11 }"#);
+    checkout.write(TOY_RULES, &format!("{rules}library.homes = ['TOY_HOME']\nabsent.g = 'reason'"));
+    checkout.pin("2.0", "const char *g(int status);").unwrap();
+    checkout.release();
+    checkout.assert_refuses(&[
+        ("no_symbol = \"GONE\"", "no_symbol = \"OLD\"", "~ answer with no symbol: GONE -> OLD"),
+        ("'reason'", "'name'", "~ answer g: Reason -> Name"),
+        (r#", { linux = "libtoy.so.0", cuda = 11 }"#, "", "- file libtoy.so.0"),
+        ("TOY_HOME", "TOY_ROOT", "- variable TOY_HOME"),
+        ("toy_sys", "tyo_sys", "- path toy_sys"),
+    ]);
+}

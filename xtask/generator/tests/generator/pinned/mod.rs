@@ -1,0 +1,56 @@
+//! The generator and the checkers, on the real pins. `cargo xtask test` runs these.
+
+mod exports;
+mod history;
+mod modules;
+mod new_library;
+mod planted;
+mod rules;
+
+use generator::files::{files_below, make_parent};
+use generator::inputs::Inputs;
+use generator::merge::{self, Api};
+use generator::model::Release;
+use generator::released::RecordFile;
+use std::fs;
+use std::sync::LazyLock;
+use xshell::Shell;
+use xtask::project::Project;
+
+static INPUTS: LazyLock<Inputs> = LazyLock::new(|| {
+    let inputs = Inputs::read(&Project::current()).unwrap();
+    inputs.fetch().unwrap();
+    inputs
+});
+
+static RELEASES: LazyLock<Vec<Vec<Release>>> = LazyLock::new(|| INPUTS.all_releases().unwrap());
+
+/// One API, as `regen` merges it.
+fn merged(api: &str) -> Api<'static> {
+    let index = INPUTS.rules.iter().position(|rules| rules.api == api).unwrap();
+    let promises = RecordFile::read(&INPUTS.project.root, api).unwrap().released.promises();
+    merge::api(&INPUTS.rules[index], RELEASES[index].clone(), &promises).unwrap()
+}
+
+/// A copy of the crate to change, which shares the cache. Its `target` lasts between runs.
+fn copy_of_the_crate(name: &str) -> Project {
+    let (from, to) = (&INPUTS.project.root, INPUTS.project.scratch(name));
+    for part in ["src", "tests", "examples", "docs", "headers", "xtask/released", "README.md", "build.rs", "Cargo.lock"]
+    {
+        let _ = fs::remove_dir_all(to.join(part));
+        for file in files_below(&from.join(part)) {
+            let copy = to.join(file.strip_prefix(from).unwrap());
+            make_parent(&copy).and_then(|()| fs::write(copy, fs::read(file)?)).unwrap();
+        }
+    }
+    let manifest = fs::read_to_string(from.join("Cargo.toml")).unwrap().replace(r#", "xtask", "xtask/generator""#, "");
+    fs::write(to.join("Cargo.toml"), manifest.split("[profile.generator]").next().unwrap()).unwrap();
+    Project { root: to, cache: INPUTS.project.cache.clone() }
+}
+
+/// A shell in a copy, whose cargo builds into that copy.
+fn shell_in(copy: &Project) -> Shell {
+    let sh = copy.shell().unwrap();
+    sh.set_var("CARGO_TARGET_DIR", copy.root.join("target"));
+    sh
+}

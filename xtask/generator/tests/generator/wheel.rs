@@ -1,0 +1,53 @@
+//! Wheels of the toy API, and a pip that takes them from a folder.
+
+use generator::config::Package;
+use generator::fetch::{pip::Pip, sha256};
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use xshell::{Shell, cmd};
+
+const LIBRARY: &str = "nvidia/toy/lib/libtoy.so.1";
+/// pip takes a wheel with this tag only if it is asked for by name. Some of NVIDIA's have it.
+const TAG: &str = "py3-none-manylinux_2_26_x86_64";
+
+/// Makes the wheel `toy==version` in `index`, and gives its path and its pin. `source` is its library's C.
+pub fn wheel(index: &Path, version: &str, header: &str, source: &str) -> (PathBuf, Package) {
+    let path = index.join(format!("toy-{version}-{TAG}.whl"));
+    let mut archive = zip::ZipWriter::new(fs::File::create(&path).unwrap());
+    let metadata = format!("Metadata-Version: 2.1\nName: toy\nVersion: {version}\n");
+    let library = compile(source);
+    let files: [(&str, &[u8]); 7] = [
+        (&format!("toy-{version}.dist-info/METADATA"), metadata.as_bytes()),
+        (&format!("toy-{version}.dist-info/WHEEL"), b"Wheel-Version: 1.0\n"),
+        ("nvidia/toy/include/toy.h", header.as_bytes()),
+        ("nvidia/toy/tool/include/tool.h", b"in a tree of its own"),
+        ("nvidia/toy/lib/clang/include/toy.h", b"a compiler's own"),
+        (LIBRARY, &library),
+        ("nvidia/toy/lib/libother.so", b"another API's"),
+    ];
+    for (name, bytes) in files {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap();
+    let hash = |name: &str, bytes: &[u8]| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        [(name.to_owned(), sha256(file.path()).unwrap())].into()
+    };
+    let (sha256, libraries) = (hash("toy.h", header.as_bytes()), hash(LIBRARY, &library));
+    (path, Package { requirement: format!("toy=={version}"), megabytes: 1, sha256, libraries })
+}
+
+fn compile(source: &str) -> Vec<u8> {
+    let sh = Shell::new().unwrap();
+    let folder = sh.create_temp_dir().unwrap();
+    let library = folder.path().join("library");
+    cmd!(sh, "cc -shared -fPIC -o {library} -x c -").stdin(source).quiet().run().unwrap();
+    fs::read(library).unwrap()
+}
+
+pub fn offline_pip(index: &Path) -> Pip {
+    Pip { options: vec!["--no-index".into(), format!("--find-links={}", index.display())], ..Pip::default() }
+}
