@@ -1,6 +1,6 @@
 //! What a name means in each release, and so what each release's module holds.
 
-use super::{Api, Entries};
+use super::{Api, Entries, Promises};
 use crate::config::Rules;
 use crate::model::{Kind, Release, Type, Value, home, plain, qualified};
 use indexmap::IndexMap;
@@ -56,7 +56,7 @@ fn note(names: &mut IndexMap<String, Meanings>, name: &str, from: usize, is: &st
     }
 }
 
-pub fn of_functions(rules: &Rules, releases: &[Release]) -> IndexMap<String, Meanings> {
+pub fn of_functions(rules: &Rules, releases: &[Release], promises: &Promises) -> IndexMap<String, Meanings> {
     let mut names = IndexMap::new();
     for (release_index, release) in releases.iter().enumerate() {
         for name in release.redirects.keys().chain(release.functions.keys()) {
@@ -66,8 +66,10 @@ pub fn of_functions(rules: &Rules, releases: &[Release]) -> IndexMap<String, Mea
     }
     if rules.majors.is_some() {
         for (name, meanings) in &mut names {
-            // The root has an export that takes a name over. What the name meant before is in the older major's module.
-            if let Some(own) = meanings.later.iter().position(|meaning| meaning.is == *name) {
+            // The root has an export that takes a name over, unless it has released the name's earlier meaning.
+            // That meaning is in the older major's module.
+            let is_free = promises.calls.get(name).is_none_or(|export| export == name);
+            if let Some(own) = meanings.later.iter().position(|meaning| is_free && meaning.is == *name) {
                 meanings.first = meanings.later.drain(..=own).next_back().unwrap_or(meanings.first.clone());
             }
         }

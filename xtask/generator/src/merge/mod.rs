@@ -55,6 +55,8 @@ pub struct Promises {
     pub numbers: HashMap<String, usize>,
     /// The types, exports and constants that the module's root has.
     pub root: HashSet<String>,
+    /// The export that each of the root's names calls.
+    pub calls: HashMap<String, String>,
 }
 
 pub struct Entry<T> {
@@ -124,7 +126,7 @@ pub fn api<'r>(rules: &'r Rules, mut releases: Vec<Release>, promises: &Promises
             Ok(())
         },
     );
-    let names = meanings::of_functions(rules, &releases);
+    let names = meanings::of_functions(rules, &releases, promises);
     for name in names.keys().filter(|&name| !functions.contains_key(name)) {
         fold.retirement(name, |release| release.meaning(name).is_some());
     }

@@ -128,7 +128,11 @@ impl Surface {
         let numbers =
             self.all(Topic::Number).filter_map(|(name, number)| Some((name.to_owned(), number.parse().ok()?)));
         let names = [Topic::Type, Topic::Symbol, Topic::Constant].into_iter().flat_map(|topic| self.all(topic));
-        Promises { numbers: numbers.collect(), root: names.map(|(name, _)| name.to_owned()).collect() }
+        Promises {
+            numbers: numbers.collect(),
+            root: names.map(|(name, _)| name.to_owned()).collect(),
+            calls: self.all(Topic::Function).map(|(name, export)| (name.to_owned(), export.to_owned())).collect(),
+        }
     }
 
     /// A line for each item that is promised.
