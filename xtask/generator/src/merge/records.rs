@@ -60,7 +60,11 @@ pub fn merge(
 /// An array at a struct's end may lengthen with a new major, as the struct itself may grow.
 pub fn may_lengthen(rules: &Rules, record: &Record, field: &Field) -> bool {
     let is_last = record.fields().last().is_some_and(|last| last.name == field.name);
-    rules.majors.is_some() && !record.union && is_last && record.is_field(&field.name) && matches!(field.ty, Type::Array(..))
+    rules.majors.is_some()
+        && !record.union
+        && is_last
+        && record.is_field(&field.name)
+        && matches!(field.ty, Type::Array(..))
 }
 
 pub fn passed_by_value(releases: &[Release]) -> BTreeSet<String> {
