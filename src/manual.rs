@@ -3,7 +3,7 @@
 /// Each page ends with links to the others' files. These come first, and so take their place in rustdoc.
 macro_rules! links {
     () => {
-        "\n[Writing a wrapper]: crate::manual::wrapper\n\
+        "[Writing a wrapper]: crate::manual::wrapper\n\
          [Testing and debugging a wrapper]: crate::manual::testing\n\
          [Loading]: crate::manual::loading\n\
          [Versions]: crate::manual::versions\n\n"
@@ -11,26 +11,31 @@ macro_rules! links {
 }
 
 /// Builds a small safe type on the raw layer, step by step.
+///
 #[doc = links!()]
 #[cfg_attr(any(feature = "cuda", not(doctest)), doc = include_str!("../docs/wrapper.md"))]
 pub mod wrapper {}
 
 /// Explains `SYMBOL`, `is_available` and `replace`, and how to trace calls.
+///
 #[doc = links!()]
 #[cfg_attr(any(feature = "cuda", not(doctest)), doc = include_str!("../docs/testing.md"))]
 pub mod testing {}
 
 /// Says where each library is looked for, and what to do about each error.
+///
 #[doc = links!()]
 #[doc = include_str!("../docs/loading.md")]
 pub mod loading {}
 
 /// Says which name calls which export, and what never changes.
+///
 #[doc = links!()]
 #[cfg_attr(any(feature = "cuda", not(doctest)), doc = include_str!("../docs/versions.md"))]
 pub mod versions {}
 
 /// Lists what changes for code that comes from cudarc, opencl-sys or cl3.
+///
 #[doc = links!()]
 #[cfg_attr(any(feature = "cuda", not(doctest)), doc = include_str!("../docs/porting.md"))]
 pub mod porting {}
