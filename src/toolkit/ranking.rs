@@ -106,7 +106,8 @@ impl<'a> Ranking<'a> {
     }
 
     /// Some libraries tell their CUDA only once they are open. If that makes this copy a worse
-    /// choice than it seemed, it is listed again later, and the answer is true.
+    /// choice than it seemed, it is listed again later, and the answer is true. If the system cannot unload
+    /// it, other releases are then refused, and the search comes back to it.
     pub(super) fn put_off(&mut self, candidate: &Candidate, real_major: Option<u32>) -> bool {
         let corrected = Candidate { major: real_major, ..candidate.clone() };
         let is_worse = self.wishes.standing(&corrected) > self.wishes.standing(candidate);

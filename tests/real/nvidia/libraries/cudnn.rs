@@ -116,21 +116,31 @@ fn a_whole_wheel_with_no_usable_zlib_is_an_error_that_names_both() {
 #[test]
 #[ignore = "needs the wheel of cuDNN 9 for CUDA 13"]
 fn a_wheel_for_12_that_the_one_for_13_has_overwritten_gives_way_to_a_copy_that_fits() {
-    // With both records the size tells. With a record that is wrong, the library itself does.
-    for records in [&["cu12", "cu13"][..], &["cu12"]] {
-        let setup = |machine: &mut Machine| {
-            with_the_wheel(machine);
-            let real_size = machine.path(IN_THE_WHEEL).join("libcudnn.so.9").metadata().unwrap().len();
-            for &cuda in records {
-                let line = format!(
-                    "nvidia/cudnn/lib/libcudnn.so.9,sha256=x,{}\r\n",
-                    if cuda == "cu13" { real_size } else { 1 }
-                );
-                machine.write(&format!("{SITE}/nvidia_cudnn_{cuda}-9.0.dist-info/RECORD"), line.as_bytes());
-            }
-            machine.install_driver(12020);
-            install_mock(machine, "system");
-        };
-        in_own_process(setup, |machine| assert_eq!(folder_in_use(), machine.path("system")));
-    }
+    let setup = |machine: &mut Machine| {
+        with_the_wheel(machine);
+        let real_size = machine.path(IN_THE_WHEEL).join("libcudnn.so.9").metadata().unwrap().len();
+        for (cuda, size) in [("cu12", 1), ("cu13", real_size)] {
+            let line = format!("nvidia/cudnn/lib/libcudnn.so.9,sha256=x,{size}\r\n");
+            machine.write(&format!("{SITE}/nvidia_cudnn_{cuda}-9.0.dist-info/RECORD"), line.as_bytes());
+        }
+        machine.install_driver(12020);
+        install_mock(machine, "system");
+    };
+    in_own_process(setup, |machine| assert_eq!(folder_in_use(), machine.path("system")));
+}
+
+/// Only the library itself can tell its CUDA here, and glibc cannot unload it once it has answered.
+#[test]
+#[ignore = "needs the wheel of cuDNN 9 for CUDA 13"]
+fn a_copy_that_turns_out_too_new_is_kept_whole_with_a_warning_and_never_mixed_with_another() {
+    let setup = |machine: &mut Machine| {
+        install_real(machine, "libcudnn", "first");
+        machine.install_driver(12020);
+        install_mock(machine, "system");
+    };
+    in_own_process(setup, |machine| {
+        assert_eq!(folder_in_use(), machine.path("first"));
+        let warnings = load().unwrap().warnings();
+        assert!(warnings.iter().any(|warning| warning.contains("can only run CUDA 12")), "{warnings:?}");
+    });
 }
