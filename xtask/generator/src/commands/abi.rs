@@ -4,18 +4,26 @@ use super::testing::Variables;
 use crate::config::Pin;
 use crate::inputs::Inputs;
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
 use xshell::{Cmd, Shell, cmd};
 
 pub fn run(inputs: &Inputs) -> Result<()> {
     inputs.fetch()?;
-    let sh = inputs.project.shell()?;
-    // One build checks a release of each API.
-    let apis: Vec<_> = inputs.public().into_iter().map(|rules| inputs.pins.of(&rules.api)).collect();
-    for round in 0..apis.iter().map(Vec::len).max().unwrap_or_default() {
-        let pins: Vec<_> = apis.iter().filter_map(|pins| pins.get(round).copied()).collect();
-        check(inputs, &pins, command(inputs, &sh, &pins)?)?;
+    // One build checks a release of several APIs. It is much faster if the build before it had the same APIs,
+    // so those with the same number of pins go together.
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for pins in inputs.public().into_iter().map(|rules| inputs.pins.of(&rules.api)) {
+        groups.entry(pins.len()).or_default().push(pins);
     }
-    Ok(())
+    groups.iter().rev().par_bridge().try_for_each(|(&rounds, apis)| {
+        let sh = inputs.project.shell()?;
+        sh.set_var("CARGO_TARGET_DIR", inputs.project.scratch("abi").join(rounds.to_string()));
+        (0..rounds).try_for_each(|round| {
+            let pins: Vec<_> = apis.iter().map(|pins| pins[round]).collect();
+            check(inputs, &pins, command(inputs, &sh, &pins)?)
+        })
+    })
 }
 
 /// A test of the probe, with these releases' APIs and no others.
