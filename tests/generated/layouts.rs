@@ -25,8 +25,11 @@ mod nvtx_64bit { #[allow(unused_imports)] use gpu_ffi::nvtx_sys::*; include!("nv
 #[cfg(target_pointer_width = "64")]
 mod cublas_64bit { #[allow(unused_imports)] use gpu_ffi::cublas_sys::*; include!("cublas/layout_64bit.rs"); }
 #[cfg(feature = "cudart")]
-#[cfg(target_pointer_width = "64")]
+#[cfg(all(target_pointer_width = "64", not(windows)))]
 mod cudart_64bit { #[allow(unused_imports)] use gpu_ffi::cudart_sys::*; include!("cudart/layout_64bit.rs"); }
+#[cfg(feature = "cudart")]
+#[cfg(all(target_pointer_width = "64", windows))]
+mod cudart_64bit_windows { #[allow(unused_imports)] use gpu_ffi::cudart_sys::*; include!("cudart/layout_64bit_windows.rs"); }
 #[cfg(feature = "cudnn")]
 #[cfg(target_pointer_width = "64")]
 mod cudnn_64bit { #[allow(unused_imports)] use gpu_ffi::cudnn_sys::*; include!("cudnn/layout_64bit.rs"); }

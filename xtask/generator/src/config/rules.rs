@@ -156,6 +156,11 @@ impl Rules {
         !self.markers.since.is_set()
     }
 
+    /// Whether its declarations hold only where pointers have 64 bits.
+    pub fn needs_64_bits(&self) -> bool {
+        self.targets.iter().all(Target::is_for_64_bits)
+    }
+
     /// Whether the pinned wheels hold its library.
     pub fn pins_libraries(&self) -> bool {
         self.library.as_ref().is_some_and(|library| !library.files.is_empty())

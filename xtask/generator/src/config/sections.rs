@@ -44,7 +44,7 @@ pub struct Target {
 impl Target {
     /// Whether only Rust's targets of 64 bits have its layouts.
     pub fn is_for_64_bits(&self) -> bool {
-        self.cfg == ONLY_64_BITS
+        self.cfg == ONLY_64_BITS || self.cfg.starts_with(&format!("all({ONLY_64_BITS},"))
     }
 }
 

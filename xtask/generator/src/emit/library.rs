@@ -1,7 +1,7 @@
 //! The data by which a module's library is found.
 
 use super::{absent, block, docs, enclosed};
-use crate::config::{File, Library, Need, Rules, Target};
+use crate::config::{File, Library, Need, Rules};
 use crate::merge::Api;
 
 pub fn loader(api: &Api) -> String {
@@ -14,7 +14,7 @@ pub fn loader(api: &Api) -> String {
         format!("variable: {:?},", rules.variable("LIBRARY")),
         format!("entry_point: {:?},", library.entry_point),
         format!("advice: {:?},", library.advice),
-        format!("needs_64_bits: {},", rules.targets.iter().all(Target::is_for_64_bits)),
+        format!("needs_64_bits: {},", rules.needs_64_bits()),
         finder(rules, library),
         format!("major_of: {},", major_of.as_deref().unwrap_or("None")),
         format!("optional_slots: &{},", if library.optional { "SLOTS" } else { "[]" }),

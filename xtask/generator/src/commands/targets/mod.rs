@@ -27,7 +27,8 @@ const RUN: [(&str, &str, &str); 3] = [
     (WINDOWS, "x86_64-w64-mingw32-gcc", "wine"),
 ];
 
-/// Each target that is only compiled, with the target in the rules whose layouts it must have.
+/// Each target that is only compiled, with the target in the rules whose layouts it must have,
+/// unless the rules name its own triple.
 const COMPILED: [(&str, &str); 4] = [
     ("x86_64-pc-windows-msvc", "64bit"),
     ("i686-pc-windows-msvc", "x86_windows"),
@@ -103,7 +104,7 @@ fn run_tests(inputs: &Inputs, toolchain: &Toolchain, triple: &str, compiler: &st
     // CUDA's declarations are for 64 bits alone.
     let mut pins = abi::newest(inputs);
     pins.retain(|pin| {
-        !triple.starts_with("i686") || inputs.rules_of(&pin.api).is_ok_and(|rules| rules.targets.len() > 1)
+        !triple.starts_with("i686") || inputs.rules_of(&pin.api).is_ok_and(|rules| !rules.needs_64_bits())
     });
     let cargo = |arguments| toolchain.cargo(arguments, triple).envs(variables.clone());
     cargo("test --all-features --lib --test=api --test=layout --test=loader --test=no_library")
@@ -132,7 +133,8 @@ fn without_a_loader(project: &Project, toolchain: &Toolchain) -> Result<()> {
 fn assert_layouts(inputs: &Inputs, sh: &Shell, releases: &[Vec<Release>], triple: &str, layouts: &str) -> Result<()> {
     let source = &inputs.project.scratch("layouts.c");
     for (rules, releases) in inputs.rules.iter().zip(releases) {
-        let Some(target) = rules.targets.iter().position(|target| target.name == layouts) else { continue };
+        let own = rules.targets.iter().position(|target| target.triple == triple);
+        let Some(target) = own.or(rules.targets.iter().position(|target| target.name == layouts)) else { continue };
         let mut count = 0;
         for (pin, release) in inputs.pins.of(&rules.api).into_iter().zip(releases) {
             count = 0;
