@@ -13,6 +13,11 @@ fn in_home(root: &str) -> String {
     format!("{root}/{LIB}")
 }
 
+/// What was opened, in order. Under Wine, every machine has a driver.
+fn besides_the_driver(machine: &Machine) -> Vec<String> {
+    machine.log().into_iter().filter(|line| line != "open driver").collect()
+}
+
 #[test]
 fn every_part_and_needed_library_comes_from_its_own_installation() {
     for folder in [wheel("env", "cudnn"), wheel("env", "cudnn_jit")] {
@@ -28,7 +33,7 @@ fn every_part_and_needed_library_comes_from_its_own_installation() {
             for library in ["cudnn", "graph", "ops", "cublaslt", "nvrtc", "builtins"] {
                 assert!(folder_given_for(library, 12).starts_with(machine.path("env")), "{library}");
             }
-            assert_eq!(machine.log()[..3], ["open cudnn9", "open graph12", "open ops"]);
+            assert_eq!(besides_the_driver(machine)[..3], ["open cudnn9", "open graph12", "open ops"]);
         });
     }
 }
@@ -199,6 +204,6 @@ fn an_8_in_an_earlier_place_is_not_even_opened_if_there_is_a_9() {
     };
     in_own_process(setup, |machine| {
         load().unwrap();
-        assert_eq!(machine.log(), ["open cudnn9", "open graph12"]);
+        assert_eq!(besides_the_driver(machine), ["open cudnn9", "open graph12"]);
     });
 }
