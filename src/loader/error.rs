@@ -1,6 +1,7 @@
 //! Why no library was loaded, and what to do about it.
 
 use super::attempt::{Attempt, FailureKind, Rule};
+use super::folders::name_of;
 use super::library::Library;
 use super::machine::{typing_mistake, Ignored};
 use super::system;
@@ -98,7 +99,7 @@ impl LoadError {
     fn write_group(&self, kind: FailureKind, f: &mut Formatter<'_>) -> fmt::Result {
         let (mut names, mut places) = (Vec::new(), Vec::new());
         for attempt in self.failed(kind) {
-            let name = attempt.path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+            let name = name_of(&attempt.path);
             if !names.contains(&name) {
                 names.push(name);
             }

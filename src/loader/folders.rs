@@ -29,6 +29,11 @@ pub(crate) fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
+/// The real file behind a symbolic link, which may lie in another installation. Any other path has none.
+pub(crate) fn link_target(path: &Path) -> Option<PathBuf> {
+    path.is_symlink().then(|| path.canonicalize().ok())?
+}
+
 /// Whether `file` is the library `name`, perhaps with more of its version, as libcublas.so.12.4.5 is libcublas.so.12.
 pub(crate) fn is_named(file: &str, name: &str) -> bool {
     if cfg!(windows) {

@@ -5,7 +5,7 @@
 
 use super::attempt::Failure;
 use super::file;
-use super::folders::{entries, is_named, name_of};
+use super::folders::{entries, is_named, link_target, name_of};
 use super::system::{self, Handle, Open};
 use std::path::{Path, PathBuf};
 
@@ -126,7 +126,7 @@ fn warning(problem: &str) -> String {
 
 fn files_beside(library: &Path, pattern: &str) -> Vec<PathBuf> {
     // Behind a link, as on Debian, are the installation's own folder and the file's full version.
-    let real = library.canonicalize().ok().filter(|_| library.is_symlink()).unwrap_or_else(|| library.into());
+    let real = link_target(library).unwrap_or_else(|| library.into());
     let in_folder_of = |file: &Path| entries(file.parent().unwrap_or(file), pattern);
     let mut files = in_folder_of(&real);
     if files.is_empty() {

@@ -1,6 +1,6 @@
 //! What the search knows of a library. The generator writes a description from each library's rules.
 
-use crate::loader::folders::{is_named, name_of};
+use crate::loader::folders::{is_named, link_target, name_of};
 use crate::loader::parts::Part;
 use crate::loader::system;
 use core::ops::Range;
@@ -90,7 +90,7 @@ impl Description {
     /// What a file's name tells. It may have its full version, and of a link the target counts first.
     pub(super) fn cuda_of(&self, path: &Path) -> Cuda {
         let named = |path: &Path| self.names().find(|file| is_named(name_of(path), file.name));
-        let of_target = path.read_link().and_then(|_| path.canonicalize()).ok().and_then(|target| named(&target));
+        let of_target = link_target(path).and_then(|target| named(&target));
         of_target.or(named(path)).map_or(Cuda::Any, |file| file.cuda)
     }
 

@@ -4,7 +4,7 @@ use super::generated::NVRTC;
 use super::installation::Installation;
 use super::layouts::{self, HEADERS};
 use super::places::{self, Question};
-use crate::loader::folders::{entries, name_of, read_text, version_in};
+use crate::loader::folders::{entries, link_target, name_of, read_text, version_in};
 use crate::loader::machine::Machine;
 use crate::{Library, Version};
 use std::path::{Path, PathBuf};
@@ -33,8 +33,7 @@ struct Found {
 /// The error is a message for the user.
 pub(crate) fn folders(nvrtc: &Library, release: Version) -> Result<Vec<PathBuf>, String> {
     let file = nvrtc.path().ok_or("This NVRTC came from load_with, so it has no installation with headers.")?;
-    // A link may lead into the real installation.
-    let real = file.canonicalize().ok().filter(|_| file.is_symlink());
+    let real = link_target(file);
     let own: Vec<_> =
         real.as_deref().into_iter().chain([file]).filter_map(Path::parent).map(Installation::of).collect();
 

@@ -1,16 +1,15 @@
 //! Finds the libdevice that belongs to a libNVVM.
 
 use super::layouts::{self, LIBDEVICE, TOOLKIT};
-use crate::loader::folders::entries;
+use crate::loader::folders::{entries, link_target};
 use crate::Library;
 use std::path::{Path, PathBuf};
 
 /// The error is a message for the user.
 pub(crate) fn of(nvvm: &Library) -> Result<PathBuf, String> {
     let file = nvvm.path().ok_or("This libNVVM came from load_with, so it has no installation with a libdevice.")?;
-    // A link may lead into the real installation.
-    let of_target = || beside(&file.canonicalize().ok().filter(|_| file.is_symlink())?);
-    of_target().or_else(|| beside(file)).ok_or_else(|| {
+    let of_target = link_target(file).and_then(|target| beside(&target));
+    of_target.or_else(|| beside(file)).ok_or_else(|| {
         format!(
             "The installation of {} has no libdevice. Install the whole CUDA toolkit, or the wheel \
              nvidia-nvvm (for CUDA 12, nvidia-cuda-nvcc-cu12).",

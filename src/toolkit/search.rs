@@ -9,7 +9,7 @@ use crate::cuda_sys;
 use crate::loader::api::Finder;
 use crate::loader::attempt::{Failure, FailureKind, Rule};
 use crate::loader::file::{is_bare_name, is_same_release};
-use crate::loader::folders::is_named;
+use crate::loader::folders::{is_named, link_target};
 use crate::loader::library::Library;
 use crate::loader::machine::Machine;
 use crate::loader::search::Search;
@@ -84,7 +84,7 @@ fn open_with_linked(library: &Description, candidate: &Candidate) -> Result<Open
 /// The library that `ours` is linked to. A pair of two releases would load, and fail later.
 fn open_partner(partner: &Description, file: &'static FileName, major: u32, ours: &Path) -> Result<Opened, Failure> {
     let name = file.name;
-    let real = ours.canonicalize().ok().filter(|_| ours.is_symlink());
+    let real = link_target(ours);
     let mut places = [Some(ours), real.as_deref()].into_iter().flatten().map(|ours| ours.with_file_name(name));
     let Some(beside) = places.find(|beside| beside.symlink_metadata().is_ok()) else {
         // Some installations keep the two apart.
