@@ -106,6 +106,9 @@ impl Loader {
             None if self.search_failed.load(Ordering::Relaxed) => return Err(Absent::Library),
             None => self.load().map_err(|_| Absent::Library)?,
         };
+        if !(library.can_be_called)() {
+            return Err(Absent::Library);
+        }
         let has_this_shape = match slot.majors() {
             // A library that cannot tell its major yet is asked again at the next call.
             Some(majors) => majors.contains(&library.cuda_major().ok_or(Absent::Symbol)?),

@@ -27,6 +27,8 @@ pub struct Library {
     pub(crate) asks_others: bool,
     /// The exports that it has in a shape which we do not declare.
     pub(crate) withheld: &'static [&'static str],
+    /// While this is false, calls fail as if there were no library.
+    pub(crate) can_be_called: fn() -> bool,
     /// An export that every version of the library has.
     entry_point: &'static str,
     step: Step,
@@ -76,6 +78,7 @@ impl Library {
             resolver: None,
             asks_others: false,
             withheld: &[],
+            can_be_called: || true,
             entry_point,
             step,
             path: None,

@@ -6,7 +6,7 @@ macro_rules! opaque {
         #[repr(C)]
         pub struct $name {
             _private: [u8; 0],
-            _foreign: core::marker::PhantomData<(*mut u8, core::marker::PhantomPinned)>,
+            _foreign: core::marker::PhantomData<core::marker::PhantomPinned>,
         }
     )*};
 }
@@ -81,6 +81,11 @@ macro_rules! record {
             pub const ZEROED: Self = unsafe { core::mem::zeroed() };
         }
 
+        // SAFETY: it is plain data. To follow a pointer in it takes `unsafe`, on any thread.
+        unsafe impl Send for $name {}
+        // SAFETY: as above, and nothing in it changes behind a shared reference.
+        unsafe impl Sync for $name {}
+
         impl Default for $name {
             #[inline]
             fn default() -> Self {
@@ -98,6 +103,20 @@ macro_rules! record {
     };
 }
 
+/// Converts between two forms of a struct that differ only in their alignment.
+#[cfg(feature = "cuda")]
+macro_rules! same_bytes {
+    ($($from:ty => $to:ty,)*) => {$(
+        impl From<$from> for $to {
+            #[inline]
+            fn from(other: $from) -> Self {
+                // SAFETY: both have the same members at the same places.
+                unsafe { core::mem::transmute::<$from, Self>(other) }
+            }
+        }
+    )*};
+}
+
 /// An anonymous union inside a struct, and the struct's accessors for its members.
 #[allow(unused_macros)] // Some APIs have no such union.
 macro_rules! shared_bytes {
@@ -113,6 +132,11 @@ macro_rules! shared_bytes {
         pub union $union {
             $($member: $ty,)*
         }
+
+        // SAFETY: as for any record.
+        unsafe impl Send for $union {}
+        // SAFETY: as for any record.
+        unsafe impl Sync for $union {}
 
         impl $parent {$($(
             #[doc = $doc]

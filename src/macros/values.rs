@@ -93,6 +93,25 @@ macro_rules! flags {
     };
 }
 
+/// The type of each attribute's value, for enums whose value passes through a `void *` with no size.
+#[cfg(feature = "cuda")]
+macro_rules! value_sizes {
+    ($(impl $name:ident { $($member:ident => $ty:ty,)* })*) => {$(
+        impl $name {
+            /// The room to pass for this one's value, in bytes. It is `None` for an unknown one, or one of no fixed size.
+            ///
+            /// A driver may write fewer bytes, so zero the room first.
+            #[inline]
+            pub const fn value_size(self) -> Option<usize> {
+                match self {
+                    $(Self::$member => Some(core::mem::size_of::<$ty>()),)*
+                    _ => None,
+                }
+            }
+        }
+    )*};
+}
+
 /// Makes the enum that an API's functions return an error type.
 macro_rules! status {
     // A struct, whose member has such an enum.

@@ -2,8 +2,10 @@
 //! user chose.
 
 use crate::nvidia::generated::CUDA_LOADER;
+use crate::nvidia::{file_name, process};
 use crate::{Library, Version};
 use once_cell::race::OnceBox;
+use std::path::Path;
 
 /// What a search found before `cuda_sys` made its choice.
 static AHEAD: OnceBox<Library> = OnceBox::new();
@@ -12,10 +14,26 @@ static AHEAD: OnceBox<Library> = OnceBox::new();
 /// `load_with` may still follow.
 pub(crate) fn open_ahead() {
     if opened().is_none() {
-        if let Ok(driver) = CUDA_LOADER.open(&mut |search| CUDA_LOADER.find(search)) {
-            let _ = AHEAD.set(Box::new(driver));
-        }
+        open_its_file();
     }
+}
+
+fn open_its_file() {
+    if let Ok(driver) = CUDA_LOADER.open(&mut |search| CUDA_LOADER.find(search)) {
+        let _ = AHEAD.set(Box::new(driver));
+    }
+}
+
+/// Whether a library that asks for the driver by its name gets one. A closure that stands in for it does not count.
+pub(super) fn can_be_opened() -> bool {
+    if !is_in_the_process() {
+        open_its_file();
+    }
+    is_in_the_process()
+}
+
+pub(super) fn is_in_the_process() -> bool {
+    process::open_loaded(Path::new(file_name("libcuda.so.1", "nvcuda.dll"))).is_ok()
 }
 
 /// The driver that is chosen, or else the one that was opened ahead.

@@ -1,6 +1,8 @@
-//! The exports that a few releases have in another shape than we declare. `cargo xtask audit` finds such releases.
+//! The exports that must not be called in a few releases. Most have another shape there than we declare, and
+//! `cargo xtask audit` finds such releases.
 
 use super::component::Component;
+use super::driver;
 use crate::nvidia::number_from;
 use crate::Library;
 
@@ -28,6 +30,17 @@ pub(super) fn withhold(component: Component, library: &mut Library) {
         }
         // Before 1.19, which brought `cuFileReadv`, the members of these two structs were at other places.
         Component::Cufile if !has("cuFileReadv") => library.withheld = &["cuFileGetStatsL2", "cuFileGetStatsL3"],
+        // With no driver, any call of CUPTI 13.2 overflows the stack.
+        Component::Cupti
+            if has("cuptiActivityEnable_v2") && !has("cuptiIsTracingSessionRunning") && !driver::can_be_opened() =>
+        {
+            library.can_be_called = driver::is_in_the_process;
+            library.warnings.push(
+                "Every call of this CUPTI fails, because the release 13.2 would crash with no CUDA driver. \
+                 Install NVIDIA's driver, or give the container the GPU."
+                    .into(),
+            );
+        }
         _ => {}
     }
 }

@@ -14,6 +14,8 @@ const ANY_TYPE: c_int = 4;
 const ANY_CONST: c_int = 8;
 /// The struct is packed in Rust, which then cannot align it.
 const IS_PACKED: c_int = 16;
+/// The rules say why it is harmless that Rust aligns the record more than this release does.
+const LESS_ALIGNED: c_int = 32;
 /// The name of the reports that say how many facts a variant of this release has.
 const EXPECTED: &str = "expected";
 /// The name of the report that says which major's module the headers are to be compared with.
@@ -100,7 +102,7 @@ fn compare(c: &Report, view: &View) -> Result<(), String> {
         View::Type(name) => same_type(c, name()),
         View::Layout { size, align } => {
             fits("size", c.a, *size, at_most)?;
-            fits("alignment", if c.flags & IS_PACKED != 0 { 1 } else { c.b }, *align, at_most)
+            fits("alignment", if c.flags & IS_PACKED != 0 { 1 } else { c.b }, *align, c.flags & LESS_ALIGNED != 0)
         }
         View::Field(field) => same_field(c, *field, at_most),
         View::Accessor(field) => same_field(c, field(), at_most),

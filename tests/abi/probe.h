@@ -9,11 +9,11 @@ typedef unsigned long long number;
 
 /* compare.rs has the other side of this. `text` is a type, or a string's value. */
 typedef void (*reporter)(const char *name, const char *text, number a, number b, int flags);
-enum { SAME = 0, AT_MOST = 1, TYPE_DIFFERS = 2, ANY_TYPE = 4, ANY_CONST = 8, IS_PACKED = 16 };
+enum { SAME = 0, AT_MOST = 1, TYPE_DIFFERS = 2, ANY_TYPE = 4, ANY_CONST = 8, IS_PACKED = 16, LESS_ALIGNED = 32 };
 
 /* The headers align no vector for MSVC. Ours have the alignment that kernels expect. */
 #ifdef _MSC_VER
-#define VECTOR AT_MOST
+#define VECTOR LESS_ALIGNED
 #else
 #define VECTOR SAME
 #endif
@@ -46,7 +46,7 @@ template <class A> struct differs<A, A> { enum { flag = 0 }; };
 #define MAJOR(major) report("major", "", major, 0, SAME);
 #define INTEGER(T) report("integer " #T, "", sizeof(T), (T)-1 < 0, SAME);
 #define ALIAS(name, T, type) report("type " #name, #type, 0, 0, IS((T *)0, MUT(type)));
-#define RECORD(T, bound) report("layout of " #T, "", sizeof(T), ALIGNMENT(T), bound);
+#define RECORD(name, T, bound) report("layout of " #name, "", sizeof(T), ALIGNMENT(T), bound);
 #define FIELD(T, name, member, type, bound) \
     report("field " #T "." #name, #type, offsetof(T, member), sizeof(((T *)0)->member), \
            bound | IS(&((T *)0)->member, MUT(type)));

@@ -154,3 +154,49 @@ fn an_enum_converts_to_its_integer_and_flags_to_64_bits() {
     assert_eq!((u32::from(CU_LIMIT_MALLOC_HEAP_SIZE), i32::from(CUgraphChildGraphNodeOwnership(-1))), (2, -1));
     assert_eq!(u64::from(CUCoredumpGenerationFlags(1 << 31)), 1 << 31);
 }
+
+#[test]
+fn a_tensor_map_in_a_kernels_parameters_is_where_that_cuda_puts_it() {
+    use std::mem::{offset_of, size_of};
+
+    #[repr(C)]
+    struct Parameters<Map> {
+        out: u64,
+        map: Map,
+        tag: u32,
+    }
+    fn layout<Map>() -> [usize; 2] {
+        [offset_of!(Parameters<Map>, map), size_of::<Parameters<Map>>()]
+    }
+    assert_eq!([layout::<v12_0::CUtensorMap>(), layout::<v12_9::CUtensorMap_st>()], [[64, 256]; 2]);
+    assert_eq!([layout::<v13_0::CUtensorMap>(), layout::<v13_5::CUtensorMap_st>()], [[128, 384]; 2]);
+    #[allow(deprecated)]
+    let at_the_root = layout::<CUtensorMap>();
+    assert_eq!(at_the_root, [128, 384]);
+}
+
+#[test]
+fn each_modules_functions_take_its_own_tensor_map_and_the_two_convert() {
+    let _: unsafe fn(*mut v12_4::CUtensorMap, _) -> _ = v12_4::cuTensorMapReplaceAddress;
+    let _: unsafe fn(*mut v13_0::CUtensorMap, _) -> _ = v13_0::cuTensorMapReplaceAddress;
+    let _: fn(
+        v12_4::PFN_cuTensorMapReplaceAddress_v12000,
+    ) -> unsafe extern "system" fn(*mut v12_4::CUtensorMap, _) -> _ = |pointer| pointer;
+    assert_eq!(v12_4::cuTensorMapReplaceAddress::SYMBOL, Symbol::cuTensorMapReplaceAddress);
+
+    let words = std::array::from_fn(|index| index as u64 + 1);
+    let newer = v13_0::CUtensorMap::from(v12_4::CUtensorMap { opaque: words, ..Default::default() });
+    assert_eq!([newer.opaque, v12_4::CUtensorMap::from(newer).opaque], [words; 2]);
+}
+
+#[test]
+fn an_attribute_tells_the_room_for_its_value() {
+    assert_eq!(CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES.value_size(), Some(8));
+    assert_eq!(CU_POINTER_ATTRIBUTE_IS_MANAGED.value_size(), Some(4));
+    assert_eq!(CU_POINTER_ATTRIBUTE_P2P_TOKENS.value_size(), Some(16));
+    assert!((1..=22).all(|number| CUpointer_attribute(number).value_size().is_some()));
+    assert_eq!(CU_MEMPOOL_ATTR_RELEASE_THRESHOLD.value_size(), Some(8));
+    assert_eq!(CU_GRAPH_MEM_ATTR_USED_MEM_HIGH.value_size(), Some(8));
+    assert_eq!(CU_MEM_HANDLE_TYPE_FABRIC.value_size(), Some(64));
+    assert_eq!([CUpointer_attribute(9999).value_size(), CU_MEM_HANDLE_TYPE_NONE.value_size()], [None; 2]);
+}

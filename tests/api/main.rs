@@ -6,6 +6,8 @@ mod cublaslt;
 mod cuda;
 #[cfg(feature = "cudart")]
 mod cudart;
+#[cfg(feature = "cupti")]
+mod cupti;
 #[cfg(feature = "nvml")]
 mod nvml;
 #[cfg(feature = "opencl")]

@@ -1,6 +1,10 @@
 //! Each struct's size, alignment and offsets, against what libclang measured. It needs no headers.
+//!
+//! Each test also compiles only if its struct or union is `Send` and `Sync`.
 
-#![allow(non_snake_case, unused_macros)]
+#![allow(dead_code, non_snake_case, unused_macros)]
+
+fn is_send_and_sync<T: Send + Sync>() {}
 
 /// After the fields come the members that have accessors.
 macro_rules! layouts {
@@ -12,6 +16,7 @@ macro_rules! layouts {
             fn [<layout_of_ $test>]() {
                 use std::mem::{align_of, offset_of, size_of};
 
+                crate::is_send_and_sync::<$ty>();
                 assert_eq!(size_of::<$ty>(), $size, "size");
                 assert_eq!(align_of::<$ty>(), $align, "alignment");
                 $(assert_eq!(offset_of!($ty, $field), $offset, stringify!($field));)*

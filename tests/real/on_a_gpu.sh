@@ -6,8 +6,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 out=$PWD/target/on-a-gpu
-steps=(tests no_warnings cudnn_layouts runtimes compilers mismatched_linker solvers cupti cufile nvml_field profiler trace
-    opencl beside_torch beside_cudarc sanitizer)
+steps=(tests tensor_map no_warnings cudnn_layouts runtimes compilers mismatched_linker solvers cupti cufile nvml_field
+    profiler trace opencl beside_torch beside_cudarc sanitizer)
 
 build() {
     rm -rf "$out"
@@ -26,6 +26,11 @@ build() {
     # It stays packed, to keep the folder small.
     python3 -m pip download --quiet --no-deps --dest "$out/old-linker" nvidia-nvjitlink-cu12==12.4.127
     python3 -m pip install --quiet --no-deps --target "$out/runtime-12" nvidia-cuda-runtime-cu12==12.9.79
+    # The machine with the GPU need not have a compiler of CUDA 12.
+    python3 -m pip install --quiet --no-deps --target "$out/nvrtc-12" nvidia-cuda-nvrtc-cu12==12.9.86
+    GPU_FFI_TOOLKIT=$out/nvrtc-12 cargo run --package real --example tensor_map_ptx \
+        "$out/runtime-12/nvidia/cuda_runtime/include" >"$out/tensor_map_12.ptx"
+    rm -r "$out/nvrtc-12"
     find "$out/runtime-12" -type f ! -name libcudart.so.12 -delete
 }
 
@@ -51,6 +56,11 @@ step_tests() {
     nvidia gpu::
     # This one says which attributes the library is too old for.
     nvidia --show-output gpu::cublaslt:: | grep -E "^(skipped|checked) "
+}
+
+step_tensor_map() {
+    "$CUDA_HOME/bin/nvcc" -ptx -arch=compute_90 tests/real/fixtures/tensor_map.cu -o "$out/tensor_map_13.ptx"
+    GPU_FFI_TEST_PTX_12=$out/tensor_map_12.ptx GPU_FFI_TEST_PTX_13=$out/tensor_map_13.ptx nvidia tensor_map::
 }
 
 step_no_warnings() {

@@ -501,8 +501,6 @@ pub type CUlaunchMemSyncDomainMap = CUlaunchMemSyncDomainMap_st;
 /// Since CUDA 12.0.
 pub type CUlibraryHostUniversalFunctionAndDataTable = CUlibraryHostUniversalFunctionAndDataTable_st;
 /// Since CUDA 12.0.
-pub type CUtensorMap = CUtensorMap_st;
-/// Since CUDA 12.0.
 pub type CUgraphExecUpdateResultInfo_v1 = CUgraphExecUpdateResultInfo_st;
 /// Since CUDA 12.0.
 pub type CUgraphExecUpdateResultInfo = CUgraphExecUpdateResultInfo_v1;

@@ -399,347 +399,347 @@ open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUdevice_attribute {
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X = 2,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y = 3,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z = 4,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y = 6,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z = 7,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK = 8,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = 8,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY = 9,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_WARP_SIZE = 10,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_PITCH = 11,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK = 12,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = 12,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CLOCK_RATE = 13,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT = 14,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_OVERLAP = 15,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT = 17,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_INTEGRATED = 18,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY = 19,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = 20,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH = 21,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH = 22,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT = 23,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH = 24,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT = 25,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH = 26,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH = 27,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT = 28,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS = 29,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH = 27,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT = 28,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES = 29,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT = 30,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS = 31,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_ECC_ENABLED = 32,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PCI_BUS_ID = 33,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID = 34,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TCC_DRIVER = 35,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = 36,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH = 37,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE = 38,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT = 40,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING = 41,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH = 42,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS = 43,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER = 44,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_WIDTH = 45,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_HEIGHT = 46,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH_ALTERNATE = 47,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT_ALTERNATE = 48,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE = 49,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID = 50,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT = 51,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_WIDTH = 52,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH = 53,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS = 54,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH = 55,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH = 56,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT = 57,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH = 58,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT = 59,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH = 60,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_WIDTH = 61,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_LAYERS = 62,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH = 63,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_HEIGHT = 64,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_LAYERS = 65,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_WIDTH = 66,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH = 67,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS = 68,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH = 69,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH = 70,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT = 71,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH = 72,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH = 73,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT = 74,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH = 77,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED = 78,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED = 79,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED = 80,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR = 81,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR = 82,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY = 83,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD = 84,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID = 85,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED = 86,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = 87,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS = 89,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED = 90,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM = 91,
-        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS = 122,
-        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR = 123,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH = 96,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES = 98,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED = 99,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES = 100,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST = 101,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED = 103,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED = 104,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED = 105,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR = 106,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED = 107,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE = 108,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE = 109,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED = 110,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK = 111,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED = 112,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED = 113,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED = 114,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED = 115,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED = 116,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS = 117,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING = 118,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES = 119,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH = 120,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED = 121,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED = 124,
         /// Since CUDA 11.8. Its value differs before 13.4.
         CU_DEVICE_ATTRIBUTE_MAX = 162,
-        /// Since CUDA 12.0. Deprecated. Its value is `int`.
+        /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1 = 92,
-        /// Since CUDA 12.0. Deprecated. Its value is `int`.
+        /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1 = 93,
-        /// Since CUDA 12.0. Deprecated. Its value is `int`.
+        /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1 = 94,
-        /// Since CUDA 12.0. Its value is `int`.
+        /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED = 125,
-        /// Since CUDA 12.0. Its value is `int`.
+        /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT = 126,
-        /// Since CUDA 12.0. Its value is `int`.
+        /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED = 127,
-        /// Since CUDA 12.0. Its value is `int`.
+        /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS = 129,
-        /// Since CUDA 12.1. Its value is `int`.
+        /// Since CUDA 12.1. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED = 132,
-        /// Since CUDA 12.2. Its value is `int`.
+        /// Since CUDA 12.2. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_NUMA_CONFIG = 130,
-        /// Since CUDA 12.2. Its value is `int`.
+        /// Since CUDA 12.2. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_NUMA_ID = 131,
-        /// Since CUDA 12.2. Its value is `int`.
+        /// Since CUDA 12.2. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID = 134,
-        /// Since CUDA 12.3. Its value is `int`.
+        /// Since CUDA 12.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED = 128,
-        /// Since CUDA 12.3. Its value is `int`.
+        /// Since CUDA 12.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MPS_ENABLED = 133,
-        /// Since CUDA 12.5. Its value is `int`.
+        /// Since CUDA 12.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED = 135,
-        /// Since CUDA 12.8. Its value is `int`.
+        /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK = 136,
-        /// Since CUDA 12.8. Its value is `int`.
+        /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH = 137,
-        /// Since CUDA 12.8. Its value is `int`.
+        /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID = 139,
-        /// Since CUDA 12.8. Its value is `int`.
+        /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID = 140,
-        /// Since CUDA 12.8. Its value is `int`.
+        /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED = 143,
-        /// Since CUDA 12.9. Its value is `int`.
+        /// Since CUDA 12.9. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED = 138,
-        /// Since CUDA 12.9. Its value is `int`.
+        /// Since CUDA 12.9. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 141,
-        /// Since CUDA 12.9. Its value is `int`.
+        /// Since CUDA 12.9. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED = 142,
-        /// Since CUDA 13.0. Its value is `int`.
+        /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED = 144,
-        /// Since CUDA 13.0. Its value is `int`.
+        /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 145,
-        /// Since CUDA 13.0. Its value is `int`.
+        /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED = 146,
-        /// Since CUDA 13.0. Its value is `int`.
+        /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED = 147,
-        /// Since CUDA 13.1. Its value is `int`.
+        /// Since CUDA 13.1. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_ATOMIC_REDUCTION_SUPPORTED = 148,
-        /// Since CUDA 13.3. Its value is `int`.
+        /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_D3D12_CIG_STREAMS_SUPPORTED = 151,
-        /// Since CUDA 13.3. Its value is `int`.
+        /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DMA_BUF_MMAP_SUPPORTED = 152,
-        /// Since CUDA 13.3. Its value is `int`.
+        /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_UNICAST_SUPPORTED = 153,
-        /// Since CUDA 13.3. Its value is `int`.
+        /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_MULTICAST_SUPPORTED = 154,
-        /// Since CUDA 13.3. Its value is `int`.
+        /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_COUNTED_OPS_SUPPORTED = 155,
-        /// Since CUDA 13.3. Its value is `int`.
+        /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_UNICAST_ACCESS_ON_OWNER_DEVICE_SUPPORTED = 156,
-        /// Since CUDA 13.4. Its value is `int`.
+        /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOCALITY_DOMAIN_COUNT = 149,
-        /// Since CUDA 13.4. Its value is `int`.
+        /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_OVERSIZED_SHARED_MEMORY_PER_BLOCK = 150,
-        /// Since CUDA 13.4. Its value is `int`.
+        /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOCALITY_DOMAIN_MULTIPROCESSOR_COUNT = 157,
-        /// Since CUDA 13.4. Its value is `int`.
+        /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_SUPPORTED_HANDLE_TYPES = 158,
-        /// Since CUDA 13.4. Its value is `int`.
+        /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_LOCALIZED_MEMORY_SUPPORTED = 161,
-        /// Since CUDA 13.5. Its value is `int`.
+        /// Since CUDA 13.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VULKAN_CIG_STREAMS_SUPPORTED = 159,
-        /// Since CUDA 13.5. Its value is `int`.
+        /// Since CUDA 13.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TENSOR_MAP_LARGE_TENSOR_MIN_SIZE = 160,
-        /// Since CUDA 11.8. Retired in 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS = 92,
-        /// Since CUDA 11.8. Retired in 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V2 = 122,
-        /// Since CUDA 11.8. Retired in 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V2 = 123,
     }
 }
@@ -754,43 +754,43 @@ open_enum! {
         CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
         /// Since CUDA 11.8. Its value is [`CUdeviceptr`].
         CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3,
-        /// Since CUDA 11.8. Its value is `void *`.
+        /// Since CUDA 11.8. Its value is `*mut c_void`.
         CU_POINTER_ATTRIBUTE_HOST_POINTER = 4,
         /// Since CUDA 11.8. Its value is [`CUDA_POINTER_ATTRIBUTE_P2P_TOKENS`].
         CU_POINTER_ATTRIBUTE_P2P_TOKENS = 5,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_SYNC_MEMOPS = 6,
-        /// Since CUDA 11.8. Its value is `unsigned long long`.
+        /// Since CUDA 11.8. Its value is `c_ulonglong`.
         CU_POINTER_ATTRIBUTE_BUFFER_ID = 7,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_IS_MANAGED = 8,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE = 10,
         /// Since CUDA 11.8. Its value is [`CUdeviceptr`].
         CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11,
-        /// Since CUDA 11.8. Its value is `size_t`.
+        /// Since CUDA 11.8. Its value is `usize`.
         CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_MAPPED = 13,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `c_ulonglong`.
         CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = 14,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE = 15,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is [`CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS`].
         CU_POINTER_ATTRIBUTE_ACCESS_FLAGS = 16,
         /// Since CUDA 11.8. Its value is [`CUmemoryPool`].
         CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17,
-        /// Since CUDA 11.8. Its value is `size_t`.
+        /// Since CUDA 11.8. Its value is `usize`.
         CU_POINTER_ATTRIBUTE_MAPPING_SIZE = 18,
         /// Since CUDA 11.8. Its value is [`CUdeviceptr`].
         CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR = 19,
-        /// Since CUDA 11.8. Its value is `unsigned long long`.
+        /// Since CUDA 11.8. Its value is `c_ulonglong`.
         CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID = 20,
-        /// Since CUDA 12.8.
+        /// Since CUDA 12.8. Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE = 21,
-        /// Since CUDA 13.4. Its value is `int`.
+        /// Since CUDA 13.4. Its value is `c_int`.
         CU_POINTER_ATTRIBUTE_LOCALITY_DOMAIN_ORDINAL = 22,
     }
 }
@@ -799,43 +799,43 @@ open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUfunction_attribute {
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = 2,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_NUM_REGS = 4,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_PTX_VERSION = 5,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_BINARY_VERSION = 6,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET = 10,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH = 11,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT = 12,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH = 13,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = 15,
         /// Since CUDA 11.8. Its value differs before 13.4.
         CU_FUNC_ATTRIBUTE_MAX = 18,
-        /// Since CUDA 13.3. Its value is `int`.
+        /// Since CUDA 13.3. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_DEVICE_NODE_UPDATE_SUPPORTED = 16,
-        /// Since CUDA 13.4. Its value is `int`.
+        /// Since CUDA 13.4. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_SHARED_MEMORY_MODE = 17,
     }
 }
@@ -932,21 +932,21 @@ open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUmem_range_attribute {
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY = 1,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION = 2,
-        /// Since CUDA 11.8. Its value is `int[]`.
+        /// Since CUDA 11.8. Its value is an array of `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY = 3,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION = 4,
         /// Since CUDA 12.2. Its value is [`CUmemLocationType`].
         CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE = 5,
-        /// Since CUDA 12.2. Its value is `int`.
+        /// Since CUDA 12.2. Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID = 6,
         /// Since CUDA 12.2. Its value is [`CUmemLocationType`].
         CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE = 7,
-        /// Since CUDA 12.2. Its value is `int`.
+        /// Since CUDA 12.2. Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID = 8,
     }
 }
@@ -955,79 +955,79 @@ open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUjit_option {
-        /// Since CUDA 11.8. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_JIT_MAX_REGISTERS = 0,
-        /// Since CUDA 11.8. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_JIT_THREADS_PER_BLOCK = 1,
-        /// Since CUDA 11.8. Its value is `float`.
+        /// Since CUDA 11.8. Its value is `f32`.
         CU_JIT_WALL_TIME = 2,
-        /// Since CUDA 11.8. Its value is `char *`.
+        /// Since CUDA 11.8. Its value is `*mut c_char`.
         CU_JIT_INFO_LOG_BUFFER = 3,
-        /// Since CUDA 11.8. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES = 4,
-        /// Since CUDA 11.8. Its value is `char *`.
+        /// Since CUDA 11.8. Its value is `*mut c_char`.
         CU_JIT_ERROR_LOG_BUFFER = 5,
-        /// Since CUDA 11.8. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
-        /// Since CUDA 11.8. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_JIT_OPTIMIZATION_LEVEL = 7,
         /// Since CUDA 11.8.
         CU_JIT_TARGET_FROM_CUCONTEXT = 8,
-        /// Since CUDA 11.8. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_JIT_TARGET = 9,
-        /// Since CUDA 11.8. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_JIT_FALLBACK_STRATEGY = 10,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_JIT_GENERATE_DEBUG_INFO = 11,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_JIT_LOG_VERBOSE = 12,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_JIT_GENERATE_LINE_INFO = 13,
-        /// Since CUDA 11.8. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_JIT_CACHE_MODE = 14,
         /// Since CUDA 11.8. Deprecated.
         CU_JIT_NEW_SM3X_OPT = 15,
         /// Since CUDA 11.8.
         CU_JIT_FAST_COMPILE = 16,
-        /// Since CUDA 11.8. Its value is `const char **`.
+        /// Since CUDA 11.8. Its value is `*const *mut c_char`.
         CU_JIT_GLOBAL_SYMBOL_NAMES = 17,
-        /// Since CUDA 11.8. Its value is `void **`.
+        /// Since CUDA 11.8. Its value is `*mut *mut c_void`.
         CU_JIT_GLOBAL_SYMBOL_ADDRESSES = 18,
-        /// Since CUDA 11.8. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Its value is `c_uint`.
         CU_JIT_GLOBAL_SYMBOL_COUNT = 19,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_LTO = 20,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_FTZ = 21,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_PREC_DIV = 22,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_PREC_SQRT = 23,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_FMA = 24,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `const char **`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `*const *mut c_char`.
         CU_JIT_REFERENCED_KERNEL_NAMES = 25,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_uint`.
         CU_JIT_REFERENCED_KERNEL_COUNT = 26,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `const char **`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `*const *mut c_char`.
         CU_JIT_REFERENCED_VARIABLE_NAMES = 27,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `unsigned int`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_uint`.
         CU_JIT_REFERENCED_VARIABLE_COUNT = 28,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES = 29,
         /// Since CUDA 11.8. Its value differs before 13.1.
         CU_JIT_NUM_OPTIONS = 36,
-        /// Since CUDA 12.0. Deprecated since 13.5. Its value is `int`.
+        /// Since CUDA 12.0. Deprecated since 13.5. Its value is `c_int`.
         CU_JIT_POSITION_INDEPENDENT_CODE = 30,
-        /// Since CUDA 12.3. Its value is `unsigned int`.
+        /// Since CUDA 12.3. Its value is `c_uint`.
         CU_JIT_MIN_CTA_PER_SM = 31,
-        /// Since CUDA 12.4. Its value is `int`.
+        /// Since CUDA 12.4. Its value is `c_int`.
         CU_JIT_MAX_THREADS_PER_BLOCK = 32,
-        /// Since CUDA 12.4. Its value is `int`.
+        /// Since CUDA 12.4. Its value is `c_int`.
         CU_JIT_OVERRIDE_DIRECTIVE_VALUES = 33,
-        /// Since CUDA 13.0. Its value is `unsigned int`.
+        /// Since CUDA 13.0. Its value is `c_uint`.
         CU_JIT_SPLIT_COMPILE = 34,
-        /// Since CUDA 13.1. Its value is `unsigned int`.
+        /// Since CUDA 13.1. Its value is `c_uint`.
         CU_JIT_BINARY_LOADER_THREAD_COUNT = 35,
     }
 }
@@ -1669,17 +1669,17 @@ open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUdevice_P2PAttribute {
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK = 1,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED = 2,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED = 3,
-        /// Since CUDA 11.8. Deprecated. Its value is `int`.
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED = 4,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED = 4,
-        /// Since CUDA 13.0. Its value is `int`.
+        /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_ONLY_PARTIAL_NATIVE_ATOMIC_SUPPORTED = 5,
     }
 }
@@ -1832,15 +1832,15 @@ open_enum! {
     pub enum CUmemAllocationHandleType {
         /// Since CUDA 11.8.
         CU_MEM_HANDLE_TYPE_NONE = 0,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR = 1,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `*mut c_void`.
         CU_MEM_HANDLE_TYPE_WIN32 = 2,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `*mut c_void`.
         CU_MEM_HANDLE_TYPE_WIN32_KMT = 4,
         /// Since CUDA 11.8.
         CU_MEM_HANDLE_TYPE_MAX = 2147483647,
-        /// Since CUDA 12.3.
+        /// Since CUDA 12.3. Its value is [`CUmemFabricHandle`].
         CU_MEM_HANDLE_TYPE_FABRIC = 8,
     }
 }
@@ -1915,7 +1915,7 @@ open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUmemRangeHandleType {
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD = 1,
         /// Since CUDA 11.8.
         CU_MEM_RANGE_HANDLE_TYPE_MAX = 2147483647,
@@ -1993,11 +1993,11 @@ open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUmemPool_attribute {
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES = 1,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC = 2,
-        /// Since CUDA 11.8. Its value is `int`.
+        /// Since CUDA 11.8. Its value is `c_int`.
         CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES = 3,
         /// Since CUDA 11.8. Its value is [`cuuint64_t`].
         CU_MEMPOOL_ATTR_RELEASE_THRESHOLD = 4,
@@ -2013,15 +2013,15 @@ open_enum! {
         CU_MEMPOOL_ATTR_ALLOCATION_TYPE = 9,
         /// Since CUDA 13.2. Its value is [`CUmemAllocationHandleType`].
         CU_MEMPOOL_ATTR_EXPORT_HANDLE_TYPES = 10,
-        /// Since CUDA 13.2. Its value is `int`.
+        /// Since CUDA 13.2. Its value is `c_int`.
         CU_MEMPOOL_ATTR_LOCATION_ID = 11,
         /// Since CUDA 13.2. Its value is [`CUmemLocationType`].
         CU_MEMPOOL_ATTR_LOCATION_TYPE = 12,
         /// Since CUDA 13.2. Its value is [`cuuint64_t`].
         CU_MEMPOOL_ATTR_MAX_POOL_SIZE = 13,
-        /// Since CUDA 13.2. Its value is `int`.
+        /// Since CUDA 13.2. Its value is `c_int`.
         CU_MEMPOOL_ATTR_HW_DECOMPRESS_ENABLED = 14,
-        /// Since CUDA 13.4. Its value is `int`.
+        /// Since CUDA 13.4. Its value is `c_int`.
         CU_MEMPOOL_ATTR_LOCALITY_DOMAIN_ID = 15,
     }
 }
@@ -2652,9 +2652,9 @@ open_enum! {
         CU_COREDUMP_LIGHTWEIGHT = 3,
         /// Since CUDA 12.1. Its value is `bool`.
         CU_COREDUMP_ENABLE_USER_TRIGGER = 4,
-        /// Since CUDA 12.1. Its value is `char[]`.
+        /// Since CUDA 12.1. Its value is an array of `c_char`.
         CU_COREDUMP_FILE = 5,
-        /// Since CUDA 12.1. Its value is `char[]`.
+        /// Since CUDA 12.1. Its value is an array of `c_char`.
         CU_COREDUMP_PIPE = 6,
         /// Since CUDA 12.1. Its value differs before 12.5.
         CU_COREDUMP_MAX = 8,
@@ -3086,7 +3086,7 @@ open_enum! {
     pub enum CUlogicalEndpointIpcHandleType {
         /// Since CUDA 13.3.
         CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_NONE = 0,
-        /// Since CUDA 13.3.
+        /// Since CUDA 13.3. Its value is [`CUlogicalEndpointFabricHandle`].
         CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_FABRIC = 1,
     }
 }

@@ -3,6 +3,9 @@
 // Each part starts with `use super::*`, and uses some of these.
 #![allow(unused_imports)]
 
+// The root's functions take the root's form of a split record.
+#![allow(deprecated)]
+
 use crate::loader::{calls::Absent, slot::Slot, system::Address};
 use core::ffi::*;
 use core::mem::{size_of, MaybeUninit};
@@ -18,6 +21,7 @@ mod releases;
 mod structs;
 mod symbols;
 pub mod legacy;
+mod value_sizes;
 pub mod v11_8;
 pub mod v12_0;
 pub mod v12_1;
@@ -34,6 +38,9 @@ pub mod v13_2;
 pub mod v13_3;
 pub mod v13_4;
 pub mod v13_5;
+mod forms;
+pub mod tensor_map_64;
+pub mod tensor_map_128;
 
 #[allow(unreachable_pub)]
 pub use self::{
@@ -47,4 +54,6 @@ pub use self::{
     releases::*,
     structs::*,
     symbols::*,
+    value_sizes::*,
+    forms::*,
 };

@@ -1429,15 +1429,6 @@ record! {
 
 record! {
     /// Since CUDA 12.0.
-    #[repr(align(128))]
-    pub struct CUtensorMap_st {
-        /// Since CUDA 12.0.
-        pub opaque: [cuuint64_t; 16],
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
     pub struct CUgraphExecUpdateResultInfo_st {
         /// Since CUDA 12.0.
         pub result: CUgraphExecUpdateResult,

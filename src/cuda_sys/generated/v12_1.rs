@@ -120,6 +120,17 @@ pub use super::{
     CU_CTX_FLAGS_MASK,
     CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS,
     CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR,
+    tensor_map_64::CUtensorMap as CUtensorMap,
+    tensor_map_64::CUtensorMap_st as CUtensorMap_st,
+    tensor_map_64::PFN_cuTensorMapEncodeIm2col_v12000 as PFN_cuTensorMapEncodeIm2col_v12000,
+    tensor_map_64::PFN_cuTensorMapEncodeTiled_v12000 as PFN_cuTensorMapEncodeTiled_v12000,
+    tensor_map_64::PFN_cuTensorMapReplaceAddress_v12000 as PFN_cuTensorMapReplaceAddress_v12000,
+    tensor_map_64::cuTensorMapEncodeIm2col as cuTensorMapEncodeIm2col,
+    tensor_map_64::PFN_cuTensorMapEncodeIm2col as PFN_cuTensorMapEncodeIm2col,
+    tensor_map_64::cuTensorMapEncodeTiled as cuTensorMapEncodeTiled,
+    tensor_map_64::PFN_cuTensorMapEncodeTiled as PFN_cuTensorMapEncodeTiled,
+    tensor_map_64::cuTensorMapReplaceAddress as cuTensorMapReplaceAddress,
+    tensor_map_64::PFN_cuTensorMapReplaceAddress as PFN_cuTensorMapReplaceAddress,
 };
 
 /// The type of the export `cuStreamGetCaptureInfo`.

@@ -112,6 +112,17 @@ pub use super::{
     CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS,
     CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR,
     CU_EGL_COLOR_FORMAT_MAX,
+    tensor_map_64::CUtensorMap as CUtensorMap,
+    tensor_map_64::CUtensorMap_st as CUtensorMap_st,
+    tensor_map_64::PFN_cuTensorMapEncodeIm2col_v12000 as PFN_cuTensorMapEncodeIm2col_v12000,
+    tensor_map_64::PFN_cuTensorMapEncodeTiled_v12000 as PFN_cuTensorMapEncodeTiled_v12000,
+    tensor_map_64::PFN_cuTensorMapReplaceAddress_v12000 as PFN_cuTensorMapReplaceAddress_v12000,
+    tensor_map_64::cuTensorMapEncodeIm2col as cuTensorMapEncodeIm2col,
+    tensor_map_64::PFN_cuTensorMapEncodeIm2col as PFN_cuTensorMapEncodeIm2col,
+    tensor_map_64::cuTensorMapEncodeTiled as cuTensorMapEncodeTiled,
+    tensor_map_64::PFN_cuTensorMapEncodeTiled as PFN_cuTensorMapEncodeTiled,
+    tensor_map_64::cuTensorMapReplaceAddress as cuTensorMapReplaceAddress,
+    tensor_map_64::PFN_cuTensorMapReplaceAddress as PFN_cuTensorMapReplaceAddress,
     CU_COREDUMP_MAX,
     legacy::cuGraphAddNode as cuGraphAddNode,
     PFN_cuGraphAddNode,
@@ -119,6 +130,9 @@ pub use super::{
     legacy::cuMemcpy3DBatchAsync as cuMemcpy3DBatchAsync,
     PFN_cuMemcpyBatchAsync,
     PFN_cuMemcpy3DBatchAsync,
+    tensor_map_64::PFN_cuTensorMapEncodeIm2colWide_v12080 as PFN_cuTensorMapEncodeIm2colWide_v12080,
+    tensor_map_64::cuTensorMapEncodeIm2colWide as cuTensorMapEncodeIm2colWide,
+    tensor_map_64::PFN_cuTensorMapEncodeIm2colWide as PFN_cuTensorMapEncodeIm2colWide,
 };
 
 /// The type of the export `cuStreamGetCaptureInfo`.

@@ -19,9 +19,9 @@ pub const CUPTI_FUNCTION_INDEX_ID_INVALID: c_uint = 0;
 /// Since CUPTI 11.8.
 pub const CUPTI_CORRELATION_ID_UNKNOWN: c_uint = 0;
 /// Since CUPTI 11.8.
-pub const CUPTI_GRID_ID_UNKNOWN: c_uint = 0;
+pub const CUPTI_GRID_ID_UNKNOWN: i64 = 0;
 /// Since CUPTI 11.8.
-pub const CUPTI_TIMESTAMP_UNKNOWN: c_uint = 0;
+pub const CUPTI_TIMESTAMP_UNKNOWN: u64 = 0;
 /// Since CUPTI 11.8.
 pub const CUPTI_SYNCHRONIZATION_INVALID_VALUE: u32 = 4294967295;
 /// Since CUPTI 11.8.
@@ -39,16 +39,18 @@ pub const CUPTI_EVENT_INVALID: u64 = 18446744073709551614;
 /// Since CUPTI 12.9.
 pub const invalidNumaId: c_uint = 4294967295;
 /// Since CUPTI 12.9.
-pub const CUPTI_DECOMPRESSED_BYTES_UNKNOWN: c_uint = 0;
+pub const CUPTI_DECOMPRESSED_BYTES_UNKNOWN: u64 = 0;
 /// Since CUPTI 13.0.
 pub const CUPTI_SUBSCRIBER_NAME_MAX_LEN: c_uint = 53;
 /// Since CUPTI 13.0.
 pub const CUPTI_OLD_SUBSCRIBER_NAME_MIN_LEN: c_uint = 64;
-/// Since CUPTI 13.0. Its value differs before 13.2.
+/// Since CUPTI 13.0. CUPTI 13.0 and 13.1 accept only 32, which the struct's `Default` has. To set
+/// `allowMultipleSubscribers`, pass this size, which needs 13.2 or later. Its value differs before 13.2.
 pub const CUpti_SubscriberParams_STRUCT_SIZE: usize = 40;
 /// Since CUPTI 13.2.
 pub const CUPTI_MAX_DEVICES: c_uint = 256;
 /// Since CUPTI 13.2.
 pub const CUPTI_INVALID_DEVICE_ID: c_uint = 4294967295;
-/// Since CUPTI 13.2. Its value differs before 13.5.
+/// Since CUPTI 13.2. The struct's `Default` has 32, the size in CUPTI 13.2 and 13.3. To set `pKindOptions`,
+/// pass this size, which needs 13.4 or later. Its value differs before 13.5.
 pub const CUpti_ActivityConfig_STRUCT_SIZE: usize = 40;

@@ -199,7 +199,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8.
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     #[repr(align(8))]
     pub struct CUpti_ActivityPCSamplingConfig {
         /// Since CUPTI 11.8.
@@ -209,6 +209,8 @@ record! {
         /// Since CUPTI 11.8.
         pub samplingPeriod2: u32,
     }
+
+    const DEFAULT: Self = Self { size: 16, ..Self::ZEROED };
 }
 
 record! {
@@ -4258,7 +4260,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 13.0.
+    /// Since CUPTI 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_SubscriberParams {
         /// Since CUPTI 13.0.
         pub structSize: usize,
@@ -4273,10 +4275,12 @@ record! {
         /// Since CUPTI 13.2.
         pub padding: [u8; 7],
     }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
 }
 
 record! {
-    /// Since CUPTI 13.0.
+    /// Since CUPTI 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_NvtxExtPayloadAttr {
         /// Since CUPTI 13.0.
         pub structSize: u32,
@@ -4285,6 +4289,8 @@ record! {
         /// Since CUPTI 13.0.
         pub attributes: *mut c_void,
     }
+
+    const DEFAULT: Self = Self { structSize: 16, ..Self::ZEROED };
 }
 
 record! {
@@ -4483,7 +4489,8 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 13.2. Do not use it on Windows, where C packs it and its members are at other places.
+    /// Since CUPTI 13.2. Do not use it on Windows, where C packs it and its members are at other places. Its
+    /// `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_ActivityFieldLayoutEntry {
         /// Since CUPTI 13.2.
         pub structSize: usize,
@@ -4496,10 +4503,12 @@ record! {
         /// Since CUPTI 13.2.
         pub alignment: usize,
     }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
 }
 
 record! {
-    /// Since CUPTI 13.2.
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_ActivityRecordLayout {
         /// Since CUPTI 13.2.
         pub structSize: usize,
@@ -4510,10 +4519,12 @@ record! {
         /// Since CUPTI 13.2.
         pub recordSize: usize,
     }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
 }
 
 record! {
-    /// Since CUPTI 13.2.
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_ActivityFieldSelection {
         /// Since CUPTI 13.2.
         pub structSize: usize,
@@ -4522,6 +4533,8 @@ record! {
         /// Since CUPTI 13.2.
         pub pFieldIds: *mut c_int,
     }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
 }
 
 record! {
@@ -4904,7 +4917,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 13.2.
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_ActivityConfig {
         /// Since CUPTI 13.2.
         pub structSize: usize,
@@ -4913,18 +4926,22 @@ record! {
         /// Since CUPTI 13.5.
         pub pKindOptions: *mut c_void,
     }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
 }
 
 record! {
-    /// Since CUPTI 13.2.
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_BufferCallbackRequestInfo {
         /// Since CUPTI 13.2.
         pub structSize: usize,
     }
+
+    const DEFAULT: Self = Self { structSize: 8, ..Self::ZEROED };
 }
 
 record! {
-    /// Since CUPTI 13.2.
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_BufferCallbackCompleteInfo {
         /// Since CUPTI 13.2.
         pub structSize: usize,
@@ -4935,6 +4952,8 @@ record! {
         /// Since CUPTI 13.2.
         pub numRecordLayouts: usize,
     }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
 }
 
 record! {
@@ -5304,7 +5323,8 @@ bit_fields! {
 }
 
 record! {
-    /// Since CUPTI 13.5. On Windows, C leaves out the padding at its end.
+    /// Since CUPTI 13.5. On Windows, C leaves out the padding at its end. Its `Default` has the values that the
+    /// library requires, which `ZEROED` lacks.
     pub struct CUpti_ActivityApiCbidOptions {
         /// Since CUPTI 13.5.
         pub structSize: usize,
@@ -5315,16 +5335,20 @@ record! {
         /// Since CUPTI 13.5.
         pub enable: u8,
     }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
 }
 
 record! {
-    /// Since CUPTI 13.5.
+    /// Since CUPTI 13.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_ActivityApiOptions {
         /// Since CUPTI 13.5.
         pub structSize: usize,
         /// Since CUPTI 13.5.
         pub pCbidOptions: *mut CUpti_ActivityApiCbidOptions,
     }
+
+    const DEFAULT: Self = Self { structSize: 16, ..Self::ZEROED };
 }
 
 record! {

@@ -1462,6 +1462,21 @@
                 field!(CUlibraryHostUniversalFunctionAndDataTable_st, dataWindowSize),
                 alias!(CUlibraryHostUniversalFunctionAndDataTable),
                 record!(CUtensorMap_st),
+                record!(v12_0::CUtensorMap_st),
+                record!(v12_1::CUtensorMap_st),
+                record!(v12_2::CUtensorMap_st),
+                record!(v12_3::CUtensorMap_st),
+                record!(v12_4::CUtensorMap_st),
+                record!(v12_5::CUtensorMap_st),
+                record!(v12_6::CUtensorMap_st),
+                record!(v12_8::CUtensorMap_st),
+                record!(v12_9::CUtensorMap_st),
+                record!(v13_0::CUtensorMap_st),
+                record!(v13_1::CUtensorMap_st),
+                record!(v13_2::CUtensorMap_st),
+                record!(v13_3::CUtensorMap_st),
+                record!(v13_4::CUtensorMap_st),
+                record!(v13_5::CUtensorMap_st),
                 field!(CUtensorMap_st, opaque),
                 alias!(CUtensorMap),
                 record!(CUtensorMapDataType),
@@ -1532,6 +1547,9 @@
                 alias!(PFN_cuCoredumpSetAttribute_v12010),
                 alias!(PFN_cuCoredumpSetAttributeGlobal_v12010),
                 alias!(CUmulticastGranularity_flags_enum),
+            ],
+
+            part![
                 alias!(CUcoredumpSettings_enum),
                 alias!(CUDA_BATCH_MEM_OP_NODE_PARAMS_v1),
                 record!(CUDA_BATCH_MEM_OP_NODE_PARAMS_v2_st),
@@ -1547,9 +1565,6 @@
                 field!(CUDA_KERNEL_NODE_PARAMS_v3_st, gridDimZ),
                 field!(CUDA_KERNEL_NODE_PARAMS_v3_st, blockDimX),
                 field!(CUDA_KERNEL_NODE_PARAMS_v3_st, blockDimY),
-            ],
-
-            part![
                 field!(CUDA_KERNEL_NODE_PARAMS_v3_st, blockDimZ),
                 field!(CUDA_KERNEL_NODE_PARAMS_v3_st, sharedMemBytes),
                 field!(CUDA_KERNEL_NODE_PARAMS_v3_st, kernelParams),
@@ -1635,6 +1650,9 @@
                 accessor!(CUgraphNodeParams_st, memcpyBatch),
                 accessor!(CUgraphNodeParams_st, fabricCpyBatch),
                 accessor!(CUgraphNodeParams_st, asBytes),
+            ],
+
+            part![
                 field!(CUgraphNodeParams_st, reserved2),
                 alias!(CUgraphNodeParams),
                 record!(CUdeviceNumaConfig),
@@ -1650,9 +1668,6 @@
                 alias!(CUgraphConditionalHandle),
                 integer!(CUgraphConditionalHandle),
                 record!(CUmemFabricHandle_st),
-            ],
-
-            part![
                 field!(CUmemFabricHandle_st, data),
                 alias!(CUmemFabricHandle_v1),
                 alias!(CUmemFabricHandle),
@@ -1738,6 +1753,9 @@
                 alias!(PFN_cuDeviceUnregisterAsyncNotification_v12040),
                 alias!(PFN_cuGreenCtxCreate_v12040),
                 alias!(PFN_cuGreenCtxDestroy_v12040),
+            ],
+
+            part![
                 alias!(PFN_cuDeviceGetDevResource_v12040),
                 alias!(PFN_cuCtxGetDevResource_v12040),
                 alias!(PFN_cuGreenCtxGetDevResource_v12040),
@@ -1753,9 +1771,6 @@
                 record!(CUctxCigParam_st),
                 field!(CUctxCigParam_st, sharedDataType),
                 field!(CUctxCigParam_st, sharedData),
-            ],
-
-            part![
                 alias!(CUctxCigParam),
                 record!(CUctxCreateParams_st),
                 field!(CUctxCreateParams_st, execAffinityParams),
@@ -1841,6 +1856,9 @@
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, dst),
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, extent),
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, srcAccessOrder),
+            ],
+
+            part![
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, flags),
                 alias!(CUDA_MEMCPY3D_BATCH_OP_v1),
                 alias!(CUDA_MEMCPY3D_BATCH_OP),
@@ -1856,9 +1874,6 @@
                 alias!(CUmemDecompressParams),
                 alias!(PFN_cuMemcpyBatchAsync_v12080_ptsz),
                 alias!(PFN_cuMemcpy3DBatchAsync_v12080_ptsz),
-            ],
-
-            part![
                 alias!(PFN_cuEventElapsedTime_v12080),
                 alias!(PFN_cuTensorMapEncodeIm2colWide_v12080),
                 alias!(PFN_cuMemcpyBatchAsync_v12080),
@@ -1944,6 +1959,9 @@
                 field!(CU_DEV_SM_RESOURCE_GROUP_PARAMS_st, coscheduledSmCount),
                 field!(CU_DEV_SM_RESOURCE_GROUP_PARAMS_st, preferredCoscheduledSmCount),
                 field!(CU_DEV_SM_RESOURCE_GROUP_PARAMS_st, flags),
+            ],
+
+            part![
                 field!(CU_DEV_SM_RESOURCE_GROUP_PARAMS_st, localityDomainId),
                 field!(CU_DEV_SM_RESOURCE_GROUP_PARAMS_st, reserved),
                 alias!(CU_DEV_SM_RESOURCE_GROUP_PARAMS),
@@ -1959,9 +1977,6 @@
                 alias!(PFN_cuDevSmResourceSplit_v13010),
                 alias!(CUstreamAtomicReductionOpType_enum),
                 alias!(CUstreamAtomicReductionDataType_enum),
-            ],
-
-            part![
                 alias!(CUdevSmResourceSplitByCount_flags),
                 record!(CUhostTaskSyncMode),
                 record!(CUlaunchAttributePortableClusterMode),
@@ -2047,6 +2062,9 @@
                 alias!(CUcheckpointCustomStoragePerDeviceData),
                 alias!(CUcheckpointOperationHandle),
                 record!(CUcheckpointCustomStorageInfo_st),
+            ],
+
+            part![
                 field!(CUcheckpointCustomStorageInfo_st, handle),
                 field!(CUcheckpointCustomStorageInfo_st, perDeviceData),
                 field!(CUcheckpointCustomStorageInfo_st, deviceCount),
@@ -2062,9 +2080,6 @@
                 alias!(PFN_cuGraphAddNode_v13040),
                 alias!(PFN_cuGraphNodeSetParams_v13040),
                 alias!(PFN_cuMemGetLocationInfo_v13040),
-            ],
-
-            part![
                 alias!(PFN_cuCheckpointOperationComplete_v13040),
                 alias!(CUcliqueType_enum),
                 record!(CUtensorMapAllocClass),
@@ -2150,6 +2165,9 @@
                 enumerator!(CU_EVENT_RECORD_DEFAULT),
                 enumerator!(CU_EVENT_RECORD_EXTERNAL),
                 enumerator!(CU_EVENT_WAIT_DEFAULT),
+            ],
+
+            part![
                 enumerator!(CU_EVENT_WAIT_EXTERNAL),
                 enumerator!(CU_STREAM_WAIT_VALUE_GEQ),
                 enumerator!(CU_STREAM_WAIT_VALUE_EQ),
@@ -2165,9 +2183,6 @@
                 enumerator!(CU_STREAM_MEM_OP_BARRIER),
                 enumerator!(CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES),
                 enumerator!(CU_STREAM_MEMORY_BARRIER_TYPE_SYS),
-            ],
-
-            part![
                 enumerator!(CU_STREAM_MEMORY_BARRIER_TYPE_GPU),
                 enumerator!(CU_OCCUPANCY_DEFAULT),
                 enumerator!(CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE),
@@ -2253,6 +2268,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_ECC_ENABLED),
                 enumerator!(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
                 enumerator!(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_TCC_DRIVER),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH),
@@ -2268,9 +2286,6 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH_ALTERNATE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT_ALTERNATE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE),
-            ],
-
-            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
                 enumerator!(CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_WIDTH),
@@ -2356,6 +2371,9 @@
                 enumerator!(v12_0::CU_DEVICE_ATTRIBUTE_MAX),
                 enumerator!(v12_1::CU_DEVICE_ATTRIBUTE_MAX),
                 enumerator!(v12_2::CU_DEVICE_ATTRIBUTE_MAX),
+            ],
+
+            part![
                 enumerator!(v12_5::CU_DEVICE_ATTRIBUTE_MAX),
                 enumerator!(v12_8::CU_DEVICE_ATTRIBUTE_MAX),
                 enumerator!(v13_0::CU_DEVICE_ATTRIBUTE_MAX),
@@ -2371,9 +2389,6 @@
                 enumerator!(CU_POINTER_ATTRIBUTE_BUFFER_ID),
                 enumerator!(CU_POINTER_ATTRIBUTE_IS_MANAGED),
                 enumerator!(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL),
-            ],
-
-            part![
                 enumerator!(CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE),
                 enumerator!(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR),
                 enumerator!(CU_POINTER_ATTRIBUTE_RANGE_SIZE),
@@ -2459,6 +2474,9 @@
                 enumerator!(CU_JIT_FMA),
                 enumerator!(CU_JIT_REFERENCED_KERNEL_NAMES),
                 enumerator!(CU_JIT_REFERENCED_KERNEL_COUNT),
+            ],
+
+            part![
                 enumerator!(CU_JIT_REFERENCED_VARIABLE_NAMES),
                 enumerator!(CU_JIT_REFERENCED_VARIABLE_COUNT),
                 enumerator!(CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES),
@@ -2474,9 +2492,6 @@
                 enumerator!(CU_TARGET_COMPUTE_30),
                 enumerator!(CU_TARGET_COMPUTE_32),
                 enumerator!(CU_TARGET_COMPUTE_35),
-            ],
-
-            part![
                 enumerator!(CU_TARGET_COMPUTE_37),
                 enumerator!(CU_TARGET_COMPUTE_50),
                 enumerator!(CU_TARGET_COMPUTE_52),
@@ -2562,6 +2577,9 @@
                 enumerator!(CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY),
                 enumerator!(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION),
                 enumerator!(CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE),
+            ],
+
+            part![
                 enumerator!(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION),
                 enumerator!(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT),
                 enumerator!(CU_LAUNCH_ATTRIBUTE_PRIORITY),
@@ -2577,9 +2595,6 @@
                 enumerator!(CU_EXEC_AFFINITY_TYPE_SM_COUNT),
                 enumerator!(CU_EXEC_AFFINITY_TYPE_MAX),
                 enumerator!(CUDA_SUCCESS),
-            ],
-
-            part![
                 enumerator!(CUDA_ERROR_INVALID_VALUE),
                 enumerator!(CUDA_ERROR_OUT_OF_MEMORY),
                 enumerator!(CUDA_ERROR_NOT_INITIALIZED),
@@ -2665,6 +2680,9 @@
                 enumerator!(CUDA_ERROR_CAPTURED_EVENT),
                 enumerator!(CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD),
                 enumerator!(CUDA_ERROR_TIMEOUT),
+            ],
+
+            part![
                 enumerator!(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE),
                 enumerator!(CUDA_ERROR_EXTERNAL_DEVICE),
                 enumerator!(CUDA_ERROR_INVALID_CLUSTER_SIZE),
@@ -2680,9 +2698,6 @@
                 enumerator!(CU_RES_VIEW_FORMAT_UINT_4X8),
                 enumerator!(CU_RES_VIEW_FORMAT_SINT_1X8),
                 enumerator!(CU_RES_VIEW_FORMAT_SINT_2X8),
-            ],
-
-            part![
                 enumerator!(CU_RES_VIEW_FORMAT_SINT_4X8),
                 enumerator!(CU_RES_VIEW_FORMAT_UINT_1X16),
                 enumerator!(CU_RES_VIEW_FORMAT_UINT_2X16),
@@ -2768,6 +2783,9 @@
                 enumerator!(CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED),
                 enumerator!(CU_GRAPH_EXEC_UPDATE_ERROR_UNSUPPORTED_FUNCTION_CHANGE),
                 enumerator!(CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED),
+            ],
+
+            part![
                 enumerator!(CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES),
                 enumerator!(CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC),
                 enumerator!(CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES),
@@ -2783,9 +2801,6 @@
                 enumerator!(CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST),
                 enumerator!(CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_MEMOPS),
                 enumerator!(CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE),
-            ],
-
-            part![
                 enumerator!(CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER),
                 enumerator!(CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES),
                 enumerator!(CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER),
@@ -2871,6 +2886,9 @@
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER12_RGGB),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER12_BGGR),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER12_GRBG),
+            ],
+
+            part![
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER12_GBRG),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER14_RGGB),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER14_BGGR),
@@ -2886,9 +2904,6 @@
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_ISP_RGGB),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_ISP_BGGR),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_ISP_GRBG),
-            ],
-
-            part![
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_ISP_GBRG),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_BCCR),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_RCCB),
@@ -2974,6 +2989,9 @@
                 value!(CU_MEMHOSTALLOC_DEVICEMAP),
                 value!(CU_MEMHOSTALLOC_WRITECOMBINED),
                 value!(CU_MEMHOSTREGISTER_PORTABLE),
+            ],
+
+            part![
                 value!(CU_MEMHOSTREGISTER_DEVICEMAP),
                 value!(CU_MEMHOSTREGISTER_IOMEMORY),
                 value!(CU_MEMHOSTREGISTER_READ_ONLY),
@@ -2989,9 +3007,6 @@
                 value!(CUDA_ARRAY3D_LAYERED),
                 value!(CUDA_ARRAY3D_2DARRAY),
                 value!(CUDA_ARRAY3D_SURFACE_LDST),
-            ],
-
-            part![
                 value!(CUDA_ARRAY3D_CUBEMAP),
                 value!(CUDA_ARRAY3D_TEXTURE_GATHER),
                 value!(CUDA_ARRAY3D_DEPTH_TEXTURE),
@@ -3077,6 +3092,9 @@
                 enumerator!(CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN),
                 value!(CU_COMPUTE_ACCELERATED_TARGET_BASE),
                 value!(CU_TENSOR_MAP_NUM_QWORDS),
+            ],
+
+            part![
                 enumerator!(CU_CTX_COREDUMP_ENABLE),
                 enumerator!(CU_CTX_USER_COREDUMP_ENABLE),
                 enumerator!(CU_CTX_SYNC_MEMOPS),
@@ -3092,9 +3110,6 @@
                 enumerator!(CU_COREDUMP_PIPE),
                 enumerator!(CU_COREDUMP_MAX),
                 enumerator!(v12_1::CU_COREDUMP_MAX),
-            ],
-
-            part![
                 enumerator!(v12_5::CU_COREDUMP_MAX),
                 enumerator!(CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(v12_1::CU_LAUNCH_ATTRIBUTE_MAX),
@@ -3180,6 +3195,9 @@
                 enumerator!(CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING),
                 enumerator!(CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE),
                 enumerator!(CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT),
+            ],
+
+            part![
                 value!(CUDA_ARRAY3D_VIDEO_ENCODE_DECODE),
                 enumerator!(CU_COREDUMP_SKIP_CONSTBANK_MEMORY),
                 enumerator!(CU_AD_FORMAT_YUV444_8bit_SemiPlanar),
@@ -3195,9 +3213,6 @@
                 enumerator!(CU_TARGET_COMPUTE_101),
                 enumerator!(CU_TARGET_COMPUTE_120),
                 enumerator!(CU_TARGET_COMPUTE_100A),
-            ],
-
-            part![
                 enumerator!(CU_TARGET_COMPUTE_101A),
                 enumerator!(CU_TARGET_COMPUTE_120A),
                 enumerator!(CU_GRAPH_COND_TYPE_SWITCH),
@@ -3283,6 +3298,9 @@
                 enumerator!(CU_ATOMIC_OPERATION_FLOAT_MIN),
                 enumerator!(CU_ATOMIC_OPERATION_FLOAT_MAX),
                 enumerator!(CU_ATOMIC_OPERATION_MAX),
+            ],
+
+            part![
                 enumerator!(CU_ATOMIC_CAPABILITY_SIGNED),
                 enumerator!(CU_ATOMIC_CAPABILITY_UNSIGNED),
                 enumerator!(CU_ATOMIC_CAPABILITY_REDUCTION),
@@ -3298,9 +3316,6 @@
                 enumerator!(CU_STREAM_ATOMIC_REDUCTION_OP_AND),
                 enumerator!(CU_STREAM_ATOMIC_REDUCTION_OP_ADD),
                 enumerator!(CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_32),
-            ],
-
-            part![
                 enumerator!(CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_64),
                 enumerator!(CU_AD_FORMAT_UINT8_PACKED_422),
                 enumerator!(CU_AD_FORMAT_UINT8_PACKED_444),
@@ -3386,6 +3401,9 @@
                 enumerator!(CUDA_ERROR_INSUFFICIENT_LOADER_VERSION),
                 enumerator!(CUDA_ERROR_FABRIC_NOT_READY),
                 enumerator!(CU_MEM_LOCATION_TYPE_DEVICE_LOCALITY_DOMAIN),
+            ],
+
+            part![
                 enumerator!(CU_MEMPOOL_ATTR_LOCALITY_DOMAIN_ID),
                 enumerator!(CU_PROCESS_STATE_CHECKPOINTING),
                 enumerator!(CU_PROCESS_STATE_RESTORING),
@@ -3401,9 +3419,6 @@
                 enumerator!(CU_GRAPH_NODE_TYPE_EXTERNAL_ENGINE),
                 enumerator!(CU_GRAPH_NODE_TYPE_FABRIC_CPY_BATCH),
                 enumerator!(STREAM_CIG_DATA_TYPE_VULKAN_COMMAND_BUFFER_HANDLE_NV),
-            ],
-
-            part![
                 enumerator!(CU_TENSOR_MAP_ALLOC_CLASS_AUTO),
                 enumerator!(CU_TENSOR_MAP_ALLOC_CLASS_SMALL),
                 enumerator!(CU_TENSOR_MAP_ALLOC_CLASS_LARGE),
@@ -3489,6 +3504,9 @@
                 function!(cuMemHostGetDevicePointer_v2, PFN_cuMemHostGetDevicePointer_v2),
                 function!(cuMemHostGetFlags, PFN_cuMemHostGetFlags),
                 function!(cuMemAllocManaged, PFN_cuMemAllocManaged),
+            ],
+
+            part![
                 function!(cuDeviceGetByPCIBusId, PFN_cuDeviceGetByPCIBusId),
                 function!(cuDeviceGetPCIBusId, PFN_cuDeviceGetPCIBusId),
                 function!(cuIpcGetEventHandle, PFN_cuIpcGetEventHandle),
@@ -3504,9 +3522,6 @@
                 function!(cuMemcpyDtoH_v2, PFN_cuMemcpyDtoH_v2),
                 function!(cuMemcpyDtoD_v2, PFN_cuMemcpyDtoD_v2),
                 function!(cuMemcpyDtoA_v2, PFN_cuMemcpyDtoA_v2),
-            ],
-
-            part![
                 function!(cuMemcpyAtoD_v2, PFN_cuMemcpyAtoD_v2),
                 function!(cuMemcpyHtoA_v2, PFN_cuMemcpyHtoA_v2),
                 function!(cuMemcpyAtoH_v2, PFN_cuMemcpyAtoH_v2),
@@ -3592,6 +3607,9 @@
                 function!(cuStreamGetFlags, PFN_cuStreamGetFlags),
                 function!(cuStreamGetCtx, PFN_cuStreamGetCtx),
                 function!(cuStreamWaitEvent, PFN_cuStreamWaitEvent),
+            ],
+
+            part![
                 function!(cuStreamAddCallback, PFN_cuStreamAddCallback),
                 function!(cuStreamBeginCapture_v2, PFN_cuStreamBeginCapture_v2),
                 function!(cuThreadExchangeStreamCaptureMode, PFN_cuThreadExchangeStreamCaptureMode),
@@ -3607,9 +3625,6 @@
                 function!(cuStreamCopyAttributes, PFN_cuStreamCopyAttributes),
                 function!(cuStreamGetAttribute, PFN_cuStreamGetAttribute),
                 function!(cuStreamSetAttribute, PFN_cuStreamSetAttribute),
-            ],
-
-            part![
                 function!(cuEventCreate, PFN_cuEventCreate),
                 function!(cuEventRecord, PFN_cuEventRecord),
                 function!(cuEventRecordWithFlags, PFN_cuEventRecordWithFlags),
@@ -3695,6 +3710,9 @@
                 function!(cuDeviceGetGraphMemAttribute, PFN_cuDeviceGetGraphMemAttribute),
                 function!(cuDeviceSetGraphMemAttribute, PFN_cuDeviceSetGraphMemAttribute),
                 function!(cuGraphClone, PFN_cuGraphClone),
+            ],
+
+            part![
                 function!(cuGraphNodeFindInClone, PFN_cuGraphNodeFindInClone),
                 function!(cuGraphNodeGetType, PFN_cuGraphNodeGetType),
                 function!(cuGraphGetNodes, PFN_cuGraphGetNodes),
@@ -3710,9 +3728,6 @@
                 function!(cuGraphExecKernelNodeSetParams, legacy::PFN_cuGraphExecKernelNodeSetParams),
                 function!(cuGraphExecMemcpyNodeSetParams, PFN_cuGraphExecMemcpyNodeSetParams),
                 function!(cuGraphExecMemsetNodeSetParams, PFN_cuGraphExecMemsetNodeSetParams),
-            ],
-
-            part![
                 function!(cuGraphExecHostNodeSetParams, PFN_cuGraphExecHostNodeSetParams),
                 function!(cuGraphExecChildGraphNodeSetParams, PFN_cuGraphExecChildGraphNodeSetParams),
                 function!(cuGraphExecEventRecordNodeSetEvent, PFN_cuGraphExecEventRecordNodeSetEvent),
@@ -3798,6 +3813,9 @@
                 function!(cuEGLStreamConsumerDisconnect, PFN_cuEGLStreamConsumerDisconnect),
                 function!(cuEGLStreamConsumerAcquireFrame, PFN_cuEGLStreamConsumerAcquireFrame),
                 function!(cuEGLStreamConsumerReleaseFrame, PFN_cuEGLStreamConsumerReleaseFrame),
+            ],
+
+            part![
                 function!(cuEGLStreamProducerConnect, PFN_cuEGLStreamProducerConnect),
                 function!(cuEGLStreamProducerDisconnect, PFN_cuEGLStreamProducerDisconnect),
                 function!(cuEGLStreamProducerPresentFrame, PFN_cuEGLStreamProducerPresentFrame),
@@ -3813,9 +3831,6 @@
                 function!(cuGLMapBufferObject_v2, PFN_cuGLMapBufferObject_v2),
                 function!(cuGLUnmapBufferObject, PFN_cuGLUnmapBufferObject),
                 function!(cuGLUnregisterBufferObject, PFN_cuGLUnregisterBufferObject),
-            ],
-
-            part![
                 function!(cuGLSetBufferObjectMapFlags, PFN_cuGLSetBufferObjectMapFlags),
                 function!(cuGLMapBufferObjectAsync_v2, PFN_cuGLMapBufferObjectAsync_v2),
                 function!(cuGLUnmapBufferObjectAsync, PFN_cuGLUnmapBufferObjectAsync),
@@ -3901,6 +3916,9 @@
                 function!(cuLaunchKernel_ptsz, PFN_cuLaunchKernel_ptsz),
                 function!(cuLaunchKernelEx_ptsz, PFN_cuLaunchKernelEx_ptsz),
                 function!(cuLaunchCooperativeKernel_ptsz, PFN_cuLaunchCooperativeKernel_ptsz),
+            ],
+
+            part![
                 function!(cuLaunchHostFunc_ptsz, PFN_cuLaunchHostFunc_ptsz),
                 function!(cuGraphUpload_ptsz, PFN_cuGraphUpload_ptsz),
                 function!(cuGraphLaunch_ptsz, PFN_cuGraphLaunch_ptsz),
@@ -3916,9 +3934,6 @@
                 function!(cuCtxCreate, legacy::PFN_cuCtxCreate),
                 function!(cuModuleGetGlobal, legacy::PFN_cuModuleGetGlobal),
                 function!(cuMemGetInfo, legacy::PFN_cuMemGetInfo),
-            ],
-
-            part![
                 function!(cuMemAlloc, legacy::PFN_cuMemAlloc),
                 function!(cuMemAllocPitch, legacy::PFN_cuMemAllocPitch),
                 function!(cuMemFree, legacy::PFN_cuMemFree),
@@ -4004,6 +4019,9 @@
                 function!(cuGetProcAddress_v2, PFN_cuGetProcAddress_v2),
                 function!(cuStreamGetId_ptsz, PFN_cuStreamGetId_ptsz),
                 function!(cuGraphInstantiateWithParams_ptsz, PFN_cuGraphInstantiateWithParams_ptsz),
+            ],
+
+            part![
                 function!(cuCtxSetFlags, PFN_cuCtxSetFlags),
                 function!(cuMulticastCreate, PFN_cuMulticastCreate),
                 function!(cuMulticastAddDevice, PFN_cuMulticastAddDevice),
@@ -4019,9 +4037,6 @@
                 function!(cuMemAdvise_v2, PFN_cuMemAdvise_v2),
                 function!(cuGraphAddNode, legacy::PFN_cuGraphAddNode),
                 function!(cuGraphNodeSetParams, PFN_cuGraphNodeSetParams),
-            ],
-
-            part![
                 function!(cuGraphExecNodeSetParams, PFN_cuGraphExecNodeSetParams),
                 function!(cuMemPrefetchAsync_v2_ptsz, PFN_cuMemPrefetchAsync_v2_ptsz),
                 function!(cuKernelGetName, PFN_cuKernelGetName),
@@ -4107,6 +4122,9 @@
                 function!(cuMemDiscardBatchAsync_ptsz, PFN_cuMemDiscardBatchAsync_ptsz),
                 function!(cuMemDiscardAndPrefetchBatchAsync_ptsz, PFN_cuMemDiscardAndPrefetchBatchAsync_ptsz),
                 function!(cuMulticastBindMem_v2, PFN_cuMulticastBindMem_v2),
+            ],
+
+            part![
                 function!(cuMulticastBindAddr_v2, PFN_cuMulticastBindAddr_v2),
                 function!(cuGraphNodeGetContainingGraph, PFN_cuGraphNodeGetContainingGraph),
                 function!(cuGraphNodeGetLocalId, PFN_cuGraphNodeGetLocalId),
@@ -4122,9 +4140,6 @@
                 function!(cuStreamBeginCaptureToCig, PFN_cuStreamBeginCaptureToCig),
                 function!(cuStreamEndCaptureToCig, PFN_cuStreamEndCaptureToCig),
                 function!(cuFuncGetParamCount, PFN_cuFuncGetParamCount),
-            ],
-
-            part![
                 function!(cuLaunchHostFunc_v2, PFN_cuLaunchHostFunc_v2),
                 function!(cuGraphNodeGetParams, PFN_cuGraphNodeGetParams),
                 function!(cuCoredumpRegisterStartCallback, PFN_cuCoredumpRegisterStartCallback),

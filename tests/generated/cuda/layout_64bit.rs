@@ -85,7 +85,8 @@ layouts! {
     CUDA_GRAPH_INSTANTIATE_PARAMS_st: CUDA_GRAPH_INSTANTIATE_PARAMS_st, size 32, align 8, [flags 0, hUploadStream 8, hErrNode_out 16, result_out 24], [];
     CUlaunchMemSyncDomainMap_st: CUlaunchMemSyncDomainMap_st, size 2, align 1, [default_ 0, remote 1], [];
     CUlibraryHostUniversalFunctionAndDataTable_st: CUlibraryHostUniversalFunctionAndDataTable_st, size 32, align 8, [functionTable 0, functionWindowSize 8, dataTable 16, dataWindowSize 24], [];
-    CUtensorMap_st: CUtensorMap_st, size 128, align 128, [opaque 0], [];
+    tensor_map_64_CUtensorMap_st: tensor_map_64::CUtensorMap_st, size 128, align 64, [opaque 0], [];
+    tensor_map_128_CUtensorMap_st: tensor_map_128::CUtensorMap_st, size 128, align 128, [opaque 0], [];
     CUgraphExecUpdateResultInfo_st: CUgraphExecUpdateResultInfo_st, size 24, align 8, [result 0, errorNode 8, errorFromNode 16], [];
     CUmulticastObjectProp_st: CUmulticastObjectProp_st, size 32, align 8, [numDevices 0, size 8, handleTypes 16, flags 24], [];
     CUDA_BATCH_MEM_OP_NODE_PARAMS_v2_st: CUDA_BATCH_MEM_OP_NODE_PARAMS_v2_st, size 32, align 8, [ctx 0, count 8, paramArray 16, flags 24], [];

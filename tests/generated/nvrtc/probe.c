@@ -62,7 +62,7 @@ INTEGER(i64)
 INTEGER(u64)
 INTEGER(isize)
 INTEGER(usize)
-RECORD(nvrtcResult, SAME)
+RECORD(nvrtcResult, nvrtcResult, SAME)
 ALIAS(nvrtcProgram, nvrtcProgram, MUT(_nvrtcProgram))
 VALUE(NVRTC_SUCCESS, NVRTC_SUCCESS)
 VALUE(NVRTC_ERROR_OUT_OF_MEMORY, NVRTC_ERROR_OUT_OF_MEMORY)
@@ -115,7 +115,7 @@ VALUE(NVRTC_ERROR_TIME_TRACE_FILE_WRITE_FAILED, NVRTC_ERROR_TIME_TRACE_FILE_WRIT
 #endif
 
 #if PROBE_VARIANT == 0 && PROBE_RELEASE >= 1305000
-RECORD(nvrtcBundledHeadersInfo, SAME)
+RECORD(nvrtcBundledHeadersInfo, nvrtcBundledHeadersInfo, SAME)
 FIELD(nvrtcBundledHeadersInfo, available, available, c_int, SAME)
 FIELD(nvrtcBundledHeadersInfo, compressedSize, compressedSize, usize, SAME)
 FIELD(nvrtcBundledHeadersInfo, uncompressedSize, uncompressedSize, usize, SAME)

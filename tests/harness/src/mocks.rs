@@ -36,6 +36,7 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
     ("cusolver12", "toolkit.c", "libcusolver.so.11", 12),
     ("cupti12", "toolkit.c", "libcupti.so.12", 12),
     ("cupti13", "toolkit.c", "libcupti.so.13", 13),
+    ("cupti13.2", "other_shapes.c", "libcupti.so.13", 132),
     ("cufile", "toolkit.c", "libcufile.so.0", 0),
     ("cufile1.18", "other_shapes.c", "libcufile.so.0", 1180),
     ("cufile1.19", "other_shapes.c", "libcufile.so.0", 1190),

@@ -28,3 +28,19 @@ fn cufile_has_its_detailed_statistics_from_1_19_on() {
         );
     }
 }
+
+#[test]
+#[cfg(all(feature = "cupti", target_os = "linux"))]
+fn cupti_13_2_gets_no_call_until_there_is_a_driver() {
+    use gpu_ffi::cupti_sys::*;
+    // SAFETY: the files are mocks, which read no argument.
+    in_own_process(
+        |machine| machine.choose("GPU_FFI_CUPTI_LIBRARY", "cupti13.2"),
+        |machine| unsafe {
+            assert_eq!(cuptiGetVersion(&mut 0), CUPTI_ERROR_NOT_INITIALIZED);
+            machine.install("driver", "later/libcuda.so.1");
+            gpu_ffi::cuda_sys::load_from(machine.path("later/libcuda.so.1")).unwrap();
+            assert_eq!(cuptiGetVersion(&mut 0), CUPTI_SUCCESS);
+        },
+    );
+}

@@ -149,6 +149,10 @@ const OF_ONE: &[(&str, OfOne)] = &[
         choose(machine, "GPU_FFI_CUDART_LIBRARY", "cudart11.7");
         load("cudart")
     }),
+    ("CUPTI 13.2 with no driver", |machine| {
+        choose(machine, "GPU_FFI_CUPTI_LIBRARY", "cupti13.2");
+        load("cupti")
+    }),
     ("A second driver, which is the toolkit's stub", |machine| {
         machine.install("driver", "first/libcuda.so.1");
         open_as_other_code(machine.path("first/libcuda.so.1"));

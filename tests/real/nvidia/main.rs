@@ -6,4 +6,5 @@ mod libraries;
 mod mixed;
 mod nvtx;
 mod process;
+mod tensor_map;
 mod toolkits;

@@ -13,6 +13,7 @@ mod nccl;
 mod nvml;
 mod private_driver;
 mod together;
+mod value_sizes;
 
 /// Makes the first device current. Tests take turns, because the logger is global.
 fn gpu() -> std::sync::MutexGuard<'static, ()> {

@@ -2,15 +2,18 @@
 
 use super::text;
 use gpu_ffi::cupti_sys::*;
+use gpu_ffi::Version;
+use std::ffi::c_void;
 
 #[test]
 #[ignore = "needs CUPTI"]
 fn it_tells_its_release_and_before_13_its_version_and_the_names_of_callbacks() {
     let release = load().unwrap().cuda_release().unwrap();
-    assert!(std::env::var("GPU_FFI_TEST_RELEASE").map_or(true, |pinned| pinned == release.to_string()));
-    // With no driver, any call to this release overflows the stack, as it does for a C program.
-    if release == gpu_ffi::Version::new(13, 2) {
-        return assert!(cuptiGetResultString::is_available());
+    assert_eq!(release.to_string(), std::env::var("GPU_FFI_TEST_RELEASE").expect("it names the pinned release"));
+    if release == Version::new(13, 2) && gpu_ffi::cuda_sys::load().is_err() {
+        assert!(load().unwrap().warnings().iter().any(|warning| warning.contains("no CUDA driver")));
+        // SAFETY: the pointer is to a temporary.
+        return assert_eq!(unsafe { cuptiGetVersion(&mut 0) }, CUPTI_ERROR_NOT_INITIALIZED);
     }
     let (mut name, mut version) = (std::ptr::null(), 0);
     // SAFETY: the pointers are to locals.
@@ -24,4 +27,20 @@ fn it_tells_its_release_and_before_13_its_version_and_the_names_of_callbacks() {
             assert_eq!(text(name), "cuInit");
         }
     }
+}
+
+#[test]
+#[ignore = "needs CUPTI"]
+fn it_accepts_the_default_size_of_a_subscribers_parameters() {
+    unsafe extern "system" fn ignore(_: *mut c_void, _: CUpti_CallbackDomain, _: CUpti_CallbackId, _: *const c_void) {}
+    let subscribe = |mut parameters| {
+        // SAFETY: the pointers are to locals, and the callback reads nothing.
+        unsafe { cuptiSubscribe_v2(&mut std::ptr::null_mut(), Some(ignore), std::ptr::null_mut(), &mut parameters) }
+    };
+    assert_eq!((CUpti_SubscriberParams::default().structSize, CUpti_SubscriberParams::ZEROED.structSize), (32, 0));
+    // With no driver, only this release looks at the size before it fails.
+    if load().unwrap().cuda_release() == Some(Version::new(13, 0)) {
+        assert_eq!(subscribe(CUpti_SubscriberParams::ZEROED), CUPTI_ERROR_INVALID_PARAMETER);
+    }
+    assert_ne!(subscribe(CUpti_SubscriberParams::default()), CUPTI_ERROR_INVALID_PARAMETER);
 }

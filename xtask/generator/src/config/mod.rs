@@ -13,7 +13,7 @@ pub use library::{Answer, FileName, LibraryRules, NameTells, Need, NeededBy, Rel
 pub use pattern::{Marker, Pattern, Table};
 pub use pins::{PINS, Package, Pin, Pins};
 pub use rules::Rules;
-pub use sections::{Language, Majors, Target, Variant};
+pub use sections::{Language, Majors, Realigned, Target, Variant};
 pub use special::{FirstDriver, Queries};
 pub use symbols::SymbolOrder;
 pub use wheels::PinnedFile;

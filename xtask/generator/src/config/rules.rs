@@ -75,6 +75,9 @@ pub struct Rules {
     pub hidden: Table<Hidden>,
     #[serde(default)]
     pub renamed: Table<Renamed>,
+    /// The records whose alignment changes between releases.
+    #[serde(default)]
+    pub realigned: Table<Realigned>,
     /// A struct that repeats another member for member, and so becomes an alias of that one.
     #[serde(default)]
     pub twins: Table<String>,
@@ -229,6 +232,7 @@ impl Rules {
             self.enums.integers.unused(),
             self.hidden.unused(),
             self.renamed.unused(),
+            self.realigned.unused(),
             self.twins.unused(),
             self.retired.unused(),
             self.superseded.unused(),

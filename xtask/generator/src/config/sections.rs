@@ -131,6 +131,8 @@ pub struct Typed {
 #[serde(default, deny_unknown_fields)]
 pub struct Enums {
     pub flags: Option<Pattern>,
+    /// Those that say what a `void *` with no size points to.
+    pub sized: Option<Pattern>,
     pub integers: Table<Typed>,
 }
 
@@ -147,6 +149,15 @@ pub struct Hidden {
 pub struct Renamed {
     pub from: String,
     pub reason: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "{ split, root }, or { harmless }")]
+pub enum Realigned {
+    /// A type for each alignment, in a module whose name starts with `split`. The root keeps the alignment `root`.
+    Split { split: String, root: u64 },
+    /// One type with the largest alignment, and the reason why that misplaces nothing.
+    Harmless { harmless: String },
 }
 
 /// With this table, each CUDA major gets a module, and a name may mean something else in each.

@@ -10,7 +10,7 @@ pub fn enums(api: &Bindings) -> String {
     let mut text = String::new();
     for (name, entry) in api.own_types() {
         let Kind::Enum { signed } = entry.def.kind else { continue };
-        let mut members: Vec<_> = enumerators(api, name).collect();
+        let mut members: Vec<_> = api.enumerators(name).collect();
         // A number prints as its first name, which should not be a retired one.
         members.sort_by_key(|(_, member)| member.history.retired.is_some());
         let members = members.into_iter().filter_map(|(member, entry)| {
@@ -27,10 +27,6 @@ pub fn enums(api: &Bindings) -> String {
         matches!(api.kind(name), Some(Kind::Enum { .. })) && Pattern::any(&api.rules.enums.flags, name)
     };
     text + &block("flags!", api.own_types().map(|(name, _)| name).filter(is_flags).map(|name| format!("{name},")))
-}
-
-fn enumerators<'a>(api: &'a Bindings, of: &'a str) -> impl Iterator<Item = (&'a String, &'a Entry<Constant>)> {
-    api.constants.iter().filter(move |(_, entry)| entry.def.enumerator && entry.def.ty.name() == Some(of))
 }
 
 /// Those of the root, or of one major's module.

@@ -2,7 +2,7 @@
 
 use super::joined;
 use super::rust::WIDTH;
-use crate::merge::{Bindings, Entry, History};
+use crate::merge::{Bindings, Entry, History, ValueType};
 use crate::model::{Constant, Holds, Signature, Type, plain};
 
 /// A text as a doc comment, with a line break at its end.
@@ -61,7 +61,6 @@ pub fn constant(api: &Bindings, name: &str, entry: &Entry<Constant>) -> String {
     if let [_, .., newest] = &api.values(name)[..] {
         text += &format!(" Its value differs before {}.", api.version(newest.from));
     }
-    let listed = || api.rules.docs.values.get(name).filter(|ty| entry.def.enumerator && !ty.is_empty());
     let newest = api.releases.iter().rev().find_map(|release| release.constants.get(name)?.def.attribute.as_ref());
     match (&entry.def.query, newest, &entry.history.notes.holds) {
         (Some(ty), ..) => text + &format!(" The answer is `{ty}`."),
@@ -69,9 +68,10 @@ pub fn constant(api: &Bindings, name: &str, entry: &Entry<Constant>) -> String {
         (.., Some(Holds::Member { of, name })) if member(api, of, name).is_some() => {
             text + &format!(" Its value goes in {}.", member(api, of, name).unwrap_or_default())
         }
-        (.., holds) => match (listed(), holds) {
-            (Some(ty), _) | (_, Some(Holds::Type(ty))) => text + &format!(" Its value is {}.", type_link(api, ty)),
-            _ => text,
+        _ => match api.value_type(name) {
+            Some(ValueType::One(ty)) => text + &format!(" Its value is {}.", type_link(api, &ty)),
+            Some(ValueType::Many(ty)) => text + &format!(" Its value is an array of {}.", type_link(api, &ty)),
+            Some(ValueType::Unsaid) | None => text,
         },
     }
 }
@@ -82,8 +82,9 @@ fn member(api: &Bindings, of: &str, name: &str) -> Option<String> {
     Some(format!("[`{record}::{}`]", super::rust::ident(&field.name)))
 }
 
-fn type_link(api: &Bindings, ty: &str) -> String {
-    if api.types.contains_key(ty) { format!("[`{ty}`]") } else { format!("`{ty}`") }
+fn type_link(api: &Bindings, ty: &Type) -> String {
+    let ty = super::rust::ty(ty);
+    if api.types.contains_key(&ty) { format!("[`{ty}`]") } else { format!("`{ty}`") }
 }
 
 pub fn function(api: &Bindings, symbol: &str, entry: &Entry<Signature>) -> String {

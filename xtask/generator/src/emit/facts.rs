@@ -52,7 +52,9 @@ fn facts(api: &Bindings, major: Option<u32>) -> Vec<String> {
             }
             Kind::Enum { .. } => add(format!("record!({name})")),
             Kind::Record(record) => {
-                add(format!("record!({name})"));
+                in_any_release(&|release| record_paths(api, name, release))
+                    .iter()
+                    .for_each(|path| add(format!("record!({path})")));
                 if by_value.contains(name) {
                     add(format!("round_trip!({name})"));
                 }
@@ -108,6 +110,14 @@ pub fn reachable(record: &Record) -> impl Iterator<Item = &Field> {
         .slots
         .iter()
         .flat_map(|slot| slot.iter().filter(|field| slot.len() == 1 && !field.spelling.is_empty() || !field.hidden))
+}
+
+/// The Rust paths that must have that release's layout of a record.
+pub fn record_paths(api: &Bindings, name: &str, release: usize) -> Vec<String> {
+    let Some(split) = api.split_of(name) else { return vec![name.to_owned()] };
+    let Some(align) = split.align_in(&api.releases[release]) else { return Vec::new() };
+    let in_its_module = format!("{}::{name}", api.version(release).module());
+    [in_its_module].into_iter().chain((align == split.root).then(|| name.to_owned())).collect()
 }
 
 /// The Rust paths that must agree with what that release says of a typedef.

@@ -51,7 +51,7 @@ impl<'a> Exports<'a> {
     }
 
     /// In a block for each topic.
-    fn those(&self, is_wanted: impl Fn(&str) -> bool) -> Result<String> {
+    pub fn those(&self, is_wanted: impl Fn(&str) -> bool) -> Result<String> {
         let mut names: Vec<_> = self.answers.keys().copied().filter(|name| is_wanted(name)).collect();
         names.sort_by_cached_key(|name| (docs::topic(self.api, name), self.symbols.get_index_of(plain(name))));
         let mut text = String::new();

@@ -15,13 +15,13 @@ pub fn tests(api: &Bindings, target: usize) -> String {
                 record.fields().filter(|field| record.is_field(&field.name) == as_field && (as_field || !field.hidden));
             joined(members.map(|field| format!("{} {}", ident(&field.name), field.places[target].offset)))
         };
-        Some(format!(
-            "{}{}: {name}, size {size}, align {align}, [{}], [{}];",
-            gate(&entry.history),
-            name.replace("::", "_"),
-            offsets(true),
-            offsets(false)
-        ))
+        let line = |(path, align): (String, u64)| {
+            let (gate, test) = (gate(&entry.history), path.replace("::", "_"));
+            format!("{gate}{test}: {path}, size {size}, align {align}, [{}], [{}];\n", offsets(true), offsets(false))
+        };
+        let Some(split) = api.split_of(name) else { return Some(line((name.clone(), align))) };
+        let forms = api.forms(split).into_iter().map(|(align, _)| (format!("{}::{name}", split.module(align)), align));
+        Some(forms.map(line).collect())
     });
     block("layouts!", lines)
 }

@@ -7,6 +7,7 @@ mod absent;
 mod constants;
 pub mod docs;
 mod facts;
+mod forms;
 mod functions;
 mod layout;
 mod library;
@@ -75,6 +76,7 @@ pub fn api(api: &Bindings, special: Vec<SourceFile>) -> Result<Files> {
         constants::name_tables(api),
     ];
     parts.extend(special.into_iter().chain(releases::modules(api)).chain(majors::modules(api, &exports)?));
+    parts.extend(forms::parts(api, &exports)?);
     parts.retain(|part| !part.items.is_empty());
 
     let (source, tests) = (format!("src/{}/generated", rules.module), format!("tests/generated/{}", rules.api));
@@ -107,6 +109,9 @@ pub fn api(api: &Bindings, special: Vec<SourceFile>) -> Result<Files> {
 fn module_root(api: &Bindings, parts: &[SourceFile]) -> String {
     let mut text =
         String::from("// Each part starts with `use super::*`, and uses some of these.\n#![allow(unused_imports)]\n\n");
+    if !api.splits.is_empty() {
+        text += "// The root's functions take the root's form of a split record.\n#![allow(deprecated)]\n\n";
+    }
     text += "use crate::loader::{calls::Absent, slot::Slot, system::Address};\nuse core::ffi::*;\nuse core::mem::{size_of, MaybeUninit};\n";
     if api.uses_wide_characters() {
         text += "use super::wchar_t;\n";

@@ -4,9 +4,9 @@
 
 use super::rust::ident;
 use super::{facts, joined};
-use crate::config::Language;
+use crate::config::{Language, Realigned};
 use crate::merge::{Bindings, may_lengthen, only_gains_const};
-use crate::model::{Kind, PRIMITIVES, Release, Type, Value, plain};
+use crate::model::{Kind, Layout, PRIMITIVES, Record, Release, Type, Value, plain};
 use indexmap::IndexMap;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
@@ -143,11 +143,12 @@ fn type_facts(api: &Bindings, index: usize, by_value: &[String]) -> Lines {
                     add(format!("INTEGER({name})"));
                 }
             }
-            (Kind::Enum { .. }, _) => add(format!("RECORD({name}, SAME)")),
+            (Kind::Enum { .. }, _) => add(format!("RECORD({name}, {name}, SAME)")),
             (Kind::Record(record), Some(Kind::Record(ours))) => {
                 let bound = |same| if same { "SAME" } else { "AT_MOST" };
-                let layout = if record.vector { "VECTOR" } else { bound(record.layouts == ours.layouts) };
-                add(format!("RECORD({name}, {layout}{})", if ours.packed { " | IS_PACKED" } else { "" }));
+                for path in facts::record_paths(api, name, index) {
+                    add(format!("RECORD({path}, {name}, {})", leeway(api, name, record, ours)));
+                }
                 for bits in &record.bit_fields {
                     add(format!("BITS({name}, {}, {})", ident(&bits.name), bits.name));
                 }
@@ -180,6 +181,20 @@ fn type_facts(api: &Bindings, index: usize, by_value: &[String]) -> Lines {
         }
     }
     lines
+}
+
+/// How our record may differ from one release's: it may be larger, and more aligned only if a rule calls that harmless.
+fn leeway(api: &Bindings, name: &str, theirs: &Record, ours: &Record) -> String {
+    let differs = |of: fn(&Layout) -> u64| theirs.layouts.iter().map(of).ne(ours.layouts.iter().map(of));
+    let is_harmless = || matches!(api.rules.realigned.get(name), Some(Realigned::Harmless { .. }));
+    let flags = [
+        (theirs.vector, "VECTOR"),
+        (differs(|layout| layout.size), "AT_MOST"),
+        (differs(|layout| layout.align) && is_harmless(), "LESS_ALIGNED"),
+        (ours.packed, "IS_PACKED"),
+    ];
+    let flags: Vec<_> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
+    if flags.is_empty() { "SAME".into() } else { flags.join(" | ") }
 }
 
 fn value_facts(api: &Bindings, index: usize) -> Lines {

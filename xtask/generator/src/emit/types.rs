@@ -54,14 +54,15 @@ pub fn pointers(api: &Bindings) -> String {
 
 /// Those of the root, or of one major's module.
 pub fn structs(api: &Bindings, major: Option<u32>) -> String {
-    let mut text = String::new();
-    for (name, entry) in api.types_in(major) {
-        let Some(record) = entry.def.kind.record().filter(|record| !record.vector) else { continue };
-        let writer = Writer { api, name, history: &entry.history };
-        text += &(writer.record(record) + &writer.bit_fields(record));
-        text.extend(record.slots.iter().filter(|slot| slot.len() > 1).map(|slot| writer.shared(slot)));
-    }
-    text
+    let records = api.types_in(major).filter_map(|(name, entry)| Some((name, entry.def.kind.record()?)));
+    records.filter(|(_, of)| !of.vector).map(|(name, of)| record(api, name, of)).collect()
+}
+
+/// A struct or a union, with its accessors.
+pub fn record(api: &Bindings, name: &str, record: &Record) -> String {
+    let writer = Writer { api, name, history: &api.types[name].history };
+    let shared = record.slots.iter().filter(|slot| slot.len() > 1).map(|slot| writer.shared(slot));
+    writer.record(record) + &writer.bit_fields(record) + &shared.collect::<String>()
 }
 
 /// A struct's `Default` as an expression, unless that is all zeroes.

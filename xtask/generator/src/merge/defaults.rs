@@ -8,6 +8,9 @@ use std::collections::BTreeSet;
 /// For each struct, its members that are not zero, each with the Rust expression that it starts as.
 pub type Defaults = IndexMap<String, IndexMap<String, String>>;
 
+/// The members by which a struct tells the library which layout it has.
+const OF_ITSELF: [&str; 2] = ["version", "structSize"];
+
 pub fn of(rules: &Rules, releases: &[Release], problems: &mut Vec<String>) -> Defaults {
     let (mut defaults, mut mistakes) = (Defaults::new(), BTreeSet::new());
     let has_versions = rules.defaults.entries().any(|(_, members)| members.contains_key("version"));
@@ -17,13 +20,16 @@ pub fn of(rules: &Rules, releases: &[Release], problems: &mut Vec<String>) -> De
             let Some((record, (key, members))) = release.record(&name).zip(rules.defaults.entry(alias)) else {
                 continue;
             };
-            // This lets one entry cover each struct that has a version.
-            if members.contains_key("version") && record.field("version").is_none() {
+            // This lets one entry cover each struct that has a version, or a size.
+            if OF_ITSELF.iter().any(|&member| members.contains_key(member) && record.field(member).is_none()) {
                 continue;
             }
             let values = defaults.entry(name.clone()).or_default();
             for (member, template) in members {
-                let wanted = key.expand(alias, template);
+                let wanted = match template.as_str() {
+                    "smallest size" => smallest_size(releases, &name).to_string(),
+                    _ => key.expand(alias, template),
+                };
                 match expression(release, &wanted, &name).filter(|_| record.field(member).is_some()) {
                     Some(value) => drop(values.insert(member.clone(), value)),
                     None => drop(mistakes.insert(format!(
@@ -35,12 +41,15 @@ pub fn of(rules: &Rules, releases: &[Release], problems: &mut Vec<String>) -> De
             }
         }
     }
-    for release in releases.iter().filter(|_| has_versions) {
-        let unlisted =
-            release.types.keys().filter(|name| starts_with_a_version(release, name) && !defaults.contains_key(*name));
-        mistakes.extend(
-            unlisted.map(|name| format!("{name} starts with a version. Add it to [defaults] in {}", rules.file())),
-        );
+    for release in releases {
+        for name in release.types.keys().filter(|name| !defaults.contains_key(*name)) {
+            let what = match first_member(release, name) {
+                Some("version") if has_versions => "a version",
+                Some("structSize") => "its size",
+                _ => continue,
+            };
+            mistakes.insert(format!("{name} starts with {what}. Add it to [defaults] in {}", rules.file()));
+        }
     }
     problems.extend(mistakes);
     defaults.retain(|_, members| !members.is_empty());
@@ -59,6 +68,18 @@ fn expression(release: &Release, wanted: &str, of_struct: &str) -> Option<String
     (home(constant).is_none() || home(of_struct).is_some()).then(|| format!("{constant} as _"))
 }
 
-fn starts_with_a_version(release: &Release, name: &str) -> bool {
-    release.record(name).and_then(|record| record.fields().next()).is_some_and(|first| first.name == "version")
+/// A library refuses a size that is newer than itself, and accepts older ones. Where a header has a constant for the
+/// size, that may leave out the padding at the end.
+fn smallest_size(releases: &[Release], record: &str) -> u64 {
+    let size_in = |release: &Release| {
+        let whole = release.record(record)?.layouts[0].size;
+        let wanted = format!("{}_STRUCT_SIZE", plain(record));
+        let constant = release.constants.iter().find(|(name, _)| plain(name) == wanted);
+        Some(constant.and_then(|(_, item)| item.def.value.integer()).map_or(whole, |size| size as u64))
+    };
+    releases.iter().filter_map(size_in).min().unwrap_or_default()
+}
+
+fn first_member<'a>(release: &'a Release, record: &str) -> Option<&'a str> {
+    Some(&release.record(record)?.fields().next()?.name)
 }

@@ -190,6 +190,7 @@ impl Bindings<'_> {
                 });
             }
         }
+        self.export_forms(release_index, &mut exports);
         exports
     }
 }

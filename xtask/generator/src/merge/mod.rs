@@ -3,6 +3,7 @@
 //! It also guards the promise that a new release breaks no program: whatever a release would
 //! remove, rename, move or retype stops the merge until the rules say how it is kept.
 
+mod alignments;
 mod answers;
 mod compare;
 mod defaults;
@@ -14,7 +15,9 @@ mod records;
 mod superseded;
 mod tables;
 mod validate;
+mod values;
 
+pub use alignments::Split;
 pub use compare::only_gains_const;
 pub use major_module::MajorModule;
 pub use meanings::{Export, Meaning, Meanings};
@@ -22,6 +25,7 @@ pub use records::may_lengthen;
 pub use superseded::{differences, is_a_count};
 pub use tables::AttributeType;
 pub use validate::problems_with_rules;
+pub use values::ValueType;
 
 use crate::config::{Pattern, Rules, SymbolOrder};
 use crate::model::{
@@ -49,6 +53,7 @@ pub struct Bindings<'r> {
     /// The typedefs that point at another type in a later release.
     pub repointed: IndexMap<String, Meanings>,
     pub defaults: defaults::Defaults,
+    pub splits: Vec<Split>,
     order: SymbolOrder,
 }
 
@@ -156,6 +161,7 @@ pub fn with_problems<'r>(
     let api = Bindings {
         rules,
         defaults: defaults::of(rules, &releases, &mut problems),
+        splits: alignments::splits(rules, &releases, &mut problems),
         releases,
         types,
         functions,
@@ -265,8 +271,8 @@ impl Bindings<'_> {
         self.functions.values().any(|entry| entry.def.pointer().mentions("wchar_t"))
     }
 
-    /// The types that the module declares itself, in its root or in the module of one major.
+    /// The types that the module declares itself, in its root or in the module of one major. A split record is in neither.
     pub fn types_in(&self, major: Option<u32>) -> impl Iterator<Item = (&String, &Entry<TypeDef>)> {
-        self.own_types().filter(move |(name, _)| home(name) == major)
+        self.own_types().filter(move |(name, _)| home(name) == major && self.split_of(name).is_none())
     }
 }

@@ -1,4 +1,6 @@
 //! Merges a type's definitions. A struct gets the largest size and alignment, and every field in its place.
+//!
+//! Whether it may have the largest alignment is for `alignments` to say.
 
 use super::compare::{Conflict, only_gains_const, same_type};
 use crate::config::Rules;

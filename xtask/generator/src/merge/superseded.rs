@@ -3,6 +3,7 @@
 //! No one declaration is true of both releases, and a library's major cannot tell them apart. So the major's newest
 //! release decides. The others lose the item, and its page says so.
 
+use super::alignments;
 use super::compare::only_gains_const;
 use super::records::merge_type;
 use crate::config::{Pattern, Rules};
@@ -21,7 +22,8 @@ pub fn differences(rules: &Rules, older: &Release, newer: &Release) -> IndexMap<
             Ok(()) if is_in_arrays && layouts(&old.def.kind) != layouts(&new.def.kind) => {
                 found.insert(name.clone(), "its size changes".into())
             }
-            Ok(()) => None,
+            Ok(()) => (old.def.kind.record().zip(new.def.kind.record()))
+                .and_then(|(old, new)| found.insert(name.clone(), alignments::change(rules, name, old, new)?)),
         };
     }
     for (name, old) in &older.functions {

@@ -29,6 +29,7 @@ fn patterns(api: &Bindings) -> Vec<String> {
         ("borrow", rules.borrow.as_ref(), &items),
         ("pointers", rules.pointers.as_ref(), &items),
         ("enums.flags", rules.enums.flags.as_ref(), &enums),
+        ("enums.sized", rules.enums.sized.as_ref(), &enums),
         ("attributes.enums", rules.attributes.as_ref().map(|rules| &rules.enums), &enums),
         ("structs.complete", rules.structs.complete.as_ref(), &structs),
         ("structs.eq", rules.structs.eq.as_ref(), &structs),

@@ -58,6 +58,12 @@ fn constant(reading: &Reading, release: &Release, number: &Number, targets: &[Va
     let (ty, group) = integer_type(rules, reading.scan, release, number)?;
     let value = unsigned_bits(rules, number, &release.canonical(&ty), value);
     check_fit(rules, release, name, &ty, &value)?;
+    let is_narrow = release.canonical(&ty).range().is_some_and(|range| *range.end() <= u32::MAX.into());
+    ensure!(
+        !is_narrow || targets[0].get::<u64>(&format!("sizeof({name})"))? < 8,
+        "{name} has 64 bits in C, and {ty} has fewer. Give it a type under [constants.types] in {}",
+        rules.file()
+    );
     Ok(Constant { group, ..Constant::plain(ty, value) })
 }
 
@@ -73,10 +79,10 @@ fn questions(release: &Release, variant: usize, numbers: &[Number]) -> Expressio
     for Number { name, float, .. } in numbers {
         if *float {
             questions.real(name.clone());
-            questions.integers([format!("sizeof({name})")]);
         } else {
             questions.integers([name.clone(), format!("({name}) < 0"), POINTER_SIZE.to_owned()]);
         }
+        questions.integers([format!("sizeof({name})")]);
     }
     questions
 }

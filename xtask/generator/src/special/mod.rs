@@ -4,6 +4,7 @@ mod attributes;
 mod extensions;
 mod fields;
 mod queries;
+mod value_sizes;
 mod vectors;
 
 pub use fields::read as read_fields;
@@ -34,6 +35,7 @@ pub fn parts(api: &Bindings) -> Result<Vec<SourceFile>> {
         SourceFile::inner("extensions", extensions::emit(api)),
         SourceFile::inner("fields", fields::emit(api)?),
         SourceFile::inner("queries", queries::emit(api)?),
+        SourceFile::inner("value_sizes", value_sizes::emit(api)?),
         SourceFile::inner("vectors", vectors::emit(api)),
     ])
 }

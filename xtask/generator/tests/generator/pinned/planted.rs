@@ -50,10 +50,10 @@ const FAULTS: [(&str, &str, &str, &str); 12] = [
         "function clTerminateContextKHR: the type is FN(i32,MUT(_cl_context)) in C and FN(void,MUT(_cl_context)) in Rust",
     ),
     (
-        "src/cuda_sys/generated/structs.rs",
-        "#[repr(align(128))]\n    pub struct CUtensorMap_st",
-        "pub struct CUtensorMap_st",
-        "layout of CUtensorMap_st: the alignment is 128 in C and 8 in Rust",
+        "src/cuda_sys/generated/tensor_map_128.rs",
+        "#[repr(align(128))]",
+        "#[repr(align(64))]",
+        "layout of v13_5::CUtensorMap_st: the alignment is 128 in C and 64 in Rust",
     ),
     (
         "src/cudart_sys/generated/v13.rs",

@@ -37,12 +37,52 @@ fn the_root_has_a_constants_newest_value_and_a_module_its_own() {
 
 #[test]
 fn a_struct_takes_the_largest_size_and_alignment_of_any_release() {
-    let rules = rules("hidden.'d\\.data' = { even_alone = true, reason = 'why' }");
+    let rules = rules("hidden.'d\\.data' = { even_alone = true, reason = 'why' }\nrealigned.d.harmless = 'why'");
     let headers =
         ["struct d { _Alignas(32) char data[32]; };", "struct d { char data[96]; };", "struct d { char data[64]; };"];
     let api = merged(&rules, &headers).unwrap();
     let Some(generator::model::Kind::Record(record)) = api.kind("d") else { panic!("it is a struct") };
     assert_eq!((record.layouts[0].size, record.layouts[0].align), (96, 32));
+}
+
+#[test]
+fn a_change_of_alignment_stops_the_merge_until_a_rule_splits_the_type() {
+    let header = |align| format!("typedef struct m_st {{ _Alignas({align}) char bytes[128]; }} m; int fill(m *it);");
+    for headers in [[header(64), header(128)], [header(128), header(64)]] {
+        let headers = [&*headers[0], &*headers[1]];
+        assert_stops(generate("", &headers), &["m_st: in Toy 2.0 its alignment changes", "[realigned]"]);
+        assert_stops(generate("realigned.m_st = { split = 'map', root = 32 }", &headers), &["a root that some"]);
+        let expected = [
+            "#[repr(align(64))] pub struct m_st",
+            "#[repr(align(128))] pub struct m_st",
+            "pub type m = map_128::m;",
+            "map_64::fill as fill,",
+            "map_64::m_st => m_st,",
+        ];
+        assert_has(&generate("realigned.m_st = { split = 'map', root = 128 }", &headers).unwrap(), &expected);
+    }
+}
+
+#[test]
+fn a_constant_may_not_be_narrower_than_in_c() {
+    let (header, otherwise) = ("#define UNKNOWN (0LL)\n", "constants.otherwise = 'c_uint'\n");
+    assert_stops(generate(otherwise, &[header]), &["UNKNOWN has 64 bits in C"]);
+    let typed = format!("{otherwise}constants.types.UNKNOWN = {{ type = 'i64', reason = 'why' }}");
+    assert_has(&generate(&typed, &[header]).unwrap(), &["pub const UNKNOWN: i64 = 0;"]);
+}
+
+#[test]
+fn a_struct_that_starts_with_its_size_defaults_to_the_smallest() {
+    let headers = ["struct s { long structSize; };", "struct s { long structSize, more; };"];
+    assert_stops(generate("", &headers), &["s starts with its size"]);
+    assert_has(&generate("defaults.s.structSize = 'smallest size'", &headers).unwrap(), &["structSize: 8,"]);
+}
+
+#[test]
+fn each_attribute_of_a_sized_enum_needs_a_type() {
+    let (header, sized) = ("enum e { A, B };", "enums.sized = 'e'\ndocs.values.A = 'size_t'\n");
+    assert_stops(generate(sized, &[header]), &["the value of B"]);
+    assert_has(&generate(&format!("{sized}docs.values.B = ''"), &[header]).unwrap(), &["impl e { A => usize, }"]);
 }
 
 #[test]
