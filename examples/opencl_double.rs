@@ -1,15 +1,22 @@
 //! Doubles 50,000 floats in an OpenCL kernel, on a GPU where there is one.
+//!
+//! Its argument goes to the kernel's compiler. `-DOVERRUN` plants a write past the buffer, for a debugger to find.
 
 mod support;
 
 use gpu_ffi::cl_sys::*;
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 use std::mem::{size_of, size_of_val};
 use std::ptr::{from_ref, null, null_mut};
 use support::cl::{check, create, platforms, Device};
 use support::Result;
 
-const SOURCE: &CStr = c"kernel void double_all(global float *values) { values[get_global_id(0)] *= 2; }";
+const SOURCE: &CStr = c"kernel void double_all(global float *values) {
+    values[get_global_id(0)] *= 2;
+#ifdef OVERRUN
+    if (get_global_id(0) == 0) values[get_global_size(0)] = 0;
+#endif
+}";
 
 fn best_device() -> Result<Device> {
     let platforms = platforms()?;
@@ -23,6 +30,7 @@ fn main() -> Result {
     env_logger::init();
 
     let device = best_device().unwrap_or_else(|why| support::nothing_to_run_on(why));
+    let options = CString::new(std::env::args().nth(1).unwrap_or_default())?;
     let input = support::floats();
     let mut values = input.clone();
     let (data, bytes) = (values.as_mut_ptr().cast(), size_of_val(&input[..]));
@@ -33,7 +41,7 @@ fn main() -> Result {
         // Deprecated, but the only way on platforms before 2.0, such as macOS.
         let queue = create(|status| clCreateCommandQueue(context, device.0, 0, status))?;
         let program = create(|status| clCreateProgramWithSource(context, 1, &mut SOURCE.as_ptr(), null(), status))?;
-        check(clBuildProgram(program, 1, &device.0, null(), None, null_mut()))?;
+        check(clBuildProgram(program, 1, &device.0, options.as_ptr(), None, null_mut()))?;
         let kernel = create(|status| clCreateKernel(program, c"double_all".as_ptr(), status))?;
         let buffer =
             create(|status| clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, data, status))?;

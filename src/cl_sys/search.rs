@@ -1,9 +1,14 @@
 //! Where the ICD loader is.
 
-use crate::loader::attempt::Step;
+use crate::loader::attempt::{Failure, Step};
 use crate::loader::search::Search;
 use crate::loader::state::Finder;
+use crate::loader::system::{with_c_name, Address};
+use crate::loader::{file, process};
 use crate::Library;
+use core::ffi::{c_char, c_void};
+use core::mem::transmute;
+use core::ptr::null;
 use std::path::Path;
 
 /// Android has no ICD loader, and each vendor ships its own library. A 32-bit program has `lib` for `lib64`.
@@ -23,9 +28,12 @@ pub(super) struct OwnFinder;
 
 impl Finder for OwnFinder {
     fn search(&self, search: &mut Search) -> Option<Library> {
-        let from_the_system = of_the_system(std::env::consts::OS, usize::BITS).iter().find_map(|file| {
-            let step = if file.starts_with('/') { USUAL_FOLDERS } else { Step::SYSTEM_LOADER };
-            self.open(search, Path::new(file), step)
+        let files = of_the_system(std::env::consts::OS, usize::BITS);
+        let from_the_system = already_loaded(search, &files).or_else(|| {
+            files.iter().find_map(|file| {
+                let step = if file.starts_with('/') { USUAL_FOLDERS } else { Step::SYSTEM_LOADER };
+                self.open(search, Path::new(file), step)
+            })
         });
         // After the system's, because an environment's loader may know only that environment's platforms.
         from_the_system.or_else(|| {
@@ -35,6 +43,47 @@ impl Finder for OwnFinder {
             })
         })
     }
+
+    fn open(&self, search: &mut Search, path: &Path, step: Step) -> Option<Library> {
+        let entry_point = search.entry_point;
+        search.try_with(path, step, &|path| {
+            let handle = file::open(path)?;
+            match handle.symbol(ENABLE).zip(handle.symbol(LOOK_UP)).filter(|_| handle.symbol(entry_point).is_none()) {
+                Some((enable, look_up)) => of_a_pixel(Library::of_file(handle, path, LOOK_UP, step)?, enable, look_up),
+                None => Library::of_file(handle, path, entry_point, step),
+            }
+        })
+    }
+}
+
+/// A debugger such as Oclgrind puts its own library into the process, and by any of these names.
+fn already_loaded(search: &mut Search, names: &[String]) -> Option<Library> {
+    let (entry_point, step) = (search.entry_point, Step::ALREADY_LOADED);
+    process::loaded_libraries().iter().filter(|copy| names.contains(&copy.name)).find_map(|copy| {
+        search.attempt(&copy.path, step, || {
+            let handle = process::open_loaded(&copy.opened_as).map_err(Failure::unusable)?;
+            Library::of_file(handle, &copy.path, entry_point, step)
+        })
+    })
+}
+
+/// The library of Google's phones exports only these two.
+const ENABLE: &str = "enableOpenCL";
+const LOOK_UP: &str = "loadOpenCLPointer";
+
+fn of_a_pixel(mut library: Library, enable: Address, look_up: Address) -> Result<Library, Failure> {
+    // SAFETY: the first takes and returns nothing. The second takes a name, and returns its address or null.
+    let (enable, look_up) = unsafe {
+        (
+            transmute::<Address, extern "C" fn()>(enable),
+            transmute::<Address, extern "C" fn(*const c_char) -> *mut c_void>(look_up),
+        )
+    };
+    enable();
+    let address_of = move |name: &str| with_c_name(name, |name| look_up(name));
+    address_of("clGetPlatformIDs").ok_or_else(|| Failure::unusable(format!("its {LOOK_UP} gives no OpenCL")))?;
+    library.resolver = Some(Box::new(move |name| address_of(name).map_or(null(), |found| found.as_ptr())));
+    Ok(library)
 }
 
 const USUAL_FOLDERS: Step = Step::Fixed {

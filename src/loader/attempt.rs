@@ -35,6 +35,8 @@ pub(crate) enum Step {
 
 impl Step {
     pub(crate) const SYSTEM_LOADER: Self = Self::Named("the system's loader");
+    #[cfg(any(feature = "opencl", feature = "search"))]
+    pub(crate) const ALREADY_LOADED: Self = Self::Named("what the process has loaded");
 
     pub(crate) fn name(self) -> &'static str {
         match self {

@@ -55,10 +55,10 @@ impl Loader {
             return Err(self.too_late(earlier));
         }
         let ours = Box::new(self.open(way)?);
-        let (our_place, our_file) = (core::ptr::from_ref(&*ours), ours.entry_point());
+        let (our_place, our_file) = (core::ptr::from_ref(&*ours), ours.path().map(Path::to_owned));
         let winner = self.choose(ours);
         // The file's own constructor may have called the crate, and so loaded that very file.
-        let is_same_file = our_file.is_some() && our_file == winner.entry_point();
+        let is_same_file = our_file.is_some() && our_file.as_deref() == winner.path();
         if core::ptr::eq(winner, our_place) || is_same_file {
             Ok(winner)
         } else {

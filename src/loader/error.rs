@@ -58,7 +58,7 @@ impl LoadError {
         write!(f, "{title} was not found. ")?;
         let is_of_a_variable = |attempt: &&Attempt| matches!(attempt.step, Step::Variable(_));
         if let Some(ignored) = self.ignored.iter().find(|ignored| !ignored.is_minor) {
-            write!(f, "Correct {}", ignored.name.strip_prefix("An entry of ").unwrap_or(&ignored.name))?;
+            write!(f, "Correct {}", ignored.name)?;
         } else if let Some(attempt) = self.failed(FailureKind::Hidden).find(is_of_a_variable) {
             write!(f, "Make the folders of {} readable", attempt.step.name())?;
         } else if self.failed(FailureKind::Unusable).next().is_some() {
@@ -107,9 +107,7 @@ impl fmt::Display for LoadError {
             Cause::NotFound(advice) => self.write_not_found(advice, f)?,
             Cause::Chosen(message) | Cause::Other(message) => f.write_str(message)?,
         }
-        for Ignored { name, why, .. } in &self.ignored {
-            write!(f, "\n  {name} is ignored: {why}")?;
-        }
+        self.ignored.iter().try_for_each(|ignored| write!(f, "\n  {ignored}"))?;
         if matches!(self.cause, Cause::Chosen(_)) {
             return self.attempts.iter().try_for_each(|attempt| write_failure(attempt, f));
         }

@@ -43,7 +43,7 @@ pub struct Library {
 impl Library {
     /// The file that the system opened, or `None` after `load_with`.
     pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref().or_else(|| self.handle.as_ref()?.path(self.entry_point()?))
+        self.path.as_deref().or_else(|| self.handle.as_ref()?.path(self.entry_point))
     }
 
     /// What chose it, for people to read: a variable's name, a step of the search, `load_from` or `load_with`.
@@ -94,11 +94,6 @@ impl Library {
             return Err(Failure::unusable(format!("it has no {entry_point}, so it is some other library, or too old")));
         }
         Ok(Self { handle: Some(handle), path: path.is_absolute().then(|| path.into()), ..Self::new(entry_point, step) })
-    }
-
-    /// The address that tells this file from another.
-    pub(super) fn entry_point(&self) -> Option<Address> {
-        self.handle.as_ref()?.symbol(self.entry_point)
     }
 
     pub(crate) fn symbol(&self, name: &str) -> Option<Address> {

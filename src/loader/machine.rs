@@ -2,8 +2,8 @@
 
 use super::system;
 use std::cell::RefCell;
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fmt};
 
 /// Names a folder that stands in for `/`, so that a test finds only what it has installed itself.
 const TEST_ROOT: &str = "GPU_FFI_TEST_ROOT";
@@ -18,8 +18,16 @@ pub(crate) struct Machine {
 pub(crate) struct Ignored {
     pub(crate) name: String,
     pub(crate) why: String,
+    /// Whether only one entry of the list `name` is ignored.
+    pub(crate) is_an_entry: bool,
     /// Whether it is seldom what went wrong, as a relative entry of `PATH` is. Only an error mentions those.
     pub(crate) is_minor: bool,
+}
+
+impl fmt::Display for Ignored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{} is ignored: {}", if self.is_an_entry { "An entry of " } else { "" }, self.name, self.why)
+    }
 }
 
 impl Machine {
@@ -61,26 +69,32 @@ impl Machine {
             } else if !folder.as_os_str().is_empty() {
                 let mistake = typing_mistake(&folder);
                 let why = format!("{} {}", folder.display(), mistake.unwrap_or(NOT_ABSOLUTE));
-                self.note(&format!("An entry of {name}"), why, mistake.is_none() || name == "PATH");
+                let is_minor = mistake.is_none() || name == "PATH";
+                self.remember(Ignored { name: name.into(), why, is_an_entry: true, is_minor });
             }
         }
         folders
     }
 
-    pub(crate) fn test_root(&self) -> Option<PathBuf> {
-        self.folder(TEST_ROOT)
-    }
-
     /// Where one of the system's own paths is, such as `/usr/local/cuda`.
     pub(crate) fn system_path(&self, path: &str) -> PathBuf {
-        self.test_root().map_or_else(|| path.into(), |root| root.join(path.trim_start_matches('/')))
+        self.folder(TEST_ROOT).map_or_else(|| path.into(), |root| root.join(path.trim_start_matches('/')))
     }
 
-    /// Remembers the first reason for which `name` was ignored.
+    /// Whether a test's root hides a file that the system's loader gave, which is so unless the test's machine has it.
+    pub(super) fn hides(&self, file: &Path, of_this_machine: &[PathBuf]) -> bool {
+        self.folder(TEST_ROOT).is_some() && std::path::absolute(file).is_ok_and(|file| !of_this_machine.contains(&file))
+    }
+
     pub(crate) fn note(&self, name: &str, why: String, is_minor: bool) {
+        self.remember(Ignored { name: name.into(), why, is_an_entry: false, is_minor });
+    }
+
+    /// Only the first reason for each name counts.
+    fn remember(&self, ignored: Ignored) {
         let mut all = self.ignored.borrow_mut();
-        if !all.iter().any(|ignored| ignored.name == name) {
-            all.push(Ignored { name: name.into(), why, is_minor });
+        if !all.iter().any(|earlier| earlier.name == ignored.name) {
+            all.push(ignored);
         }
     }
 

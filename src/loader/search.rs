@@ -4,7 +4,7 @@ use super::attempt::{Attempt, Failure, FailureKind, Step};
 use super::file::{self, is_bare_name};
 use super::library::Library;
 use super::machine::Machine;
-use super::system_loader;
+use super::{process, system_loader};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::Path;
@@ -54,35 +54,27 @@ impl<'a> Search<'a> {
         if !is_bare_name(path) {
             return self.attempt(path, step, || file::check(path).and_then(|()| open(path)));
         }
-        let name = &*path.to_string_lossy();
-        if self.can_hand_over(name) {
-            let library = self.attempt(path, step, || open(path));
+        let (machine, name) = (self.machine, &*path.to_string_lossy());
+        let files = if ARE_FOLDERS_KNOWN { system_loader::files(machine, name) } else { Vec::new() };
+        let is_loaded = process::loaded_libraries().iter().any(|library| library.name == name);
+        // The system's loader would wait for ever on a FIFO, and would end the process on a file that was cut off.
+        if is_loaded || files.first().map_or(true, |first| file::check(first).is_ok()) {
+            let is_hidden = |file: &Path| ARE_FOLDERS_KNOWN && !is_loaded && machine.hides(file, &files);
+            let library = self.attempt(path, step, || match open(path)? {
+                library if library.path().is_some_and(is_hidden) => Err(Failure::missing(NO_SUCH_FILE)),
+                library => Ok(library),
+            });
             let is_missing = self.attempts.last().is_some_and(|attempt| attempt.failure.kind == FailureKind::Missing);
             if library.is_some() || !is_missing {
                 return library;
             }
         }
         // This also gives the true reason for a file that the system's loader passes over in silence.
-        let files = system_loader::files(self.machine, name);
-        if files.is_empty() {
-            return self.attempt(path, step, || Err(Failure::missing(NO_SUCH_FILE)));
-        }
         files.iter().find_map(|file| self.try_with(file, step, open))
     }
-
-    /// Whether the system's loader can be given this name. It would wait for ever on a FIFO, would end the process
-    /// on a file that was cut off, and knows of no test's root.
-    fn can_hand_over(&self, name: &str) -> bool {
-        if !cfg!(all(target_os = "linux", target_pointer_width = "64")) {
-            return true;
-        }
-        let is_a_test = self.machine.test_root().is_some();
-        match system_loader::given_file(name) {
-            Some(first) => file::check(&first).is_ok(),
-            None if is_a_test => false,
-            None => system_loader::files(self.machine, name).first().map_or(true, |first| file::check(first).is_ok()),
-        }
-    }
 }
+
+/// Whether we can tell where the system's loader looks, without asking it.
+const ARE_FOLDERS_KNOWN: bool = cfg!(all(target_os = "linux", target_pointer_width = "64"));
 
 pub(crate) const NO_SUCH_FILE: &str = "the system's loader finds no such file";

@@ -7,7 +7,7 @@ use super::attempt::{Failure, Step};
 use super::error::{Cause, LoadError};
 use super::file::is_bare_name;
 use super::library::Library;
-use super::machine::{Ignored, Machine};
+use super::machine::Machine;
 use super::search::Search;
 use super::system;
 use once_cell::race::OnceBox;
@@ -15,9 +15,8 @@ use std::path::Path;
 
 /// What the loader needs to know of an API.
 pub(crate) struct Api {
-    /// The module's path, which is the target of its log records.
     #[cfg(feature = "log")]
-    pub(crate) module: &'static str,
+    pub(crate) log_target: crate::trace::Target,
     /// As the middle of a sentence has it.
     pub(crate) title: &'static str,
     /// The environment variable that names the file.
@@ -92,12 +91,12 @@ impl Loader {
         let (attempts, ignored) = (search.attempts, machine.into_ignored());
         if let Ok(library) = &mut found {
             api.finder.complete(library);
-            for Ignored { name, why, .. } in ignored.iter().filter(|ignored| !ignored.is_minor) {
-                library.warnings.push(format!("{name} is ignored: {why}."));
-            }
+            library
+                .warnings
+                .extend(ignored.iter().filter(|ignored| !ignored.is_minor).map(|ignored| format!("{ignored}.")));
         }
         #[cfg(feature = "log")]
-        crate::trace::search(api.module, &attempts, found.as_ref().ok());
+        crate::trace::search(api.log_target, &attempts, found.as_ref().ok());
         found.map_err(|cause| LoadError { attempts, ignored, ..self.error(cause) })
     }
 

@@ -1,18 +1,19 @@
 //! What a call returns when it cannot be made. `[absent]` in an API's rules picks an answer for each function.
 
-/// The function `absent` gives the API's own error, and the module `absent` has the other answers that the API uses.
-macro_rules! absent {
+/// The module `answers`, which has the API's own error and each other answer that the API uses.
+macro_rules! when_absent {
     (status = $status:ident, no_library = $no_library:expr, no_symbol = $no_symbol:expr, answers = [$($answer:ident),*],) => {
-        #[inline]
-        pub(super) fn absent(why: Absent) -> $status {
-            match why {
-                Absent::Library => $no_library,
-                Absent::Symbol => $no_symbol,
-            }
-        }
-
-        pub(super) mod absent {
+        pub(super) mod answers {
             use super::*;
+
+            #[inline]
+            pub(crate) fn error(why: Absent) -> $status {
+                match why {
+                    Absent::Library => $no_library,
+                    Absent::Symbol => $no_symbol,
+                }
+            }
+
             $(answer!($answer, $status);)*
         }
     };
@@ -54,15 +55,15 @@ macro_rules! answer {
             if !count.is_null() {
                 count.write(T::default());
             }
-            super::absent(why)
+            error(why)
         }
     };
     (null_and_status, $status:ident) => {
-        /// `error` must be null or writable.
+        /// `status` must be null or writable.
         #[inline]
-        pub(crate) unsafe fn null_and_status<T>(why: Absent, error: *mut $status) -> *mut T {
-            if !error.is_null() {
-                error.write(super::absent(why));
+        pub(crate) unsafe fn null_and_status<T>(why: Absent, status: *mut $status) -> *mut T {
+            if !status.is_null() {
+                status.write(error(why));
             }
             core::ptr::null_mut()
         }

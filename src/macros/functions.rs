@@ -7,7 +7,7 @@
 /// | `symbol` | The number of its `Symbol`. |
 /// | `pointer` | The name to give its pointer type. |
 /// | `majors` | The CUDA majors whose libraries have the export in this shape. |
-/// | `otherwise` | The function of the module `absent` that answers if the call cannot be made. |
+/// | `otherwise` | The function of the module `answers` that answers if the call cannot be made. With none, it is the API's error. |
 /// | `then` | A function of that module which amends the library's answer. |
 macro_rules! functions {
     ($(
@@ -38,14 +38,24 @@ macro_rules! functions {
                 // The name is passed here so that a program links the names of its own calls alone.
                 match $name::address(stringify!($name)) {
                     // SAFETY: the address is that of the export which the header declares with this type.
-                    Ok(found) => $(absent::$amend)?(
+                    Ok(found) => $(answers::$amend)?(
                         core::mem::transmute::<Address, $pointer>(found)($($param),*) $($(, $given)*)?
                     ),
-                    Err(why) => absent $(::$answer)? (why $($(, $argument)*)?),
+                    Err(why) => otherwise!(why $(, $answer($($argument),*))?),
                 }
             }
         }
     )*};
+}
+
+/// What a call that cannot be made returns.
+macro_rules! otherwise {
+    ($why:ident) => {
+        answers::error($why)
+    };
+    ($why:ident, $answer:ident($($argument:ident),*)) => {
+        answers::$answer($why $(, $argument)*)
+    };
 }
 
 /// The type that has a function's name, for `name::SYMBOL`, `name::is_available` and `name::replace`.
@@ -131,7 +141,7 @@ macro_rules! traced {
 macro_rules! traced {
     ($name:ident($($param:ident),*), $call:expr) => {
         if crate::trace::calls::is_on() {
-            crate::trace::calls::call(LOADER.api.module, stringify!($name), &[$((stringify!($param), &{ $param })),*], move || $call)
+            crate::trace::calls::call(LOADER.api.log_target, stringify!($name), &[$((stringify!($param), &{ $param })),*], move || $call)
         } else {
             $call
         }

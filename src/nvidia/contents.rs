@@ -27,17 +27,20 @@ fn fingerprint(path: &Path) -> Option<(u64, Vec<u8>)> {
 ///
 /// If it has none of them, this reads the whole library. So ask only where nothing cheaper tells.
 pub(crate) fn first_mentioned<'a>(library: &Path, names: &[&'a str]) -> Option<&'a str> {
+    const CHUNK: usize = 1 << 16;
     let stems: Vec<_> = names.iter().filter_map(|name| name.split_inclusive('.').next()).collect();
-    let (mut file, mut text) = (BufReader::with_capacity(1 << 18, open(library)?), Vec::new());
-    while file.read_until(b'.', &mut text).ok()? > 0 {
+    let longest = names.iter().map(|name| name.len()).max()?;
+    let (mut file, mut text) = (BufReader::with_capacity(4 * CHUNK, open(library)?), Vec::new());
+    while file.by_ref().take(CHUNK as u64).read_until(b'.', &mut text).ok()? > 0 {
         if stems.iter().any(|stem| text.ends_with(stem.as_bytes())) {
-            file.read_until(0, &mut text).ok()?;
+            file.by_ref().take(longest as u64).read_until(0, &mut text).ok()?;
             let text = String::from_utf8_lossy(&text);
             if let Some(name) = names.iter().find(|&&name| text.contains(name)) {
                 return Some(name);
             }
         }
-        text.clear();
+        // A name may begin in this chunk and end in the next.
+        text.drain(..text.len().saturating_sub(longest));
     }
     None
 }

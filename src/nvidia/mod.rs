@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `process`, `folders`, `contents` | Read the process, a folder or a file, and open nothing. |
+//! | `folders`, `contents` | Read a folder or a file, and open nothing. |
 //! | `parts` | Opens a file with the other files that belong to it. |
 //! | `driver` | Finds a library that comes with the driver. |
 //! | `cuda`, `nvml` | Have what is particular to each of those. |
@@ -17,7 +17,6 @@ pub(crate) mod generated;
 #[cfg(feature = "nvml")]
 pub(crate) mod nvml;
 pub(crate) mod parts;
-pub(crate) mod process;
 
 use crate::loader::system::Address;
 use core::ffi::c_int;

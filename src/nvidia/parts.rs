@@ -5,11 +5,12 @@
 
 use super::contents::{first_mentioned, is_same_release};
 use super::folders::{entries, is_named, link_target, version_of, without_version};
-use super::process::{self, Loaded};
 use crate::loader::attempt::Failure;
 use crate::loader::file::{self, name_of};
 use crate::loader::library::Library;
+use crate::loader::process::{self, Loaded};
 use crate::loader::system::Handle;
+use crate::loader::{binary, trust};
 use std::path::{Path, PathBuf};
 
 /// A library's parts, each after those that it is linked to. In a name, `*` is any text and `{cuda}` is the library's
@@ -55,7 +56,7 @@ impl Parts {
                 report(&mut parts.warnings, is_vital, why_missing(library, &pattern))?;
             }
             for path in files {
-                parts.add(path, is_vital)?;
+                parts.add(library, path, is_vital)?;
             }
         }
         parts.refuse_another_release()?;
@@ -84,14 +85,18 @@ impl Parts {
         library.warnings.append(&mut self.warnings);
     }
 
-    fn add(&mut self, path: PathBuf, is_vital: bool) -> Result<(), Failure> {
+    fn add(&mut self, library: &Path, path: PathBuf, is_vital: bool) -> Result<(), Failure> {
         if self.vital.contains(&path) || self.others.contains(&path) {
             return Ok(());
         }
-        match file::check(&path) {
+        match file::check(&path).and_then(|()| trust::check(&path, library)) {
             Ok(()) if is_vital => self.vital.push(path),
             Ok(()) => self.others.push(path),
-            Err(failure) => report(&mut self.warnings, is_vital, failed(&path, &failure))?,
+            Err(failure) => {
+                // The library or another part would open it anyway, and that ends the process.
+                let is_fatal = failure.reason == binary::CUT_OFF && !self.is_loaded;
+                report(&mut self.warnings, is_vital || is_fatal, failed(&path, &failure))?
+            }
         }
         Ok(())
     }

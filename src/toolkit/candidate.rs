@@ -5,7 +5,7 @@ use super::description::{Description, NameTells};
 use crate::loader::attempt::{Failure, Step};
 use crate::loader::file;
 use crate::loader::machine::Machine;
-use crate::nvidia::process::{self, Loaded};
+use crate::loader::process::{self, Loaded};
 use crate::Version;
 use std::path::PathBuf;
 
@@ -53,7 +53,7 @@ impl Candidate {
         Some(Self {
             library,
             path: copy.path.clone(),
-            step: Step::Named("what the process has loaded"),
+            step: Step::ALREADY_LOADED,
             defect: None,
             name_tells,
             major: cuda::major_of_file(machine, library, &copy.path, name_tells),

@@ -1,8 +1,9 @@
 //! The driver, as the toolkit's libraries need it. They open it by its bare name, and must get the one that the
 //! user chose.
 
+use crate::loader::process;
+use crate::nvidia::file_name;
 use crate::nvidia::generated::CUDA_LOADER;
-use crate::nvidia::{file_name, process};
 use crate::{Library, Version};
 use once_cell::race::OnceBox;
 use std::path::Path;

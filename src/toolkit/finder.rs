@@ -10,10 +10,10 @@ use crate::loader::attempt::{Failure, Step};
 use crate::loader::error::Cause;
 use crate::loader::file::is_bare_name;
 use crate::loader::library::Library;
+use crate::loader::process::loaded_libraries;
 use crate::loader::search::{Search, NO_SUCH_FILE};
 use crate::loader::state::{not_found, Api, Finder};
 use crate::loader::system_loader;
-use crate::nvidia::process::loaded_libraries;
 use std::path::Path;
 
 impl Component {

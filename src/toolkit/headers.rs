@@ -4,8 +4,9 @@ use super::cuda::{release_in, release_of_headers, version_of_wheel};
 use super::generated::NVRTC;
 use super::installation::Installation;
 use super::layouts::{self, HEADERS};
-use super::places::{self, Request};
+use super::places::{self, Place, Request};
 use crate::loader::machine::Machine;
+use crate::loader::trust;
 use crate::nvidia::folders::link_target;
 use crate::Version;
 use std::path::{Path, PathBuf};
@@ -53,15 +54,21 @@ impl Headers {
         let own: Vec<_> =
             real.as_deref().into_iter().chain([nvrtc]).filter_map(Path::parent).map(Installation::of).collect();
         let mut places = places::in_order(Request::new(&NVRTC, &machine, &[]));
-        let searched: Vec<_> = core::iter::from_fn(|| places.next()).flat_map(|place| place.folders).collect();
-        let mut installations = own.clone();
-        installations.extend(searched.iter().map(|folder| Installation::of(folder)));
-        installations.dedup();
+        let places: Vec<_> = core::iter::from_fn(|| places.next()).collect();
+        // Each has the file or folder that led to it.
+        let mut installations: Vec<_> =
+            own.iter().map(|&installation| (installation, real.as_deref().unwrap_or(nvrtc))).collect();
+        for Place { folders, origin, .. } in &places {
+            installations
+                .extend(folders.iter().map(|folder| (Installation::of(folder), &**origin.as_ref().unwrap_or(folder))));
+        }
+        installations.dedup_by_key(|(installation, _)| *installation);
 
         let mut others = Vec::<Found>::new();
         let folders = SETS.each_ref().map(|set| {
-            for installation in &installations {
-                for found in set.found_in(&machine, *installation, release) {
+            for (installation, origin) in &installations {
+                let found = set.found_in(&machine, *installation, release).into_iter();
+                for found in found.filter(|found| trust::check(&found.folder, origin).is_ok()) {
                     // Headers that tell no release are trusted only beside NVRTC.
                     let is_trusted = own.contains(installation) || !found.releases.is_empty();
                     if is_trusted && found.releases.iter().all(|&theirs| theirs == release) {

@@ -1,6 +1,7 @@
 //! Finds the libdevice that belongs to a libNVVM.
 
 use super::layouts::{self, LIBDEVICE, TOOLKIT};
+use crate::loader::trust;
 use crate::nvidia::folders::{entries, link_target};
 use crate::Library;
 use std::path::{Path, PathBuf};
@@ -21,5 +22,6 @@ pub(crate) fn of(nvvm: &Library) -> Result<PathBuf, String> {
 fn beside(library: &Path) -> Option<PathBuf> {
     let folder = library.parent()?;
     let folders = layouts::folders(layouts::root_of(folder, TOOLKIT).unwrap_or(folder), LIBDEVICE, &[]);
-    folders.iter().flat_map(|folder| entries(folder, "libdevice.*.bc")).find(|file| file.is_file())
+    let mut files = folders.iter().flat_map(|folder| entries(folder, "libdevice.*.bc"));
+    files.find(|file| file.is_file() && trust::check(file, library).is_ok())
 }

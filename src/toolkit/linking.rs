@@ -5,7 +5,7 @@ use super::component::Component;
 use super::description::Description;
 use super::generated::{self, NVJITLINK};
 use crate::loader::machine::Machine;
-use crate::nvidia::process::Loaded;
+use crate::loader::process::Loaded;
 
 /// The first nvJitLinks have no plain names. Other libraries link to this one, which every later release of 12 keeps.
 pub(super) const OLDEST_ENTRY_POINT: &str = "__nvJitLinkCreate_12_0";

@@ -12,12 +12,13 @@ use super::warnings;
 use crate::loader::attempt::{Failure, FailureKind, Step};
 use crate::loader::file;
 use crate::loader::library::Library;
+use crate::loader::process;
 use crate::loader::search::Search;
 use crate::loader::system::Address;
 use crate::nvidia::contents::first_mentioned;
 use crate::nvidia::folders::link_target;
 use crate::nvidia::parts::{is_what_its_name_gives, namesake_of, Parts};
-use crate::nvidia::{process, release_of};
+use crate::nvidia::release_of;
 use std::path::Path;
 
 /// A copy that can answer calls, and can still be turned down.

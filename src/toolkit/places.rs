@@ -10,10 +10,10 @@ use super::python::{self, Running, ANY_VERSION};
 use super::{generated, preferences, pth};
 use crate::loader::attempt::Step;
 use crate::loader::machine::Machine;
+use crate::loader::process::{self, Loaded};
 use crate::loader::system::is_privileged;
 use crate::loader::system_loader;
 use crate::nvidia::folders::link_target;
-use crate::nvidia::process::{self, Loaded};
 use std::path::{Path, PathBuf};
 
 /// Which library is looked for, and in what process.
@@ -40,6 +40,8 @@ impl<'a> Request<'a> {
 pub(super) struct Place {
     pub(super) step: Step,
     pub(super) folders: Vec<PathBuf>,
+    /// If nobody named the place, the file or folder that led to it.
+    pub(super) origin: Option<PathBuf>,
 }
 
 /// Each reads the machine only when the places before it have been used up. So a variable counts as ignored only if
@@ -142,16 +144,17 @@ fn preferred(places: &mut InOrder<'_>) {
 /// In the order of `sys.path`.
 fn own_python(places: &mut InOrder<'_>) {
     const STEP: Step = Step::Named("this Python's packages");
-    let Some(Running { environment, installation, version }) = &Running::find(places.request.machine) else { return };
+    let Some(Running { environment, installation, versions }) = &Running::find(places.request.machine) else { return };
+    let versions = &Vec::from_iter(versions.iter().map(String::as_str));
     for folder in places.request.machine.folders("PYTHONPATH") {
         places.add(STEP, &folder, &[WHEELS]);
     }
     if let Some(environment) = environment {
-        places.add_sites(STEP, environment, SITES, &[version]);
+        places.add_sites(STEP, environment, SITES, versions);
     }
     if let Some(installation) = installation {
-        places.add_users_sites(STEP, &[version]);
-        places.add_sites(STEP, installation, SITES, &[version]);
+        places.add_users_sites(STEP, versions);
+        places.add_sites(STEP, installation, SITES, versions);
         if installation.join("conda-meta").is_dir() {
             places.add(STEP, installation, &[CONDA]);
         }
@@ -178,9 +181,10 @@ fn given_to_the_program(places: &mut InOrder<'_>) {
         return places.add_beside(Step::Named("the program's folder"), &std::env::current_exe().unwrap_or_default());
     }
     let built_in = process::own_binary();
-    places.add_each(Step::Named("the program's RPATH"), built_in.rpath);
+    let absolute = |folders: Vec<PathBuf>| folders.into_iter().filter(|folder| folder.is_absolute()).collect();
+    places.add_each(Step::Named("the program's RPATH"), absolute(built_in.rpath));
     places.add_each(Step::Named("LD_LIBRARY_PATH"), places.request.machine.folders("LD_LIBRARY_PATH"));
-    places.add_each(Step::Named("the program's RUNPATH"), built_in.runpath);
+    places.add_each(Step::Named("the program's RUNPATH"), absolute(built_in.runpath));
 }
 
 /// A variable for one library says more than one for the whole toolkit.
@@ -199,7 +203,11 @@ fn system(places: &mut InOrder<'_>) {
     };
     let Request { library, machine, only, .. } = places.request;
     let names = library.names_for(only);
-    places.found.push(Place { step: Step::SYSTEM_LOADER, folders: system_loader::folders(machine, &names) });
+    places.found.push(Place {
+        step: Step::SYSTEM_LOADER,
+        folders: system_loader::folders(machine, &names),
+        origin: None,
+    });
 
     let mut toolkits = Vec::new();
     if cfg!(windows) {
@@ -220,8 +228,8 @@ fn other_pythons(places: &mut InOrder<'_>) {
     const STEP: Step = Step::Named("the system's Python packages");
     let machine = places.request.machine;
     places.add_users_sites(Step::Named("the user's Python packages"), ANY_VERSION);
-    if let Some(prefix) = python::on_the_path(machine) {
-        places.add_sites(STEP, &prefix, SITES, ANY_VERSION);
+    if let Some((folder, prefix)) = python::on_the_path(machine) {
+        places.around(&folder, |places| places.add_sites(STEP, &prefix, SITES, ANY_VERSION));
     }
     if !cfg!(windows) {
         return places.add_sites(STEP, &machine.system_path("/usr"), SITES, ANY_VERSION);
@@ -248,8 +256,9 @@ fn bundle(places: &mut InOrder<'_>) {
         layouts::folders(folder, &["nvidia/*/lib", "nvidia/*/bin"], &[]).iter().any(|folder| folder.is_dir())
     };
     // Anyone can link a privileged program into a folder of their own.
-    if let Some(folder) = process::own_binary().path.ancestors().skip(1).find(has_wheels).filter(|_| !is_privileged()) {
-        places.add(Step::Named("the wheels around this program"), folder, &[WHEELS]);
+    let binary = process::own_binary().path;
+    for folder in binary.ancestors().skip(1).filter(|_| !is_privileged()).filter(has_wheels) {
+        places.around(&binary, |places| places.add(Step::Named("the wheels around this program"), folder, &[WHEELS]));
     }
 }
 
@@ -264,8 +273,9 @@ fn toolkit_of_nvcc(places: &mut InOrder<'_>) {
     let name = if cfg!(windows) { "nvcc.exe" } else { "nvcc" };
     let path = places.request.machine.folders("PATH");
     let Some(nvcc) = path.iter().map(|folder| folder.join(name)).find(|nvcc| nvcc.is_file()) else { return };
-    if let Some(root) = link_target(&nvcc).unwrap_or(nvcc).parent().and_then(Path::parent) {
-        places.add_toolkit(Step::Named("the toolkit of the nvcc on PATH"), root);
+    let nvcc = link_target(&nvcc).unwrap_or(nvcc);
+    if let Some(root) = nvcc.ancestors().nth(2) {
+        places.around(&nvcc, |places| places.add_toolkit(Step::Named("the toolkit of the nvcc on PATH"), root));
     }
 }
 
@@ -279,6 +289,13 @@ fn toolkits_of_the_systems_loader(places: &mut InOrder<'_>) {
 }
 
 impl InOrder<'_> {
+    /// Adds places that nobody named, and that `origin` leads to.
+    fn around(&mut self, origin: &Path, add: impl FnOnce(&mut Self)) {
+        let first = self.found.len();
+        add(self);
+        self.found[first..].iter_mut().for_each(|place| place.origin = Some(origin.into()));
+    }
+
     /// The toolkit that a variable names.
     fn add_home(&mut self, variable: &'static str) {
         if let Some(root) = self.request.machine.folder(variable) {
@@ -291,7 +308,7 @@ impl InOrder<'_> {
         let Some(folder) = file.parent() else { return };
         let mut folders = Installation::of(folder).library_folders(self.request.library.wheel_folders);
         folders.insert(0, folder.into());
-        self.found.push(Place { step, folders });
+        self.found.push(Place { step, folders, origin: Some(file.into()) });
     }
 
     /// One installation, with the folders of each of these layouts.
@@ -300,20 +317,20 @@ impl InOrder<'_> {
         for layout in layouts {
             folders.append(&mut layouts::folders(root, layout, self.request.library.wheel_folders));
         }
-        self.found.push(Place { step, folders });
+        self.found.push(Place { step, folders, origin: None });
     }
 
     /// Each folder of a list such as `PATH`, as a place of its own.
     fn add_each(&mut self, step: Step, folders: Vec<PathBuf>) {
         for folder in folders {
-            self.found.push(Place { step, folders: vec![folder] });
+            self.found.push(Place { step, folders: vec![folder], origin: None });
         }
     }
 
     /// The folder that holds `file`, if its path is absolute.
     fn add_beside(&mut self, step: Step, file: &Path) {
         if let Some(folder) = file.parent().filter(|folder| folder.is_absolute()) {
-            self.add(step, folder, &[ROOT_ITSELF]);
+            self.around(file, |places| places.add(step, folder, &[ROOT_ITSELF]));
         }
     }
 
@@ -326,7 +343,7 @@ impl InOrder<'_> {
             parts.push(sdk.join("comm_libs").join(version).join(own));
         }
         for part in parts.iter().filter(|part| part.is_dir()) {
-            self.add(step, part, &[TOOLKIT]);
+            self.around(root, |places| places.add(step, part, &[TOOLKIT]));
         }
     }
 
@@ -340,8 +357,8 @@ impl InOrder<'_> {
     }
 
     fn add_users_sites(&mut self, step: Step, versions: &[&str]) {
-        if let Some(base) = python::user_base(self.request.machine) {
-            self.add_sites(step, &base, USER_SITES, versions);
+        if let Some((named, base)) = python::user_base(self.request.machine) {
+            self.around(&named, |places| places.add_sites(step, &base, USER_SITES, versions));
         }
     }
 }

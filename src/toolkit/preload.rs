@@ -9,9 +9,9 @@ use super::{finder, open};
 use crate::loader::attempt::Step;
 use crate::loader::error::Cause;
 use crate::loader::machine::Machine;
+use crate::loader::process::{loaded_libraries, Loaded};
 use crate::loader::search::Search;
 use crate::loader::state::not_found;
-use crate::nvidia::process::{loaded_libraries, Loaded};
 use crate::{Library, LoadError};
 
 /// Puts a working set of libraries for one CUDA major into the process, and returns it in the order asked.

@@ -3,10 +3,10 @@
 use super::text::read_text;
 use crate::loader::file::name_of;
 use crate::loader::machine::Machine;
+use crate::loader::process;
 use crate::loader::system::{Address, Handle};
 use crate::nvidia::folders::{entries, version_in};
-use crate::nvidia::process;
-use core::ffi::{c_char, CStr};
+use core::ffi::c_ulong;
 use core::mem::transmute;
 use std::path::{Path, PathBuf};
 
@@ -19,38 +19,61 @@ pub(super) struct Running {
     pub(super) environment: Option<PathBuf>,
     /// Its installation, unless the venv shuts out the packages of that and of the user.
     pub(super) installation: Option<PathBuf>,
-    /// As its folders spell it: `python3.13`, or `python3.13t` for a free-threaded one.
-    pub(super) version: String,
+    /// The names that its folders may have, such as `python3.13`, or `python3.13t` for a free-threaded one.
+    pub(super) versions: Vec<String>,
 }
 
 impl Running {
     pub(super) fn find(machine: &Machine) -> Option<Self> {
-        let python = process::python()?;
-        let text = version_of(&python)?;
-        let [major, minor, _] = version_in(&text);
-        let threading = if text.contains("free-threading") { "t" } else { "" };
-        let version = if cfg!(windows) {
-            // A processor's name may follow.
-            format!("Python{major}{minor}{threading}*")
-        } else {
-            format!("python{major}.{minor}{threading}")
-        };
+        let python = process::python().filter(|python| python.symbol("Py_IsInitialized").is_some())?;
         let prefix = prefix_of(&executable(&python)?)?;
+        let versions = version_in_a_name().or_else(|| version_exported(&python));
+        let versions = versions.unwrap_or_else(|| versions_of(machine, &prefix));
         if !prefix.join("pyvenv.cfg").is_file() {
-            return Some(Self { environment: None, installation: Some(prefix), version });
+            return Some(Self { environment: None, installation: Some(prefix), versions });
         }
-        Some(Self { installation: shared_by(machine, &prefix), environment: Some(prefix), version })
+        Some(Self { installation: shared_by(machine, &prefix), environment: Some(prefix), versions })
     }
 }
 
-/// Up to 3.11, each call writes the text again, so a thread may see the half that another has written.
-fn version_of(python: &Handle) -> Option<String> {
-    // SAFETY: this is the signature in Python's stable ABI. It needs no lock, and gives a C string.
-    let ask = unsafe { transmute::<Address, extern "C" fn() -> *const c_char>(python.symbol("Py_GetVersion")?) };
-    // SAFETY: as above. The buffer is static, and its last byte is always a NUL.
-    let mut texts =
-        (0..1000).map(|_| String::from_utf8_lossy(unsafe { CStr::from_ptr(ask()) }.to_bytes()).into_owned());
-    texts.find(|text| text.contains(" (") && !text.contains('\0'))
+/// From the name of Python's library or of the program, such as `libpython3.13t.so.1.0` or `python313.dll`.
+fn version_in_a_name() -> Option<Vec<String>> {
+    let program = std::env::current_exe().map(|program| name_of(&program).to_owned());
+    process::loaded_libraries().into_iter().map(|library| library.name).chain(program).find_map(|name| {
+        let rest = name.trim_start_matches("lib").strip_prefix("python3")?.trim_start_matches('.');
+        let flags = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let minor = rest[..rest.len() - flags.len()].parse().ok()?;
+        Some(vec![folder_name(minor, if flags.starts_with('t') { "t" } else { "" })])
+    })
+}
+
+/// Python has this constant from 3.11 on. `Py_GetVersion` would race, since each call writes its text again.
+fn version_exported(python: &Handle) -> Option<Vec<String>> {
+    // SAFETY: in Python's stable ABI it is a constant `unsigned long`.
+    let number = unsafe { python.symbol("Py_Version")?.cast::<c_ulong>().as_ptr().read() };
+    Some(folder_names(u32::from((number >> 16) as u8)))
+}
+
+/// The names that a venv's folder for its Python may have. Any other installation may be of any version.
+pub(super) fn versions_of(machine: &Machine, environment: &Path) -> Vec<String> {
+    let settings = read_text(machine, &environment.join("pyvenv.cfg")).unwrap_or_default();
+    match setting(&settings, "version").or(setting(&settings, "version_info")).map(version_in) {
+        Some([3, minor, _]) => folder_names(minor),
+        _ => ANY_VERSION.iter().map(|&pattern| pattern.into()).collect(),
+    }
+}
+
+fn folder_names(minor: u32) -> Vec<String> {
+    vec![folder_name(minor, ""), folder_name(minor, "t"), format!("pypy3.{minor}")]
+}
+
+fn folder_name(minor: u32, threading: &str) -> String {
+    if cfg!(windows) {
+        // A processor's name may follow.
+        format!("Python3{minor}{threading}*")
+    } else {
+        format!("python3.{minor}{threading}")
+    }
 }
 
 /// The installation whose packages a venv can import, if there is one.
@@ -69,7 +92,8 @@ fn executable(python: &Handle) -> Option<PathBuf> {
     let Some(full_path) = python.symbol("Py_GetProgramFullPath") else {
         return std::env::args_os().next().map(PathBuf::from).filter(|path| path.is_absolute());
     };
-    // SAFETY: as for `Py_GetVersion`. It gives null before Python has started, and otherwise a wide C string.
+    // SAFETY: this is the signature in Python's stable ABI. It takes no lock and writes nothing. It gives null before
+    // Python has started, and otherwise a wide C string that lasts until Python ends.
     unsafe {
         let start = transmute::<Address, extern "C" fn() -> *const WideChar>(full_path)();
         if start.is_null() {
@@ -126,26 +150,28 @@ fn setting<'a>(settings: &'a str, key: &str) -> Option<&'a str> {
     pairs.rfind(|(name, _)| name.trim().eq_ignore_ascii_case(key)).map(|(_, value)| value.trim())
 }
 
-/// The folder below which `pip install --user` puts packages.
-pub(super) fn user_base(machine: &Machine) -> Option<PathBuf> {
+/// The folder below which `pip install --user` puts packages, after the folder that a variable named.
+pub(super) fn user_base(machine: &Machine) -> Option<(PathBuf, PathBuf)> {
     if std::env::var_os("PYTHONNOUSERSITE").is_some_and(|value| !value.is_empty()) {
         return None;
     }
     let (home, below) = if cfg!(windows) { ("APPDATA", "Python") } else { ("HOME", ".local") };
     // Services often have a home that does not exist, which is nothing to report.
-    let usual = || Some(machine.variable(home).filter(|home| home.is_absolute())?.join(below));
-    machine.folder("PYTHONUSERBASE").or_else(usual)
+    let usual =
+        || machine.variable(home).filter(|home| home.is_absolute()).map(|home| (home.clone(), home.join(below)));
+    machine.folder("PYTHONUSERBASE").map(|base| (base.clone(), base)).or_else(usual)
 }
 
-/// The environment or installation of the Python that a shell would start, as in a container.
-pub(super) fn on_the_path(machine: &Machine) -> Option<PathBuf> {
+/// The folder of the Python that a shell would start, as in a container, and its environment or installation.
+pub(super) fn on_the_path(machine: &Machine) -> Option<(PathBuf, PathBuf)> {
     let path = machine.variable("PATH")?;
     std::env::split_paths(&path).filter(|folder| folder.is_absolute()).find_map(|folder| {
-        if name_of(&folder) == "shims" {
-            return chosen_in_pyenv(machine, folder.parent()?);
-        }
         let python = folder.join(if cfg!(windows) { "python.exe" } else { "python3" });
-        python.is_file().then(|| prefix_of(&python))?
+        let prefix = match name_of(&folder) {
+            "shims" => chosen_in_pyenv(machine, folder.parent()?),
+            _ => python.is_file().then(|| prefix_of(&python))?,
+        };
+        Some((folder, prefix?))
     })
 }
 

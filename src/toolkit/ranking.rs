@@ -13,6 +13,7 @@ use super::linking::{is_linker, suits};
 use super::places::{self, Place, Request};
 use crate::loader::attempt::{Failure, Step};
 use crate::loader::file::is_bare_name;
+use crate::loader::trust;
 use crate::nvidia::folders::{entries, without_version};
 use core::cell::OnceCell;
 use std::path::PathBuf;
@@ -160,7 +161,11 @@ fn copies_in(request: Request<'_>, place: &Place) -> Vec<Candidate> {
             let is_listed = file.name.contains('*') || file.tells == NameTells::Refused;
             let paths = if is_listed { existing(folder, file.name) } else { vec![folder.join(file.name)] };
             for path in paths {
-                copies.push(Candidate::of_file(request.machine, request.library, path, place.step));
+                let mut copy = Candidate::of_file(request.machine, request.library, path, place.step);
+                let origin =
+                    place.origin.as_ref().or(place.folders.first().filter(|_| !place.folders.contains(folder)));
+                copy.defect = copy.defect.or_else(|| trust::check(&copy.path, origin?).err());
+                copies.push(copy);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Reports each call.
 
-use super::report;
+use super::{report, Target};
 use core::fmt::{self, Debug, Display, Formatter};
 use log::Level;
 
@@ -13,13 +13,13 @@ pub(crate) fn is_on() -> bool {
 #[cold]
 #[inline(never)]
 pub(crate) fn call<T: Debug>(
-    module: &'static str,
+    target: Target,
     name: &str,
     arguments: &[(&str, &dyn Debug)],
     call: impl FnOnce() -> T,
 ) -> T {
     let result = call();
-    report(Level::Trace, module, format_args!("{name}({}) -> {result:?}", Arguments(arguments)));
+    report(Level::Trace, target, format_args!("{name}({}) -> {result:?}", Arguments(arguments)));
     result
 }
 

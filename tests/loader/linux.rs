@@ -152,7 +152,7 @@ fn after_the_drivers_own_load_from_no_variable_chooses_a_file() {
 
 #[test]
 #[ignore = "needs root, to make a set-user-ID program"]
-fn a_set_user_id_program_ignores_every_variable() {
+fn as_root_a_set_user_id_program_ignores_every_variable() {
     const NOBODY: u32 = 65534;
     let setup = |machine: &mut Machine| {
         machine.choose("GPU_FFI_CUDA_LIBRARY", "driver");

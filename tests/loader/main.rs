@@ -24,6 +24,8 @@ mod driver;
 #[cfg(all(feature = "cuda", target_pointer_width = "64", target_os = "linux"))]
 mod hangs;
 #[cfg(all(feature = "cuda", target_pointer_width = "64", target_os = "linux"))]
+mod launchers;
+#[cfg(all(feature = "cuda", target_pointer_width = "64", target_os = "linux"))]
 mod linux;
 #[cfg(all(feature = "cublaslt", target_pointer_width = "64", any(target_os = "linux", windows)))]
 mod toolkit;

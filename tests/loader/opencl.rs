@@ -91,3 +91,31 @@ fn an_environments_loader_is_taken_after_the_systems() {
         });
     }
 }
+
+#[test]
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+fn a_copy_that_the_process_has_under_any_name_beats_a_file_on_disk() {
+    let setup = |machine: &mut Machine| {
+        machine.install("opencl", "system/libOpenCL.so.1");
+        machine.install("oclgrind", "debugger/liboclgrind-rt.so");
+    };
+    in_own_process(setup, |machine| {
+        // SAFETY: it is the mock.
+        let _debugger = unsafe { libloading::Library::new(machine.path("debugger/liboclgrind-rt.so")) }.unwrap();
+        assert_eq!(load().unwrap().path().unwrap(), machine.path("debugger/liboclgrind-rt.so"));
+        assert_eq!(machine.log(), ["open oclgrind"]);
+    });
+}
+
+#[test]
+fn a_pixels_library_is_enabled_and_asked_for_each_function() {
+    // SAFETY: the pointer is to a local, and the mock lacks the other function.
+    in_own_process(
+        |machine| machine.choose("GPU_FFI_OPENCL_LIBRARY", "pixel"),
+        |_| unsafe {
+            let mut count = 0;
+            assert_eq!((clGetPlatformIDs(0, null_mut(), &mut count), count), (CL_SUCCESS, 7));
+            assert_eq!(clFinish(null_mut()), CL_INVALID_OPERATION);
+        },
+    );
+}

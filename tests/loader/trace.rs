@@ -76,23 +76,41 @@ fn a_librarys_warnings_are_reported_as_warnings() {
 }
 
 #[test]
-fn a_call_from_inside_the_programs_own_record_is_not_logged() {
-    in_own_process(
-        |machine| machine.choose("GPU_FFI_CUDA_LIBRARY", "driver"),
-        |_| assert_eq!(lines_of(LevelFilter::Trace, || log::info!(target: "app", "hello")), ["INFO app: hello"]),
-    );
+fn a_record_is_written_on_the_callers_thread() {
+    struct Threads(Mutex<Vec<std::thread::ThreadId>>);
+    impl Log for Threads {
+        fn enabled(&self, _: &Metadata) -> bool {
+            true
+        }
+
+        fn log(&self, _: &Record) {
+            self.0.lock().unwrap().push(std::thread::current().id());
+        }
+
+        fn flush(&self) {}
+    }
+    static THREADS: Threads = Threads(Mutex::new(Vec::new()));
+
+    let setup = |machine: &mut Machine| {
+        machine.choose("GPU_FFI_CUDA_LIBRARY", "driver");
+        if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+            machine.copy_program("program");
+            assert!(std::process::Command::new("strip").arg(&machine.program).status().unwrap().success());
+        }
+    };
+    in_own_process(setup, |_| {
+        log::set_logger(&THREADS).unwrap();
+        log::set_max_level(LevelFilter::Trace);
+        // SAFETY: it has no conditions.
+        unsafe { cuInit(0) }.result().unwrap();
+        assert_eq!(*THREADS.0.lock().unwrap(), [std::thread::current().id(); 2]);
+    });
 }
 
 #[test]
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-fn a_stripped_program_whose_logger_calls_the_crate_does_not_hang_either() {
-    let setup = |machine: &mut Machine| {
-        machine.choose("GPU_FFI_CUDA_LIBRARY", "driver");
-        machine.copy_program("program");
-        assert!(std::process::Command::new("strip").arg(&machine.program).status().unwrap().success());
-    };
-    in_own_process(setup, |_| {
-        let lines = lines_of(LevelFilter::Trace, || log::info!(target: "app", "hello"));
-        assert_eq!(lines[0], "INFO app: hello");
-    });
+#[cfg(feature = "nvtx")]
+fn nvtx_reports_nothing() {
+    // SAFETY: the text is a C string.
+    let mark = || unsafe { gpu_ffi::nvtx_sys::nvtxMarkA(c"mark".as_ptr()) };
+    in_own_process(|_| {}, |_| assert_eq!(lines_of(LevelFilter::Trace, mark), [""; 0]));
 }

@@ -6,7 +6,7 @@ use crate::loader::state::{Api, Loader};
 
 pub(crate) static LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cl_sys",
+    log_target: Some("gpu_ffi::cl_sys"),
     title: "OpenCL",
     variable: "GPU_FFI_OPENCL_LIBRARY",
     entry_point: "clGetPlatformIDs",
@@ -21,7 +21,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = cl_int,
     no_library = CL_PLATFORM_NOT_FOUND_KHR,
     no_symbol = CL_INVALID_OPERATION,

@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = cublasStatus_t,
     no_library = CUBLAS_STATUS_NOT_INITIALIZED,
     no_symbol = CUBLAS_STATUS_NOT_SUPPORTED,

@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = CUresult,
     no_library = CUDA_ERROR_SHARED_OBJECT_INIT_FAILED,
     no_symbol = CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER,

@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = cudaError_t,
     no_library = cudaErrorSharedObjectInitFailed,
     no_symbol = cudaErrorNotSupported,

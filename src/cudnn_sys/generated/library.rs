@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = cudnnStatus_t,
     no_library = CUDNN_STATUS_NOT_INITIALIZED,
     no_symbol = CUDNN_STATUS_NOT_SUPPORTED,

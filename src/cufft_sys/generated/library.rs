@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = cufftResult,
     no_library = CUFFT_SETUP_FAILED,
     no_symbol = CUFFT_NOT_SUPPORTED,

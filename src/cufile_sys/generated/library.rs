@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = CUfileError_t,
     no_library = CUfileError_t { err: CU_FILE_DRIVER_NOT_INITIALIZED, ..CUfileError_t::ZEROED },
     no_symbol = CUfileError_t { err: CU_FILE_PLATFORM_NOT_SUPPORTED, ..CUfileError_t::ZEROED },

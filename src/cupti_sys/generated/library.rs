@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = CUptiResult,
     no_library = CUPTI_ERROR_NOT_INITIALIZED,
     no_symbol = CUPTI_ERROR_API_NOT_IMPLEMENTED,

@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = curandStatus_t,
     no_library = CURAND_STATUS_INITIALIZATION_FAILED,
     no_symbol = CURAND_STATUS_VERSION_MISMATCH,

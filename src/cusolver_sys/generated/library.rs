@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = cusolverStatus_t,
     no_library = CUSOLVER_STATUS_NOT_INITIALIZED,
     no_symbol = CUSOLVER_STATUS_NOT_SUPPORTED,

@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = cusparseStatus_t,
     no_library = CUSPARSE_STATUS_NOT_INITIALIZED,
     no_symbol = CUSPARSE_STATUS_NOT_SUPPORTED,

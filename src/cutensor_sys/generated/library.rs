@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = cutensorStatus_t,
     no_library = CUTENSOR_STATUS_NOT_INITIALIZED,
     no_symbol = CUTENSOR_STATUS_NOT_SUPPORTED,

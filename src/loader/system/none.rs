@@ -17,13 +17,9 @@ impl Handle {
         match *self {}
     }
 
-    pub(crate) fn path(&self, _: Address) -> Option<&Path> {
+    pub(crate) fn path(&self, _: &str) -> Option<&Path> {
         match *self {}
     }
-}
-
-pub(crate) fn loader_folders(_: &[&str]) -> Vec<PathBuf> {
-    Vec::new()
 }
 
 pub(crate) fn path_from_bytes(_: Vec<u8>) -> PathBuf {

@@ -10,19 +10,24 @@ use std::path::{Path, PathBuf};
 /// A static musl program has a `dlopen` that always fails.
 pub(crate) const HAS_LOADER: bool = !cfg!(all(target_env = "musl", target_feature = "crt-static"));
 
-#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
-#[path = "linux.rs"]
-mod linux;
-#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
-pub(crate) use linux::loader_folders;
-
-/// Only a 64-bit Linux is asked.
-#[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
-pub(crate) fn loader_folders(_names: &[&str]) -> Vec<PathBuf> {
-    Vec::new()
+extern "C" {
+    fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
+    fn dlerror() -> *mut c_char;
 }
 
-pub(crate) struct Handle(pub(crate) Library);
+pub(crate) struct Handle(*mut c_void);
+
+// SAFETY: any thread may use a handle, and `dlerror` keeps its text for each thread.
+unsafe impl Send for Handle {}
+// SAFETY: as above.
+unsafe impl Sync for Handle {}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        // SAFETY: it came from `into_raw`, and is not used again.
+        drop(unsafe { Library::from_raw(self.0) });
+    }
+}
 
 impl Handle {
     /// By its path, or through the system's loader if it has no folder.
@@ -34,16 +39,47 @@ impl Handle {
     pub(crate) fn open_with(path: &Path, flags: c_int) -> Result<Self, String> {
         // SAFETY: this runs the initialisers of a file that is installed under the vendor's name,
         // or that the user chose.
-        unsafe { Library::open(Some(path), flags | RTLD_LOCAL) }.map(Self).map_err(|error| error.to_string())
+        unsafe { Library::open(Some(path), flags | RTLD_LOCAL) }.map(Self::of).map_err(|error| error.to_string())
+    }
+
+    pub(crate) fn of(library: Library) -> Self {
+        Self(library.into_raw())
     }
 
     pub(crate) fn symbol(&self, name: &str) -> Option<Address> {
-        // SAFETY: the symbol is taken as an address, which is true of any symbol.
-        Address::new(*unsafe { self.0.get::<*mut c_void>(name.as_bytes()) }.ok()?)
+        // SAFETY: the handle is open, and the name is a C string.
+        let found = super::with_c_name(name, |name| unsafe { dlsym(self.0, name) });
+        if found.is_none() {
+            // SAFETY: it has no conditions. Other code must not take our error for its own.
+            unsafe { dlerror() };
+        }
+        found
+    }
+
+    /// The file that the system opened. An export would not tell, since a layer may answer `dlsym` with its own.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn path(&self, _export: &str) -> Option<&Path> {
+        /// The start of `struct link_map`.
+        #[repr(C)]
+        struct LinkMap {
+            base: usize,
+            file: *const c_char,
+        }
+        const RTLD_DI_LINKMAP: c_int = 2;
+        extern "C" {
+            fn dlinfo(handle: *mut c_void, request: c_int, answer: *mut c_void) -> c_int;
+        }
+        let mut map: *const LinkMap = core::ptr::null();
+        // SAFETY: this request writes one pointer. The map and its name last for as long as `self` is open.
+        unsafe {
+            let found = dlinfo(self.0, RTLD_DI_LINKMAP, core::ptr::from_mut(&mut map).cast()) == 0;
+            found.then(|| Path::new(OsStr::from_bytes(CStr::from_ptr((*map).file).to_bytes())))
+        }
     }
 
     /// The file that the system opened. `export` is one of this library's.
-    pub(crate) fn path(&self, export: Address) -> Option<&Path> {
+    #[cfg(not(target_os = "linux"))]
+    pub(crate) fn path(&self, export: &str) -> Option<&Path> {
         /// `Dl_info`.
         #[repr(C)]
         struct Info {
@@ -56,7 +92,7 @@ impl Handle {
         let mut info = Info { file: core::ptr::null(), rest: [core::ptr::null(); 3] };
         // SAFETY: the name is a C string of the loader's, which lasts for as long as `self` is open.
         unsafe {
-            let found = dladdr(export.as_ptr(), &mut info) != 0 && !info.file.is_null();
+            let found = dladdr(self.symbol(export)?.as_ptr(), &mut info) != 0 && !info.file.is_null();
             found.then(|| Path::new(OsStr::from_bytes(CStr::from_ptr(info.file).to_bytes())))
         }
     }

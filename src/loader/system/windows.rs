@@ -1,7 +1,7 @@
 //! Opening a library on Windows.
 
 use super::Address;
-use core::ffi::c_void;
+use core::ffi::{c_char, c_void};
 use libloading::os::windows::{Library, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR};
 use std::error::Error;
 use std::ffi::OsString;
@@ -10,9 +10,22 @@ use std::path::{Path, PathBuf};
 
 pub(crate) const HAS_LOADER: bool = true;
 
+#[cfg(any(feature = "cuda", feature = "nvml", feature = "search"))]
+#[path = "owner.rs"]
+mod owner;
+#[cfg(any(feature = "cuda", feature = "nvml", feature = "search"))]
+pub(crate) use owner::Owner;
+
 pub(crate) struct Handle {
-    library: Library,
+    module: isize,
     path: Option<PathBuf>,
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        // SAFETY: it came from `into_raw`, and is not used again.
+        drop(unsafe { Library::from_raw(self.module) });
+    }
 }
 
 impl Handle {
@@ -31,16 +44,15 @@ impl Handle {
 
     pub(crate) fn of(library: Library) -> Self {
         let module = library.into_raw();
-        // SAFETY: the module came from `into_raw` just now.
-        Self { library: unsafe { Library::from_raw(module) }, path: module_path(module) }
+        Self { module, path: module_path(module) }
     }
 
     pub(crate) fn symbol(&self, name: &str) -> Option<Address> {
-        // SAFETY: the symbol is taken as an address, which is true of any symbol.
-        Address::new(*unsafe { self.library.get::<*mut c_void>(name.as_bytes()) }.ok()?)
+        // SAFETY: the module is open, and the name is a C string.
+        super::with_c_name(name, |name| unsafe { GetProcAddress(self.module, name) })
     }
 
-    pub(crate) fn path(&self, _export: Address) -> Option<&Path> {
+    pub(crate) fn path(&self, _export: &str) -> Option<&Path> {
         self.path.as_deref()
     }
 }
@@ -48,6 +60,7 @@ impl Handle {
 #[link(name = "kernel32")]
 extern "system" {
     fn GetModuleFileNameW(module: isize, name: *mut u16, size: u32) -> u32;
+    fn GetProcAddress(module: isize, name: *const c_char) -> *mut c_void;
 }
 
 /// The folders that Windows takes these names from. It does not list those that a program has added,

@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = ncclResult_t,
     no_library = ncclSystemError,
     no_symbol = ncclInvalidUsage,

@@ -10,7 +10,7 @@ use crate::loader::state::{Api, Loader};
 #[cfg(any(feature = "cuda", feature = "search"))]
 pub(crate) static CUDA_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cuda_sys",
+    log_target: Some("gpu_ffi::cuda_sys"),
     title: "the CUDA driver",
     variable: "GPU_FFI_CUDA_LIBRARY",
     entry_point: "cuInit",
@@ -37,7 +37,7 @@ pub(crate) static CUDA_LOADER: Loader = Loader::new(&Api {
 #[cfg(feature = "nvml")]
 pub(crate) static NVML_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::nvml_sys",
+    log_target: Some("gpu_ffi::nvml_sys"),
     title: "NVML",
     variable: "GPU_FFI_NVML_LIBRARY",
     entry_point: "nvmlInit_v2",

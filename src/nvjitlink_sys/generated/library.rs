@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = nvJitLinkResult,
     no_library = NVJITLINK_ERROR_INTERNAL,
     no_symbol = NVJITLINK_ERROR_INTERNAL,

@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = nvmlReturn_t,
     no_library = NVML_ERROR_LIBRARY_NOT_FOUND,
     no_symbol = NVML_ERROR_FUNCTION_NOT_FOUND,

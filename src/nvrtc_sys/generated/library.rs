@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = nvrtcResult,
     no_library = NVRTC_ERROR_INTERNAL_ERROR,
     no_symbol = NVRTC_ERROR_INTERNAL_ERROR,

@@ -6,7 +6,7 @@ use crate::loader::state::{Api, Loader};
 
 pub(crate) static LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::nvtx_sys",
+    log_target: None,
     title: "a profiler for NVTX",
     variable: "GPU_FFI_NVTX_LIBRARY",
     entry_point: "InitializeInjectionNvtx2",
@@ -19,7 +19,7 @@ loading! {}
 
 pub(super) use crate::nvtx_sys::idle::address;
 
-absent! {
+when_absent! {
     status = c_int,
     no_library = NVTX_NO_PUSH_POP_TRACKING,
     no_symbol = NVTX_NO_PUSH_POP_TRACKING,

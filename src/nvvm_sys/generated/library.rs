@@ -10,7 +10,7 @@ loading! {
 
 address!();
 
-absent! {
+when_absent! {
     status = nvvmResult,
     no_library = NVVM_ERROR_PROGRAM_CREATION_FAILURE,
     no_symbol = NVVM_ERROR_INVALID_OPTION,

@@ -29,7 +29,7 @@ pub(super) static ALL: &[&Description] = &[
 
 pub(crate) static CUBLAS_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cublas_sys",
+    log_target: Some("gpu_ffi::cublas_sys"),
     title: "cuBLAS",
     variable: "GPU_FFI_CUBLAS_LIBRARY",
     entry_point: "cublasCreate_v2",
@@ -77,7 +77,7 @@ pub(super) static CUBLAS: Description = Description {
 
 pub(crate) static CUBLASLT_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cublaslt_sys",
+    log_target: Some("gpu_ffi::cublaslt_sys"),
     title: "cuBLASLt",
     variable: "GPU_FFI_CUBLASLT_LIBRARY",
     entry_point: "cublasLtCreate",
@@ -123,7 +123,7 @@ pub(super) static CUBLASLT: Description = Description {
 
 pub(crate) static CUDART_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cudart_sys",
+    log_target: Some("gpu_ffi::cudart_sys"),
     title: "the CUDA runtime",
     variable: "GPU_FFI_CUDART_LIBRARY",
     entry_point: "cudaRuntimeGetVersion",
@@ -158,7 +158,7 @@ pub(super) static CUDART: Description = Description {
 
 pub(crate) static CUDNN_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cudnn_sys",
+    log_target: Some("gpu_ffi::cudnn_sys"),
     title: "cuDNN",
     variable: "GPU_FFI_CUDNN_LIBRARY",
     entry_point: "cudnnCreate",
@@ -209,7 +209,7 @@ pub(super) static CUDNN: Description = Description {
 
 pub(crate) static CUFFT_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cufft_sys",
+    log_target: Some("gpu_ffi::cufft_sys"),
     title: "cuFFT",
     variable: "GPU_FFI_CUFFT_LIBRARY",
     entry_point: "cufftGetVersion",
@@ -268,7 +268,7 @@ pub(super) static CUFFT: Description = Description {
 
 pub(crate) static CUFILE_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cufile_sys",
+    log_target: Some("gpu_ffi::cufile_sys"),
     title: "cuFile",
     variable: "GPU_FFI_CUFILE_LIBRARY",
     entry_point: "cuFileDriverOpen",
@@ -300,7 +300,7 @@ pub(super) static CUFILE: Description = Description {
 
 pub(crate) static CUPTI_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cupti_sys",
+    log_target: Some("gpu_ffi::cupti_sys"),
     title: "CUPTI",
     variable: "GPU_FFI_CUPTI_LIBRARY",
     entry_point: "cuptiSubscribe",
@@ -342,7 +342,7 @@ pub(super) static CUPTI: Description = Description {
 
 pub(crate) static CURAND_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::curand_sys",
+    log_target: Some("gpu_ffi::curand_sys"),
     title: "cuRAND",
     variable: "GPU_FFI_CURAND_LIBRARY",
     entry_point: "curandCreateGenerator",
@@ -375,7 +375,7 @@ pub(super) static CURAND: Description = Description {
 
 pub(crate) static CUSOLVER_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cusolver_sys",
+    log_target: Some("gpu_ffi::cusolver_sys"),
     title: "cuSOLVER",
     variable: "GPU_FFI_CUSOLVER_LIBRARY",
     entry_point: "cusolverDnCreate",
@@ -434,7 +434,7 @@ pub(super) static CUSOLVER: Description = Description {
 
 pub(crate) static CUSPARSE_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cusparse_sys",
+    log_target: Some("gpu_ffi::cusparse_sys"),
     title: "cuSPARSE",
     variable: "GPU_FFI_CUSPARSE_LIBRARY",
     entry_point: "cusparseCreate",
@@ -490,7 +490,7 @@ pub(super) static CUSPARSE: Description = Description {
 
 pub(crate) static CUTENSOR_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::cutensor_sys",
+    log_target: Some("gpu_ffi::cutensor_sys"),
     title: "cuTENSOR",
     variable: "GPU_FFI_CUTENSOR_LIBRARY",
     entry_point: "cutensorCreate",
@@ -529,7 +529,7 @@ pub(super) static CUTENSOR: Description = Description {
 
 pub(crate) static NCCL_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::nccl_sys",
+    log_target: Some("gpu_ffi::nccl_sys"),
     title: "NCCL",
     variable: "GPU_FFI_NCCL_LIBRARY",
     entry_point: "ncclGetUniqueId",
@@ -561,7 +561,7 @@ pub(super) static NCCL: Description = Description {
 
 pub(crate) static NVJITLINK_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::nvjitlink_sys",
+    log_target: Some("gpu_ffi::nvjitlink_sys"),
     title: "nvJitLink",
     variable: "GPU_FFI_NVJITLINK_LIBRARY",
     entry_point: "nvJitLinkCreate",
@@ -595,7 +595,7 @@ pub(super) static NVJITLINK: Description = Description {
 
 pub(crate) static NVRTC_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::nvrtc_sys",
+    log_target: Some("gpu_ffi::nvrtc_sys"),
     title: "NVRTC",
     variable: "GPU_FFI_NVRTC_LIBRARY",
     entry_point: "nvrtcCreateProgram",
@@ -632,7 +632,7 @@ pub(super) static NVRTC: Description = Description {
 
 pub(crate) static NVVM_LOADER: Loader = Loader::new(&Api {
     #[cfg(feature = "log")]
-    module: "gpu_ffi::nvvm_sys",
+    log_target: Some("gpu_ffi::nvvm_sys"),
     title: "libNVVM",
     variable: "GPU_FFI_NVVM_LIBRARY",
     entry_point: "nvvmCreateProgram",

@@ -1,12 +1,10 @@
-/* The two functions by which the search knows a Python, for Windows under Wine, which has no real one. */
+/* The functions by which the search knows a Python, and one that it must not call. */
 #include "mock.h"
 
-/* The first answers are cut short, as they are while another thread writes the text. */
-EXPORT const char *Py_GetVersion(void)
-{
-    static int calls;
-    return ++calls < 3 ? "3.1" : "3.12.1 (mock)";
-}
+EXPORT int Py_IsInitialized(void) { return 1; }
+
+/* The real one races with Python's own threads. */
+EXPORT const char *Py_GetVersion(void) { abort(); }
 
 EXPORT const wchar_t *Py_GetProgramFullPath(void)
 {

@@ -92,6 +92,14 @@ pub fn answer_of_own_process<Test: FnOnce(&Machine)>(setup: impl FnOnce(&mut Mac
     let leads_to_no_cuda = |folder: &PathBuf| !has_python(folder) && !folder.join("nvcc").exists();
     let path = env::var_os("PATH").unwrap_or_default();
     command.env("PATH", env::join_paths(env::split_paths(&path).filter(leads_to_no_cuda)).unwrap());
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        let auditor = mocks_folder().join("hide_system.mock");
+        // The emulator's own loader could not use it.
+        match runner.is_empty() {
+            true => command.env("LD_AUDIT", auditor),
+            false => command.env("QEMU_SET_ENV", format!("LD_AUDIT={}", auditor.display())),
+        };
+    }
     let output = command.envs(machine.variables.clone()).env(CASE, &case).output().unwrap();
     let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     assert!(output.status.success() && stdout.contains(&format!("ran {case}")), "{case}:\n{stdout}{stderr}");
@@ -160,6 +168,16 @@ impl Machine {
     pub fn install_cut_off(&self, name: &str, to: &str) {
         self.install(name, to);
         fs::File::options().write(true).open(self.path(to)).unwrap().set_len(5000).unwrap();
+    }
+
+    /// Installs a mock whose last segment ends after the file does, though its table of sections is whole.
+    pub fn install_without_its_end(&self, name: &str, to: &str) {
+        self.install(name, to);
+        let mut bytes = fs::read(self.path(to)).unwrap();
+        // The table of segments follows the header, and this is the first one's size in the file.
+        let too_long = bytes.len() as u64 + 8192;
+        bytes[64 + 32..64 + 40].copy_from_slice(&too_long.to_le_bytes());
+        self.write(to, &bytes);
     }
 
     /// Installs a mock whose header says that it is for 64-bit PowerPC.

@@ -12,8 +12,12 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
     ("compiler", "other.c", "libnvidia-ptxjitcompiler.so.1", 0),
     ("builtins12", "other.c", "libnvrtc-builtins.so.12.0", 0),
     ("builtins13", "other.c", "libnvrtc-builtins.so.13.0", 0),
-    ("python", "python.c", "libpython3.so", 0),
+    ("python", "python.c", "libpython3.12.so.1.0", 0),
     ("opencl", "opencl.c", "libOpenCL.so.1", 0),
+    ("oclgrind", "opencl.c", "libOpenCL.so", 0),
+    ("pixel", "pixel.c", "libOpenCL-pixel.so", 0),
+    ("quota", "quota.c", "libquota.so", 0),
+    ("hide_system", "hide_system.c", "libhide_system.so", 0),
     ("cublaslt11", "toolkit.c", "libcublasLt.so.11", 11),
     ("cublaslt12", "toolkit.c", "libcublasLt.so.12", 12),
     ("cublaslt13", "toolkit.c", "libcublasLt.so.13", 13),
@@ -57,7 +61,11 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
     ("graph12", "cudnn_graph.c", "libcudnn_graph.so.9", 12),
     ("graph13", "cudnn_graph.c", "libcudnn_graph.so.9", 13),
     ("ops", "cudnn_ops.c", "libcudnn_ops.so.9", 0),
+    ("tegra", "tegra.c", "libcuda.so.1", 0),
 ];
+
+/// These leave a symbol undefined, or are for glibc's loader.
+const ONLY_ELF: [&str; 6] = ["incomplete", "lazy_profiler", "cusparse_linked", "quota", "hide_system", "tegra"];
 
 /// The target that this program was built for.
 pub fn own_target() -> String {
@@ -77,8 +85,7 @@ pub fn build(target: &str, out: &Path) {
     let compiler =
         cc::Build::new().host(host).target(target).opt_level(0).debug(false).cargo_metadata(false).get_compiler();
     let elf = !target.contains("windows") && !target.contains("apple");
-    // Only ELF lets a library leave a symbol undefined.
-    let can_be_linked = |name| elf || !["incomplete", "lazy_profiler", "cusparse_linked"].contains(&name);
+    let can_be_linked = |name| elf || !ONLY_ELF.contains(&name);
     for &(name, source, soname, major) in MOCKS.iter().filter(|mock| can_be_linked(mock.0)) {
         // Test processes may build at once, so each writes its own file and renames it.
         let built = out.join(format!("{name}-{}.tmp", std::process::id()));
@@ -94,6 +101,9 @@ pub fn build(target: &str, out: &Path) {
         }
         if elf {
             command.arg(format!("-Wl,-soname,{soname}")).arg("-ldl");
+        }
+        if name == "tegra" {
+            command.arg(out.join("graph12.mock"));
         }
         assert!(command.status().expect("the mocks need a C compiler").success(), "cannot compile {source}");
         std::fs::rename(built, out.join(format!("{name}.mock"))).unwrap();

@@ -15,6 +15,8 @@ const DAMAGES: &[(Damage, &str)] = &[
     (|machine, at| machine.install_for_another_processor("cublaslt12", at), "another processor"),
     #[cfg(unix)]
     (|machine, at| machine.install_cut_off("cublaslt12", at), "cut off"),
+    #[cfg(unix)]
+    (|machine, at| machine.install_without_its_end("cublaslt12", at), "cut off"),
 ];
 
 #[test]
@@ -47,5 +49,25 @@ fn the_driver_too_is_found_behind_a_fifo_or_a_file_for_another_processor() {
                 gpu_ffi::cuda_sys::load().unwrap();
             },
         );
+    }
+}
+
+#[test]
+#[cfg(all(unix, feature = "cudnn", feature = "nvrtc"))]
+fn a_copy_with_a_part_that_was_cut_off_is_passed_over_whole() {
+    use super::files::{folder_of, install_all, name, CUDNN};
+    type Load = fn() -> Result<&'static gpu_ffi::Library, gpu_ffi::LoadError>;
+    let cases: [(Load, &[&str], &str); 2] =
+        [(gpu_ffi::cudnn_sys::load, CUDNN, "ops"), (gpu_ffi::nvrtc_sys::load, &["nvrtc", "builtins"], "builtins")];
+    for (load, files, part) in cases {
+        let setup = |machine: &mut Machine| {
+            install_all(machine, "first", files, 12);
+            machine.install_cut_off("other", &format!("first/{}", name(part, 12)));
+        };
+        in_own_process(setup, |machine| {
+            assert!(load().unwrap_err().to_string().contains("cut off") && machine.log().is_empty(), "{:?}", load());
+            install_all(machine, "system", files, 12);
+            assert_eq!(folder_of(load()), machine.path("system"));
+        });
     }
 }

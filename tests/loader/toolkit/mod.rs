@@ -40,6 +40,8 @@ mod random;
 mod sites;
 #[cfg(feature = "cusolver")]
 mod solvers;
+#[cfg(target_os = "linux")]
+mod strangers;
 #[cfg(all(
     feature = "log",
     feature = "opencl",

@@ -140,3 +140,19 @@ fn a_relative_home_of_a_venv_does_not_lead_to_the_working_folder() {
         assert_eq!(found_under(machine.path("é venv/bin/python"), &plugin()), machine.path(&file("first", 13)));
     });
 }
+
+#[test]
+#[ignore = "needs the example plugin"]
+fn a_runpath_that_the_loader_drops_during_a_load_is_harmless() {
+    let setup = |machine: &mut Machine| machine.install("driver", "first/libcuda.so.1");
+    in_own_process(setup, |machine| {
+        machine.write("main.c", include_bytes!("../../real/fixtures/shrinking_list.c"));
+        let runpath = "-Wl,--enable-new-dtags,-rpath,/absent/one:/absent/two:/absent/three";
+        output(Command::new("cc").current_dir(machine.path("")).args(["main.c", "-rdynamic", runpath, "-ldl"]));
+        // With the C library on this path, no search has come to the RUNPATH yet.
+        let libc = PathBuf::from(output(Command::new("cc").arg("-print-file-name=libc.so.6")));
+        let path = std::env::join_paths([&machine.path("first"), libc.parent().unwrap()]).unwrap();
+        let found = output(Command::new(machine.path("a.out")).arg(plugin()).env("LD_LIBRARY_PATH", path));
+        assert_eq!(PathBuf::from(found), machine.path("first/libcuda.so.1"));
+    });
+}

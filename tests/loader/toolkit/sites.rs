@@ -2,6 +2,8 @@
 
 use super::files::*;
 use harness::{by_system, in_own_process, Machine};
+#[cfg(unix)]
+use libloading::os::unix::{RTLD_GLOBAL, RTLD_NOW};
 
 #[test]
 fn the_folders_that_a_pth_file_adds_are_searched_however_it_was_saved() {
@@ -75,18 +77,27 @@ fn a_text_file_that_is_far_too_large_is_passed_over_with_the_reason() {
     });
 }
 
-/// Up to 3.11, `Py_GetVersion` writes its buffer again at each call, and the mock's first answers are such halves.
+/// The mock ends the process at a call of `Py_GetVersion`, which races with Python's own threads.
 #[test]
-#[cfg(windows)]
-fn a_version_that_another_thread_has_half_written_is_asked_for_again() {
+fn a_pythons_version_comes_from_the_name_of_its_library() {
+    let (library, user) = (
+        by_system("libpython3.12.so.1.0", "python312.dll"),
+        by_system("home/.local/lib/python3.#", "home/Python/Python3#"),
+    );
+    let wheel_of = |minor| format!("{}/site-packages/nvidia/cublas/{LIB}", user.replace('#', minor));
     let setup = |machine: &mut Machine| {
-        machine.install("python", "python/python312.dll");
-        machine.set("MOCK_PYTHON", machine.path("python/python.exe"));
-        install(machine, &format!("home/Python/Python312/site-packages/nvidia/cublas/{LIB}"), 12);
+        machine.install("python", &format!("python/{library}"));
+        machine.set("MOCK_PYTHON", machine.path(by_system("python/bin/python", "python/python.exe")));
+        ["12", "13"].into_iter().for_each(|minor| install(machine, &wheel_of(minor), 12));
     };
     in_own_process(setup, |machine| {
         std::env::set_var("APPDATA", machine.path("home"));
-        open_as_other_code(machine.path("python/python312.dll"));
-        assert_eq!(gpu_ffi::cublaslt_sys::load().unwrap().found_by(), "this Python's packages");
+        let library = machine.path(&format!("python/{library}"));
+        #[cfg(unix)]
+        // SAFETY: it is the mock.
+        let _python = unsafe { libloading::os::unix::Library::open(Some(library), RTLD_NOW | RTLD_GLOBAL) }.unwrap();
+        #[cfg(windows)]
+        open_as_other_code(library);
+        assert_loads(machine, &wheel_of("12"), 12, "this Python's packages");
     });
 }

@@ -153,6 +153,11 @@ const OF_ONE: &[(&str, OfOne)] = &[
         choose(machine, "GPU_FFI_CUPTI_LIBRARY", "cupti13.2");
         load("cupti")
     }),
+    ("Another driver than WSL's", |machine| {
+        machine.install("driver", "root/usr/lib/wsl/lib/libcuda.so.1");
+        machine.install("stub", "first/libcuda.so.1");
+        load("cuda")
+    }),
     ("A second driver, which is the toolkit's stub", |machine| {
         machine.install("driver", "first/libcuda.so.1");
         open_as_other_code(machine.path("first/libcuda.so.1"));

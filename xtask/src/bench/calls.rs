@@ -56,6 +56,8 @@ impl<'a> Bench<'a> {
                 .args(["--profile", profile, "--features", features])
                 .run()?;
         }
+        let stripped = sh.create_dir(target.join("stripped"))?;
+        cmd!(sh, "strip -o {stripped}/repeat {target}/logging/repeat").run()?;
         Ok(Self { sh, target, libraries })
     }
 
@@ -98,7 +100,12 @@ impl<'a> Bench<'a> {
             alternate(21, ["our-cuda", "cudarc"], |subject| self.time("debug", subject, 4_000_000, 1))?;
         let [shared, shared_pointer] =
             alternate(41, ["our-cuda", "pointer"], |subject| self.time("release", subject, 80_000_000, 8))?;
+        let traced =
+            |profile| alternate(21, ["traced", "logged-by-hand"], |subject| self.time(profile, subject, 400_000, 1));
+        let ([traced, by_hand], [stripped, stripped_by_hand]) = (traced("logging")?, traced("stripped")?);
         Ok(vec![
+            timed("A traced call", traced, "the same record by hand", by_hand).ratio(None),
+            timed("A traced call, stripped", stripped, "the same record by hand", stripped_by_hand).ratio(None),
             timed("A CUDA call", cuda, "pointer", pointer).ratio(None),
             timed("A CUDA call", cuda, "cudarc", cudarc).ratio(None),
             timed("An OpenCL call", opencl, "pointer", pointer).ratio(None),

@@ -33,6 +33,23 @@ fn time(calls: u64, threads: u64, succeeds: impl Fn() -> bool + Copy + Send) -> 
     start.elapsed().as_secs_f64() * 1e9 / calls as f64
 }
 
+/// Formats each record, and drops the text.
+#[cfg(feature = "log")]
+struct Formatter;
+
+#[cfg(feature = "log")]
+impl log::Log for Formatter {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        black_box(record.args().to_string());
+    }
+
+    fn flush(&self) {}
+}
+
 fn main() {
     let arguments: Vec<_> = std::env::args().collect();
     let [calls, threads] = [2, 3].map(|at| arguments[at].parse().expect("usage: repeat SUBJECT CALLS THREADS"));
@@ -48,6 +65,21 @@ fn main() {
                 time(calls, threads, move || pointer(null_mut(), null_mut()).0 == 0)
             }
             "our-cuda" => time(calls, threads, || cuda_sys::cuCtxGetCurrent(null_mut()).0 == 0),
+            #[cfg(feature = "log")]
+            subject @ ("traced" | "logged-by-hand") => {
+                log::set_logger(&Formatter).unwrap();
+                log::set_max_level(log::LevelFilter::Trace);
+                let pointer: cuda_sys::PFN_cuCtxGetCurrent = calls::raw(c"libcuda.so.1", c"cuCtxGetCurrent");
+                let by_hand = move || {
+                    let (context, status) = (null_mut::<()>(), pointer(null_mut()));
+                    log::trace!("cuCtxGetCurrent(pctx: {context:?}) -> {status:?}");
+                    status.0 == 0
+                };
+                match subject {
+                    "traced" => time(calls, threads, || cuda_sys::cuCtxGetCurrent(null_mut()).0 == 0),
+                    _ => time(calls, threads, by_hand),
+                }
+            }
             "our-cudart" => time(calls, threads, || cudart_sys::v13::cudaChooseDevice(null_mut(), null_mut()).0 == 0),
             "our-cufft" => time(calls, threads, || cufft_sys::cufftGetVersion(null_mut()).0 == 0),
             "our-nvtx" => time(calls, threads, || {

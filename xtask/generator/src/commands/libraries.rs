@@ -67,6 +67,12 @@ pub fn opencl(inputs: &Inputs, sh: &Shell) -> Result<()> {
     let trace = example.env("RUST_LOG", "gpu_ffi=trace").read_stderr()?;
     let (search, call) = (trace.find("found by"), trace.find("clEnqueueNDRangeKernel(command_queue: 0x"));
     ensure!(search.is_some() && search < call, "the example's trace lacks the search, or a call after it:\n{trace}");
+
+    // The command of docs/testing.md.
+    for (option, is_reported) in [("-DCORRECT", false), ("-DOVERRUN", true)] {
+        let said = cmd!(sh, "oclgrind target/debug/examples/opencl_double {option}").read_stderr()?;
+        ensure!(said.contains("Invalid write of size 4") == is_reported, "with {option}, Oclgrind said:\n{said}");
+    }
     Ok(())
 }
 

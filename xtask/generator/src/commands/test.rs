@@ -98,8 +98,8 @@ fn without_libraries(inputs: &Inputs, sh: &Shell, not_run: &mut NotRun) -> Resul
         run_named(tests().arg("--test=loader"), &["python::"])?;
     }
     match inputs.is_chosen("cuda") {
-        true if cfg!(target_os = "linux") && is_root(sh) => run_named(tests().arg("--test=loader"), &["set_user_id"])?,
-        true => not_run.add("the set-user-ID test, which needs root on Linux"),
+        true if cfg!(target_os = "linux") && is_root(sh) => run_named(tests().arg("--test=loader"), &["as_root"])?,
+        true => not_run.add("the tests of other users' files and of set-user-ID, which need root on Linux"),
         false => {}
     }
     Ok(())

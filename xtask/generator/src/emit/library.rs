@@ -39,7 +39,7 @@ pub fn of_module(api: &Bindings) -> String {
         format!("no_symbol = {},", value(&library.no_symbol)),
         format!("answers = [{}],", joined(absent::used(api))),
     ];
-    text += &block("absent!", answers);
+    text += &block("when_absent!", answers);
     if let Some((success, code)) =
         absent::success(api).zip(api.status_code()).filter(|_| api.imported_from(status).is_none())
     {
@@ -53,8 +53,10 @@ pub fn of_module(api: &Bindings) -> String {
 }
 
 fn loader(name: &str, rules: &Rules, library: &LibraryRules, finder: String) -> String {
+    // Loggers call a library that is optional, so it reports nothing.
+    let log_target = (!library.optional).then(|| format!("gpu_ffi::{}", rules.module));
     let fields = [
-        format!("#[cfg(feature = \"log\")]\nmodule: \"gpu_ffi::{}\",", rules.module),
+        format!("#[cfg(feature = \"log\")]\nlog_target: {log_target:?},"),
         format!("title: {:?},", library.name),
         format!("variable: {:?},", rules.variable("LIBRARY")),
         format!("entry_point: {:?},", library.entry_point),

@@ -1,4 +1,4 @@
-//! A target that has no CUDA toolkit.
+//! A target whose loader is not asked.
 
 use super::Loaded;
 use crate::loader::system::Handle;
@@ -12,12 +12,10 @@ pub(crate) fn open_loaded(_: &Path) -> Result<Handle, String> {
     Err("this system does not tell what is loaded".into())
 }
 
-#[cfg(feature = "search")]
 pub(crate) fn own_binary() -> super::OwnBinary {
     super::OwnBinary::default()
 }
 
-#[cfg(feature = "search")]
 pub(crate) fn python() -> Option<Handle> {
     None
 }

@@ -9,7 +9,6 @@ use std::path::Path;
 extern "system" {
     fn GetCurrentProcess() -> isize;
     fn K32EnumProcessModules(process: isize, modules: *mut isize, bytes: u32, needed: *mut u32) -> i32;
-    #[cfg(feature = "search")]
     fn GetModuleHandleExW(flags: u32, address: *const u16, module: *mut isize) -> i32;
 }
 
@@ -36,7 +35,6 @@ pub(crate) fn open_loaded(path: &Path) -> Result<Handle, String> {
     Library::open_already_loaded(path).map(Handle::of).map_err(|error| error.to_string())
 }
 
-#[cfg(feature = "search")]
 pub(crate) fn own_binary() -> super::OwnBinary {
     const FROM_AN_ADDRESS_AND_UNCOUNTED: u32 = 4 | 2;
     let mut module = 0;
@@ -46,7 +44,6 @@ pub(crate) fn own_binary() -> super::OwnBinary {
 }
 
 /// Where Python's C API is, if the program has one: in a DLL that is named for its version.
-#[cfg(feature = "search")]
 pub(crate) fn python() -> Option<Handle> {
     (6..40)
         .flat_map(|minor| [format!("python3{minor}.dll"), format!("python3{minor}t.dll")])

@@ -1,5 +1,8 @@
 //! What the system's loader knows of this process.
 
+// Only the toolkit's search uses all of this.
+#![cfg_attr(not(feature = "search"), allow(dead_code))]
+
 #[cfg_attr(all(target_os = "linux", target_pointer_width = "64"), path = "linux.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(not(any(windows, all(target_os = "linux", target_pointer_width = "64"))), path = "other.rs")]
@@ -7,7 +10,7 @@ mod ours;
 
 pub(crate) use ours::*;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A library that the process has loaded, whoever opened it.
 pub(crate) struct Loaded {
@@ -21,7 +24,6 @@ pub(crate) struct Loaded {
 
 /// The file that this crate's code is in, such as an extension module, and the folders that a linker built into
 /// that file and into the program.
-#[cfg(feature = "search")]
 #[derive(Default)]
 pub(crate) struct OwnBinary {
     pub(crate) path: PathBuf,
@@ -29,4 +31,10 @@ pub(crate) struct OwnBinary {
     pub(crate) rpath: Vec<PathBuf>,
     /// Those that come after it.
     pub(crate) runpath: Vec<PathBuf>,
+}
+
+/// An entry of a list of folders, in which `$ORIGIN` stands for the folder of `file`.
+pub(crate) fn with_origin(entry: &Path, file: &Path) -> PathBuf {
+    let rest = entry.strip_prefix("$ORIGIN").or(entry.strip_prefix("${ORIGIN}"));
+    rest.map_or_else(|_| entry.into(), |rest| file.with_file_name(rest))
 }

@@ -1,0 +1,47 @@
+//! Who owns a file on Windows.
+
+use core::ffi::c_void;
+use core::ptr::null_mut;
+use std::os::windows::ffi::OsStrExt;
+use std::path::Path;
+
+#[link(name = "advapi32")]
+extern "system" {
+    fn GetFileSecurityW(file: *const u16, wanted: u32, descriptor: *mut u32, bytes: u32, needed: *mut u32) -> i32;
+    fn GetSecurityDescriptorOwner(descriptor: *const u32, owner: *mut *const u32, defaulted: *mut i32) -> i32;
+    fn GetLengthSid(sid: *const u32) -> u32;
+    fn IsWellKnownSid(sid: *const u32, kind: u32) -> i32;
+    fn CheckTokenMembership(token: *mut c_void, sid: *const u32, is_member: *mut i32) -> i32;
+}
+
+/// A valid security identifier, which is a whole number of words.
+#[derive(PartialEq)]
+pub(crate) struct Owner(Vec<u32>);
+
+impl Owner {
+    /// A file system that records no owners has none.
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        const OWNER_SECURITY_INFORMATION: u32 = 1;
+        let name: Vec<u16> = path.as_os_str().encode_wide().chain([0]).collect();
+        // A descriptor with only an owner has at most 88 bytes.
+        let (mut descriptor, mut sid) = ([0_u32; 64], core::ptr::null());
+        // SAFETY: the name ends in a NUL, the buffer has the size given, and the identifier points into the buffer.
+        unsafe {
+            let is_known =
+                GetFileSecurityW(name.as_ptr(), OWNER_SECURITY_INFORMATION, descriptor.as_mut_ptr(), 256, &mut 0) != 0
+                    && GetSecurityDescriptorOwner(descriptor.as_ptr(), &mut sid, &mut 0) != 0
+                    && !sid.is_null();
+            is_known.then(|| Self(core::slice::from_raw_parts(sid, GetLengthSid(sid) as usize / 4).to_vec()))
+        }
+    }
+
+    pub(crate) fn is_this_user_or_the_system(&self) -> bool {
+        const LOCAL_SYSTEM_AND_ADMINISTRATORS: [u32; 2] = [22, 26];
+        let (sid, mut is_this_user) = (self.0.as_ptr(), 0);
+        // SAFETY: the identifier is valid, and a null token stands for this thread's.
+        unsafe {
+            CheckTokenMembership(null_mut(), sid, &mut is_this_user);
+            is_this_user != 0 || LOCAL_SYSTEM_AND_ADMINISTRATORS.iter().any(|&kind| IsWellKnownSid(sid, kind) != 0)
+        }
+    }
+}
