@@ -49,6 +49,7 @@ pub mod toolkit;
 #[cfg(feature = "log")]
 mod trace;
 mod version;
+mod which_cuda;
 
 // `cargo xtask regen` writes this list of APIs.
 #[cfg(feature = "opencl")]

@@ -35,6 +35,7 @@ pub(crate) enum Step {
 
 impl Step {
     pub(crate) const SYSTEM_LOADER: Self = Self::Named("the system's loader");
+    pub(crate) const LOAD_FROM: Self = Self::Named("load_from");
     #[cfg(any(feature = "opencl", feature = "search"))]
     pub(crate) const ALREADY_LOADED: Self = Self::Named("what the process has loaded");
 
@@ -66,11 +67,19 @@ pub(crate) enum FailureKind {
     Hidden,
     /// The file is there.
     Unusable,
+    /// The file is sound, and is not what this process can use.
+    #[cfg_attr(not(feature = "search"), allow(dead_code))]
+    Unwanted,
 }
 
 impl Failure {
     pub(crate) fn missing(reason: impl Into<String>) -> Self {
         Self { reason: reason.into(), kind: FailureKind::Missing }
+    }
+
+    #[cfg(feature = "search")]
+    pub(crate) fn unwanted(reason: String) -> Self {
+        Self { reason, kind: FailureKind::Unwanted }
     }
 
     pub(crate) fn unusable(reason: impl Into<String>) -> Self {

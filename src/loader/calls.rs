@@ -36,7 +36,7 @@ impl Loader {
         let failed = || Cause::Chosen(format!("{} could not be loaded from the file given.", self.api.title));
         self.load_as_told(&mut |search| {
             self.can_open_files()?;
-            self.open_file(search, path, Step::Named("load_from")).ok_or_else(failed)
+            self.open_file(search, path, Step::LOAD_FROM).ok_or_else(|| search.cause.take().unwrap_or_else(failed))
         })
     }
 
@@ -109,9 +109,9 @@ impl Loader {
         if !(library.can_be_called)() {
             return Err(Absent::Library);
         }
-        let has_this_shape = match slot.majors() {
-            // A library that cannot tell its major yet is asked again at the next call.
-            Some(majors) => majors.contains(&library.cuda_major().ok_or(Absent::Symbol)?),
+        let has_this_shape = match slot.series() {
+            // A library that cannot tell its series yet is asked again at the next call.
+            Some(series) => series.contains(&library.series().ok_or(Absent::Symbol)?),
             None => true,
         };
         let found = has_this_shape.then(|| library.symbol(name)).flatten();

@@ -46,6 +46,12 @@ impl LoadError {
         self.attempts.iter().filter(move |attempt| attempt.failure.kind == kind)
     }
 
+    fn that_were_there(&self) -> impl Iterator<Item = &Attempt> {
+        self.attempts
+            .iter()
+            .filter(|attempt| matches!(attempt.failure.kind, FailureKind::Unusable | FailureKind::Unwanted))
+    }
+
     fn write_not_found(&self, advice: &str, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { title, variable, .. } = self;
         if system::is_privileged() {
@@ -61,7 +67,7 @@ impl LoadError {
             write!(f, "Correct {}", ignored.name)?;
         } else if let Some(attempt) = self.failed(FailureKind::Hidden).find(is_of_a_variable) {
             write!(f, "Make the folders of {} readable", attempt.step.name())?;
-        } else if self.failed(FailureKind::Unusable).next().is_some() {
+        } else if self.that_were_there().next().is_some() {
             write!(f, "Repair or replace what failed below")?;
         } else {
             write!(f, "{advice}")?;
@@ -89,11 +95,15 @@ impl LoadError {
     }
 }
 
-fn write_failure(attempt: &Attempt, f: &mut Formatter<'_>) -> fmt::Result {
+/// The path and the reason. The system's reason often starts with the path.
+pub(super) fn with_its_reason(attempt: &Attempt) -> String {
     let path = attempt.path.to_string_lossy();
-    // The system's reason often starts with the path.
     let short = attempt.reason().strip_prefix(&*path).and_then(|rest| rest.strip_prefix(": "));
-    write!(f, "\n  {path}: {}", short.unwrap_or(attempt.reason()))?;
+    format!("{path}: {}", short.unwrap_or(attempt.reason()))
+}
+
+fn write_failure(attempt: &Attempt, f: &mut Formatter<'_>) -> fmt::Result {
+    write!(f, "\n  {}", with_its_reason(attempt))?;
     match typing_mistake(&attempt.path) {
         Some(mistake) => write!(f, " (the path {mistake})"),
         None if attempt.path.is_absolute() && attempt.path.is_dir() => f.write_str(" (name a file, not a folder)"),
@@ -111,7 +121,7 @@ impl fmt::Display for LoadError {
         if matches!(self.cause, Cause::Chosen(_)) {
             return self.attempts.iter().try_for_each(|attempt| write_failure(attempt, f));
         }
-        self.failed(FailureKind::Unusable).try_for_each(|attempt| write_failure(attempt, f))?;
+        self.that_were_there().try_for_each(|attempt| write_failure(attempt, f))?;
         self.write_group(FailureKind::Hidden, f)?;
         self.write_group(FailureKind::Missing, f)
     }

@@ -5,14 +5,22 @@ use super::system::{Address, Handle};
 use crate::Version;
 use core::ffi::c_void;
 use core::fmt;
+use once_cell::race::OnceBox;
 use std::path::{Path, PathBuf};
 
 pub(crate) type Resolver = Box<dyn Fn(&str) -> *const c_void + Send + Sync>;
 
-/// How to learn which CUDA a library is for. It is asked only when someone wants to know.
-pub(crate) trait TellsCuda: Sync {
-    fn major_of(&self, library: &Library) -> Option<u32>;
+/// How to learn which series and release of its API a library is. It is asked only when someone wants to know.
+pub(crate) trait Lineage: Send + Sync {
+    /// An export may have another shape in each series.
+    fn series_of(&self, library: &Library) -> Option<u32>;
     fn release_of(&self, library: &Library) -> Option<Version>;
+}
+
+/// All warnings so far. A library that is shared can only be added to, so each new one starts a longer list.
+struct Warnings {
+    all: Vec<String>,
+    longer: OnceBox<Warnings>,
 }
 
 /// A loaded library. It is never closed or replaced.
@@ -31,13 +39,13 @@ pub struct Library {
     pub(crate) can_be_called: fn() -> bool,
     /// An export that every version of the library has.
     entry_point: &'static str,
-    step: Step,
+    pub(crate) step: Step,
     /// `None` where the system's loader chose the file.
     pub(crate) path: Option<PathBuf>,
-    /// Its CUDA major, if the search has learned that.
-    pub(crate) major: Option<u32>,
-    pub(crate) cuda: Option<&'static dyn TellsCuda>,
+    pub(crate) lineage: Option<Box<dyn Lineage>>,
+    /// Those from loading it.
     pub(crate) warnings: Vec<String>,
+    later_warnings: OnceBox<Warnings>,
 }
 
 impl Library {
@@ -54,20 +62,31 @@ impl Library {
     /// Each reason why this library may fail later or may not be the one you meant, with what to do about it.
     /// Most libraries have none.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        self.later().last().map_or(&self.warnings, |later| &later.all)
     }
 
-    /// The CUDA major that this copy is for, such as 12, if anything tells it.
-    pub fn cuda_major(&self) -> Option<u32> {
-        self.major.or_else(|| self.cuda?.major_of(self))
+    fn later(&self) -> impl Iterator<Item = &Warnings> {
+        core::iter::successors(self.later_warnings.get(), |warnings| warnings.longer.get())
     }
 
-    /// The CUDA release that this copy came with, such as 12.9, if anything tells it.
-    ///
-    /// For the driver it is the newest that it can run. cuDNN, cuTENSOR and NCCL belong to no one release.
-    /// Each call may read the files of the copy's installation.
-    pub fn cuda_release(&self) -> Option<Version> {
-        self.cuda?.release_of(self)
+    /// Adds a warning to a library that is in use, unless it has that one.
+    #[cfg(feature = "search")]
+    pub(crate) fn warn(&self, text: String) {
+        loop {
+            let (all, end) =
+                self.later().last().map_or((&self.warnings, &self.later_warnings), |last| (&last.all, &last.longer));
+            let longer = || {
+                Box::new(Warnings { all: [&all[..], core::slice::from_ref(&text)].concat(), longer: OnceBox::new() })
+            };
+            // If another thread came first, its list is the end now.
+            if all.contains(&text) || end.set(longer()).is_ok() {
+                return;
+            }
+        }
+    }
+
+    pub(crate) fn series(&self) -> Option<u32> {
+        self.lineage.as_ref()?.series_of(self)
     }
 
     /// One that has no exports yet.
@@ -82,8 +101,8 @@ impl Library {
             entry_point,
             step,
             path: None,
-            major: None,
-            cuda: None,
+            lineage: None,
+            later_warnings: OnceBox::new(),
             warnings: Vec::new(),
         }
     }
@@ -113,7 +132,7 @@ impl fmt::Debug for Library {
         f.debug_struct("Library")
             .field("path", &self.path())
             .field("found_by", &self.found_by())
-            .field("warnings", &self.warnings)
+            .field("warnings", &self.warnings())
             .finish()
     }
 }

@@ -91,15 +91,20 @@ impl Machine {
     }
 
     /// Only the first reason for each name counts.
-    fn remember(&self, ignored: Ignored) {
+    pub(crate) fn remember(&self, ignored: Ignored) {
         let mut all = self.ignored.borrow_mut();
         if !all.iter().any(|earlier| earlier.name == ignored.name) {
             all.push(ignored);
         }
     }
 
-    pub(super) fn into_ignored(self) -> Vec<Ignored> {
-        self.ignored.into_inner()
+    #[cfg(feature = "search")]
+    pub(crate) fn count_ignored(&self) -> usize {
+        self.ignored.borrow().len()
+    }
+
+    pub(crate) fn take_ignored(&self) -> Vec<Ignored> {
+        self.ignored.take()
     }
 }
 

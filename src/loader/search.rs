@@ -1,6 +1,7 @@
 //! One try at loading a library, with the files that have failed so far.
 
 use super::attempt::{Attempt, Failure, FailureKind, Step};
+use super::error::Cause;
 use super::file::{self, is_bare_name};
 use super::library::Library;
 use super::machine::Machine;
@@ -14,6 +15,8 @@ pub(crate) struct Search<'a> {
     /// A symbol that every version of the library has.
     pub(crate) entry_point: &'static str,
     pub(crate) attempts: Vec<Attempt>,
+    /// Why nothing was found, if the finder knows better than the attempts tell.
+    pub(crate) cause: Option<Cause>,
     failed: HashSet<OsString>,
 }
 
@@ -22,7 +25,7 @@ pub(crate) type Opener<'a> = &'a dyn Fn(&Path) -> Result<Library, Failure>;
 
 impl<'a> Search<'a> {
     pub(crate) fn new(machine: &'a Machine, entry_point: &'static str) -> Self {
-        Self { machine, entry_point, attempts: Vec::new(), failed: HashSet::new() }
+        Self { machine, entry_point, attempts: Vec::new(), cause: None, failed: HashSet::new() }
     }
 
     /// Runs `open`, and remembers its failure. A path that has failed already is not tried again.

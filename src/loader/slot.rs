@@ -15,8 +15,8 @@ pub(crate) struct Slot {
     pub(crate) address: AtomicPtr<c_void>,
     /// Whether the library has been asked, and lacks the export.
     pub(super) is_missing: AtomicBool,
-    /// The first and the last CUDA major whose library has the export in this slot's shape. With zeroes, any has.
-    majors: [u8; 2],
+    /// The first and the last series whose library has the export in this slot's shape. With zeroes, any has.
+    series: [u8; 2],
 }
 
 impl Slot {
@@ -24,13 +24,13 @@ impl Slot {
         Self::only_in(0..=0)
     }
 
-    pub(crate) const fn only_in(majors: RangeInclusive<u8>) -> Self {
-        let majors = [*majors.start(), *majors.end()];
-        Self { address: AtomicPtr::new(null_mut()), is_missing: AtomicBool::new(false), majors }
+    pub(crate) const fn only_in(series: RangeInclusive<u8>) -> Self {
+        let series = [*series.start(), *series.end()];
+        Self { address: AtomicPtr::new(null_mut()), is_missing: AtomicBool::new(false), series }
     }
 
-    pub(super) fn majors(&self) -> Option<RangeInclusive<u32>> {
-        let [first, last] = self.majors;
+    pub(super) fn series(&self) -> Option<RangeInclusive<u32>> {
+        let [first, last] = self.series;
         (last != 0).then_some(first.into()..=last.into())
     }
 

@@ -3,8 +3,8 @@
 //! Nothing here waits for another thread. A fork, a library's constructor or another thread's
 //! `dlopen` could leave a lock held for ever, so racing loads each open the file, and one wins.
 
-use super::attempt::{Failure, Step};
-use super::error::{Cause, LoadError};
+use super::attempt::{Failure, FailureKind, Step};
+use super::error::{with_its_reason, Cause, LoadError};
 use super::file::is_bare_name;
 use super::library::Library;
 use super::machine::Machine;
@@ -47,18 +47,18 @@ pub(crate) trait Finder: Sync {
 
     /// Runs once calls can reach it.
     fn announce(&self) {}
-
-    fn why_not_found(&self, api: &Api, search: &Search) -> Cause {
-        not_found(api, search, api.advice.into())
-    }
 }
 
-/// Why a search that has ended found nothing. `advice` is the start of a sentence.
-pub(crate) fn not_found(api: &Api, search: &Search, advice: String) -> Cause {
-    if search.attempts.is_empty() {
-        return Cause::Other(format!("{} does not exist for this system ({}).", api.title, std::env::consts::OS));
-    }
-    Cause::NotFound(advice)
+/// Why a search that has ended found nothing.
+pub(crate) fn not_found(api: &Api, search: &mut Search) -> Cause {
+    search.cause.take().unwrap_or_else(|| match search.attempts.is_empty() {
+        true => Cause::Other(format!("{} does not exist for this system ({}).", api.title, std::env::consts::OS)),
+        false => Cause::NotFound(api.advice.into()),
+    })
+}
+
+pub(crate) fn variable_failed(Api { variable, title, .. }: &Api) -> String {
+    format!("{variable} is set, and {title} could not be loaded from it. Correct it, or unset it to search.")
 }
 
 pub(crate) struct Loader {
@@ -88,9 +88,13 @@ impl Loader {
         api.finder.prepare();
         let mut search = Search::new(&machine, api.entry_point);
         let mut found = way(&mut search);
-        let (attempts, ignored) = (search.attempts, machine.into_ignored());
+        let (attempts, ignored) = (search.attempts, machine.take_ignored());
         if let Ok(library) = &mut found {
             api.finder.complete(library);
+            let damaged = attempts.iter().filter(|attempt| attempt.failure.kind == FailureKind::Unusable);
+            let sentence =
+                |attempt| format!("A copy was passed over. {}.", with_its_reason(attempt).trim_end_matches('.'));
+            library.warnings.extend(damaged.map(sentence));
             library
                 .warnings
                 .extend(ignored.iter().filter(|ignored| !ignored.is_minor).map(|ignored| format!("{ignored}.")));
@@ -102,16 +106,13 @@ impl Loader {
 
     /// The usual way: the file that the API's variable names, or else the search.
     pub(crate) fn find(&self, search: &mut Search) -> Result<Library, Cause> {
-        let Api { title, variable, finder, .. } = *self.api;
+        let Api { variable, finder, .. } = *self.api;
         self.can_open_files()?;
         let Some(path) = search.machine.variable(variable) else {
-            return finder.search(search).ok_or_else(|| finder.why_not_found(self.api, search));
+            return finder.search(search).ok_or_else(|| not_found(self.api, search));
         };
-        self.open_file(search, &path, Step::Variable(variable)).ok_or_else(|| {
-            Cause::Chosen(format!(
-                "{variable} is set, and {title} could not be loaded from it. Correct it, or unset it to search."
-            ))
-        })
+        self.open_file(search, &path, Step::Variable(variable))
+            .ok_or_else(|| search.cause.take().unwrap_or(Cause::Chosen(variable_failed(self.api))))
     }
 
     pub(crate) fn can_open_files(&self) -> Result<(), Cause> {

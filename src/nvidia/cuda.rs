@@ -1,17 +1,17 @@
 //! What is particular to the CUDA driver.
 
 use super::{number_from, release_of};
-use crate::loader::library::{Library, TellsCuda};
+use crate::loader::library::{Library, Lineage};
 use crate::Version;
 
 pub(super) fn complete(driver: &mut Library) {
-    driver.cuda = Some(&Driver);
+    driver.lineage = Some(Box::new(Driver));
 }
 
 struct Driver;
 
-impl TellsCuda for Driver {
-    fn major_of(&self, driver: &Library) -> Option<u32> {
+impl Lineage for Driver {
+    fn series_of(&self, driver: &Library) -> Option<u32> {
         Some(self.release_of(driver)?.major)
     }
 

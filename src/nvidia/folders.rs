@@ -4,31 +4,27 @@ use crate::loader::file::name_of;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-/// The entries whose names match a pattern, highest version first: 3.14, then 3.13, 3.13t and 3.9.
-/// A folder that cannot be read has none.
+/// The entries whose names match a pattern of ours. Text from a file or a folder's name is never one.
 pub(crate) fn entries(folder: &Path, pattern: &str) -> Vec<PathBuf> {
-    entries_among(&names_in(folder), folder, pattern)
+    entries_where(folder, &|name| matches(pattern, name))
+}
+
+/// The entries with such names, highest version first: 3.14, then 3.13, 3.13t and 3.9. A folder that cannot be read has none.
+pub(crate) fn entries_where(folder: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
+    entries_among(&names_in(folder), folder, is_wanted)
 }
 
 pub(crate) fn names_in(folder: &Path) -> Vec<String> {
-    let mut names = Vec::new();
-    let Ok(mut entries) = folder.read_dir() else { return names };
-    while let Some(Ok(entry)) = entries.next() {
-        if let Ok(name) = entry.file_name().into_string() {
-            names.push(name);
-        }
-    }
-    names
+    let entries = folder.read_dir().into_iter().flatten().map_while(Result::ok);
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
-/// The same as `entries`, for a folder that has been listed already.
-pub(crate) fn entries_among(names: &[String], folder: &Path, pattern: &str) -> Vec<PathBuf> {
-    let mut sorted = Vec::<(Reverse<[u32; 3]>, &str)>::new();
-    for name in names.iter().filter(|name| matches(pattern, name)) {
-        let entry = (Reverse(version_in(name)), name.as_str());
-        sorted.insert(sorted.partition_point(|other| *other < entry), entry);
-    }
-    sorted.iter().map(|(_, name)| folder.join(name)).collect()
+/// The same, for a folder that has been listed already.
+pub(crate) fn entries_among(names: &[String], folder: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
+    let mut wanted: Vec<_> =
+        names.iter().filter(|name| is_wanted(name)).map(|name| (Reverse(version_in(name)), name)).collect();
+    wanted.sort_unstable();
+    wanted.iter().map(|(_, name)| folder.join(name)).collect()
 }
 
 /// Whether a name fits a pattern, in which `*` stands for any text.

@@ -2,7 +2,7 @@
 
 use super::folders::version_in;
 use super::{number_from, release_of};
-use crate::loader::library::{Library, TellsCuda};
+use crate::loader::library::{Library, Lineage};
 use crate::loader::system::Address;
 use crate::Version;
 use core::ffi::{c_int, c_uint};
@@ -15,7 +15,7 @@ const LISTS_OF_PROCESSES: &[&str] = &[
 ];
 
 pub(super) fn complete(nvml: &mut Library) {
-    nvml.cuda = Some(&Nvml);
+    nvml.lineage = Some(Box::new(Nvml));
     // Exports tell those drivers on every system, and numbers differ between Linux and Windows.
     let has = |name| nvml.symbol(name).is_some();
     if has("nvmlDeviceGetConfComputeMemSizeInfo") && !has("nvmlDeviceGetRunningProcessDetailList") {
@@ -41,9 +41,9 @@ pub(crate) fn version_of(nvml: &Library) -> Option<[u32; 3]> {
 
 struct Nvml;
 
-impl TellsCuda for Nvml {
+impl Lineage for Nvml {
     /// CUDA's version may be that of a compat package, and so newer than NVML. NVML's own is the better answer.
-    fn major_of(&self, nvml: &Library) -> Option<u32> {
+    fn series_of(&self, nvml: &Library) -> Option<u32> {
         version_of(nvml).map(|[major, ..]| major).or_else(|| Some(self.release_of(nvml)?.major))
     }
 

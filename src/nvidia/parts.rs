@@ -127,18 +127,19 @@ fn report(warnings: &mut Vec<String>, is_vital: bool, problem: String) -> Result
 }
 
 /// The copy that the system would answer this file's name with, if the process has one.
-pub(crate) fn namesake_of(path: &Path) -> Option<Loaded> {
+fn namesake_of(path: &Path) -> Option<Loaded> {
     process::loaded_libraries().into_iter().find(|other| is_named(name_of(path), &other.name))
 }
 
 /// Fails if a library that asks for this file's name would get another release.
 pub(crate) fn is_what_its_name_gives(path: &Path) -> Result<(), String> {
-    match namesake_of(path).filter(|other| !is_same_release(path, &other.path)) {
-        Some(Loaded { name, path, .. }) => {
-            Err(format!("it needs the {name} of its own folder, and the process has loaded {}", path.display()))
-        }
-        None => Ok(()),
-    }
+    namesake_of(path)
+        .filter(|other| !is_same_release(path, &other.path))
+        .map_or(Ok(()), |other| Err(other_release(&other)))
+}
+
+pub(crate) fn other_release(Loaded { name, path, .. }: &Loaded) -> String {
+    format!("it needs the {name} of its own folder, and the process has loaded {}", path.display())
 }
 
 /// Opens a part, or the copy that the library will get in its place.

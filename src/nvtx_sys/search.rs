@@ -6,7 +6,7 @@ use crate::loader::error::Cause;
 use crate::loader::file::{self, is_bare_name};
 use crate::loader::machine::Machine;
 use crate::loader::search::Search;
-use crate::loader::state::{Api, Finder};
+use crate::loader::state::Finder;
 use crate::loader::system::{Address, Handle};
 use crate::Library;
 use core::ffi::{c_int, c_uint};
@@ -21,12 +21,17 @@ pub(super) struct OwnFinder;
 
 impl Finder for OwnFinder {
     fn search(&self, search: &mut Search) -> Option<Library> {
-        match search.machine.variable(VARIABLE) {
+        let found = match search.machine.variable(VARIABLE) {
             Some(path) if path.as_os_str() == NONE => None,
             Some(path) if is_bare_name(&path) => self.open(search, &path, Step::Variable(VARIABLE)),
-            Some(path) => self.open(search, &std::path::absolute(path).ok()?, Step::Variable(VARIABLE)),
+            Some(path) => self.open(search, &std::path::absolute(&path).unwrap_or(path), Step::Variable(VARIABLE)),
             None => through_the_driver(search),
-        }
+        };
+        search.cause = Some(match search.attempts.is_empty() {
+            true => Cause::Other(super::generated::LOADER.api.advice.into()),
+            false => Cause::Chosen("No profiler could be attached, so NVTX's calls do nothing.".into()),
+        });
+        found
     }
 
     fn open(&self, search: &mut Search, path: &Path, step: Step) -> Option<Library> {
@@ -44,14 +49,6 @@ impl Finder for OwnFinder {
 
     fn announce(&self) {
         super::idle::wake_all();
-    }
-
-    fn why_not_found(&self, api: &Api, search: &Search) -> Cause {
-        if search.attempts.is_empty() {
-            Cause::Other(api.advice.into())
-        } else {
-            Cause::Chosen("No profiler could be attached, so NVTX's calls do nothing.".into())
-        }
     }
 }
 

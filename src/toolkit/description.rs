@@ -1,6 +1,8 @@
 //! What the search knows of a library. The generator writes a description from each library's rules.
 
 use super::component::Component;
+use super::generated::ALL;
+use super::plan::Kind;
 use crate::loader::file::name_of;
 use crate::loader::state::Loader;
 use crate::nvidia::folders::{is_named, link_target};
@@ -21,6 +23,8 @@ pub(crate) struct Description {
     pub(crate) wheel_folders: &'static [&'static str],
     /// A folder of an installation that has this library in a `lib64` or `bin` of its own.
     pub(crate) own_tree: Option<&'static str>,
+    /// The folders that it may have below any folder of libraries, as for one copy for each CUDA major.
+    pub(crate) subfolders: &'static [&'static str],
     /// The variables that name an installation of this library alone.
     pub(crate) homes: &'static [&'static str],
     /// Where its own installer puts it on Windows, below `%ProgramFiles%`.
@@ -28,6 +32,16 @@ pub(crate) struct Description {
     pub(crate) parts: PartNames,
     /// The other libraries that it uses, each after those that it is linked to.
     pub(crate) needs: &'static [Need],
+    /// The libraries that a program is likely to load after this one, and that must then suit it.
+    pub(crate) foresees: &'static [&'static Description],
+    /// Whether it is of no use in another major than the process's.
+    pub(crate) follows_the_process: bool,
+    /// An export of the releases that are too old for our declarations, and still serve other libraries.
+    pub(crate) oldest_entry_point: Option<&'static str>,
+    /// An export that writes the major and the minor of its CUDA release.
+    pub(crate) tells_release: Option<&'static str>,
+    /// An export that returns, as a `size_t`, the `CUDA_VERSION` that it was built for.
+    pub(crate) built_for: Option<&'static str>,
     pub(crate) versions: Versions,
     pub(crate) accepts: Option<Accepts>,
 }
@@ -85,6 +99,21 @@ pub(crate) struct Need {
     pub(crate) from: u32,
     /// For a CUDA major below this one, the library is linked to it. From then on it opens it while it runs.
     pub(crate) linked_below: u32,
+    /// Whether the library never opens it, and the program gives it what the library has made.
+    pub(crate) is_for_output: bool,
+    /// Whether an older release of the major does as well.
+    pub(crate) any_release: bool,
+}
+
+impl Need {
+    /// How a copy for this major needs it, if at all. Without the major, nothing tells which name the copy asks for.
+    pub(super) fn kind_in(&self, major: Option<u32>) -> Option<Kind> {
+        if self.is_for_output {
+            return Some(Kind::Output);
+        }
+        let major = major.filter(|&major| major >= self.from && self.library.name_for(major).is_some())?;
+        Some(if major < self.linked_below { Kind::Linked } else { Kind::Opened })
+    }
 }
 
 /// The versions that our declarations are true of.
@@ -95,7 +124,43 @@ pub(crate) struct Accepts {
     pub(crate) why: &'static str,
 }
 
+impl Component {
+    pub(super) fn description(self) -> &'static Description {
+        ALL[self as usize]
+    }
+}
+
+impl PartialEq for Description {
+    fn eq(&self, other: &Self) -> bool {
+        self.component == other.component
+    }
+}
+
 impl Description {
+    /// Its place in `ALL`, by which the planner knows it.
+    pub(super) fn number(&self) -> usize {
+        self.component as usize
+    }
+
+    /// The libraries that are opened with it, in some major.
+    pub(super) fn brings(&self) -> impl Iterator<Item = &'static Self> {
+        self.needs.iter().filter(|need| !need.is_for_output).map(|need| need.library)
+    }
+
+    pub(super) fn has_need_of(&self, other: &Self) -> bool {
+        self.needs.iter().any(|need| need.library == other)
+    }
+
+    /// Whether it is a compiler.
+    pub(super) fn makes_code(&self) -> bool {
+        self.needs.iter().any(|need| need.is_for_output)
+    }
+
+    /// Some libraries came later than CUDA 11.
+    pub(super) fn exists_for(&self, major: u32) -> bool {
+        self.wheels.first().is_some_and(|&(oldest, _)| oldest <= major)
+    }
+
     pub(super) fn title(&self) -> &'static str {
         self.loader.api.title
     }
@@ -105,10 +170,18 @@ impl Description {
         self.files.iter().filter(|file| !file.name.is_empty())
     }
 
-    /// Those that a copy for this CUDA can have, or with `None` all of them.
+    /// Those that a copy for this CUDA can have. With `None`, all but those that are newer than the pins.
+    pub(super) fn names_to_look_for(&self, major: Option<u32>) -> impl Iterator<Item = &'static FileName> {
+        self.names().filter(move |file| major.map_or(file.tells != NameTells::Unpinned, |major| file.may_be_for(major)))
+    }
+
     pub(super) fn names_for(&self, major: Option<u32>) -> Vec<&'static str> {
-        let fitting = self.names().filter(|file| major.map_or(true, |major| file.may_be_for(major)));
-        fitting.map(|file| file.name).collect()
+        self.names_to_look_for(major).map(|file| file.name).collect()
+    }
+
+    /// Whether a file's name allows it to be for this CUDA.
+    pub(super) fn may_name(&self, path: &Path, major: Option<u32>) -> bool {
+        self.named(name_of(path)).zip(major).map_or(true, |(file, major)| file.may_be_for(major))
     }
 
     /// The name that other libraries for this CUDA ask for.

@@ -1,10 +1,10 @@
 //! Finds the headers that belong to an NVRTC, in the installations that the search knows.
 
-use super::cuda::{release_in, release_of_headers, version_of_wheel};
 use super::generated::NVRTC;
-use super::installation::Installation;
-use super::layouts::{self, HEADERS};
-use super::places::{self, Place, Request};
+use super::list::cuda::{release_in, release_of_headers, version_of_wheel};
+use super::list::installation::Installation;
+use super::list::layouts::{self, HEADERS};
+use super::list::places;
 use crate::loader::machine::Machine;
 use crate::loader::trust;
 use crate::nvidia::folders::link_target;
@@ -53,15 +53,14 @@ impl Headers {
         let (machine, real) = (Machine::default(), link_target(nvrtc));
         let own: Vec<_> =
             real.as_deref().into_iter().chain([nvrtc]).filter_map(Path::parent).map(Installation::of).collect();
-        let mut places = places::in_order(Request::new(&NVRTC, &machine, &[]));
-        let places: Vec<_> = core::iter::from_fn(|| places.next()).collect();
+        let searched: Vec<_> =
+            places::all(&machine, &[], &[&NVRTC]).iter().flat_map(|place| place.folders(&NVRTC)).collect();
         // Each has the file or folder that led to it.
         let mut installations: Vec<_> =
             own.iter().map(|&installation| (installation, real.as_deref().unwrap_or(nvrtc))).collect();
-        for Place { folders, origin, .. } in &places {
-            installations
-                .extend(folders.iter().map(|folder| (Installation::of(folder), &**origin.as_ref().unwrap_or(folder))));
-        }
+        installations.extend(
+            searched.iter().map(|(folder, origin)| (Installation::of(folder), &**origin.as_ref().unwrap_or(folder))),
+        );
         installations.dedup_by_key(|(installation, _)| *installation);
 
         let mut others = Vec::<Found>::new();

@@ -1,6 +1,6 @@
 //! Finds the libdevice that belongs to a libNVVM.
 
-use super::layouts::{self, LIBDEVICE, TOOLKIT};
+use super::list::layouts::{self, LIBDEVICE, TOOLKIT};
 use crate::loader::trust;
 use crate::nvidia::folders::{entries, link_target};
 use crate::Library;

@@ -25,27 +25,19 @@ pub(crate) mod driver;
 pub(crate) mod generated;
 mod preferences;
 
-// Reading the machine: where copies may be, and which CUDA each is for.
-mod candidate;
-mod cuda;
-mod installation;
-mod layouts;
-mod places;
-mod pth;
-mod python;
-mod text;
-
-// Deciding, which also only reads the machine.
-mod criteria;
-mod linking;
-mod ranking;
-mod warnings;
-
-// Opening what was decided.
-mod finder;
+// The three steps. `search` runs them in turn, for a module's `load` and for `preload`.
+mod list;
 mod open;
-mod other_shapes;
+mod plan;
+
 mod preload;
+mod search;
+
+// What a copy tells once it is open, and what users are told.
+mod asking;
+mod explain;
+mod other_shapes;
+mod warnings;
 
 // The other files of an installation, which compilers need.
 #[cfg(feature = "nvrtc")]

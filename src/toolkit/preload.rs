@@ -1,75 +1,87 @@
 //! The search, for programs that call the libraries through other bindings.
 
 use super::component::Component;
-use super::description::Description;
-use super::linking::is_linker;
-use super::places::Request;
-use super::ranking::{of_the_system, Ranking};
-use super::{finder, open};
+use super::description::{Description, NameTells};
+use super::generated::ALL;
+use super::list::{self, cuda, Request};
+use super::{driver, search};
 use crate::loader::attempt::Step;
 use crate::loader::error::Cause;
 use crate::loader::machine::Machine;
-use crate::loader::process::{loaded_libraries, Loaded};
-use crate::loader::search::Search;
 use crate::loader::state::not_found;
+use crate::nvidia::contents::is_same_release;
+use crate::nvidia::folders::without_version;
 use crate::{Library, LoadError};
+use std::path::PathBuf;
 
 /// Puts a working set of libraries for one CUDA major into the process, and returns it in the order asked.
 ///
 /// Other code, such as cudarc or onnxruntime, then gets these copies when it asks the system's loader for a library's
-/// usual name. That is how it can use pip's wheels. Call this before that code, and before any `load` of this crate,
-/// whose modules then get the same copies. It may be called again.
+/// usual name. That is how it can use pip's wheels. `major` must be the one that the other code was built for. Call this
+/// before that code, and before any `load` of this crate, whose modules then get the same copies. It may be called again.
 ///
 /// ```no_run
 /// use gpu_ffi::toolkit::{self, Component};
 ///
-/// toolkit::preload(12, &[Component::Nvrtc, Component::Cublas, Component::Cudnn])?;
-/// # Ok::<(), gpu_ffi::LoadError>(())
+/// if let Err(why) = toolkit::preload(13, &[Component::Nvrtc, Component::Cublas]) {
+///     eprintln!("{why}");
+/// }
 /// ```
 ///
-/// The copies that the system's loader has come first, since other code would get those anyway. Only the rest are
-/// searched for. So a program that worked keeps its libraries.
+/// A copy that the system's loader has comes first if it can serve, since other code would get that anyway. If the loader
+/// has another copy under a name that such code tries, the library has a warning. The order of `components` does not matter.
 ///
 /// # Errors
 ///
-/// Some component has no copy for this major. The error says what to install. No other major is taken in its place,
-/// and what this call had opened is closed again.
+/// Some component has no copy for this major, or is loaded for another. The error says what to install. What this call had
+/// opened is closed again, as far as the system can close it.
 pub fn preload(major: u32, components: &[Component]) -> Result<Vec<&'static Library>, LoadError> {
-    let mut opened = Vec::new();
-    for library in in_order_of_opening(major, components)? {
-        opened.push((library.loader, library.loader.open(&mut |search| open_for_others(library, major, search))?));
+    let asked: Vec<_> = ALL.iter().copied().filter(|library| components.contains(&library.component)).collect();
+    let rivals: Vec<_> = asked.iter().map(|library| Rival::all(library, major)).collect();
+    let mut wanted = Vec::new();
+    for (&library, rivals) in asked.iter().zip(&rivals) {
+        match library.loader.library.get() {
+            Some(earlier) => check_major(library, earlier, major)?,
+            None => wanted.push(check_before_opening(library, rivals, major).map(|()| library)?),
+        }
     }
-    for (loader, library) in opened {
-        loader.choose(Box::new(library));
+    if !wanted.is_empty() {
+        open(&wanted, major)?;
+    }
+    for (library, rivals) in asked.iter().zip(&rivals) {
+        let Some(ours) = library.loader.library.get() else { continue };
+        let others = rivals.iter().filter(|rival| ours.path().is_some_and(|path| !is_same_release(path, &rival.path)));
+        others.for_each(|rival| ours.warn(rival.warning(major)));
     }
     Ok(components.iter().filter_map(|component| component.description().loader.library.get()).collect())
 }
 
-/// The components that are not loaded yet. One that has no copy at all comes first, so that its error comes before
-/// anything is open. Then come those of the system's loader, and the linker follows what it must suit.
-fn in_order_of_opening(major: u32, components: &[Component]) -> Result<Vec<&'static Description>, LoadError> {
-    let (machine, loaded) = (Machine::default(), loaded_libraries());
-    let (mut absent, mut of_the_loader, mut others, mut linker) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (index, component) in components.iter().enumerate() {
-        let library = component.description();
-        if let Some(earlier) = library.loader.library.get() {
-            check_major(library, earlier, major)?;
-        } else if !components[..index].contains(component) {
-            let mut ranking = Ranking::new(request(library, major, &machine, &loaded));
-            let list = match core::iter::from_fn(|| ranking.next()).find(|copy| copy.defect.is_none()) {
-                None => &mut absent,
-                Some(best) if best.step == Step::SYSTEM_LOADER => &mut of_the_loader,
-                Some(_) if is_linker(library) => &mut linker,
-                Some(_) => &mut others,
-            };
-            list.push(library);
-        }
+fn open(wanted: &[&'static Description], major: u32) -> Result<(), LoadError> {
+    driver::open_ahead();
+    let mut outcome = search::run(&Request { wanted, file: None, only: Some(major) });
+    // If the plan has failed, only the library that it failed for has anything to say.
+    let failed = outcome.plan.missing.map(|missing| ALL[missing]);
+    let in_turn: Vec<_> = failed.iter().chain(wanted).map(|&library| (library, outcome.warnings(library))).collect();
+    let mut opened = Vec::new();
+    for (library, mut warnings) in in_turn {
+        opened.push(library.loader.open(&mut |search| {
+            let found = outcome.take(library, core::mem::take(&mut warnings), search);
+            let found = found.ok_or_else(|| not_found(library.loader.api, search))?;
+            let variable = library.loader.api.variable;
+            let named = search.machine.variable(variable).filter(|_| found.step != Step::Variable(variable));
+            if named.zip(found.path()).is_some_and(|(named, ours)| !is_same_release(&named, ours)) {
+                search.machine.note(variable, format!("other code would get the copy of {}", found.found_by()), false);
+            }
+            Ok(found)
+        })?);
     }
-    Ok([absent, of_the_loader, others, linker].concat())
-}
-
-fn request<'a>(library: &'static Description, major: u32, machine: &'a Machine, loaded: &'a [Loaded]) -> Request<'a> {
-    Request { only: Some(major), is_for_other_code: true, ..Request::new(library, machine, loaded) }
+    // Every call chooses in one order, so of two that race for different majors, the loser has chosen nothing that they share.
+    for (library, ours) in wanted.iter().zip(opened) {
+        check_major(library, library.loader.choose(Box::new(ours)), major)?;
+    }
+    // What they need stays open for ever, as they do.
+    core::mem::forget(outcome.opened);
+    Ok(())
 }
 
 fn check_major(library: &Description, earlier: &Library, major: u32) -> Result<(), LoadError> {
@@ -83,41 +95,54 @@ fn check_major(library: &Description, earlier: &Library, major: u32) -> Result<(
     Err(LoadError { is_already_loaded: true, ..library.loader.error(Cause::Other(message)) })
 }
 
-fn open_for_others(library: &'static Description, major: u32, search: &mut Search) -> Result<Library, Cause> {
-    let (api, machine, loaded) = (library.loader.api, search.machine, loaded_libraries());
-    library.loader.can_open_files()?;
+fn check_before_opening(library: &Description, rivals: &[Rival], major: u32) -> Result<(), LoadError> {
+    let loader = library.loader;
+    loader.can_open_files().map_err(|cause| loader.error(cause))?;
     if library.names().next().is_none() {
-        return Err(not_found(api, search, String::new()));
+        return loader.open(&mut |search| Err(not_found(loader.api, search))).map(drop);
     }
-    let request = request(library, major, machine, &loaded);
-    let of_the_system = of_the_system(request);
-    let is_ours = |major_of_copy: Option<u32>| major_of_copy.map_or(true, |theirs| theirs == major);
-    let rival = of_the_system.first().filter(|copy| !is_ours(copy.major)).map(|copy| {
-        let (path, cuda) = (copy.path.display(), copy.cuda());
-        format!("The system's loader has {path}, which is for CUDA {cuda}. Code that asks for that name gets it.")
-    });
     // The system's main file would get our copy's parts, and fail.
-    if let Some(rival) = rival.as_ref().filter(|_| !library.parts.vital.is_empty()) {
-        return Err(Cause::Other(format!("{rival} Replace it with {} for CUDA {major}.", api.title)));
+    let would_mix = |rival: &&Rival| !library.parts.vital.is_empty() && rival.major.is_some_and(|own| own != major);
+    rivals.iter().find(would_mix).map_or(Ok(()), |rival| {
+        let message = format!("{} Replace it with {} for CUDA {major}.", rival.warning(major), library.title());
+        Err(loader.error(Cause::Other(message)))
+    })
+}
+
+/// A file that the system's loader gives for a name which other code tries, and which our copy does not answer to.
+struct Rival {
+    path: PathBuf,
+    tells: NameTells,
+    major: Option<u32>,
+}
+
+impl Rival {
+    /// For the plain name, such as libcufft.so, and for the one that ends in the CUDA major, which may be another CUDA's.
+    fn all(library: &Description, major: u32) -> Vec<Self> {
+        let (machine, usual) = (Machine::default(), library.name_for(major).unwrap_or_default());
+        let (plain, with_major) = match usual.split_once("64_") {
+            Some((stem, _)) => (format!("{stem}.dll"), format!("{stem}64_{major}.dll")),
+            None => (without_version(usual).into(), format!("{}.{major}", without_version(usual))),
+        };
+        // A library with a vital part cannot be mixed, so the system's copy of its usual name counts as well.
+        let names = [&*plain, &with_major].into_iter().filter(|&name| name != usual && !usual.is_empty());
+        let names: Vec<_> = names.chain(library.parts.vital.first().map(|_| usual)).collect();
+        let files = list::of_the_system(&machine, &names).into_iter().map(|path| {
+            let tells = library.told_by(&path);
+            Self { major: cuda::major_of_file(&machine, library, &path, tells), tells, path }
+        });
+        files.collect()
     }
 
-    let the_system_has_it = of_the_system.iter().any(|copy| copy.defect.is_none() && is_ours(copy.major));
-    let found = match machine.variable(api.variable) {
-        Some(file) if !the_system_has_it => {
-            let file = if file.components().count() > 1 { std::path::absolute(&file).unwrap_or(file) } else { file };
-            finder::open_file(request, search, &file, Step::Variable(api.variable))
-        }
-        Some(_) => {
-            machine.note(api.variable, "other code would get the copy of the system's loader".into(), false);
-            open::best(request, search)
-        }
-        None => open::best(request, search),
-    };
-    let mut found = found.ok_or_else(|| {
-        let wheel = library.wheels.iter().find(|(cuda, _)| *cuda == major);
-        let advice = wheel.map_or("These bindings know none".into(), |(_, wheel)| format!("Install the wheel {wheel}"));
-        Cause::Other(format!("No copy of {} for CUDA {major} was found. {advice}.", api.title))
-    })?;
-    found.warnings.extend(rival);
-    Ok(found)
+    fn warning(&self, ours: u32) -> String {
+        let what = match self.major.filter(|&major| major != ours) {
+            Some(major) => format!("for CUDA {major}"),
+            None if matches!(self.tells, NameTells::Refused | NameTells::Unpinned) => "of another major".into(),
+            None => "another copy".into(),
+        };
+        format!(
+            "The system's loader has {}, which is {what}. Code that asks for that name gets it.",
+            self.path.display()
+        )
+    }
 }

@@ -6,7 +6,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 out=$PWD/target/on-a-gpu
-steps=(tests tensor_map no_warnings cudnn_layouts runtimes compilers mismatched_linker solvers cupti cufile nvml_field
+steps=(tests tests_without_a_cache tensor_map no_warnings cudnn_layouts runtimes compilers mismatched_linker solvers cupti cufile nvml_field
     profiler trace opencl beside_torch beside_cudarc sanitizer)
 
 build() {
@@ -57,6 +57,8 @@ step_tests() {
     # This one says which attributes the library is too old for.
     nvidia --show-output gpu::cublaslt:: | grep -E "^(skipped|checked) "
 }
+
+step_tests_without_a_cache() { without_the_systems_libraries "$out/tests/nvidia" --ignored gpu::; }
 
 step_tensor_map() {
     "$CUDA_HOME/bin/nvcc" -ptx -arch=compute_90 tests/real/fixtures/tensor_map.cu -o "$out/tensor_map_13.ptx"

@@ -50,6 +50,7 @@ pub(super) static CUBLAS: Description = Description {
     wheels: &[(11, "nvidia-cublas-cu11"), (12, "nvidia-cublas-cu12"), (13, "nvidia-cublas")],
     wheel_folders: &["cublas"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -58,8 +59,13 @@ pub(super) static CUBLAS: Description = Description {
         occasional: &[],
     },
     needs: &[
-        Need { library: &CUBLASLT, from: 0, linked_below: u32::MAX },
+        Need { library: &CUBLASLT, from: 0, linked_below: u32::MAX, is_for_output: false, any_release: false },
     ],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::Own(&[
         ("11.11", Version::new(11, 8)),
         ("12.0", Version::new(12, 0)),
@@ -98,6 +104,7 @@ pub(super) static CUBLASLT: Description = Description {
     wheels: &[(11, "nvidia-cublas-cu11"), (12, "nvidia-cublas-cu12"), (13, "nvidia-cublas")],
     wheel_folders: &["cublas"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -106,6 +113,11 @@ pub(super) static CUBLASLT: Description = Description {
         occasional: &[],
     },
     needs: &[],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::Own(&[
         ("11.11", Version::new(11, 8)),
         ("12.0", Version::new(12, 0)),
@@ -144,6 +156,7 @@ pub(super) static CUDART: Description = Description {
     wheels: &[(11, "nvidia-cuda-runtime-cu11"), (12, "nvidia-cuda-runtime-cu12"), (13, "nvidia-cuda-runtime")],
     wheel_folders: &["cuda_runtime"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -152,6 +165,11 @@ pub(super) static CUDART: Description = Description {
         occasional: &[],
     },
     needs: &[],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::OfCuda,
     accepts: None,
 };
@@ -177,6 +195,7 @@ pub(super) static CUDNN: Description = Description {
     wheels: &[(11, "nvidia-cudnn-cu11"), (12, "nvidia-cudnn-cu12"), (13, "nvidia-cudnn-cu13")],
     wheel_folders: &["cudnn", "cudnn_jit"],
     own_tree: None,
+    subfolders: &[],
     homes: &["CUDNN_PATH", "CUDNN_ROOT", "CUDNN_HOME"],
     program_files: Some("NVIDIA\\CUDNN"),
     parts: PartNames {
@@ -196,9 +215,14 @@ pub(super) static CUDNN: Description = Description {
         ],
     },
     needs: &[
-        Need { library: &CUBLASLT, from: 0, linked_below: 0 },
-        Need { library: &NVRTC, from: 0, linked_below: 0 },
+        Need { library: &CUBLASLT, from: 0, linked_below: 0, is_for_output: false, any_release: false },
+        Need { library: &NVRTC, from: 0, linked_below: 0, is_for_output: false, any_release: false },
     ],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: Some("cudnnGetCudartVersion"),
     versions: Versions::Apart,
     accepts: Some(Accepts {
         function: "cudnnGetVersion",
@@ -230,6 +254,7 @@ pub(super) static CUFFT: Description = Description {
     wheels: &[(11, "nvidia-cufft-cu11"), (12, "nvidia-cufft-cu12"), (13, "nvidia-cufft")],
     wheel_folders: &["cufft"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -238,9 +263,14 @@ pub(super) static CUFFT: Description = Description {
         occasional: &[],
     },
     needs: &[
-        Need { library: &NVJITLINK, from: 12, linked_below: 0 },
-        Need { library: &NVRTC, from: 12, linked_below: 0 },
+        Need { library: &NVJITLINK, from: 12, linked_below: 0, is_for_output: false, any_release: false },
+        Need { library: &NVRTC, from: 12, linked_below: 0, is_for_output: false, any_release: true },
     ],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::Own(&[
         ("10.9", Version::new(11, 8)),
         ("11.0.0", Version::new(12, 0)),
@@ -286,6 +316,7 @@ pub(super) static CUFILE: Description = Description {
     wheels: &[(12, "nvidia-cufile-cu12"), (13, "nvidia-cufile")],
     wheel_folders: &["cufile"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -294,6 +325,11 @@ pub(super) static CUFILE: Description = Description {
         occasional: &[],
     },
     needs: &[],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::Own(&[]),
     accepts: None,
 };
@@ -328,14 +364,24 @@ pub(super) static CUPTI: Description = Description {
     wheels: &[(11, "nvidia-cuda-cupti-cu11"), (12, "nvidia-cuda-cupti-cu12"), (13, "nvidia-cuda-cupti")],
     wheel_folders: &["cuda_cupti"],
     own_tree: Some("extras/CUPTI"),
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
         vital: &[],
-        usual: &[],
-        occasional: &[],
+        usual: &[
+            file_name("libnvperf_host.so", "nvperf_host.dll"),
+        ],
+        occasional: &[
+            file_name("libnvperf_target.so", "nvperf_target.dll"),
+        ],
     },
     needs: &[],
+    foresees: &[],
+    follows_the_process: true,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::OfCuda,
     accepts: None,
 };
@@ -361,6 +407,7 @@ pub(super) static CURAND: Description = Description {
     wheels: &[(11, "nvidia-curand-cu11"), (12, "nvidia-curand-cu12"), (13, "nvidia-curand")],
     wheel_folders: &["curand"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -369,6 +416,11 @@ pub(super) static CURAND: Description = Description {
         occasional: &[],
     },
     needs: &[],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::Own(&[]),
     accepts: None,
 };
@@ -395,6 +447,7 @@ pub(super) static CUSOLVER: Description = Description {
     wheels: &[(11, "nvidia-cusolver-cu11"), (12, "nvidia-cusolver-cu12"), (13, "nvidia-cusolver")],
     wheel_folders: &["cusolver"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -403,10 +456,15 @@ pub(super) static CUSOLVER: Description = Description {
         occasional: &[],
     },
     needs: &[
-        Need { library: &CUBLAS, from: 0, linked_below: u32::MAX },
-        Need { library: &NVJITLINK, from: 12, linked_below: u32::MAX },
-        Need { library: &CUSPARSE, from: 12, linked_below: u32::MAX },
+        Need { library: &CUBLAS, from: 0, linked_below: u32::MAX, is_for_output: false, any_release: false },
+        Need { library: &NVJITLINK, from: 12, linked_below: u32::MAX, is_for_output: false, any_release: false },
+        Need { library: &CUSPARSE, from: 12, linked_below: u32::MAX, is_for_output: false, any_release: false },
     ],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::Own(&[
         ("11.4.1", Version::new(11, 8)),
         ("11.4.2", Version::new(12, 0)),
@@ -454,6 +512,7 @@ pub(super) static CUSPARSE: Description = Description {
     wheels: &[(11, "nvidia-cusparse-cu11"), (12, "nvidia-cusparse-cu12"), (13, "nvidia-cusparse")],
     wheel_folders: &["cusparse"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -462,8 +521,13 @@ pub(super) static CUSPARSE: Description = Description {
         occasional: &[],
     },
     needs: &[
-        Need { library: &NVJITLINK, from: 12, linked_below: 13 },
+        Need { library: &NVJITLINK, from: 12, linked_below: 13, is_for_output: false, any_release: false },
     ],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::Own(&[
         ("11.7.5", Version::new(11, 8)),
         ("12.0.0", Version::new(12, 0)),
@@ -508,6 +572,7 @@ pub(super) static CUTENSOR: Description = Description {
     wheels: &[(11, "cutensor-cu11"), (12, "cutensor-cu12"), (13, "cutensor-cu13")],
     wheel_folders: &["cutensor"],
     own_tree: None,
+    subfolders: &["1*", "lib/1*", "libcutensor/1*"],
     homes: &["CUTENSOR_ROOT"],
     program_files: None,
     parts: PartNames {
@@ -516,9 +581,14 @@ pub(super) static CUTENSOR: Description = Description {
         occasional: &[],
     },
     needs: &[
-        Need { library: &CUBLASLT, from: 0, linked_below: u32::MAX },
-        Need { library: &NVRTC, from: 0, linked_below: 0 },
+        Need { library: &CUBLASLT, from: 0, linked_below: u32::MAX, is_for_output: false, any_release: false },
+        Need { library: &NVRTC, from: 0, linked_below: 0, is_for_output: false, any_release: false },
     ],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: Some("cutensorGetCudartVersion"),
     versions: Versions::Apart,
     accepts: Some(Accepts {
         function: "cutensorGetVersion",
@@ -547,6 +617,7 @@ pub(super) static NCCL: Description = Description {
     wheels: &[(11, "nvidia-nccl-cu11"), (12, "nvidia-nccl-cu12"), (13, "nvidia-nccl-cu13")],
     wheel_folders: &["nccl"],
     own_tree: None,
+    subfolders: &[],
     homes: &["NCCL_HOME", "NCCL_ROOT"],
     program_files: None,
     parts: PartNames {
@@ -555,6 +626,11 @@ pub(super) static NCCL: Description = Description {
         occasional: &[],
     },
     needs: &[],
+    foresees: &[],
+    follows_the_process: false,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::Apart,
     accepts: None,
 };
@@ -581,6 +657,7 @@ pub(super) static NVJITLINK: Description = Description {
     wheels: &[(12, "nvidia-nvjitlink-cu12"), (13, "nvidia-nvjitlink")],
     wheel_folders: &["nvjitlink"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -589,6 +666,11 @@ pub(super) static NVJITLINK: Description = Description {
         occasional: &[],
     },
     needs: &[],
+    foresees: &[&NVRTC],
+    follows_the_process: true,
+    oldest_entry_point: Some("__nvJitLinkCreate_12_0"),
+    tells_release: Some("nvJitLinkVersion"),
+    built_for: None,
     versions: Versions::OfCuda,
     accepts: None,
 };
@@ -616,6 +698,7 @@ pub(super) static NVRTC: Description = Description {
     wheels: &[(11, "nvidia-cuda-nvrtc-cu11"), (12, "nvidia-cuda-nvrtc-cu12"), (13, "nvidia-cuda-nvrtc")],
     wheel_folders: &["cuda_nvrtc"],
     own_tree: None,
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -625,7 +708,14 @@ pub(super) static NVRTC: Description = Description {
         ],
         occasional: &[],
     },
-    needs: &[],
+    needs: &[
+        Need { library: &NVJITLINK, from: 0, linked_below: 0, is_for_output: true, any_release: false },
+    ],
+    foresees: &[],
+    follows_the_process: true,
+    oldest_entry_point: None,
+    tells_release: Some("nvrtcVersion"),
+    built_for: None,
     versions: Versions::OfCuda,
     accepts: None,
 };
@@ -651,6 +741,7 @@ pub(super) static NVVM: Description = Description {
     wheels: &[(11, "nvidia-cuda-nvcc-cu11"), (12, "nvidia-cuda-nvcc-cu12"), (13, "nvidia-nvvm")],
     wheel_folders: &["cuda_nvcc"],
     own_tree: Some("nvvm"),
+    subfolders: &[],
     homes: &[],
     program_files: None,
     parts: PartNames {
@@ -658,7 +749,14 @@ pub(super) static NVVM: Description = Description {
         usual: &[],
         occasional: &[],
     },
-    needs: &[],
+    needs: &[
+        Need { library: &NVJITLINK, from: 0, linked_below: 0, is_for_output: true, any_release: false },
+    ],
+    foresees: &[],
+    follows_the_process: true,
+    oldest_entry_point: None,
+    tells_release: None,
+    built_for: None,
     versions: Versions::OfCuda,
     accepts: None,
 };

@@ -38,6 +38,8 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
     ("cusparse", "toolkit.c", "libcusparse.so.12", 12),
     ("cusparse_linked", "cusparse_linked.c", "libcusparse.so.12", 12),
     ("cusolver12", "toolkit.c", "libcusolver.so.11", 12),
+    ("cusolver_linked", "cusolver_linked.c", "libcusolver.so.11", 12),
+    ("nvperf", "other.c", "libnvperf_host.so", 0),
     ("cupti12", "toolkit.c", "libcupti.so.12", 12),
     ("cupti13", "toolkit.c", "libcupti.so.13", 13),
     ("cupti13.2", "other_shapes.c", "libcupti.so.13", 132),
@@ -65,7 +67,8 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
 ];
 
 /// These leave a symbol undefined, or are for glibc's loader.
-const ONLY_ELF: [&str; 6] = ["incomplete", "lazy_profiler", "cusparse_linked", "quota", "hide_system", "tegra"];
+const ONLY_ELF: [&str; 7] =
+    ["incomplete", "lazy_profiler", "cusparse_linked", "cusolver_linked", "quota", "hide_system", "tegra"];
 
 /// The target that this program was built for.
 pub fn own_target() -> String {

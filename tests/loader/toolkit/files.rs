@@ -30,6 +30,7 @@ pub fn name(library: &str, major: u32) -> String {
         "cusolver" => by_system("libcusolver.so.11", "cusolver64_11.dll"),
         "cupti" if cfg!(windows) && major == 12 => "cupti64_2025.2.1.dll",
         "cupti" => by_system("libcupti.so.#", "cupti64_2025.3.1.dll"),
+        "nvperf" => by_system("libnvperf_host.so", "nvperf_host.dll"),
         "cufile" => "libcufile.so.0",
         "cutensor" => by_system("libcutensor.so.2", "cutensor.dll"),
         "cudnn" => by_system("libcudnn.so.9", "cudnn64_9.dll"),
@@ -41,7 +42,7 @@ pub fn name(library: &str, major: u32) -> String {
 pub fn mock(library: &str, major: u32) -> String {
     match library {
         "cudnn" => "cudnn9".into(),
-        "curand" | "nccl" | "nvvm" | "ops" | "cusparse" | "cufile" => library.into(),
+        "curand" | "nccl" | "nvvm" | "ops" | "cusparse" | "cufile" | "nvperf" => library.into(),
         part if part != "graph" && CUDNN.contains(&part) => "other".into(),
         _ => format!("{library}{major}"),
     }

@@ -127,3 +127,12 @@ fn cupti_is_found_in_a_toolkits_extras_and_is_of_the_major_in_use() {
         });
     }
 }
+
+#[test]
+fn a_variable_may_name_a_toolkits_folder_of_libraries() {
+    let setup = |machine: &mut Machine| {
+        install(machine, "cuda/lib64", 12);
+        machine.set("CUDA_HOME", machine.path("cuda/lib64"));
+    };
+    in_own_process(setup, |machine| assert_loads(machine, "cuda/lib64", 12, "CUDA_HOME"));
+}

@@ -37,6 +37,8 @@ mod python;
     feature = "nvvm"
 ))]
 mod random;
+#[cfg(all(feature = "cublas", feature = "cusolver", feature = "cutensor"))]
+mod sets;
 mod sites;
 #[cfg(feature = "cusolver")]
 mod solvers;

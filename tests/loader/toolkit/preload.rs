@@ -1,4 +1,4 @@
-//! The four rules of `preload`. "Other code" asks the system's loader for a library's usual name.
+//! What `preload` promises. "Other code" asks the system's loader for a library's usual name.
 
 use super::files::*;
 use gpu_ffi::toolkit::{preload, Component};
@@ -110,4 +110,73 @@ fn a_copy_that_tells_its_other_major_only_when_open_is_closed_again() {
             assert_eq!(still_open(machine), [""; 0]);
         },
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_systems_copy_is_the_one_that_its_loader_would_give_whatever_the_folders_are_called() {
+    for first in ["root/usr/lib/cuda/lib64", "root/libs"] {
+        let setup = |machine: &mut Machine| {
+            [first, "other"].iter().for_each(|folder| install(machine, folder, 12));
+            let path = std::env::join_paths([first, "other"].map(|folder| machine.path(folder))).unwrap();
+            machine.set("LD_LIBRARY_PATH", path);
+        };
+        in_own_process(setup, |machine| {
+            assert_eq!(folder_of(Ok(preload(12, &[Component::Cublaslt]).unwrap()[0])), machine.path(first));
+        });
+    }
+}
+
+/// The second call runs in a constructor of the first's library, so that they overlap every time.
+#[test]
+#[cfg(target_os = "linux")]
+fn of_two_calls_that_race_for_different_majors_one_gets_the_error() {
+    extern "C" fn preload_13(_: *const std::ffi::c_char) {
+        std::env::remove_var("MOCK_CONSTRUCTOR");
+        assert_eq!(preload(13, &[Component::Cublaslt]).unwrap()[0].cuda_major(), Some(13));
+    }
+    in_own_process(
+        |machine| [12, 13].iter().for_each(|&major| install(machine, "first", major)),
+        |_| {
+            crate::hangs::in_constructors(preload_13);
+            let error = preload(12, &[Component::Cublaslt]).unwrap_err();
+            assert!(error.to_string().contains("already loaded for CUDA 13"), "{error}");
+        },
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_rival_of_a_major_that_is_refused_is_named() {
+    in_own_process(with_wheels_of_12, |machine| {
+        machine.install("cudnn8", "system/libcudnn.so.8");
+        std::os::unix::fs::symlink("libcudnn.so.8", machine.path("system/libcudnn.so")).unwrap();
+        assert_one_warning(preload(12, &[Component::Cudnn]).unwrap()[0], &["system/libcudnn.so,", "another major"]);
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_rival_is_named_also_after_a_first_call() {
+    in_own_process(with_wheels_of_12, |machine| {
+        install_all(machine, "cuda/lib64", OTHERS, 12);
+        machine.write("system/README", b"");
+        std::os::unix::fs::symlink(machine.path("cuda/lib64/libcublas.so.12"), machine.path("system/libcublas.so"))
+            .unwrap();
+        assert_eq!(cublas_sys::load().unwrap().warnings(), [""; 0]);
+        assert_one_warning(preload(12, &[Component::Cublas]).unwrap()[0], &["system/libcublas.so,", "another copy"]);
+    });
+}
+
+#[test]
+fn cupti_brings_the_counters_library_of_its_own_folder() {
+    let setup = |machine: &mut Machine| {
+        install_all(machine, &wheel("env", "cuda_cupti"), &["cupti", "nvperf"], 12);
+        install_all(machine, "system", &["nvperf"], 12);
+        machine.set("VIRTUAL_ENV", machine.path("env"));
+    };
+    in_own_process(setup, |machine| {
+        assert_eq!(preload(12, &[Component::Cupti]).unwrap()[0].warnings(), [""; 0]);
+        assert!(folder_given_for("nvperf", 12).starts_with(machine.path("env")));
+    });
 }

@@ -101,3 +101,40 @@ fn a_pythons_version_comes_from_the_name_of_its_library() {
         assert_loads(machine, &wheel_of("12"), 12, "this Python's packages");
     });
 }
+
+#[test]
+fn the_text_of_pyenvs_file_is_no_pattern() {
+    let setup = |machine: &mut Machine| {
+        install(machine, &wheel(&format!("pyenv/versions/{}", "3".repeat(60)), "cublas"), 12);
+        machine.write(by_system("pyenv/shims/python3", "pyenv/shims/python.bat"), b"");
+        machine.write("work/.python-version", format!("* {}x", "*".repeat(60)).as_bytes());
+    };
+    in_own_process(setup, |machine| {
+        std::env::set_var("PATH", machine.path("pyenv/shims"));
+        gpu_ffi::cublaslt_sys::load().unwrap_err();
+    });
+}
+
+#[test]
+#[cfg(unix)]
+fn the_users_packages_are_shut_out_by_what_python_takes_for_true() {
+    for (value, is_found) in [("0", true), ("", true), ("1", false), ("no", false)] {
+        let setup = |machine: &mut Machine| {
+            install(machine, &wheel("home/.local", "cublas"), 12);
+            machine.set("PYTHONNOUSERSITE", value);
+        };
+        in_own_process(setup, |_| assert_eq!(gpu_ffi::cublaslt_sys::load().is_ok(), is_found, "{value:?}"));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_venv_has_only_the_packages_of_the_python_that_its_settings_name() {
+    const OWN: &str = "env/lib/python3.10/site-packages/nvidia/cublas/lib";
+    let setup = |machine: &mut Machine| {
+        [OWN, &wheel("env", "cublas")].iter().for_each(|folder| install(machine, folder, 12));
+        machine.write("env/pyvenv.cfg", b"\xEF\xBB\xBFversion = 3.10.14\r\n");
+        machine.set("VIRTUAL_ENV", machine.path("env"));
+    };
+    in_own_process(setup, |machine| assert_loads(machine, OWN, 12, "VIRTUAL_ENV"));
+}

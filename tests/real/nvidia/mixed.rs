@@ -3,7 +3,10 @@
 
 use crate::process::{case, mapped, run_again, scratch};
 use crate::toolkits::linking::link_two_sources;
-use gpu_ffi::{cufft_sys, cusolver_sys, cusparse_sys, nvjitlink_sys, nvrtc_sys, nvvm_sys, Library, Version};
+use gpu_ffi::toolkit::{preload, Component};
+use gpu_ffi::{
+    cublas_sys, cufft_sys, cusolver_sys, cusparse_sys, nvjitlink_sys, nvrtc_sys, nvvm_sys, Library, Version,
+};
 use std::path::Path;
 
 fn other(folder: &str) -> String {
@@ -101,4 +104,39 @@ fn bare_cusparse_gets_the_linker_of_its_variable_and_names_the_wheel_if_that_is_
 fn cufft_that_opens_no_compiler_has_no_warning_about_one() {
     let cufft = cufft_sys::load().unwrap();
     assert_eq!((cufft.cuda_release(), cufft.warnings()), (Some(Version::new(12, 1)), &[][..]));
+}
+
+#[test]
+#[ignore = "needs cuBLAS 12.8, and all of 12.9 elsewhere"]
+fn sets_have_a_cublas_that_suits_cusolver_or_say_which_is_too_old() {
+    let Some(case) = case() else {
+        let again = |case| run_again("sets_have_a_cublas", case, &[("CONDA_PREFIX", &other("../../../.."))]);
+        return ["cublas first", "cusolver first", "cublas loaded"].into_iter().for_each(again);
+    };
+    let mut asked = [Component::Cublas, Component::Cusolver];
+    if case == "cublas loaded" {
+        let old = cublas_sys::load().unwrap().path().unwrap().display();
+        let error = cusolver_sys::load().unwrap_err().to_string();
+        return assert!(
+            error.starts_with(&format!("The cuBLAS of CUDA 12.8 is too old for cuSOLVER: {old}.")),
+            "{error}"
+        );
+    } else if case == "cusolver first" {
+        asked.reverse();
+    }
+    for library in preload(12, &asked).unwrap() {
+        assert_eq!((library.cuda_release(), library.warnings()), (Some(Version::new(12, 9)), &[][..]));
+    }
+    assert_eq!(mapped("libcublas.so").len(), 1);
+}
+
+#[test]
+#[ignore = "needs cuSPARSE and nvJitLink 12.9, and nvJitLink 12.1 elsewhere"]
+fn preload_passes_over_the_systems_linker_if_that_is_too_old() {
+    if case().is_none() {
+        return run_again("passes_over_the_systems", "again", &[("LD_LIBRARY_PATH", &other("nvjitlink/lib"))]);
+    }
+    preload(12, &[Component::Cusparse]).unwrap();
+    let linkers = mapped("libnvJitLink");
+    assert!(matches!(&linkers[..], [own] if own.starts_with(std::env::var("VIRTUAL_ENV").unwrap())), "{linkers:?}");
 }

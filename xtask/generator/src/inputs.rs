@@ -1,6 +1,6 @@
 //! The contents of headers/, and the cache that goes with them.
 
-use crate::config::{PINS, Package, Pin, Pins, Rules};
+use crate::config::{Need, PINS, Package, Pin, Pins, Rules};
 use crate::fetch::{self, Cache, SITE_PACKAGES};
 use crate::model::Release;
 use crate::{parse, special};
@@ -53,11 +53,21 @@ impl Inputs {
         if let Some(other) = self.rules.iter().find(|other| other.module == rules.module) {
             anyhow::bail!("module = {:?} is in both {} and {}", rules.module, other.file(), rules.file());
         }
-        for other in rules.library.iter().flat_map(|library| library.needed_libraries()) {
-            ensure!(self.has_rules(other), "needs.library = {other:?} in {} has no rules", rules.file());
+        for other in rules.library.iter().flat_map(|library| library.other_libraries()) {
+            ensure!(self.has_rules(other), "needs or foresees in {} names {other:?}, which has no rules", rules.file());
         }
         self.rules.insert(self.rules.partition_point(|other| other.api < rules.api), rules);
+        ensure!(!self.leads_to(api, api), "by the needs in headers/{api}.toml, it needs itself");
         Ok(())
+    }
+
+    /// Whether one library needs another, directly or not. The search's planner relies on there being no circle.
+    fn leads_to(&self, from: &str, to: &str) -> bool {
+        let library = self.rules_of(from).ok().and_then(|rules| rules.library.as_ref());
+        library.iter().flat_map(|library| &library.needs).any(|need| match need {
+            Need::Library { library, .. } => library == to || self.leads_to(library, to),
+            Need::Part { .. } => false,
+        })
     }
 
     fn no_such_api(&self, api: &str) -> String {

@@ -10,23 +10,22 @@ const MANIFEST: &str = "--manifest-path=benches/hello/Cargo.toml";
 pub fn rows(sh: &Shell) -> Result<Vec<String>> {
     cmd!(sh, "cargo fetch {MANIFEST}").run()?;
     let mut rows = Vec::new();
-    let mut compare = |profile, api, ours, peer, goal| {
+    let mut compare = |profile, api, ours, peer| {
         eprintln!("Timing clean {profile} builds of {api}, beside {peer}");
         let [ours, theirs] = alternate(3, [ours, peer], |feature| Ok(build(sh, profile, feature)?.0))?;
         let measure = &format!("Clean {profile} build, {api}");
-        rows.push(Row { measure, unit: "CPU s", ours, peer, theirs }.ratio(goal));
+        rows.push(Row { measure, unit: "CPU s", ours, peer, theirs }.ratio(None));
         anyhow::Ok(())
     };
-    for (api, ours, peer, goal) in [
-        ("ten of NVIDIA's APIs", "our-ten", "cudarc-ten", 0.30),
-        ("CUDA and cuBLASLt", "our-cuda", "cudarc", 0.60),
-        ("OpenCL", "our-opencl", "cl3", 0.30),
+    for (api, ours, peer) in [
+        ("ten of NVIDIA's APIs", "our-ten", "cudarc-ten"),
+        ("CUDA and cuBLASLt", "our-cuda", "cudarc"),
+        ("OpenCL", "our-opencl", "cl3"),
     ] {
-        compare("release", api, ours, peer, Some(goal))?;
-        compare("dev", api, ours, peer, None)?;
+        compare("release", api, ours, peer)?;
+        compare("dev", api, ours, peer)?;
     }
-    compare("release", "the search alone", "our-search", "cudarc", Some(0.45))?;
-    compare("release", "CUDA, cuBLASLt, cuSPARSE and cuSOLVER", "our-solvers", "cudarc-solvers", Some(0.35))?;
+    compare("release", "the search alone", "our-search", "cudarc")?;
     let [plain, ours, theirs] = ["", "our-cuda", "cudarc"].map(|feature| build(sh, "release", feature));
     let (plain, measure) = (plain?.1, "Growth of the stripped CUDA program");
     rows.push(

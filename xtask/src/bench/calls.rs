@@ -7,6 +7,10 @@ use anyhow::{Context, Result};
 use std::path::PathBuf;
 use xshell::{Cmd, Shell, cmd};
 
+/// cuSOLVER needs all the others, and so has the longest search.
+const WHEELS: &str =
+    "nvidia-cublas==13.11.0.59 nvidia-cusolver==12.4.2.4 nvidia-cusparse==12.9.8.2 nvidia-nvjitlink==13.5.79";
+
 pub fn rows(project: &Project, sh: &Shell) -> Result<Vec<String>> {
     let bench = Bench::build(project, sh)?;
     eprintln!("Counting and timing calls");
@@ -17,9 +21,15 @@ pub fn rows(project: &Project, sh: &Shell) -> Result<Vec<String>> {
         "" => "| A failed search | not measured: this machine has a cuBLASLt | | | |".into(),
         output => beside_dlopen("A failed search for cuBLASLt, with its driver's load", output)?.ratio(None),
     });
-    rows.extend(bench.rows_of("growth", "A search of a large machine")?);
-    rows.extend(bench.rows_of("cudnn", "Loading cuDNN")?);
-    let on_gpu = bench.rows_of("gpu", "On a GPU")?;
+    rows.extend(rows_of(bench.program("release", "growth"), "A search of a large machine")?);
+    let wheels = bench.target.join("wheels");
+    let (site, requirements) = (wheels.join("lib/python3.12/site-packages"), WHEELS.split(' '));
+    cmd!(sh, "python3 -m pip install --quiet --upgrade --no-deps {requirements...} --target {site}").run()?;
+    for library in ["cuBLASLt", "cuSOLVER"] {
+        rows.extend(rows_of(bench.program("release", "real").arg(library).env("VIRTUAL_ENV", &wheels), library)?);
+    }
+    rows.extend(rows_of(bench.program("release", "real").arg("cuDNN"), "Loading cuDNN")?);
+    let on_gpu = rows_of(bench.program("release", "gpu"), "On a GPU")?;
     if on_gpu.len() > 1 {
         let output = bench.program("release", "first").read()?;
         rows.push(beside_dlopen("The first call, real driver", &output)?.ratio(Some(1.3)));
@@ -151,20 +161,20 @@ impl<'a> Bench<'a> {
         let (short, long) = (totals(CALLS)?, totals(2 * CALLS)?);
         Ok(std::array::from_fn(|index| (long[index] - short[index]).abs() / CALLS as f64))
     }
+}
 
-    /// The rows that a program prints, if the machine has what it needs.
-    fn rows_of(&self, program: &str, title: &str) -> Result<Vec<String>> {
-        let output = self.program("release", program).ignore_status().output()?;
-        let mut rows: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().map(String::from).collect();
-        match output.status.code() {
-            Some(0) => {}
-            Some(NOTHING_TO_RUN_ON) => rows.push(format!("| {title} | not measured: this machine has none | | | |")),
-            // The other rows took minutes, and still hold.
-            _ => {
-                eprintln!("The benchmark {program} failed:\n{}", String::from_utf8_lossy(&output.stderr));
-                rows.push(format!("| {title} | {FAILED}: the reason is above | | | |"));
-            }
+/// The rows that a program prints, if the machine has what it needs.
+fn rows_of(program: Cmd, title: &str) -> Result<Vec<String>> {
+    let output = program.ignore_status().output()?;
+    let mut rows: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().map(String::from).collect();
+    match output.status.code() {
+        Some(0) => {}
+        Some(NOTHING_TO_RUN_ON) => rows.push(format!("| {title} | not measured: this machine has none | | | |")),
+        // The other rows took minutes, and still hold.
+        _ => {
+            eprintln!("The benchmark {title:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+            rows.push(format!("| {title} | {FAILED}: the reason is above | | | |"));
         }
-        Ok(rows)
     }
+    Ok(rows)
 }

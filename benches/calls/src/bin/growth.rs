@@ -2,7 +2,7 @@
 //! It prints rows of a Markdown table.
 
 use std::env::{join_paths, set_var, temp_dir};
-use std::fs::{create_dir_all, remove_dir_all, write};
+use std::fs::{create_dir_all, hard_link, read, remove_dir_all, write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -12,18 +12,30 @@ const SITE: &str = "lib/python3.12/site-packages";
 /// Fills a virtual environment, and gives the entries of `PATH`.
 type Build = fn(&Path, usize) -> Vec<PathBuf>;
 
-const MACHINES: [(&str, Build); 3] = [
-    ("folders that `.pth` files add", |root, count| {
-        let lines: Vec<_> = folders(root, count).iter().map(|folder| folder.display().to_string()).collect();
-        write(root.join(SITE).join("many.pth"), lines.join("\n")).unwrap();
-        Vec::new()
+const MACHINES: [(&str, Build); 4] = [
+    ("places that each have a copy", |root, count| {
+        // The copies are this program. Each passes the checks of a file, and is then found to lack a library.
+        let program = [&read(std::env::current_exe().unwrap()).unwrap()[..], b"libcublasLt.so.12\0"].concat();
+        write(root.join("copy"), program).unwrap();
+        for folder in folders(root, count) {
+            create_dir_all(folder.join("nvidia/cublas/lib")).unwrap();
+            hard_link(root.join("copy"), folder.join("nvidia/cublas/lib/libcublas.so.12")).unwrap();
+        }
+        add_to_the_site(root, count)
     }),
+    ("folders that `.pth` files add", add_to_the_site),
     ("entries of `PATH`", folders),
     ("files in a site-packages", |root, count| {
         (0..count).for_each(|number| write(root.join(SITE).join(format!("package{number}.py")), "").unwrap());
         Vec::new()
     }),
 ];
+
+fn add_to_the_site(root: &Path, count: usize) -> Vec<PathBuf> {
+    let lines: Vec<_> = folders(root, count).iter().map(|folder| folder.display().to_string()).collect();
+    write(root.join(SITE).join("many.pth"), lines.join("\n")).unwrap();
+    Vec::new()
+}
 
 fn folders(root: &Path, count: usize) -> Vec<PathBuf> {
     let folders: Vec<_> = (0..count).map(|number| root.join(number.to_string())).collect();
@@ -36,7 +48,7 @@ fn search(root: &Path, path: &[PathBuf]) -> f64 {
     set_var("VIRTUAL_ENV", root);
     set_var("PATH", join_paths(path).unwrap());
     let start = Instant::now();
-    gpu_ffi::cufft_sys::load().expect_err("this needs a machine on which the search finds no cuFFT");
+    gpu_ffi::cublas_sys::load().expect_err("this needs a machine on which the search finds no cuBLAS");
     start.elapsed().as_secs_f64() * 1e3
 }
 

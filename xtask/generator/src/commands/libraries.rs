@@ -18,7 +18,7 @@ const WITH_A_TOOLKIT: [(&str, &[&str]); 3] = [
 
 /// Tests on wheels of several releases: the API, the tests' names, their CUDA, the active wheels, and others.
 type Mixture = (&'static str, &'static [&'static str], &'static str, &'static str, &'static str);
-const MIXTURES: [Mixture; 4] = [
+const MIXTURES: [Mixture; 6] = [
     (
         "nvjitlink",
         &["mixed::linker_"],
@@ -41,6 +41,14 @@ const MIXTURES: [Mixture; 4] = [
         "cusolver 11.6.1.9, cusparse 12.3.1.170, cublas 12.4.5.8, nvjitlink 12.4.127",
         OLD_LINKER,
     ),
+    (
+        "cusolver",
+        &["mixed::sets_"],
+        "12.9",
+        "cublas 12.8.4.1",
+        "cusolver 11.7.5.82, cusparse 12.5.10.65, cublas 12.9.3.13, nvjitlink 12.9.86",
+    ),
+    ("cusparse", &["mixed::preload_"], "12.9", "cusparse 12.5.10.65, nvjitlink 12.9.86", OLD_LINKER),
 ];
 const OLD_LINKER: &str = "nvjitlink 12.1.105";
 

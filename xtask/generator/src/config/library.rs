@@ -31,11 +31,25 @@ pub struct LibraryRules {
     pub wheel_folders: Vec<String>,
     /// A folder beside an installation's libraries, which has this one in a `lib64` or `bin` of its own.
     pub own_tree: Option<String>,
+    /// Folders that it may have below any folder of libraries.
+    #[serde(default)]
+    pub subfolders: Vec<String>,
     #[serde(default)]
     pub homes: Vec<String>,
     pub program_files: Option<String>,
     #[serde(default)]
     pub needs: Vec<Need>,
+    /// The search's `Description` explains these five.
+    #[serde(default)]
+    pub foresees: Vec<String>,
+    #[serde(default)]
+    pub follows_the_process: bool,
+    pub oldest_entry_point: Option<String>,
+    pub tells_release: Option<String>,
+    pub built_for: Option<String>,
+    /// The libraries that its file names and that are not opened with it, with the reason.
+    #[serde(default)]
+    pub unopened: Table<String>,
     /// Which CUDA release each of its own versions came with.
     #[serde(default)]
     pub releases: Releases,
@@ -127,7 +141,11 @@ pub struct DriverFile {
 
 /// What has to be opened with a library.
 #[derive(Debug, Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "{ part, windows, by } or { library, linked, from, opened_from }")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "{ part, windows, by } or { library, linked, from, opened_from, for_output, any_release }"
+)]
 pub enum Need {
     /// A file in its own folder. In the names, `*` is any text and `{cuda}` the CUDA major.
     Part {
@@ -146,6 +164,12 @@ pub enum Need {
         from: u32,
         /// The first CUDA major whose library is no longer linked to it.
         opened_from: Option<u32>,
+        /// Whether the library never opens it, and the program gives it what the library has made.
+        #[serde(default)]
+        for_output: bool,
+        /// Whether an older release of the major does as well.
+        #[serde(default)]
+        any_release: bool,
     },
 }
 
@@ -209,12 +233,21 @@ impl LibraryRules {
         })
     }
 
-    /// The other APIs whose libraries it needs.
+    /// The other APIs whose libraries are opened with it.
     pub fn needed_libraries(&self) -> impl Iterator<Item = &str> {
         self.needs.iter().filter_map(|need| match need {
-            Need::Library { library, .. } => Some(library.as_str()),
-            Need::Part { .. } => None,
+            Need::Library { library, for_output: false, .. } => Some(library.as_str()),
+            _ => None,
         })
+    }
+
+    /// Every other API that these rules name.
+    pub fn other_libraries(&self) -> impl Iterator<Item = &str> {
+        let needs = self.needs.iter().filter_map(|need| match need {
+            Need::Library { library, .. } => Some(library),
+            Need::Part { .. } => None,
+        });
+        needs.chain(&self.foresees).map(String::as_str)
     }
 
     pub fn is_named(&self, file_name: &str) -> bool {

@@ -134,15 +134,21 @@ fn description(rules: &Rules, library: &LibraryRules, all: &[Rules]) -> String {
         };
         format!("FileName::new({linux:?}, {windows:?}, NameTells::{tells}),")
     };
+    // One that is not pinned yet joins when it is.
+    let is_pinned = |api: &String| all.iter().any(|rules| rules.api == *api);
+    let foreseen = library.foresees.iter().filter(|api| is_pinned(api)).map(|api| format!("&{}", api.to_uppercase()));
     let needs = library.needs.iter().filter_map(|need| match need {
-        // One that is not pinned yet joins when it is.
-        Need::Library { library, linked, from, opened_from } if all.iter().any(|rules| rules.api == *library) => {
+        Need::Library { library, linked, from, opened_from, for_output, any_release } if is_pinned(library) => {
             let linked_below =
                 opened_from.map_or(if *linked { "u32::MAX" } else { "0" }.into(), |major| major.to_string());
-            Some(format!(
-                "Need {{ library: &{}, from: {from}, linked_below: {linked_below} }},",
-                library.to_uppercase()
-            ))
+            let fields = [
+                format!("library: &{}", library.to_uppercase()),
+                format!("from: {from}"),
+                format!("linked_below: {linked_below}"),
+                format!("is_for_output: {for_output}"),
+                format!("any_release: {any_release}"),
+            ];
+            Some(format!("Need {{ {} }},", joined(fields)))
         }
         _ => None,
     });
@@ -171,10 +177,16 @@ fn description(rules: &Rules, library: &LibraryRules, all: &[Rules]) -> String {
         format!("wheels: &{:?},", Vec::from_iter(&library.wheels)),
         format!("wheel_folders: &{:?},", library.wheel_folders),
         format!("own_tree: {:?},", library.own_tree),
+        format!("subfolders: &{:?},", library.subfolders),
         format!("homes: &{:?},", library.homes),
         format!("program_files: {:?},", library.program_files),
         parts(library),
         list("needs: &[", needs, "],"),
+        format!("foresees: &[{}],", joined(foreseen)),
+        format!("follows_the_process: {},", library.follows_the_process),
+        format!("oldest_entry_point: {:?},", library.oldest_entry_point),
+        format!("tells_release: {:?},", library.tells_release),
+        format!("built_for: {:?},", library.built_for),
         versions,
         accepts.unwrap_or("accepts: None,".into()),
     ];

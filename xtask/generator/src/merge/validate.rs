@@ -117,11 +117,21 @@ fn library(api: &Bindings) -> Vec<String> {
     {
         problems.push(format!("version.form = {:?} does not fit the arguments of {}", call.form, call.function));
     }
-    if let Some(name) = accepts.as_ref().map(|accepts| &accepts.function) {
-        let wanted = Signature { params: Vec::new(), returns: Type::Primitive("usize") };
-        if api.functions.get(name).is_none_or(|entry| entry.def != wanted) {
-            problems.push(format!("accepts.function = {name:?} must take nothing and return a size_t"));
+    let function = |name: &String| api.functions.get(name).map(|entry| &entry.def);
+    let returns_a_size = Signature { params: Vec::new(), returns: Type::Primitive("usize") };
+    let asked = [
+        ("accepts.function", accepts.as_ref().map(|accepts| &accepts.function)),
+        ("built_for", library.built_for.as_ref()),
+    ];
+    for (key, name) in asked.into_iter().filter_map(|(key, name)| Some((key, name?))) {
+        if function(name) != Some(&returns_a_size) {
+            problems.push(format!("{key} = {name:?} must take nothing and return a size_t"));
         }
+    }
+    if let Some(name) = &library.tells_release
+        && !function(name).is_some_and(|function| has_form(api, function, VersionForm::Pair))
+    {
+        problems.push(format!("tells_release = {name:?} must write a major and a minor"));
     }
     problems
 }

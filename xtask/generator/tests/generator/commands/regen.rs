@@ -28,7 +28,8 @@ fn a_slip_in_the_rules_names_its_entry_and_changes_nothing() {
         ("release_modules", "absent.f = 'null'\nrelease_modules", "[absent] gives f the answer Null"),
         ("release_modules", "imports.GONE = 'other_sys'\nrelease_modules", "other_sys has no GONE"),
         ("library.name", "library.version = { function = 'f', form = 'pair' }\nlibrary.name", "version.form = Pair"),
-        ("library.name", "library.needs = [{ library = 'tyo' }]\nlibrary.name", "needs.library = \"tyo\""),
+        ("library.name", "library.needs = [{ library = 'tyo' }]\nlibrary.name", "names \"tyo\", which has no"),
+        ("library.name", "library.needs = [{ library = 'toy' }]\nlibrary.name", "it needs itself"),
     ]);
     checkout.write(TOY_RULES, &format!("absent.g = 'null'\n{}", checkout.read(TOY_RULES)));
     assert_has(&checkout.complaints_of("regen"), &["no pinned release needs the entry 'g'"]);

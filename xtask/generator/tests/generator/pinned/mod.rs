@@ -3,6 +3,7 @@
 mod exports;
 mod history;
 mod modules;
+mod needs;
 mod new_library;
 mod planted;
 mod released;

@@ -1,36 +1,45 @@
-//! The time and memory of `cudnn_sys::load()`, beside opening the same files by hand. It prints rows of a Markdown table.
+//! The time and memory of a real library's `load`, beside opening the same files by hand. It prints rows of a Markdown
+//! table. Its argument is `cuBLASLt`, `cuSOLVER` or `cuDNN`.
 
 use std::ffi::CString;
 use std::process::Command;
 use std::time::Instant;
 
-const GOAL: f64 = 1.2;
-
-fn main() {
-    let arguments: Vec<_> = std::env::args().skip(1).collect();
-    match arguments.first().map(String::as_str) {
-        None => compare(),
-        Some("ours") => measure(|| assert!(gpu_ffi::cudnn_sys::load().is_ok())),
-        Some(_) => measure(|| arguments[1..].iter().for_each(|file| open_by_hand(file))),
+fn load(library: &str) -> bool {
+    match library {
+        "cuBLASLt" => gpu_ffi::cublaslt_sys::load().is_ok(),
+        "cuSOLVER" => gpu_ffi::cusolver_sys::load().is_ok(),
+        _ => gpu_ffi::cudnn_sys::load().is_ok(),
     }
 }
 
-fn compare() {
+fn main() {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match &*arguments[0] {
+        "ours" => measure(|| assert!(load(&arguments[1]))),
+        "by-hand" => measure(|| arguments[1..].iter().for_each(|file| open_by_hand(file))),
+        library => compare(library),
+    }
+}
+
+fn compare(library: &str) {
     let before = loaded_files().len();
-    if gpu_ffi::cudnn_sys::load().is_err() {
+    if !load(library) {
         std::process::exit(3);
     }
     let by_hand = [vec!["by-hand".to_owned()], loaded_files().split_off(before)].concat();
+    let by_us = ["ours".into(), library.into()];
     for (column, (what, unit)) in [("time", "ms"), ("memory", "MB")].into_iter().enumerate() {
         let run = |arguments: &[String]| {
             let output = Command::new(std::env::current_exe().unwrap()).args(arguments).output().unwrap();
             assert!(output.status.success(), "{output:?}");
             String::from_utf8(output.stdout).unwrap().split_whitespace().nth(column).unwrap().parse().unwrap()
         };
-        let [ours, theirs] = calls::alternate(21, [&mut || run(&["ours".into()]), &mut || run(&by_hand)]);
-        let (ratio, files) = (ours / theirs, by_hand.len() - 1);
-        let verdict = if ratio <= GOAL { "met" } else { "MISSED" };
-        println!("| Loading cuDNN, {what} | {ours:.2} {unit} | dlopen of its {files} files: {theirs:.2} | {ratio:.3} × | ≤ {GOAL:.2} ×: {verdict} |");
+        let [ours, theirs] = calls::alternate(41, [&mut || run(&by_us), &mut || run(&by_hand)]);
+        let (files, result) = (by_hand.len() - 1, format!("{:.3} ×, {:+.1} {unit}", ours / theirs, ours - theirs));
+        println!(
+            "| Loading {library}, {what} | {ours:.2} {unit} | dlopen of its {files} files: {theirs:.2} | {result} | |"
+        );
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// Folders below a root. `{}` stands for each of the names that the caller gives. A name with a `*`
 /// stands for every entry that matches it, highest version first.
-pub(super) type Patterns = &'static [&'static str];
+pub(crate) type Patterns = &'static [&'static str];
 
 const fn by_system(linux: Patterns, windows: Patterns) -> Patterns {
     if cfg!(windows) {
@@ -16,11 +16,11 @@ const fn by_system(linux: Patterns, windows: Patterns) -> Patterns {
     }
 }
 
-pub(super) const ROOT_ITSELF: Patterns = &[""];
+pub(crate) const ROOT_ITSELF: Patterns = &[""];
 
 /// The libraries in a site-packages, where `{}` is a wheel's own folder. From CUDA 13 on, most wheels share one.
 /// On Windows, a DLL for another processor fails to open, and is passed over.
-pub(super) const WHEELS: Patterns = by_system(
+pub(crate) const WHEELS: Patterns = by_system(
     &["nvidia/cu1*/lib", "nvidia/{}/lib", "torch/lib", "cutensor/lib"],
     &[
         "nvidia/cu1*/bin/x64",
@@ -37,11 +37,11 @@ pub(super) const WHEELS: Patterns = by_system(
     ],
 );
 
-pub(super) const CONDA: Patterns =
+pub(crate) const CONDA: Patterns =
     by_system(&["lib"], &["Library/bin/x64", "Library/bin/x86_64", "Library/bin/arm64", "Library/bin", "bin"]);
 
 /// cuDNN's installer for Windows has a folder for each CUDA, as bin\12.9.
-pub(super) const TOOLKIT: Patterns = by_system(
+pub(crate) const TOOLKIT: Patterns = by_system(
     if cfg!(target_arch = "aarch64") {
         &["lib64", "lib", "targets/sbsa-linux/lib", "targets/aarch64-linux/lib", "lib/aarch64-linux-gnu"]
     } else {
@@ -51,10 +51,10 @@ pub(super) const TOOLKIT: Patterns = by_system(
 );
 
 /// The libraries of one part of an installation: of a wheel's folder, or of a toolkit's `nvvm`.
-pub(super) const TREE: Patterns = by_system(&["lib64", "lib"], &["bin/x64", "bin/x86_64", "bin/arm64", "bin", "lib64"]);
+pub(crate) const TREE: Patterns = by_system(&["lib64", "lib"], &["bin/x64", "bin/x86_64", "bin/arm64", "bin", "lib64"]);
 
 /// Toolkits and conda have the headers in one of these, and Debian in the last.
-pub(super) const HEADERS: Patterns = by_system(
+pub(crate) const HEADERS: Patterns = by_system(
     if cfg!(target_arch = "aarch64") {
         &["include", "targets/sbsa-linux/include", "targets/aarch64-linux/include", "usr/include"]
     } else {
@@ -65,7 +65,7 @@ pub(super) const HEADERS: Patterns = by_system(
 
 /// Where libdevice is, below the folder that has libNVVM's `lib64` or `bin`.
 #[cfg(feature = "nvvm")]
-pub(super) const LIBDEVICE: Patterns = &[
+pub(crate) const LIBDEVICE: Patterns = &[
     "libdevice",
     "nvvm/libdevice",
     "",
@@ -81,15 +81,18 @@ pub(super) const LIBDEVICE: Patterns = &[
 ];
 
 /// A checkout of a library's source that has been built, as NCCL's often is.
-pub(super) const BUILD_TREE: Patterns = &["build/lib"];
+pub(crate) const BUILD_TREE: Patterns = &["build/lib"];
+
+/// The parts of the HPC SDK beside its toolkit. The second has a folder for each library.
+pub(crate) const SDK_PARTS: [(&str, Patterns); 2] = [("math_libs", TOOLKIT), ("comm_libs", &["{}/lib64", "{}/lib"])];
 
 /// Toolkits, below `/` or `%ProgramFiles%`.
-pub(super) const DEFAULT_TOOLKITS: Patterns =
+pub(crate) const DEFAULT_TOOLKITS: Patterns =
     by_system(&["usr/local/cuda", "usr/local/cuda-*", "opt/cuda"], &["NVIDIA GPU Computing Toolkit/CUDA/v*"]);
 
 /// The packages of a Python's environment or installation, where `{}` is such as `python3.13`.
 /// A distribution's pip installs below `local`, and Debian's `python3` serves every version.
-pub(super) const SITES: Patterns = by_system(
+pub(crate) const SITES: Patterns = by_system(
     &[
         "local/lib/{}/site-packages",
         "local/lib/{}/dist-packages",
@@ -103,11 +106,11 @@ pub(super) const SITES: Patterns = by_system(
 );
 
 /// The packages that `pip install --user` puts below the user's base.
-pub(super) const USER_SITES: Patterns =
+pub(crate) const USER_SITES: Patterns =
     by_system(&["lib/{}/site-packages", "lib64/{}/site-packages"], &["{}/site-packages"]);
 
 /// The folders that `layout` has below `root`. Those with no `*` in their pattern may not exist.
-pub(super) fn folders(root: &Path, layout: Patterns, names: &[&str]) -> Vec<PathBuf> {
+pub(crate) fn folders(root: &Path, layout: Patterns, names: &[&str]) -> Vec<PathBuf> {
     let (mut folders, mut listing) = (Vec::new(), Listing::default());
     for pattern in layout {
         let Some((start, end)) = pattern.split_once("{}") else {
@@ -147,12 +150,12 @@ impl Listing {
         if folder != self.folder {
             *self = Self { names: names_in(&folder), folder };
         }
-        entries_among(&self.names, &self.folder, pattern)
+        entries_among(&self.names, &self.folder, &|name| matches(pattern, name))
     }
 }
 
 /// The reverse of `folders`: the root below which `layout` has this folder. The longest pattern counts.
-pub(super) fn root_of(folder: &Path, layout: Patterns) -> Option<&Path> {
+pub(crate) fn root_of(folder: &Path, layout: Patterns) -> Option<&Path> {
     let root_by = |pattern: &&str| {
         let mut root = folder;
         for part in pattern.rsplit('/') {
@@ -165,7 +168,7 @@ pub(super) fn root_of(folder: &Path, layout: Patterns) -> Option<&Path> {
 
 /// The HPC SDK has `cuda/12.4`, `math_libs/12.4` and `comm_libs/12.4/nccl` side by side, and the
 /// same with no version. Given either form of the first, this gives the SDK's folder and the version.
-pub(super) fn hpc_sdk_of(toolkit: &Path) -> Option<(&Path, &str)> {
+pub(crate) fn hpc_sdk_of(toolkit: &Path) -> Option<(&Path, &str)> {
     let parent = toolkit.parent()?;
     match (name_of(parent), name_of(toolkit)) {
         (_, "cuda") => Some((parent, "")),

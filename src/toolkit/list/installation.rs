@@ -1,11 +1,11 @@
 //! The installation that a library's folder belongs to.
 
-use super::generated;
-use super::layouts::{self, CONDA, TOOLKIT, TREE, WHEELS};
-use std::path::{Path, PathBuf};
+use super::layouts::{self, Patterns, CONDA, TOOLKIT, TREE, WHEELS};
+use crate::toolkit::generated;
+use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Installation<'a> {
+pub(crate) enum Installation<'a> {
     /// A site-packages, whose wheels may be for several CUDAs.
     Wheels(&'a Path),
     /// A toolkit, a conda environment, a distribution's `/usr`, or a plain folder.
@@ -13,7 +13,7 @@ pub(super) enum Installation<'a> {
 }
 
 impl<'a> Installation<'a> {
-    pub(super) fn of(folder: &'a Path) -> Self {
+    pub(crate) fn of(folder: &'a Path) -> Self {
         let above_own_tree = |tree: &'a Path| {
             let name =
                 generated::ALL.iter().find_map(|library| library.own_tree.filter(|name| tree.ends_with(name)))?;
@@ -26,11 +26,16 @@ impl<'a> Installation<'a> {
         layouts::root_of(folder, WHEELS).map_or_else(|| Self::Prefix(prefix()), Self::Wheels)
     }
 
-    /// The folders that may hold a library whose wheels have these folders.
-    pub(super) fn library_folders(self, wheel_folders: &[&str]) -> Vec<PathBuf> {
+    pub(crate) fn root(self) -> &'a Path {
+        let (Self::Wheels(root) | Self::Prefix(root)) = self;
+        root
+    }
+
+    /// The folders below its root that have libraries.
+    pub(crate) fn layout(self) -> Patterns {
         match self {
-            Self::Wheels(site) => layouts::folders(site, WHEELS, wheel_folders),
-            Self::Prefix(root) => layouts::folders(root, TOOLKIT, &[]),
+            Self::Wheels(_) => WHEELS,
+            Self::Prefix(_) => TOOLKIT,
         }
     }
 }

@@ -3,15 +3,21 @@
 use super::text::read_text;
 use crate::loader::file::name_of;
 use crate::loader::machine::Machine;
-use crate::loader::process;
+use crate::loader::process::{self, Loaded};
 use crate::loader::system::{Address, Handle};
-use crate::nvidia::folders::{entries, version_in};
+use crate::nvidia::folders::{entries_where, version_in};
 use core::ffi::c_ulong;
 use core::mem::transmute;
 use std::path::{Path, PathBuf};
 
 /// The names of a Python's folder, whatever its version.
-pub(super) const ANY_VERSION: &[&str] = if cfg!(windows) { &["Python3*"] } else { &["python3*", "pypy3*"] };
+pub(super) fn any_version() -> Vec<String> {
+    if cfg!(windows) {
+        vec!["Python3*".into()]
+    } else {
+        vec!["python3*".into(), "pypy3*".into()]
+    }
+}
 
 /// The Python that this process is, or embeds.
 pub(super) struct Running {
@@ -24,10 +30,10 @@ pub(super) struct Running {
 }
 
 impl Running {
-    pub(super) fn find(machine: &Machine) -> Option<Self> {
+    pub(super) fn find(machine: &Machine, loaded: &[Loaded]) -> Option<Self> {
         let python = process::python().filter(|python| python.symbol("Py_IsInitialized").is_some())?;
         let prefix = prefix_of(&executable(&python)?)?;
-        let versions = version_in_a_name().or_else(|| version_exported(&python));
+        let versions = version_in_a_name(loaded).or_else(|| version_exported(&python));
         let versions = versions.unwrap_or_else(|| versions_of(machine, &prefix));
         if !prefix.join("pyvenv.cfg").is_file() {
             return Some(Self { environment: None, installation: Some(prefix), versions });
@@ -37,9 +43,9 @@ impl Running {
 }
 
 /// From the name of Python's library or of the program, such as `libpython3.13t.so.1.0` or `python313.dll`.
-fn version_in_a_name() -> Option<Vec<String>> {
+fn version_in_a_name(loaded: &[Loaded]) -> Option<Vec<String>> {
     let program = std::env::current_exe().map(|program| name_of(&program).to_owned());
-    process::loaded_libraries().into_iter().map(|library| library.name).chain(program).find_map(|name| {
+    loaded.iter().map(|library| library.name.clone()).chain(program).find_map(|name| {
         let rest = name.trim_start_matches("lib").strip_prefix("python3")?.trim_start_matches('.');
         let flags = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let minor = rest[..rest.len() - flags.len()].parse().ok()?;
@@ -59,7 +65,7 @@ pub(super) fn versions_of(machine: &Machine, environment: &Path) -> Vec<String> 
     let settings = read_text(machine, &environment.join("pyvenv.cfg")).unwrap_or_default();
     match setting(&settings, "version").or(setting(&settings, "version_info")).map(version_in) {
         Some([3, minor, _]) => folder_names(minor),
-        _ => ANY_VERSION.iter().map(|&pattern| pattern.into()).collect(),
+        _ => any_version(),
     }
 }
 
@@ -152,7 +158,9 @@ fn setting<'a>(settings: &'a str, key: &str) -> Option<&'a str> {
 
 /// The folder below which `pip install --user` puts packages, after the folder that a variable named.
 pub(super) fn user_base(machine: &Machine) -> Option<(PathBuf, PathBuf)> {
-    if std::env::var_os("PYTHONNOUSERSITE").is_some_and(|value| !value.is_empty()) {
+    // Python reads a number from it, and any other text counts as 1.
+    let is_on = |value: &str| !value.is_empty() && value.trim_start().parse() != Ok(0);
+    if std::env::var_os("PYTHONNOUSERSITE").is_some_and(|value| is_on(&value.to_string_lossy())) {
         return None;
     }
     let (home, below) = if cfg!(windows) { ("APPDATA", "Python") } else { ("HOME", ".local") };
@@ -182,13 +190,14 @@ fn chosen_in_pyenv(machine: &Machine, root: &Path) -> Option<PathBuf> {
         std::env::current_dir().ok()?.ancestors().find_map(|folder| read_text(machine, &folder.join(".python-version")))
     };
     let choices = of_variable().or_else(of_project).or_else(|| read_text(machine, &root.join("version")))?;
-    let versions = root.join("versions");
+    let installed = entries_where(&root.join("versions"), &|_| true);
     choices
         .split(|letter: char| letter == ':' || letter.is_ascii_whitespace())
         .filter(|choice| !choice.is_empty())
         .find_map(|choice| {
             // `3.12` stands for the newest 3.12 that is installed.
-            let first = |pattern: &str| entries(&versions, pattern).into_iter().next();
-            first(choice).or_else(|| first(&format!("{choice}.*")))
+            let is_an_update = |name: &str| name.strip_prefix(choice).is_some_and(|rest| rest.starts_with('.'));
+            let exact = installed.iter().find(|folder| name_of(folder) == choice);
+            exact.or_else(|| installed.iter().find(|folder| is_an_update(name_of(folder)))).cloned()
         })
 }

@@ -1,27 +1,21 @@
-//! Which CUDA a copy of a toolkit's library is for, and which release it came with. Nothing else decides that.
-//!
-//! The functions for a file only read the machine. The others ask a copy that is open.
+//! Which CUDA a copy of a toolkit's library is for, and which release it came with, as far as files tell.
 
-use super::component::Component;
-use super::description::{Description, NameTells, Versions};
-use super::generated::CUDART;
 use super::installation::Installation;
 use super::layouts::{self, HEADERS};
 use super::text::read_text;
+use crate::loader::binary;
 use crate::loader::file::name_of;
-use crate::loader::library::{Library, TellsCuda};
 use crate::loader::machine::Machine;
-use crate::loader::system::Address;
 use crate::nvidia::contents::first_mentioned;
-use crate::nvidia::folders::{entries, link_target, version_in, version_of};
-use crate::nvidia::{number_from, release_of};
+use crate::nvidia::folders::{entries, entries_where, link_target, version_in, version_of};
+use crate::nvidia::release_of;
+use crate::toolkit::description::{Description, NameTells, Versions};
+use crate::toolkit::generated::CUDART;
 use crate::Version;
-use core::ffi::c_int;
-use core::mem::transmute;
 use std::path::{Path, PathBuf};
 
 /// The CUDA major of the copy in this file, if anything tells it.
-pub(super) fn major_of_file(machine: &Machine, library: &Description, file: &Path, name: NameTells) -> Option<u32> {
+pub(crate) fn major_of_file(machine: &Machine, library: &Description, file: &Path, name: NameTells) -> Option<u32> {
     let is_possible = |major: &u32| match name {
         NameTells::Majors(majors) => majors.contains(major),
         _ => true,
@@ -31,16 +25,25 @@ pub(super) fn major_of_file(machine: &Machine, library: &Description, file: &Pat
         NameTells::Unpinned | NameTells::Refused => return None,
         NameTells::Majors(_) | NameTells::Nothing => {}
     }
+    // A system may have a copy for each major, beside one runtime.
+    let linked = binary::linked_names(file).unwrap_or_default();
+    let of_links = linked.iter().find_map(|name| major_of_needed(library, name));
+    let of_subfolder = || name_of(file.parent()?).parse().ok().filter(|_| !library.subfolders.is_empty());
+    if let Some(major) = of_links.or_else(of_subfolder).filter(is_possible) {
+        return Some(major);
+    }
     // A link may lead into an installation that tells more than the link's own folder.
     let of_surroundings = by_any_path(file, &|file| major_of_surroundings(machine, file));
-    of_surroundings.filter(is_possible).or_else(|| major_of_links(library, file)).or_else(|| match library.versions {
-        Versions::OfCuda => Some(release_of_file(machine, library, file, None)?.major),
-        _ => None,
+    of_surroundings.filter(is_possible).or_else(|| major_of_mentions(library, file)).or_else(|| {
+        match library.versions {
+            Versions::OfCuda => Some(release_of_file(machine, library, file, None)?.major),
+            _ => None,
+        }
     })
 }
 
 /// The CUDA release that the copy in this file came with, if anything tells it.
-pub(super) fn release_of_file(
+pub(crate) fn release_of_file(
     machine: &Machine,
     library: &Description,
     file: &Path,
@@ -77,9 +80,9 @@ fn major_of_surroundings(machine: &Machine, file: &Path) -> Option<u32> {
     let folder = file.parent()?;
     match Installation::of(folder) {
         Installation::Wheels(site) => major_of_wheel(machine, site, file).or_else(|| major_of_runtime_in(folder)),
-        prefix => major_of_runtime_in(folder)
-            .or_else(|| major_of_windows_installer(folder))
-            .or_else(|| prefix.library_folders(&[]).iter().find_map(|folder| major_of_runtime_in(folder))),
+        prefix => major_of_runtime_in(folder).or_else(|| major_of_windows_installer(folder)).or_else(|| {
+            layouts::folders(prefix.root(), prefix.layout(), &[]).iter().find_map(|folder| major_of_runtime_in(folder))
+        }),
     }
 }
 
@@ -89,10 +92,11 @@ fn major_of_wheel(machine: &Machine, site: &Path, file: &Path) -> Option<u32> {
     if below.starts_with("nvidia/cu1") {
         return first_number(&below);
     }
-    let records = match below.split_once('/')? {
-        ("nvidia", rest) => entries(site, &format!("nvidia_{}_cu*.dist-info", rest.split_once('/')?.0)),
-        (package, _) => entries(site, &format!("{package}_cu*.dist-info")),
+    let start = match below.split_once('/')? {
+        ("nvidia", rest) => format!("nvidia_{}_cu", rest.split_once('/')?.0),
+        (package, _) => format!("{package}_cu"),
     };
+    let records = entries_where(site, &|name| name.starts_with(&start) && name.ends_with(".dist-info"));
     // The wheels for two CUDAs install the same path, and the later one overwrites it. The size tells which.
     let lists_it = |record: &&PathBuf| {
         let size = file.metadata().map_or(0, |file| file.len());
@@ -120,10 +124,15 @@ fn major_of_windows_installer(folder: &Path) -> Option<u32> {
     first_number(folder.strip_prefix(root).ok()?.to_str()?)
 }
 
-/// From the name of a library that it is linked to, such as libcublas.so.12.
-fn major_of_links(library: &Description, file: &Path) -> Option<u32> {
+/// From the name of a library that it needs, anywhere in its file.
+fn major_of_mentions(library: &Description, file: &Path) -> Option<u32> {
     let other = library.needs.iter().find(|need| need.linked_below > 0)?.library;
-    match other.named(first_mentioned(file, &other.names_for(None))?)?.tells {
+    major_of_needed(library, first_mentioned(file, &other.names_for(None))?)
+}
+
+/// What a name such as libcublas.so.12 tells, if the library needs that.
+fn major_of_needed(library: &Description, name: &str) -> Option<u32> {
+    match library.brings().find_map(|other| other.named(name))?.tells {
         NameTells::Majors(&[major]) => Some(major),
         _ => None,
     }
@@ -139,7 +148,7 @@ fn own_version(library: &Description, file: &Path, installation: Installation, m
     }
 }
 
-pub(super) fn version_of_wheel(site: &Path, wheel: &str) -> Option<String> {
+pub(crate) fn version_of_wheel(site: &Path, wheel: &str) -> Option<String> {
     let records = entries(site, &format!("{}-*.dist-info", wheel.replace('-', "_")));
     Some(name_of(records.first()?).strip_suffix(".dist-info")?.split_once('-')?.1.into())
 }
@@ -157,7 +166,7 @@ fn release_of_prefix(machine: &Machine, root: &Path) -> Option<Version> {
     of_toolkit().or_else(of_conda).or_else(of_headers)
 }
 
-pub(super) fn release_of_headers(machine: &Machine, include: &Path) -> Option<Version> {
+pub(crate) fn release_of_headers(machine: &Machine, include: &Path) -> Option<Version> {
     let defined_in = |header, name| release_of(number_defined(&read_text(machine, &include.join(header))?, name)?);
     defined_in("cuda_runtime_api.h", "CUDART_VERSION").or_else(|| defined_in("cuda.h", "CUDA_VERSION"))
 }
@@ -170,67 +179,11 @@ fn number_defined(header: &str, name: &str) -> Option<u32> {
 }
 
 /// The first two numbers of a text.
-pub(super) fn release_in(text: &str) -> Version {
+pub(crate) fn release_in(text: &str) -> Version {
     let [major, minor, _] = version_in(text);
     Version::new(major, minor)
 }
 
 fn first_number(text: &str) -> Option<u32> {
     Some(version_in(text)[0]).filter(|&number| number > 0)
-}
-
-/// The release that an open copy tells itself. `export` looks a name up in it.
-pub(super) fn release_when_asked(library: &Description, export: &dyn Fn(&str) -> Option<Address>) -> Option<Version> {
-    let function = match library.component {
-        Component::Nvrtc => "nvrtcVersion",
-        Component::Nvjitlink => "nvJitLinkVersion",
-        _ => return None,
-    };
-    let (address, mut major, mut minor) = (export(function)?, 0, 0);
-    type GetVersion = unsafe extern "system" fn(*mut u32, *mut u32) -> c_int;
-    // SAFETY: both exports have this signature.
-    let status = unsafe { transmute::<Address, GetVersion>(address)(&mut major, &mut minor) };
-    (status == 0).then_some(Version::new(major, minor))
-}
-
-/// The export that returns, as a `size_t`, the `CUDA_VERSION` that a copy was built for.
-pub(super) fn built_for(library: &Description) -> Option<&'static str> {
-    match library.component {
-        Component::Cudnn => Some("cudnnGetCudartVersion"),
-        Component::Cutensor => Some("cutensorGetCudartVersion"),
-        _ => None,
-    }
-}
-
-/// The runtime of 11 would start the driver to tell its version, and that of 13 on Windows tells the driver's.
-fn major_of_runtime(runtime: &Library) -> Option<u32> {
-    let has = |name| runtime.symbol(name).is_some();
-    if has("cudaBindTexture") && !has("cudaInitDevice") {
-        return Some(11);
-    }
-    // SAFETY: the export has this signature in every major.
-    let asked = unsafe { number_from(runtime.symbol("cudaRuntimeGetVersion")) }.map(|number| number / 1000);
-    // A closure may answer for only the few exports that a test needs.
-    if runtime.handle.is_some() && has("cudaInitDevice") && !has("cudaGetDeviceProperties_v2") {
-        asked.max(Some(13))
-    } else {
-        asked
-    }
-}
-
-impl TellsCuda for Description {
-    /// For a copy whose file told nothing, and for a closure.
-    fn major_of(&self, library: &Library) -> Option<u32> {
-        match self.component {
-            Component::Cudart => major_of_runtime(library),
-            // SAFETY: the export has this signature in every major. cuFFT's own is one less than CUDA's.
-            Component::Cufft => Some(unsafe { number_from(library.symbol("cufftGetVersion")) }? / 1000 + 1),
-            _ => Some(release_when_asked(self, &|name| library.symbol(name))?.major),
-        }
-    }
-
-    fn release_of(&self, library: &Library) -> Option<Version> {
-        let of_file = || release_of_file(&Machine::default(), self, library.path()?, library.major);
-        release_when_asked(self, &|name| library.symbol(name)).or_else(of_file)
-    }
 }

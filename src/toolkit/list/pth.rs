@@ -1,10 +1,9 @@
 //! The folders that the `.pth` files of a site-packages add to Python's path. No code is run.
 
 use super::text::read_text;
-use crate::loader::file::name_of;
 use crate::loader::machine::Machine;
 use crate::loader::system::path_from_bytes;
-use crate::nvidia::folders::entries;
+use crate::nvidia::folders::entries_where;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -29,10 +28,8 @@ impl PythonPath<'_> {
             return;
         }
         // Python reads them in the order of their names, and passes over hidden ones.
-        let mut files = Vec::<PathBuf>::new();
-        for file in entries(site, "*.pth").into_iter().filter(|file| !name_of(file).starts_with('.')) {
-            files.insert(files.partition_point(|other| other.as_os_str() < file.as_os_str()), file);
-        }
+        let mut files = entries_where(site, &|name| name.ends_with(".pth") && !name.starts_with('.'));
+        files.sort_unstable();
         for file in files {
             let text = read_text(self.machine, &file).unwrap_or_default();
             for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty() && !line.starts_with('#')) {
@@ -73,13 +70,12 @@ fn string_literal(code: &str) -> Option<Vec<u8>> {
     let is_raw = code.starts_with('r');
     let mut bytes = code.trim_start_matches(['b', 'r']).bytes();
     let quote = bytes.next().filter(|byte| matches!(byte, b'"' | b'\''))?;
-    let digit = |byte: u8| Some(char::from(byte).to_digit(16)? as u8);
     let mut value = Vec::new();
     loop {
         value.push(match bytes.next()? {
             byte if byte == quote => return Some(value),
             b'\\' if !is_raw => match bytes.next()? {
-                b'x' => digit(bytes.next()?)? * 16 + digit(bytes.next()?)?,
+                b'x' => u8::from_str_radix(core::str::from_utf8(&[bytes.next()?, bytes.next()?]).ok()?, 16).ok()?,
                 escaped => escaped,
             },
             byte => byte,
