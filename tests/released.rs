@@ -180,3 +180,34 @@ use gpu_ffi::cudart_sys;
 const _: cudart_sys::cudaExtent = cudart_sys::make_cudaExtent(1_usize, 2_usize, 3_usize);
 const _: cudart_sys::cudaPos = cudart_sys::make_cudaPos(1_usize, 2_usize, 3_usize);
 const _: cudart_sys::cudaPitchedPtr = cudart_sys::make_cudaPitchedPtr(std::ptr::null_mut(), 1_usize, 2_usize, 3_usize);
+
+/// A program that names one feature may use the modules of those that it enables. The lints build each feature alone.
+macro_rules! enables {
+    ($($feature:literal: $($other:literal),*;)*) => {
+        $(#[cfg(all(feature = $feature, not(all($(feature = $other),*))))]
+        compile_error!(concat!("the feature ", $feature, " must enable", $(" ", $other),*));)*
+    };
+}
+
+enables! {
+    "default": "opencl", "cuda", "cublaslt";
+    "opencl-beta": "opencl";
+    "opencl-icd": "opencl";
+    "toolkit": "cuda", "search";
+    "cublaslt": "toolkit";
+    "cublas": "cublaslt";
+    "cudart": "toolkit";
+    "cudnn": "toolkit";
+    "cufft": "toolkit";
+    "cufile": "toolkit";
+    "cupti": "toolkit";
+    "curand": "toolkit";
+    "cusolver": "cublaslt", "cusparse";
+    "cusparse": "toolkit";
+    "cutensor": "toolkit";
+    "nccl": "toolkit";
+    "nvjitlink": "toolkit";
+    "nvrtc": "toolkit";
+    "nvtx": "opencl", "toolkit";
+    "nvvm": "toolkit";
+}

@@ -9,6 +9,22 @@ permissions:
   contents: read
 
 jobs:
+  # The quick answer. Once the headers are cached, it downloads no wheel.
+  generated-code:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/cache@v4
+        with:
+          path: .cache/headers
+          key: headers-${{ hashFiles('headers/pins.toml') }}
+          restore-keys: headers-
+      - run: sudo apt-get update && sudo apt-get install --yes libclang-dev
+      - run: cargo xtask regen --check
+      - run: cargo test --all-features --test layout
+      - run: cargo xtask abi
+
   linux:
     runs-on: ubuntu-latest
     timeout-minutes: 90

@@ -14,8 +14,8 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-      # The wheels need more room than the runner has free.
-      - run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet
       - run: sudo apt-get update && sudo apt-get install --yes libclang-dev
+      # It fails if there is a release to pin, and GitHub then tells the maintainers.
       - run: cargo xtask outdated
       - run: cargo xtask audit
+        if: ${{ !cancelled() }}

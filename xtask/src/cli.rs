@@ -3,6 +3,7 @@
 use crate::project::Project;
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Generates, tests and measures gpu-ffi.
@@ -30,16 +31,8 @@ pub enum Task {
     /// Generate the bindings and their tests from the pinned headers
     Regen(Regen),
     /// Pin a new release, regenerate, and print what it adds and changes
-    Pin {
-        /// The name of a rules file in headers/, such as cuda
-        api: String,
-        /// The release, such as 13.6. A second update of one has three numbers, such as 13.0.87
-        version: String,
-        /// The wheels that hold its headers, each as name==version
-        #[arg(required = true)]
-        packages: Vec<String>,
-    },
-    /// Ask pip which APIs have newer wheels, and print the commands that pin them
+    Pin(Pin),
+    /// Ask pip which APIs have newer wheels, print the commands that pin them, and fail if there are any
     Outdated {
         /// Ask only about these APIs
         apis: Vec<String>,
@@ -48,6 +41,9 @@ pub enum Task {
     Audit {
         /// Compare only these APIs. Versions such as 12.4 after them choose the wheels
         apis: Vec<String>,
+        /// Write the first minor release of each name to headers/since/
+        #[arg(long)]
+        record: bool,
     },
     /// Mark all that the crate now offers as released, so that no later change may remove it
     Release,
@@ -68,8 +64,33 @@ pub struct Regen {
     /// Add to headers/pins.toml the hashes of files that the rules have begun to use
     #[arg(long, conflicts_with = "check")]
     pub pin_files: bool,
+    /// Take each pinned header that this folder has, in place of a download. It may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    pub from: Vec<PathBuf>,
     /// Fetch and generate only these APIs
     pub apis: Vec<String>,
+}
+
+#[derive(Args, Default)]
+pub struct Pin {
+    /// The name of a rules file in headers/, such as cuda
+    pub api: String,
+    /// The release, such as 13.6. A second update of one has three numbers, such as 13.0.87
+    pub version: String,
+    /// Take the headers from this folder: a checkout of Khronos's, or a toolkit
+    #[arg(long, value_name = "FOLDER")]
+    pub from: Option<PathBuf>,
+    /// The wheels that hold its headers, or those that the folder lacks, each as name==version
+    #[arg(required_unless_present = "from", value_parser = wheel)]
+    pub wheels: Vec<String>,
+}
+
+fn wheel(text: &str) -> Result<String, &'static str> {
+    if text.contains("==") {
+        Ok(text.into())
+    } else {
+        Err("a wheel is given as name==version, and a folder with --from")
+    }
 }
 
 /// Reads the command line, runs the command, and prints its error.

@@ -27,7 +27,7 @@ opaque! {
     pub struct _cl_accelerator_intel;
     /// Part of `cl_khr_gl_event`.
     pub struct __GLsync;
-    /// Since OpenCL 2026.5.
+    /// Since OpenCL 1.0.
     pub struct _VAImageFormat;
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     #[cfg(feature = "opencl-beta")]
@@ -35,19 +35,19 @@ opaque! {
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     #[cfg(feature = "opencl-beta")]
     pub struct _cl_mutable_command_khr;
-    /// Since OpenCL 2026.5.
+    /// Part of `cl_khr_d3d10_sharing`.
     pub struct ID3D10Buffer;
-    /// Since OpenCL 2026.5.
+    /// Part of `cl_khr_d3d10_sharing`.
     pub struct ID3D10Texture2D;
-    /// Since OpenCL 2026.5.
+    /// Part of `cl_khr_d3d10_sharing`.
     pub struct ID3D10Texture3D;
-    /// Since OpenCL 2026.5.
+    /// Part of `cl_khr_d3d11_sharing`.
     pub struct ID3D11Buffer;
-    /// Since OpenCL 2026.5.
+    /// Part of `cl_khr_d3d11_sharing`.
     pub struct ID3D11Texture2D;
-    /// Since OpenCL 2026.5.
+    /// Part of `cl_khr_d3d11_sharing`.
     pub struct ID3D11Texture3D;
-    /// Part of `cl_khr_dx9_media_sharing`.
+    /// Part of `cl_intel_dx9_media_sharing`.
     pub struct IDirect3DSurface9;
 }
 
@@ -233,27 +233,27 @@ pub type cl_buffer_region = _cl_buffer_region;
 pub type cl_name_version = _cl_name_version;
 /// Since OpenCL 3.1.
 pub type cl_device_integer_dot_product_acceleration_properties = _cl_device_integer_dot_product_acceleration_properties;
-/// Since OpenCL 2026.5.
+/// Part of `cl_APPLE_SetMemObjectDestructor`.
 pub type clSetMemObjectDestructorAPPLE_fn = Option<unsafe extern "system" fn(
     memobj: cl_mem,
     pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>,
     user_data: *mut c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_APPLE_ContextLoggingFunctions`.
 pub type clLogMessagesToSystemLogAPPLE_fn = Option<unsafe extern "system" fn(
     errstr: *const c_char,
     private_info: *const c_void,
     cb: usize,
     user_data: *mut c_void,
 )>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_APPLE_ContextLoggingFunctions`.
 pub type clLogMessagesToStdoutAPPLE_fn = Option<unsafe extern "system" fn(
     errstr: *const c_char,
     private_info: *const c_void,
     cb: usize,
     user_data: *mut c_void,
 )>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_APPLE_ContextLoggingFunctions`.
 pub type clLogMessagesToStderrAPPLE_fn = Option<unsafe extern "system" fn(
     errstr: *const c_char,
     private_info: *const c_void,
@@ -276,7 +276,7 @@ pub type clIcdSetPlatformDispatchDataKHR_fn = Option<unsafe extern "system" fn(
     platform: cl_platform_id,
     dispatch_data: *mut c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_il_program`.
 pub type clCreateProgramWithILKHR_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     il: *const c_void,
@@ -287,11 +287,11 @@ pub type clCreateProgramWithILKHR_fn = Option<unsafe extern "system" fn(
 pub type cl_context_memory_initialize_khr = cl_bitfield;
 /// Part of `cl_khr_terminate_context`.
 pub type cl_device_terminate_capability_khr = cl_bitfield;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_terminate_context`.
 pub type clTerminateContextKHR_fn = Option<unsafe extern "system" fn(context: cl_context) -> cl_int>;
 /// Part of `cl_khr_create_command_queue`.
 pub type cl_queue_properties_khr = cl_properties;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_create_command_queue`.
 pub type clCreateCommandQueueWithPropertiesKHR_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     device: cl_device_id,
@@ -300,11 +300,11 @@ pub type clCreateCommandQueueWithPropertiesKHR_fn = Option<unsafe extern "system
 ) -> cl_command_queue>;
 /// Part of `cl_ext_device_fission`.
 pub type cl_device_partition_property_ext = cl_ulong;
-/// Since OpenCL 2026.5.
+/// Part of `cl_ext_device_fission`.
 pub type clReleaseDeviceEXT_fn = Option<unsafe extern "system" fn(device: cl_device_id) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_ext_device_fission`.
 pub type clRetainDeviceEXT_fn = Option<unsafe extern "system" fn(device: cl_device_id) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_ext_device_fission`.
 pub type clCreateSubDevicesEXT_fn = Option<unsafe extern "system" fn(
     in_device: cl_device_id,
     properties: *const cl_device_partition_property_ext,
@@ -343,7 +343,7 @@ pub type clGetDeviceImageInfoQCOM_fn = Option<unsafe extern "system" fn(
 pub type cl_mem_ion_host_ptr = _cl_mem_ion_host_ptr;
 /// Part of `cl_qcom_android_native_buffer_host_ptr`.
 pub type cl_mem_android_native_buffer_host_ptr = _cl_mem_android_native_buffer_host_ptr;
-/// Since OpenCL 2026.5.
+/// Part of `cl_img_use_gralloc_ptr`.
 pub type clEnqueueAcquireGrallocObjectsIMG_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_objects: cl_uint,
@@ -352,7 +352,7 @@ pub type clEnqueueAcquireGrallocObjectsIMG_fn = Option<unsafe extern "system" fn
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_img_use_gralloc_ptr`.
 pub type clEnqueueReleaseGrallocObjectsIMG_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_objects: cl_uint,
@@ -363,7 +363,7 @@ pub type clEnqueueReleaseGrallocObjectsIMG_fn = Option<unsafe extern "system" fn
 ) -> cl_int>;
 /// Part of `cl_img_generate_mipmap`.
 pub type cl_mipmap_filter_mode_img = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_img_generate_mipmap`.
 pub type clEnqueueGenerateMipmapIMG_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     src_image: cl_mem,
@@ -375,7 +375,7 @@ pub type clEnqueueGenerateMipmapIMG_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_subgroups`. Deprecated.
 pub type clGetKernelSubGroupInfoKHR_fn = Option<unsafe extern "system" fn(
     in_kernel: cl_kernel,
     in_device: cl_device_id,
@@ -396,7 +396,7 @@ pub type cl_version_khr = cl_uint;
 pub type cl_name_version_khr = _cl_name_version_khr;
 /// Part of `cl_khr_pci_bus_info`.
 pub type cl_device_pci_bus_info_khr = _cl_device_pci_bus_info_khr;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_suggested_local_work_size`.
 pub type clGetKernelSuggestedLocalWorkSizeKHR_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     kernel: cl_kernel,
@@ -411,7 +411,7 @@ pub type cl_device_integer_dot_product_capabilities_khr = cl_bitfield;
 pub type cl_device_integer_dot_product_acceleration_properties_khr = _cl_device_integer_dot_product_acceleration_properties_khr;
 /// Part of `cl_khr_external_memory`.
 pub type cl_external_memory_handle_type_khr = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_external_memory`.
 pub type clEnqueueAcquireExternalMemObjectsKHR_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_mem_objects: cl_uint,
@@ -420,7 +420,7 @@ pub type clEnqueueAcquireExternalMemObjectsKHR_fn = Option<unsafe extern "system
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_external_memory`.
 pub type clEnqueueReleaseExternalMemObjectsKHR_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_mem_objects: cl_uint,
@@ -433,7 +433,7 @@ pub type clEnqueueReleaseExternalMemObjectsKHR_fn = Option<unsafe extern "system
 pub type cl_semaphore_khr = *mut _cl_semaphore_khr;
 /// Part of `cl_khr_external_semaphore`.
 pub type cl_external_semaphore_handle_type_khr = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_external_semaphore`.
 pub type clGetSemaphoreHandleForTypeKHR_fn = Option<unsafe extern "system" fn(
     sema_object: cl_semaphore_khr,
     device: cl_device_id,
@@ -444,7 +444,7 @@ pub type clGetSemaphoreHandleForTypeKHR_fn = Option<unsafe extern "system" fn(
 ) -> cl_int>;
 /// Part of `cl_khr_external_semaphore_sync_fd`.
 pub type cl_semaphore_reimport_properties_khr = cl_properties;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_external_semaphore_sync_fd`.
 pub type clReImportSemaphoreSyncFdKHR_fn = Option<unsafe extern "system" fn(
     sema_object: cl_semaphore_khr,
     reimport_props: *mut cl_semaphore_reimport_properties_khr,
@@ -458,13 +458,13 @@ pub type cl_semaphore_info_khr = cl_uint;
 pub type cl_semaphore_type_khr = cl_uint;
 /// Part of `cl_khr_semaphore`.
 pub type cl_semaphore_payload_khr = cl_ulong;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_semaphore`.
 pub type clCreateSemaphoreWithPropertiesKHR_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     sema_props: *const cl_semaphore_properties_khr,
     errcode_ret: *mut cl_int,
 ) -> cl_semaphore_khr>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_semaphore`.
 pub type clEnqueueWaitSemaphoresKHR_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_sema_objects: cl_uint,
@@ -474,7 +474,7 @@ pub type clEnqueueWaitSemaphoresKHR_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_semaphore`.
 pub type clEnqueueSignalSemaphoresKHR_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_sema_objects: cl_uint,
@@ -484,7 +484,7 @@ pub type clEnqueueSignalSemaphoresKHR_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_semaphore`.
 pub type clGetSemaphoreInfoKHR_fn = Option<unsafe extern "system" fn(
     sema_object: cl_semaphore_khr,
     param_name: cl_semaphore_info_khr,
@@ -492,15 +492,15 @@ pub type clGetSemaphoreInfoKHR_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_semaphore`.
 pub type clReleaseSemaphoreKHR_fn = Option<unsafe extern "system" fn(
     sema_object: cl_semaphore_khr,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_semaphore`.
 pub type clRetainSemaphoreKHR_fn = Option<unsafe extern "system" fn(sema_object: cl_semaphore_khr) -> cl_int>;
 /// Part of `cl_arm_import_memory`.
 pub type cl_import_properties_arm = isize;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_import_memory`.
 pub type clImportMemoryARM_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     flags: cl_mem_flags,
@@ -515,16 +515,16 @@ pub type cl_svm_mem_flags_arm = cl_bitfield;
 pub type cl_kernel_exec_info_arm = cl_uint;
 /// Part of `cl_arm_shared_virtual_memory`.
 pub type cl_device_svm_capabilities_arm = cl_bitfield;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_shared_virtual_memory`.
 pub type clSVMAllocARM_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     flags: cl_svm_mem_flags_arm,
     size: usize,
     alignment: cl_uint,
 ) -> *mut c_void>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_shared_virtual_memory`.
 pub type clSVMFreeARM_fn = Option<unsafe extern "system" fn(context: cl_context, svm_pointer: *mut c_void)>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_shared_virtual_memory`.
 pub type clEnqueueSVMFreeARM_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_svm_pointers: cl_uint,
@@ -535,7 +535,7 @@ pub type clEnqueueSVMFreeARM_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_shared_virtual_memory`.
 pub type clEnqueueSVMMemcpyARM_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     blocking_copy: cl_bool,
@@ -546,7 +546,7 @@ pub type clEnqueueSVMMemcpyARM_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_shared_virtual_memory`.
 pub type clEnqueueSVMMemFillARM_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     svm_ptr: *mut c_void,
@@ -557,7 +557,7 @@ pub type clEnqueueSVMMemFillARM_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_shared_virtual_memory`.
 pub type clEnqueueSVMMapARM_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     blocking_map: cl_bool,
@@ -568,7 +568,7 @@ pub type clEnqueueSVMMapARM_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_shared_virtual_memory`.
 pub type clEnqueueSVMUnmapARM_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     svm_ptr: *mut c_void,
@@ -576,13 +576,13 @@ pub type clEnqueueSVMUnmapARM_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_shared_virtual_memory`.
 pub type clSetKernelArgSVMPointerARM_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
     arg_index: cl_uint,
     arg_value: *const c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_arm_shared_virtual_memory`.
 pub type clSetKernelExecInfoARM_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
     param_name: cl_kernel_exec_info_arm,
@@ -601,7 +601,7 @@ pub type cl_accelerator_intel = *mut _cl_accelerator_intel;
 pub type cl_accelerator_type_intel = cl_uint;
 /// Part of `cl_intel_accelerator`.
 pub type cl_accelerator_info_intel = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_accelerator`.
 pub type clCreateAcceleratorINTEL_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     accelerator_type: cl_accelerator_type_intel,
@@ -609,7 +609,7 @@ pub type clCreateAcceleratorINTEL_fn = Option<unsafe extern "system" fn(
     descriptor: *const c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_accelerator_intel>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_accelerator`.
 pub type clGetAcceleratorInfoINTEL_fn = Option<unsafe extern "system" fn(
     accelerator: cl_accelerator_intel,
     param_name: cl_accelerator_info_intel,
@@ -617,11 +617,11 @@ pub type clGetAcceleratorInfoINTEL_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_accelerator`.
 pub type clRetainAcceleratorINTEL_fn = Option<unsafe extern "system" fn(
     accelerator: cl_accelerator_intel,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_accelerator`.
 pub type clReleaseAcceleratorINTEL_fn = Option<unsafe extern "system" fn(
     accelerator: cl_accelerator_intel,
 ) -> cl_int>;
@@ -744,7 +744,7 @@ pub type clEnqueueMemsetINTEL_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_create_buffer_with_properties`.
 pub type clCreateBufferWithPropertiesINTEL_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     properties: *const cl_mem_properties_intel,
@@ -753,7 +753,7 @@ pub type clCreateBufferWithPropertiesINTEL_fn = Option<unsafe extern "system" fn
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_program_scope_host_pipe`.
 pub type clEnqueueReadHostPipeINTEL_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     program: cl_program,
@@ -765,7 +765,7 @@ pub type clEnqueueReadHostPipeINTEL_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_program_scope_host_pipe`.
 pub type clEnqueueWriteHostPipeINTEL_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     program: cl_program,
@@ -783,7 +783,7 @@ pub type cl_command_queue_capabilities_intel = cl_bitfield;
 pub type cl_queue_family_properties_intel = _cl_queue_family_properties_intel;
 /// Part of `cl_ext_image_requirements_info`.
 pub type cl_image_requirements_info_ext = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_ext_image_requirements_info`.
 pub type clGetImageRequirementsInfoEXT_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     properties: *const cl_mem_properties,
@@ -806,7 +806,7 @@ pub type clGetICDLoaderInfoOCLICD_fn = Option<unsafe extern "system" fn(
 ) -> cl_int>;
 /// Part of `cl_ext_float_atomics`.
 pub type cl_device_fp_atomic_capabilities_ext = cl_bitfield;
-/// Since OpenCL 2026.5.
+/// Part of `cl_pocl_content_size`.
 pub type clSetContentSizeBufferPoCL_fn = Option<unsafe extern "system" fn(
     buffer: cl_mem,
     content_size_buffer: cl_mem,
@@ -815,7 +815,7 @@ pub type clSetContentSizeBufferPoCL_fn = Option<unsafe extern "system" fn(
 pub type cl_device_kernel_clock_capabilities_khr = cl_bitfield;
 /// Part of `cl_ext_buffer_device_address`.
 pub type cl_mem_device_address_ext = cl_ulong;
-/// Since OpenCL 2026.5.
+/// Part of `cl_ext_buffer_device_address`.
 pub type clSetKernelArgDevicePointerEXT_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
     arg_index: cl_uint,
@@ -851,7 +851,7 @@ pub type cl_gl_object_type = cl_uint;
 pub type cl_gl_texture_info = cl_uint;
 /// Part of `cl_khr_gl_sharing`.
 pub type cl_gl_platform_info = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`.
 pub type clGetGLContextInfoKHR_fn = Option<unsafe extern "system" fn(
     properties: *const cl_context_properties,
     param_name: cl_gl_context_info,
@@ -859,14 +859,14 @@ pub type clGetGLContextInfoKHR_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`.
 pub type clCreateFromGLBuffer_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     flags: cl_mem_flags,
     bufobj: cl_GLuint,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`.
 pub type clCreateFromGLTexture_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     flags: cl_mem_flags,
@@ -875,20 +875,20 @@ pub type clCreateFromGLTexture_fn = Option<unsafe extern "system" fn(
     texture: cl_GLuint,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`.
 pub type clCreateFromGLRenderbuffer_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     flags: cl_mem_flags,
     renderbuffer: cl_GLuint,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`.
 pub type clGetGLObjectInfo_fn = Option<unsafe extern "system" fn(
     memobj: cl_mem,
     gl_object_type: *mut cl_gl_object_type,
     gl_object_name: *mut cl_GLuint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`.
 pub type clGetGLTextureInfo_fn = Option<unsafe extern "system" fn(
     memobj: cl_mem,
     param_name: cl_gl_texture_info,
@@ -896,7 +896,7 @@ pub type clGetGLTextureInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`.
 pub type clEnqueueAcquireGLObjects_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_objects: cl_uint,
@@ -905,7 +905,7 @@ pub type clEnqueueAcquireGLObjects_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`.
 pub type clEnqueueReleaseGLObjects_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_objects: cl_uint,
@@ -914,7 +914,7 @@ pub type clEnqueueReleaseGLObjects_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`. Deprecated.
 pub type clCreateFromGLTexture2D_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     flags: cl_mem_flags,
@@ -923,7 +923,7 @@ pub type clCreateFromGLTexture2D_fn = Option<unsafe extern "system" fn(
     texture: cl_GLuint,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_sharing`. Deprecated.
 pub type clCreateFromGLTexture3D_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     flags: cl_mem_flags,
@@ -934,7 +934,7 @@ pub type clCreateFromGLTexture3D_fn = Option<unsafe extern "system" fn(
 ) -> cl_mem>;
 /// Part of `cl_khr_gl_event`.
 pub type cl_GLsync = *mut __GLsync;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_gl_event`.
 pub type clCreateEventFromGLsyncKHR_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     sync: cl_GLsync,
@@ -955,7 +955,7 @@ pub type CLeglImageKHR = *mut c_void;
 pub type CLeglDisplayKHR = *mut c_void;
 /// Part of `cl_khr_egl_image`.
 pub type cl_egl_image_properties_khr = isize;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_egl_image`.
 pub type clCreateFromEGLImageKHR_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     egldisplay: CLeglDisplayKHR,
@@ -964,7 +964,7 @@ pub type clCreateFromEGLImageKHR_fn = Option<unsafe extern "system" fn(
     properties: *const cl_egl_image_properties_khr,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_egl_image`.
 pub type clEnqueueAcquireEGLObjectsKHR_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_objects: cl_uint,
@@ -973,7 +973,7 @@ pub type clEnqueueAcquireEGLObjectsKHR_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_egl_image`.
 pub type clEnqueueReleaseEGLObjectsKHR_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_objects: cl_uint,
@@ -984,7 +984,7 @@ pub type clEnqueueReleaseEGLObjectsKHR_fn = Option<unsafe extern "system" fn(
 ) -> cl_int>;
 /// Part of `cl_khr_egl_event`.
 pub type CLeglSyncKHR = *mut c_void;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_egl_event`.
 pub type clCreateEventFromEGLSyncKHR_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     sync: CLeglSyncKHR,
@@ -1007,7 +1007,7 @@ pub type clGetSupportedVA_APIMediaSurfaceFormatsINTEL_fn = Option<unsafe extern 
 pub type cl_va_api_device_source_intel = cl_uint;
 /// Part of `cl_intel_va_api_media_sharing`.
 pub type cl_va_api_device_set_intel = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_va_api_media_sharing`.
 pub type clGetDeviceIDsFromVA_APIMediaAdapterINTEL_fn = Option<unsafe extern "system" fn(
     platform: cl_platform_id,
     media_adapter_type: cl_va_api_device_source_intel,
@@ -1017,7 +1017,7 @@ pub type clGetDeviceIDsFromVA_APIMediaAdapterINTEL_fn = Option<unsafe extern "sy
     devices: *mut cl_device_id,
     num_devices: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_va_api_media_sharing`.
 pub type clCreateFromVA_APIMediaSurfaceINTEL_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     flags: cl_mem_flags,
@@ -1025,7 +1025,7 @@ pub type clCreateFromVA_APIMediaSurfaceINTEL_fn = Option<unsafe extern "system" 
     plane: cl_uint,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_va_api_media_sharing`.
 pub type clEnqueueAcquireVA_APIMediaSurfacesINTEL_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_objects: cl_uint,
@@ -1034,7 +1034,7 @@ pub type clEnqueueAcquireVA_APIMediaSurfacesINTEL_fn = Option<unsafe extern "sys
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_va_api_media_sharing`.
 pub type clEnqueueReleaseVA_APIMediaSurfacesINTEL_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_objects: cl_uint,
@@ -1254,7 +1254,7 @@ pub type clGetCommandBufferInfoKHR_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Provisional: needs `opencl-beta`.
+/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub type clCommandSVMMemcpyKHR_fn = Option<unsafe extern "system" fn(
     command_buffer: cl_command_buffer_khr,
@@ -1268,7 +1268,7 @@ pub type clCommandSVMMemcpyKHR_fn = Option<unsafe extern "system" fn(
     sync_point: *mut cl_sync_point_khr,
     mutable_handle: *mut cl_mutable_command_khr,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Provisional: needs `opencl-beta`.
+/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub type clCommandSVMMemFillKHR_fn = Option<unsafe extern "system" fn(
     command_buffer: cl_command_buffer_khr,
@@ -1396,7 +1396,7 @@ pub type clGetSVMSuggestedTypeIndexKHR_fn = Option<unsafe extern "system" fn(
 pub type cl_d3d10_device_source_khr = cl_uint;
 /// Part of `cl_khr_d3d10_sharing`.
 pub type cl_d3d10_device_set_khr = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d10_sharing`.
 pub type clGetDeviceIDsFromD3D10KHR_fn = Option<unsafe extern "system" fn(
     cl_platform_id,
     cl_d3d10_device_source_khr,
@@ -1406,14 +1406,14 @@ pub type clGetDeviceIDsFromD3D10KHR_fn = Option<unsafe extern "system" fn(
     *mut cl_device_id,
     *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d10_sharing`.
 pub type clCreateFromD3D10BufferKHR_fn = Option<unsafe extern "system" fn(
     cl_context,
     cl_mem_flags,
     *mut ID3D10Buffer,
     *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d10_sharing`.
 pub type clCreateFromD3D10Texture2DKHR_fn = Option<unsafe extern "system" fn(
     cl_context,
     cl_mem_flags,
@@ -1421,7 +1421,7 @@ pub type clCreateFromD3D10Texture2DKHR_fn = Option<unsafe extern "system" fn(
     c_uint,
     *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d10_sharing`.
 pub type clCreateFromD3D10Texture3DKHR_fn = Option<unsafe extern "system" fn(
     cl_context,
     cl_mem_flags,
@@ -1429,7 +1429,7 @@ pub type clCreateFromD3D10Texture3DKHR_fn = Option<unsafe extern "system" fn(
     c_uint,
     *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d10_sharing`.
 pub type clEnqueueAcquireD3D10ObjectsKHR_fn = Option<unsafe extern "system" fn(
     cl_command_queue,
     cl_uint,
@@ -1438,7 +1438,7 @@ pub type clEnqueueAcquireD3D10ObjectsKHR_fn = Option<unsafe extern "system" fn(
     *const cl_event,
     *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d10_sharing`.
 pub type clEnqueueReleaseD3D10ObjectsKHR_fn = Option<unsafe extern "system" fn(
     cl_command_queue,
     cl_uint,
@@ -1460,7 +1460,7 @@ pub type clGetSupportedD3D10TextureFormatsINTEL_fn = Option<unsafe extern "syste
 pub type cl_d3d11_device_source_khr = cl_uint;
 /// Part of `cl_khr_d3d11_sharing`.
 pub type cl_d3d11_device_set_khr = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d11_sharing`.
 pub type clGetDeviceIDsFromD3D11KHR_fn = Option<unsafe extern "system" fn(
     cl_platform_id,
     cl_d3d11_device_source_khr,
@@ -1470,14 +1470,14 @@ pub type clGetDeviceIDsFromD3D11KHR_fn = Option<unsafe extern "system" fn(
     *mut cl_device_id,
     *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d11_sharing`.
 pub type clCreateFromD3D11BufferKHR_fn = Option<unsafe extern "system" fn(
     cl_context,
     cl_mem_flags,
     *mut ID3D11Buffer,
     *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d11_sharing`.
 pub type clCreateFromD3D11Texture2DKHR_fn = Option<unsafe extern "system" fn(
     cl_context,
     cl_mem_flags,
@@ -1485,7 +1485,7 @@ pub type clCreateFromD3D11Texture2DKHR_fn = Option<unsafe extern "system" fn(
     c_uint,
     *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d11_sharing`.
 pub type clCreateFromD3D11Texture3DKHR_fn = Option<unsafe extern "system" fn(
     cl_context,
     cl_mem_flags,
@@ -1493,7 +1493,7 @@ pub type clCreateFromD3D11Texture3DKHR_fn = Option<unsafe extern "system" fn(
     c_uint,
     *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d11_sharing`.
 pub type clEnqueueAcquireD3D11ObjectsKHR_fn = Option<unsafe extern "system" fn(
     cl_command_queue,
     cl_uint,
@@ -1502,7 +1502,7 @@ pub type clEnqueueAcquireD3D11ObjectsKHR_fn = Option<unsafe extern "system" fn(
     *const cl_event,
     *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_d3d11_sharing`.
 pub type clEnqueueReleaseD3D11ObjectsKHR_fn = Option<unsafe extern "system" fn(
     cl_command_queue,
     cl_uint,
@@ -1527,7 +1527,7 @@ pub type cl_dx9_media_adapter_type_khr = cl_uint;
 pub type cl_dx9_media_adapter_set_khr = cl_uint;
 /// Part of `cl_khr_dx9_media_sharing`.
 pub type cl_dx9_surface_info_khr = _cl_dx9_surface_info_khr;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_dx9_media_sharing`.
 pub type clGetDeviceIDsFromDX9MediaAdapterKHR_fn = Option<unsafe extern "system" fn(
     cl_platform_id,
     cl_uint,
@@ -1538,7 +1538,7 @@ pub type clGetDeviceIDsFromDX9MediaAdapterKHR_fn = Option<unsafe extern "system"
     *mut cl_device_id,
     *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_dx9_media_sharing`.
 pub type clCreateFromDX9MediaSurfaceKHR_fn = Option<unsafe extern "system" fn(
     cl_context,
     cl_mem_flags,
@@ -1547,7 +1547,7 @@ pub type clCreateFromDX9MediaSurfaceKHR_fn = Option<unsafe extern "system" fn(
     cl_uint,
     *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_dx9_media_sharing`.
 pub type clEnqueueAcquireDX9MediaSurfacesKHR_fn = Option<unsafe extern "system" fn(
     cl_command_queue,
     cl_uint,
@@ -1556,7 +1556,7 @@ pub type clEnqueueAcquireDX9MediaSurfacesKHR_fn = Option<unsafe extern "system" 
     *const cl_event,
     *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_khr_dx9_media_sharing`.
 pub type clEnqueueReleaseDX9MediaSurfacesKHR_fn = Option<unsafe extern "system" fn(
     cl_command_queue,
     cl_uint,
@@ -1569,7 +1569,7 @@ pub type clEnqueueReleaseDX9MediaSurfacesKHR_fn = Option<unsafe extern "system" 
 pub type cl_dx9_device_source_intel = cl_uint;
 /// Part of `cl_intel_dx9_media_sharing`.
 pub type cl_dx9_device_set_intel = cl_uint;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_dx9_media_sharing`.
 pub type clGetDeviceIDsFromDX9INTEL_fn = Option<unsafe extern "system" fn(
     cl_platform_id,
     cl_dx9_device_source_intel,
@@ -1579,7 +1579,7 @@ pub type clGetDeviceIDsFromDX9INTEL_fn = Option<unsafe extern "system" fn(
     *mut cl_device_id,
     *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_dx9_media_sharing`.
 pub type clCreateFromDX9MediaSurfaceINTEL_fn = Option<unsafe extern "system" fn(
     cl_context,
     cl_mem_flags,
@@ -1588,7 +1588,7 @@ pub type clCreateFromDX9MediaSurfaceINTEL_fn = Option<unsafe extern "system" fn(
     c_uint,
     *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_dx9_media_sharing`.
 pub type clEnqueueAcquireDX9ObjectsINTEL_fn = Option<unsafe extern "system" fn(
     cl_command_queue,
     cl_uint,
@@ -1597,7 +1597,7 @@ pub type clEnqueueAcquireDX9ObjectsINTEL_fn = Option<unsafe extern "system" fn(
     *const cl_event,
     *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5.
+/// Part of `cl_intel_dx9_media_sharing`.
 pub type clEnqueueReleaseDX9ObjectsINTEL_fn = Option<unsafe extern "system" fn(
     cl_command_queue,
     cl_uint,
@@ -1616,14 +1616,14 @@ pub type clGetSupportedDX9MediaSurfaceFormatsINTEL_fn = Option<unsafe extern "sy
     *mut c_uint,
     *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetPlatformIDs_fn = Option<unsafe extern "system" fn(
     num_entries: cl_uint,
     platforms: *mut cl_platform_id,
     num_platforms: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetPlatformInfo_fn = Option<unsafe extern "system" fn(
     platform: cl_platform_id,
@@ -1632,7 +1632,7 @@ pub type clGetPlatformInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetDeviceIDs_fn = Option<unsafe extern "system" fn(
     platform: cl_platform_id,
@@ -1641,7 +1641,7 @@ pub type clGetDeviceIDs_fn = Option<unsafe extern "system" fn(
     devices: *mut cl_device_id,
     num_devices: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetDeviceInfo_fn = Option<unsafe extern "system" fn(
     device: cl_device_id,
@@ -1650,7 +1650,7 @@ pub type clGetDeviceInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateContext_fn = Option<unsafe extern "system" fn(
     properties: *const cl_context_properties,
@@ -1660,7 +1660,7 @@ pub type clCreateContext_fn = Option<unsafe extern "system" fn(
     user_data: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_context>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateContextFromType_fn = Option<unsafe extern "system" fn(
     properties: *const cl_context_properties,
@@ -1669,13 +1669,13 @@ pub type clCreateContextFromType_fn = Option<unsafe extern "system" fn(
     user_data: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_context>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainContext_fn = Option<unsafe extern "system" fn(context: cl_context) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseContext_fn = Option<unsafe extern "system" fn(context: cl_context) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetContextInfo_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -1684,17 +1684,17 @@ pub type clGetContextInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainCommandQueue_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseCommandQueue_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetCommandQueueInfo_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -1703,7 +1703,7 @@ pub type clGetCommandQueueInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateBuffer_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -1712,13 +1712,13 @@ pub type clCreateBuffer_fn = Option<unsafe extern "system" fn(
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainMemObject_fn = Option<unsafe extern "system" fn(memobj: cl_mem) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseMemObject_fn = Option<unsafe extern "system" fn(memobj: cl_mem) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetSupportedImageFormats_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -1728,7 +1728,7 @@ pub type clGetSupportedImageFormats_fn = Option<unsafe extern "system" fn(
     image_formats: *mut cl_image_format,
     num_image_formats: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetMemObjectInfo_fn = Option<unsafe extern "system" fn(
     memobj: cl_mem,
@@ -1737,7 +1737,7 @@ pub type clGetMemObjectInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetImageInfo_fn = Option<unsafe extern "system" fn(
     image: cl_mem,
@@ -1746,13 +1746,13 @@ pub type clGetImageInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainSampler_fn = Option<unsafe extern "system" fn(sampler: cl_sampler) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseSampler_fn = Option<unsafe extern "system" fn(sampler: cl_sampler) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetSamplerInfo_fn = Option<unsafe extern "system" fn(
     sampler: cl_sampler,
@@ -1761,7 +1761,7 @@ pub type clGetSamplerInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateProgramWithSource_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -1770,7 +1770,7 @@ pub type clCreateProgramWithSource_fn = Option<unsafe extern "system" fn(
     lengths: *const usize,
     errcode_ret: *mut cl_int,
 ) -> cl_program>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateProgramWithBinary_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -1781,13 +1781,13 @@ pub type clCreateProgramWithBinary_fn = Option<unsafe extern "system" fn(
     binary_status: *mut cl_int,
     errcode_ret: *mut cl_int,
 ) -> cl_program>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainProgram_fn = Option<unsafe extern "system" fn(program: cl_program) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseProgram_fn = Option<unsafe extern "system" fn(program: cl_program) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clBuildProgram_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -1797,7 +1797,7 @@ pub type clBuildProgram_fn = Option<unsafe extern "system" fn(
     pfn_notify: Option<unsafe extern "system" fn(program: cl_program, user_data: *mut c_void)>,
     user_data: *mut c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetProgramInfo_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -1806,7 +1806,7 @@ pub type clGetProgramInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetProgramBuildInfo_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -1816,14 +1816,14 @@ pub type clGetProgramBuildInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateKernel_fn = Option<unsafe extern "system" fn(
     program: cl_program,
     kernel_name: *const c_char,
     errcode_ret: *mut cl_int,
 ) -> cl_kernel>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateKernelsInProgram_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -1831,13 +1831,13 @@ pub type clCreateKernelsInProgram_fn = Option<unsafe extern "system" fn(
     kernels: *mut cl_kernel,
     num_kernels_ret: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainKernel_fn = Option<unsafe extern "system" fn(kernel: cl_kernel) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseKernel_fn = Option<unsafe extern "system" fn(kernel: cl_kernel) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetKernelArg_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
@@ -1845,7 +1845,7 @@ pub type clSetKernelArg_fn = Option<unsafe extern "system" fn(
     arg_size: usize,
     arg_value: *const c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetKernelInfo_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
@@ -1854,7 +1854,7 @@ pub type clGetKernelInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetKernelWorkGroupInfo_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
@@ -1864,13 +1864,13 @@ pub type clGetKernelWorkGroupInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clWaitForEvents_fn = Option<unsafe extern "system" fn(
     num_events: cl_uint,
     event_list: *const cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetEventInfo_fn = Option<unsafe extern "system" fn(
     event: cl_event,
@@ -1879,13 +1879,13 @@ pub type clGetEventInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainEvent_fn = Option<unsafe extern "system" fn(event: cl_event) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseEvent_fn = Option<unsafe extern "system" fn(event: cl_event) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetEventProfilingInfo_fn = Option<unsafe extern "system" fn(
     event: cl_event,
@@ -1894,13 +1894,13 @@ pub type clGetEventProfilingInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clFlush_fn = Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clFinish_fn = Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueReadBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -1913,7 +1913,7 @@ pub type clEnqueueReadBuffer_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueWriteBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -1926,7 +1926,7 @@ pub type clEnqueueWriteBuffer_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueCopyBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -1939,7 +1939,7 @@ pub type clEnqueueCopyBuffer_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueReadImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -1954,7 +1954,7 @@ pub type clEnqueueReadImage_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueWriteImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -1969,7 +1969,7 @@ pub type clEnqueueWriteImage_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueCopyImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -1982,7 +1982,7 @@ pub type clEnqueueCopyImage_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueCopyImageToBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -1995,7 +1995,7 @@ pub type clEnqueueCopyImageToBuffer_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueCopyBufferToImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2008,7 +2008,7 @@ pub type clEnqueueCopyBufferToImage_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueMapBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2022,7 +2022,7 @@ pub type clEnqueueMapBuffer_fn = Option<unsafe extern "system" fn(
     event: *mut cl_event,
     errcode_ret: *mut cl_int,
 ) -> *mut c_void>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueMapImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2038,7 +2038,7 @@ pub type clEnqueueMapImage_fn = Option<unsafe extern "system" fn(
     event: *mut cl_event,
     errcode_ret: *mut cl_int,
 ) -> *mut c_void>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueUnmapMemObject_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2048,7 +2048,7 @@ pub type clEnqueueUnmapMemObject_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueNDRangeKernel_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2061,7 +2061,7 @@ pub type clEnqueueNDRangeKernel_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueNativeKernel_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2075,7 +2075,7 @@ pub type clEnqueueNativeKernel_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetCommandQueueProperty_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2083,7 +2083,7 @@ pub type clSetCommandQueueProperty_fn = Option<unsafe extern "system" fn(
     enable: cl_bool,
     old_properties: *mut cl_command_queue_properties,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateImage2D_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2095,7 +2095,7 @@ pub type clCreateImage2D_fn = Option<unsafe extern "system" fn(
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateImage3D_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2109,31 +2109,31 @@ pub type clCreateImage3D_fn = Option<unsafe extern "system" fn(
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueMarker_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueWaitForEvents_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_events: cl_uint,
     event_list: *const cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueBarrier_fn = Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clUnloadCompiler_fn = Option<unsafe extern "system" fn() -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetExtensionFunctionAddress_fn = Option<unsafe extern "system" fn(
     func_name: *const c_char,
 ) -> *mut c_void>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateCommandQueue_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2141,7 +2141,7 @@ pub type clCreateCommandQueue_fn = Option<unsafe extern "system" fn(
     properties: cl_command_queue_properties,
     errcode_ret: *mut cl_int,
 ) -> cl_command_queue>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateSampler_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2150,7 +2150,7 @@ pub type clCreateSampler_fn = Option<unsafe extern "system" fn(
     filter_mode: cl_filter_mode,
     errcode_ret: *mut cl_int,
 ) -> cl_sampler>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueTask_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2159,7 +2159,7 @@ pub type clEnqueueTask_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateSubBuffer_fn = Option<unsafe extern "system" fn(
     buffer: cl_mem,
@@ -2168,26 +2168,26 @@ pub type clCreateSubBuffer_fn = Option<unsafe extern "system" fn(
     buffer_create_info: *const c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetMemObjectDestructorCallback_fn = Option<unsafe extern "system" fn(
     memobj: cl_mem,
     pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>,
     user_data: *mut c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateUserEvent_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     errcode_ret: *mut cl_int,
 ) -> cl_event>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetUserEventStatus_fn = Option<unsafe extern "system" fn(
     event: cl_event,
     execution_status: cl_int,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetEventCallback_fn = Option<unsafe extern "system" fn(
     event: cl_event,
@@ -2195,7 +2195,7 @@ pub type clSetEventCallback_fn = Option<unsafe extern "system" fn(
     pfn_notify: Option<unsafe extern "system" fn(event: cl_event, event_command_status: cl_int, user_data: *mut c_void)>,
     user_data: *mut c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueReadBufferRect_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2213,7 +2213,7 @@ pub type clEnqueueReadBufferRect_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueWriteBufferRect_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2231,7 +2231,7 @@ pub type clEnqueueWriteBufferRect_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueCopyBufferRect_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2248,7 +2248,7 @@ pub type clEnqueueCopyBufferRect_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateSubDevices_fn = Option<unsafe extern "system" fn(
     in_device: cl_device_id,
@@ -2257,13 +2257,13 @@ pub type clCreateSubDevices_fn = Option<unsafe extern "system" fn(
     out_devices: *mut cl_device_id,
     num_devices_ret: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainDevice_fn = Option<unsafe extern "system" fn(device: cl_device_id) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseDevice_fn = Option<unsafe extern "system" fn(device: cl_device_id) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateImage_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2273,7 +2273,7 @@ pub type clCreateImage_fn = Option<unsafe extern "system" fn(
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateProgramWithBuiltInKernels_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2282,7 +2282,7 @@ pub type clCreateProgramWithBuiltInKernels_fn = Option<unsafe extern "system" fn
     kernel_names: *const c_char,
     errcode_ret: *mut cl_int,
 ) -> cl_program>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCompileProgram_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -2295,7 +2295,7 @@ pub type clCompileProgram_fn = Option<unsafe extern "system" fn(
     pfn_notify: Option<unsafe extern "system" fn(program: cl_program, user_data: *mut c_void)>,
     user_data: *mut c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clLinkProgram_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2308,10 +2308,10 @@ pub type clLinkProgram_fn = Option<unsafe extern "system" fn(
     user_data: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_program>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clUnloadPlatformCompiler_fn = Option<unsafe extern "system" fn(platform: cl_platform_id) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetKernelArgInfo_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
@@ -2321,7 +2321,7 @@ pub type clGetKernelArgInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueFillBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2334,7 +2334,7 @@ pub type clEnqueueFillBuffer_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueFillImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2346,7 +2346,7 @@ pub type clEnqueueFillImage_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueMigrateMemObjects_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2357,7 +2357,7 @@ pub type clEnqueueMigrateMemObjects_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueMarkerWithWaitList_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2365,7 +2365,7 @@ pub type clEnqueueMarkerWithWaitList_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueBarrierWithWaitList_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2373,13 +2373,13 @@ pub type clEnqueueBarrierWithWaitList_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 1.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetExtensionFunctionAddressForPlatform_fn = Option<unsafe extern "system" fn(
     platform: cl_platform_id,
     func_name: *const c_char,
 ) -> *mut c_void>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateCommandQueueWithProperties_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2387,7 +2387,7 @@ pub type clCreateCommandQueueWithProperties_fn = Option<unsafe extern "system" f
     properties: *const cl_queue_properties,
     errcode_ret: *mut cl_int,
 ) -> cl_command_queue>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreatePipe_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2397,7 +2397,7 @@ pub type clCreatePipe_fn = Option<unsafe extern "system" fn(
     properties: *const cl_pipe_properties,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetPipeInfo_fn = Option<unsafe extern "system" fn(
     pipe: cl_mem,
@@ -2406,7 +2406,7 @@ pub type clGetPipeInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSVMAlloc_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2414,24 +2414,24 @@ pub type clSVMAlloc_fn = Option<unsafe extern "system" fn(
     size: usize,
     alignment: cl_uint,
 ) -> *mut c_void>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSVMFree_fn = Option<unsafe extern "system" fn(context: cl_context, svm_pointer: *mut c_void)>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateSamplerWithProperties_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     sampler_properties: *const cl_sampler_properties,
     errcode_ret: *mut cl_int,
 ) -> cl_sampler>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetKernelArgSVMPointer_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
     arg_index: cl_uint,
     arg_value: *const c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetKernelExecInfo_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
@@ -2439,7 +2439,7 @@ pub type clSetKernelExecInfo_fn = Option<unsafe extern "system" fn(
     param_value_size: usize,
     param_value: *const c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueSVMFree_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2451,7 +2451,7 @@ pub type clEnqueueSVMFree_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueSVMMemcpy_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2463,7 +2463,7 @@ pub type clEnqueueSVMMemcpy_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueSVMMemFill_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2475,7 +2475,7 @@ pub type clEnqueueSVMMemFill_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueSVMMap_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2487,7 +2487,7 @@ pub type clEnqueueSVMMap_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueSVMUnmap_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2496,27 +2496,27 @@ pub type clEnqueueSVMUnmap_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetDefaultDeviceCommandQueue_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     device: cl_device_id,
     command_queue: cl_command_queue,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetDeviceAndHostTimer_fn = Option<unsafe extern "system" fn(
     device: cl_device_id,
     device_timestamp: *mut cl_ulong,
     host_timestamp: *mut cl_ulong,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetHostTimer_fn = Option<unsafe extern "system" fn(
     device: cl_device_id,
     host_timestamp: *mut cl_ulong,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateProgramWithIL_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2524,13 +2524,13 @@ pub type clCreateProgramWithIL_fn = Option<unsafe extern "system" fn(
     length: usize,
     errcode_ret: *mut cl_int,
 ) -> cl_program>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCloneKernel_fn = Option<unsafe extern "system" fn(
     source_kernel: cl_kernel,
     errcode_ret: *mut cl_int,
 ) -> cl_kernel>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetKernelSubGroupInfo_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
@@ -2542,7 +2542,7 @@ pub type clGetKernelSubGroupInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueSVMMigrateMem_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2554,7 +2554,7 @@ pub type clEnqueueSVMMigrateMem_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.2. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetProgramSpecializationConstant_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -2562,21 +2562,21 @@ pub type clSetProgramSpecializationConstant_fn = Option<unsafe extern "system" f
     spec_size: usize,
     spec_value: *const c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 2.2. Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetProgramReleaseCallback_fn = Option<unsafe extern "system" fn(
     program: cl_program,
     pfn_notify: Option<unsafe extern "system" fn(program: cl_program, user_data: *mut c_void)>,
     user_data: *mut c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 3.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetContextDestructorCallback_fn = Option<unsafe extern "system" fn(
     context: cl_context,
     pfn_notify: Option<unsafe extern "system" fn(context: cl_context, user_data: *mut c_void)>,
     user_data: *mut c_void,
 ) -> cl_int>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 3.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateBufferWithProperties_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2586,7 +2586,7 @@ pub type clCreateBufferWithProperties_fn = Option<unsafe extern "system" fn(
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 3.0. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateImageWithProperties_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2597,7 +2597,7 @@ pub type clCreateImageWithProperties_fn = Option<unsafe extern "system" fn(
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 2026.5. Needs `opencl-icd`.
+/// Since OpenCL 3.1. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetKernelSuggestedLocalWorkSize_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,

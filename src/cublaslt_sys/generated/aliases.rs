@@ -19,6 +19,8 @@ pub type cublasLtMatmulDesc_t = *mut cublasLtMatmulDescOpaque_t;
 pub type cublasLtMatrixTransformDesc_t = *mut cublasLtMatrixTransformDescOpaque_t;
 /// Since cuBLAS 11.11.
 pub type cublasLtMatmulPreference_t = *mut cublasLtMatmulPreferenceOpaque_t;
+/// Since cuBLAS 13.1.
+pub type cublasLtEmulationDesc_t = *mut cublasLtEmulationDescOpaque_t;
 /// Since cuBLAS 11.11.
 pub type cublasLtNumericalImplFlags_t = u64;
 /// Since cuBLAS 11.11.
@@ -27,5 +29,3 @@ pub type cublasLtLoggerCallback_t = Option<unsafe extern "system" fn(
     functionName: *const c_char,
     message: *const c_char,
 )>;
-/// Since cuBLAS 13.11.
-pub type cublasLtEmulationDesc_t = *mut cublasLtEmulationDescOpaque_t;

@@ -196,7 +196,7 @@ open_enum! {
         CUBLAS_GEMM_ALGO14_TENSOR_OP = 114,
         /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO15_TENSOR_OP = 115,
-        /// Since cuBLAS 13.11.
+        /// Since cuBLAS 13.0.
         CUBLAS_GEMM_AUTOTUNE = 999,
     }
 }
@@ -213,12 +213,12 @@ open_enum! {
         CUBLAS_PEDANTIC_MATH = 2,
         /// Since cuBLAS 11.11.
         CUBLAS_TF32_TENSOR_OP_MATH = 3,
-        /// Since cuBLAS 11.11.
-        CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16,
         /// Since cuBLAS 12.9.
         CUBLAS_FP32_EMULATED_BF16X9_MATH = 4,
-        /// Since cuBLAS 13.11.
+        /// Since cuBLAS 13.1.
         CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH = 8,
+        /// Since cuBLAS 11.11.
+        CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16,
     }
 }
 
@@ -240,18 +240,31 @@ open_enum! {
         CUBLAS_COMPUTE_32F_FAST_16BF = 75,
         /// Since cuBLAS 11.11.
         CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
+        /// Since cuBLAS 12.9.
+        CUBLAS_COMPUTE_32F_EMULATED_16BFX9 = 78,
         /// Since cuBLAS 11.11.
         CUBLAS_COMPUTE_64F = 70,
         /// Since cuBLAS 11.11.
         CUBLAS_COMPUTE_64F_PEDANTIC = 71,
+        /// Since cuBLAS 13.1.
+        CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT = 79,
         /// Since cuBLAS 11.11.
         CUBLAS_COMPUTE_32I = 72,
         /// Since cuBLAS 11.11.
         CUBLAS_COMPUTE_32I_PEDANTIC = 73,
+    }
+}
+
+open_enum! {
+    /// Since cuBLAS 12.9.
+    #[repr(u32)]
+    pub enum cublasEmulationStrategy_t {
         /// Since cuBLAS 12.9.
-        CUBLAS_COMPUTE_32F_EMULATED_16BFX9 = 78,
-        /// Since cuBLAS 13.11.
-        CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT = 79,
+        CUBLAS_EMULATION_STRATEGY_DEFAULT = 0,
+        /// Since cuBLAS 12.9.
+        CUBLAS_EMULATION_STRATEGY_PERFORMANT = 1,
+        /// Since cuBLAS 12.9.
+        CUBLAS_EMULATION_STRATEGY_EAGER = 2,
     }
 }
 
@@ -327,1232 +340,1232 @@ open_enum! {
         CUBLASLT_MATMUL_TILE_128x192 = 32,
         /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_128x96 = 33,
+        /// Since cuBLAS 12.1.
+        CUBLASLT_MATMUL_TILE_32x256 = 34,
+        /// Since cuBLAS 12.1.
+        CUBLASLT_MATMUL_TILE_256x32 = 35,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x128 = 36,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x192 = 37,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x256 = 38,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x320 = 39,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x384 = 40,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x448 = 41,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x512 = 42,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x576 = 43,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x640 = 44,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x704 = 45,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_8x768 = 46,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x64 = 47,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x128 = 48,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x192 = 49,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x256 = 50,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x320 = 51,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x384 = 52,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x448 = 53,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x512 = 54,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x576 = 55,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x640 = 56,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x704 = 57,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_16x768 = 58,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x64 = 59,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x128 = 60,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x192 = 61,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x256 = 62,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x320 = 63,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x384 = 64,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x448 = 65,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x512 = 66,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x576 = 67,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x640 = 68,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x704 = 69,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_24x768 = 70,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_32x192 = 71,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_32x320 = 72,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_32x384 = 73,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_32x448 = 74,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_32x512 = 75,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_32x576 = 76,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_32x640 = 77,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_32x704 = 78,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_32x768 = 79,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x64 = 80,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x128 = 81,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x192 = 82,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x256 = 83,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x320 = 84,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x384 = 85,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x448 = 86,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x512 = 87,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x576 = 88,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x640 = 89,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x704 = 90,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_40x768 = 91,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x64 = 92,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x128 = 93,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x192 = 94,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x256 = 95,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x320 = 96,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x384 = 97,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x448 = 98,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x512 = 99,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x576 = 100,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x640 = 101,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x704 = 102,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_48x768 = 103,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x64 = 104,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x128 = 105,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x192 = 106,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x256 = 107,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x320 = 108,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x384 = 109,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x448 = 110,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x512 = 111,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x576 = 112,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x640 = 113,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x704 = 114,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_56x768 = 115,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x192 = 116,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x320 = 117,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x384 = 118,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x448 = 119,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x576 = 120,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x640 = 121,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x704 = 122,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x768 = 123,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x64 = 124,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x128 = 125,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x192 = 126,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x256 = 127,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x320 = 128,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x384 = 129,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x448 = 130,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x512 = 131,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x576 = 132,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_72x640 = 133,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_80x64 = 134,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_80x128 = 135,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_80x192 = 136,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_80x256 = 137,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_80x320 = 138,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_80x384 = 139,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_80x448 = 140,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_80x512 = 141,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_80x576 = 142,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_88x64 = 143,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_88x128 = 144,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_88x192 = 145,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_88x256 = 146,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_88x320 = 147,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_88x384 = 148,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_88x448 = 149,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_88x512 = 150,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_96x192 = 151,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_96x256 = 152,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_96x320 = 153,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_96x384 = 154,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_96x448 = 155,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_96x512 = 156,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_104x64 = 157,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_104x128 = 158,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_104x192 = 159,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_104x256 = 160,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_104x320 = 161,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_104x384 = 162,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_104x448 = 163,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_112x64 = 164,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_112x128 = 165,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_112x192 = 166,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_112x256 = 167,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_112x320 = 168,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_112x384 = 169,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_120x64 = 170,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_120x128 = 171,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_120x192 = 172,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_120x256 = 173,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_120x320 = 174,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_120x384 = 175,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x320 = 176,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x384 = 177,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_136x64 = 178,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_136x128 = 179,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_136x192 = 180,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_136x256 = 181,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_136x320 = 182,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_144x64 = 183,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_144x128 = 184,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_144x192 = 185,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_144x256 = 186,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_144x320 = 187,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_152x64 = 188,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_152x128 = 189,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_152x192 = 190,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_152x256 = 191,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_152x320 = 192,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_160x64 = 193,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_160x192 = 194,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_160x256 = 195,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_168x64 = 196,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_168x128 = 197,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_168x192 = 198,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_168x256 = 199,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_176x64 = 200,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_176x128 = 201,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_176x192 = 202,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_176x256 = 203,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_184x64 = 204,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_184x128 = 205,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_184x192 = 206,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_184x256 = 207,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x64 = 208,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x192 = 209,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x256 = 210,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_200x64 = 211,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_200x128 = 212,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_200x192 = 213,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_208x64 = 214,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_208x128 = 215,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_208x192 = 216,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_216x64 = 217,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_216x128 = 218,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_216x192 = 219,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_224x64 = 220,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_224x128 = 221,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_224x192 = 222,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_232x64 = 223,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_232x128 = 224,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_232x192 = 225,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_240x64 = 226,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_240x128 = 227,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_240x192 = 228,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_248x64 = 229,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_248x128 = 230,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_248x192 = 231,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x192 = 232,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_264x64 = 233,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_264x128 = 234,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_272x64 = 235,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_272x128 = 236,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_280x64 = 237,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_280x128 = 238,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_288x64 = 239,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_288x128 = 240,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_296x64 = 241,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_296x128 = 242,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_304x64 = 243,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_304x128 = 244,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_312x64 = 245,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_312x128 = 246,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x64 = 247,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x128 = 248,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_328x64 = 249,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_328x128 = 250,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_336x64 = 251,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_336x128 = 252,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_344x64 = 253,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_344x128 = 254,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_352x64 = 255,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_352x128 = 256,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_360x64 = 257,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_360x128 = 258,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_368x64 = 259,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_368x128 = 260,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_376x64 = 261,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_376x128 = 262,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x64 = 263,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x128 = 264,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_392x64 = 265,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_400x64 = 266,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_408x64 = 267,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_416x64 = 268,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_424x64 = 269,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_432x64 = 270,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_440x64 = 271,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x64 = 272,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_456x64 = 273,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_464x64 = 274,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_472x64 = 275,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_480x64 = 276,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_488x64 = 277,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_496x64 = 278,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_504x64 = 279,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_520x64 = 280,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_528x64 = 281,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_536x64 = 282,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_544x64 = 283,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_552x64 = 284,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_560x64 = 285,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_568x64 = 286,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x64 = 287,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_584x64 = 288,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_592x64 = 289,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_600x64 = 290,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_608x64 = 291,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_616x64 = 292,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_624x64 = 293,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_632x64 = 294,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x64 = 295,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_648x64 = 296,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_656x64 = 297,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_664x64 = 298,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_672x64 = 299,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_680x64 = 300,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_688x64 = 301,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_696x64 = 302,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x64 = 303,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_712x64 = 304,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_720x64 = 305,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_728x64 = 306,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_736x64 = 307,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_744x64 = 308,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_752x64 = 309,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_760x64 = 310,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x64 = 311,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x16 = 312,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x24 = 313,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x40 = 314,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x48 = 315,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x56 = 316,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x72 = 317,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x80 = 318,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x88 = 319,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x104 = 320,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x112 = 321,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x120 = 322,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x136 = 323,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x144 = 324,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x152 = 325,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x160 = 326,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x168 = 327,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x176 = 328,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x184 = 329,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x200 = 330,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x208 = 331,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x216 = 332,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x224 = 333,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x232 = 334,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x240 = 335,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x248 = 336,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x264 = 337,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x272 = 338,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x280 = 339,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x288 = 340,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x296 = 341,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x304 = 342,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x312 = 343,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x328 = 344,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x336 = 345,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x344 = 346,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x352 = 347,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x360 = 348,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x368 = 349,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x376 = 350,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x392 = 351,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x400 = 352,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x408 = 353,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x416 = 354,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x424 = 355,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x432 = 356,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x440 = 357,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x456 = 358,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x464 = 359,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x472 = 360,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x480 = 361,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x488 = 362,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x496 = 363,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x504 = 364,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x520 = 365,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x528 = 366,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x536 = 367,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x544 = 368,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x552 = 369,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x560 = 370,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x568 = 371,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x584 = 372,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x592 = 373,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x600 = 374,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x608 = 375,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x616 = 376,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x624 = 377,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x632 = 378,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x648 = 379,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x656 = 380,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x664 = 381,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x672 = 382,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x680 = 383,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x688 = 384,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x696 = 385,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x712 = 386,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x720 = 387,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x728 = 388,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x736 = 389,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x744 = 390,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x752 = 391,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_64x760 = 392,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x8 = 393,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x16 = 394,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x24 = 395,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x40 = 396,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x48 = 397,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x56 = 398,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x72 = 399,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x80 = 400,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x88 = 401,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x104 = 402,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x112 = 403,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x120 = 404,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x136 = 405,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x144 = 406,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x152 = 407,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x168 = 408,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x176 = 409,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x184 = 410,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x200 = 411,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x208 = 412,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x216 = 413,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x224 = 414,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x232 = 415,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x240 = 416,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x248 = 417,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x264 = 418,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x272 = 419,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x280 = 420,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x288 = 421,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x296 = 422,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x304 = 423,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x312 = 424,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x328 = 425,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x336 = 426,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x344 = 427,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x352 = 428,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x360 = 429,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x368 = 430,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x376 = 431,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x392 = 432,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x400 = 433,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x408 = 434,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x416 = 435,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x424 = 436,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x432 = 437,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x440 = 438,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x448 = 439,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x456 = 440,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x464 = 441,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x472 = 442,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x480 = 443,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x488 = 444,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x496 = 445,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x504 = 446,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_128x512 = 447,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x8 = 448,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x16 = 449,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x24 = 450,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x32 = 451,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x40 = 452,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x48 = 453,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x56 = 454,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x72 = 455,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x80 = 456,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x88 = 457,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x96 = 458,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x104 = 459,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x112 = 460,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x120 = 461,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x136 = 462,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x144 = 463,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x152 = 464,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x160 = 465,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x168 = 466,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x176 = 467,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x184 = 468,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x200 = 469,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x208 = 470,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x216 = 471,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x224 = 472,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x232 = 473,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x240 = 474,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x248 = 475,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x264 = 476,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x272 = 477,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x280 = 478,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x288 = 479,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x296 = 480,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x304 = 481,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x312 = 482,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x320 = 483,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x328 = 484,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_192x336 = 485,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x8 = 486,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x16 = 487,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x24 = 488,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x40 = 489,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x48 = 490,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x56 = 491,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x72 = 492,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x80 = 493,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x88 = 494,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x96 = 495,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x104 = 496,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x112 = 497,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x120 = 498,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x136 = 499,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x144 = 500,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x152 = 501,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x160 = 502,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x168 = 503,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x176 = 504,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x184 = 505,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x200 = 506,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x208 = 507,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x216 = 508,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x224 = 509,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x232 = 510,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x240 = 511,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x248 = 512,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_256x256 = 513,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x8 = 514,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x16 = 515,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x24 = 516,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x32 = 517,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x40 = 518,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x48 = 519,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x56 = 520,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x72 = 521,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x80 = 522,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x88 = 523,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x96 = 524,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x104 = 525,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x112 = 526,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x120 = 527,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x136 = 528,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x144 = 529,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x152 = 530,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x160 = 531,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x168 = 532,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x176 = 533,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x184 = 534,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x192 = 535,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_320x200 = 536,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x8 = 537,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x16 = 538,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x24 = 539,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x32 = 540,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x40 = 541,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x48 = 542,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x56 = 543,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x72 = 544,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x80 = 545,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x88 = 546,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x96 = 547,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x104 = 548,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x112 = 549,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x120 = 550,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x136 = 551,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x144 = 552,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x152 = 553,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x160 = 554,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_384x168 = 555,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x8 = 556,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x16 = 557,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x24 = 558,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x32 = 559,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x40 = 560,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x48 = 561,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x56 = 562,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x72 = 563,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x80 = 564,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x88 = 565,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x96 = 566,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x104 = 567,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x112 = 568,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x120 = 569,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x128 = 570,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x136 = 571,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_448x144 = 572,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x8 = 573,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x16 = 574,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x24 = 575,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x32 = 576,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x40 = 577,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x48 = 578,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x56 = 579,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x72 = 580,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x80 = 581,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x88 = 582,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x96 = 583,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x104 = 584,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x112 = 585,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x120 = 586,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_512x128 = 587,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x8 = 588,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x16 = 589,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x24 = 590,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x32 = 591,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x40 = 592,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x48 = 593,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x56 = 594,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x72 = 595,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x80 = 596,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x88 = 597,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x96 = 598,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x104 = 599,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_576x112 = 600,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x8 = 601,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x16 = 602,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x24 = 603,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x32 = 604,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x40 = 605,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x48 = 606,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x56 = 607,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x72 = 608,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x80 = 609,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x88 = 610,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_640x96 = 611,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x8 = 612,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x16 = 613,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x24 = 614,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x32 = 615,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x40 = 616,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x48 = 617,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x56 = 618,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x72 = 619,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x80 = 620,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_704x88 = 621,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x8 = 622,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x16 = 623,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x24 = 624,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x32 = 625,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x40 = 626,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x48 = 627,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x56 = 628,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x72 = 629,
+        /// Since cuBLAS 12.6.
+        CUBLASLT_MATMUL_TILE_768x80 = 630,
+        /// Since cuBLAS 12.8.
+        CUBLASLT_MATMUL_TILE_256x512 = 631,
+        /// Since cuBLAS 12.8.
+        CUBLASLT_MATMUL_TILE_256x1024 = 632,
+        /// Since cuBLAS 12.8.
+        CUBLASLT_MATMUL_TILE_512x512 = 633,
+        /// Since cuBLAS 12.8.
+        CUBLASLT_MATMUL_TILE_512x1024 = 634,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_4x1 = 635,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_8x1 = 636,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_16x1 = 637,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_24x1 = 638,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_32x1 = 639,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_40x1 = 640,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_48x1 = 641,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_64x1 = 642,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_128x1 = 643,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_192x1 = 644,
+        /// Since cuBLAS 13.6.
+        CUBLASLT_MATMUL_TILE_256x1 = 645,
         /// Since cuBLAS 11.11. Its value differs before 13.11.
         CUBLASLT_MATMUL_TILE_END = 646,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x256 = 34,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x32 = 35,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x128 = 36,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x192 = 37,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x256 = 38,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x320 = 39,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x384 = 40,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x448 = 41,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x512 = 42,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x576 = 43,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x640 = 44,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x704 = 45,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_8x768 = 46,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x64 = 47,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x128 = 48,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x192 = 49,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x256 = 50,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x320 = 51,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x384 = 52,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x448 = 53,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x512 = 54,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x576 = 55,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x640 = 56,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x704 = 57,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_16x768 = 58,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x64 = 59,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x128 = 60,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x192 = 61,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x256 = 62,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x320 = 63,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x384 = 64,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x448 = 65,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x512 = 66,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x576 = 67,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x640 = 68,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x704 = 69,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_24x768 = 70,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x192 = 71,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x320 = 72,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x384 = 73,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x448 = 74,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x512 = 75,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x576 = 76,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x640 = 77,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x704 = 78,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_32x768 = 79,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x64 = 80,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x128 = 81,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x192 = 82,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x256 = 83,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x320 = 84,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x384 = 85,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x448 = 86,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x512 = 87,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x576 = 88,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x640 = 89,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x704 = 90,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_40x768 = 91,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x64 = 92,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x128 = 93,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x192 = 94,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x256 = 95,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x320 = 96,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x384 = 97,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x448 = 98,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x512 = 99,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x576 = 100,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x640 = 101,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x704 = 102,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_48x768 = 103,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x64 = 104,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x128 = 105,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x192 = 106,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x256 = 107,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x320 = 108,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x384 = 109,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x448 = 110,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x512 = 111,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x576 = 112,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x640 = 113,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x704 = 114,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_56x768 = 115,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x192 = 116,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x320 = 117,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x384 = 118,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x448 = 119,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x576 = 120,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x640 = 121,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x704 = 122,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x768 = 123,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x64 = 124,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x128 = 125,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x192 = 126,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x256 = 127,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x320 = 128,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x384 = 129,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x448 = 130,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x512 = 131,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x576 = 132,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_72x640 = 133,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_80x64 = 134,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_80x128 = 135,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_80x192 = 136,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_80x256 = 137,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_80x320 = 138,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_80x384 = 139,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_80x448 = 140,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_80x512 = 141,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_80x576 = 142,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_88x64 = 143,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_88x128 = 144,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_88x192 = 145,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_88x256 = 146,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_88x320 = 147,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_88x384 = 148,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_88x448 = 149,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_88x512 = 150,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_96x192 = 151,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_96x256 = 152,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_96x320 = 153,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_96x384 = 154,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_96x448 = 155,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_96x512 = 156,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_104x64 = 157,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_104x128 = 158,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_104x192 = 159,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_104x256 = 160,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_104x320 = 161,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_104x384 = 162,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_104x448 = 163,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_112x64 = 164,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_112x128 = 165,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_112x192 = 166,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_112x256 = 167,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_112x320 = 168,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_112x384 = 169,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_120x64 = 170,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_120x128 = 171,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_120x192 = 172,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_120x256 = 173,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_120x320 = 174,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_120x384 = 175,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x320 = 176,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x384 = 177,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_136x64 = 178,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_136x128 = 179,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_136x192 = 180,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_136x256 = 181,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_136x320 = 182,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_144x64 = 183,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_144x128 = 184,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_144x192 = 185,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_144x256 = 186,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_144x320 = 187,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_152x64 = 188,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_152x128 = 189,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_152x192 = 190,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_152x256 = 191,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_152x320 = 192,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_160x64 = 193,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_160x192 = 194,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_160x256 = 195,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_168x64 = 196,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_168x128 = 197,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_168x192 = 198,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_168x256 = 199,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_176x64 = 200,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_176x128 = 201,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_176x192 = 202,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_176x256 = 203,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_184x64 = 204,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_184x128 = 205,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_184x192 = 206,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_184x256 = 207,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x64 = 208,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x192 = 209,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x256 = 210,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_200x64 = 211,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_200x128 = 212,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_200x192 = 213,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_208x64 = 214,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_208x128 = 215,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_208x192 = 216,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_216x64 = 217,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_216x128 = 218,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_216x192 = 219,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_224x64 = 220,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_224x128 = 221,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_224x192 = 222,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_232x64 = 223,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_232x128 = 224,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_232x192 = 225,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_240x64 = 226,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_240x128 = 227,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_240x192 = 228,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_248x64 = 229,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_248x128 = 230,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_248x192 = 231,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x192 = 232,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_264x64 = 233,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_264x128 = 234,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_272x64 = 235,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_272x128 = 236,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_280x64 = 237,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_280x128 = 238,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_288x64 = 239,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_288x128 = 240,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_296x64 = 241,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_296x128 = 242,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_304x64 = 243,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_304x128 = 244,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_312x64 = 245,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_312x128 = 246,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x64 = 247,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x128 = 248,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_328x64 = 249,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_328x128 = 250,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_336x64 = 251,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_336x128 = 252,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_344x64 = 253,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_344x128 = 254,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_352x64 = 255,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_352x128 = 256,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_360x64 = 257,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_360x128 = 258,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_368x64 = 259,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_368x128 = 260,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_376x64 = 261,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_376x128 = 262,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x64 = 263,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x128 = 264,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_392x64 = 265,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_400x64 = 266,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_408x64 = 267,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_416x64 = 268,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_424x64 = 269,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_432x64 = 270,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_440x64 = 271,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x64 = 272,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_456x64 = 273,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_464x64 = 274,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_472x64 = 275,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_480x64 = 276,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_488x64 = 277,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_496x64 = 278,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_504x64 = 279,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_520x64 = 280,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_528x64 = 281,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_536x64 = 282,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_544x64 = 283,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_552x64 = 284,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_560x64 = 285,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_568x64 = 286,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x64 = 287,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_584x64 = 288,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_592x64 = 289,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_600x64 = 290,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_608x64 = 291,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_616x64 = 292,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_624x64 = 293,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_632x64 = 294,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x64 = 295,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_648x64 = 296,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_656x64 = 297,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_664x64 = 298,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_672x64 = 299,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_680x64 = 300,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_688x64 = 301,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_696x64 = 302,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x64 = 303,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_712x64 = 304,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_720x64 = 305,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_728x64 = 306,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_736x64 = 307,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_744x64 = 308,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_752x64 = 309,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_760x64 = 310,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x64 = 311,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x16 = 312,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x24 = 313,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x40 = 314,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x48 = 315,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x56 = 316,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x72 = 317,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x80 = 318,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x88 = 319,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x104 = 320,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x112 = 321,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x120 = 322,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x136 = 323,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x144 = 324,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x152 = 325,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x160 = 326,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x168 = 327,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x176 = 328,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x184 = 329,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x200 = 330,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x208 = 331,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x216 = 332,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x224 = 333,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x232 = 334,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x240 = 335,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x248 = 336,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x264 = 337,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x272 = 338,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x280 = 339,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x288 = 340,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x296 = 341,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x304 = 342,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x312 = 343,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x328 = 344,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x336 = 345,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x344 = 346,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x352 = 347,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x360 = 348,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x368 = 349,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x376 = 350,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x392 = 351,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x400 = 352,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x408 = 353,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x416 = 354,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x424 = 355,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x432 = 356,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x440 = 357,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x456 = 358,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x464 = 359,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x472 = 360,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x480 = 361,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x488 = 362,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x496 = 363,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x504 = 364,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x520 = 365,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x528 = 366,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x536 = 367,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x544 = 368,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x552 = 369,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x560 = 370,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x568 = 371,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x584 = 372,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x592 = 373,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x600 = 374,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x608 = 375,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x616 = 376,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x624 = 377,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x632 = 378,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x648 = 379,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x656 = 380,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x664 = 381,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x672 = 382,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x680 = 383,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x688 = 384,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x696 = 385,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x712 = 386,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x720 = 387,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x728 = 388,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x736 = 389,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x744 = 390,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x752 = 391,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_64x760 = 392,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x8 = 393,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x16 = 394,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x24 = 395,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x40 = 396,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x48 = 397,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x56 = 398,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x72 = 399,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x80 = 400,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x88 = 401,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x104 = 402,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x112 = 403,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x120 = 404,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x136 = 405,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x144 = 406,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x152 = 407,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x168 = 408,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x176 = 409,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x184 = 410,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x200 = 411,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x208 = 412,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x216 = 413,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x224 = 414,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x232 = 415,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x240 = 416,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x248 = 417,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x264 = 418,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x272 = 419,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x280 = 420,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x288 = 421,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x296 = 422,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x304 = 423,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x312 = 424,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x328 = 425,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x336 = 426,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x344 = 427,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x352 = 428,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x360 = 429,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x368 = 430,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x376 = 431,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x392 = 432,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x400 = 433,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x408 = 434,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x416 = 435,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x424 = 436,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x432 = 437,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x440 = 438,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x448 = 439,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x456 = 440,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x464 = 441,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x472 = 442,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x480 = 443,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x488 = 444,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x496 = 445,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x504 = 446,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_128x512 = 447,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x8 = 448,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x16 = 449,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x24 = 450,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x32 = 451,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x40 = 452,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x48 = 453,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x56 = 454,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x72 = 455,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x80 = 456,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x88 = 457,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x96 = 458,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x104 = 459,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x112 = 460,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x120 = 461,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x136 = 462,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x144 = 463,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x152 = 464,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x160 = 465,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x168 = 466,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x176 = 467,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x184 = 468,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x200 = 469,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x208 = 470,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x216 = 471,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x224 = 472,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x232 = 473,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x240 = 474,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x248 = 475,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x264 = 476,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x272 = 477,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x280 = 478,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x288 = 479,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x296 = 480,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x304 = 481,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x312 = 482,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x320 = 483,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x328 = 484,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_192x336 = 485,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x8 = 486,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x16 = 487,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x24 = 488,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x40 = 489,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x48 = 490,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x56 = 491,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x72 = 492,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x80 = 493,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x88 = 494,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x96 = 495,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x104 = 496,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x112 = 497,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x120 = 498,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x136 = 499,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x144 = 500,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x152 = 501,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x160 = 502,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x168 = 503,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x176 = 504,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x184 = 505,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x200 = 506,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x208 = 507,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x216 = 508,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x224 = 509,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x232 = 510,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x240 = 511,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x248 = 512,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x256 = 513,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x8 = 514,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x16 = 515,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x24 = 516,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x32 = 517,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x40 = 518,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x48 = 519,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x56 = 520,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x72 = 521,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x80 = 522,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x88 = 523,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x96 = 524,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x104 = 525,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x112 = 526,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x120 = 527,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x136 = 528,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x144 = 529,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x152 = 530,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x160 = 531,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x168 = 532,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x176 = 533,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x184 = 534,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x192 = 535,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_320x200 = 536,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x8 = 537,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x16 = 538,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x24 = 539,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x32 = 540,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x40 = 541,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x48 = 542,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x56 = 543,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x72 = 544,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x80 = 545,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x88 = 546,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x96 = 547,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x104 = 548,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x112 = 549,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x120 = 550,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x136 = 551,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x144 = 552,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x152 = 553,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x160 = 554,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_384x168 = 555,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x8 = 556,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x16 = 557,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x24 = 558,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x32 = 559,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x40 = 560,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x48 = 561,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x56 = 562,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x72 = 563,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x80 = 564,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x88 = 565,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x96 = 566,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x104 = 567,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x112 = 568,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x120 = 569,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x128 = 570,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x136 = 571,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_448x144 = 572,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x8 = 573,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x16 = 574,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x24 = 575,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x32 = 576,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x40 = 577,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x48 = 578,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x56 = 579,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x72 = 580,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x80 = 581,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x88 = 582,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x96 = 583,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x104 = 584,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x112 = 585,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x120 = 586,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x128 = 587,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x8 = 588,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x16 = 589,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x24 = 590,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x32 = 591,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x40 = 592,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x48 = 593,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x56 = 594,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x72 = 595,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x80 = 596,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x88 = 597,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x96 = 598,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x104 = 599,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_576x112 = 600,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x8 = 601,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x16 = 602,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x24 = 603,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x32 = 604,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x40 = 605,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x48 = 606,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x56 = 607,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x72 = 608,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x80 = 609,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x88 = 610,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_640x96 = 611,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x8 = 612,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x16 = 613,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x24 = 614,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x32 = 615,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x40 = 616,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x48 = 617,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x56 = 618,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x72 = 619,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x80 = 620,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_704x88 = 621,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x8 = 622,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x16 = 623,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x24 = 624,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x32 = 625,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x40 = 626,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x48 = 627,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x56 = 628,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x72 = 629,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_768x80 = 630,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x512 = 631,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_256x1024 = 632,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x512 = 633,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_TILE_512x1024 = 634,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_4x1 = 635,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_8x1 = 636,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_16x1 = 637,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_24x1 = 638,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_32x1 = 639,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_40x1 = 640,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_48x1 = 641,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_64x1 = 642,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_128x1 = 643,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_192x1 = 644,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_TILE_256x1 = 645,
     }
 }
 
@@ -1630,12 +1643,12 @@ open_enum! {
         CUBLASLT_MATMUL_STAGES_64xAUTO = 35,
         /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_128xAUTO = 36,
+        /// Since cuBLAS 12.8.
+        CUBLASLT_MATMUL_STAGES_256xAUTO = 37,
+        /// Since cuBLAS 13.0.
+        CUBLASLT_MATMUL_STAGES_768xAUTO = 38,
         /// Since cuBLAS 11.11. Its value differs before 13.11.
         CUBLASLT_MATMUL_STAGES_END = 39,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_STAGES_256xAUTO = 37,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_STAGES_768xAUTO = 38,
         /// Since cuBLAS 11.11. Retired in 12.9.
         CUBLASLT_MATMUL_STAGES_16x80 = 29,
         /// Since cuBLAS 11.11. Retired in 12.9.
@@ -1774,6 +1787,37 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since cuBLAS 12.8.
+    #[repr(u32)]
+    pub enum cublasLtMatmulMatrixScale_t {
+        /// Since cuBLAS 12.8.
+        CUBLASLT_MATMUL_MATRIX_SCALE_SCALAR_32F = 0,
+        /// Since cuBLAS 12.8.
+        CUBLASLT_MATMUL_MATRIX_SCALE_VEC16_UE4M3 = 1,
+        /// Since cuBLAS 12.8.
+        CUBLASLT_MATMUL_MATRIX_SCALE_VEC32_UE8M0 = 2,
+        /// Since cuBLAS 12.9.
+        CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F = 3,
+        /// Since cuBLAS 12.9.
+        CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F = 4,
+        /// Since cuBLAS 12.9.
+        CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F = 5,
+        /// Since cuBLAS 13.2.
+        CUBLASLT_MATMUL_MATRIX_SCALE_PER_BATCH_SCALAR_32F = 6,
+        /// Since cuBLAS 13.11.
+        CUBLASLT_MATMUL_MATRIX_SCALE_VEC16_UE5M3 = 8,
+        /// Since cuBLAS 13.7.
+        CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_MN_K4_UE8M0 = 12,
+        /// Since cuBLAS 13.7.
+        CUBLASLT_MATMUL_MATRIX_SCALE_VEC32_MN_K4_UE8M0 = 13,
+        /// Since cuBLAS 12.8. Its value differs before 13.11.
+        CUBLASLT_MATMUL_MATRIX_SCALE_END = 14,
+        /// Since cuBLAS 13.7.
+        CUBLASLT_MATMUL_MATRIX_SCALE_RESERVED = 127,
+    }
+}
+
+open_enum! {
     /// Since cuBLAS 11.11.
     #[repr(u32)]
     pub enum cublasLtPointerMode_t {
@@ -1827,6 +1871,30 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since cuBLAS 12.9.
+    #[repr(u32)]
+    pub enum cublasLtBatchMode_t {
+        /// Since cuBLAS 12.9.
+        CUBLASLT_BATCH_MODE_STRIDED = 0,
+        /// Since cuBLAS 12.9.
+        CUBLASLT_BATCH_MODE_POINTER_ARRAY = 1,
+        /// Since cuBLAS 13.2.
+        CUBLASLT_BATCH_MODE_GROUPED = 2,
+    }
+}
+
+open_enum! {
+    /// Since cuBLAS 13.2.
+    #[repr(u32)]
+    pub enum cublasLtIntegerWidth_t {
+        /// Since cuBLAS 13.2.
+        CUBLASLT_INTEGER_WIDTH_32 = 0,
+        /// Since cuBLAS 13.2.
+        CUBLASLT_INTEGER_WIDTH_64 = 1,
+    }
+}
+
+open_enum! {
     /// Since cuBLAS 11.11.
     #[repr(u32)]
     pub enum cublasLtMatrixLayoutAttribute_t {
@@ -1848,15 +1916,15 @@ open_enum! {
         CUBLASLT_MATRIX_LAYOUT_PLANE_OFFSET = 7,
         /// Since cuBLAS 12.9. Its value is `ValueType::U32`.
         CUBLASLT_MATRIX_LAYOUT_BATCH_MODE = 8,
-        /// Since cuBLAS 13.11. Its value is `ValueType::Pointer`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::Pointer`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_ROWS_ARRAY = 9,
-        /// Since cuBLAS 13.11. Its value is `ValueType::Pointer`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::Pointer`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_COLS_ARRAY = 10,
-        /// Since cuBLAS 13.11. Its value is `ValueType::Pointer`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::Pointer`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_LD_ARRAY = 11,
-        /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::I32`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_ROWS_COLS_ARRAY_INTEGER_WIDTH = 12,
-        /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::I32`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_LD_ARRAY_INTEGER_WIDTH = 13,
     }
 }
@@ -1915,36 +1983,57 @@ open_enum! {
         CUBLASLT_MATMUL_DESC_FAST_ACCUM = 25,
         /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE = 26,
-        /// Since cuBLAS 12.9. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_A_SCALE_MODE = 31,
-        /// Since cuBLAS 12.9. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_B_SCALE_MODE = 32,
-        /// Since cuBLAS 12.9. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_C_SCALE_MODE = 33,
-        /// Since cuBLAS 12.9. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_D_SCALE_MODE = 34,
-        /// Since cuBLAS 12.9. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_SCALE_MODE = 35,
-        /// Since cuBLAS 12.9. Its value is `ValueType::Pointer`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_D_OUT_SCALE_POINTER = 36,
-        /// Since cuBLAS 12.9. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_D_OUT_SCALE_MODE = 37,
-        /// Since cuBLAS 13.11. Its value is `ValueType::Pointer`.
+        /// Since cuBLAS 13.1. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_EMULATION_DESCRIPTOR = 38,
-        /// Since cuBLAS 13.11. Its value is `ValueType::I64`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::I64`.
         CUBLASLT_MATMUL_DESC_ALPHA_BATCH_STRIDE = 39,
-        /// Since cuBLAS 13.11. Its value is `ValueType::I64`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::I64`.
         CUBLASLT_MATMUL_DESC_BETA_BATCH_STRIDE = 40,
-        /// Since cuBLAS 13.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 13.8. Its value is `ValueType::U32`.
         CUBLASLT_MATMUL_DESC_BATCH_INVARIANCE_FLAGS = 41,
-        /// Since cuBLAS 12.9. Retired in 13.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_ATOMIC_SYNC_NUM_CHUNKS_D_ROWS = 27,
-        /// Since cuBLAS 12.9. Retired in 13.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_ATOMIC_SYNC_NUM_CHUNKS_D_COLS = 28,
-        /// Since cuBLAS 12.9. Retired in 13.11. Its value is `ValueType::Pointer`.
+        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_ATOMIC_SYNC_IN_COUNTERS_POINTER = 29,
-        /// Since cuBLAS 12.9. Retired in 13.11. Its value is `ValueType::Pointer`.
+        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_ATOMIC_SYNC_OUT_COUNTERS_POINTER = 30,
+    }
+}
+
+open_enum! {
+    /// Since cuBLAS 13.8.
+    #[repr(u32)]
+    pub enum cublasLtMatmulBatchInvarianceFlags_t {
+        /// Since cuBLAS 13.8.
+        CUBLASLT_BATCH_INVARIANCE_DISABLED = 0,
+        /// Since cuBLAS 13.8.
+        CUBLASLT_BATCH_INVARIANCE_ALIGN_2B = 1,
+        /// Since cuBLAS 13.8.
+        CUBLASLT_BATCH_INVARIANCE_ALIGN_4B = 2,
+        /// Since cuBLAS 13.8.
+        CUBLASLT_BATCH_INVARIANCE_ALIGN_8B = 3,
+        /// Since cuBLAS 13.8.
+        CUBLASLT_BATCH_INVARIANCE_ALIGN_16B = 4,
+        /// Since cuBLAS 13.8.
+        CUBLASLT_BATCH_INVARIANCE_AUTO = 8,
+        /// Since cuBLAS 13.8.
+        CUBLASLT_BATCH_INVARIANCE_UNSET = 32768,
     }
 }
 
@@ -1971,6 +2060,25 @@ open_enum! {
         CUBLASLT_3M_MODE_DISALLOWED = 0,
         /// Since cuBLAS 11.11. Retired in 12.9.
         CUBLASLT_3M_MODE_ALLOWED = 1,
+    }
+}
+
+open_enum! {
+    /// Since cuBLAS 13.1.
+    #[repr(u32)]
+    pub enum cublasLtEmulationDescAttributes_t {
+        /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
+        CUBLASLT_EMULATION_DESC_STRATEGY = 0,
+        /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
+        CUBLASLT_EMULATION_DESC_SPECIAL_VALUES_SUPPORT = 1,
+        /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
+        CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_CONTROL = 2,
+        /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
+        CUBLASLT_EMULATION_DESC_FIXEDPOINT_MAX_MANTISSA_BIT_COUNT = 3,
+        /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
+        CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_BIT_OFFSET = 4,
+        /// Since cuBLAS 13.1. Its value is `ValueType::Pointer`.
+        CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_BIT_COUNT_POINTER = 5,
     }
 }
 
@@ -2046,13 +2154,13 @@ open_enum! {
         CUBLASLT_SEARCH_RESERVED_04 = 4,
         /// Since cuBLAS 11.11.
         CUBLASLT_SEARCH_RESERVED_05 = 5,
-        /// Since cuBLAS 12.9.
+        /// Since cuBLAS 12.6.
         CUBLASLT_SEARCH_RESERVED_06 = 6,
-        /// Since cuBLAS 12.9.
+        /// Since cuBLAS 12.6.
         CUBLASLT_SEARCH_RESERVED_07 = 7,
-        /// Since cuBLAS 12.9.
+        /// Since cuBLAS 12.6.
         CUBLASLT_SEARCH_RESERVED_08 = 8,
-        /// Since cuBLAS 12.9.
+        /// Since cuBLAS 12.6.
         CUBLASLT_SEARCH_RESERVED_09 = 9,
     }
 }
@@ -2079,11 +2187,11 @@ open_enum! {
         CUBLASLT_MATMUL_PREF_MAX_WAVES_COUNT = 9,
         /// Since cuBLAS 11.11. Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_IMPL_MASK = 12,
-        /// Since cuBLAS 13.11. Its value is `ValueType::U64`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_GROUPED_AVERAGE_REDUCTION_DIM = 13,
-        /// Since cuBLAS 13.11. Its value is `ValueType::U64`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_GROUPED_DESC_D_AVERAGE_ROWS = 14,
-        /// Since cuBLAS 13.11. Its value is `ValueType::U64`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_GROUPED_DESC_D_AVERAGE_COLS = 15,
         /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_PREF_A_EQUALS_B = 16,
@@ -2144,13 +2252,13 @@ open_enum! {
         CUBLASLT_ALGO_CAP_POINTER_ARRAY_BATCH_SUPPORT = 21,
         /// Since cuBLAS 12.9. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_FLOATING_POINT_EMULATION_SUPPORT = 22,
-        /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_POINTER_ARRAY_GROUPED_SUPPORT = 23,
         /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_MATHMODE_IMPL = 8,
         /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_GAUSSIAN_IMPL = 9,
-        /// Since cuBLAS 12.9. Retired in 13.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_ATOMIC_SYNC = 20,
     }
 }
@@ -2180,118 +2288,10 @@ open_enum! {
     }
 }
 
-open_enum! {
-    /// Since cuBLAS 12.9.
-    #[repr(u32)]
-    pub enum cublasEmulationStrategy_t {
-        /// Since cuBLAS 12.9.
-        CUBLAS_EMULATION_STRATEGY_DEFAULT = 0,
-        /// Since cuBLAS 12.9.
-        CUBLAS_EMULATION_STRATEGY_PERFORMANT = 1,
-        /// Since cuBLAS 12.9.
-        CUBLAS_EMULATION_STRATEGY_EAGER = 2,
-    }
-}
-
-open_enum! {
-    /// Since cuBLAS 12.9.
-    #[repr(u32)]
-    pub enum cublasLtMatmulMatrixScale_t {
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_MATRIX_SCALE_SCALAR_32F = 0,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_MATRIX_SCALE_VEC16_UE4M3 = 1,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_MATRIX_SCALE_VEC32_UE8M0 = 2,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F = 3,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F = 4,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F = 5,
-        /// Since cuBLAS 12.9. Its value differs before 13.11.
-        CUBLASLT_MATMUL_MATRIX_SCALE_END = 14,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_MATRIX_SCALE_PER_BATCH_SCALAR_32F = 6,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_MATRIX_SCALE_VEC16_UE5M3 = 8,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_MN_K4_UE8M0 = 12,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_MATRIX_SCALE_VEC32_MN_K4_UE8M0 = 13,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_MATMUL_MATRIX_SCALE_RESERVED = 127,
-    }
-}
-
-open_enum! {
-    /// Since cuBLAS 12.9.
-    #[repr(u32)]
-    pub enum cublasLtBatchMode_t {
-        /// Since cuBLAS 12.9.
-        CUBLASLT_BATCH_MODE_STRIDED = 0,
-        /// Since cuBLAS 12.9.
-        CUBLASLT_BATCH_MODE_POINTER_ARRAY = 1,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_BATCH_MODE_GROUPED = 2,
-    }
-}
-
-open_enum! {
-    /// Since cuBLAS 13.11.
-    #[repr(u32)]
-    pub enum cublasLtIntegerWidth_t {
-        /// Since cuBLAS 13.11.
-        CUBLASLT_INTEGER_WIDTH_32 = 0,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_INTEGER_WIDTH_64 = 1,
-    }
-}
-
-open_enum! {
-    /// Since cuBLAS 13.11.
-    #[repr(u32)]
-    pub enum cublasLtMatmulBatchInvarianceFlags_t {
-        /// Since cuBLAS 13.11.
-        CUBLASLT_BATCH_INVARIANCE_DISABLED = 0,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_BATCH_INVARIANCE_ALIGN_2B = 1,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_BATCH_INVARIANCE_ALIGN_4B = 2,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_BATCH_INVARIANCE_ALIGN_8B = 3,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_BATCH_INVARIANCE_ALIGN_16B = 4,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_BATCH_INVARIANCE_AUTO = 8,
-        /// Since cuBLAS 13.11.
-        CUBLASLT_BATCH_INVARIANCE_UNSET = 32768,
-    }
-}
-
-open_enum! {
-    /// Since cuBLAS 13.11.
-    #[repr(u32)]
-    pub enum cublasLtEmulationDescAttributes_t {
-        /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
-        CUBLASLT_EMULATION_DESC_STRATEGY = 0,
-        /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
-        CUBLASLT_EMULATION_DESC_SPECIAL_VALUES_SUPPORT = 1,
-        /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
-        CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_CONTROL = 2,
-        /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
-        CUBLASLT_EMULATION_DESC_FIXEDPOINT_MAX_MANTISSA_BIT_COUNT = 3,
-        /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
-        CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_BIT_OFFSET = 4,
-        /// Since cuBLAS 13.11. Its value is `ValueType::Pointer`.
-        CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_BIT_COUNT_POINTER = 5,
-    }
-}
-
 flags! {
     cublasMath_t,
     cublasLtPointerModeMask_t,
+    cublasLtMatmulBatchInvarianceFlags_t,
     cublasLtReductionScheme_t,
     cublasLtEpilogue_t,
-    cublasLtMatmulBatchInvarianceFlags_t,
 }

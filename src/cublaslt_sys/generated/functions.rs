@@ -156,7 +156,7 @@ functions! {
         sizeInBytes: usize,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 13.11.
+    /// Choosing an algorithm. Since cuBLAS 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocheckforstream>
     #[export(symbol = 52, pointer = PFN_cublasLtMatmulAlgoCheckForStream)]
@@ -172,7 +172,7 @@ functions! {
         stream: cudaStream_t,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 13.11.
+    /// Choosing an algorithm. Since cuBLAS 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetheuristicforstream>
     #[export(symbol = 53, pointer = PFN_cublasLtMatmulAlgoGetHeuristicForStream)]
@@ -246,7 +246,7 @@ functions! {
     #[export(symbol = 6, pointer = PFN_cublasLtGetVersion, otherwise = zero())]
     pub fn cublasLtGetVersion() -> usize;
 
-    /// Handles, versions and errors. Since cuBLAS 12.9. If it cannot be called, it returns zero.
+    /// Handles, versions and errors. Since cuBLAS 12.1. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltdisablecpuinstructionssetmask>
     #[export(symbol = 44, pointer = PFN_cublasLtDisableCpuInstructionsSetMask, otherwise = zero())]
@@ -346,7 +346,7 @@ functions! {
         sizeInBytes: usize,
     ) -> cublasStatus_t;
 
-    /// Matrix layouts. Since cuBLAS 13.11.
+    /// Matrix layouts. Since cuBLAS 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutcreate>
     #[export(symbol = 50, pointer = PFN_cublasLtGroupedMatrixLayoutCreate)]
@@ -359,7 +359,7 @@ functions! {
         ld_array: *const c_void,
     ) -> cublasStatus_t;
 
-    /// Matrix layouts. Since cuBLAS 13.11.
+    /// Matrix layouts. Since cuBLAS 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutinit>
     #[export(symbol = 51, pointer = PFN_cublasLtGroupedMatrixLayoutInit_internal)]
@@ -448,19 +448,19 @@ functions! {
         sizeInBytes: usize,
     ) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 13.11.
+    /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdesccreate>
     #[export(symbol = 45, pointer = PFN_cublasLtEmulationDescCreate)]
     pub fn cublasLtEmulationDescCreate(emulationDesc: *mut cublasLtEmulationDesc_t) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 13.11.
+    /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescdestroy>
     #[export(symbol = 46, pointer = PFN_cublasLtEmulationDescDestroy)]
     pub fn cublasLtEmulationDescDestroy(emulationDesc: cublasLtEmulationDesc_t) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 13.11.
+    /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescgetattribute>
     #[export(symbol = 47, pointer = PFN_cublasLtEmulationDescGetAttribute)]
@@ -472,7 +472,7 @@ functions! {
         sizeWritten: *mut usize,
     ) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 13.11.
+    /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescinit>
     #[export(symbol = 48, pointer = PFN_cublasLtEmulationDescInit_internal)]
@@ -481,7 +481,7 @@ functions! {
         size: usize,
     ) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 13.11.
+    /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescsetattribute>
     #[export(symbol = 49, pointer = PFN_cublasLtEmulationDescSetAttribute)]

@@ -17,6 +17,29 @@ forwarders! {
         cublasLtMatrixLayoutInit_internal(matLayout, size_of::<cublasLtMatrixLayoutOpaque_t>(), type_, rows, cols, ld)
     }
 
+    /// Since cuBLAS 13.2. It initialises a descriptor in the caller's memory, which needs no destroying. As in C,
+    /// this is an inline function that calls [`cublasLtGroupedMatrixLayoutInit_internal`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutinit>
+    pub fn cublasLtGroupedMatrixLayoutInit(
+        matLayout: cublasLtMatrixLayout_t,
+        type_: cudaDataType,
+        groupCount: c_int,
+        rows_array: *const c_void,
+        cols_array: *const c_void,
+        ld_array: *const c_void,
+    ) -> cublasStatus_t {
+        cublasLtGroupedMatrixLayoutInit_internal(
+            matLayout,
+            size_of::<cublasLtMatrixLayoutOpaque_t>(),
+            type_,
+            groupCount,
+            rows_array,
+            cols_array,
+            ld_array,
+        )
+    }
+
     /// Since cuBLAS 11.11. It initialises a descriptor in the caller's memory, which needs no destroying. As in
     /// C, this is an inline function that calls [`cublasLtMatmulDescInit_internal`].
     ///
@@ -44,42 +67,19 @@ forwarders! {
         )
     }
 
+    /// Since cuBLAS 13.1. It initialises a descriptor in the caller's memory, which needs no destroying. As in C,
+    /// this is an inline function that calls [`cublasLtEmulationDescInit_internal`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescinit>
+    pub fn cublasLtEmulationDescInit(emulationDesc: cublasLtEmulationDesc_t) -> cublasStatus_t {
+        cublasLtEmulationDescInit_internal(emulationDesc, size_of::<cublasLtEmulationDescOpaque_t>())
+    }
+
     /// Since cuBLAS 11.11. It initialises a descriptor in the caller's memory, which needs no destroying. As in
     /// C, this is an inline function that calls [`cublasLtMatmulPreferenceInit_internal`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferenceinit>
     pub fn cublasLtMatmulPreferenceInit(pref: cublasLtMatmulPreference_t) -> cublasStatus_t {
         cublasLtMatmulPreferenceInit_internal(pref, size_of::<cublasLtMatmulPreferenceOpaque_t>())
-    }
-
-    /// Since cuBLAS 13.11. It initialises a descriptor in the caller's memory, which needs no destroying. As in
-    /// C, this is an inline function that calls [`cublasLtGroupedMatrixLayoutInit_internal`].
-    ///
-    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutinit>
-    pub fn cublasLtGroupedMatrixLayoutInit(
-        matLayout: cublasLtMatrixLayout_t,
-        type_: cudaDataType,
-        groupCount: c_int,
-        rows_array: *const c_void,
-        cols_array: *const c_void,
-        ld_array: *const c_void,
-    ) -> cublasStatus_t {
-        cublasLtGroupedMatrixLayoutInit_internal(
-            matLayout,
-            size_of::<cublasLtMatrixLayoutOpaque_t>(),
-            type_,
-            groupCount,
-            rows_array,
-            cols_array,
-            ld_array,
-        )
-    }
-
-    /// Since cuBLAS 13.11. It initialises a descriptor in the caller's memory, which needs no destroying. As in
-    /// C, this is an inline function that calls [`cublasLtEmulationDescInit_internal`].
-    ///
-    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescinit>
-    pub fn cublasLtEmulationDescInit(emulationDesc: cublasLtEmulationDesc_t) -> cublasStatus_t {
-        cublasLtEmulationDescInit_internal(emulationDesc, size_of::<cublasLtEmulationDescOpaque_t>())
     }
 }

@@ -43,6 +43,14 @@ record! {
 }
 
 record! {
+    /// Since cuBLAS 13.1.
+    pub struct cublasLtEmulationDescOpaque_t {
+        #[doc(hidden)]
+        pub data: [u64; 8],
+    }
+}
+
+record! {
     /// Since cuBLAS 11.11.
     pub struct cublasLtMatmulHeuristicResult_t {
         /// Since cuBLAS 11.11.
@@ -55,13 +63,5 @@ record! {
         pub wavesCount: f32,
         #[doc(hidden)]
         pub reserved: [c_int; 4],
-    }
-}
-
-record! {
-    /// Since cuBLAS 13.11.
-    pub struct cublasLtEmulationDescOpaque_t {
-        #[doc(hidden)]
-        pub data: [u64; 8],
     }
 }

@@ -136,35 +136,35 @@ symbols! {
         /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixTransformDescSetAttribute = 43,
-        /// Since cuBLAS 12.9.
-        #[since(major = 12, minor = 9)]
+        /// Since cuBLAS 12.1.
+        #[since(major = 12, minor = 1)]
         cublasLtDisableCpuInstructionsSetMask = 44,
-        /// Since cuBLAS 13.11.
-        #[since(major = 13, minor = 11)]
+        /// Since cuBLAS 13.1.
+        #[since(major = 13, minor = 1)]
         cublasLtEmulationDescCreate = 45,
-        /// Since cuBLAS 13.11.
-        #[since(major = 13, minor = 11)]
+        /// Since cuBLAS 13.1.
+        #[since(major = 13, minor = 1)]
         cublasLtEmulationDescDestroy = 46,
-        /// Since cuBLAS 13.11.
-        #[since(major = 13, minor = 11)]
+        /// Since cuBLAS 13.1.
+        #[since(major = 13, minor = 1)]
         cublasLtEmulationDescGetAttribute = 47,
-        /// Since cuBLAS 13.11.
-        #[since(major = 13, minor = 11)]
+        /// Since cuBLAS 13.1.
+        #[since(major = 13, minor = 1)]
         cublasLtEmulationDescInit_internal = 48,
-        /// Since cuBLAS 13.11.
-        #[since(major = 13, minor = 11)]
+        /// Since cuBLAS 13.1.
+        #[since(major = 13, minor = 1)]
         cublasLtEmulationDescSetAttribute = 49,
-        /// Since cuBLAS 13.11.
-        #[since(major = 13, minor = 11)]
+        /// Since cuBLAS 13.2.
+        #[since(major = 13, minor = 2)]
         cublasLtGroupedMatrixLayoutCreate = 50,
-        /// Since cuBLAS 13.11.
-        #[since(major = 13, minor = 11)]
+        /// Since cuBLAS 13.2.
+        #[since(major = 13, minor = 2)]
         cublasLtGroupedMatrixLayoutInit_internal = 51,
-        /// Since cuBLAS 13.11.
-        #[since(major = 13, minor = 11)]
+        /// Since cuBLAS 13.5.
+        #[since(major = 13, minor = 5)]
         cublasLtMatmulAlgoCheckForStream = 52,
-        /// Since cuBLAS 13.11.
-        #[since(major = 13, minor = 11)]
+        /// Since cuBLAS 13.5.
+        #[since(major = 13, minor = 5)]
         cublasLtMatmulAlgoGetHeuristicForStream = 53,
     }
 }

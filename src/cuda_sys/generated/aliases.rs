@@ -9,6 +9,10 @@ opaque! {
     pub struct CUmod_st;
     /// Since CUDA 11.8.
     pub struct CUfunc_st;
+    /// Since CUDA 12.0.
+    pub struct CUlib_st;
+    /// Since CUDA 12.0.
+    pub struct CUkern_st;
     /// Since CUDA 11.8.
     pub struct CUarray_st;
     /// Since CUDA 11.8.
@@ -37,28 +41,24 @@ opaque! {
     pub struct CUmemPoolHandle_st;
     /// Since CUDA 11.8.
     pub struct CUuserObject_st;
-    /// Since CUDA 11.8.
-    pub struct CUlinkState_st;
-    /// Since CUDA 11.8.
-    pub struct CUeglStreamConnection_st;
-    /// Since CUDA 12.0.
-    pub struct CUlib_st;
-    /// Since CUDA 12.0.
-    pub struct CUkern_st;
     /// Since CUDA 12.4.
     pub struct CUgraphDeviceUpdatableNode_st;
     /// Since CUDA 12.4.
     pub struct CUasyncCallbackEntry_st;
     /// Since CUDA 12.4.
     pub struct CUgreenCtx_st;
+    /// Since CUDA 11.8.
+    pub struct CUlinkState_st;
+    /// Since CUDA 13.4.
+    pub struct CUIcheckpointOperation_st;
+    /// Since CUDA 13.2.
+    pub struct CUcoredumpCallbackEntry_st;
     /// Since CUDA 12.4.
     pub struct CUdevResourceDesc_st;
     /// Since CUDA 12.9.
     pub struct CUlogsCallbackEntry_st;
-    /// Since CUDA 13.2.
-    pub struct CUcoredumpCallbackEntry_st;
-    /// Since CUDA 13.4.
-    pub struct CUIcheckpointOperation_st;
+    /// Since CUDA 11.8.
+    pub struct CUeglStreamConnection_st;
 }
 
 /// Since CUDA 11.8.
@@ -79,6 +79,10 @@ pub type CUcontext = *mut CUctx_st;
 pub type CUmodule = *mut CUmod_st;
 /// Since CUDA 11.8.
 pub type CUfunction = *mut CUfunc_st;
+/// Since CUDA 12.0.
+pub type CUlibrary = *mut CUlib_st;
+/// Since CUDA 12.0.
+pub type CUkernel = *mut CUkern_st;
 /// Since CUDA 11.8.
 pub type CUarray = *mut CUarray_st;
 /// Since CUDA 11.8.
@@ -115,8 +119,20 @@ pub type CUgraphExec = *mut CUgraphExec_st;
 pub type CUmemoryPool = *mut CUmemPoolHandle_st;
 /// Since CUDA 11.8.
 pub type CUuserObject = *mut CUuserObject_st;
+/// Since CUDA 12.3.
+pub type CUgraphConditionalHandle = cuuint64_t;
+/// Since CUDA 12.4.
+pub type CUgraphDeviceNode = *mut CUgraphDeviceUpdatableNode_st;
+/// Since CUDA 12.4.
+pub type CUasyncCallbackHandle = *mut CUasyncCallbackEntry_st;
+/// Since CUDA 12.4.
+pub type CUgreenCtx = *mut CUgreenCtx_st;
 /// Since CUDA 11.8.
 pub type CUuuid = CUuuid_st;
+/// Since CUDA 12.3.
+pub type CUmemFabricHandle_v1 = CUmemFabricHandle_st;
+/// Since CUDA 12.3.
+pub type CUmemFabricHandle = CUmemFabricHandle_v1;
 /// Since CUDA 11.8.
 pub type CUipcEventHandle_v1 = CUipcEventHandle_st;
 /// Since CUDA 11.8.
@@ -129,8 +145,20 @@ pub type CUipcMemHandle = CUipcMemHandle_v1;
 pub type CUstreamBatchMemOpParams_v1 = CUstreamBatchMemOpParams_union;
 /// Since CUDA 11.8.
 pub type CUstreamBatchMemOpParams = CUstreamBatchMemOpParams_v1;
+/// Since CUDA 12.2.
+pub type CUDA_BATCH_MEM_OP_NODE_PARAMS_v1 = CUDA_BATCH_MEM_OP_NODE_PARAMS_st;
 /// Since CUDA 11.8.
 pub type CUDA_BATCH_MEM_OP_NODE_PARAMS = CUDA_BATCH_MEM_OP_NODE_PARAMS_st;
+/// Since CUDA 12.2.
+pub type CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 = CUDA_BATCH_MEM_OP_NODE_PARAMS_v2_st;
+/// Since CUDA 12.4.
+pub type CUasyncNotificationInfo = CUasyncNotificationInfo_st;
+/// Since CUDA 12.4.
+pub type CUasyncCallback = Option<unsafe extern "system" fn(
+    info: *mut CUasyncNotificationInfo,
+    userData: *mut c_void,
+    callback: CUasyncCallbackHandle,
+)>;
 /// Since CUDA 11.8.
 pub type CUdevprop_v1 = CUdevprop_st;
 /// Since CUDA 11.8.
@@ -145,19 +173,33 @@ pub type CUaccessPolicyWindow_v1 = CUaccessPolicyWindow_st;
 pub type CUaccessPolicyWindow = CUaccessPolicyWindow_v1;
 /// Since CUDA 11.8.
 pub type CUDA_KERNEL_NODE_PARAMS_v1 = CUDA_KERNEL_NODE_PARAMS_st;
+/// Since CUDA 12.0.
+pub type CUDA_KERNEL_NODE_PARAMS_v2 = CUDA_KERNEL_NODE_PARAMS_v2_st;
 /// Since CUDA 11.8.
 #[deprecated(
     note = "this is `CUDA_KERNEL_NODE_PARAMS_v1`, but in C it means `CUDA_KERNEL_NODE_PARAMS_v2` from CUDA 12.0; use a versioned name or a release module",
 )]
 pub type CUDA_KERNEL_NODE_PARAMS = CUDA_KERNEL_NODE_PARAMS_v1;
+/// Since CUDA 12.2.
+pub type CUDA_KERNEL_NODE_PARAMS_v3 = CUDA_KERNEL_NODE_PARAMS_v3_st;
 /// Since CUDA 11.8.
 pub type CUDA_MEMSET_NODE_PARAMS_v1 = CUDA_MEMSET_NODE_PARAMS_st;
 /// Since CUDA 11.8.
 pub type CUDA_MEMSET_NODE_PARAMS = CUDA_MEMSET_NODE_PARAMS_v1;
+/// Since CUDA 12.2.
+pub type CUDA_MEMSET_NODE_PARAMS_v2 = CUDA_MEMSET_NODE_PARAMS_v2_st;
 /// Since CUDA 11.8.
 pub type CUDA_HOST_NODE_PARAMS_v1 = CUDA_HOST_NODE_PARAMS_st;
 /// Since CUDA 11.8.
 pub type CUDA_HOST_NODE_PARAMS = CUDA_HOST_NODE_PARAMS_v1;
+/// Since CUDA 12.2.
+pub type CUDA_HOST_NODE_PARAMS_v2 = CUDA_HOST_NODE_PARAMS_v2_st;
+/// Since CUDA 12.3.
+pub type CUgraphEdgeData = CUgraphEdgeData_st;
+/// Since CUDA 12.0.
+pub type CUDA_GRAPH_INSTANTIATE_PARAMS = CUDA_GRAPH_INSTANTIATE_PARAMS_st;
+/// Since CUDA 12.0.
+pub type CUlaunchMemSyncDomainMap = CUlaunchMemSyncDomainMap_st;
 /// Since CUDA 11.8.
 pub type CUlaunchAttributeValue = CUlaunchAttributeValue_union;
 /// Since CUDA 11.8.
@@ -184,6 +226,16 @@ pub type CUexecAffinitySmCount = CUexecAffinitySmCount_v1;
 pub type CUexecAffinityParam_v1 = CUexecAffinityParam_st;
 /// Since CUDA 11.8.
 pub type CUexecAffinityParam = CUexecAffinityParam_v1;
+/// Since CUDA 12.5.
+pub type CUctxCigParam = CUctxCigParam_st;
+/// Since CUDA 12.5.
+pub type CUctxCreateParams = CUctxCreateParams_st;
+/// Since CUDA 13.2.
+pub type CUstreamCigParam = CUstreamCigParam_st;
+/// Since CUDA 13.2.
+pub type CUstreamCigCaptureParams = CUstreamCigCaptureParams_st;
+/// Since CUDA 12.0.
+pub type CUlibraryHostUniversalFunctionAndDataTable = CUlibraryHostUniversalFunctionAndDataTable_st;
 /// Since CUDA 11.8.
 pub type CUstreamCallback = Option<unsafe extern "system" fn(
     hStream: CUstream,
@@ -204,6 +256,8 @@ pub type CUDA_MEMCPY3D = CUDA_MEMCPY3D_v2;
 pub type CUDA_MEMCPY3D_PEER_v1 = CUDA_MEMCPY3D_PEER_st;
 /// Since CUDA 11.8.
 pub type CUDA_MEMCPY3D_PEER = CUDA_MEMCPY3D_PEER_v1;
+/// Since CUDA 12.2.
+pub type CUDA_MEMCPY_NODE_PARAMS = CUDA_MEMCPY_NODE_PARAMS_st;
 /// Since CUDA 11.8.
 pub type CUDA_ARRAY_DESCRIPTOR_v2 = CUDA_ARRAY_DESCRIPTOR_st;
 /// Since CUDA 11.8.
@@ -268,10 +322,14 @@ pub type CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS = CUDA_EXTERNAL_SEMAPHORE_WAIT_PARA
 pub type CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v1 = CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_st;
 /// Since CUDA 11.8.
 pub type CUDA_EXT_SEM_SIGNAL_NODE_PARAMS = CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v1;
+/// Since CUDA 12.2.
+pub type CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 = CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st;
 /// Since CUDA 11.8.
 pub type CUDA_EXT_SEM_WAIT_NODE_PARAMS_v1 = CUDA_EXT_SEM_WAIT_NODE_PARAMS_st;
 /// Since CUDA 11.8.
 pub type CUDA_EXT_SEM_WAIT_NODE_PARAMS = CUDA_EXT_SEM_WAIT_NODE_PARAMS_v1;
+/// Since CUDA 12.2.
+pub type CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 = CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st;
 /// Since CUDA 11.8.
 pub type CUmemGenericAllocationHandle_v1 = c_ulonglong;
 /// Since CUDA 11.8.
@@ -288,10 +346,18 @@ pub type CUmemLocation = CUmemLocation_v1;
 pub type CUmemAllocationProp_v1 = CUmemAllocationProp_st;
 /// Since CUDA 11.8.
 pub type CUmemAllocationProp = CUmemAllocationProp_v1;
+/// Since CUDA 12.1.
+pub type CUmulticastObjectProp_v1 = CUmulticastObjectProp_st;
+/// Since CUDA 12.1.
+pub type CUmulticastObjectProp = CUmulticastObjectProp_v1;
 /// Since CUDA 11.8.
 pub type CUmemAccessDesc_v1 = CUmemAccessDesc_st;
 /// Since CUDA 11.8.
 pub type CUmemAccessDesc = CUmemAccessDesc_v1;
+/// Since CUDA 12.0.
+pub type CUgraphExecUpdateResultInfo_v1 = CUgraphExecUpdateResultInfo_st;
+/// Since CUDA 12.0.
+pub type CUgraphExecUpdateResultInfo = CUgraphExecUpdateResultInfo_v1;
 /// Since CUDA 11.8.
 pub type CUmemPoolProps_v1 = CUmemPoolProps_st;
 /// Since CUDA 11.8.
@@ -300,8 +366,123 @@ pub type CUmemPoolProps = CUmemPoolProps_v1;
 pub type CUmemPoolPtrExportData_v1 = CUmemPoolPtrExportData_st;
 /// Since CUDA 11.8.
 pub type CUmemPoolPtrExportData = CUmemPoolPtrExportData_v1;
+/// Since CUDA 12.8.
+pub type CUmemcpyAttributes_v1 = CUmemcpyAttributes_st;
+/// Since CUDA 12.8.
+pub type CUmemcpyAttributes = CUmemcpyAttributes_v1;
+/// Since CUDA 12.8.
+pub type CUoffset3D_v1 = CUoffset3D_st;
+/// Since CUDA 12.8.
+pub type CUoffset3D = CUoffset3D_v1;
+/// Since CUDA 12.8.
+pub type CUextent3D_v1 = CUextent3D_st;
+/// Since CUDA 12.8.
+pub type CUextent3D = CUextent3D_v1;
+/// Since CUDA 12.8.
+pub type CUmemcpy3DOperand_v1 = CUmemcpy3DOperand_st;
+/// Since CUDA 12.8.
+pub type CUmemcpy3DOperand = CUmemcpy3DOperand_v1;
+/// Since CUDA 12.8.
+pub type CUDA_MEMCPY3D_BATCH_OP_v1 = CUDA_MEMCPY3D_BATCH_OP_st;
+/// Since CUDA 12.8.
+pub type CUDA_MEMCPY3D_BATCH_OP = CUDA_MEMCPY3D_BATCH_OP_v1;
+/// Since CUDA 12.2.
+pub type CUDA_MEM_ALLOC_NODE_PARAMS_v1 = CUDA_MEM_ALLOC_NODE_PARAMS_st;
 /// Since CUDA 11.8.
 pub type CUDA_MEM_ALLOC_NODE_PARAMS = CUDA_MEM_ALLOC_NODE_PARAMS_st;
+/// Since CUDA 12.2.
+pub type CUDA_MEM_ALLOC_NODE_PARAMS_v2 = CUDA_MEM_ALLOC_NODE_PARAMS_v2_st;
+/// Since CUDA 12.2.
+pub type CUDA_MEM_FREE_NODE_PARAMS = CUDA_MEM_FREE_NODE_PARAMS_st;
+/// Since CUDA 12.2.
+pub type CUDA_CHILD_GRAPH_NODE_PARAMS = CUDA_CHILD_GRAPH_NODE_PARAMS_st;
+/// Since CUDA 12.2.
+pub type CUDA_EVENT_RECORD_NODE_PARAMS = CUDA_EVENT_RECORD_NODE_PARAMS_st;
+/// Since CUDA 12.2.
+pub type CUDA_EVENT_WAIT_NODE_PARAMS = CUDA_EVENT_WAIT_NODE_PARAMS_st;
+/// Since CUDA 13.5.
+pub type CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 = CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st;
+/// Since CUDA 13.5.
+pub type CUDA_MEMCPY_BATCH_NODE_PARAMS = CUDA_MEMCPY_BATCH_NODE_PARAMS_V1;
+/// Since CUDA 13.5.
+pub type CUDA_FABRIC_COPY_BATCH_OP_v1 = CUDA_FABRIC_COPY_BATCH_OP_st;
+/// Since CUDA 13.5.
+pub type CUDA_FABRIC_COPY_BATCH_OP = CUDA_FABRIC_COPY_BATCH_OP_v1;
+/// Since CUDA 13.5.
+pub type CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 = CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st;
+/// Since CUDA 13.5.
+pub type CUDA_FABRIC_CPY_BATCH_NODE_PARAMS = CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1;
+/// Since CUDA 12.2.
+pub type CUgraphNodeParams = CUgraphNodeParams_st;
+/// Since CUDA 13.4.
+pub type CUcheckpointCustomStoragePerDeviceData = CUcheckpointCustomStoragePerDeviceData_st;
+/// Since CUDA 13.4.
+pub type CUcheckpointOperationHandle = *mut CUIcheckpointOperation_st;
+/// Since CUDA 13.4.
+pub type CUcheckpointCustomStorageInfo = CUcheckpointCustomStorageInfo_st;
+/// Since CUDA 12.8.
+pub type CUcheckpointLockArgs = CUcheckpointLockArgs_st;
+/// Since CUDA 12.8.
+pub type CUcheckpointCheckpointArgs = CUcheckpointCheckpointArgs_st;
+/// Since CUDA 13.0.
+pub type CUcheckpointGpuPair = CUcheckpointGpuPair_st;
+/// Since CUDA 12.8.
+pub type CUcheckpointRestoreArgs = CUcheckpointRestoreArgs_st;
+/// Since CUDA 12.8.
+pub type CUcheckpointUnlockArgs = CUcheckpointUnlockArgs_st;
+/// Since CUDA 12.8.
+pub type CUmemDecompressParams = CUmemDecompressParams_st;
+/// Since CUDA 13.4.
+pub type CUcliqueInfo = CUcliqueInfo_st;
+/// Since CUDA 13.3.
+pub type CUlogicalEndpointId = cuuint32_t;
+/// Since CUDA 13.3.
+pub type CUlogicalEndpointFabricHandle = CUlogicalEndpointFabricHandle_st;
+/// Since CUDA 13.3.
+pub type CUlogicalEndpointProp = CUlogicalEndpointProp_struct;
+/// Since CUDA 13.5.
+pub type CUfabricCpyOperand = CUfabricCpyOperand_st;
+/// Since CUDA 13.3.
+pub type CUgraphRecaptureCallback = Option<unsafe extern "system" fn(
+    data: *mut c_void,
+    node: CUgraphNode,
+    originalParams: *const CUgraphNodeParams,
+    recaptureParams: *const CUgraphNodeParams,
+    status: CUgraphRecaptureStatus,
+) -> CUresult>;
+/// Since CUDA 13.2.
+pub type CUcoredumpCallbackHandle = *mut CUcoredumpCallbackEntry_st;
+/// Since CUDA 13.2.
+pub type CUcoredumpStatusCallback = Option<unsafe extern "system" fn(
+    userData: *mut c_void,
+    pid: c_int,
+    dev: CUdevice,
+)>;
+/// Since CUDA 12.4.
+pub type CUdevResourceDesc = *mut CUdevResourceDesc_st;
+/// Since CUDA 12.4.
+pub type CUdevSmResource = CUdevSmResource_st;
+/// Since CUDA 13.1.
+pub type CUdevWorkqueueConfigResource = CUdevWorkqueueConfigResource_st;
+/// Since CUDA 13.1.
+pub type CUdevWorkqueueResource = CUdevWorkqueueResource_st;
+/// Since CUDA 13.1.
+pub type CU_DEV_SM_RESOURCE_GROUP_PARAMS = CU_DEV_SM_RESOURCE_GROUP_PARAMS_st;
+/// Since CUDA 12.4.
+pub type CUdevResource_v1 = CUdevResource_st;
+/// Since CUDA 12.4.
+pub type CUdevResource = CUdevResource_v1;
+/// Since CUDA 12.9.
+pub type CUlogsCallbackHandle = *mut CUlogsCallbackEntry_st;
+/// Since CUDA 12.9.
+pub type CUlogsCallback = Option<unsafe extern "system" fn(
+    data: *mut c_void,
+    logLevel: CUlogLevel,
+    message: *mut c_char,
+    length: usize,
+)>;
+/// Since CUDA 12.9.
+pub type CUlogIterator = c_uint;
 /// Since CUDA 11.8.
 pub type CUeglFrame_v1 = CUeglFrame_st;
 /// Since CUDA 11.8.
@@ -324,6 +505,8 @@ pub use super::CUevent_sched_flags as CUevent_sched_flags_enum;
 pub use super::cl_event_flags as cl_event_flags_enum;
 /// Since CUDA 11.8.
 pub use super::cl_context_flags as cl_context_flags_enum;
+/// Since CUDA 13.2.
+pub use super::CUhostTaskSyncMode as CUhostTaskSyncMode_enum;
 /// Since CUDA 11.8.
 pub use super::CUstream_flags as CUstream_flags_enum;
 /// Since CUDA 11.8.
@@ -332,6 +515,10 @@ pub use super::CUevent_flags as CUevent_flags_enum;
 pub use super::CUevent_record_flags as CUevent_record_flags_enum;
 /// Since CUDA 11.8.
 pub use super::CUevent_wait_flags as CUevent_wait_flags_enum;
+/// Since CUDA 13.0.
+pub use super::CUatomicOperation as CUatomicOperation_enum;
+/// Since CUDA 13.0.
+pub use super::CUatomicOperationCapability as CUatomicOperationCapability_enum;
 /// Since CUDA 11.8.
 pub use super::CUstreamWaitValue_flags as CUstreamWaitValue_flags_enum;
 /// Since CUDA 11.8.
@@ -340,10 +527,16 @@ pub use super::CUstreamWriteValue_flags as CUstreamWriteValue_flags_enum;
 pub use super::CUstreamBatchMemOpType as CUstreamBatchMemOpType_enum;
 /// Since CUDA 11.8.
 pub use super::CUstreamMemoryBarrier_flags as CUstreamMemoryBarrier_flags_enum;
+/// Since CUDA 13.1.
+pub use super::CUstreamAtomicReductionOpType as CUstreamAtomicReductionOpType_enum;
+/// Since CUDA 13.1.
+pub use super::CUstreamAtomicReductionDataType as CUstreamAtomicReductionDataType_enum;
 /// Since CUDA 11.8.
 pub use super::CUoccupancy_flags as CUoccupancy_flags_enum;
 /// Since CUDA 11.8.
 pub use super::CUstreamUpdateCaptureDependencies_flags as CUstreamUpdateCaptureDependencies_flags_enum;
+/// Since CUDA 12.4.
+pub use super::CUasyncNotificationType as CUasyncNotificationType_enum;
 /// Since CUDA 11.8.
 pub use super::CUarray_format as CUarray_format_enum;
 /// Since CUDA 11.8.
@@ -392,12 +585,24 @@ pub use super::CUlimit as CUlimit_enum;
 pub use super::CUresourcetype as CUresourcetype_enum;
 /// Since CUDA 11.8.
 pub use super::CUaccessProperty as CUaccessProperty_enum;
+/// Since CUDA 12.3.
+pub use super::CUgraphConditionalNodeType as CUgraphConditionalNodeType_enum;
 /// Since CUDA 11.8.
 pub use super::CUgraphNodeType as CUgraphNodeType_enum;
+/// Since CUDA 12.3.
+pub use super::CUgraphDependencyType as CUgraphDependencyType_enum;
+/// Since CUDA 12.0.
+pub use super::CUgraphInstantiateResult as CUgraphInstantiateResult_enum;
 /// Since CUDA 11.8.
 pub use super::CUsynchronizationPolicy as CUsynchronizationPolicy_enum;
 /// Since CUDA 11.8.
 pub use super::CUclusterSchedulingPolicy as CUclusterSchedulingPolicy_enum;
+/// Since CUDA 12.0.
+pub use super::CUlaunchMemSyncDomain as CUlaunchMemSyncDomain_enum;
+/// Since CUDA 13.2.
+pub use super::CUlaunchAttributePortableClusterMode as CUlaunchAttributePortableClusterMode_enum;
+/// Since CUDA 13.2.
+pub use super::CUsharedMemoryMode as CUsharedMemoryMode_enum;
 /// Since CUDA 11.8.
 pub use super::CUlaunchAttributeID as CUlaunchAttributeID_enum;
 /// Since CUDA 11.8.
@@ -406,14 +611,36 @@ pub use super::CUstreamCaptureStatus as CUstreamCaptureStatus_enum;
 pub use super::CUstreamCaptureMode as CUstreamCaptureMode_enum;
 /// Since CUDA 11.8.
 pub use super::CUdriverProcAddress_flags as CUdriverProcAddress_flags_enum;
+/// Since CUDA 12.0.
+pub use super::CUdriverProcAddressQueryResult as CUdriverProcAddressQueryResult_enum;
 /// Since CUDA 11.8.
 pub use super::CUexecAffinityType as CUexecAffinityType_enum;
+/// Since CUDA 12.5.
+pub use super::CUcigDataType as CUcigDataType_enum;
+/// Since CUDA 13.2.
+pub use super::CUstreamCigDataType as CUstreamCigDataType_enum;
+/// Since CUDA 12.0.
+pub use super::CUlibraryOption as CUlibraryOption_enum;
 /// Since CUDA 11.8.
 pub use super::CUresult as cudaError_enum;
 /// Since CUDA 11.8.
 pub use super::CUdevice_P2PAttribute as CUdevice_P2PAttribute_enum;
 /// Since CUDA 11.8.
 pub use super::CUresourceViewFormat as CUresourceViewFormat_enum;
+/// Since CUDA 12.0.
+pub use super::CUtensorMapDataType as CUtensorMapDataType_enum;
+/// Since CUDA 12.0.
+pub use super::CUtensorMapInterleave as CUtensorMapInterleave_enum;
+/// Since CUDA 12.0.
+pub use super::CUtensorMapSwizzle as CUtensorMapSwizzle_enum;
+/// Since CUDA 12.0.
+pub use super::CUtensorMapL2promotion as CUtensorMapL2promotion_enum;
+/// Since CUDA 12.0.
+pub use super::CUtensorMapFloatOOBfill as CUtensorMapFloatOOBfill_enum;
+/// Since CUDA 12.8.
+pub use super::CUtensorMapIm2ColWideMode as CUtensorMapIm2ColWideMode_enum;
+/// Since CUDA 13.5.
+pub use super::CUtensorMapAllocClass as CUtensorMapAllocClass_enum;
 /// Since CUDA 11.8.
 pub use super::CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS as CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum;
 /// Since CUDA 11.8.
@@ -432,6 +659,8 @@ pub use super::CUmemAllocationType as CUmemAllocationType_enum;
 pub use super::CUmemAllocationGranularity_flags as CUmemAllocationGranularity_flags_enum;
 /// Since CUDA 11.8.
 pub use super::CUmemRangeHandleType as CUmemRangeHandleType_enum;
+/// Since CUDA 12.8.
+pub use super::CUmemRangeFlags as CUmemRangeFlags_enum;
 /// Since CUDA 11.8.
 pub use super::CUarraySparseSubresourceType as CUarraySparseSubresourceType_enum;
 /// Since CUDA 11.8.
@@ -440,12 +669,22 @@ pub use super::CUmemOperationType as CUmemOperationType_enum;
 pub use super::CUmemHandleType as CUmemHandleType_enum;
 /// Since CUDA 11.8.
 pub use super::CUmemAllocationCompType as CUmemAllocationCompType_enum;
+/// Since CUDA 12.1.
+pub use super::CUmulticastGranularity_flags as CUmulticastGranularity_flags_enum;
 /// Since CUDA 11.8.
 pub use super::CUgraphExecUpdateResult as CUgraphExecUpdateResult_enum;
 /// Since CUDA 11.8.
 pub use super::CUmemPool_attribute as CUmemPool_attribute_enum;
+/// Since CUDA 12.8.
+pub use super::CUmemcpyFlags as CUmemcpyFlags_enum;
+/// Since CUDA 12.8.
+pub use super::CUmemcpySrcAccessOrder as CUmemcpySrcAccessOrder_enum;
+/// Since CUDA 12.8.
+pub use super::CUmemcpy3DOperandType as CUmemcpy3DOperandType_enum;
 /// Since CUDA 11.8.
 pub use super::CUgraphMem_attribute as CUgraphMem_attribute_enum;
+/// Since CUDA 12.9.
+pub use super::CUgraphChildGraphNodeOwnership as CUgraphChildGraphNodeOwnership_enum;
 /// Since CUDA 11.8.
 pub use super::CUflushGPUDirectRDMAWritesOptions as CUflushGPUDirectRDMAWritesOptions_enum;
 /// Since CUDA 11.8.
@@ -462,8 +701,32 @@ pub use super::CUuserObject_flags as CUuserObject_flags_enum;
 pub use super::CUuserObjectRetain_flags as CUuserObjectRetain_flags_enum;
 /// Since CUDA 11.8.
 pub use super::CUgraphInstantiate_flags as CUgraphInstantiate_flags_enum;
+/// Since CUDA 12.2.
+pub use super::CUdeviceNumaConfig as CUdeviceNumaConfig_enum;
+/// Since CUDA 12.8.
+pub use super::CUprocessState as CUprocessState_enum;
 /// Since CUDA 11.8.
 pub use super::CUmoduleLoadingMode as CUmoduleLoadingMode_enum;
+/// Since CUDA 12.8.
+pub use super::CUmemDecompressAlgorithm as CUmemDecompressAlgorithm_enum;
+/// Since CUDA 13.4.
+pub use super::CUcliqueType as CUcliqueType_enum;
+/// Since CUDA 13.3.
+pub use super::CUlogicalEndpointIpcHandleType as CUlogicalEndpointIpcHandleType_enum;
+/// Since CUDA 13.3.
+pub use super::CUlogicalEndpointType as CUlogicalEndpointType_enum;
+/// Since CUDA 13.3.
+pub use super::CUlogicalEndpointFlag as CUlogicalEndpointFlag_enum;
+/// Since CUDA 13.5.
+pub use super::CUfabricCpyOperandType as CUfabricCpyOperandType_enum;
+/// Since CUDA 13.3.
+pub use super::CUgraphRecaptureStatus as CUgraphRecaptureStatus_enum;
+/// Since CUDA 12.4.
+pub use super::CUfunctionLoadingState as CUfunctionLoadingState_enum;
+/// Since CUDA 12.1.
+pub use super::CUcoredumpSettings as CUcoredumpSettings_enum;
+/// Since CUDA 12.9.
+pub use super::CUlogLevel as CUlogLevel_enum;
 /// Since CUDA 11.8.
 pub use super::CUeglFrameType as CUeglFrameType_enum;
 /// Since CUDA 11.8.
@@ -476,6 +739,12 @@ pub use super::CUGLDeviceList as CUGLDeviceList_enum;
 pub use super::CUGLmap_flags as CUGLmap_flags_enum;
 /// Since CUDA 11.8.
 pub use super::CUoutput_mode as CUoutput_mode_enum;
+/// Since CUDA 12.2.
+pub type CUDA_BATCH_MEM_OP_NODE_PARAMS_v1_st = CUDA_BATCH_MEM_OP_NODE_PARAMS_st;
+/// Since CUDA 12.2.
+pub type CUDA_MEM_ALLOC_NODE_PARAMS_v1_st = CUDA_MEM_ALLOC_NODE_PARAMS_st;
+/// Since CUDA 13.1.
+pub use super::CUdevSmResourceSplit_flags as CUdevSmResourceSplitByCount_flags;
 /// Since CUDA 11.8.
 pub type CUdeviceptr_v1 = c_uint;
 /// Since CUDA 11.8.
@@ -488,272 +757,3 @@ pub type CUDA_ARRAY_DESCRIPTOR_v1 = CUDA_ARRAY_DESCRIPTOR_v1_st;
 pub type CUDA_ARRAY3D_DESCRIPTOR_v1 = CUDA_ARRAY3D_DESCRIPTOR_v1_st;
 /// Since CUDA 11.8.
 pub type HGPUNV = *mut c_void;
-/// Since CUDA 12.0.
-pub type CUlibrary = *mut CUlib_st;
-/// Since CUDA 12.0.
-pub type CUkernel = *mut CUkern_st;
-/// Since CUDA 12.0.
-pub type CUDA_KERNEL_NODE_PARAMS_v2 = CUDA_KERNEL_NODE_PARAMS_v2_st;
-/// Since CUDA 12.0.
-pub type CUDA_GRAPH_INSTANTIATE_PARAMS = CUDA_GRAPH_INSTANTIATE_PARAMS_st;
-/// Since CUDA 12.0.
-pub type CUlaunchMemSyncDomainMap = CUlaunchMemSyncDomainMap_st;
-/// Since CUDA 12.0.
-pub type CUlibraryHostUniversalFunctionAndDataTable = CUlibraryHostUniversalFunctionAndDataTable_st;
-/// Since CUDA 12.0.
-pub type CUgraphExecUpdateResultInfo_v1 = CUgraphExecUpdateResultInfo_st;
-/// Since CUDA 12.0.
-pub type CUgraphExecUpdateResultInfo = CUgraphExecUpdateResultInfo_v1;
-/// Since CUDA 12.0.
-pub use super::CUgraphInstantiateResult as CUgraphInstantiateResult_enum;
-/// Since CUDA 12.0.
-pub use super::CUlaunchMemSyncDomain as CUlaunchMemSyncDomain_enum;
-/// Since CUDA 12.0.
-pub use super::CUdriverProcAddressQueryResult as CUdriverProcAddressQueryResult_enum;
-/// Since CUDA 12.0.
-pub use super::CUlibraryOption as CUlibraryOption_enum;
-/// Since CUDA 12.0.
-pub use super::CUtensorMapDataType as CUtensorMapDataType_enum;
-/// Since CUDA 12.0.
-pub use super::CUtensorMapInterleave as CUtensorMapInterleave_enum;
-/// Since CUDA 12.0.
-pub use super::CUtensorMapSwizzle as CUtensorMapSwizzle_enum;
-/// Since CUDA 12.0.
-pub use super::CUtensorMapL2promotion as CUtensorMapL2promotion_enum;
-/// Since CUDA 12.0.
-pub use super::CUtensorMapFloatOOBfill as CUtensorMapFloatOOBfill_enum;
-/// Since CUDA 12.1.
-pub type CUmulticastObjectProp_v1 = CUmulticastObjectProp_st;
-/// Since CUDA 12.1.
-pub type CUmulticastObjectProp = CUmulticastObjectProp_v1;
-/// Since CUDA 12.1.
-pub use super::CUmulticastGranularity_flags as CUmulticastGranularity_flags_enum;
-/// Since CUDA 12.1.
-pub use super::CUcoredumpSettings as CUcoredumpSettings_enum;
-/// Since CUDA 12.2.
-pub type CUDA_BATCH_MEM_OP_NODE_PARAMS_v1 = CUDA_BATCH_MEM_OP_NODE_PARAMS_st;
-/// Since CUDA 12.2.
-pub type CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 = CUDA_BATCH_MEM_OP_NODE_PARAMS_v2_st;
-/// Since CUDA 12.2.
-pub type CUDA_KERNEL_NODE_PARAMS_v3 = CUDA_KERNEL_NODE_PARAMS_v3_st;
-/// Since CUDA 12.2.
-pub type CUDA_MEMSET_NODE_PARAMS_v2 = CUDA_MEMSET_NODE_PARAMS_v2_st;
-/// Since CUDA 12.2.
-pub type CUDA_HOST_NODE_PARAMS_v2 = CUDA_HOST_NODE_PARAMS_v2_st;
-/// Since CUDA 12.2.
-pub type CUDA_MEMCPY_NODE_PARAMS = CUDA_MEMCPY_NODE_PARAMS_st;
-/// Since CUDA 12.2.
-pub type CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 = CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st;
-/// Since CUDA 12.2.
-pub type CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 = CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st;
-/// Since CUDA 12.2.
-pub type CUDA_MEM_ALLOC_NODE_PARAMS_v1 = CUDA_MEM_ALLOC_NODE_PARAMS_st;
-/// Since CUDA 12.2.
-pub type CUDA_MEM_ALLOC_NODE_PARAMS_v2 = CUDA_MEM_ALLOC_NODE_PARAMS_v2_st;
-/// Since CUDA 12.2.
-pub type CUDA_MEM_FREE_NODE_PARAMS = CUDA_MEM_FREE_NODE_PARAMS_st;
-/// Since CUDA 12.2.
-pub type CUDA_CHILD_GRAPH_NODE_PARAMS = CUDA_CHILD_GRAPH_NODE_PARAMS_st;
-/// Since CUDA 12.2.
-pub type CUDA_EVENT_RECORD_NODE_PARAMS = CUDA_EVENT_RECORD_NODE_PARAMS_st;
-/// Since CUDA 12.2.
-pub type CUDA_EVENT_WAIT_NODE_PARAMS = CUDA_EVENT_WAIT_NODE_PARAMS_st;
-/// Since CUDA 12.2.
-pub type CUgraphNodeParams = CUgraphNodeParams_st;
-/// Since CUDA 12.2.
-pub use super::CUdeviceNumaConfig as CUdeviceNumaConfig_enum;
-/// Since CUDA 12.2.
-pub type CUDA_BATCH_MEM_OP_NODE_PARAMS_v1_st = CUDA_BATCH_MEM_OP_NODE_PARAMS_st;
-/// Since CUDA 12.2.
-pub type CUDA_MEM_ALLOC_NODE_PARAMS_v1_st = CUDA_MEM_ALLOC_NODE_PARAMS_st;
-/// Since CUDA 12.3.
-pub type CUgraphConditionalHandle = cuuint64_t;
-/// Since CUDA 12.3.
-pub type CUmemFabricHandle_v1 = CUmemFabricHandle_st;
-/// Since CUDA 12.3.
-pub type CUmemFabricHandle = CUmemFabricHandle_v1;
-/// Since CUDA 12.3.
-pub type CUgraphEdgeData = CUgraphEdgeData_st;
-/// Since CUDA 12.3.
-pub use super::CUgraphConditionalNodeType as CUgraphConditionalNodeType_enum;
-/// Since CUDA 12.3.
-pub use super::CUgraphDependencyType as CUgraphDependencyType_enum;
-/// Since CUDA 12.4.
-pub type CUgraphDeviceNode = *mut CUgraphDeviceUpdatableNode_st;
-/// Since CUDA 12.4.
-pub type CUasyncCallbackHandle = *mut CUasyncCallbackEntry_st;
-/// Since CUDA 12.4.
-pub type CUasyncNotificationInfo = CUasyncNotificationInfo_st;
-/// Since CUDA 12.4.
-pub type CUasyncCallback = Option<unsafe extern "system" fn(
-    info: *mut CUasyncNotificationInfo,
-    userData: *mut c_void,
-    callback: CUasyncCallbackHandle,
-)>;
-/// Since CUDA 12.4.
-pub type CUgreenCtx = *mut CUgreenCtx_st;
-/// Since CUDA 12.4.
-pub type CUdevResourceDesc = *mut CUdevResourceDesc_st;
-/// Since CUDA 12.4.
-pub type CUdevSmResource = CUdevSmResource_st;
-/// Since CUDA 12.4.
-pub type CUdevResource_v1 = CUdevResource_st;
-/// Since CUDA 12.4.
-pub type CUdevResource = CUdevResource_v1;
-/// Since CUDA 12.4.
-pub use super::CUasyncNotificationType as CUasyncNotificationType_enum;
-/// Since CUDA 12.4.
-pub use super::CUfunctionLoadingState as CUfunctionLoadingState_enum;
-/// Since CUDA 12.5.
-pub type CUctxCigParam = CUctxCigParam_st;
-/// Since CUDA 12.5.
-pub type CUctxCreateParams = CUctxCreateParams_st;
-/// Since CUDA 12.5.
-pub use super::CUcigDataType as CUcigDataType_enum;
-/// Since CUDA 12.8.
-pub type CUcheckpointLockArgs = CUcheckpointLockArgs_st;
-/// Since CUDA 12.8.
-pub type CUcheckpointCheckpointArgs = CUcheckpointCheckpointArgs_st;
-/// Since CUDA 12.8.
-pub type CUcheckpointRestoreArgs = CUcheckpointRestoreArgs_st;
-/// Since CUDA 12.8.
-pub type CUcheckpointUnlockArgs = CUcheckpointUnlockArgs_st;
-/// Since CUDA 12.8.
-pub type CUmemcpyAttributes_v1 = CUmemcpyAttributes_st;
-/// Since CUDA 12.8.
-pub type CUmemcpyAttributes = CUmemcpyAttributes_v1;
-/// Since CUDA 12.8.
-pub type CUoffset3D_v1 = CUoffset3D_st;
-/// Since CUDA 12.8.
-pub type CUoffset3D = CUoffset3D_v1;
-/// Since CUDA 12.8.
-pub type CUextent3D_v1 = CUextent3D_st;
-/// Since CUDA 12.8.
-pub type CUextent3D = CUextent3D_v1;
-/// Since CUDA 12.8.
-pub type CUmemcpy3DOperand_v1 = CUmemcpy3DOperand_st;
-/// Since CUDA 12.8.
-pub type CUmemcpy3DOperand = CUmemcpy3DOperand_v1;
-/// Since CUDA 12.8.
-pub type CUDA_MEMCPY3D_BATCH_OP_v1 = CUDA_MEMCPY3D_BATCH_OP_st;
-/// Since CUDA 12.8.
-pub type CUDA_MEMCPY3D_BATCH_OP = CUDA_MEMCPY3D_BATCH_OP_v1;
-/// Since CUDA 12.8.
-pub type CUmemDecompressParams = CUmemDecompressParams_st;
-/// Since CUDA 12.8.
-pub use super::CUtensorMapIm2ColWideMode as CUtensorMapIm2ColWideMode_enum;
-/// Since CUDA 12.8.
-pub use super::CUmemRangeFlags as CUmemRangeFlags_enum;
-/// Since CUDA 12.8.
-pub use super::CUprocessState as CUprocessState_enum;
-/// Since CUDA 12.8.
-pub use super::CUmemcpyFlags as CUmemcpyFlags_enum;
-/// Since CUDA 12.8.
-pub use super::CUmemcpySrcAccessOrder as CUmemcpySrcAccessOrder_enum;
-/// Since CUDA 12.8.
-pub use super::CUmemcpy3DOperandType as CUmemcpy3DOperandType_enum;
-/// Since CUDA 12.8.
-pub use super::CUmemDecompressAlgorithm as CUmemDecompressAlgorithm_enum;
-/// Since CUDA 12.9.
-pub type CUlogsCallbackHandle = *mut CUlogsCallbackEntry_st;
-/// Since CUDA 12.9.
-pub type CUlogsCallback = Option<unsafe extern "system" fn(
-    data: *mut c_void,
-    logLevel: CUlogLevel,
-    message: *mut c_char,
-    length: usize,
-)>;
-/// Since CUDA 12.9.
-pub type CUlogIterator = c_uint;
-/// Since CUDA 12.9.
-pub use super::CUgraphChildGraphNodeOwnership as CUgraphChildGraphNodeOwnership_enum;
-/// Since CUDA 12.9.
-pub use super::CUlogLevel as CUlogLevel_enum;
-/// Since CUDA 13.0.
-pub type CUcheckpointGpuPair = CUcheckpointGpuPair_st;
-/// Since CUDA 13.0.
-pub use super::CUatomicOperation as CUatomicOperation_enum;
-/// Since CUDA 13.0.
-pub use super::CUatomicOperationCapability as CUatomicOperationCapability_enum;
-/// Since CUDA 13.1.
-pub type CUdevWorkqueueConfigResource = CUdevWorkqueueConfigResource_st;
-/// Since CUDA 13.1.
-pub type CUdevWorkqueueResource = CUdevWorkqueueResource_st;
-/// Since CUDA 13.1.
-pub type CU_DEV_SM_RESOURCE_GROUP_PARAMS = CU_DEV_SM_RESOURCE_GROUP_PARAMS_st;
-/// Since CUDA 13.1.
-pub use super::CUstreamAtomicReductionOpType as CUstreamAtomicReductionOpType_enum;
-/// Since CUDA 13.1.
-pub use super::CUstreamAtomicReductionDataType as CUstreamAtomicReductionDataType_enum;
-/// Since CUDA 13.1.
-pub use super::CUdevSmResourceSplit_flags as CUdevSmResourceSplitByCount_flags;
-/// Since CUDA 13.2.
-pub type CUstreamCigParam = CUstreamCigParam_st;
-/// Since CUDA 13.2.
-pub type CUstreamCigCaptureParams = CUstreamCigCaptureParams_st;
-/// Since CUDA 13.2.
-pub type CUcoredumpCallbackHandle = *mut CUcoredumpCallbackEntry_st;
-/// Since CUDA 13.2.
-pub type CUcoredumpStatusCallback = Option<unsafe extern "system" fn(
-    userData: *mut c_void,
-    pid: c_int,
-    dev: CUdevice,
-)>;
-/// Since CUDA 13.2.
-pub use super::CUhostTaskSyncMode as CUhostTaskSyncMode_enum;
-/// Since CUDA 13.2.
-pub use super::CUlaunchAttributePortableClusterMode as CUlaunchAttributePortableClusterMode_enum;
-/// Since CUDA 13.2.
-pub use super::CUsharedMemoryMode as CUsharedMemoryMode_enum;
-/// Since CUDA 13.2.
-pub use super::CUstreamCigDataType as CUstreamCigDataType_enum;
-/// Since CUDA 13.3.
-pub type CUlogicalEndpointId = cuuint32_t;
-/// Since CUDA 13.3.
-pub type CUlogicalEndpointFabricHandle = CUlogicalEndpointFabricHandle_st;
-/// Since CUDA 13.3.
-pub type CUlogicalEndpointProp = CUlogicalEndpointProp_struct;
-/// Since CUDA 13.3.
-pub type CUgraphRecaptureCallback = Option<unsafe extern "system" fn(
-    data: *mut c_void,
-    node: CUgraphNode,
-    originalParams: *const CUgraphNodeParams,
-    recaptureParams: *const CUgraphNodeParams,
-    status: CUgraphRecaptureStatus,
-) -> CUresult>;
-/// Since CUDA 13.3.
-pub use super::CUlogicalEndpointIpcHandleType as CUlogicalEndpointIpcHandleType_enum;
-/// Since CUDA 13.3.
-pub use super::CUlogicalEndpointType as CUlogicalEndpointType_enum;
-/// Since CUDA 13.3.
-pub use super::CUlogicalEndpointFlag as CUlogicalEndpointFlag_enum;
-/// Since CUDA 13.3.
-pub use super::CUgraphRecaptureStatus as CUgraphRecaptureStatus_enum;
-/// Since CUDA 13.4.
-pub type CUcheckpointCustomStoragePerDeviceData = CUcheckpointCustomStoragePerDeviceData_st;
-/// Since CUDA 13.4.
-pub type CUcheckpointOperationHandle = *mut CUIcheckpointOperation_st;
-/// Since CUDA 13.4.
-pub type CUcheckpointCustomStorageInfo = CUcheckpointCustomStorageInfo_st;
-/// Since CUDA 13.4.
-pub type CUcliqueInfo = CUcliqueInfo_st;
-/// Since CUDA 13.4.
-pub use super::CUcliqueType as CUcliqueType_enum;
-/// Since CUDA 13.5.
-pub type CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 = CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st;
-/// Since CUDA 13.5.
-pub type CUDA_MEMCPY_BATCH_NODE_PARAMS = CUDA_MEMCPY_BATCH_NODE_PARAMS_V1;
-/// Since CUDA 13.5.
-pub type CUDA_FABRIC_COPY_BATCH_OP_v1 = CUDA_FABRIC_COPY_BATCH_OP_st;
-/// Since CUDA 13.5.
-pub type CUDA_FABRIC_COPY_BATCH_OP = CUDA_FABRIC_COPY_BATCH_OP_v1;
-/// Since CUDA 13.5.
-pub type CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 = CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st;
-/// Since CUDA 13.5.
-pub type CUDA_FABRIC_CPY_BATCH_NODE_PARAMS = CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1;
-/// Since CUDA 13.5.
-pub type CUfabricCpyOperand = CUfabricCpyOperand_st;
-/// Since CUDA 13.5.
-pub use super::CUtensorMapAllocClass as CUtensorMapAllocClass_enum;
-/// Since CUDA 13.5.
-pub use super::CUfabricCpyOperandType as CUfabricCpyOperandType_enum;

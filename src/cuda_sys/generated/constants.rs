@@ -12,10 +12,26 @@ pub const CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_DIMENSION: CUlaunchAttributeID = CUla
 pub const CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE: CUlaunchAttributeID = CUlaunchAttributeID(5);
 /// Since CUDA 11.8.
 pub const CU_KERNEL_NODE_ATTRIBUTE_PRIORITY: CUlaunchAttributeID = CUlaunchAttributeID(8);
+/// Since CUDA 12.0.
+pub const CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP: CUlaunchAttributeID = CUlaunchAttributeID(9);
+/// Since CUDA 12.0.
+pub const CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN: CUlaunchAttributeID = CUlaunchAttributeID(10);
+/// Since CUDA 12.8.
+pub const CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION: CUlaunchAttributeID = CUlaunchAttributeID(11);
+/// Since CUDA 12.4.
+pub const CU_KERNEL_NODE_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE: CUlaunchAttributeID = CUlaunchAttributeID(13);
+/// Since CUDA 12.5.
+pub const CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: CUlaunchAttributeID = CUlaunchAttributeID(14);
 /// Since CUDA 11.8.
 pub const CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW: CUlaunchAttributeID = CUlaunchAttributeID(1);
 /// Since CUDA 11.8.
 pub const CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY: CUlaunchAttributeID = CUlaunchAttributeID(3);
+/// Since CUDA 12.0.
+pub const CU_STREAM_ATTRIBUTE_PRIORITY: CUlaunchAttributeID = CUlaunchAttributeID(8);
+/// Since CUDA 12.0.
+pub const CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP: CUlaunchAttributeID = CUlaunchAttributeID(9);
+/// Since CUDA 12.0.
+pub const CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN: CUlaunchAttributeID = CUlaunchAttributeID(10);
 /// Since CUDA 11.8. This is the newest pinned release, and a driver may be older. So never pass it to
 /// `cuGetProcAddress`: pass a release module's, or the number in a `PFN_` type's name. Its value differs
 /// before 13.5.
@@ -26,6 +42,18 @@ pub const CU_IPC_HANDLE_SIZE: usize = 64;
 pub const CU_STREAM_LEGACY: CUstream = 1_usize as CUstream;
 /// Since CUDA 11.8.
 pub const CU_STREAM_PER_THREAD: CUstream = 2_usize as CUstream;
+/// Since CUDA 12.0.
+pub const CU_COMPUTE_ACCELERATED_TARGET_BASE: c_uint = 65536;
+/// Since CUDA 12.9.
+pub const CU_COMPUTE_FAMILY_TARGET_BASE: c_uint = 131072;
+/// Since CUDA 12.3.
+pub const CU_GRAPH_COND_ASSIGN_DEFAULT: c_uint = 1;
+/// Since CUDA 12.3.
+pub const CU_GRAPH_KERNEL_NODE_PORT_DEFAULT: c_uchar = 0;
+/// Since CUDA 12.3.
+pub const CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC: c_uchar = 1;
+/// Since CUDA 12.3.
+pub const CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER: c_uchar = 2;
 /// Since CUDA 11.8.
 pub const CU_MEMHOSTALLOC_PORTABLE: c_uint = 1;
 /// Since CUDA 11.8.
@@ -42,6 +70,8 @@ pub const CU_MEMHOSTREGISTER_IOMEMORY: c_uint = 4;
 pub const CU_MEMHOSTREGISTER_READ_ONLY: c_uint = 8;
 /// Since CUDA 11.8.
 pub const CU_ARRAY_SPARSE_PROPERTIES_SINGLE_MIPTAIL: c_uint = 1;
+/// Since CUDA 12.0.
+pub const CU_TENSOR_MAP_NUM_QWORDS: usize = 16;
 /// Since CUDA 11.8.
 pub const CUDA_EXTERNAL_MEMORY_DEDICATED: c_uint = 1;
 /// Since CUDA 11.8.
@@ -54,6 +84,12 @@ pub const CUDA_NVSCISYNC_ATTR_SIGNAL: c_uint = 1;
 pub const CUDA_NVSCISYNC_ATTR_WAIT: c_uint = 2;
 /// Since CUDA 11.8.
 pub const CU_MEM_CREATE_USAGE_TILE_POOL: c_ushort = 1;
+/// Since CUDA 12.8.
+pub const CU_MEM_CREATE_USAGE_HW_DECOMPRESS: c_ushort = 2;
+/// Since CUDA 13.4.
+pub const CU_MEM_CREATE_USAGE_GPU_DIRECT_RDMA_OVER_PCIE: c_ushort = 4;
+/// Since CUDA 12.8.
+pub const CU_MEM_POOL_CREATE_USAGE_HW_DECOMPRESS: c_ushort = 2;
 /// Since CUDA 11.8.
 pub const CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC: c_uint = 1;
 /// Since CUDA 11.8.
@@ -76,6 +112,8 @@ pub const CUDA_ARRAY3D_COLOR_ATTACHMENT: c_uint = 32;
 pub const CUDA_ARRAY3D_SPARSE: c_uint = 64;
 /// Since CUDA 11.8.
 pub const CUDA_ARRAY3D_DEFERRED_MAPPING: c_uint = 128;
+/// Since CUDA 12.5.
+pub const CUDA_ARRAY3D_VIDEO_ENCODE_DECODE: c_uint = 256;
 /// Since CUDA 11.8.
 pub const CU_TRSA_OVERRIDE_FORMAT: c_uint = 1;
 /// Since CUDA 11.8.
@@ -88,6 +126,8 @@ pub const CU_TRSF_SRGB: c_uint = 16;
 pub const CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION: c_uint = 32;
 /// Since CUDA 11.8.
 pub const CU_TRSF_SEAMLESS_CUBEMAP: c_uint = 64;
+/// Since CUDA 12.9.
+pub const CU_LAUNCH_KERNEL_REQUIRED_BLOCK_DIM: c_uint = 1;
 /// Since CUDA 11.8.
 pub const CU_LAUNCH_PARAM_END_AS_INT: usize = 0;
 /// Since CUDA 11.8.
@@ -106,49 +146,9 @@ pub const CU_PARAM_TR_DEFAULT: c_int = -1;
 pub const CU_DEVICE_CPU: CUdevice = -1;
 /// Since CUDA 11.8.
 pub const CU_DEVICE_INVALID: CUdevice = -2;
+/// Since CUDA 13.5.
+pub const CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_ID_ANY: c_uint = 4294967295;
 /// Since CUDA 11.8.
 pub const MAX_PLANES: usize = 3;
 /// Since CUDA 11.8.
 pub const CUDA_EGL_INFINITE_TIMEOUT: c_uint = 4294967295;
-/// Since CUDA 12.0.
-pub const CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP: CUlaunchAttributeID = CUlaunchAttributeID(9);
-/// Since CUDA 12.0.
-pub const CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN: CUlaunchAttributeID = CUlaunchAttributeID(10);
-/// Since CUDA 12.0.
-pub const CU_STREAM_ATTRIBUTE_PRIORITY: CUlaunchAttributeID = CUlaunchAttributeID(8);
-/// Since CUDA 12.0.
-pub const CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP: CUlaunchAttributeID = CUlaunchAttributeID(9);
-/// Since CUDA 12.0.
-pub const CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN: CUlaunchAttributeID = CUlaunchAttributeID(10);
-/// Since CUDA 12.0.
-pub const CU_COMPUTE_ACCELERATED_TARGET_BASE: c_uint = 65536;
-/// Since CUDA 12.0.
-pub const CU_TENSOR_MAP_NUM_QWORDS: usize = 16;
-/// Since CUDA 12.3.
-pub const CU_GRAPH_COND_ASSIGN_DEFAULT: c_uint = 1;
-/// Since CUDA 12.3.
-pub const CU_GRAPH_KERNEL_NODE_PORT_DEFAULT: c_uchar = 0;
-/// Since CUDA 12.3.
-pub const CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC: c_uchar = 1;
-/// Since CUDA 12.3.
-pub const CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER: c_uchar = 2;
-/// Since CUDA 12.4.
-pub const CU_KERNEL_NODE_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE: CUlaunchAttributeID = CUlaunchAttributeID(13);
-/// Since CUDA 12.5.
-pub const CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: CUlaunchAttributeID = CUlaunchAttributeID(14);
-/// Since CUDA 12.5.
-pub const CUDA_ARRAY3D_VIDEO_ENCODE_DECODE: c_uint = 256;
-/// Since CUDA 12.8.
-pub const CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION: CUlaunchAttributeID = CUlaunchAttributeID(11);
-/// Since CUDA 12.8.
-pub const CU_MEM_CREATE_USAGE_HW_DECOMPRESS: c_ushort = 2;
-/// Since CUDA 12.8.
-pub const CU_MEM_POOL_CREATE_USAGE_HW_DECOMPRESS: c_ushort = 2;
-/// Since CUDA 12.9.
-pub const CU_COMPUTE_FAMILY_TARGET_BASE: c_uint = 131072;
-/// Since CUDA 12.9.
-pub const CU_LAUNCH_KERNEL_REQUIRED_BLOCK_DIM: c_uint = 1;
-/// Since CUDA 13.4.
-pub const CU_MEM_CREATE_USAGE_GPU_DIRECT_RDMA_OVER_PCIE: c_ushort = 4;
-/// Since CUDA 13.5.
-pub const CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_ID_ANY: c_uint = 4294967295;

@@ -44,14 +44,14 @@ open_enum! {
         CU_CTX_MAP_HOST = 8,
         /// Since CUDA 11.8.
         CU_CTX_LMEM_RESIZE_TO_MAX = 16,
-        /// Since CUDA 11.8. Its value differs before 12.1.
-        CU_CTX_FLAGS_MASK = 255,
         /// Since CUDA 12.1.
         CU_CTX_COREDUMP_ENABLE = 32,
         /// Since CUDA 12.1.
         CU_CTX_USER_COREDUMP_ENABLE = 64,
         /// Since CUDA 12.1.
         CU_CTX_SYNC_MEMOPS = 128,
+        /// Since CUDA 11.8. Its value differs before 12.1.
+        CU_CTX_FLAGS_MASK = 255,
     }
 }
 
@@ -97,6 +97,17 @@ open_enum! {
         NVCL_CTX_SCHED_YIELD = 2,
         /// Since CUDA 11.8.
         NVCL_CTX_SCHED_BLOCKING_SYNC = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.2.
+    #[repr(u32)]
+    pub enum CUhostTaskSyncMode {
+        /// Since CUDA 13.2.
+        CU_HOST_TASK_BLOCKING = 0,
+        /// Since CUDA 13.2.
+        CU_HOST_TASK_SPINWAIT = 1,
     }
 }
 
@@ -149,6 +160,62 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 13.0.
+    #[repr(u32)]
+    pub enum CUatomicOperation {
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_INTEGER_ADD = 0,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_INTEGER_MIN = 1,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_INTEGER_MAX = 2,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_INTEGER_INCREMENT = 3,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_INTEGER_DECREMENT = 4,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_AND = 5,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_OR = 6,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_XOR = 7,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_EXCHANGE = 8,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_CAS = 9,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_FLOAT_ADD = 10,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_FLOAT_MIN = 11,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_FLOAT_MAX = 12,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_OPERATION_MAX = 13,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.0.
+    #[repr(u32)]
+    pub enum CUatomicOperationCapability {
+        /// Since CUDA 13.0.
+        CU_ATOMIC_CAPABILITY_SIGNED = 1,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_CAPABILITY_UNSIGNED = 2,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_CAPABILITY_REDUCTION = 4,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_CAPABILITY_SCALAR_32 = 8,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_CAPABILITY_SCALAR_64 = 16,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_CAPABILITY_SCALAR_128 = 32,
+        /// Since CUDA 13.0.
+        CU_ATOMIC_CAPABILITY_VECTOR_32x4 = 64,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUstreamWaitValue_flags {
@@ -190,10 +257,10 @@ open_enum! {
         CU_STREAM_MEM_OP_WRITE_VALUE_64 = 5,
         /// Since CUDA 11.8.
         CU_STREAM_MEM_OP_BARRIER = 6,
-        /// Since CUDA 11.8.
-        CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES = 3,
         /// Since CUDA 13.1.
         CU_STREAM_MEM_OP_ATOMIC_REDUCTION = 8,
+        /// Since CUDA 11.8.
+        CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES = 3,
     }
 }
 
@@ -205,6 +272,30 @@ open_enum! {
         CU_STREAM_MEMORY_BARRIER_TYPE_SYS = 0,
         /// Since CUDA 11.8.
         CU_STREAM_MEMORY_BARRIER_TYPE_GPU = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.1.
+    #[repr(u32)]
+    pub enum CUstreamAtomicReductionOpType {
+        /// Since CUDA 13.1.
+        CU_STREAM_ATOMIC_REDUCTION_OP_OR = 6,
+        /// Since CUDA 13.1.
+        CU_STREAM_ATOMIC_REDUCTION_OP_AND = 5,
+        /// Since CUDA 13.1.
+        CU_STREAM_ATOMIC_REDUCTION_OP_ADD = 0,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.1.
+    #[repr(u32)]
+    pub enum CUstreamAtomicReductionDataType {
+        /// Since CUDA 13.1.
+        CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_32 = 14,
+        /// Since CUDA 13.1.
+        CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_64 = 22,
     }
 }
 
@@ -227,6 +318,15 @@ open_enum! {
         CU_STREAM_ADD_CAPTURE_DEPENDENCIES = 0,
         /// Since CUDA 11.8.
         CU_STREAM_SET_CAPTURE_DEPENDENCIES = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.4.
+    #[repr(u32)]
+    pub enum CUasyncNotificationType {
+        /// Since CUDA 12.4.
+        CU_ASYNC_NOTIFICATION_TYPE_OVER_BUDGET = 1,
     }
 }
 
@@ -330,8 +430,6 @@ open_enum! {
         CU_AD_FORMAT_Y444_PLANAR8 = 178,
         /// Since CUDA 12.5.
         CU_AD_FORMAT_Y444_PLANAR10 = 179,
-        /// Since CUDA 12.5.
-        CU_AD_FORMAT_MAX = 2147483647,
         /// Since CUDA 12.8.
         CU_AD_FORMAT_YUV444_8bit_SemiPlanar = 180,
         /// Since CUDA 12.8.
@@ -366,6 +464,8 @@ open_enum! {
         CU_AD_FORMAT_UINT8_PLANAR_444 = 93,
         /// Since CUDA 13.1.
         CU_AD_FORMAT_UINT16_PLANAR_444 = 94,
+        /// Since CUDA 12.5.
+        CU_AD_FORMAT_MAX = 2147483647,
     }
 }
 
@@ -591,10 +691,12 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED = 90,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM = 91,
-        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS = 122,
-        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR = 123,
+        /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1 = 92,
+        /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1 = 93,
+        /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1 = 94,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95,
         /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
@@ -651,54 +753,50 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH = 120,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED = 121,
+        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS = 122,
+        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR = 123,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED = 124,
-        /// Since CUDA 11.8. Its value differs before 13.4.
-        CU_DEVICE_ATTRIBUTE_MAX = 162,
-        /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1 = 92,
-        /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1 = 93,
-        /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1 = 94,
         /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED = 125,
         /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT = 126,
         /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED = 127,
+        /// Since CUDA 12.3. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED = 128,
         /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS = 129,
-        /// Since CUDA 12.1. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED = 132,
         /// Since CUDA 12.2. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_NUMA_CONFIG = 130,
         /// Since CUDA 12.2. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_NUMA_ID = 131,
-        /// Since CUDA 12.2. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID = 134,
-        /// Since CUDA 12.3. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED = 128,
+        /// Since CUDA 12.1. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED = 132,
         /// Since CUDA 12.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MPS_ENABLED = 133,
+        /// Since CUDA 12.2. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID = 134,
         /// Since CUDA 12.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED = 135,
         /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK = 136,
         /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH = 137,
+        /// Since CUDA 12.9. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED = 138,
         /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID = 139,
         /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID = 140,
-        /// Since CUDA 12.8. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED = 143,
-        /// Since CUDA 12.9. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED = 138,
         /// Since CUDA 12.9. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 141,
         /// Since CUDA 12.9. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED = 142,
+        /// Since CUDA 12.8. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED = 143,
         /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED = 144,
         /// Since CUDA 13.0. Its value is `c_int`.
@@ -709,6 +807,10 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED = 147,
         /// Since CUDA 13.1. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_ATOMIC_REDUCTION_SUPPORTED = 148,
+        /// Since CUDA 13.4. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_LOCALITY_DOMAIN_COUNT = 149,
+        /// Since CUDA 13.4. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_MAX_OVERSIZED_SHARED_MEMORY_PER_BLOCK = 150,
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_D3D12_CIG_STREAMS_SUPPORTED = 151,
         /// Since CUDA 13.3. Its value is `c_int`.
@@ -722,19 +824,17 @@ open_enum! {
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_UNICAST_ACCESS_ON_OWNER_DEVICE_SUPPORTED = 156,
         /// Since CUDA 13.4. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_LOCALITY_DOMAIN_COUNT = 149,
-        /// Since CUDA 13.4. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_MAX_OVERSIZED_SHARED_MEMORY_PER_BLOCK = 150,
-        /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOCALITY_DOMAIN_MULTIPROCESSOR_COUNT = 157,
         /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_SUPPORTED_HANDLE_TYPES = 158,
-        /// Since CUDA 13.4. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_LOCALIZED_MEMORY_SUPPORTED = 161,
         /// Since CUDA 13.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VULKAN_CIG_STREAMS_SUPPORTED = 159,
         /// Since CUDA 13.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TENSOR_MAP_LARGE_TENSOR_MIN_SIZE = 160,
+        /// Since CUDA 13.4. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_LOCALIZED_MEMORY_SUPPORTED = 161,
+        /// Since CUDA 11.8. Its value differs before 13.4.
+        CU_DEVICE_ATTRIBUTE_MAX = 162,
         /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS = 92,
         /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
@@ -831,12 +931,12 @@ open_enum! {
         CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = 15,
-        /// Since CUDA 11.8. Its value differs before 13.4.
-        CU_FUNC_ATTRIBUTE_MAX = 18,
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_DEVICE_NODE_UPDATE_SUPPORTED = 16,
         /// Since CUDA 13.4. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_SHARED_MEMORY_MODE = 17,
+        /// Since CUDA 11.8. Its value differs before 13.4.
+        CU_FUNC_ATTRIBUTE_MAX = 18,
     }
 }
 
@@ -1015,8 +1115,6 @@ open_enum! {
         CU_JIT_REFERENCED_VARIABLE_COUNT = 28,
         /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES = 29,
-        /// Since CUDA 11.8. Its value differs before 13.1.
-        CU_JIT_NUM_OPTIONS = 36,
         /// Since CUDA 12.0. Deprecated since 13.5. Its value is `c_int`.
         CU_JIT_POSITION_INDEPENDENT_CODE = 30,
         /// Since CUDA 12.3. Its value is `c_uint`.
@@ -1029,6 +1127,8 @@ open_enum! {
         CU_JIT_SPLIT_COMPILE = 34,
         /// Since CUDA 13.1. Its value is `c_uint`.
         CU_JIT_BINARY_LOADER_THREAD_COUNT = 35,
+        /// Since CUDA 11.8. Its value differs before 13.1.
+        CU_JIT_NUM_OPTIONS = 36,
     }
 }
 
@@ -1072,44 +1172,44 @@ open_enum! {
         CU_TARGET_COMPUTE_89 = 89,
         /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_90 = 90,
+        /// Since CUDA 12.8.
+        CU_TARGET_COMPUTE_100 = 100,
+        /// Since CUDA 13.0.
+        CU_TARGET_COMPUTE_110 = 110,
+        /// Since CUDA 12.9.
+        CU_TARGET_COMPUTE_103 = 103,
+        /// Since CUDA 13.4.
+        CU_TARGET_COMPUTE_107 = 107,
+        /// Since CUDA 12.8.
+        CU_TARGET_COMPUTE_120 = 120,
+        /// Since CUDA 12.9.
+        CU_TARGET_COMPUTE_121 = 121,
         /// Since CUDA 12.0.
         CU_TARGET_COMPUTE_90A = 65626,
         /// Since CUDA 12.8.
-        CU_TARGET_COMPUTE_100 = 100,
-        /// Since CUDA 12.8.
-        CU_TARGET_COMPUTE_120 = 120,
-        /// Since CUDA 12.8.
         CU_TARGET_COMPUTE_100A = 65636,
-        /// Since CUDA 12.8.
-        CU_TARGET_COMPUTE_120A = 65656,
-        /// Since CUDA 12.9.
-        CU_TARGET_COMPUTE_103 = 103,
-        /// Since CUDA 12.9.
-        CU_TARGET_COMPUTE_121 = 121,
+        /// Since CUDA 13.0.
+        CU_TARGET_COMPUTE_110A = 65646,
         /// Since CUDA 12.9.
         CU_TARGET_COMPUTE_103A = 65639,
+        /// Since CUDA 13.4.
+        CU_TARGET_COMPUTE_107A = 65643,
+        /// Since CUDA 12.8.
+        CU_TARGET_COMPUTE_120A = 65656,
         /// Since CUDA 12.9.
         CU_TARGET_COMPUTE_121A = 65657,
         /// Since CUDA 12.9.
         CU_TARGET_COMPUTE_100F = 131172,
+        /// Since CUDA 13.0.
+        CU_TARGET_COMPUTE_110F = 131182,
         /// Since CUDA 12.9.
         CU_TARGET_COMPUTE_103F = 131175,
+        /// Since CUDA 13.4.
+        CU_TARGET_COMPUTE_107F = 131179,
         /// Since CUDA 12.9.
         CU_TARGET_COMPUTE_120F = 131192,
         /// Since CUDA 12.9.
         CU_TARGET_COMPUTE_121F = 131193,
-        /// Since CUDA 13.0.
-        CU_TARGET_COMPUTE_110 = 110,
-        /// Since CUDA 13.0.
-        CU_TARGET_COMPUTE_110A = 65646,
-        /// Since CUDA 13.0.
-        CU_TARGET_COMPUTE_110F = 131182,
-        /// Since CUDA 13.4.
-        CU_TARGET_COMPUTE_107 = 107,
-        /// Since CUDA 13.4.
-        CU_TARGET_COMPUTE_107A = 65643,
-        /// Since CUDA 13.4.
-        CU_TARGET_COMPUTE_107F = 131179,
         /// Since CUDA 11.8. Retired in 12.0.
         CU_TARGET_COMPUTE_20 = 20,
         /// Since CUDA 11.8. Retired in 12.0.
@@ -1235,8 +1335,6 @@ open_enum! {
         CU_LIMIT_MAX_L2_FETCH_GRANULARITY = 5,
         /// Since CUDA 11.8.
         CU_LIMIT_PERSISTING_L2_CACHE_SIZE = 6,
-        /// Since CUDA 11.8. Its value differs before 13.4.
-        CU_LIMIT_MAX = 11,
         /// Since CUDA 12.5.
         CU_LIMIT_SHMEM_SIZE = 7,
         /// Since CUDA 12.5.
@@ -1245,6 +1343,8 @@ open_enum! {
         CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED = 9,
         /// Since CUDA 13.4.
         CU_LIMIT_PER_BLOCK_MEMORY_SIZE = 10,
+        /// Since CUDA 11.8. Its value differs before 13.4.
+        CU_LIMIT_MAX = 11,
     }
 }
 
@@ -1273,6 +1373,19 @@ open_enum! {
         CU_ACCESS_PROPERTY_STREAMING = 1,
         /// Since CUDA 11.8.
         CU_ACCESS_PROPERTY_PERSISTING = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.3.
+    #[repr(u32)]
+    pub enum CUgraphConditionalNodeType {
+        /// Since CUDA 12.3.
+        CU_GRAPH_COND_TYPE_IF = 0,
+        /// Since CUDA 12.3.
+        CU_GRAPH_COND_TYPE_WHILE = 1,
+        /// Since CUDA 12.8.
+        CU_GRAPH_COND_TYPE_SWITCH = 2,
     }
 }
 
@@ -1308,14 +1421,44 @@ open_enum! {
         CU_GRAPH_NODE_TYPE_BATCH_MEM_OP = 12,
         /// Since CUDA 12.3.
         CU_GRAPH_NODE_TYPE_CONDITIONAL = 13,
-        /// Since CUDA 13.3.
-        CU_GRAPH_NODE_TYPE_RESERVED_16 = 16,
         /// Since CUDA 13.5.
         CU_GRAPH_NODE_TYPE_MEMCPY_BATCH = 14,
+        /// Since CUDA 13.3.
+        CU_GRAPH_NODE_TYPE_RESERVED_16 = 16,
         /// Since CUDA 13.5.
         CU_GRAPH_NODE_TYPE_EXTERNAL_ENGINE = 17,
         /// Since CUDA 13.5.
         CU_GRAPH_NODE_TYPE_FABRIC_CPY_BATCH = 18,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.3.
+    #[repr(u32)]
+    pub enum CUgraphDependencyType {
+        /// Since CUDA 12.3.
+        CU_GRAPH_DEPENDENCY_TYPE_DEFAULT = 0,
+        /// Since CUDA 12.3.
+        CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum CUgraphInstantiateResult {
+        /// Since CUDA 12.0.
+        CUDA_GRAPH_INSTANTIATE_SUCCESS = 0,
+        /// Since CUDA 12.0.
+        CUDA_GRAPH_INSTANTIATE_ERROR = 1,
+        /// Since CUDA 12.0.
+        CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE = 2,
+        /// Since CUDA 12.0.
+        CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED = 3,
+        /// Since CUDA 12.0.
+        CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED = 4,
+        /// Since CUDA 12.8.
+        CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED = 5,
     }
 }
 
@@ -1350,6 +1493,47 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum CUlaunchMemSyncDomain {
+        /// Since CUDA 12.0.
+        CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT = 0,
+        /// Since CUDA 12.0.
+        CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.2.
+    #[repr(u32)]
+    pub enum CUlaunchAttributePortableClusterMode {
+        /// Since CUDA 13.2.
+        CU_LAUNCH_PORTABLE_CLUSTER_MODE_DEFAULT = 0,
+        /// Since CUDA 13.2.
+        CU_LAUNCH_PORTABLE_CLUSTER_MODE_REQUIRE_PORTABLE = 1,
+        /// Since CUDA 13.2.
+        CU_LAUNCH_PORTABLE_CLUSTER_MODE_ALLOW_NON_PORTABLE = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.2.
+    #[repr(u32)]
+    pub enum CUsharedMemoryMode {
+        /// Since CUDA 13.2.
+        CU_SHARED_MEMORY_MODE_DEFAULT = 0,
+        /// Since CUDA 13.2.
+        CU_SHARED_MEMORY_MODE_REQUIRE_PORTABLE = 1,
+        /// Since CUDA 13.2.
+        CU_SHARED_MEMORY_MODE_ALLOW_NON_PORTABLE = 2,
+        /// Since CUDA 13.4.
+        CU_SHARED_MEMORY_MODE_ALLOW_OVERSIZED_SHARED_MEMORY = 3,
+        /// Since CUDA 13.4.
+        CU_SHARED_MEMORY_MODE_PREFER_OVERSIZED_SHARED_MEMORY = 4,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUlaunchAttributeID {
@@ -1376,22 +1560,22 @@ open_enum! {
         CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP = 9,
         /// Since CUDA 12.0. Its value goes in [`CUlaunchAttributeValue_union::memSyncDomain`].
         CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN = 10,
-        /// Since CUDA 12.1. Its value differs before 13.2.
-        CU_LAUNCH_ATTRIBUTE_MAX = 19,
+        /// Since CUDA 12.8. Its value goes in [`CUlaunchAttributeValue_union::preferredClusterDim`].
+        CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION = 11,
         /// Since CUDA 12.3. Its value goes in [`CUlaunchAttributeValue_union::launchCompletionEvent`].
         CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT = 12,
         /// Since CUDA 12.4. Its value goes in [`CUlaunchAttributeValue_union::deviceUpdatableKernelNode`].
         CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE = 13,
         /// Since CUDA 12.5. Its value goes in [`CUlaunchAttributeValue_union::sharedMemCarveout`].
         CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 14,
-        /// Since CUDA 12.8. Its value goes in [`CUlaunchAttributeValue_union::preferredClusterDim`].
-        CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION = 11,
         /// Since CUDA 13.0. Its value goes in [`CUlaunchAttributeValue_union::nvlinkUtilCentricScheduling`].
         CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING = 16,
         /// Since CUDA 13.2. Its value goes in [`CUlaunchAttributeValue_union::portableClusterSizeMode`].
         CU_LAUNCH_ATTRIBUTE_PORTABLE_CLUSTER_SIZE_MODE = 17,
         /// Since CUDA 13.2.
         CU_LAUNCH_ATTRIBUTE_SHARED_MEMORY_MODE = 18,
+        /// Since CUDA 12.1. Its value differs before 13.2.
+        CU_LAUNCH_ATTRIBUTE_MAX = 19,
     }
 }
 
@@ -1435,6 +1619,19 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum CUdriverProcAddressQueryResult {
+        /// Since CUDA 12.0.
+        CU_GET_PROC_ADDRESS_SUCCESS = 0,
+        /// Since CUDA 12.0.
+        CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND = 1,
+        /// Since CUDA 12.0.
+        CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT = 2,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUexecAffinityType {
@@ -1442,6 +1639,41 @@ open_enum! {
         CU_EXEC_AFFINITY_TYPE_SM_COUNT = 0,
         /// Since CUDA 11.8.
         CU_EXEC_AFFINITY_TYPE_MAX = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.5.
+    #[repr(u32)]
+    pub enum CUcigDataType {
+        /// Since CUDA 12.5.
+        CIG_DATA_TYPE_D3D12_COMMAND_QUEUE = 1,
+        /// Since CUDA 12.9.
+        CIG_DATA_TYPE_NV_BLOB = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.2.
+    #[repr(u32)]
+    pub enum CUstreamCigDataType {
+        /// Since CUDA 13.2.
+        STREAM_CIG_DATA_TYPE_D3D12_COMMAND_LIST = 1,
+        /// Since CUDA 13.5.
+        STREAM_CIG_DATA_TYPE_VULKAN_COMMAND_BUFFER_HANDLE_NV = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum CUlibraryOption {
+        /// Since CUDA 12.0.
+        CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE = 0,
+        /// Since CUDA 12.0.
+        CU_LIBRARY_BINARY_IS_PRESERVED = 1,
+        /// Since CUDA 12.0.
+        CU_LIBRARY_NUM_OPTIONS = 2,
     }
 }
 
@@ -1470,8 +1702,12 @@ open_enum! {
         CUDA_ERROR_PROFILER_ALREADY_STOPPED = 8,
         /// Since CUDA 11.8.
         CUDA_ERROR_STUB_LIBRARY = 34,
+        /// Since CUDA 13.0.
+        CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER = 36,
         /// Since CUDA 11.8.
         CUDA_ERROR_DEVICE_UNAVAILABLE = 46,
+        /// Since CUDA 13.4.
+        CUDA_ERROR_MULTICAST_RESOURCE_FULL = 47,
         /// Since CUDA 11.8.
         CUDA_ERROR_NO_DEVICE = 100,
         /// Since CUDA 11.8.
@@ -1524,6 +1760,12 @@ open_enum! {
         CUDA_ERROR_JIT_COMPILATION_DISABLED = 223,
         /// Since CUDA 11.8.
         CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY = 224,
+        /// Since CUDA 12.1.
+        CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC = 225,
+        /// Since CUDA 12.8.
+        CUDA_ERROR_CONTAINED = 226,
+        /// Since CUDA 13.4.
+        CUDA_ERROR_INSUFFICIENT_LOADER_VERSION = 227,
         /// Since CUDA 11.8.
         CUDA_ERROR_INVALID_SOURCE = 300,
         /// Since CUDA 11.8.
@@ -1538,6 +1780,8 @@ open_enum! {
         CUDA_ERROR_INVALID_HANDLE = 400,
         /// Since CUDA 11.8.
         CUDA_ERROR_ILLEGAL_STATE = 401,
+        /// Since CUDA 12.3.
+        CUDA_ERROR_LOSSY_QUERY = 402,
         /// Since CUDA 11.8.
         CUDA_ERROR_NOT_FOUND = 500,
         /// Since CUDA 11.8.
@@ -1580,6 +1824,8 @@ open_enum! {
         CUDA_ERROR_LAUNCH_FAILED = 719,
         /// Since CUDA 11.8.
         CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE = 720,
+        /// Since CUDA 12.8.
+        CUDA_ERROR_TENSOR_MEMORY_LEAK = 721,
         /// Since CUDA 11.8.
         CUDA_ERROR_NOT_PERMITTED = 800,
         /// Since CUDA 11.8.
@@ -1602,6 +1848,10 @@ open_enum! {
         CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED = 809,
         /// Since CUDA 11.8.
         CUDA_ERROR_MPS_CLIENT_TERMINATED = 810,
+        /// Since CUDA 12.0.
+        CUDA_ERROR_CDP_NOT_SUPPORTED = 811,
+        /// Since CUDA 12.0.
+        CUDA_ERROR_CDP_VERSION_MISMATCH = 812,
         /// Since CUDA 11.8.
         CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED = 900,
         /// Since CUDA 11.8.
@@ -1628,16 +1878,6 @@ open_enum! {
         CUDA_ERROR_EXTERNAL_DEVICE = 911,
         /// Since CUDA 11.8.
         CUDA_ERROR_INVALID_CLUSTER_SIZE = 912,
-        /// Since CUDA 11.8.
-        CUDA_ERROR_UNKNOWN = 999,
-        /// Since CUDA 12.0.
-        CUDA_ERROR_CDP_NOT_SUPPORTED = 811,
-        /// Since CUDA 12.0.
-        CUDA_ERROR_CDP_VERSION_MISMATCH = 812,
-        /// Since CUDA 12.1.
-        CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC = 225,
-        /// Since CUDA 12.3.
-        CUDA_ERROR_LOSSY_QUERY = 402,
         /// Since CUDA 12.4.
         CUDA_ERROR_FUNCTION_NOT_LOADED = 913,
         /// Since CUDA 12.4.
@@ -1645,23 +1885,15 @@ open_enum! {
         /// Since CUDA 12.4.
         CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION = 915,
         /// Since CUDA 12.8.
-        CUDA_ERROR_CONTAINED = 226,
-        /// Since CUDA 12.8.
-        CUDA_ERROR_TENSOR_MEMORY_LEAK = 721,
-        /// Since CUDA 12.8.
         CUDA_ERROR_KEY_ROTATION = 916,
-        /// Since CUDA 13.0.
-        CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER = 36,
         /// Since CUDA 13.1.
         CUDA_ERROR_STREAM_DETACHED = 917,
         /// Since CUDA 13.3.
         CUDA_ERROR_GRAPH_RECAPTURE_FAILURE = 918,
         /// Since CUDA 13.4.
-        CUDA_ERROR_MULTICAST_RESOURCE_FULL = 47,
-        /// Since CUDA 13.4.
-        CUDA_ERROR_INSUFFICIENT_LOADER_VERSION = 227,
-        /// Since CUDA 13.4.
         CUDA_ERROR_FABRIC_NOT_READY = 919,
+        /// Since CUDA 11.8.
+        CUDA_ERROR_UNKNOWN = 999,
     }
 }
 
@@ -1762,6 +1994,129 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum CUtensorMapDataType {
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_UINT8 = 0,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_UINT16 = 1,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_UINT32 = 2,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_INT32 = 3,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_UINT64 = 4,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_INT64 = 5,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_FLOAT16 = 6,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_FLOAT32 = 7,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_FLOAT64 = 8,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_BFLOAT16 = 9,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ = 10,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_TFLOAT32 = 11,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ = 12,
+        /// Since CUDA 12.8.
+        CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B = 13,
+        /// Since CUDA 12.8.
+        CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN16B = 14,
+        /// Since CUDA 12.8.
+        CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B = 15,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum CUtensorMapInterleave {
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_INTERLEAVE_NONE = 0,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_INTERLEAVE_16B = 1,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_INTERLEAVE_32B = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum CUtensorMapSwizzle {
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_SWIZZLE_NONE = 0,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_SWIZZLE_32B = 1,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_SWIZZLE_64B = 2,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_SWIZZLE_128B = 3,
+        /// Since CUDA 12.8.
+        CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B = 4,
+        /// Since CUDA 12.8.
+        CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B_FLIP_8B = 5,
+        /// Since CUDA 12.8.
+        CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B = 6,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum CUtensorMapL2promotion {
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_L2_PROMOTION_NONE = 0,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_L2_PROMOTION_L2_64B = 1,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_L2_PROMOTION_L2_128B = 2,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_L2_PROMOTION_L2_256B = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum CUtensorMapFloatOOBfill {
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE = 0,
+        /// Since CUDA 12.0.
+        CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum CUtensorMapIm2ColWideMode {
+        /// Since CUDA 12.8.
+        CU_TENSOR_MAP_IM2COL_WIDE_MODE_W = 0,
+        /// Since CUDA 12.8.
+        CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128 = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum CUtensorMapAllocClass {
+        /// Since CUDA 13.5.
+        CU_TENSOR_MAP_ALLOC_CLASS_AUTO = 0,
+        /// Since CUDA 13.5.
+        CU_TENSOR_MAP_ALLOC_CLASS_SMALL = 1,
+        /// Since CUDA 13.5.
+        CU_TENSOR_MAP_ALLOC_CLASS_LARGE = 2,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS {
@@ -1838,10 +2193,10 @@ open_enum! {
         CU_MEM_HANDLE_TYPE_WIN32 = 2,
         /// Since CUDA 11.8. Its value is `*mut c_void`.
         CU_MEM_HANDLE_TYPE_WIN32_KMT = 4,
-        /// Since CUDA 11.8.
-        CU_MEM_HANDLE_TYPE_MAX = 2147483647,
         /// Since CUDA 12.3. Its value is [`CUmemFabricHandle`].
         CU_MEM_HANDLE_TYPE_FABRIC = 8,
+        /// Since CUDA 11.8.
+        CU_MEM_HANDLE_TYPE_MAX = 2147483647,
     }
 }
 
@@ -1866,22 +2221,22 @@ open_enum! {
     pub enum CUmemLocationType {
         /// Since CUDA 11.8.
         CU_MEM_LOCATION_TYPE_INVALID = 0,
+        /// Since CUDA 13.0.
+        CU_MEM_LOCATION_TYPE_NONE = 0,
         /// Since CUDA 11.8.
         CU_MEM_LOCATION_TYPE_DEVICE = 1,
-        /// Since CUDA 11.8.
-        CU_MEM_LOCATION_TYPE_MAX = 2147483647,
         /// Since CUDA 12.2.
         CU_MEM_LOCATION_TYPE_HOST = 2,
         /// Since CUDA 12.2.
         CU_MEM_LOCATION_TYPE_HOST_NUMA = 3,
         /// Since CUDA 12.2.
         CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT = 4,
-        /// Since CUDA 13.0.
-        CU_MEM_LOCATION_TYPE_NONE = 0,
         /// Since CUDA 13.2.
         CU_MEM_LOCATION_TYPE_INVISIBLE = 5,
         /// Since CUDA 13.4.
         CU_MEM_LOCATION_TYPE_DEVICE_LOCALITY_DOMAIN = 6,
+        /// Since CUDA 11.8.
+        CU_MEM_LOCATION_TYPE_MAX = 2147483647,
     }
 }
 
@@ -1893,10 +2248,10 @@ open_enum! {
         CU_MEM_ALLOCATION_TYPE_INVALID = 0,
         /// Since CUDA 11.8.
         CU_MEM_ALLOCATION_TYPE_PINNED = 1,
-        /// Since CUDA 11.8.
-        CU_MEM_ALLOCATION_TYPE_MAX = 2147483647,
         /// Since CUDA 13.0.
         CU_MEM_ALLOCATION_TYPE_MANAGED = 2,
+        /// Since CUDA 11.8.
+        CU_MEM_ALLOCATION_TYPE_MAX = 2147483647,
     }
 }
 
@@ -1919,6 +2274,15 @@ open_enum! {
         CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD = 1,
         /// Since CUDA 11.8.
         CU_MEM_RANGE_HANDLE_TYPE_MAX = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum CUmemRangeFlags {
+        /// Since CUDA 12.8.
+        CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE = 1,
     }
 }
 
@@ -1961,6 +2325,17 @@ open_enum! {
         CU_MEM_ALLOCATION_COMP_NONE = 0,
         /// Since CUDA 11.8.
         CU_MEM_ALLOCATION_COMP_GENERIC = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.1.
+    #[repr(u32)]
+    pub enum CUmulticastGranularity_flags {
+        /// Since CUDA 12.1.
+        CU_MULTICAST_GRANULARITY_MINIMUM = 0,
+        /// Since CUDA 12.1.
+        CU_MULTICAST_GRANULARITY_RECOMMENDED = 1,
     }
 }
 
@@ -2027,6 +2402,47 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum CUmemcpyFlags {
+        /// Since CUDA 12.8.
+        CU_MEMCPY_FLAG_DEFAULT = 0,
+        /// Since CUDA 12.8.
+        CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum CUmemcpySrcAccessOrder {
+        /// Since CUDA 12.8.
+        CU_MEMCPY_SRC_ACCESS_ORDER_INVALID = 0,
+        /// Since CUDA 12.8.
+        CU_MEMCPY_SRC_ACCESS_ORDER_STREAM = 1,
+        /// Since CUDA 12.8.
+        CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL = 2,
+        /// Since CUDA 12.8.
+        CU_MEMCPY_SRC_ACCESS_ORDER_ANY = 3,
+        /// Since CUDA 12.8.
+        CU_MEMCPY_SRC_ACCESS_ORDER_MAX = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum CUmemcpy3DOperandType {
+        /// Since CUDA 12.8.
+        CU_MEMCPY_OPERAND_TYPE_POINTER = 1,
+        /// Since CUDA 12.8.
+        CU_MEMCPY_OPERAND_TYPE_ARRAY = 2,
+        /// Since CUDA 12.8.
+        CU_MEMCPY_OPERAND_TYPE_MAX = 2147483647,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum CUgraphMem_attribute {
@@ -2038,6 +2454,19 @@ open_enum! {
         CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT = 2,
         /// Since CUDA 11.8. Its value is [`cuuint64_t`].
         CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.9.
+    #[repr(i32)]
+    pub enum CUgraphChildGraphNodeOwnership {
+        /// Since CUDA 12.9.
+        CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE = 0,
+        /// Since CUDA 12.9.
+        CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE = 1,
+        /// Since CUDA 13.2.
+        CU_GRAPH_CHILD_GRAPH_OWNERSHIP_INVALID = -1,
     }
 }
 
@@ -2152,12 +2581,42 @@ open_enum! {
     pub enum CUgraphInstantiate_flags {
         /// Since CUDA 11.8.
         CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH = 1,
-        /// Since CUDA 11.8.
-        CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY = 8,
         /// Since CUDA 12.0.
         CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD = 2,
         /// Since CUDA 12.0.
         CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH = 4,
+        /// Since CUDA 11.8.
+        CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY = 8,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.2.
+    #[repr(u32)]
+    pub enum CUdeviceNumaConfig {
+        /// Since CUDA 12.2.
+        CU_DEVICE_NUMA_CONFIG_NONE = 0,
+        /// Since CUDA 12.2.
+        CU_DEVICE_NUMA_CONFIG_NUMA_NODE = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum CUprocessState {
+        /// Since CUDA 12.8.
+        CU_PROCESS_STATE_RUNNING = 0,
+        /// Since CUDA 12.8.
+        CU_PROCESS_STATE_LOCKED = 1,
+        /// Since CUDA 12.8.
+        CU_PROCESS_STATE_CHECKPOINTED = 2,
+        /// Since CUDA 12.8.
+        CU_PROCESS_STATE_FAILED = 3,
+        /// Since CUDA 13.4.
+        CU_PROCESS_STATE_CHECKPOINTING = 4,
+        /// Since CUDA 13.4.
+        CU_PROCESS_STATE_RESTORING = 5,
     }
 }
 
@@ -2169,6 +2628,242 @@ open_enum! {
         CU_MODULE_EAGER_LOADING = 1,
         /// Since CUDA 11.8.
         CU_MODULE_LAZY_LOADING = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum CUmemDecompressAlgorithm {
+        /// Since CUDA 12.8.
+        CU_MEM_DECOMPRESS_UNSUPPORTED = 0,
+        /// Since CUDA 12.8.
+        CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE = 1,
+        /// Since CUDA 12.8.
+        CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY = 2,
+        /// Since CUDA 12.9.
+        CU_MEM_DECOMPRESS_ALGORITHM_LZ4 = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.4.
+    #[repr(u32)]
+    pub enum CUcliqueType {
+        /// Since CUDA 13.4.
+        CU_CLIQUE_TYPE_UNICAST_POINTER = 0,
+        /// Since CUDA 13.4.
+        CU_CLIQUE_TYPE_MULTICAST_POINTER = 1,
+        /// Since CUDA 13.4.
+        CU_CLIQUE_TYPE_UNICAST_LOGICAL_ENDPOINT = 2,
+        /// Since CUDA 13.4.
+        CU_CLIQUE_TYPE_MULTICAST_LOGICAL_ENDPOINT = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.3.
+    #[repr(u32)]
+    pub enum CUlogicalEndpointIpcHandleType {
+        /// Since CUDA 13.3.
+        CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_NONE = 0,
+        /// Since CUDA 13.3. Its value is [`CUlogicalEndpointFabricHandle`].
+        CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_FABRIC = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.3.
+    #[repr(u32)]
+    pub enum CUlogicalEndpointType {
+        /// Since CUDA 13.3.
+        CU_LOGICAL_ENDPOINT_TYPE_INVALID = 0,
+        /// Since CUDA 13.3.
+        CU_LOGICAL_ENDPOINT_TYPE_UNICAST = 1,
+        /// Since CUDA 13.3.
+        CU_LOGICAL_ENDPOINT_TYPE_MULTICAST = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.3.
+    #[repr(u32)]
+    pub enum CUlogicalEndpointFlag {
+        /// Since CUDA 13.3.
+        CU_LOGICAL_ENDPOINT_FLAG_NONE = 0,
+        /// Since CUDA 13.3.
+        CU_LOGICAL_ENDPOINT_FLAG_COUNTED_OPS = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum CUfabricCpyOperandType {
+        /// Since CUDA 13.5.
+        CU_FABRIC_COPY_OPERAND_TYPE_POINTER = 1,
+        /// Since CUDA 13.5.
+        CU_FABRIC_COPY_OPERAND_TYPE_LOGICAL_ENDPOINT = 2,
+        /// Since CUDA 13.5.
+        CU_FABRIC_COPY_OPERAND_TYPE_MAX = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.3.
+    #[repr(u32)]
+    pub enum CUgraphRecaptureStatus {
+        /// Since CUDA 13.3.
+        CU_GRAPH_RECAPTURE_ELIGIBLE_FOR_UPDATE = 0,
+        /// Since CUDA 13.3.
+        CU_GRAPH_RECAPTURE_INELIGIBLE_FOR_UPDATE = 1,
+        /// Since CUDA 13.3.
+        CU_GRAPH_RECAPTURE_ERROR = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.4.
+    #[repr(u32)]
+    pub enum CUfunctionLoadingState {
+        /// Since CUDA 12.4.
+        CU_FUNCTION_LOADING_STATE_UNLOADED = 0,
+        /// Since CUDA 12.4.
+        CU_FUNCTION_LOADING_STATE_LOADED = 1,
+        /// Since CUDA 12.4.
+        CU_FUNCTION_LOADING_STATE_MAX = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.1.
+    #[repr(u32)]
+    pub enum CUcoredumpSettings {
+        /// Since CUDA 12.1. Its value is `bool`.
+        CU_COREDUMP_ENABLE_ON_EXCEPTION = 1,
+        /// Since CUDA 12.1. Its value is `bool`.
+        CU_COREDUMP_TRIGGER_HOST = 2,
+        /// Since CUDA 12.1. Its value is `bool`.
+        CU_COREDUMP_LIGHTWEIGHT = 3,
+        /// Since CUDA 12.1. Its value is `bool`.
+        CU_COREDUMP_ENABLE_USER_TRIGGER = 4,
+        /// Since CUDA 12.1. Its value is an array of `c_char`.
+        CU_COREDUMP_FILE = 5,
+        /// Since CUDA 12.1. Its value is an array of `c_char`.
+        CU_COREDUMP_PIPE = 6,
+        /// Since CUDA 12.5.
+        CU_COREDUMP_GENERATION_FLAGS = 7,
+        /// Since CUDA 12.1. Its value differs before 12.5.
+        CU_COREDUMP_MAX = 8,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.5.
+    #[repr(u32)]
+    pub enum CUCoredumpGenerationFlags {
+        /// Since CUDA 12.5.
+        CU_COREDUMP_DEFAULT_FLAGS = 0,
+        /// Since CUDA 12.5.
+        CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES = 1,
+        /// Since CUDA 12.5.
+        CU_COREDUMP_SKIP_GLOBAL_MEMORY = 2,
+        /// Since CUDA 12.5.
+        CU_COREDUMP_SKIP_SHARED_MEMORY = 4,
+        /// Since CUDA 12.5.
+        CU_COREDUMP_SKIP_LOCAL_MEMORY = 8,
+        /// Since CUDA 12.5.
+        CU_COREDUMP_SKIP_ABORT = 16,
+        /// Since CUDA 12.6.
+        CU_COREDUMP_SKIP_CONSTBANK_MEMORY = 32,
+        /// Since CUDA 13.1.
+        CU_COREDUMP_GZIP_COMPRESS = 64,
+        /// Since CUDA 13.3.
+        CU_COREDUMP_FAULTED_CONTEXTS_ONLY = 128,
+        /// Since CUDA 13.5.
+        CU_COREDUMP_SKIP_TENSOR_MEMORY = 256,
+        /// Since CUDA 13.3.
+        CU_COREDUMP_NO_ERRBAR_AT_EXIT = 1073741824,
+        /// Since CUDA 13.3.
+        CU_COREDUMP_LOG_ONLY = 2147483648,
+        /// Since CUDA 12.5. Its value differs before 13.5.
+        CU_COREDUMP_LIGHTWEIGHT_FLAGS = 303,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.4.
+    #[repr(u32)]
+    pub enum CUgreenCtxCreate_flags {
+        /// Since CUDA 13.3.
+        CU_GREEN_CTX_NONE = 0,
+        /// Since CUDA 12.4.
+        CU_GREEN_CTX_DEFAULT_STREAM = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.1.
+    #[repr(u32)]
+    pub enum CUdevSmResourceGroup_flags {
+        /// Since CUDA 13.1.
+        CU_DEV_SM_RESOURCE_GROUP_DEFAULT = 0,
+        /// Since CUDA 13.1.
+        CU_DEV_SM_RESOURCE_GROUP_BACKFILL = 1,
+        /// Since CUDA 13.4.
+        CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_ID = 2,
+        /// Since CUDA 13.5.
+        CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_SUPPLEMENTAL_SMS = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.5.
+    #[repr(u32)]
+    pub enum CUdevSmResourceSplit_flags {
+        /// Since CUDA 12.5.
+        CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING = 1,
+        /// Since CUDA 12.5.
+        CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.4.
+    #[repr(u32)]
+    pub enum CUdevResourceType {
+        /// Since CUDA 12.4.
+        CU_DEV_RESOURCE_TYPE_INVALID = 0,
+        /// Since CUDA 12.4.
+        CU_DEV_RESOURCE_TYPE_SM = 1,
+        /// Since CUDA 13.1.
+        CU_DEV_RESOURCE_TYPE_WORKQUEUE_CONFIG = 1000,
+        /// Since CUDA 13.1.
+        CU_DEV_RESOURCE_TYPE_WORKQUEUE = 10000,
+        /// Since CUDA 12.4. Retired in 13.1.
+        CU_DEV_RESOURCE_TYPE_MAX = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.1.
+    #[repr(u32)]
+    pub enum CUdevWorkqueueConfigScope {
+        /// Since CUDA 13.1.
+        CU_WORKQUEUE_SCOPE_DEVICE_CTX = 0,
+        /// Since CUDA 13.1.
+        CU_WORKQUEUE_SCOPE_GREEN_CTX_BALANCED = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.9.
+    #[repr(u32)]
+    pub enum CUlogLevel {
+        /// Since CUDA 12.9.
+        CU_LOG_LEVEL_ERROR = 0,
+        /// Since CUDA 12.9.
+        CU_LOG_LEVEL_WARNING = 1,
     }
 }
 
@@ -2426,14 +3121,14 @@ open_enum! {
         CU_EGL_COLOR_FORMAT_Y12V12U12_444_SEMIPLANAR_ER = 112,
         /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y12V12U12_444_SEMIPLANAR_709_ER = 113,
-        /// Since CUDA 11.8. Its value differs before 12.8.
-        CU_EGL_COLOR_FORMAT_MAX = 117,
         /// Since CUDA 12.8.
         CU_EGL_COLOR_FORMAT_UYVY_709 = 114,
         /// Since CUDA 12.8.
         CU_EGL_COLOR_FORMAT_UYVY_709_ER = 115,
         /// Since CUDA 12.8.
         CU_EGL_COLOR_FORMAT_UYVY_2020 = 116,
+        /// Since CUDA 11.8. Its value differs before 12.8.
+        CU_EGL_COLOR_FORMAT_MAX = 117,
     }
 }
 
@@ -2474,701 +3169,6 @@ open_enum! {
     }
 }
 
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum CUgraphInstantiateResult {
-        /// Since CUDA 12.0.
-        CUDA_GRAPH_INSTANTIATE_SUCCESS = 0,
-        /// Since CUDA 12.0.
-        CUDA_GRAPH_INSTANTIATE_ERROR = 1,
-        /// Since CUDA 12.0.
-        CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE = 2,
-        /// Since CUDA 12.0.
-        CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED = 3,
-        /// Since CUDA 12.0.
-        CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED = 4,
-        /// Since CUDA 12.8.
-        CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED = 5,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum CUlaunchMemSyncDomain {
-        /// Since CUDA 12.0.
-        CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT = 0,
-        /// Since CUDA 12.0.
-        CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum CUdriverProcAddressQueryResult {
-        /// Since CUDA 12.0.
-        CU_GET_PROC_ADDRESS_SUCCESS = 0,
-        /// Since CUDA 12.0.
-        CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND = 1,
-        /// Since CUDA 12.0.
-        CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum CUlibraryOption {
-        /// Since CUDA 12.0.
-        CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE = 0,
-        /// Since CUDA 12.0.
-        CU_LIBRARY_BINARY_IS_PRESERVED = 1,
-        /// Since CUDA 12.0.
-        CU_LIBRARY_NUM_OPTIONS = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum CUtensorMapDataType {
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_UINT8 = 0,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_UINT16 = 1,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_UINT32 = 2,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_INT32 = 3,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_UINT64 = 4,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_INT64 = 5,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_FLOAT16 = 6,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_FLOAT32 = 7,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_FLOAT64 = 8,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_BFLOAT16 = 9,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ = 10,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_TFLOAT32 = 11,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ = 12,
-        /// Since CUDA 12.8.
-        CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B = 13,
-        /// Since CUDA 12.8.
-        CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN16B = 14,
-        /// Since CUDA 12.8.
-        CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B = 15,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum CUtensorMapInterleave {
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_INTERLEAVE_NONE = 0,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_INTERLEAVE_16B = 1,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_INTERLEAVE_32B = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum CUtensorMapSwizzle {
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_SWIZZLE_NONE = 0,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_SWIZZLE_32B = 1,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_SWIZZLE_64B = 2,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_SWIZZLE_128B = 3,
-        /// Since CUDA 12.8.
-        CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B = 4,
-        /// Since CUDA 12.8.
-        CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B_FLIP_8B = 5,
-        /// Since CUDA 12.8.
-        CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B = 6,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum CUtensorMapL2promotion {
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_L2_PROMOTION_NONE = 0,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_L2_PROMOTION_L2_64B = 1,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_L2_PROMOTION_L2_128B = 2,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_L2_PROMOTION_L2_256B = 3,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum CUtensorMapFloatOOBfill {
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE = 0,
-        /// Since CUDA 12.0.
-        CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.1.
-    #[repr(u32)]
-    pub enum CUmulticastGranularity_flags {
-        /// Since CUDA 12.1.
-        CU_MULTICAST_GRANULARITY_MINIMUM = 0,
-        /// Since CUDA 12.1.
-        CU_MULTICAST_GRANULARITY_RECOMMENDED = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.1.
-    #[repr(u32)]
-    pub enum CUcoredumpSettings {
-        /// Since CUDA 12.1. Its value is `bool`.
-        CU_COREDUMP_ENABLE_ON_EXCEPTION = 1,
-        /// Since CUDA 12.1. Its value is `bool`.
-        CU_COREDUMP_TRIGGER_HOST = 2,
-        /// Since CUDA 12.1. Its value is `bool`.
-        CU_COREDUMP_LIGHTWEIGHT = 3,
-        /// Since CUDA 12.1. Its value is `bool`.
-        CU_COREDUMP_ENABLE_USER_TRIGGER = 4,
-        /// Since CUDA 12.1. Its value is an array of `c_char`.
-        CU_COREDUMP_FILE = 5,
-        /// Since CUDA 12.1. Its value is an array of `c_char`.
-        CU_COREDUMP_PIPE = 6,
-        /// Since CUDA 12.1. Its value differs before 12.5.
-        CU_COREDUMP_MAX = 8,
-        /// Since CUDA 12.5.
-        CU_COREDUMP_GENERATION_FLAGS = 7,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.2.
-    #[repr(u32)]
-    pub enum CUdeviceNumaConfig {
-        /// Since CUDA 12.2.
-        CU_DEVICE_NUMA_CONFIG_NONE = 0,
-        /// Since CUDA 12.2.
-        CU_DEVICE_NUMA_CONFIG_NUMA_NODE = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.3.
-    #[repr(u32)]
-    pub enum CUgraphConditionalNodeType {
-        /// Since CUDA 12.3.
-        CU_GRAPH_COND_TYPE_IF = 0,
-        /// Since CUDA 12.3.
-        CU_GRAPH_COND_TYPE_WHILE = 1,
-        /// Since CUDA 12.8.
-        CU_GRAPH_COND_TYPE_SWITCH = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.3.
-    #[repr(u32)]
-    pub enum CUgraphDependencyType {
-        /// Since CUDA 12.3.
-        CU_GRAPH_DEPENDENCY_TYPE_DEFAULT = 0,
-        /// Since CUDA 12.3.
-        CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.4.
-    #[repr(u32)]
-    pub enum CUasyncNotificationType {
-        /// Since CUDA 12.4.
-        CU_ASYNC_NOTIFICATION_TYPE_OVER_BUDGET = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.4.
-    #[repr(u32)]
-    pub enum CUfunctionLoadingState {
-        /// Since CUDA 12.4.
-        CU_FUNCTION_LOADING_STATE_UNLOADED = 0,
-        /// Since CUDA 12.4.
-        CU_FUNCTION_LOADING_STATE_LOADED = 1,
-        /// Since CUDA 12.4.
-        CU_FUNCTION_LOADING_STATE_MAX = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.4.
-    #[repr(u32)]
-    pub enum CUgreenCtxCreate_flags {
-        /// Since CUDA 12.4.
-        CU_GREEN_CTX_DEFAULT_STREAM = 1,
-        /// Since CUDA 13.3.
-        CU_GREEN_CTX_NONE = 0,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.4.
-    #[repr(u32)]
-    pub enum CUdevResourceType {
-        /// Since CUDA 12.4.
-        CU_DEV_RESOURCE_TYPE_INVALID = 0,
-        /// Since CUDA 12.4.
-        CU_DEV_RESOURCE_TYPE_SM = 1,
-        /// Since CUDA 13.1.
-        CU_DEV_RESOURCE_TYPE_WORKQUEUE_CONFIG = 1000,
-        /// Since CUDA 13.1.
-        CU_DEV_RESOURCE_TYPE_WORKQUEUE = 10000,
-        /// Since CUDA 12.4. Retired in 13.1.
-        CU_DEV_RESOURCE_TYPE_MAX = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.5.
-    #[repr(u32)]
-    pub enum CUcigDataType {
-        /// Since CUDA 12.5.
-        CIG_DATA_TYPE_D3D12_COMMAND_QUEUE = 1,
-        /// Since CUDA 12.9.
-        CIG_DATA_TYPE_NV_BLOB = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.5.
-    #[repr(u32)]
-    pub enum CUCoredumpGenerationFlags {
-        /// Since CUDA 12.5.
-        CU_COREDUMP_DEFAULT_FLAGS = 0,
-        /// Since CUDA 12.5.
-        CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES = 1,
-        /// Since CUDA 12.5.
-        CU_COREDUMP_SKIP_GLOBAL_MEMORY = 2,
-        /// Since CUDA 12.5.
-        CU_COREDUMP_SKIP_SHARED_MEMORY = 4,
-        /// Since CUDA 12.5.
-        CU_COREDUMP_SKIP_LOCAL_MEMORY = 8,
-        /// Since CUDA 12.5.
-        CU_COREDUMP_SKIP_ABORT = 16,
-        /// Since CUDA 12.5. Its value differs before 13.5.
-        CU_COREDUMP_LIGHTWEIGHT_FLAGS = 303,
-        /// Since CUDA 12.6.
-        CU_COREDUMP_SKIP_CONSTBANK_MEMORY = 32,
-        /// Since CUDA 13.1.
-        CU_COREDUMP_GZIP_COMPRESS = 64,
-        /// Since CUDA 13.3.
-        CU_COREDUMP_FAULTED_CONTEXTS_ONLY = 128,
-        /// Since CUDA 13.3.
-        CU_COREDUMP_NO_ERRBAR_AT_EXIT = 1073741824,
-        /// Since CUDA 13.3.
-        CU_COREDUMP_LOG_ONLY = 2147483648,
-        /// Since CUDA 13.5.
-        CU_COREDUMP_SKIP_TENSOR_MEMORY = 256,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.5.
-    #[repr(u32)]
-    pub enum CUdevSmResourceSplit_flags {
-        /// Since CUDA 12.5.
-        CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING = 1,
-        /// Since CUDA 12.5.
-        CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum CUtensorMapIm2ColWideMode {
-        /// Since CUDA 12.8.
-        CU_TENSOR_MAP_IM2COL_WIDE_MODE_W = 0,
-        /// Since CUDA 12.8.
-        CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128 = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum CUmemRangeFlags {
-        /// Since CUDA 12.8.
-        CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum CUprocessState {
-        /// Since CUDA 12.8.
-        CU_PROCESS_STATE_RUNNING = 0,
-        /// Since CUDA 12.8.
-        CU_PROCESS_STATE_LOCKED = 1,
-        /// Since CUDA 12.8.
-        CU_PROCESS_STATE_CHECKPOINTED = 2,
-        /// Since CUDA 12.8.
-        CU_PROCESS_STATE_FAILED = 3,
-        /// Since CUDA 13.4.
-        CU_PROCESS_STATE_CHECKPOINTING = 4,
-        /// Since CUDA 13.4.
-        CU_PROCESS_STATE_RESTORING = 5,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum CUmemcpyFlags {
-        /// Since CUDA 12.8.
-        CU_MEMCPY_FLAG_DEFAULT = 0,
-        /// Since CUDA 12.8.
-        CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum CUmemcpySrcAccessOrder {
-        /// Since CUDA 12.8.
-        CU_MEMCPY_SRC_ACCESS_ORDER_INVALID = 0,
-        /// Since CUDA 12.8.
-        CU_MEMCPY_SRC_ACCESS_ORDER_STREAM = 1,
-        /// Since CUDA 12.8.
-        CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL = 2,
-        /// Since CUDA 12.8.
-        CU_MEMCPY_SRC_ACCESS_ORDER_ANY = 3,
-        /// Since CUDA 12.8.
-        CU_MEMCPY_SRC_ACCESS_ORDER_MAX = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum CUmemcpy3DOperandType {
-        /// Since CUDA 12.8.
-        CU_MEMCPY_OPERAND_TYPE_POINTER = 1,
-        /// Since CUDA 12.8.
-        CU_MEMCPY_OPERAND_TYPE_ARRAY = 2,
-        /// Since CUDA 12.8.
-        CU_MEMCPY_OPERAND_TYPE_MAX = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum CUmemDecompressAlgorithm {
-        /// Since CUDA 12.8.
-        CU_MEM_DECOMPRESS_UNSUPPORTED = 0,
-        /// Since CUDA 12.8.
-        CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE = 1,
-        /// Since CUDA 12.8.
-        CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY = 2,
-        /// Since CUDA 12.9.
-        CU_MEM_DECOMPRESS_ALGORITHM_LZ4 = 4,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.9.
-    #[repr(i32)]
-    pub enum CUgraphChildGraphNodeOwnership {
-        /// Since CUDA 12.9.
-        CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE = 0,
-        /// Since CUDA 12.9.
-        CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE = 1,
-        /// Since CUDA 13.2.
-        CU_GRAPH_CHILD_GRAPH_OWNERSHIP_INVALID = -1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.9.
-    #[repr(u32)]
-    pub enum CUlogLevel {
-        /// Since CUDA 12.9.
-        CU_LOG_LEVEL_ERROR = 0,
-        /// Since CUDA 12.9.
-        CU_LOG_LEVEL_WARNING = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.0.
-    #[repr(u32)]
-    pub enum CUatomicOperation {
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_INTEGER_ADD = 0,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_INTEGER_MIN = 1,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_INTEGER_MAX = 2,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_INTEGER_INCREMENT = 3,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_INTEGER_DECREMENT = 4,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_AND = 5,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_OR = 6,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_XOR = 7,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_EXCHANGE = 8,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_CAS = 9,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_FLOAT_ADD = 10,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_FLOAT_MIN = 11,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_FLOAT_MAX = 12,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_OPERATION_MAX = 13,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.0.
-    #[repr(u32)]
-    pub enum CUatomicOperationCapability {
-        /// Since CUDA 13.0.
-        CU_ATOMIC_CAPABILITY_SIGNED = 1,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_CAPABILITY_UNSIGNED = 2,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_CAPABILITY_REDUCTION = 4,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_CAPABILITY_SCALAR_32 = 8,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_CAPABILITY_SCALAR_64 = 16,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_CAPABILITY_SCALAR_128 = 32,
-        /// Since CUDA 13.0.
-        CU_ATOMIC_CAPABILITY_VECTOR_32x4 = 64,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.1.
-    #[repr(u32)]
-    pub enum CUstreamAtomicReductionOpType {
-        /// Since CUDA 13.1.
-        CU_STREAM_ATOMIC_REDUCTION_OP_OR = 6,
-        /// Since CUDA 13.1.
-        CU_STREAM_ATOMIC_REDUCTION_OP_AND = 5,
-        /// Since CUDA 13.1.
-        CU_STREAM_ATOMIC_REDUCTION_OP_ADD = 0,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.1.
-    #[repr(u32)]
-    pub enum CUstreamAtomicReductionDataType {
-        /// Since CUDA 13.1.
-        CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_32 = 14,
-        /// Since CUDA 13.1.
-        CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_64 = 22,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.1.
-    #[repr(u32)]
-    pub enum CUdevSmResourceGroup_flags {
-        /// Since CUDA 13.1.
-        CU_DEV_SM_RESOURCE_GROUP_DEFAULT = 0,
-        /// Since CUDA 13.1.
-        CU_DEV_SM_RESOURCE_GROUP_BACKFILL = 1,
-        /// Since CUDA 13.4.
-        CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_ID = 2,
-        /// Since CUDA 13.5.
-        CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_SUPPLEMENTAL_SMS = 4,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.1.
-    #[repr(u32)]
-    pub enum CUdevWorkqueueConfigScope {
-        /// Since CUDA 13.1.
-        CU_WORKQUEUE_SCOPE_DEVICE_CTX = 0,
-        /// Since CUDA 13.1.
-        CU_WORKQUEUE_SCOPE_GREEN_CTX_BALANCED = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.2.
-    #[repr(u32)]
-    pub enum CUhostTaskSyncMode {
-        /// Since CUDA 13.2.
-        CU_HOST_TASK_BLOCKING = 0,
-        /// Since CUDA 13.2.
-        CU_HOST_TASK_SPINWAIT = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.2.
-    #[repr(u32)]
-    pub enum CUlaunchAttributePortableClusterMode {
-        /// Since CUDA 13.2.
-        CU_LAUNCH_PORTABLE_CLUSTER_MODE_DEFAULT = 0,
-        /// Since CUDA 13.2.
-        CU_LAUNCH_PORTABLE_CLUSTER_MODE_REQUIRE_PORTABLE = 1,
-        /// Since CUDA 13.2.
-        CU_LAUNCH_PORTABLE_CLUSTER_MODE_ALLOW_NON_PORTABLE = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.2.
-    #[repr(u32)]
-    pub enum CUsharedMemoryMode {
-        /// Since CUDA 13.2.
-        CU_SHARED_MEMORY_MODE_DEFAULT = 0,
-        /// Since CUDA 13.2.
-        CU_SHARED_MEMORY_MODE_REQUIRE_PORTABLE = 1,
-        /// Since CUDA 13.2.
-        CU_SHARED_MEMORY_MODE_ALLOW_NON_PORTABLE = 2,
-        /// Since CUDA 13.4.
-        CU_SHARED_MEMORY_MODE_ALLOW_OVERSIZED_SHARED_MEMORY = 3,
-        /// Since CUDA 13.4.
-        CU_SHARED_MEMORY_MODE_PREFER_OVERSIZED_SHARED_MEMORY = 4,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.2.
-    #[repr(u32)]
-    pub enum CUstreamCigDataType {
-        /// Since CUDA 13.2.
-        STREAM_CIG_DATA_TYPE_D3D12_COMMAND_LIST = 1,
-        /// Since CUDA 13.5.
-        STREAM_CIG_DATA_TYPE_VULKAN_COMMAND_BUFFER_HANDLE_NV = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.3.
-    #[repr(u32)]
-    pub enum CUlogicalEndpointIpcHandleType {
-        /// Since CUDA 13.3.
-        CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_NONE = 0,
-        /// Since CUDA 13.3. Its value is [`CUlogicalEndpointFabricHandle`].
-        CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_FABRIC = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.3.
-    #[repr(u32)]
-    pub enum CUlogicalEndpointType {
-        /// Since CUDA 13.3.
-        CU_LOGICAL_ENDPOINT_TYPE_INVALID = 0,
-        /// Since CUDA 13.3.
-        CU_LOGICAL_ENDPOINT_TYPE_UNICAST = 1,
-        /// Since CUDA 13.3.
-        CU_LOGICAL_ENDPOINT_TYPE_MULTICAST = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.3.
-    #[repr(u32)]
-    pub enum CUlogicalEndpointFlag {
-        /// Since CUDA 13.3.
-        CU_LOGICAL_ENDPOINT_FLAG_NONE = 0,
-        /// Since CUDA 13.3.
-        CU_LOGICAL_ENDPOINT_FLAG_COUNTED_OPS = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.3.
-    #[repr(u32)]
-    pub enum CUgraphRecaptureStatus {
-        /// Since CUDA 13.3.
-        CU_GRAPH_RECAPTURE_ELIGIBLE_FOR_UPDATE = 0,
-        /// Since CUDA 13.3.
-        CU_GRAPH_RECAPTURE_INELIGIBLE_FOR_UPDATE = 1,
-        /// Since CUDA 13.3.
-        CU_GRAPH_RECAPTURE_ERROR = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.4.
-    #[repr(u32)]
-    pub enum CUcliqueType {
-        /// Since CUDA 13.4.
-        CU_CLIQUE_TYPE_UNICAST_POINTER = 0,
-        /// Since CUDA 13.4.
-        CU_CLIQUE_TYPE_MULTICAST_POINTER = 1,
-        /// Since CUDA 13.4.
-        CU_CLIQUE_TYPE_UNICAST_LOGICAL_ENDPOINT = 2,
-        /// Since CUDA 13.4.
-        CU_CLIQUE_TYPE_MULTICAST_LOGICAL_ENDPOINT = 3,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum CUtensorMapAllocClass {
-        /// Since CUDA 13.5.
-        CU_TENSOR_MAP_ALLOC_CLASS_AUTO = 0,
-        /// Since CUDA 13.5.
-        CU_TENSOR_MAP_ALLOC_CLASS_SMALL = 1,
-        /// Since CUDA 13.5.
-        CU_TENSOR_MAP_ALLOC_CLASS_LARGE = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum CUfabricCpyOperandType {
-        /// Since CUDA 13.5.
-        CU_FABRIC_COPY_OPERAND_TYPE_POINTER = 1,
-        /// Since CUDA 13.5.
-        CU_FABRIC_COPY_OPERAND_TYPE_LOGICAL_ENDPOINT = 2,
-        /// Since CUDA 13.5.
-        CU_FABRIC_COPY_OPERAND_TYPE_MAX = 2147483647,
-    }
-}
-
 flags! {
     CUipcMem_flags,
     CUmemAttach_flags,
@@ -3180,6 +3180,7 @@ flags! {
     CUevent_flags,
     CUevent_record_flags,
     CUevent_wait_flags,
+    CUatomicOperationCapability,
     CUstreamWaitValue_flags,
     CUstreamWriteValue_flags,
     CUstreamMemoryBarrier_flags,
@@ -3191,22 +3192,21 @@ flags! {
     CUmemAllocationHandleType,
     CUmemAccess_flags,
     CUmemAllocationGranularity_flags,
+    CUmemRangeFlags,
+    CUmulticastGranularity_flags,
+    CUmemcpyFlags,
     CUflushGPUDirectRDMAWritesOptions,
     CUgraphDebugDot_flags,
     CUuserObject_flags,
     CUuserObjectRetain_flags,
     CUgraphInstantiate_flags,
-    CUeglResourceLocationFlags,
-    CUGLmap_flags,
-    CUmulticastGranularity_flags,
-    CUgreenCtxCreate_flags,
-    CUCoredumpGenerationFlags,
-    CUdevSmResourceSplit_flags,
-    CUmemRangeFlags,
-    CUmemcpyFlags,
     CUmemDecompressAlgorithm,
-    CUatomicOperationCapability,
-    CUdevSmResourceGroup_flags,
     CUlogicalEndpointIpcHandleType,
     CUlogicalEndpointFlag,
+    CUCoredumpGenerationFlags,
+    CUgreenCtxCreate_flags,
+    CUdevSmResourceGroup_flags,
+    CUdevSmResourceSplit_flags,
+    CUeglResourceLocationFlags,
+    CUGLmap_flags,
 }

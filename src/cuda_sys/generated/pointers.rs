@@ -63,6 +63,13 @@ pub type PFN_cuDeviceGetAttribute_v2000 = unsafe extern "system" fn(
     attrib: CUdevice_attribute,
     dev: CUdevice_v1,
 ) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuDeviceGetHostAtomicCapabilities_v13000 = unsafe extern "system" fn(
+    capabilities: *mut c_uint,
+    operations: *const CUatomicOperation,
+    count: c_uint,
+    dev: CUdevice,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuDeviceGetNvSciSyncAttributes_v10020 = unsafe extern "system" fn(
     nvSciSyncAttrList: *mut c_void,
@@ -135,6 +142,18 @@ pub type PFN_cuCtxCreate_v11040 = unsafe extern "system" fn(
     flags: c_uint,
     dev: CUdevice_v1,
 ) -> CUresult;
+/// Since CUDA 12.5.
+pub type PFN_cuCtxCreate_v12050 = unsafe extern "system" fn(
+    pctx: *mut CUcontext,
+    ctxCreateParams: *mut CUctxCreateParams,
+    flags: c_uint,
+    dev: CUdevice,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuCtxGetId_v12000 = unsafe extern "system" fn(
+    ctx: CUcontext,
+    ctxId: *mut c_ulonglong,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuCtxDestroy_v4000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
 /// Since CUDA 11.8.
@@ -147,10 +166,19 @@ pub type PFN_cuCtxSetCurrent_v4000 = unsafe extern "system" fn(ctx: CUcontext) -
 pub type PFN_cuCtxGetCurrent_v4000 = unsafe extern "system" fn(pctx: *mut CUcontext) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuCtxGetDevice_v2000 = unsafe extern "system" fn(device: *mut CUdevice_v1) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuCtxGetDevice_v13000 = unsafe extern "system" fn(
+    device: *mut CUdevice,
+    ctx: CUcontext,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuCtxGetFlags_v7000 = unsafe extern "system" fn(flags: *mut c_uint) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuCtxSetFlags_v12010 = unsafe extern "system" fn(flags: c_uint) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuCtxSynchronize_v2000 = unsafe extern "system" fn() -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuCtxSynchronize_v13000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuCtxSetLimit_v3010 = unsafe extern "system" fn(limit: CUlimit, value: usize) -> CUresult;
 /// Since CUDA 11.8.
@@ -235,6 +263,17 @@ pub type PFN_cuModuleGetSurfRef_v3000 = unsafe extern "system" fn(
     pSurfRef: *mut CUsurfref,
     hmod: CUmodule,
     name: *const c_char,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuModuleGetFunctionCount_v12040 = unsafe extern "system" fn(
+    count: *mut c_uint,
+    hmod: CUmodule,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuModuleEnumerateFunctions_v12040 = unsafe extern "system" fn(
+    functions: *mut CUfunction,
+    numFunctions: c_uint,
+    mod_: CUmodule,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuLinkCreate_v6050 = unsafe extern "system" fn(
@@ -512,6 +551,65 @@ pub type PFN_cuMemcpy3DAsync_v7000_ptsz = unsafe extern "system" fn(
 /// Since CUDA 11.8.
 pub type PFN_cuMemcpy3DPeerAsync_v7000_ptsz = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY3D_PEER_v1,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuMemcpyBatchAsync_v12080_ptsz = unsafe extern "system" fn(
+    dsts: *mut CUdeviceptr_v2,
+    srcs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    attrs: *mut CUmemcpyAttributes_v1,
+    attrIdxs: *mut usize,
+    numAttrs: usize,
+    failIdx: *mut usize,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuMemcpy3DBatchAsync_v12080_ptsz = unsafe extern "system" fn(
+    numParams: usize,
+    opList: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
+    failIdx: *mut usize,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemcpyBatchAsync_v13000_ptsz = unsafe extern "system" fn(
+    dsts: *mut CUdeviceptr_v2,
+    srcs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    attrs: *mut CUmemcpyAttributes_v1,
+    attrIdxs: *mut usize,
+    numAttrs: usize,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemcpy3DBatchAsync_v13000_ptsz = unsafe extern "system" fn(
+    numParams: usize,
+    opList: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.5.
+pub type PFN_cuFabricCpyBatchAsync_v13050_ptsz = unsafe extern "system" fn(
+    numOps: usize,
+    opList: *mut CUDA_FABRIC_COPY_BATCH_OP_v1,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuMemcpyWithAttributesAsync_v13020_ptsz = unsafe extern "system" fn(
+    dst: CUdeviceptr_v2,
+    src: CUdeviceptr_v2,
+    size: usize,
+    attr: *mut CUmemcpyAttributes_v1,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuMemcpy3DWithAttributesAsync_v13020_ptsz = unsafe extern "system" fn(
+    op: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
+    flags: c_ulonglong,
     hStream: CUstream,
 ) -> CUresult;
 /// Since CUDA 11.8.
@@ -799,6 +897,24 @@ pub type PFN_cuMemPoolCreate_v11020 = unsafe extern "system" fn(
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuMemPoolDestroy_v11020 = unsafe extern "system" fn(pool: CUmemoryPool) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemGetDefaultMemPool_v13000 = unsafe extern "system" fn(
+    pool_out: *mut CUmemoryPool,
+    location: *mut CUmemLocation,
+    type_: CUmemAllocationType,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemGetMemPool_v13000 = unsafe extern "system" fn(
+    pool_out: *mut CUmemoryPool,
+    location: *mut CUmemLocation,
+    type_: CUmemAllocationType,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemSetMemPool_v13000 = unsafe extern "system" fn(
+    location: *mut CUmemLocation,
+    type_: CUmemAllocationType,
+    pool: CUmemoryPool,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuMemAllocFromPoolAsync_v11020_ptsz = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
@@ -851,6 +967,51 @@ pub type PFN_cuMemAdvise_v8000 = unsafe extern "system" fn(
     advice: CUmem_advise,
     device: CUdevice_v1,
 ) -> CUresult;
+/// Since CUDA 12.2.
+pub type PFN_cuMemAdvise_v12020 = unsafe extern "system" fn(
+    devPtr: CUdeviceptr_v2,
+    count: usize,
+    advice: CUmem_advise,
+    location: CUmemLocation_v1,
+) -> CUresult;
+/// Since CUDA 12.2.
+pub type PFN_cuMemPrefetchAsync_v12020_ptsz = unsafe extern "system" fn(
+    devPtr: CUdeviceptr_v2,
+    count: usize,
+    location: CUmemLocation_v1,
+    flags: c_uint,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemPrefetchBatchAsync_v13000_ptsz = unsafe extern "system" fn(
+    dptrs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    prefetchLocs: *mut CUmemLocation_v1,
+    prefetchLocIdxs: *mut usize,
+    numPrefetchLocs: usize,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemDiscardBatchAsync_v13000_ptsz = unsafe extern "system" fn(
+    dptrs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemDiscardAndPrefetchBatchAsync_v13000_ptsz = unsafe extern "system" fn(
+    dptrs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    prefetchLocs: *mut CUmemLocation_v1,
+    prefetchLocIdxs: *mut usize,
+    numPrefetchLocs: usize,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuMemRangeGetAttribute_v8000 = unsafe extern "system" fn(
     data: *mut c_void,
@@ -867,6 +1028,155 @@ pub type PFN_cuMemRangeGetAttributes_v8000 = unsafe extern "system" fn(
     numAttributes: usize,
     devPtr: CUdeviceptr_v2,
     count: usize,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuMulticastCreate_v12010 = unsafe extern "system" fn(
+    mcHandle: *mut CUmemGenericAllocationHandle,
+    prop: *const CUmulticastObjectProp,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuMulticastAddDevice_v12010 = unsafe extern "system" fn(
+    mcHandle: CUmemGenericAllocationHandle,
+    dev: CUdevice,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuMulticastBindMem_v12010 = unsafe extern "system" fn(
+    mcHandle: CUmemGenericAllocationHandle,
+    mcOffset: usize,
+    memHandle: CUmemGenericAllocationHandle,
+    memOffset: usize,
+    size: usize,
+    flags: c_ulonglong,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuMulticastBindAddr_v12010 = unsafe extern "system" fn(
+    mcHandle: CUmemGenericAllocationHandle,
+    mcOffset: usize,
+    memptr: CUdeviceptr,
+    size: usize,
+    flags: c_ulonglong,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuMulticastUnbind_v12010 = unsafe extern "system" fn(
+    mcHandle: CUmemGenericAllocationHandle,
+    dev: CUdevice,
+    mcOffset: usize,
+    size: usize,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuMulticastGetGranularity_v12010 = unsafe extern "system" fn(
+    granularity: *mut usize,
+    prop: *const CUmulticastObjectProp,
+    option: CUmulticastGranularity_flags,
+) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuMulticastBindMem_v13010 = unsafe extern "system" fn(
+    mcHandle: CUmemGenericAllocationHandle,
+    dev: CUdevice,
+    mcOffset: usize,
+    memHandle: CUmemGenericAllocationHandle,
+    memOffset: usize,
+    size: usize,
+    flags: c_ulonglong,
+) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuMulticastBindAddr_v13010 = unsafe extern "system" fn(
+    mcHandle: CUmemGenericAllocationHandle,
+    dev: CUdevice,
+    mcOffset: usize,
+    memptr: CUdeviceptr,
+    size: usize,
+    flags: c_ulonglong,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointIdReserve_v13030 = unsafe extern "system" fn(
+    leId: *mut CUlogicalEndpointId,
+    count: cuuint32_t,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointIdRelease_v13030 = unsafe extern "system" fn(
+    leId: CUlogicalEndpointId,
+    count: cuuint32_t,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointCreate_v13030 = unsafe extern "system" fn(
+    leId: CUlogicalEndpointId,
+    prop: *const CUlogicalEndpointProp,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointAddDevice_v13030 = unsafe extern "system" fn(
+    leId: CUlogicalEndpointId,
+    dev: CUdevice,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointDestroy_v13030 = unsafe extern "system" fn(
+    leId: CUlogicalEndpointId,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointBindAddr_v13030 = unsafe extern "system" fn(
+    leId: CUlogicalEndpointId,
+    dev: CUdevice,
+    offset: cuuint64_t,
+    ptr: *mut c_void,
+    size: cuuint64_t,
+    flags: c_ulonglong,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointBindMem_v13030 = unsafe extern "system" fn(
+    leId: CUlogicalEndpointId,
+    dev: CUdevice,
+    offset: cuuint64_t,
+    memHandle: CUmemGenericAllocationHandle,
+    memOffset: cuuint64_t,
+    size: cuuint64_t,
+    flags: c_ulonglong,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointUnbind_v13030 = unsafe extern "system" fn(
+    leId: CUlogicalEndpointId,
+    dev: CUdevice,
+    offset: cuuint64_t,
+    size: cuuint64_t,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointExport_v13030 = unsafe extern "system" fn(
+    handle: *mut c_void,
+    leId: CUlogicalEndpointId,
+    handleType: CUlogicalEndpointIpcHandleType,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointImport_v13030 = unsafe extern "system" fn(
+    leId: CUlogicalEndpointId,
+    handle: *const c_void,
+    handleType: CUlogicalEndpointIpcHandleType,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointGetLimits_v13030 = unsafe extern "system" fn(
+    bindAlignment: *mut cuuint64_t,
+    maxSize: *mut cuuint64_t,
+    prop: *const CUlogicalEndpointProp,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuLogicalEndpointQuery_v13030 = unsafe extern "system" fn(
+    leId: CUlogicalEndpointId,
+    count: cuuint32_t,
+    queryStatus: *mut c_int,
+) -> CUresult;
+/// Since CUDA 13.4.
+pub type PFN_cuDeviceGetFabricClusterUuid_v13040 = unsafe extern "system" fn(
+    uuid: *mut CUuuid,
+    dev: CUdevice,
+) -> CUresult;
+/// Since CUDA 13.4.
+pub type PFN_cuDeviceGetCliqueCount_v13040 = unsafe extern "system" fn(
+    count: *mut usize,
+    dev: CUdevice,
+) -> CUresult;
+/// Since CUDA 13.4.
+pub type PFN_cuDeviceGetCliqueInfo_v13040 = unsafe extern "system" fn(
+    cliqueInfo: *mut CUcliqueInfo,
+    count: *mut usize,
+    dev: CUdevice,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuPointerSetAttribute_v6000 = unsafe extern "system" fn(
@@ -891,6 +1201,16 @@ pub type PFN_cuStreamCreateWithPriority_v5050 = unsafe extern "system" fn(
     phStream: *mut CUstream,
     flags: c_uint,
     priority: c_int,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuStreamGetId_v12000 = unsafe extern "system" fn(
+    hStream: CUstream,
+    streamId: *mut c_ulonglong,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuStreamGetId_v12000_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    streamId: *mut c_ulonglong,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuStreamGetPriority_v7000_ptsz = unsafe extern "system" fn(
@@ -925,6 +1245,23 @@ pub type PFN_cuStreamBeginCapture_v10010_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     mode: CUstreamCaptureMode,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuStreamBeginCaptureToGraph_v12030_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    hGraph: CUgraph,
+    dependencies: *const CUgraphNode,
+    dependencyData: *const CUgraphEdgeData,
+    numDependencies: usize,
+    mode: CUstreamCaptureMode,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuStreamBeginRecaptureToGraph_v13030_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    mode: CUstreamCaptureMode,
+    hGraph: CUgraph,
+    callbackFunc: CUgraphRecaptureCallback,
+    userData: *mut c_void,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuThreadExchangeStreamCaptureMode_v10010 = unsafe extern "system" fn(
     mode: *mut CUstreamCaptureMode,
@@ -954,6 +1291,16 @@ pub type PFN_cuStreamGetCaptureInfo_v11030_ptsz = unsafe extern "system" fn(
     dependencies_out: *mut *const CUgraphNode,
     numDependencies_out: *mut usize,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuStreamGetCaptureInfo_v12030_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    captureStatus_out: *mut CUstreamCaptureStatus,
+    id_out: *mut cuuint64_t,
+    graph_out: *mut CUgraph,
+    dependencies_out: *mut *const CUgraphNode,
+    edgeData_out: *mut *const CUgraphEdgeData,
+    numDependencies_out: *mut usize,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuStreamUpdateCaptureDependencies_v11030_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
@@ -961,6 +1308,28 @@ pub type PFN_cuStreamUpdateCaptureDependencies_v11030_ptsz = unsafe extern "syst
     numDependencies: usize,
     flags: c_uint,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuStreamUpdateCaptureDependencies_v12030_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    dependencies: *mut CUgraphNode,
+    dependencyData: *const CUgraphEdgeData,
+    numDependencies: usize,
+    flags: c_uint,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuStreamBeginCaptureToCig_v13010 = unsafe extern "system" fn(
+    hStream: CUstream,
+    streamCigCaptureParams: *mut CUstreamCigCaptureParams,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuStreamBeginCaptureToCig_v13010_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    streamCigCaptureParams: *mut CUstreamCigCaptureParams,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuStreamEndCaptureToCig_v13010 = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuStreamEndCaptureToCig_v13010_ptsz = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuStreamAttachMemAsync_v7000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
@@ -1015,6 +1384,12 @@ pub type PFN_cuEventSynchronize_v2000 = unsafe extern "system" fn(hEvent: CUeven
 pub type PFN_cuEventDestroy_v4000 = unsafe extern "system" fn(hEvent: CUevent) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuEventElapsedTime_v2000 = unsafe extern "system" fn(
+    pMilliseconds: *mut f32,
+    hStart: CUevent,
+    hEnd: CUevent,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuEventElapsedTime_v12080 = unsafe extern "system" fn(
     pMilliseconds: *mut f32,
     hStart: CUevent,
     hEnd: CUevent,
@@ -1153,6 +1528,30 @@ pub type PFN_cuFuncSetSharedMemConfig_v4020 = unsafe extern "system" fn(
     hfunc: CUfunction,
     config: CUsharedconfig,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuFuncGetName_v12030 = unsafe extern "system" fn(
+    name: *mut *const c_char,
+    hfunc: CUfunction,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuFuncGetParamInfo_v12040 = unsafe extern "system" fn(
+    func: CUfunction,
+    paramIndex: usize,
+    paramOffset: *mut usize,
+    paramSize: *mut usize,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuFuncGetParamCount_v13020 = unsafe extern "system" fn(
+    func: CUfunction,
+    paramCount: *mut usize,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuFuncIsLoaded_v12040 = unsafe extern "system" fn(
+    state: *mut CUfunctionLoadingState,
+    hfunc: CUfunction,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuFuncLoad_v12040 = unsafe extern "system" fn(hfunc: CUfunction) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuLaunchKernel_v7000_ptsz = unsafe extern "system" fn(
     f: CUfunction,
@@ -1278,6 +1677,24 @@ pub type PFN_cuGraphKernelNodeGetParams_v10000 = unsafe extern "system" fn(
 pub type PFN_cuGraphKernelNodeSetParams_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v1,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuGraphAddKernelNode_v12000 = unsafe extern "system" fn(
+    phGraphNode: *mut CUgraphNode,
+    hGraph: CUgraph,
+    dependencies: *const CUgraphNode,
+    numDependencies: usize,
+    nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuGraphKernelNodeGetParams_v12000 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    nodeParams: *mut CUDA_KERNEL_NODE_PARAMS_v2,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuGraphKernelNodeSetParams_v12000 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphAddMemcpyNode_v10000 = unsafe extern "system" fn(
@@ -1467,6 +1884,31 @@ pub type PFN_cuGraphNodeGetType_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     type_: *mut CUgraphNodeType,
 ) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuGraphNodeGetContainingGraph_v13010 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    phGraph: *mut CUgraph,
+) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuGraphNodeGetLocalId_v13010 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    nodeId: *mut c_uint,
+) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuGraphNodeGetToolsId_v13010 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    nodeId: *mut c_ulonglong,
+) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuGraphGetId_v13010 = unsafe extern "system" fn(
+    hGraph: CUgraph,
+    graphId: *mut c_uint,
+) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuGraphExecGetId_v13010 = unsafe extern "system" fn(
+    hGraphExec: CUgraphExec,
+    graphId: *mut c_uint,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphGetNodes_v10000 = unsafe extern "system" fn(
     hGraph: CUgraph,
@@ -1486,16 +1928,38 @@ pub type PFN_cuGraphGetEdges_v10000 = unsafe extern "system" fn(
     to: *mut CUgraphNode,
     numEdges: *mut usize,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuGraphGetEdges_v12030 = unsafe extern "system" fn(
+    hGraph: CUgraph,
+    from: *mut CUgraphNode,
+    to: *mut CUgraphNode,
+    edgeData: *mut CUgraphEdgeData,
+    numEdges: *mut usize,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphNodeGetDependencies_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     dependencies: *mut CUgraphNode,
     numDependencies: *mut usize,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuGraphNodeGetDependencies_v12030 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    dependencies: *mut CUgraphNode,
+    edgeData: *mut CUgraphEdgeData,
+    numDependencies: *mut usize,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphNodeGetDependentNodes_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     dependentNodes: *mut CUgraphNode,
+    numDependentNodes: *mut usize,
+) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuGraphNodeGetDependentNodes_v12030 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    dependentNodes: *mut CUgraphNode,
+    edgeData: *mut CUgraphEdgeData,
     numDependentNodes: *mut usize,
 ) -> CUresult;
 /// Since CUDA 11.8.
@@ -1505,6 +1969,14 @@ pub type PFN_cuGraphAddDependencies_v10000 = unsafe extern "system" fn(
     to: *const CUgraphNode,
     numDependencies: usize,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuGraphAddDependencies_v12030 = unsafe extern "system" fn(
+    hGraph: CUgraph,
+    from: *const CUgraphNode,
+    to: *const CUgraphNode,
+    edgeData: *const CUgraphEdgeData,
+    numDependencies: usize,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphRemoveDependencies_v10000 = unsafe extern "system" fn(
     hGraph: CUgraph,
@@ -1512,27 +1984,44 @@ pub type PFN_cuGraphRemoveDependencies_v10000 = unsafe extern "system" fn(
     to: *const CUgraphNode,
     numDependencies: usize,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuGraphRemoveDependencies_v12030 = unsafe extern "system" fn(
+    hGraph: CUgraph,
+    from: *const CUgraphNode,
+    to: *const CUgraphNode,
+    edgeData: *const CUgraphEdgeData,
+    numDependencies: usize,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphDestroyNode_v10000 = unsafe extern "system" fn(hNode: CUgraphNode) -> CUresult;
-/// Since CUDA 11.8.
-pub type PFN_cuGraphInstantiate_v11000 = unsafe extern "system" fn(
-    phGraphExec: *mut CUgraphExec,
-    hGraph: CUgraph,
-    phErrorNode: *mut CUgraphNode,
-    logBuffer: *mut c_char,
-    bufferSize: usize,
-) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphInstantiateWithFlags_v11040 = unsafe extern "system" fn(
     phGraphExec: *mut CUgraphExec,
     hGraph: CUgraph,
     flags: c_ulonglong,
 ) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuGraphInstantiateWithParams_v12000_ptsz = unsafe extern "system" fn(
+    phGraphExec: *mut CUgraphExec,
+    hGraph: CUgraph,
+    instantiateParams: *mut CUDA_GRAPH_INSTANTIATE_PARAMS,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuGraphExecGetFlags_v12000 = unsafe extern "system" fn(
+    hGraphExec: CUgraphExec,
+    flags: *mut cuuint64_t,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphExecKernelNodeSetParams_v10010 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v1,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuGraphExecKernelNodeSetParams_v12000 = unsafe extern "system" fn(
+    hGraphExec: CUgraphExec,
+    hNode: CUgraphNode,
+    nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphExecMemcpyNodeSetParams_v10020 = unsafe extern "system" fn(
@@ -1605,6 +2094,12 @@ pub type PFN_cuGraphExecUpdate_v10020 = unsafe extern "system" fn(
     hErrorNode_out: *mut CUgraphNode,
     updateResult_out: *mut CUgraphExecUpdateResult,
 ) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuGraphExecUpdate_v12000 = unsafe extern "system" fn(
+    hGraphExec: CUgraphExec,
+    hGraph: CUgraph,
+    resultInfo: *mut CUgraphExecUpdateResultInfo,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphKernelNodeCopyAttributes_v11000 = unsafe extern "system" fn(
     dst: CUgraphNode,
@@ -1665,6 +2160,61 @@ pub type PFN_cuGraphNodeGetEnabled_v11060 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     isEnabled: *mut c_uint,
+) -> CUresult;
+/// Since CUDA 12.2.
+pub type PFN_cuGraphAddNode_v12020 = unsafe extern "system" fn(
+    phGraphNode: *mut CUgraphNode,
+    hGraph: CUgraph,
+    dependencies: *const CUgraphNode,
+    numDependencies: usize,
+    nodeParams: *mut CUgraphNodeParams,
+) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuGraphAddNode_v12030 = unsafe extern "system" fn(
+    phGraphNode: *mut CUgraphNode,
+    hGraph: CUgraph,
+    dependencies: *const CUgraphNode,
+    dependencyData: *const CUgraphEdgeData,
+    numDependencies: usize,
+    nodeParams: *mut CUgraphNodeParams,
+) -> CUresult;
+/// Since CUDA 13.4.
+pub type PFN_cuGraphAddNode_v13040 = unsafe extern "system" fn(
+    phGraphNode: *mut CUgraphNode,
+    hGraph: CUgraph,
+    dependencies: *const CUgraphNode,
+    dependencyData: *const CUgraphEdgeData,
+    numDependencies: usize,
+    nodeParams: *mut CUgraphNodeParams,
+) -> CUresult;
+/// Since CUDA 12.2.
+pub type PFN_cuGraphNodeSetParams_v12020 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    nodeParams: *mut CUgraphNodeParams,
+) -> CUresult;
+/// Since CUDA 13.4.
+pub type PFN_cuGraphNodeSetParams_v13040 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    nodeParams: *mut CUgraphNodeParams,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuGraphNodeGetParams_v13020 = unsafe extern "system" fn(
+    hNode: CUgraphNode,
+    nodeParams: *mut CUgraphNodeParams,
+) -> CUresult;
+/// Since CUDA 12.2.
+pub type PFN_cuGraphExecNodeSetParams_v12020 = unsafe extern "system" fn(
+    hGraphExec: CUgraphExec,
+    hNode: CUgraphNode,
+    nodeParams: *mut CUgraphNodeParams,
+) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuGraphConditionalHandleCreate_v12030 = unsafe extern "system" fn(
+    pHandle_out: *mut CUgraphConditionalHandle,
+    hGraph: CUgraph,
+    ctx: CUcontext,
+    defaultLaunchValue: c_uint,
+    flags: c_uint,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuDeviceGraphMemTrim_v11040 = unsafe extern "system" fn(device: CUdevice) -> CUresult;
@@ -1918,6 +2468,69 @@ pub type PFN_cuSurfObjectGetResourceDesc_v5000 = unsafe extern "system" fn(
     pResDesc: *mut CUDA_RESOURCE_DESC_v1,
     surfObject: CUsurfObject_v1,
 ) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuTensorMapEncodeTiled_v12000 = unsafe extern "system" fn(
+    tensorMap: *mut CUtensorMap,
+    tensorDataType: CUtensorMapDataType,
+    tensorRank: cuuint32_t,
+    globalAddress: *mut c_void,
+    globalDim: *const cuuint64_t,
+    globalStrides: *const cuuint64_t,
+    boxDim: *const cuuint32_t,
+    elementStrides: *const cuuint32_t,
+    interleave: CUtensorMapInterleave,
+    swizzle: CUtensorMapSwizzle,
+    l2Promotion: CUtensorMapL2promotion,
+    oobFill: CUtensorMapFloatOOBfill,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuTensorMapEncodeIm2col_v12000 = unsafe extern "system" fn(
+    tensorMap: *mut CUtensorMap,
+    tensorDataType: CUtensorMapDataType,
+    tensorRank: cuuint32_t,
+    globalAddress: *mut c_void,
+    globalDim: *const cuuint64_t,
+    globalStrides: *const cuuint64_t,
+    pixelBoxLowerCorner: *const c_int,
+    pixelBoxUpperCorner: *const c_int,
+    channelsPerPixel: cuuint32_t,
+    pixelsPerColumn: cuuint32_t,
+    elementStrides: *const cuuint32_t,
+    interleave: CUtensorMapInterleave,
+    swizzle: CUtensorMapSwizzle,
+    l2Promotion: CUtensorMapL2promotion,
+    oobFill: CUtensorMapFloatOOBfill,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuTensorMapReplaceAddress_v12000 = unsafe extern "system" fn(
+    tensorMap: *mut CUtensorMap,
+    globalAddress: *mut c_void,
+) -> CUresult;
+/// Since CUDA 13.5.
+pub type PFN_cuTensorMapSetAllocationClass_v13050 = unsafe extern "system" fn(
+    tensorMap: *mut CUtensorMap,
+    allocClass: CUtensorMapAllocClass,
+    outAllocClass: *mut CUtensorMapAllocClass,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuTensorMapEncodeIm2colWide_v12080 = unsafe extern "system" fn(
+    tensorMap: *mut CUtensorMap,
+    tensorDataType: CUtensorMapDataType,
+    tensorRank: cuuint32_t,
+    globalAddress: *mut c_void,
+    globalDim: *const cuuint64_t,
+    globalStrides: *const cuuint64_t,
+    pixelBoxLowerCornerWidth: c_int,
+    pixelBoxUpperCornerWidth: c_int,
+    channelsPerPixel: cuuint32_t,
+    pixelsPerColumn: cuuint32_t,
+    elementStrides: *const cuuint32_t,
+    interleave: CUtensorMapInterleave,
+    mode: CUtensorMapIm2ColWideMode,
+    swizzle: CUtensorMapSwizzle,
+    l2Promotion: CUtensorMapL2promotion,
+    oobFill: CUtensorMapFloatOOBfill,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuDeviceCanAccessPeer_v4000 = unsafe extern "system" fn(
     canAccessPeer: *mut c_int,
@@ -1937,6 +2550,14 @@ pub type PFN_cuDeviceGetP2PAttribute_v8000 = unsafe extern "system" fn(
     attrib: CUdevice_P2PAttribute,
     srcDevice: CUdevice_v1,
     dstDevice: CUdevice_v1,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuDeviceGetP2PAtomicCapabilities_v13000 = unsafe extern "system" fn(
+    capabilities: *mut c_uint,
+    operations: *const CUatomicOperation,
+    count: c_uint,
+    srcDevice: CUdevice,
+    dstDevice: CUdevice,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphicsUnregisterResource_v3000 = unsafe extern "system" fn(
@@ -1993,6 +2614,14 @@ pub type PFN_cuGetProcAddress_v11030 = unsafe extern "system" fn(
     pfn: *mut *mut c_void,
     driverVersion: c_int,
     flags: cuuint64_t,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuGetProcAddress_v12000 = unsafe extern "system" fn(
+    symbol: *const c_char,
+    pfn: *mut *mut c_void,
+    driverVersion: c_int,
+    flags: cuuint64_t,
+    symbolFound: *mut CUdriverProcAddressQueryResult,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoD_v3020 = unsafe extern "system" fn(
@@ -2184,6 +2813,58 @@ pub type PFN_cuMemcpy3DPeerAsync_v4000 = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY3D_PEER_v1,
     hStream: CUstream,
 ) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuMemcpyBatchAsync_v12080 = unsafe extern "system" fn(
+    dsts: *mut CUdeviceptr_v2,
+    srcs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    attrs: *mut CUmemcpyAttributes_v1,
+    attrIdxs: *mut usize,
+    numAttrs: usize,
+    failIdx: *mut usize,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuMemcpy3DBatchAsync_v12080 = unsafe extern "system" fn(
+    numParams: usize,
+    opList: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
+    failIdx: *mut usize,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemcpyBatchAsync_v13000 = unsafe extern "system" fn(
+    dsts: *mut CUdeviceptr_v2,
+    srcs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    attrs: *mut CUmemcpyAttributes_v1,
+    attrIdxs: *mut usize,
+    numAttrs: usize,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemcpy3DBatchAsync_v13000 = unsafe extern "system" fn(
+    numParams: usize,
+    opList: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuMemcpyWithAttributesAsync_v13020 = unsafe extern "system" fn(
+    dst: CUdeviceptr_v2,
+    src: CUdeviceptr_v2,
+    size: usize,
+    attr: *mut CUmemcpyAttributes_v1,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuMemcpy3DWithAttributesAsync_v13020 = unsafe extern "system" fn(
+    op: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuMemsetD8Async_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
@@ -2246,6 +2927,16 @@ pub type PFN_cuStreamGetFlags_v5050 = unsafe extern "system" fn(
 pub type PFN_cuStreamGetCtx_v9020 = unsafe extern "system" fn(
     hStream: CUstream,
     pctx: *mut CUcontext,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuStreamGetDevice_v12080 = unsafe extern "system" fn(
+    hStream: CUstream,
+    device: *mut CUdevice,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuStreamGetDevice_v12080_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    device: *mut CUdevice,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuStreamWaitEvent_v3020 = unsafe extern "system" fn(
@@ -2395,6 +3086,52 @@ pub type PFN_cuMemPrefetchAsync_v8000 = unsafe extern "system" fn(
     dstDevice: CUdevice_v1,
     hStream: CUstream,
 ) -> CUresult;
+/// Since CUDA 12.2.
+pub type PFN_cuMemPrefetchAsync_v12020 = unsafe extern "system" fn(
+    devPtr: CUdeviceptr_v2,
+    count: usize,
+    location: CUmemLocation_v1,
+    flags: c_uint,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemPrefetchBatchAsync_v13000 = unsafe extern "system" fn(
+    dptrs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    prefetchLocs: *mut CUmemLocation_v1,
+    prefetchLocIdxs: *mut usize,
+    numPrefetchLocs: usize,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemDiscardBatchAsync_v13000 = unsafe extern "system" fn(
+    dptrs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuMemDiscardAndPrefetchBatchAsync_v13000 = unsafe extern "system" fn(
+    dptrs: *mut CUdeviceptr_v2,
+    sizes: *mut usize,
+    count: usize,
+    prefetchLocs: *mut CUmemLocation_v1,
+    prefetchLocIdxs: *mut usize,
+    numPrefetchLocs: usize,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 13.4.
+pub type PFN_cuMemGetLocationInfo_v13040 = unsafe extern "system" fn(
+    ptr: CUdeviceptr_v2,
+    size: usize,
+    summaryGranularity: usize,
+    samplingGranularity: usize,
+    location_out: *mut CUmemLocation_v1,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuLaunchCooperativeKernel_v9000 = unsafe extern "system" fn(
     f: CUfunction,
@@ -2427,6 +3164,23 @@ pub type PFN_cuStreamBeginCapture_v10010 = unsafe extern "system" fn(
     hStream: CUstream,
     mode: CUstreamCaptureMode,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuStreamBeginCaptureToGraph_v12030 = unsafe extern "system" fn(
+    hStream: CUstream,
+    hGraph: CUgraph,
+    dependencies: *const CUgraphNode,
+    dependencyData: *const CUgraphEdgeData,
+    numDependencies: usize,
+    mode: CUstreamCaptureMode,
+) -> CUresult;
+/// Since CUDA 13.3.
+pub type PFN_cuStreamBeginRecaptureToGraph_v13030 = unsafe extern "system" fn(
+    hStream: CUstream,
+    mode: CUstreamCaptureMode,
+    hGraph: CUgraph,
+    callbackFunc: CUgraphRecaptureCallback,
+    userData: *mut c_void,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuStreamEndCapture_v10000 = unsafe extern "system" fn(
     hStream: CUstream,
@@ -2452,12 +3206,36 @@ pub type PFN_cuStreamGetCaptureInfo_v11030 = unsafe extern "system" fn(
     dependencies_out: *mut *const CUgraphNode,
     numDependencies_out: *mut usize,
 ) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuStreamGetCaptureInfo_v12030 = unsafe extern "system" fn(
+    hStream: CUstream,
+    captureStatus_out: *mut CUstreamCaptureStatus,
+    id_out: *mut cuuint64_t,
+    graph_out: *mut CUgraph,
+    dependencies_out: *mut *const CUgraphNode,
+    edgeData_out: *mut *const CUgraphEdgeData,
+    numDependencies_out: *mut usize,
+) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuStreamUpdateCaptureDependencies_v11030 = unsafe extern "system" fn(
     hStream: CUstream,
     dependencies: *mut CUgraphNode,
     numDependencies: usize,
     flags: c_uint,
+) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuStreamUpdateCaptureDependencies_v12030 = unsafe extern "system" fn(
+    hStream: CUstream,
+    dependencies: *mut CUgraphNode,
+    dependencyData: *const CUgraphEdgeData,
+    numDependencies: usize,
+    flags: c_uint,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuGraphInstantiateWithParams_v12000 = unsafe extern "system" fn(
+    phGraphExec: *mut CUgraphExec,
+    hGraph: CUgraph,
+    instantiateParams: *mut CUDA_GRAPH_INSTANTIATE_PARAMS,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphUpload_v11010 = unsafe extern "system" fn(
@@ -2557,6 +3335,388 @@ pub type PFN_cuMemGetHandleForAddressRange_v11070 = unsafe extern "system" fn(
     size: usize,
     handleType: CUmemRangeHandleType,
     flags: c_ulonglong,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuLibraryLoadData_v12000 = unsafe extern "system" fn(
+    library: *mut CUlibrary,
+    code: *const c_void,
+    jitOptions: *mut CUjit_option,
+    jitOptionsValues: *mut *mut c_void,
+    numJitOptions: c_uint,
+    libraryOptions: *mut CUlibraryOption,
+    libraryOptionValues: *mut *mut c_void,
+    numLibraryOptions: c_uint,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuLibraryLoadFromFile_v12000 = unsafe extern "system" fn(
+    library: *mut CUlibrary,
+    fileName: *const c_char,
+    jitOptions: *mut CUjit_option,
+    jitOptionsValues: *mut *mut c_void,
+    numJitOptions: c_uint,
+    libraryOptions: *mut CUlibraryOption,
+    libraryOptionValues: *mut *mut c_void,
+    numLibraryOptions: c_uint,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuLibraryUnload_v12000 = unsafe extern "system" fn(library: CUlibrary) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuLibraryGetKernel_v12000 = unsafe extern "system" fn(
+    pKernel: *mut CUkernel,
+    library: CUlibrary,
+    name: *const c_char,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuLibraryGetModule_v12000 = unsafe extern "system" fn(
+    pMod: *mut CUmodule,
+    library: CUlibrary,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuLibraryGetKernelCount_v12040 = unsafe extern "system" fn(
+    count: *mut c_uint,
+    lib: CUlibrary,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuLibraryEnumerateKernels_v12040 = unsafe extern "system" fn(
+    kernels: *mut CUkernel,
+    numKernels: c_uint,
+    lib: CUlibrary,
+) -> CUresult;
+/// Since CUDA 13.5.
+pub type PFN_cuFabricCpyBatchAsync_v13050 = unsafe extern "system" fn(
+    numOps: usize,
+    opList: *mut CUDA_FABRIC_COPY_BATCH_OP_v1,
+    flags: c_ulonglong,
+    hStream: CUstream,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuKernelGetFunction_v12000 = unsafe extern "system" fn(
+    pFunc: *mut CUfunction,
+    kernel: CUkernel,
+) -> CUresult;
+/// Since CUDA 12.5.
+pub type PFN_cuKernelGetLibrary_v12050 = unsafe extern "system" fn(
+    pLib: *mut CUlibrary,
+    kernel: CUkernel,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuLibraryGetGlobal_v12000 = unsafe extern "system" fn(
+    dptr: *mut CUdeviceptr,
+    bytes: *mut usize,
+    library: CUlibrary,
+    name: *const c_char,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuLibraryGetManaged_v12000 = unsafe extern "system" fn(
+    dptr: *mut CUdeviceptr,
+    bytes: *mut usize,
+    library: CUlibrary,
+    name: *const c_char,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuKernelGetAttribute_v12000 = unsafe extern "system" fn(
+    pi: *mut c_int,
+    attrib: CUfunction_attribute,
+    kernel: CUkernel,
+    dev: CUdevice,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuKernelSetAttribute_v12000 = unsafe extern "system" fn(
+    attrib: CUfunction_attribute,
+    val: c_int,
+    kernel: CUkernel,
+    dev: CUdevice,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuKernelSetCacheConfig_v12000 = unsafe extern "system" fn(
+    kernel: CUkernel,
+    config: CUfunc_cache,
+    dev: CUdevice,
+) -> CUresult;
+/// Since CUDA 12.3.
+pub type PFN_cuKernelGetName_v12030 = unsafe extern "system" fn(
+    name: *mut *const c_char,
+    hfunc: CUkernel,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuKernelGetParamInfo_v12040 = unsafe extern "system" fn(
+    kernel: CUkernel,
+    paramIndex: usize,
+    paramOffset: *mut usize,
+    paramSize: *mut usize,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuKernelGetParamCount_v13020 = unsafe extern "system" fn(
+    kernel: CUkernel,
+    paramCount: *mut usize,
+) -> CUresult;
+/// Since CUDA 12.0.
+pub type PFN_cuLibraryGetUnifiedFunction_v12000 = unsafe extern "system" fn(
+    fptr: *mut *mut c_void,
+    library: CUlibrary,
+    symbol: *const c_char,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuCoredumpGetAttribute_v12010 = unsafe extern "system" fn(
+    get: CUcoredumpSettings,
+    value: *mut c_void,
+    size: *mut usize,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuCoredumpGetAttributeGlobal_v12010 = unsafe extern "system" fn(
+    get: CUcoredumpSettings,
+    value: *mut c_void,
+    size: *mut usize,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuCoredumpSetAttribute_v12010 = unsafe extern "system" fn(
+    set: CUcoredumpSettings,
+    value: *mut c_void,
+    size: *mut usize,
+) -> CUresult;
+/// Since CUDA 12.1.
+pub type PFN_cuCoredumpSetAttributeGlobal_v12010 = unsafe extern "system" fn(
+    set: CUcoredumpSettings,
+    value: *mut c_void,
+    size: *mut usize,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuDeviceRegisterAsyncNotification_v12040 = unsafe extern "system" fn(
+    device: CUdevice,
+    callbackFunc: CUasyncCallback,
+    userData: *mut c_void,
+    callback: *mut CUasyncCallbackHandle,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuDeviceUnregisterAsyncNotification_v12040 = unsafe extern "system" fn(
+    device: CUdevice,
+    callback: CUasyncCallbackHandle,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuGreenCtxCreate_v12040 = unsafe extern "system" fn(
+    phCtx: *mut CUgreenCtx,
+    desc: CUdevResourceDesc,
+    dev: CUdevice,
+    flags: c_uint,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuGreenCtxDestroy_v12040 = unsafe extern "system" fn(hCtx: CUgreenCtx) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuDeviceGetDevResource_v12040 = unsafe extern "system" fn(
+    dev: CUdevice,
+    result: *mut CUdevResource,
+    type_: CUdevResourceType,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuCtxGetDevResource_v12040 = unsafe extern "system" fn(
+    hCtx: CUcontext,
+    result: *mut CUdevResource,
+    type_: CUdevResourceType,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuGreenCtxGetDevResource_v12040 = unsafe extern "system" fn(
+    hCtx: CUgreenCtx,
+    result: *mut CUdevResource,
+    type_: CUdevResourceType,
+) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuStreamGetDevResource_v13010 = unsafe extern "system" fn(
+    hStream: CUstream,
+    result: *mut CUdevResource,
+    type_: CUdevResourceType,
+) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuStreamGetDevResource_v13010_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    result: *mut CUdevResource,
+    type_: CUdevResourceType,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuGreenCtxRecordEvent_v12040 = unsafe extern "system" fn(
+    hCtx: CUgreenCtx,
+    hEvent: CUevent,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuGreenCtxWaitEvent_v12040 = unsafe extern "system" fn(
+    hCtx: CUgreenCtx,
+    hEvent: CUevent,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuDevResourceGenerateDesc_v12040 = unsafe extern "system" fn(
+    phDesc: *mut CUdevResourceDesc,
+    resources: *mut CUdevResource,
+    nbResources: c_uint,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuDevSmResourceSplitByCount_v12040 = unsafe extern "system" fn(
+    result: *mut CUdevResource,
+    nbGroups: *mut c_uint,
+    input: *const CUdevResource,
+    remaining: *mut CUdevResource,
+    useFlags: c_uint,
+    minCount: c_uint,
+) -> CUresult;
+/// Since CUDA 13.1.
+pub type PFN_cuDevSmResourceSplit_v13010 = unsafe extern "system" fn(
+    result: *mut CUdevResource,
+    nbGroups: c_uint,
+    input: *const CUdevResource,
+    remainder: *mut CUdevResource,
+    flags: c_uint,
+    groupParams: *mut CU_DEV_SM_RESOURCE_GROUP_PARAMS,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuStreamGetGreenCtx_v12040 = unsafe extern "system" fn(
+    hStream: CUstream,
+    phCtx: *mut CUgreenCtx,
+) -> CUresult;
+/// Since CUDA 12.4.
+pub type PFN_cuCtxFromGreenCtx_v12040 = unsafe extern "system" fn(
+    pContext: *mut CUcontext,
+    hCtx: CUgreenCtx,
+) -> CUresult;
+/// Since CUDA 13.0.
+pub type PFN_cuGreenCtxGetId_v12090 = unsafe extern "system" fn(
+    greenCtx: CUgreenCtx,
+    greenCtxId: *mut c_ulonglong,
+) -> CUresult;
+/// Since CUDA 12.5.
+pub type PFN_cuCtxRecordEvent_v12050 = unsafe extern "system" fn(
+    hCtx: CUcontext,
+    hEvent: CUevent,
+) -> CUresult;
+/// Since CUDA 12.5.
+pub type PFN_cuCtxWaitEvent_v12050 = unsafe extern "system" fn(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
+/// Since CUDA 12.5.
+pub type PFN_cuGreenCtxStreamCreate_v12050 = unsafe extern "system" fn(
+    phStream: *mut CUstream,
+    greenCtx: CUgreenCtx,
+    flags: c_uint,
+    priority: c_int,
+) -> CUresult;
+/// Since CUDA 12.5.
+pub type PFN_cuStreamGetCtx_v12050 = unsafe extern "system" fn(
+    hStream: CUstream,
+    pctx: *mut CUcontext,
+    pGreenCtx: *mut CUgreenCtx,
+) -> CUresult;
+/// Since CUDA 12.5.
+pub type PFN_cuStreamGetCtx_v12050_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    pctx: *mut CUcontext,
+    pGreenCtx: *mut CUgreenCtx,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuMemBatchDecompressAsync_v12060 = unsafe extern "system" fn(
+    paramsArray: *mut CUmemDecompressParams,
+    count: usize,
+    flags: c_uint,
+    errorIndex: *mut usize,
+    stream: CUstream,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuMemBatchDecompressAsync_v12060_ptsz = unsafe extern "system" fn(
+    paramsArray: *mut CUmemDecompressParams,
+    count: usize,
+    flags: c_uint,
+    errorIndex: *mut usize,
+    stream: CUstream,
+) -> CUresult;
+/// Since CUDA 12.9.
+pub type PFN_cuLogsRegisterCallback_v12090 = unsafe extern "system" fn(
+    callbackFunc: CUlogsCallback,
+    userData: *mut c_void,
+    callback: *mut CUlogsCallbackHandle,
+) -> CUresult;
+/// Since CUDA 12.9.
+pub type PFN_cuLogsUnregisterCallback_v12090 = unsafe extern "system" fn(
+    callback: CUlogsCallbackHandle,
+) -> CUresult;
+/// Since CUDA 12.9.
+pub type PFN_cuLogsCurrent_v12090 = unsafe extern "system" fn(
+    iterator: *mut CUlogIterator,
+    flags: c_uint,
+) -> CUresult;
+/// Since CUDA 12.9.
+pub type PFN_cuLogsDumpToFile_v12090 = unsafe extern "system" fn(
+    iterator: *mut CUlogIterator,
+    pathToFile: *const c_char,
+    flags: c_uint,
+) -> CUresult;
+/// Since CUDA 12.9.
+pub type PFN_cuLogsDumpToMemory_v12090 = unsafe extern "system" fn(
+    iterator: *mut CUlogIterator,
+    buffer: *mut c_char,
+    size: *mut usize,
+    flags: c_uint,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuLaunchHostFunc_v13010 = unsafe extern "system" fn(
+    hStream: CUstream,
+    fn_: CUhostFn,
+    userData: *mut c_void,
+    syncMode: c_uint,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuLaunchHostFunc_v13010_ptsz = unsafe extern "system" fn(
+    hStream: CUstream,
+    fn_: CUhostFn,
+    userData: *mut c_void,
+    syncMode: c_uint,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuCoredumpRegisterStartCallback_v13020 = unsafe extern "system" fn(
+    callback: CUcoredumpStatusCallback,
+    userData: *mut c_void,
+    callbackOut: *mut CUcoredumpCallbackHandle,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuCoredumpRegisterCompleteCallback_v13020 = unsafe extern "system" fn(
+    callback: CUcoredumpStatusCallback,
+    userData: *mut c_void,
+    callbackOut: *mut CUcoredumpCallbackHandle,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuCoredumpDeregisterStartCallback_v13020 = unsafe extern "system" fn(
+    callback: CUcoredumpCallbackHandle,
+) -> CUresult;
+/// Since CUDA 13.2.
+pub type PFN_cuCoredumpDeregisterCompleteCallback_v13020 = unsafe extern "system" fn(
+    callback: CUcoredumpCallbackHandle,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuCheckpointProcessGetRestoreThreadId_v12080 = unsafe extern "system" fn(
+    pid: c_int,
+    tid: *mut c_int,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuCheckpointProcessGetState_v12080 = unsafe extern "system" fn(
+    pid: c_int,
+    state: *mut CUprocessState,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuCheckpointProcessLock_v12080 = unsafe extern "system" fn(
+    pid: c_int,
+    args: *mut CUcheckpointLockArgs,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuCheckpointProcessCheckpoint_v12080 = unsafe extern "system" fn(
+    pid: c_int,
+    args: *mut CUcheckpointCheckpointArgs,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuCheckpointProcessRestore_v12080 = unsafe extern "system" fn(
+    pid: c_int,
+    args: *mut CUcheckpointRestoreArgs,
+) -> CUresult;
+/// Since CUDA 12.8.
+pub type PFN_cuCheckpointProcessUnlock_v12080 = unsafe extern "system" fn(
+    pid: c_int,
+    args: *mut CUcheckpointUnlockArgs,
+) -> CUresult;
+/// Since CUDA 13.4.
+pub type PFN_cuCheckpointOperationComplete_v13040 = unsafe extern "system" fn(
+    handle: CUcheckpointOperationHandle,
 ) -> CUresult;
 /// Since CUDA 11.8.
 pub type PFN_cuGraphicsEGLRegisterImage_v7000 = unsafe extern "system" fn(
@@ -3068,6 +4228,14 @@ pub type PFN_cuGraphInstantiate_v10000 = unsafe extern "system" fn(
     bufferSize: usize,
 ) -> CUresult;
 /// Since CUDA 11.8.
+pub type PFN_cuGraphInstantiate_v11000 = unsafe extern "system" fn(
+    phGraphExec: *mut CUgraphExec,
+    hGraph: CUgraph,
+    phErrorNode: *mut CUgraphNode,
+    logBuffer: *mut c_char,
+    bufferSize: usize,
+) -> CUresult;
+/// Since CUDA 11.8.
 pub type PFN_cuGLGetDevices_v4010 = unsafe extern "system" fn(
     pCudaDeviceCount: *mut c_uint,
     pCudaDevices: *mut CUdevice_v1,
@@ -3105,1172 +4273,4 @@ pub type PFN_cuVDPAUCtxCreate_v3010 = unsafe extern "system" fn(
 pub type PFN_cuWGLGetDevice_v2020 = unsafe extern "system" fn(
     pDevice: *mut CUdevice_v1,
     hGpu: HGPUNV,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuCtxGetId_v12000 = unsafe extern "system" fn(
-    ctx: CUcontext,
-    ctxId: *mut c_ulonglong,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuStreamGetId_v12000 = unsafe extern "system" fn(
-    hStream: CUstream,
-    streamId: *mut c_ulonglong,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuStreamGetId_v12000_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    streamId: *mut c_ulonglong,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuGraphAddKernelNode_v12000 = unsafe extern "system" fn(
-    phGraphNode: *mut CUgraphNode,
-    hGraph: CUgraph,
-    dependencies: *const CUgraphNode,
-    numDependencies: usize,
-    nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuGraphKernelNodeGetParams_v12000 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    nodeParams: *mut CUDA_KERNEL_NODE_PARAMS_v2,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuGraphKernelNodeSetParams_v12000 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuGraphInstantiateWithParams_v12000_ptsz = unsafe extern "system" fn(
-    phGraphExec: *mut CUgraphExec,
-    hGraph: CUgraph,
-    instantiateParams: *mut CUDA_GRAPH_INSTANTIATE_PARAMS,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuGraphExecGetFlags_v12000 = unsafe extern "system" fn(
-    hGraphExec: CUgraphExec,
-    flags: *mut cuuint64_t,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuGraphExecKernelNodeSetParams_v12000 = unsafe extern "system" fn(
-    hGraphExec: CUgraphExec,
-    hNode: CUgraphNode,
-    nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuGraphExecUpdate_v12000 = unsafe extern "system" fn(
-    hGraphExec: CUgraphExec,
-    hGraph: CUgraph,
-    resultInfo: *mut CUgraphExecUpdateResultInfo,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuTensorMapEncodeTiled_v12000 = unsafe extern "system" fn(
-    tensorMap: *mut CUtensorMap,
-    tensorDataType: CUtensorMapDataType,
-    tensorRank: cuuint32_t,
-    globalAddress: *mut c_void,
-    globalDim: *const cuuint64_t,
-    globalStrides: *const cuuint64_t,
-    boxDim: *const cuuint32_t,
-    elementStrides: *const cuuint32_t,
-    interleave: CUtensorMapInterleave,
-    swizzle: CUtensorMapSwizzle,
-    l2Promotion: CUtensorMapL2promotion,
-    oobFill: CUtensorMapFloatOOBfill,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuTensorMapEncodeIm2col_v12000 = unsafe extern "system" fn(
-    tensorMap: *mut CUtensorMap,
-    tensorDataType: CUtensorMapDataType,
-    tensorRank: cuuint32_t,
-    globalAddress: *mut c_void,
-    globalDim: *const cuuint64_t,
-    globalStrides: *const cuuint64_t,
-    pixelBoxLowerCorner: *const c_int,
-    pixelBoxUpperCorner: *const c_int,
-    channelsPerPixel: cuuint32_t,
-    pixelsPerColumn: cuuint32_t,
-    elementStrides: *const cuuint32_t,
-    interleave: CUtensorMapInterleave,
-    swizzle: CUtensorMapSwizzle,
-    l2Promotion: CUtensorMapL2promotion,
-    oobFill: CUtensorMapFloatOOBfill,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuTensorMapReplaceAddress_v12000 = unsafe extern "system" fn(
-    tensorMap: *mut CUtensorMap,
-    globalAddress: *mut c_void,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuGetProcAddress_v12000 = unsafe extern "system" fn(
-    symbol: *const c_char,
-    pfn: *mut *mut c_void,
-    driverVersion: c_int,
-    flags: cuuint64_t,
-    symbolFound: *mut CUdriverProcAddressQueryResult,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuGraphInstantiateWithParams_v12000 = unsafe extern "system" fn(
-    phGraphExec: *mut CUgraphExec,
-    hGraph: CUgraph,
-    instantiateParams: *mut CUDA_GRAPH_INSTANTIATE_PARAMS,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuLibraryLoadData_v12000 = unsafe extern "system" fn(
-    library: *mut CUlibrary,
-    code: *const c_void,
-    jitOptions: *mut CUjit_option,
-    jitOptionsValues: *mut *mut c_void,
-    numJitOptions: c_uint,
-    libraryOptions: *mut CUlibraryOption,
-    libraryOptionValues: *mut *mut c_void,
-    numLibraryOptions: c_uint,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuLibraryLoadFromFile_v12000 = unsafe extern "system" fn(
-    library: *mut CUlibrary,
-    fileName: *const c_char,
-    jitOptions: *mut CUjit_option,
-    jitOptionsValues: *mut *mut c_void,
-    numJitOptions: c_uint,
-    libraryOptions: *mut CUlibraryOption,
-    libraryOptionValues: *mut *mut c_void,
-    numLibraryOptions: c_uint,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuLibraryUnload_v12000 = unsafe extern "system" fn(library: CUlibrary) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuLibraryGetKernel_v12000 = unsafe extern "system" fn(
-    pKernel: *mut CUkernel,
-    library: CUlibrary,
-    name: *const c_char,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuLibraryGetModule_v12000 = unsafe extern "system" fn(
-    pMod: *mut CUmodule,
-    library: CUlibrary,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuKernelGetFunction_v12000 = unsafe extern "system" fn(
-    pFunc: *mut CUfunction,
-    kernel: CUkernel,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuLibraryGetGlobal_v12000 = unsafe extern "system" fn(
-    dptr: *mut CUdeviceptr,
-    bytes: *mut usize,
-    library: CUlibrary,
-    name: *const c_char,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuLibraryGetManaged_v12000 = unsafe extern "system" fn(
-    dptr: *mut CUdeviceptr,
-    bytes: *mut usize,
-    library: CUlibrary,
-    name: *const c_char,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuKernelGetAttribute_v12000 = unsafe extern "system" fn(
-    pi: *mut c_int,
-    attrib: CUfunction_attribute,
-    kernel: CUkernel,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuKernelSetAttribute_v12000 = unsafe extern "system" fn(
-    attrib: CUfunction_attribute,
-    val: c_int,
-    kernel: CUkernel,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuKernelSetCacheConfig_v12000 = unsafe extern "system" fn(
-    kernel: CUkernel,
-    config: CUfunc_cache,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 12.0.
-pub type PFN_cuLibraryGetUnifiedFunction_v12000 = unsafe extern "system" fn(
-    fptr: *mut *mut c_void,
-    library: CUlibrary,
-    symbol: *const c_char,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuCtxSetFlags_v12010 = unsafe extern "system" fn(flags: c_uint) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuMulticastCreate_v12010 = unsafe extern "system" fn(
-    mcHandle: *mut CUmemGenericAllocationHandle,
-    prop: *const CUmulticastObjectProp,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuMulticastAddDevice_v12010 = unsafe extern "system" fn(
-    mcHandle: CUmemGenericAllocationHandle,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuMulticastBindMem_v12010 = unsafe extern "system" fn(
-    mcHandle: CUmemGenericAllocationHandle,
-    mcOffset: usize,
-    memHandle: CUmemGenericAllocationHandle,
-    memOffset: usize,
-    size: usize,
-    flags: c_ulonglong,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuMulticastBindAddr_v12010 = unsafe extern "system" fn(
-    mcHandle: CUmemGenericAllocationHandle,
-    mcOffset: usize,
-    memptr: CUdeviceptr,
-    size: usize,
-    flags: c_ulonglong,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuMulticastUnbind_v12010 = unsafe extern "system" fn(
-    mcHandle: CUmemGenericAllocationHandle,
-    dev: CUdevice,
-    mcOffset: usize,
-    size: usize,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuMulticastGetGranularity_v12010 = unsafe extern "system" fn(
-    granularity: *mut usize,
-    prop: *const CUmulticastObjectProp,
-    option: CUmulticastGranularity_flags,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuCoredumpGetAttribute_v12010 = unsafe extern "system" fn(
-    get: CUcoredumpSettings,
-    value: *mut c_void,
-    size: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuCoredumpGetAttributeGlobal_v12010 = unsafe extern "system" fn(
-    get: CUcoredumpSettings,
-    value: *mut c_void,
-    size: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuCoredumpSetAttribute_v12010 = unsafe extern "system" fn(
-    set: CUcoredumpSettings,
-    value: *mut c_void,
-    size: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.1.
-pub type PFN_cuCoredumpSetAttributeGlobal_v12010 = unsafe extern "system" fn(
-    set: CUcoredumpSettings,
-    value: *mut c_void,
-    size: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.2.
-pub type PFN_cuMemAdvise_v12020 = unsafe extern "system" fn(
-    devPtr: CUdeviceptr_v2,
-    count: usize,
-    advice: CUmem_advise,
-    location: CUmemLocation_v1,
-) -> CUresult;
-/// Since CUDA 12.2.
-pub type PFN_cuMemPrefetchAsync_v12020_ptsz = unsafe extern "system" fn(
-    devPtr: CUdeviceptr_v2,
-    count: usize,
-    location: CUmemLocation_v1,
-    flags: c_uint,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 12.2.
-pub type PFN_cuGraphAddNode_v12020 = unsafe extern "system" fn(
-    phGraphNode: *mut CUgraphNode,
-    hGraph: CUgraph,
-    dependencies: *const CUgraphNode,
-    numDependencies: usize,
-    nodeParams: *mut CUgraphNodeParams,
-) -> CUresult;
-/// Since CUDA 12.2.
-pub type PFN_cuGraphNodeSetParams_v12020 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    nodeParams: *mut CUgraphNodeParams,
-) -> CUresult;
-/// Since CUDA 12.2.
-pub type PFN_cuGraphExecNodeSetParams_v12020 = unsafe extern "system" fn(
-    hGraphExec: CUgraphExec,
-    hNode: CUgraphNode,
-    nodeParams: *mut CUgraphNodeParams,
-) -> CUresult;
-/// Since CUDA 12.2.
-pub type PFN_cuMemPrefetchAsync_v12020 = unsafe extern "system" fn(
-    devPtr: CUdeviceptr_v2,
-    count: usize,
-    location: CUmemLocation_v1,
-    flags: c_uint,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuStreamBeginCaptureToGraph_v12030_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    hGraph: CUgraph,
-    dependencies: *const CUgraphNode,
-    dependencyData: *const CUgraphEdgeData,
-    numDependencies: usize,
-    mode: CUstreamCaptureMode,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuStreamGetCaptureInfo_v12030_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    captureStatus_out: *mut CUstreamCaptureStatus,
-    id_out: *mut cuuint64_t,
-    graph_out: *mut CUgraph,
-    dependencies_out: *mut *const CUgraphNode,
-    edgeData_out: *mut *const CUgraphEdgeData,
-    numDependencies_out: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuStreamUpdateCaptureDependencies_v12030_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    dependencies: *mut CUgraphNode,
-    dependencyData: *const CUgraphEdgeData,
-    numDependencies: usize,
-    flags: c_uint,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuFuncGetName_v12030 = unsafe extern "system" fn(
-    name: *mut *const c_char,
-    hfunc: CUfunction,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuGraphGetEdges_v12030 = unsafe extern "system" fn(
-    hGraph: CUgraph,
-    from: *mut CUgraphNode,
-    to: *mut CUgraphNode,
-    edgeData: *mut CUgraphEdgeData,
-    numEdges: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuGraphNodeGetDependencies_v12030 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    dependencies: *mut CUgraphNode,
-    edgeData: *mut CUgraphEdgeData,
-    numDependencies: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuGraphNodeGetDependentNodes_v12030 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    dependentNodes: *mut CUgraphNode,
-    edgeData: *mut CUgraphEdgeData,
-    numDependentNodes: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuGraphAddDependencies_v12030 = unsafe extern "system" fn(
-    hGraph: CUgraph,
-    from: *const CUgraphNode,
-    to: *const CUgraphNode,
-    edgeData: *const CUgraphEdgeData,
-    numDependencies: usize,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuGraphRemoveDependencies_v12030 = unsafe extern "system" fn(
-    hGraph: CUgraph,
-    from: *const CUgraphNode,
-    to: *const CUgraphNode,
-    edgeData: *const CUgraphEdgeData,
-    numDependencies: usize,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuGraphAddNode_v12030 = unsafe extern "system" fn(
-    phGraphNode: *mut CUgraphNode,
-    hGraph: CUgraph,
-    dependencies: *const CUgraphNode,
-    dependencyData: *const CUgraphEdgeData,
-    numDependencies: usize,
-    nodeParams: *mut CUgraphNodeParams,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuGraphConditionalHandleCreate_v12030 = unsafe extern "system" fn(
-    pHandle_out: *mut CUgraphConditionalHandle,
-    hGraph: CUgraph,
-    ctx: CUcontext,
-    defaultLaunchValue: c_uint,
-    flags: c_uint,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuStreamBeginCaptureToGraph_v12030 = unsafe extern "system" fn(
-    hStream: CUstream,
-    hGraph: CUgraph,
-    dependencies: *const CUgraphNode,
-    dependencyData: *const CUgraphEdgeData,
-    numDependencies: usize,
-    mode: CUstreamCaptureMode,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuStreamGetCaptureInfo_v12030 = unsafe extern "system" fn(
-    hStream: CUstream,
-    captureStatus_out: *mut CUstreamCaptureStatus,
-    id_out: *mut cuuint64_t,
-    graph_out: *mut CUgraph,
-    dependencies_out: *mut *const CUgraphNode,
-    edgeData_out: *mut *const CUgraphEdgeData,
-    numDependencies_out: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuStreamUpdateCaptureDependencies_v12030 = unsafe extern "system" fn(
-    hStream: CUstream,
-    dependencies: *mut CUgraphNode,
-    dependencyData: *const CUgraphEdgeData,
-    numDependencies: usize,
-    flags: c_uint,
-) -> CUresult;
-/// Since CUDA 12.3.
-pub type PFN_cuKernelGetName_v12030 = unsafe extern "system" fn(
-    name: *mut *const c_char,
-    hfunc: CUkernel,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuModuleGetFunctionCount_v12040 = unsafe extern "system" fn(
-    count: *mut c_uint,
-    hmod: CUmodule,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuModuleEnumerateFunctions_v12040 = unsafe extern "system" fn(
-    functions: *mut CUfunction,
-    numFunctions: c_uint,
-    mod_: CUmodule,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuFuncGetParamInfo_v12040 = unsafe extern "system" fn(
-    func: CUfunction,
-    paramIndex: usize,
-    paramOffset: *mut usize,
-    paramSize: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuFuncIsLoaded_v12040 = unsafe extern "system" fn(
-    state: *mut CUfunctionLoadingState,
-    hfunc: CUfunction,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuFuncLoad_v12040 = unsafe extern "system" fn(hfunc: CUfunction) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuLibraryGetKernelCount_v12040 = unsafe extern "system" fn(
-    count: *mut c_uint,
-    lib: CUlibrary,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuLibraryEnumerateKernels_v12040 = unsafe extern "system" fn(
-    kernels: *mut CUkernel,
-    numKernels: c_uint,
-    lib: CUlibrary,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuKernelGetParamInfo_v12040 = unsafe extern "system" fn(
-    kernel: CUkernel,
-    paramIndex: usize,
-    paramOffset: *mut usize,
-    paramSize: *mut usize,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuDeviceRegisterAsyncNotification_v12040 = unsafe extern "system" fn(
-    device: CUdevice,
-    callbackFunc: CUasyncCallback,
-    userData: *mut c_void,
-    callback: *mut CUasyncCallbackHandle,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuDeviceUnregisterAsyncNotification_v12040 = unsafe extern "system" fn(
-    device: CUdevice,
-    callback: CUasyncCallbackHandle,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuGreenCtxCreate_v12040 = unsafe extern "system" fn(
-    phCtx: *mut CUgreenCtx,
-    desc: CUdevResourceDesc,
-    dev: CUdevice,
-    flags: c_uint,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuGreenCtxDestroy_v12040 = unsafe extern "system" fn(hCtx: CUgreenCtx) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuDeviceGetDevResource_v12040 = unsafe extern "system" fn(
-    dev: CUdevice,
-    result: *mut CUdevResource,
-    type_: CUdevResourceType,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuCtxGetDevResource_v12040 = unsafe extern "system" fn(
-    hCtx: CUcontext,
-    result: *mut CUdevResource,
-    type_: CUdevResourceType,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuGreenCtxGetDevResource_v12040 = unsafe extern "system" fn(
-    hCtx: CUgreenCtx,
-    result: *mut CUdevResource,
-    type_: CUdevResourceType,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuGreenCtxRecordEvent_v12040 = unsafe extern "system" fn(
-    hCtx: CUgreenCtx,
-    hEvent: CUevent,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuGreenCtxWaitEvent_v12040 = unsafe extern "system" fn(
-    hCtx: CUgreenCtx,
-    hEvent: CUevent,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuDevResourceGenerateDesc_v12040 = unsafe extern "system" fn(
-    phDesc: *mut CUdevResourceDesc,
-    resources: *mut CUdevResource,
-    nbResources: c_uint,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuDevSmResourceSplitByCount_v12040 = unsafe extern "system" fn(
-    result: *mut CUdevResource,
-    nbGroups: *mut c_uint,
-    input: *const CUdevResource,
-    remaining: *mut CUdevResource,
-    useFlags: c_uint,
-    minCount: c_uint,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuStreamGetGreenCtx_v12040 = unsafe extern "system" fn(
-    hStream: CUstream,
-    phCtx: *mut CUgreenCtx,
-) -> CUresult;
-/// Since CUDA 12.4.
-pub type PFN_cuCtxFromGreenCtx_v12040 = unsafe extern "system" fn(
-    pContext: *mut CUcontext,
-    hCtx: CUgreenCtx,
-) -> CUresult;
-/// Since CUDA 12.5.
-pub type PFN_cuCtxCreate_v12050 = unsafe extern "system" fn(
-    pctx: *mut CUcontext,
-    ctxCreateParams: *mut CUctxCreateParams,
-    flags: c_uint,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 12.5.
-pub type PFN_cuKernelGetLibrary_v12050 = unsafe extern "system" fn(
-    pLib: *mut CUlibrary,
-    kernel: CUkernel,
-) -> CUresult;
-/// Since CUDA 12.5.
-pub type PFN_cuCtxRecordEvent_v12050 = unsafe extern "system" fn(
-    hCtx: CUcontext,
-    hEvent: CUevent,
-) -> CUresult;
-/// Since CUDA 12.5.
-pub type PFN_cuCtxWaitEvent_v12050 = unsafe extern "system" fn(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
-/// Since CUDA 12.5.
-pub type PFN_cuGreenCtxStreamCreate_v12050 = unsafe extern "system" fn(
-    phStream: *mut CUstream,
-    greenCtx: CUgreenCtx,
-    flags: c_uint,
-    priority: c_int,
-) -> CUresult;
-/// Since CUDA 12.5.
-pub type PFN_cuStreamGetCtx_v12050 = unsafe extern "system" fn(
-    hStream: CUstream,
-    pctx: *mut CUcontext,
-    pGreenCtx: *mut CUgreenCtx,
-) -> CUresult;
-/// Since CUDA 12.5.
-pub type PFN_cuStreamGetCtx_v12050_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    pctx: *mut CUcontext,
-    pGreenCtx: *mut CUgreenCtx,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuMemcpyBatchAsync_v12080_ptsz = unsafe extern "system" fn(
-    dsts: *mut CUdeviceptr_v2,
-    srcs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    attrs: *mut CUmemcpyAttributes_v1,
-    attrIdxs: *mut usize,
-    numAttrs: usize,
-    failIdx: *mut usize,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuMemcpy3DBatchAsync_v12080_ptsz = unsafe extern "system" fn(
-    numParams: usize,
-    opList: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
-    failIdx: *mut usize,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuEventElapsedTime_v12080 = unsafe extern "system" fn(
-    pMilliseconds: *mut f32,
-    hStart: CUevent,
-    hEnd: CUevent,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuTensorMapEncodeIm2colWide_v12080 = unsafe extern "system" fn(
-    tensorMap: *mut CUtensorMap,
-    tensorDataType: CUtensorMapDataType,
-    tensorRank: cuuint32_t,
-    globalAddress: *mut c_void,
-    globalDim: *const cuuint64_t,
-    globalStrides: *const cuuint64_t,
-    pixelBoxLowerCornerWidth: c_int,
-    pixelBoxUpperCornerWidth: c_int,
-    channelsPerPixel: cuuint32_t,
-    pixelsPerColumn: cuuint32_t,
-    elementStrides: *const cuuint32_t,
-    interleave: CUtensorMapInterleave,
-    mode: CUtensorMapIm2ColWideMode,
-    swizzle: CUtensorMapSwizzle,
-    l2Promotion: CUtensorMapL2promotion,
-    oobFill: CUtensorMapFloatOOBfill,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuMemcpyBatchAsync_v12080 = unsafe extern "system" fn(
-    dsts: *mut CUdeviceptr_v2,
-    srcs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    attrs: *mut CUmemcpyAttributes_v1,
-    attrIdxs: *mut usize,
-    numAttrs: usize,
-    failIdx: *mut usize,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuMemcpy3DBatchAsync_v12080 = unsafe extern "system" fn(
-    numParams: usize,
-    opList: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
-    failIdx: *mut usize,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuStreamGetDevice_v12080 = unsafe extern "system" fn(
-    hStream: CUstream,
-    device: *mut CUdevice,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuStreamGetDevice_v12080_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    device: *mut CUdevice,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuMemBatchDecompressAsync_v12060 = unsafe extern "system" fn(
-    paramsArray: *mut CUmemDecompressParams,
-    count: usize,
-    flags: c_uint,
-    errorIndex: *mut usize,
-    stream: CUstream,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuMemBatchDecompressAsync_v12060_ptsz = unsafe extern "system" fn(
-    paramsArray: *mut CUmemDecompressParams,
-    count: usize,
-    flags: c_uint,
-    errorIndex: *mut usize,
-    stream: CUstream,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuCheckpointProcessGetRestoreThreadId_v12080 = unsafe extern "system" fn(
-    pid: c_int,
-    tid: *mut c_int,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuCheckpointProcessGetState_v12080 = unsafe extern "system" fn(
-    pid: c_int,
-    state: *mut CUprocessState,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuCheckpointProcessLock_v12080 = unsafe extern "system" fn(
-    pid: c_int,
-    args: *mut CUcheckpointLockArgs,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuCheckpointProcessCheckpoint_v12080 = unsafe extern "system" fn(
-    pid: c_int,
-    args: *mut CUcheckpointCheckpointArgs,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuCheckpointProcessRestore_v12080 = unsafe extern "system" fn(
-    pid: c_int,
-    args: *mut CUcheckpointRestoreArgs,
-) -> CUresult;
-/// Since CUDA 12.8.
-pub type PFN_cuCheckpointProcessUnlock_v12080 = unsafe extern "system" fn(
-    pid: c_int,
-    args: *mut CUcheckpointUnlockArgs,
-) -> CUresult;
-/// Since CUDA 12.9.
-pub type PFN_cuLogsRegisterCallback_v12090 = unsafe extern "system" fn(
-    callbackFunc: CUlogsCallback,
-    userData: *mut c_void,
-    callback: *mut CUlogsCallbackHandle,
-) -> CUresult;
-/// Since CUDA 12.9.
-pub type PFN_cuLogsUnregisterCallback_v12090 = unsafe extern "system" fn(
-    callback: CUlogsCallbackHandle,
-) -> CUresult;
-/// Since CUDA 12.9.
-pub type PFN_cuLogsCurrent_v12090 = unsafe extern "system" fn(
-    iterator: *mut CUlogIterator,
-    flags: c_uint,
-) -> CUresult;
-/// Since CUDA 12.9.
-pub type PFN_cuLogsDumpToFile_v12090 = unsafe extern "system" fn(
-    iterator: *mut CUlogIterator,
-    pathToFile: *const c_char,
-    flags: c_uint,
-) -> CUresult;
-/// Since CUDA 12.9.
-pub type PFN_cuLogsDumpToMemory_v12090 = unsafe extern "system" fn(
-    iterator: *mut CUlogIterator,
-    buffer: *mut c_char,
-    size: *mut usize,
-    flags: c_uint,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuDeviceGetHostAtomicCapabilities_v13000 = unsafe extern "system" fn(
-    capabilities: *mut c_uint,
-    operations: *const CUatomicOperation,
-    count: c_uint,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuCtxGetDevice_v13000 = unsafe extern "system" fn(
-    device: *mut CUdevice,
-    ctx: CUcontext,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuCtxSynchronize_v13000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemcpyBatchAsync_v13000_ptsz = unsafe extern "system" fn(
-    dsts: *mut CUdeviceptr_v2,
-    srcs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    attrs: *mut CUmemcpyAttributes_v1,
-    attrIdxs: *mut usize,
-    numAttrs: usize,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemcpy3DBatchAsync_v13000_ptsz = unsafe extern "system" fn(
-    numParams: usize,
-    opList: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemGetDefaultMemPool_v13000 = unsafe extern "system" fn(
-    pool_out: *mut CUmemoryPool,
-    location: *mut CUmemLocation,
-    type_: CUmemAllocationType,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemGetMemPool_v13000 = unsafe extern "system" fn(
-    pool_out: *mut CUmemoryPool,
-    location: *mut CUmemLocation,
-    type_: CUmemAllocationType,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemSetMemPool_v13000 = unsafe extern "system" fn(
-    location: *mut CUmemLocation,
-    type_: CUmemAllocationType,
-    pool: CUmemoryPool,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemPrefetchBatchAsync_v13000_ptsz = unsafe extern "system" fn(
-    dptrs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    prefetchLocs: *mut CUmemLocation_v1,
-    prefetchLocIdxs: *mut usize,
-    numPrefetchLocs: usize,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemDiscardBatchAsync_v13000_ptsz = unsafe extern "system" fn(
-    dptrs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemDiscardAndPrefetchBatchAsync_v13000_ptsz = unsafe extern "system" fn(
-    dptrs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    prefetchLocs: *mut CUmemLocation_v1,
-    prefetchLocIdxs: *mut usize,
-    numPrefetchLocs: usize,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuDeviceGetP2PAtomicCapabilities_v13000 = unsafe extern "system" fn(
-    capabilities: *mut c_uint,
-    operations: *const CUatomicOperation,
-    count: c_uint,
-    srcDevice: CUdevice,
-    dstDevice: CUdevice,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemcpyBatchAsync_v13000 = unsafe extern "system" fn(
-    dsts: *mut CUdeviceptr_v2,
-    srcs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    attrs: *mut CUmemcpyAttributes_v1,
-    attrIdxs: *mut usize,
-    numAttrs: usize,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemcpy3DBatchAsync_v13000 = unsafe extern "system" fn(
-    numParams: usize,
-    opList: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemPrefetchBatchAsync_v13000 = unsafe extern "system" fn(
-    dptrs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    prefetchLocs: *mut CUmemLocation_v1,
-    prefetchLocIdxs: *mut usize,
-    numPrefetchLocs: usize,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemDiscardBatchAsync_v13000 = unsafe extern "system" fn(
-    dptrs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuMemDiscardAndPrefetchBatchAsync_v13000 = unsafe extern "system" fn(
-    dptrs: *mut CUdeviceptr_v2,
-    sizes: *mut usize,
-    count: usize,
-    prefetchLocs: *mut CUmemLocation_v1,
-    prefetchLocIdxs: *mut usize,
-    numPrefetchLocs: usize,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.0.
-pub type PFN_cuGreenCtxGetId_v12090 = unsafe extern "system" fn(
-    greenCtx: CUgreenCtx,
-    greenCtxId: *mut c_ulonglong,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuMulticastBindMem_v13010 = unsafe extern "system" fn(
-    mcHandle: CUmemGenericAllocationHandle,
-    dev: CUdevice,
-    mcOffset: usize,
-    memHandle: CUmemGenericAllocationHandle,
-    memOffset: usize,
-    size: usize,
-    flags: c_ulonglong,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuMulticastBindAddr_v13010 = unsafe extern "system" fn(
-    mcHandle: CUmemGenericAllocationHandle,
-    dev: CUdevice,
-    mcOffset: usize,
-    memptr: CUdeviceptr,
-    size: usize,
-    flags: c_ulonglong,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuGraphNodeGetContainingGraph_v13010 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    phGraph: *mut CUgraph,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuGraphNodeGetLocalId_v13010 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    nodeId: *mut c_uint,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuGraphNodeGetToolsId_v13010 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    nodeId: *mut c_ulonglong,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuGraphGetId_v13010 = unsafe extern "system" fn(
-    hGraph: CUgraph,
-    graphId: *mut c_uint,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuGraphExecGetId_v13010 = unsafe extern "system" fn(
-    hGraphExec: CUgraphExec,
-    graphId: *mut c_uint,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuStreamGetDevResource_v13010 = unsafe extern "system" fn(
-    hStream: CUstream,
-    result: *mut CUdevResource,
-    type_: CUdevResourceType,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuStreamGetDevResource_v13010_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    result: *mut CUdevResource,
-    type_: CUdevResourceType,
-) -> CUresult;
-/// Since CUDA 13.1.
-pub type PFN_cuDevSmResourceSplit_v13010 = unsafe extern "system" fn(
-    result: *mut CUdevResource,
-    nbGroups: c_uint,
-    input: *const CUdevResource,
-    remainder: *mut CUdevResource,
-    flags: c_uint,
-    groupParams: *mut CU_DEV_SM_RESOURCE_GROUP_PARAMS,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuMemcpyWithAttributesAsync_v13020_ptsz = unsafe extern "system" fn(
-    dst: CUdeviceptr_v2,
-    src: CUdeviceptr_v2,
-    size: usize,
-    attr: *mut CUmemcpyAttributes_v1,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuMemcpy3DWithAttributesAsync_v13020_ptsz = unsafe extern "system" fn(
-    op: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuStreamBeginCaptureToCig_v13010 = unsafe extern "system" fn(
-    hStream: CUstream,
-    streamCigCaptureParams: *mut CUstreamCigCaptureParams,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuStreamBeginCaptureToCig_v13010_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    streamCigCaptureParams: *mut CUstreamCigCaptureParams,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuStreamEndCaptureToCig_v13010 = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuStreamEndCaptureToCig_v13010_ptsz = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuFuncGetParamCount_v13020 = unsafe extern "system" fn(
-    func: CUfunction,
-    paramCount: *mut usize,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuGraphNodeGetParams_v13020 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    nodeParams: *mut CUgraphNodeParams,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuMemcpyWithAttributesAsync_v13020 = unsafe extern "system" fn(
-    dst: CUdeviceptr_v2,
-    src: CUdeviceptr_v2,
-    size: usize,
-    attr: *mut CUmemcpyAttributes_v1,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuMemcpy3DWithAttributesAsync_v13020 = unsafe extern "system" fn(
-    op: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuKernelGetParamCount_v13020 = unsafe extern "system" fn(
-    kernel: CUkernel,
-    paramCount: *mut usize,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuLaunchHostFunc_v13010 = unsafe extern "system" fn(
-    hStream: CUstream,
-    fn_: CUhostFn,
-    userData: *mut c_void,
-    syncMode: c_uint,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuLaunchHostFunc_v13010_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    fn_: CUhostFn,
-    userData: *mut c_void,
-    syncMode: c_uint,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuCoredumpRegisterStartCallback_v13020 = unsafe extern "system" fn(
-    callback: CUcoredumpStatusCallback,
-    userData: *mut c_void,
-    callbackOut: *mut CUcoredumpCallbackHandle,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuCoredumpRegisterCompleteCallback_v13020 = unsafe extern "system" fn(
-    callback: CUcoredumpStatusCallback,
-    userData: *mut c_void,
-    callbackOut: *mut CUcoredumpCallbackHandle,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuCoredumpDeregisterStartCallback_v13020 = unsafe extern "system" fn(
-    callback: CUcoredumpCallbackHandle,
-) -> CUresult;
-/// Since CUDA 13.2.
-pub type PFN_cuCoredumpDeregisterCompleteCallback_v13020 = unsafe extern "system" fn(
-    callback: CUcoredumpCallbackHandle,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointIdReserve_v13030 = unsafe extern "system" fn(
-    leId: *mut CUlogicalEndpointId,
-    count: cuuint32_t,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointIdRelease_v13030 = unsafe extern "system" fn(
-    leId: CUlogicalEndpointId,
-    count: cuuint32_t,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointCreate_v13030 = unsafe extern "system" fn(
-    leId: CUlogicalEndpointId,
-    prop: *const CUlogicalEndpointProp,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointAddDevice_v13030 = unsafe extern "system" fn(
-    leId: CUlogicalEndpointId,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointDestroy_v13030 = unsafe extern "system" fn(
-    leId: CUlogicalEndpointId,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointBindAddr_v13030 = unsafe extern "system" fn(
-    leId: CUlogicalEndpointId,
-    dev: CUdevice,
-    offset: cuuint64_t,
-    ptr: *mut c_void,
-    size: cuuint64_t,
-    flags: c_ulonglong,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointBindMem_v13030 = unsafe extern "system" fn(
-    leId: CUlogicalEndpointId,
-    dev: CUdevice,
-    offset: cuuint64_t,
-    memHandle: CUmemGenericAllocationHandle,
-    memOffset: cuuint64_t,
-    size: cuuint64_t,
-    flags: c_ulonglong,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointUnbind_v13030 = unsafe extern "system" fn(
-    leId: CUlogicalEndpointId,
-    dev: CUdevice,
-    offset: cuuint64_t,
-    size: cuuint64_t,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointExport_v13030 = unsafe extern "system" fn(
-    handle: *mut c_void,
-    leId: CUlogicalEndpointId,
-    handleType: CUlogicalEndpointIpcHandleType,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointImport_v13030 = unsafe extern "system" fn(
-    leId: CUlogicalEndpointId,
-    handle: *const c_void,
-    handleType: CUlogicalEndpointIpcHandleType,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointGetLimits_v13030 = unsafe extern "system" fn(
-    bindAlignment: *mut cuuint64_t,
-    maxSize: *mut cuuint64_t,
-    prop: *const CUlogicalEndpointProp,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuLogicalEndpointQuery_v13030 = unsafe extern "system" fn(
-    leId: CUlogicalEndpointId,
-    count: cuuint32_t,
-    queryStatus: *mut c_int,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuStreamBeginRecaptureToGraph_v13030_ptsz = unsafe extern "system" fn(
-    hStream: CUstream,
-    mode: CUstreamCaptureMode,
-    hGraph: CUgraph,
-    callbackFunc: CUgraphRecaptureCallback,
-    userData: *mut c_void,
-) -> CUresult;
-/// Since CUDA 13.3.
-pub type PFN_cuStreamBeginRecaptureToGraph_v13030 = unsafe extern "system" fn(
-    hStream: CUstream,
-    mode: CUstreamCaptureMode,
-    hGraph: CUgraph,
-    callbackFunc: CUgraphRecaptureCallback,
-    userData: *mut c_void,
-) -> CUresult;
-/// Since CUDA 13.4.
-pub type PFN_cuDeviceGetFabricClusterUuid_v13040 = unsafe extern "system" fn(
-    uuid: *mut CUuuid,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 13.4.
-pub type PFN_cuDeviceGetCliqueCount_v13040 = unsafe extern "system" fn(
-    count: *mut usize,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 13.4.
-pub type PFN_cuDeviceGetCliqueInfo_v13040 = unsafe extern "system" fn(
-    cliqueInfo: *mut CUcliqueInfo,
-    count: *mut usize,
-    dev: CUdevice,
-) -> CUresult;
-/// Since CUDA 13.4.
-pub type PFN_cuGraphAddNode_v13040 = unsafe extern "system" fn(
-    phGraphNode: *mut CUgraphNode,
-    hGraph: CUgraph,
-    dependencies: *const CUgraphNode,
-    dependencyData: *const CUgraphEdgeData,
-    numDependencies: usize,
-    nodeParams: *mut CUgraphNodeParams,
-) -> CUresult;
-/// Since CUDA 13.4.
-pub type PFN_cuGraphNodeSetParams_v13040 = unsafe extern "system" fn(
-    hNode: CUgraphNode,
-    nodeParams: *mut CUgraphNodeParams,
-) -> CUresult;
-/// Since CUDA 13.4.
-pub type PFN_cuMemGetLocationInfo_v13040 = unsafe extern "system" fn(
-    ptr: CUdeviceptr_v2,
-    size: usize,
-    summaryGranularity: usize,
-    samplingGranularity: usize,
-    location_out: *mut CUmemLocation_v1,
-) -> CUresult;
-/// Since CUDA 13.4.
-pub type PFN_cuCheckpointOperationComplete_v13040 = unsafe extern "system" fn(
-    handle: CUcheckpointOperationHandle,
-) -> CUresult;
-/// Since CUDA 13.5.
-pub type PFN_cuFabricCpyBatchAsync_v13050_ptsz = unsafe extern "system" fn(
-    numOps: usize,
-    opList: *mut CUDA_FABRIC_COPY_BATCH_OP_v1,
-    flags: c_ulonglong,
-    hStream: CUstream,
-) -> CUresult;
-/// Since CUDA 13.5.
-pub type PFN_cuTensorMapSetAllocationClass_v13050 = unsafe extern "system" fn(
-    tensorMap: *mut CUtensorMap,
-    allocClass: CUtensorMapAllocClass,
-    outAllocClass: *mut CUtensorMapAllocClass,
-) -> CUresult;
-/// Since CUDA 13.5.
-pub type PFN_cuFabricCpyBatchAsync_v13050 = unsafe extern "system" fn(
-    numOps: usize,
-    opList: *mut CUDA_FABRIC_COPY_BATCH_OP_v1,
-    flags: c_ulonglong,
-    hStream: CUstream,
 ) -> CUresult;

@@ -12,6 +12,15 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.3.
+    #[derive(PartialEq, Eq, Hash)]
+    pub struct CUmemFabricHandle_st {
+        /// Since CUDA 12.3.
+        pub data: [c_uchar; 64],
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUipcEventHandle_st {
@@ -132,6 +141,26 @@ record! {
 }
 
 record! {
+    /// Since CUDA 13.1.
+    pub struct CUstreamMemOpAtomicReductionParams_st {
+        /// Since CUDA 13.1.
+        pub operation: CUstreamBatchMemOpType,
+        /// Since CUDA 13.1.
+        pub flags: c_uint,
+        /// Since CUDA 13.1.
+        pub reductionOp: CUstreamAtomicReductionOpType,
+        /// Since CUDA 13.1.
+        pub dataType: CUstreamAtomicReductionDataType,
+        /// Since CUDA 13.1.
+        pub address: CUdeviceptr,
+        /// Since CUDA 13.1.
+        pub value: cuuint64_t,
+        /// Since CUDA 13.1.
+        pub alias: CUdeviceptr,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct CUDA_BATCH_MEM_OP_NODE_PARAMS_st {
         /// Since CUDA 11.8.
@@ -142,6 +171,46 @@ record! {
         pub paramArray: *mut CUstreamBatchMemOpParams,
         /// Since CUDA 11.8.
         pub flags: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct CUDA_BATCH_MEM_OP_NODE_PARAMS_v2_st {
+        /// Since CUDA 12.2.
+        pub ctx: CUcontext,
+        /// Since CUDA 12.2.
+        pub count: c_uint,
+        /// Since CUDA 12.2.
+        pub paramArray: *mut CUstreamBatchMemOpParams,
+        /// Since CUDA 12.2.
+        pub flags: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct CUasyncNotificationInfo_st {
+        /// Since CUDA 12.4.
+        pub type_: CUasyncNotificationType,
+        /// Since CUDA 12.4.
+        pub info: CUasyncNotificationInfo_st_info,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub union CUasyncNotificationInfo_st_info {
+        /// Since CUDA 12.4.
+        pub overBudget: CUasyncNotificationInfo_st_info_overBudget,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct CUasyncNotificationInfo_st_info_overBudget {
+        /// Since CUDA 12.4.
+        pub bytesOverBudget: c_ulonglong,
     }
 }
 
@@ -214,6 +283,66 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.0.
+    pub struct CUDA_KERNEL_NODE_PARAMS_v2_st {
+        /// Since CUDA 12.0.
+        pub func: CUfunction,
+        /// Since CUDA 12.0.
+        pub gridDimX: c_uint,
+        /// Since CUDA 12.0.
+        pub gridDimY: c_uint,
+        /// Since CUDA 12.0.
+        pub gridDimZ: c_uint,
+        /// Since CUDA 12.0.
+        pub blockDimX: c_uint,
+        /// Since CUDA 12.0.
+        pub blockDimY: c_uint,
+        /// Since CUDA 12.0.
+        pub blockDimZ: c_uint,
+        /// Since CUDA 12.0.
+        pub sharedMemBytes: c_uint,
+        /// Since CUDA 12.0.
+        pub kernelParams: *mut *mut c_void,
+        /// Since CUDA 12.0.
+        pub extra: *mut *mut c_void,
+        /// Since CUDA 12.0.
+        pub kern: CUkernel,
+        /// Since CUDA 12.0.
+        pub ctx: CUcontext,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct CUDA_KERNEL_NODE_PARAMS_v3_st {
+        /// Since CUDA 12.2.
+        pub func: CUfunction,
+        /// Since CUDA 12.2.
+        pub gridDimX: c_uint,
+        /// Since CUDA 12.2.
+        pub gridDimY: c_uint,
+        /// Since CUDA 12.2.
+        pub gridDimZ: c_uint,
+        /// Since CUDA 12.2.
+        pub blockDimX: c_uint,
+        /// Since CUDA 12.2.
+        pub blockDimY: c_uint,
+        /// Since CUDA 12.2.
+        pub blockDimZ: c_uint,
+        /// Since CUDA 12.2.
+        pub sharedMemBytes: c_uint,
+        /// Since CUDA 12.2.
+        pub kernelParams: *mut *mut c_void,
+        /// Since CUDA 12.2.
+        pub extra: *mut *mut c_void,
+        /// Since CUDA 12.2.
+        pub kern: CUkernel,
+        /// Since CUDA 12.2.
+        pub ctx: CUcontext,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct CUDA_MEMSET_NODE_PARAMS_st {
         /// Since CUDA 11.8.
@@ -232,12 +361,115 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.2.
+    pub struct CUDA_MEMSET_NODE_PARAMS_v2_st {
+        /// Since CUDA 12.2.
+        pub dst: CUdeviceptr,
+        /// Since CUDA 12.2.
+        pub pitch: usize,
+        /// Since CUDA 12.2.
+        pub value: c_uint,
+        /// Since CUDA 12.2.
+        pub elementSize: c_uint,
+        /// Since CUDA 12.2.
+        pub width: usize,
+        /// Since CUDA 12.2.
+        pub height: usize,
+        /// Since CUDA 12.2.
+        pub ctx: CUcontext,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct CUDA_HOST_NODE_PARAMS_st {
         /// Since CUDA 11.8.
         pub fn_: CUhostFn,
         /// Since CUDA 11.8.
         pub userData: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`gCtx`](Self::gCtx).
+    pub struct CUDA_HOST_NODE_PARAMS_v2_st {
+        /// Since CUDA 12.2.
+        pub fn_: CUhostFn,
+        /// Since CUDA 12.2.
+        pub userData: *mut c_void,
+        /// Since CUDA 13.2.
+        pub syncMode: c_uint,
+        #[doc(hidden)]
+        pub _ctx_align: [CUDA_HOST_NODE_PARAMS_v2_st_ctx_bytes; 0],
+        /// Since CUDA 13.4.
+        pub ctx: CUcontext,
+        #[doc(hidden)]
+        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_HOST_NODE_PARAMS_v2_st_ctx_bytes>() - size_of::<CUcontext>()]>,
+    }
+}
+
+shared_bytes! {
+    #[inside(CUDA_HOST_NODE_PARAMS_v2_st, at = ctx)]
+    pub union CUDA_HOST_NODE_PARAMS_v2_st_ctx_bytes {
+        ctx: CUcontext,
+        /// Since CUDA 13.4.
+        #[accessor(mutable = gCtx_mut)]
+        gCtx: CUgreenCtx,
+    }
+}
+
+record! {
+    /// Since CUDA 12.3.
+    pub struct CUDA_CONDITIONAL_NODE_PARAMS {
+        /// Since CUDA 12.3.
+        pub handle: CUgraphConditionalHandle,
+        /// Since CUDA 12.3.
+        pub type_: CUgraphConditionalNodeType,
+        /// Since CUDA 12.3.
+        pub size: c_uint,
+        /// Since CUDA 12.3.
+        pub phGraph_out: *mut CUgraph,
+        /// Since CUDA 12.3.
+        pub ctx: CUcontext,
+    }
+}
+
+record! {
+    /// Since CUDA 12.3.
+    pub struct CUgraphEdgeData_st {
+        /// Since CUDA 12.3.
+        pub from_port: c_uchar,
+        /// Since CUDA 12.3.
+        pub to_port: c_uchar,
+        /// Since CUDA 12.3.
+        pub type_: c_uchar,
+        #[doc(hidden)]
+        pub reserved: [c_uchar; 5],
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct CUDA_GRAPH_INSTANTIATE_PARAMS_st {
+        /// Since CUDA 12.0.
+        pub flags: cuuint64_t,
+        /// Since CUDA 12.0.
+        pub hUploadStream: CUstream,
+        /// Since CUDA 12.0.
+        pub hErrNode_out: CUgraphNode,
+        /// Since CUDA 12.0.
+        pub result_out: CUgraphInstantiateResult,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct CUlaunchMemSyncDomainMap_st {
+        /// Since CUDA 12.0.
+        pub default_: c_uchar,
+        /// Since CUDA 12.0.
+        pub remote: c_uchar,
     }
 }
 
@@ -308,6 +540,38 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.3.
+    pub struct CUlaunchAttributeValue_union_launchCompletionEvent {
+        /// Since CUDA 12.3.
+        pub event: CUevent,
+        /// Since CUDA 12.3.
+        pub flags: c_int,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUlaunchAttributeValue_union_preferredClusterDim {
+        /// Since CUDA 12.8.
+        pub x: c_uint,
+        /// Since CUDA 12.8.
+        pub y: c_uint,
+        /// Since CUDA 12.8.
+        pub z: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct CUlaunchAttributeValue_union_deviceUpdatableKernelNode {
+        /// Since CUDA 12.4.
+        pub deviceUpdatable: c_int,
+        /// Since CUDA 12.4.
+        pub devNode: CUgraphDeviceNode,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct CUlaunchAttribute_st {
         /// Since CUDA 11.8.
@@ -368,6 +632,60 @@ record! {
     pub union CUexecAffinityParam_st_param {
         /// Since CUDA 11.8.
         pub smCount: CUexecAffinitySmCount,
+    }
+}
+
+record! {
+    /// Since CUDA 12.5.
+    pub struct CUctxCigParam_st {
+        /// Since CUDA 12.5.
+        pub sharedDataType: CUcigDataType,
+        /// Since CUDA 12.5.
+        pub sharedData: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUDA 12.5.
+    pub struct CUctxCreateParams_st {
+        /// Since CUDA 12.5.
+        pub execAffinityParams: *mut CUexecAffinityParam,
+        /// Since CUDA 12.5.
+        pub numExecAffinityParams: c_int,
+        /// Since CUDA 12.5.
+        pub cigParams: *mut CUctxCigParam,
+    }
+}
+
+record! {
+    /// Since CUDA 13.2.
+    pub struct CUstreamCigParam_st {
+        /// Since CUDA 13.2.
+        pub streamSharedDataType: CUstreamCigDataType,
+        /// Since CUDA 13.2.
+        pub streamSharedData: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUDA 13.2.
+    pub struct CUstreamCigCaptureParams_st {
+        /// Since CUDA 13.2.
+        pub streamCigParams: *mut CUstreamCigParam,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct CUlibraryHostUniversalFunctionAndDataTable_st {
+        /// Since CUDA 12.0.
+        pub functionTable: *mut c_void,
+        /// Since CUDA 12.0.
+        pub functionWindowSize: usize,
+        /// Since CUDA 12.0.
+        pub dataTable: *mut c_void,
+        /// Since CUDA 12.0.
+        pub dataWindowSize: usize,
     }
 }
 
@@ -518,6 +836,20 @@ record! {
         pub Height: usize,
         /// Since CUDA 11.8.
         pub Depth: usize,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct CUDA_MEMCPY_NODE_PARAMS_st {
+        /// Since CUDA 12.2.
+        pub flags: c_int,
+        #[doc(hidden)]
+        pub reserved: c_int,
+        /// Since CUDA 12.2.
+        pub copyCtx: CUcontext,
+        /// Since CUDA 12.2.
+        pub copyParams: CUDA_MEMCPY3D,
     }
 }
 
@@ -984,6 +1316,35 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`gCtx`](Self::gCtx).
+    pub struct CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st {
+        /// Since CUDA 12.2.
+        pub extSemArray: *mut CUexternalSemaphore,
+        /// Since CUDA 12.2.
+        pub paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS,
+        /// Since CUDA 12.2.
+        pub numExtSems: c_uint,
+        #[doc(hidden)]
+        pub _ctx_align: [CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st_ctx_bytes; 0],
+        /// Since CUDA 13.4.
+        pub ctx: CUcontext,
+        #[doc(hidden)]
+        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st_ctx_bytes>() - size_of::<CUcontext>()]>,
+    }
+}
+
+shared_bytes! {
+    #[inside(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st, at = ctx)]
+    pub union CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st_ctx_bytes {
+        ctx: CUcontext,
+        /// Since CUDA 13.4.
+        #[accessor(mutable = gCtx_mut)]
+        gCtx: CUgreenCtx,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct CUDA_EXT_SEM_WAIT_NODE_PARAMS_st {
         /// Since CUDA 11.8.
@@ -992,6 +1353,35 @@ record! {
         pub paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS,
         /// Since CUDA 11.8.
         pub numExtSems: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`gCtx`](Self::gCtx).
+    pub struct CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st {
+        /// Since CUDA 12.2.
+        pub extSemArray: *mut CUexternalSemaphore,
+        /// Since CUDA 12.2.
+        pub paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS,
+        /// Since CUDA 12.2.
+        pub numExtSems: c_uint,
+        #[doc(hidden)]
+        pub _ctx_align: [CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st_ctx_bytes; 0],
+        /// Since CUDA 13.4.
+        pub ctx: CUcontext,
+        #[doc(hidden)]
+        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st_ctx_bytes>() - size_of::<CUcontext>()]>,
+    }
+}
+
+shared_bytes! {
+    #[inside(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st, at = ctx)]
+    pub union CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st_ctx_bytes {
+        ctx: CUcontext,
+        /// Since CUDA 13.4.
+        #[accessor(mutable = gCtx_mut)]
+        gCtx: CUgreenCtx,
     }
 }
 
@@ -1111,6 +1501,16 @@ shared_bytes! {
 }
 
 record! {
+    /// Since CUDA 13.4.
+    pub struct CUmemLocation_st_localized {
+        /// Since CUDA 13.4.
+        pub deviceId: c_uchar,
+        /// Since CUDA 13.4.
+        pub localityDomainId: c_uchar,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct CUmemAllocationProp_st {
         /// Since CUDA 11.8.
@@ -1141,12 +1541,38 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.1.
+    pub struct CUmulticastObjectProp_st {
+        /// Since CUDA 12.1.
+        pub numDevices: c_uint,
+        /// Since CUDA 12.1.
+        pub size: usize,
+        /// Since CUDA 12.1.
+        pub handleTypes: c_ulonglong,
+        /// Since CUDA 12.1.
+        pub flags: c_ulonglong,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct CUmemAccessDesc_st {
         /// Since CUDA 11.8.
         pub location: CUmemLocation,
         /// Since CUDA 11.8.
         pub flags: CUmemAccess_flags,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct CUgraphExecUpdateResultInfo_st {
+        /// Since CUDA 12.0.
+        pub result: CUgraphExecUpdateResult,
+        /// Since CUDA 12.0.
+        pub errorNode: CUgraphNode,
+        /// Since CUDA 12.0.
+        pub errorFromNode: CUgraphNode,
     }
 }
 
@@ -1182,6 +1608,104 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.8.
+    pub struct CUmemcpyAttributes_st {
+        /// Since CUDA 12.8.
+        pub srcAccessOrder: CUmemcpySrcAccessOrder,
+        /// Since CUDA 12.8.
+        pub srcLocHint: CUmemLocation,
+        /// Since CUDA 12.8.
+        pub dstLocHint: CUmemLocation,
+        /// Since CUDA 12.8.
+        pub flags: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUoffset3D_st {
+        /// Since CUDA 12.8.
+        pub x: usize,
+        /// Since CUDA 12.8.
+        pub y: usize,
+        /// Since CUDA 12.8.
+        pub z: usize,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUextent3D_st {
+        /// Since CUDA 12.8.
+        pub width: usize,
+        /// Since CUDA 12.8.
+        pub height: usize,
+        /// Since CUDA 12.8.
+        pub depth: usize,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUmemcpy3DOperand_st {
+        /// Since CUDA 12.8.
+        pub type_: CUmemcpy3DOperandType,
+        /// Since CUDA 12.8.
+        pub op: CUmemcpy3DOperand_st_op,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub union CUmemcpy3DOperand_st_op {
+        /// Since CUDA 12.8.
+        pub ptr: CUmemcpy3DOperand_st_op_ptr,
+        /// Since CUDA 12.8.
+        pub array: CUmemcpy3DOperand_st_op_array,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUmemcpy3DOperand_st_op_ptr {
+        /// Since CUDA 12.8.
+        pub ptr: CUdeviceptr,
+        /// Since CUDA 12.8.
+        pub rowLength: usize,
+        /// Since CUDA 12.8.
+        pub layerHeight: usize,
+        /// Since CUDA 12.8.
+        pub locHint: CUmemLocation,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUmemcpy3DOperand_st_op_array {
+        /// Since CUDA 12.8.
+        pub array: CUarray,
+        /// Since CUDA 12.8.
+        pub offset: CUoffset3D,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUDA_MEMCPY3D_BATCH_OP_st {
+        /// Since CUDA 12.8.
+        pub src: CUmemcpy3DOperand,
+        /// Since CUDA 12.8.
+        pub dst: CUmemcpy3DOperand,
+        /// Since CUDA 12.8.
+        pub extent: CUextent3D,
+        /// Since CUDA 12.8.
+        pub srcAccessOrder: CUmemcpySrcAccessOrder,
+        /// Since CUDA 12.8.
+        pub flags: c_uint,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct CUDA_MEM_ALLOC_NODE_PARAMS_st {
         /// Since CUDA 11.8.
@@ -1194,6 +1718,519 @@ record! {
         pub bytesize: usize,
         /// Since CUDA 11.8.
         pub dptr: CUdeviceptr,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct CUDA_MEM_ALLOC_NODE_PARAMS_v2_st {
+        /// Since CUDA 12.2.
+        pub poolProps: CUmemPoolProps,
+        /// Since CUDA 12.2.
+        pub accessDescs: *const CUmemAccessDesc,
+        /// Since CUDA 12.2.
+        pub accessDescCount: usize,
+        /// Since CUDA 12.2.
+        pub bytesize: usize,
+        /// Since CUDA 12.2.
+        pub dptr: CUdeviceptr,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct CUDA_MEM_FREE_NODE_PARAMS_st {
+        /// Since CUDA 12.2.
+        pub dptr: CUdeviceptr,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct CUDA_CHILD_GRAPH_NODE_PARAMS_st {
+        /// Since CUDA 12.2.
+        pub graph: CUgraph,
+        /// Since CUDA 12.9.
+        pub ownership: CUgraphChildGraphNodeOwnership,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`gCtx`](Self::gCtx).
+    pub struct CUDA_EVENT_RECORD_NODE_PARAMS_st {
+        /// Since CUDA 12.2.
+        pub event: CUevent,
+        #[doc(hidden)]
+        pub _ctx_align: [CUDA_EVENT_RECORD_NODE_PARAMS_st_ctx_bytes; 0],
+        /// Since CUDA 13.4.
+        pub ctx: CUcontext,
+        #[doc(hidden)]
+        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_EVENT_RECORD_NODE_PARAMS_st_ctx_bytes>() - size_of::<CUcontext>()]>,
+    }
+}
+
+shared_bytes! {
+    #[inside(CUDA_EVENT_RECORD_NODE_PARAMS_st, at = ctx)]
+    pub union CUDA_EVENT_RECORD_NODE_PARAMS_st_ctx_bytes {
+        ctx: CUcontext,
+        /// Since CUDA 13.4.
+        #[accessor(mutable = gCtx_mut)]
+        gCtx: CUgreenCtx,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct CUDA_EVENT_WAIT_NODE_PARAMS_st {
+        /// Since CUDA 12.2.
+        pub event: CUevent,
+    }
+}
+
+record! {
+    /// Since CUDA 13.5. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`gCtx`](Self::gCtx).
+    pub struct CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st {
+        /// Since CUDA 13.5.
+        pub count: usize,
+        /// Since CUDA 13.5.
+        pub dsts: *mut CUdeviceptr,
+        /// Since CUDA 13.5.
+        pub srcs: *mut CUdeviceptr,
+        /// Since CUDA 13.5.
+        pub sizes: *mut usize,
+        /// Since CUDA 13.5.
+        pub attrs: *mut CUmemcpyAttributes,
+        /// Since CUDA 13.5.
+        pub attrsIdxs: *mut usize,
+        /// Since CUDA 13.5.
+        pub numAttrs: usize,
+        #[doc(hidden)]
+        pub _ctx_align: [CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes; 0],
+        /// Since CUDA 13.5.
+        pub ctx: CUcontext,
+        #[doc(hidden)]
+        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes>() - size_of::<CUcontext>()]>,
+    }
+}
+
+shared_bytes! {
+    #[inside(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st, at = ctx)]
+    pub union CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes {
+        ctx: CUcontext,
+        /// Since CUDA 13.5.
+        #[accessor(mutable = gCtx_mut)]
+        gCtx: CUgreenCtx,
+    }
+}
+
+record! {
+    /// Since CUDA 13.5. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`gCtx`](Self::gCtx).
+    pub struct CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st {
+        /// Since CUDA 13.5.
+        pub numOps: usize,
+        /// Since CUDA 13.5.
+        pub opList: *mut CUDA_FABRIC_COPY_BATCH_OP,
+        /// Since CUDA 13.5.
+        pub flags: c_ulonglong,
+        #[doc(hidden)]
+        pub _ctx_align: [CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes; 0],
+        /// Since CUDA 13.5.
+        pub ctx: CUcontext,
+        #[doc(hidden)]
+        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes>() - size_of::<CUcontext>()]>,
+    }
+}
+
+shared_bytes! {
+    #[inside(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st, at = ctx)]
+    pub union CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes {
+        ctx: CUcontext,
+        /// Since CUDA 13.5.
+        #[accessor(mutable = gCtx_mut)]
+        gCtx: CUgreenCtx,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`kernel`](Self::kernel), [`memcpy`](Self::memcpy), [`memset`](Self::memset), [`host`](Self::host),
+    /// [`graph`](Self::graph), [`eventWait`](Self::eventWait), [`eventRecord`](Self::eventRecord),
+    /// [`extSemSignal`](Self::extSemSignal), [`extSemWait`](Self::extSemWait), [`alloc`](Self::alloc),
+    /// [`free`](Self::free), [`memOp`](Self::memOp), [`conditional`](Self::conditional),
+    /// [`memcpyBatch`](Self::memcpyBatch), [`fabricCpyBatch`](Self::fabricCpyBatch), [`asBytes`](Self::asBytes).
+    pub struct CUgraphNodeParams_st {
+        /// Since CUDA 12.2.
+        pub type_: CUgraphNodeType,
+        #[doc(hidden)]
+        pub reserved0: [c_int; 3],
+        #[doc(hidden)]
+        pub reserved1: CUgraphNodeParams_st_reserved1_bytes,
+        #[doc(hidden)]
+        pub reserved2: c_longlong,
+    }
+}
+
+shared_bytes! {
+    #[inside(CUgraphNodeParams_st, at = reserved1)]
+    pub union CUgraphNodeParams_st_reserved1_bytes {
+        reserved1: [c_longlong; 29],
+        /// Since CUDA 12.2.
+        #[accessor(mutable = kernel_mut)]
+        kernel: CUDA_KERNEL_NODE_PARAMS_v3,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = memcpy_mut)]
+        memcpy: CUDA_MEMCPY_NODE_PARAMS,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = memset_mut)]
+        memset: CUDA_MEMSET_NODE_PARAMS_v2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = host_mut)]
+        host: CUDA_HOST_NODE_PARAMS_v2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = graph_mut)]
+        graph: CUDA_CHILD_GRAPH_NODE_PARAMS,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = eventWait_mut)]
+        eventWait: CUDA_EVENT_WAIT_NODE_PARAMS,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = eventRecord_mut)]
+        eventRecord: CUDA_EVENT_RECORD_NODE_PARAMS,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = extSemSignal_mut)]
+        extSemSignal: CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = extSemWait_mut)]
+        extSemWait: CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = alloc_mut)]
+        alloc: CUDA_MEM_ALLOC_NODE_PARAMS_v2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = free_mut)]
+        free: CUDA_MEM_FREE_NODE_PARAMS,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = memOp_mut)]
+        memOp: CUDA_BATCH_MEM_OP_NODE_PARAMS_v2,
+        /// Since CUDA 12.3.
+        #[accessor(mutable = conditional_mut)]
+        conditional: CUDA_CONDITIONAL_NODE_PARAMS,
+        /// Since CUDA 13.5.
+        #[accessor(mutable = memcpyBatch_mut)]
+        memcpyBatch: CUDA_MEMCPY_BATCH_NODE_PARAMS_V1,
+        /// Since CUDA 13.5.
+        #[accessor(mutable = fabricCpyBatch_mut)]
+        fabricCpyBatch: CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1,
+        /// Since CUDA 13.3.
+        #[accessor(mutable = asBytes_mut)]
+        asBytes: [c_char; 232],
+    }
+}
+
+record! {
+    /// Since CUDA 13.4.
+    pub struct CUcheckpointCustomStoragePerDeviceData_st {
+        /// Since CUDA 13.4.
+        pub devPtr: CUdeviceptr,
+        /// Since CUDA 13.4.
+        pub size: usize,
+        /// Since CUDA 13.4.
+        pub stream: CUstream,
+    }
+}
+
+record! {
+    /// Since CUDA 13.4.
+    pub struct CUcheckpointCustomStorageInfo_st {
+        /// Since CUDA 13.4.
+        pub handle: CUcheckpointOperationHandle,
+        /// Since CUDA 13.4.
+        pub perDeviceData: *mut CUcheckpointCustomStoragePerDeviceData,
+        /// Since CUDA 13.4.
+        pub deviceCount: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUcheckpointLockArgs_st {
+        /// Since CUDA 12.8.
+        pub timeoutMs: c_uint,
+        #[doc(hidden)]
+        pub reserved0: c_uint,
+        #[doc(hidden)]
+        pub reserved1: [cuuint64_t; 7],
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUcheckpointCheckpointArgs_st {
+        /// Since CUDA 13.4.
+        pub customStorageInfo_out: *mut *mut CUcheckpointCustomStorageInfo,
+        #[doc(hidden)]
+        pub reserved: [c_char; 56],
+    }
+}
+
+record! {
+    /// Since CUDA 13.0.
+    pub struct CUcheckpointGpuPair_st {
+        /// Since CUDA 13.0.
+        pub oldUuid: CUuuid,
+        /// Since CUDA 13.0.
+        pub newUuid: CUuuid,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUcheckpointRestoreArgs_st {
+        /// Since CUDA 13.0.
+        pub gpuPairs: *mut CUcheckpointGpuPair,
+        /// Since CUDA 13.0.
+        pub gpuPairsCount: c_uint,
+        #[doc(hidden)]
+        pub padding0: c_uint,
+        /// Since CUDA 13.4.
+        pub customStorageInfo_out: *mut *mut CUcheckpointCustomStorageInfo,
+        #[doc(hidden)]
+        pub reserved: [c_char; 40],
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUcheckpointUnlockArgs_st {
+        #[doc(hidden)]
+        pub reserved: [cuuint64_t; 8],
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct CUmemDecompressParams_st {
+        /// Since CUDA 12.8.
+        pub srcNumBytes: usize,
+        /// Since CUDA 12.8.
+        pub dstNumBytes: usize,
+        /// Since CUDA 12.8.
+        pub dstActBytes: *mut cuuint32_t,
+        /// Since CUDA 12.8.
+        pub src: *const c_void,
+        /// Since CUDA 12.8.
+        pub dst: *mut c_void,
+        /// Since CUDA 12.8.
+        pub algo: CUmemDecompressAlgorithm,
+        #[doc(hidden)]
+        pub padding: [c_uchar; 20],
+    }
+}
+
+record! {
+    /// Since CUDA 13.4.
+    pub struct CUcliqueInfo_st {
+        /// Since CUDA 13.4.
+        pub type_: CUcliqueType,
+        /// Since CUDA 13.4.
+        pub id: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 13.3.
+    pub struct CUlogicalEndpointFabricHandle_st {
+        /// Since CUDA 13.3.
+        pub data: [c_uchar; 64],
+    }
+}
+
+record! {
+    /// Since CUDA 13.3. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`multicast`](Self::multicast).
+    pub struct CUlogicalEndpointProp_struct {
+        /// Since CUDA 13.3.
+        pub type_: CUlogicalEndpointType,
+        #[doc(hidden)]
+        pub _unicast_align: [CUlogicalEndpointProp_struct_unicast_bytes; 0],
+        /// Since CUDA 13.3.
+        pub unicast: CUlogicalEndpointProp_struct_unicast,
+        #[doc(hidden)]
+        pub _unicast_rest: MaybeUninit<[u8; size_of::<CUlogicalEndpointProp_struct_unicast_bytes>() - size_of::<CUlogicalEndpointProp_struct_unicast>()]>,
+        /// Since CUDA 13.3.
+        pub size: c_ulonglong,
+        /// Since CUDA 13.3.
+        pub ipcHandleTypes: c_uint,
+        /// Since CUDA 13.3.
+        pub flags: c_uint,
+    }
+}
+
+shared_bytes! {
+    #[inside(CUlogicalEndpointProp_struct, at = unicast)]
+    pub union CUlogicalEndpointProp_struct_unicast_bytes {
+        unicast: CUlogicalEndpointProp_struct_unicast,
+        /// Since CUDA 13.3.
+        #[accessor(mutable = multicast_mut)]
+        multicast: CUlogicalEndpointProp_struct_multicast,
+    }
+}
+
+record! {
+    /// Since CUDA 13.3.
+    pub struct CUlogicalEndpointProp_struct_unicast {
+        /// Since CUDA 13.3.
+        pub device: CUdevice,
+    }
+}
+
+record! {
+    /// Since CUDA 13.3.
+    pub struct CUlogicalEndpointProp_struct_multicast {
+        /// Since CUDA 13.3.
+        pub numDevices: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 13.5.
+    pub struct CUfabricCpyOperand_st {
+        /// Since CUDA 13.5.
+        pub type_: CUfabricCpyOperandType,
+        /// Since CUDA 13.5.
+        pub op: CUfabricCpyOperand_st_op,
+    }
+}
+
+record! {
+    /// Since CUDA 13.5.
+    pub union CUfabricCpyOperand_st_op {
+        /// Since CUDA 13.5.
+        pub ptr: CUfabricCpyOperand_st_op_ptr,
+        /// Since CUDA 13.5.
+        pub le: CUfabricCpyOperand_st_op_le,
+    }
+}
+
+record! {
+    /// Since CUDA 13.5.
+    pub struct CUfabricCpyOperand_st_op_ptr {
+        /// Since CUDA 13.5.
+        pub ptr: CUdeviceptr,
+        /// Since CUDA 13.5.
+        pub locHint: CUmemLocation,
+    }
+}
+
+record! {
+    /// Since CUDA 13.5.
+    pub struct CUfabricCpyOperand_st_op_le {
+        /// Since CUDA 13.5.
+        pub id: CUlogicalEndpointId,
+        /// Since CUDA 13.5.
+        pub offset: cuuint64_t,
+    }
+}
+
+record! {
+    /// Since CUDA 13.5.
+    pub struct CUDA_FABRIC_COPY_BATCH_OP_st {
+        /// Since CUDA 13.5.
+        pub src: CUfabricCpyOperand,
+        /// Since CUDA 13.5.
+        pub dst: CUfabricCpyOperand,
+        /// Since CUDA 13.5.
+        pub size: usize,
+        /// Since CUDA 13.5.
+        pub flags: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct CUdevSmResource_st {
+        /// Since CUDA 12.4.
+        pub smCount: c_uint,
+        /// Since CUDA 13.0.
+        pub minSmPartitionSize: c_uint,
+        /// Since CUDA 13.0.
+        pub smCoscheduledAlignment: c_uint,
+        /// Since CUDA 13.1.
+        pub flags: c_uint,
+        /// Since CUDA 13.4.
+        pub localityDomainId: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 13.1.
+    pub struct CUdevWorkqueueConfigResource_st {
+        /// Since CUDA 13.1.
+        pub device: CUdevice,
+        /// Since CUDA 13.1.
+        pub wqConcurrencyLimit: c_uint,
+        /// Since CUDA 13.1.
+        pub sharingScope: CUdevWorkqueueConfigScope,
+    }
+}
+
+record! {
+    /// Since CUDA 13.1.
+    pub struct CUdevWorkqueueResource_st {
+        /// Since CUDA 13.1.
+        pub reserved: [c_uchar; 40],
+    }
+}
+
+record! {
+    /// Since CUDA 13.1.
+    pub struct CU_DEV_SM_RESOURCE_GROUP_PARAMS_st {
+        /// Since CUDA 13.1.
+        pub smCount: c_uint,
+        /// Since CUDA 13.1.
+        pub coscheduledSmCount: c_uint,
+        /// Since CUDA 13.1.
+        pub preferredCoscheduledSmCount: c_uint,
+        /// Since CUDA 13.1.
+        pub flags: c_uint,
+        /// Since CUDA 13.4.
+        pub localityDomainId: c_uint,
+        #[doc(hidden)]
+        pub reserved: [c_uint; 11],
+    }
+}
+
+record! {
+    /// Since CUDA 12.4. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`wqConfig`](Self::wqConfig), [`wq`](Self::wq).
+    pub struct CUdevResource_st {
+        /// Since CUDA 12.4.
+        pub type_: CUdevResourceType,
+        #[doc(hidden)]
+        pub _internal_padding: [c_uchar; 92],
+        #[doc(hidden)]
+        pub _sm_align: [CUdevResource_st_sm_bytes; 0],
+        /// Since CUDA 12.4.
+        pub sm: CUdevSmResource,
+        #[doc(hidden)]
+        pub _sm_rest: MaybeUninit<[u8; size_of::<CUdevResource_st_sm_bytes>() - size_of::<CUdevSmResource>()]>,
+        /// Since CUDA 13.1.
+        pub nextResource: *mut CUdevResource_st,
+    }
+}
+
+shared_bytes! {
+    #[inside(CUdevResource_st, at = sm)]
+    pub union CUdevResource_st_sm_bytes {
+        sm: CUdevSmResource,
+        /// Since CUDA 13.1.
+        #[accessor(mutable = wqConfig_mut)]
+        wqConfig: CUdevWorkqueueConfigResource,
+        /// Since CUDA 13.1.
+        #[accessor(mutable = wq_mut)]
+        wq: CUdevWorkqueueResource,
+        _oversize: [c_uchar; 40],
     }
 }
 
@@ -1356,1042 +2393,5 @@ record! {
         pub NumChannels: c_uint,
         /// Since CUDA 11.8.
         pub Flags: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct CUDA_KERNEL_NODE_PARAMS_v2_st {
-        /// Since CUDA 12.0.
-        pub func: CUfunction,
-        /// Since CUDA 12.0.
-        pub gridDimX: c_uint,
-        /// Since CUDA 12.0.
-        pub gridDimY: c_uint,
-        /// Since CUDA 12.0.
-        pub gridDimZ: c_uint,
-        /// Since CUDA 12.0.
-        pub blockDimX: c_uint,
-        /// Since CUDA 12.0.
-        pub blockDimY: c_uint,
-        /// Since CUDA 12.0.
-        pub blockDimZ: c_uint,
-        /// Since CUDA 12.0.
-        pub sharedMemBytes: c_uint,
-        /// Since CUDA 12.0.
-        pub kernelParams: *mut *mut c_void,
-        /// Since CUDA 12.0.
-        pub extra: *mut *mut c_void,
-        /// Since CUDA 12.0.
-        pub kern: CUkernel,
-        /// Since CUDA 12.0.
-        pub ctx: CUcontext,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct CUDA_GRAPH_INSTANTIATE_PARAMS_st {
-        /// Since CUDA 12.0.
-        pub flags: cuuint64_t,
-        /// Since CUDA 12.0.
-        pub hUploadStream: CUstream,
-        /// Since CUDA 12.0.
-        pub hErrNode_out: CUgraphNode,
-        /// Since CUDA 12.0.
-        pub result_out: CUgraphInstantiateResult,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct CUlaunchMemSyncDomainMap_st {
-        /// Since CUDA 12.0.
-        pub default_: c_uchar,
-        /// Since CUDA 12.0.
-        pub remote: c_uchar,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct CUlibraryHostUniversalFunctionAndDataTable_st {
-        /// Since CUDA 12.0.
-        pub functionTable: *mut c_void,
-        /// Since CUDA 12.0.
-        pub functionWindowSize: usize,
-        /// Since CUDA 12.0.
-        pub dataTable: *mut c_void,
-        /// Since CUDA 12.0.
-        pub dataWindowSize: usize,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct CUgraphExecUpdateResultInfo_st {
-        /// Since CUDA 12.0.
-        pub result: CUgraphExecUpdateResult,
-        /// Since CUDA 12.0.
-        pub errorNode: CUgraphNode,
-        /// Since CUDA 12.0.
-        pub errorFromNode: CUgraphNode,
-    }
-}
-
-record! {
-    /// Since CUDA 12.1.
-    pub struct CUmulticastObjectProp_st {
-        /// Since CUDA 12.1.
-        pub numDevices: c_uint,
-        /// Since CUDA 12.1.
-        pub size: usize,
-        /// Since CUDA 12.1.
-        pub handleTypes: c_ulonglong,
-        /// Since CUDA 12.1.
-        pub flags: c_ulonglong,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct CUDA_BATCH_MEM_OP_NODE_PARAMS_v2_st {
-        /// Since CUDA 12.2.
-        pub ctx: CUcontext,
-        /// Since CUDA 12.2.
-        pub count: c_uint,
-        /// Since CUDA 12.2.
-        pub paramArray: *mut CUstreamBatchMemOpParams,
-        /// Since CUDA 12.2.
-        pub flags: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct CUDA_KERNEL_NODE_PARAMS_v3_st {
-        /// Since CUDA 12.2.
-        pub func: CUfunction,
-        /// Since CUDA 12.2.
-        pub gridDimX: c_uint,
-        /// Since CUDA 12.2.
-        pub gridDimY: c_uint,
-        /// Since CUDA 12.2.
-        pub gridDimZ: c_uint,
-        /// Since CUDA 12.2.
-        pub blockDimX: c_uint,
-        /// Since CUDA 12.2.
-        pub blockDimY: c_uint,
-        /// Since CUDA 12.2.
-        pub blockDimZ: c_uint,
-        /// Since CUDA 12.2.
-        pub sharedMemBytes: c_uint,
-        /// Since CUDA 12.2.
-        pub kernelParams: *mut *mut c_void,
-        /// Since CUDA 12.2.
-        pub extra: *mut *mut c_void,
-        /// Since CUDA 12.2.
-        pub kern: CUkernel,
-        /// Since CUDA 12.2.
-        pub ctx: CUcontext,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct CUDA_MEMSET_NODE_PARAMS_v2_st {
-        /// Since CUDA 12.2.
-        pub dst: CUdeviceptr,
-        /// Since CUDA 12.2.
-        pub pitch: usize,
-        /// Since CUDA 12.2.
-        pub value: c_uint,
-        /// Since CUDA 12.2.
-        pub elementSize: c_uint,
-        /// Since CUDA 12.2.
-        pub width: usize,
-        /// Since CUDA 12.2.
-        pub height: usize,
-        /// Since CUDA 12.2.
-        pub ctx: CUcontext,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`gCtx`](Self::gCtx).
-    pub struct CUDA_HOST_NODE_PARAMS_v2_st {
-        /// Since CUDA 12.2.
-        pub fn_: CUhostFn,
-        /// Since CUDA 12.2.
-        pub userData: *mut c_void,
-        /// Since CUDA 13.2.
-        pub syncMode: c_uint,
-        #[doc(hidden)]
-        pub _ctx_align: [CUDA_HOST_NODE_PARAMS_v2_st_ctx_bytes; 0],
-        /// Since CUDA 13.4.
-        pub ctx: CUcontext,
-        #[doc(hidden)]
-        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_HOST_NODE_PARAMS_v2_st_ctx_bytes>() - size_of::<CUcontext>()]>,
-    }
-}
-
-shared_bytes! {
-    #[inside(CUDA_HOST_NODE_PARAMS_v2_st, at = ctx)]
-    pub union CUDA_HOST_NODE_PARAMS_v2_st_ctx_bytes {
-        ctx: CUcontext,
-        /// Since CUDA 13.4.
-        #[accessor(mutable = gCtx_mut)]
-        gCtx: CUgreenCtx,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct CUDA_MEMCPY_NODE_PARAMS_st {
-        /// Since CUDA 12.2.
-        pub flags: c_int,
-        #[doc(hidden)]
-        pub reserved: c_int,
-        /// Since CUDA 12.2.
-        pub copyCtx: CUcontext,
-        /// Since CUDA 12.2.
-        pub copyParams: CUDA_MEMCPY3D,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`gCtx`](Self::gCtx).
-    pub struct CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st {
-        /// Since CUDA 12.2.
-        pub extSemArray: *mut CUexternalSemaphore,
-        /// Since CUDA 12.2.
-        pub paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS,
-        /// Since CUDA 12.2.
-        pub numExtSems: c_uint,
-        #[doc(hidden)]
-        pub _ctx_align: [CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st_ctx_bytes; 0],
-        /// Since CUDA 13.4.
-        pub ctx: CUcontext,
-        #[doc(hidden)]
-        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st_ctx_bytes>() - size_of::<CUcontext>()]>,
-    }
-}
-
-shared_bytes! {
-    #[inside(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st, at = ctx)]
-    pub union CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st_ctx_bytes {
-        ctx: CUcontext,
-        /// Since CUDA 13.4.
-        #[accessor(mutable = gCtx_mut)]
-        gCtx: CUgreenCtx,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`gCtx`](Self::gCtx).
-    pub struct CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st {
-        /// Since CUDA 12.2.
-        pub extSemArray: *mut CUexternalSemaphore,
-        /// Since CUDA 12.2.
-        pub paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS,
-        /// Since CUDA 12.2.
-        pub numExtSems: c_uint,
-        #[doc(hidden)]
-        pub _ctx_align: [CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st_ctx_bytes; 0],
-        /// Since CUDA 13.4.
-        pub ctx: CUcontext,
-        #[doc(hidden)]
-        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st_ctx_bytes>() - size_of::<CUcontext>()]>,
-    }
-}
-
-shared_bytes! {
-    #[inside(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st, at = ctx)]
-    pub union CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st_ctx_bytes {
-        ctx: CUcontext,
-        /// Since CUDA 13.4.
-        #[accessor(mutable = gCtx_mut)]
-        gCtx: CUgreenCtx,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct CUDA_MEM_ALLOC_NODE_PARAMS_v2_st {
-        /// Since CUDA 12.2.
-        pub poolProps: CUmemPoolProps,
-        /// Since CUDA 12.2.
-        pub accessDescs: *const CUmemAccessDesc,
-        /// Since CUDA 12.2.
-        pub accessDescCount: usize,
-        /// Since CUDA 12.2.
-        pub bytesize: usize,
-        /// Since CUDA 12.2.
-        pub dptr: CUdeviceptr,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct CUDA_MEM_FREE_NODE_PARAMS_st {
-        /// Since CUDA 12.2.
-        pub dptr: CUdeviceptr,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct CUDA_CHILD_GRAPH_NODE_PARAMS_st {
-        /// Since CUDA 12.2.
-        pub graph: CUgraph,
-        /// Since CUDA 12.9.
-        pub ownership: CUgraphChildGraphNodeOwnership,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`gCtx`](Self::gCtx).
-    pub struct CUDA_EVENT_RECORD_NODE_PARAMS_st {
-        /// Since CUDA 12.2.
-        pub event: CUevent,
-        #[doc(hidden)]
-        pub _ctx_align: [CUDA_EVENT_RECORD_NODE_PARAMS_st_ctx_bytes; 0],
-        /// Since CUDA 13.4.
-        pub ctx: CUcontext,
-        #[doc(hidden)]
-        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_EVENT_RECORD_NODE_PARAMS_st_ctx_bytes>() - size_of::<CUcontext>()]>,
-    }
-}
-
-shared_bytes! {
-    #[inside(CUDA_EVENT_RECORD_NODE_PARAMS_st, at = ctx)]
-    pub union CUDA_EVENT_RECORD_NODE_PARAMS_st_ctx_bytes {
-        ctx: CUcontext,
-        /// Since CUDA 13.4.
-        #[accessor(mutable = gCtx_mut)]
-        gCtx: CUgreenCtx,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct CUDA_EVENT_WAIT_NODE_PARAMS_st {
-        /// Since CUDA 12.2.
-        pub event: CUevent,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`kernel`](Self::kernel), [`memcpy`](Self::memcpy), [`memset`](Self::memset), [`host`](Self::host),
-    /// [`graph`](Self::graph), [`eventWait`](Self::eventWait), [`eventRecord`](Self::eventRecord),
-    /// [`extSemSignal`](Self::extSemSignal), [`extSemWait`](Self::extSemWait), [`alloc`](Self::alloc),
-    /// [`free`](Self::free), [`memOp`](Self::memOp), [`conditional`](Self::conditional),
-    /// [`memcpyBatch`](Self::memcpyBatch), [`fabricCpyBatch`](Self::fabricCpyBatch), [`asBytes`](Self::asBytes).
-    pub struct CUgraphNodeParams_st {
-        /// Since CUDA 12.2.
-        pub type_: CUgraphNodeType,
-        #[doc(hidden)]
-        pub reserved0: [c_int; 3],
-        #[doc(hidden)]
-        pub reserved1: CUgraphNodeParams_st_reserved1_bytes,
-        #[doc(hidden)]
-        pub reserved2: c_longlong,
-    }
-}
-
-shared_bytes! {
-    #[inside(CUgraphNodeParams_st, at = reserved1)]
-    pub union CUgraphNodeParams_st_reserved1_bytes {
-        reserved1: [c_longlong; 29],
-        /// Since CUDA 12.2.
-        #[accessor(mutable = kernel_mut)]
-        kernel: CUDA_KERNEL_NODE_PARAMS_v3,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = memcpy_mut)]
-        memcpy: CUDA_MEMCPY_NODE_PARAMS,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = memset_mut)]
-        memset: CUDA_MEMSET_NODE_PARAMS_v2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = host_mut)]
-        host: CUDA_HOST_NODE_PARAMS_v2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = graph_mut)]
-        graph: CUDA_CHILD_GRAPH_NODE_PARAMS,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = eventWait_mut)]
-        eventWait: CUDA_EVENT_WAIT_NODE_PARAMS,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = eventRecord_mut)]
-        eventRecord: CUDA_EVENT_RECORD_NODE_PARAMS,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = extSemSignal_mut)]
-        extSemSignal: CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = extSemWait_mut)]
-        extSemWait: CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = alloc_mut)]
-        alloc: CUDA_MEM_ALLOC_NODE_PARAMS_v2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = free_mut)]
-        free: CUDA_MEM_FREE_NODE_PARAMS,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = memOp_mut)]
-        memOp: CUDA_BATCH_MEM_OP_NODE_PARAMS_v2,
-        /// Since CUDA 12.3.
-        #[accessor(mutable = conditional_mut)]
-        conditional: CUDA_CONDITIONAL_NODE_PARAMS,
-        /// Since CUDA 13.5.
-        #[accessor(mutable = memcpyBatch_mut)]
-        memcpyBatch: CUDA_MEMCPY_BATCH_NODE_PARAMS_V1,
-        /// Since CUDA 13.5.
-        #[accessor(mutable = fabricCpyBatch_mut)]
-        fabricCpyBatch: CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1,
-        /// Since CUDA 13.3.
-        #[accessor(mutable = asBytes_mut)]
-        asBytes: [c_char; 232],
-    }
-}
-
-record! {
-    /// Since CUDA 12.3.
-    #[derive(PartialEq, Eq, Hash)]
-    pub struct CUmemFabricHandle_st {
-        /// Since CUDA 12.3.
-        pub data: [c_uchar; 64],
-    }
-}
-
-record! {
-    /// Since CUDA 12.3.
-    pub struct CUDA_CONDITIONAL_NODE_PARAMS {
-        /// Since CUDA 12.3.
-        pub handle: CUgraphConditionalHandle,
-        /// Since CUDA 12.3.
-        pub type_: CUgraphConditionalNodeType,
-        /// Since CUDA 12.3.
-        pub size: c_uint,
-        /// Since CUDA 12.3.
-        pub phGraph_out: *mut CUgraph,
-        /// Since CUDA 12.3.
-        pub ctx: CUcontext,
-    }
-}
-
-record! {
-    /// Since CUDA 12.3.
-    pub struct CUgraphEdgeData_st {
-        /// Since CUDA 12.3.
-        pub from_port: c_uchar,
-        /// Since CUDA 12.3.
-        pub to_port: c_uchar,
-        /// Since CUDA 12.3.
-        pub type_: c_uchar,
-        #[doc(hidden)]
-        pub reserved: [c_uchar; 5],
-    }
-}
-
-record! {
-    /// Since CUDA 12.3.
-    pub struct CUlaunchAttributeValue_union_launchCompletionEvent {
-        /// Since CUDA 12.3.
-        pub event: CUevent,
-        /// Since CUDA 12.3.
-        pub flags: c_int,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct CUasyncNotificationInfo_st {
-        /// Since CUDA 12.4.
-        pub type_: CUasyncNotificationType,
-        /// Since CUDA 12.4.
-        pub info: CUasyncNotificationInfo_st_info,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub union CUasyncNotificationInfo_st_info {
-        /// Since CUDA 12.4.
-        pub overBudget: CUasyncNotificationInfo_st_info_overBudget,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct CUasyncNotificationInfo_st_info_overBudget {
-        /// Since CUDA 12.4.
-        pub bytesOverBudget: c_ulonglong,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct CUlaunchAttributeValue_union_deviceUpdatableKernelNode {
-        /// Since CUDA 12.4.
-        pub deviceUpdatable: c_int,
-        /// Since CUDA 12.4.
-        pub devNode: CUgraphDeviceNode,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct CUdevSmResource_st {
-        /// Since CUDA 12.4.
-        pub smCount: c_uint,
-        /// Since CUDA 13.0.
-        pub minSmPartitionSize: c_uint,
-        /// Since CUDA 13.0.
-        pub smCoscheduledAlignment: c_uint,
-        /// Since CUDA 13.1.
-        pub flags: c_uint,
-        /// Since CUDA 13.4.
-        pub localityDomainId: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`wqConfig`](Self::wqConfig), [`wq`](Self::wq).
-    pub struct CUdevResource_st {
-        /// Since CUDA 12.4.
-        pub type_: CUdevResourceType,
-        #[doc(hidden)]
-        pub _internal_padding: [c_uchar; 92],
-        #[doc(hidden)]
-        pub _sm_align: [CUdevResource_st_sm_bytes; 0],
-        /// Since CUDA 12.4.
-        pub sm: CUdevSmResource,
-        #[doc(hidden)]
-        pub _sm_rest: MaybeUninit<[u8; size_of::<CUdevResource_st_sm_bytes>() - size_of::<CUdevSmResource>()]>,
-        /// Since CUDA 13.1.
-        pub nextResource: *mut CUdevResource_st,
-    }
-}
-
-shared_bytes! {
-    #[inside(CUdevResource_st, at = sm)]
-    pub union CUdevResource_st_sm_bytes {
-        sm: CUdevSmResource,
-        /// Since CUDA 13.1.
-        #[accessor(mutable = wqConfig_mut)]
-        wqConfig: CUdevWorkqueueConfigResource,
-        /// Since CUDA 13.1.
-        #[accessor(mutable = wq_mut)]
-        wq: CUdevWorkqueueResource,
-        _oversize: [c_uchar; 40],
-    }
-}
-
-record! {
-    /// Since CUDA 12.5.
-    pub struct CUctxCigParam_st {
-        /// Since CUDA 12.5.
-        pub sharedDataType: CUcigDataType,
-        /// Since CUDA 12.5.
-        pub sharedData: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUDA 12.5.
-    pub struct CUctxCreateParams_st {
-        /// Since CUDA 12.5.
-        pub execAffinityParams: *mut CUexecAffinityParam,
-        /// Since CUDA 12.5.
-        pub numExecAffinityParams: c_int,
-        /// Since CUDA 12.5.
-        pub cigParams: *mut CUctxCigParam,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUlaunchAttributeValue_union_preferredClusterDim {
-        /// Since CUDA 12.8.
-        pub x: c_uint,
-        /// Since CUDA 12.8.
-        pub y: c_uint,
-        /// Since CUDA 12.8.
-        pub z: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUcheckpointLockArgs_st {
-        /// Since CUDA 12.8.
-        pub timeoutMs: c_uint,
-        #[doc(hidden)]
-        pub reserved0: c_uint,
-        #[doc(hidden)]
-        pub reserved1: [cuuint64_t; 7],
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUcheckpointCheckpointArgs_st {
-        /// Since CUDA 13.4.
-        pub customStorageInfo_out: *mut *mut CUcheckpointCustomStorageInfo,
-        #[doc(hidden)]
-        pub reserved: [c_char; 56],
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUcheckpointRestoreArgs_st {
-        /// Since CUDA 13.0.
-        pub gpuPairs: *mut CUcheckpointGpuPair,
-        /// Since CUDA 13.0.
-        pub gpuPairsCount: c_uint,
-        #[doc(hidden)]
-        pub padding0: c_uint,
-        /// Since CUDA 13.4.
-        pub customStorageInfo_out: *mut *mut CUcheckpointCustomStorageInfo,
-        #[doc(hidden)]
-        pub reserved: [c_char; 40],
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUcheckpointUnlockArgs_st {
-        #[doc(hidden)]
-        pub reserved: [cuuint64_t; 8],
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUmemcpyAttributes_st {
-        /// Since CUDA 12.8.
-        pub srcAccessOrder: CUmemcpySrcAccessOrder,
-        /// Since CUDA 12.8.
-        pub srcLocHint: CUmemLocation,
-        /// Since CUDA 12.8.
-        pub dstLocHint: CUmemLocation,
-        /// Since CUDA 12.8.
-        pub flags: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUoffset3D_st {
-        /// Since CUDA 12.8.
-        pub x: usize,
-        /// Since CUDA 12.8.
-        pub y: usize,
-        /// Since CUDA 12.8.
-        pub z: usize,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUextent3D_st {
-        /// Since CUDA 12.8.
-        pub width: usize,
-        /// Since CUDA 12.8.
-        pub height: usize,
-        /// Since CUDA 12.8.
-        pub depth: usize,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUmemcpy3DOperand_st {
-        /// Since CUDA 12.8.
-        pub type_: CUmemcpy3DOperandType,
-        /// Since CUDA 12.8.
-        pub op: CUmemcpy3DOperand_st_op,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub union CUmemcpy3DOperand_st_op {
-        /// Since CUDA 12.8.
-        pub ptr: CUmemcpy3DOperand_st_op_ptr,
-        /// Since CUDA 12.8.
-        pub array: CUmemcpy3DOperand_st_op_array,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUmemcpy3DOperand_st_op_ptr {
-        /// Since CUDA 12.8.
-        pub ptr: CUdeviceptr,
-        /// Since CUDA 12.8.
-        pub rowLength: usize,
-        /// Since CUDA 12.8.
-        pub layerHeight: usize,
-        /// Since CUDA 12.8.
-        pub locHint: CUmemLocation,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUmemcpy3DOperand_st_op_array {
-        /// Since CUDA 12.8.
-        pub array: CUarray,
-        /// Since CUDA 12.8.
-        pub offset: CUoffset3D,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUDA_MEMCPY3D_BATCH_OP_st {
-        /// Since CUDA 12.8.
-        pub src: CUmemcpy3DOperand,
-        /// Since CUDA 12.8.
-        pub dst: CUmemcpy3DOperand,
-        /// Since CUDA 12.8.
-        pub extent: CUextent3D,
-        /// Since CUDA 12.8.
-        pub srcAccessOrder: CUmemcpySrcAccessOrder,
-        /// Since CUDA 12.8.
-        pub flags: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct CUmemDecompressParams_st {
-        /// Since CUDA 12.8.
-        pub srcNumBytes: usize,
-        /// Since CUDA 12.8.
-        pub dstNumBytes: usize,
-        /// Since CUDA 12.8.
-        pub dstActBytes: *mut cuuint32_t,
-        /// Since CUDA 12.8.
-        pub src: *const c_void,
-        /// Since CUDA 12.8.
-        pub dst: *mut c_void,
-        /// Since CUDA 12.8.
-        pub algo: CUmemDecompressAlgorithm,
-        #[doc(hidden)]
-        pub padding: [c_uchar; 20],
-    }
-}
-
-record! {
-    /// Since CUDA 13.0.
-    pub struct CUcheckpointGpuPair_st {
-        /// Since CUDA 13.0.
-        pub oldUuid: CUuuid,
-        /// Since CUDA 13.0.
-        pub newUuid: CUuuid,
-    }
-}
-
-record! {
-    /// Since CUDA 13.1.
-    pub struct CUstreamMemOpAtomicReductionParams_st {
-        /// Since CUDA 13.1.
-        pub operation: CUstreamBatchMemOpType,
-        /// Since CUDA 13.1.
-        pub flags: c_uint,
-        /// Since CUDA 13.1.
-        pub reductionOp: CUstreamAtomicReductionOpType,
-        /// Since CUDA 13.1.
-        pub dataType: CUstreamAtomicReductionDataType,
-        /// Since CUDA 13.1.
-        pub address: CUdeviceptr,
-        /// Since CUDA 13.1.
-        pub value: cuuint64_t,
-        /// Since CUDA 13.1.
-        pub alias: CUdeviceptr,
-    }
-}
-
-record! {
-    /// Since CUDA 13.1.
-    pub struct CUdevWorkqueueConfigResource_st {
-        /// Since CUDA 13.1.
-        pub device: CUdevice,
-        /// Since CUDA 13.1.
-        pub wqConcurrencyLimit: c_uint,
-        /// Since CUDA 13.1.
-        pub sharingScope: CUdevWorkqueueConfigScope,
-    }
-}
-
-record! {
-    /// Since CUDA 13.1.
-    pub struct CUdevWorkqueueResource_st {
-        /// Since CUDA 13.1.
-        pub reserved: [c_uchar; 40],
-    }
-}
-
-record! {
-    /// Since CUDA 13.1.
-    pub struct CU_DEV_SM_RESOURCE_GROUP_PARAMS_st {
-        /// Since CUDA 13.1.
-        pub smCount: c_uint,
-        /// Since CUDA 13.1.
-        pub coscheduledSmCount: c_uint,
-        /// Since CUDA 13.1.
-        pub preferredCoscheduledSmCount: c_uint,
-        /// Since CUDA 13.1.
-        pub flags: c_uint,
-        /// Since CUDA 13.4.
-        pub localityDomainId: c_uint,
-        #[doc(hidden)]
-        pub reserved: [c_uint; 11],
-    }
-}
-
-record! {
-    /// Since CUDA 13.2.
-    pub struct CUstreamCigParam_st {
-        /// Since CUDA 13.2.
-        pub streamSharedDataType: CUstreamCigDataType,
-        /// Since CUDA 13.2.
-        pub streamSharedData: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUDA 13.2.
-    pub struct CUstreamCigCaptureParams_st {
-        /// Since CUDA 13.2.
-        pub streamCigParams: *mut CUstreamCigParam,
-    }
-}
-
-record! {
-    /// Since CUDA 13.3.
-    pub struct CUlogicalEndpointFabricHandle_st {
-        /// Since CUDA 13.3.
-        pub data: [c_uchar; 64],
-    }
-}
-
-record! {
-    /// Since CUDA 13.3. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`multicast`](Self::multicast).
-    pub struct CUlogicalEndpointProp_struct {
-        /// Since CUDA 13.3.
-        pub type_: CUlogicalEndpointType,
-        #[doc(hidden)]
-        pub _unicast_align: [CUlogicalEndpointProp_struct_unicast_bytes; 0],
-        /// Since CUDA 13.3.
-        pub unicast: CUlogicalEndpointProp_struct_unicast,
-        #[doc(hidden)]
-        pub _unicast_rest: MaybeUninit<[u8; size_of::<CUlogicalEndpointProp_struct_unicast_bytes>() - size_of::<CUlogicalEndpointProp_struct_unicast>()]>,
-        /// Since CUDA 13.3.
-        pub size: c_ulonglong,
-        /// Since CUDA 13.3.
-        pub ipcHandleTypes: c_uint,
-        /// Since CUDA 13.3.
-        pub flags: c_uint,
-    }
-}
-
-shared_bytes! {
-    #[inside(CUlogicalEndpointProp_struct, at = unicast)]
-    pub union CUlogicalEndpointProp_struct_unicast_bytes {
-        unicast: CUlogicalEndpointProp_struct_unicast,
-        /// Since CUDA 13.3.
-        #[accessor(mutable = multicast_mut)]
-        multicast: CUlogicalEndpointProp_struct_multicast,
-    }
-}
-
-record! {
-    /// Since CUDA 13.3.
-    pub struct CUlogicalEndpointProp_struct_unicast {
-        /// Since CUDA 13.3.
-        pub device: CUdevice,
-    }
-}
-
-record! {
-    /// Since CUDA 13.3.
-    pub struct CUlogicalEndpointProp_struct_multicast {
-        /// Since CUDA 13.3.
-        pub numDevices: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 13.4.
-    pub struct CUmemLocation_st_localized {
-        /// Since CUDA 13.4.
-        pub deviceId: c_uchar,
-        /// Since CUDA 13.4.
-        pub localityDomainId: c_uchar,
-    }
-}
-
-record! {
-    /// Since CUDA 13.4.
-    pub struct CUcheckpointCustomStoragePerDeviceData_st {
-        /// Since CUDA 13.4.
-        pub devPtr: CUdeviceptr,
-        /// Since CUDA 13.4.
-        pub size: usize,
-        /// Since CUDA 13.4.
-        pub stream: CUstream,
-    }
-}
-
-record! {
-    /// Since CUDA 13.4.
-    pub struct CUcheckpointCustomStorageInfo_st {
-        /// Since CUDA 13.4.
-        pub handle: CUcheckpointOperationHandle,
-        /// Since CUDA 13.4.
-        pub perDeviceData: *mut CUcheckpointCustomStoragePerDeviceData,
-        /// Since CUDA 13.4.
-        pub deviceCount: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 13.4.
-    pub struct CUcliqueInfo_st {
-        /// Since CUDA 13.4.
-        pub type_: CUcliqueType,
-        /// Since CUDA 13.4.
-        pub id: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`gCtx`](Self::gCtx).
-    pub struct CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st {
-        /// Since CUDA 13.5.
-        pub count: usize,
-        /// Since CUDA 13.5.
-        pub dsts: *mut CUdeviceptr,
-        /// Since CUDA 13.5.
-        pub srcs: *mut CUdeviceptr,
-        /// Since CUDA 13.5.
-        pub sizes: *mut usize,
-        /// Since CUDA 13.5.
-        pub attrs: *mut CUmemcpyAttributes,
-        /// Since CUDA 13.5.
-        pub attrsIdxs: *mut usize,
-        /// Since CUDA 13.5.
-        pub numAttrs: usize,
-        #[doc(hidden)]
-        pub _ctx_align: [CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes; 0],
-        /// Since CUDA 13.5.
-        pub ctx: CUcontext,
-        #[doc(hidden)]
-        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes>() - size_of::<CUcontext>()]>,
-    }
-}
-
-shared_bytes! {
-    #[inside(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st, at = ctx)]
-    pub union CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes {
-        ctx: CUcontext,
-        /// Since CUDA 13.5.
-        #[accessor(mutable = gCtx_mut)]
-        gCtx: CUgreenCtx,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`gCtx`](Self::gCtx).
-    pub struct CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st {
-        /// Since CUDA 13.5.
-        pub numOps: usize,
-        /// Since CUDA 13.5.
-        pub opList: *mut CUDA_FABRIC_COPY_BATCH_OP,
-        /// Since CUDA 13.5.
-        pub flags: c_ulonglong,
-        #[doc(hidden)]
-        pub _ctx_align: [CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes; 0],
-        /// Since CUDA 13.5.
-        pub ctx: CUcontext,
-        #[doc(hidden)]
-        pub _ctx_rest: MaybeUninit<[u8; size_of::<CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes>() - size_of::<CUcontext>()]>,
-    }
-}
-
-shared_bytes! {
-    #[inside(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st, at = ctx)]
-    pub union CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes {
-        ctx: CUcontext,
-        /// Since CUDA 13.5.
-        #[accessor(mutable = gCtx_mut)]
-        gCtx: CUgreenCtx,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5.
-    pub struct CUfabricCpyOperand_st {
-        /// Since CUDA 13.5.
-        pub type_: CUfabricCpyOperandType,
-        /// Since CUDA 13.5.
-        pub op: CUfabricCpyOperand_st_op,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5.
-    pub union CUfabricCpyOperand_st_op {
-        /// Since CUDA 13.5.
-        pub ptr: CUfabricCpyOperand_st_op_ptr,
-        /// Since CUDA 13.5.
-        pub le: CUfabricCpyOperand_st_op_le,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5.
-    pub struct CUfabricCpyOperand_st_op_ptr {
-        /// Since CUDA 13.5.
-        pub ptr: CUdeviceptr,
-        /// Since CUDA 13.5.
-        pub locHint: CUmemLocation,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5.
-    pub struct CUfabricCpyOperand_st_op_le {
-        /// Since CUDA 13.5.
-        pub id: CUlogicalEndpointId,
-        /// Since CUDA 13.5.
-        pub offset: cuuint64_t,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5.
-    pub struct CUDA_FABRIC_COPY_BATCH_OP_st {
-        /// Since CUDA 13.5.
-        pub src: CUfabricCpyOperand,
-        /// Since CUDA 13.5.
-        pub dst: CUfabricCpyOperand,
-        /// Since CUDA 13.5.
-        pub size: usize,
-        /// Since CUDA 13.5.
-        pub flags: c_uint,
     }
 }

@@ -107,17 +107,6 @@ pub(super) mod added {
         PFN_cuMemPrefetchBatchAsync_ptsz,
         PFN_cuMemDiscardBatchAsync_ptsz,
         PFN_cuMemDiscardAndPrefetchBatchAsync_ptsz,
-        CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED,
-        CU_JIT_SPLIT_COMPILE,
-        CU_TARGET_COMPUTE_110,
-        CU_TARGET_COMPUTE_110A,
-        CU_TARGET_COMPUTE_110F,
-        CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING,
-        CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER,
-        CU_DEVICE_P2P_ATTRIBUTE_ONLY_PARTIAL_NATIVE_ATOMIC_SUPPORTED,
         CU_ATOMIC_OPERATION_INTEGER_ADD,
         CU_ATOMIC_OPERATION_INTEGER_MIN,
         CU_ATOMIC_OPERATION_INTEGER_MAX,
@@ -139,6 +128,17 @@ pub(super) mod added {
         CU_ATOMIC_CAPABILITY_SCALAR_64,
         CU_ATOMIC_CAPABILITY_SCALAR_128,
         CU_ATOMIC_CAPABILITY_VECTOR_32x4,
+        CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED,
+        CU_JIT_SPLIT_COMPILE,
+        CU_TARGET_COMPUTE_110,
+        CU_TARGET_COMPUTE_110A,
+        CU_TARGET_COMPUTE_110F,
+        CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING,
+        CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER,
+        CU_DEVICE_P2P_ATTRIBUTE_ONLY_PARTIAL_NATIVE_ATOMIC_SUPPORTED,
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_DMABUF_FD,
         CU_MEM_LOCATION_TYPE_NONE,
         CU_MEM_ALLOCATION_TYPE_MANAGED,
@@ -221,11 +221,6 @@ pub type PFN_cuMemAdvise = super::PFN_cuMemAdvise;
     note = "here `cuStreamGetCaptureInfo` calls `cuStreamGetCaptureInfo_v3`, whose type is `PFN_cuStreamGetCaptureInfo_v3`",
 )]
 pub type PFN_cuStreamGetCaptureInfo = super::PFN_cuStreamGetCaptureInfo;
-/// The type of the export `cuStreamUpdateCaptureDependencies`.
-#[deprecated(
-    note = "here `cuStreamUpdateCaptureDependencies` calls `cuStreamUpdateCaptureDependencies_v2`, whose type is `PFN_cuStreamUpdateCaptureDependencies_v2`",
-)]
-pub type PFN_cuStreamUpdateCaptureDependencies = super::PFN_cuStreamUpdateCaptureDependencies;
 /// The type of the export `cuGraphAddKernelNode`.
 #[deprecated(
     note = "here `cuGraphAddKernelNode` calls `cuGraphAddKernelNode_v2`, whose type is `PFN_cuGraphAddKernelNode_v2`",
@@ -241,6 +236,16 @@ pub type PFN_cuGraphKernelNodeGetParams = super::PFN_cuGraphKernelNodeGetParams;
     note = "here `cuGraphKernelNodeSetParams` calls `cuGraphKernelNodeSetParams_v2`, whose type is `PFN_cuGraphKernelNodeSetParams_v2`",
 )]
 pub type PFN_cuGraphKernelNodeSetParams = super::PFN_cuGraphKernelNodeSetParams;
+/// The type of the export `cuGraphExecKernelNodeSetParams`.
+#[deprecated(
+    note = "here `cuGraphExecKernelNodeSetParams` calls `cuGraphExecKernelNodeSetParams_v2`, whose type is `PFN_cuGraphExecKernelNodeSetParams_v2`",
+)]
+pub type PFN_cuGraphExecKernelNodeSetParams = super::PFN_cuGraphExecKernelNodeSetParams;
+/// The type of the export `cuGraphExecUpdate`.
+#[deprecated(
+    note = "here `cuGraphExecUpdate` calls `cuGraphExecUpdate_v2`, whose type is `PFN_cuGraphExecUpdate_v2`",
+)]
+pub type PFN_cuGraphExecUpdate = super::PFN_cuGraphExecUpdate;
 /// The type of the export `cuGraphGetEdges`.
 #[deprecated(
     note = "here `cuGraphGetEdges` calls `cuGraphGetEdges_v2`, whose type is `PFN_cuGraphGetEdges_v2`",
@@ -266,16 +271,11 @@ pub type PFN_cuGraphAddDependencies = super::PFN_cuGraphAddDependencies;
     note = "here `cuGraphRemoveDependencies` calls `cuGraphRemoveDependencies_v2`, whose type is `PFN_cuGraphRemoveDependencies_v2`",
 )]
 pub type PFN_cuGraphRemoveDependencies = super::PFN_cuGraphRemoveDependencies;
-/// The type of the export `cuGraphExecKernelNodeSetParams`.
+/// The type of the export `cuStreamUpdateCaptureDependencies`.
 #[deprecated(
-    note = "here `cuGraphExecKernelNodeSetParams` calls `cuGraphExecKernelNodeSetParams_v2`, whose type is `PFN_cuGraphExecKernelNodeSetParams_v2`",
+    note = "here `cuStreamUpdateCaptureDependencies` calls `cuStreamUpdateCaptureDependencies_v2`, whose type is `PFN_cuStreamUpdateCaptureDependencies_v2`",
 )]
-pub type PFN_cuGraphExecKernelNodeSetParams = super::PFN_cuGraphExecKernelNodeSetParams;
-/// The type of the export `cuGraphExecUpdate`.
-#[deprecated(
-    note = "here `cuGraphExecUpdate` calls `cuGraphExecUpdate_v2`, whose type is `PFN_cuGraphExecUpdate_v2`",
-)]
-pub type PFN_cuGraphExecUpdate = super::PFN_cuGraphExecUpdate;
+pub type PFN_cuStreamUpdateCaptureDependencies = super::PFN_cuStreamUpdateCaptureDependencies;
 /// The type of the export `cuGetProcAddress`.
 #[deprecated(
     note = "here `cuGetProcAddress` calls `cuGetProcAddress_v2`, whose type is `PFN_cuGetProcAddress_v2`",

@@ -165,11 +165,6 @@ pub type PFN_cuMemAdvise = super::PFN_cuMemAdvise;
     note = "here `cuStreamGetCaptureInfo` calls `cuStreamGetCaptureInfo_v3`, whose type is `PFN_cuStreamGetCaptureInfo_v3`",
 )]
 pub type PFN_cuStreamGetCaptureInfo = super::PFN_cuStreamGetCaptureInfo;
-/// The type of the export `cuStreamUpdateCaptureDependencies`.
-#[deprecated(
-    note = "here `cuStreamUpdateCaptureDependencies` calls `cuStreamUpdateCaptureDependencies_v2`, whose type is `PFN_cuStreamUpdateCaptureDependencies_v2`",
-)]
-pub type PFN_cuStreamUpdateCaptureDependencies = super::PFN_cuStreamUpdateCaptureDependencies;
 /// The type of the export `cuGraphAddKernelNode`.
 #[deprecated(
     note = "here `cuGraphAddKernelNode` calls `cuGraphAddKernelNode_v2`, whose type is `PFN_cuGraphAddKernelNode_v2`",
@@ -185,6 +180,16 @@ pub type PFN_cuGraphKernelNodeGetParams = super::PFN_cuGraphKernelNodeGetParams;
     note = "here `cuGraphKernelNodeSetParams` calls `cuGraphKernelNodeSetParams_v2`, whose type is `PFN_cuGraphKernelNodeSetParams_v2`",
 )]
 pub type PFN_cuGraphKernelNodeSetParams = super::PFN_cuGraphKernelNodeSetParams;
+/// The type of the export `cuGraphExecKernelNodeSetParams`.
+#[deprecated(
+    note = "here `cuGraphExecKernelNodeSetParams` calls `cuGraphExecKernelNodeSetParams_v2`, whose type is `PFN_cuGraphExecKernelNodeSetParams_v2`",
+)]
+pub type PFN_cuGraphExecKernelNodeSetParams = super::PFN_cuGraphExecKernelNodeSetParams;
+/// The type of the export `cuGraphExecUpdate`.
+#[deprecated(
+    note = "here `cuGraphExecUpdate` calls `cuGraphExecUpdate_v2`, whose type is `PFN_cuGraphExecUpdate_v2`",
+)]
+pub type PFN_cuGraphExecUpdate = super::PFN_cuGraphExecUpdate;
 /// The type of the export `cuGraphGetEdges`.
 #[deprecated(
     note = "here `cuGraphGetEdges` calls `cuGraphGetEdges_v2`, whose type is `PFN_cuGraphGetEdges_v2`",
@@ -210,16 +215,11 @@ pub type PFN_cuGraphAddDependencies = super::PFN_cuGraphAddDependencies;
     note = "here `cuGraphRemoveDependencies` calls `cuGraphRemoveDependencies_v2`, whose type is `PFN_cuGraphRemoveDependencies_v2`",
 )]
 pub type PFN_cuGraphRemoveDependencies = super::PFN_cuGraphRemoveDependencies;
-/// The type of the export `cuGraphExecKernelNodeSetParams`.
+/// The type of the export `cuStreamUpdateCaptureDependencies`.
 #[deprecated(
-    note = "here `cuGraphExecKernelNodeSetParams` calls `cuGraphExecKernelNodeSetParams_v2`, whose type is `PFN_cuGraphExecKernelNodeSetParams_v2`",
+    note = "here `cuStreamUpdateCaptureDependencies` calls `cuStreamUpdateCaptureDependencies_v2`, whose type is `PFN_cuStreamUpdateCaptureDependencies_v2`",
 )]
-pub type PFN_cuGraphExecKernelNodeSetParams = super::PFN_cuGraphExecKernelNodeSetParams;
-/// The type of the export `cuGraphExecUpdate`.
-#[deprecated(
-    note = "here `cuGraphExecUpdate` calls `cuGraphExecUpdate_v2`, whose type is `PFN_cuGraphExecUpdate_v2`",
-)]
-pub type PFN_cuGraphExecUpdate = super::PFN_cuGraphExecUpdate;
+pub type PFN_cuStreamUpdateCaptureDependencies = super::PFN_cuStreamUpdateCaptureDependencies;
 /// The type of the export `cuGetProcAddress`.
 #[deprecated(
     note = "here `cuGetProcAddress` calls `cuGetProcAddress_v2`, whose type is `PFN_cuGetProcAddress_v2`",

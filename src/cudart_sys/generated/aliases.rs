@@ -3,6 +3,8 @@
 use super::*;
 
 opaque! {
+    /// Since CUDA 13.1.
+    pub struct cudaExecutionContext_st;
     /// Since CUDA 11.8.
     pub struct cudaArray;
     /// Since CUDA 11.8.
@@ -15,10 +17,12 @@ opaque! {
     pub struct CUexternalSemaphore_st;
     /// Since CUDA 12.4.
     pub struct cudaAsyncCallbackEntry;
-    /// Since CUDA 13.1.
-    pub struct cudaExecutionContext_st;
 }
 
+/// Since CUDA 13.1.
+pub type cudaDevResourceDesc_t = *mut CUdevResourceDesc_st;
+/// Since CUDA 13.1.
+pub type cudaExecutionContext_t = *mut cudaExecutionContext_st;
 /// Since CUDA 11.8.
 pub type cudaArray_t = *mut cudaArray;
 /// Since CUDA 11.8.
@@ -35,6 +39,12 @@ pub type cudaUUID_t = CUuuid_st;
 pub type cudaIpcEventHandle_t = cudaIpcEventHandle_st;
 /// Since CUDA 11.8.
 pub type cudaIpcMemHandle_t = cudaIpcMemHandle_st;
+/// Since CUDA 12.3.
+pub type cudaMemFabricHandle_t = cudaMemFabricHandle_st;
+/// Since CUDA 13.1.
+pub type cudaDevSmResourceGroupParams = cudaDevSmResourceGroupParams_st;
+/// Since CUDA 13.1.
+pub type cudaDevResource = cudaDevResource_st;
 /// Since CUDA 11.8.
 pub type cudaGraphicsResource_t = *mut cudaGraphicsResource;
 /// Since CUDA 11.8.
@@ -45,16 +55,46 @@ pub type cudaExternalSemaphore_t = *mut CUexternalSemaphore_st;
 pub type cudaGraphNode_t = *mut CUgraphNode_st;
 /// Since CUDA 11.8.
 pub type cudaUserObject_t = *mut CUuserObject_st;
+/// Since CUDA 12.3.
+pub type cudaGraphConditionalHandle = c_ulonglong;
 /// Since CUDA 11.8.
 pub type cudaFunction_t = *mut CUfunc_st;
+/// Since CUDA 12.1.
+pub type cudaKernel_t = *mut CUkern_st;
+/// Since CUDA 12.8.
+pub type cudaLibrary_t = *mut CUlib_st;
 /// Since CUDA 11.8.
 pub type cudaMemPool_t = *mut CUmemPoolHandle_st;
+/// Since CUDA 12.3.
+pub type cudaGraphEdgeData = cudaGraphEdgeData_st;
 /// Since CUDA 11.8.
 pub type cudaGraphExec_t = *mut CUgraphExec_st;
+/// Since CUDA 12.0.
+pub type cudaGraphInstantiateParams = cudaGraphInstantiateParams_st;
+/// Since CUDA 12.0.
+pub type cudaGraphExecUpdateResultInfo = cudaGraphExecUpdateResultInfo_st;
+/// Since CUDA 12.4.
+pub type cudaGraphDeviceNode_t = *mut CUgraphDeviceUpdatableNode_st;
+/// Since CUDA 12.0.
+pub type cudaLaunchMemSyncDomainMap = cudaLaunchMemSyncDomainMap_st;
 /// Since CUDA 11.8.
 pub type cudaLaunchAttribute = cudaLaunchAttribute_st;
 /// Since CUDA 11.8.
 pub type cudaLaunchConfig_t = cudaLaunchConfig_st;
+/// Since CUDA 12.4.
+pub type cudaAsyncCallbackHandle_t = *mut cudaAsyncCallbackEntry;
+/// Since CUDA 12.4.
+pub type cudaAsyncNotificationInfo_t = cudaAsyncNotificationInfo;
+/// Since CUDA 12.4.
+pub type cudaAsyncCallback = Option<unsafe extern "system" fn(
+    *mut cudaAsyncNotificationInfo_t,
+    *mut c_void,
+    cudaAsyncCallbackHandle_t,
+)>;
+/// Since CUDA 13.0.
+pub type cudaLogsCallbackHandle = *mut CUlogsCallbackEntry_st;
+/// Since CUDA 13.0.
+pub type cudaLogIterator = c_uint;
 /// Since CUDA 11.8.
 pub type cudaSurfaceObject_t = c_ulonglong;
 /// Since CUDA 11.8.
@@ -64,6 +104,21 @@ pub type cudaStreamCallback_t = Option<unsafe extern "system" fn(
     stream: cudaStream_t,
     status: cudaError_t,
     userData: *mut c_void,
+)>;
+/// Since CUDA 13.3.
+pub type cudaGraphRecaptureCallback_t = Option<unsafe extern "system" fn(
+    data: *mut c_void,
+    node: cudaGraphNode_t,
+    originalParams: *const cudaGraphNodeParams,
+    recaptureParams: *const cudaGraphNodeParams,
+    status: cudaGraphRecaptureStatus,
+) -> cudaError_t>;
+/// Since CUDA 13.0.
+pub type cudaLogsCallback_t = Option<unsafe extern "system" fn(
+    data: *mut c_void,
+    logLevel: cudaLogLevel,
+    message: *mut c_char,
+    length: usize,
 )>;
 /// Since CUDA 11.8.
 pub type cudaEglPlaneDesc = cudaEglPlaneDesc_st;
@@ -75,6 +130,12 @@ pub type cudaEglStreamConnection = *mut CUeglStreamConnection_st;
 pub use super::cudaError_t as cudaError;
 /// Since CUDA 11.8. Retired in 12.0.
 pub use super::cudaOutputMode_t as cudaOutputMode;
+/// Since CUDA 12.3.
+pub use super::cudaGraphDependencyType as cudaGraphDependencyType_enum;
+/// Since CUDA 12.4.
+pub use super::cudaAsyncNotificationType as cudaAsyncNotificationType_enum;
+/// Since CUDA 13.0.
+pub use super::cudaLogLevel as CUDAlogLevel_enum;
 /// Since CUDA 11.8.
 pub use super::cudaEglFrameType as cudaEglFrameType_enum;
 /// Since CUDA 11.8.
@@ -89,64 +150,3 @@ pub type cudaStreamAttrValue = cudaLaunchAttributeValue;
 pub use super::cudaLaunchAttributeID as cudaKernelNodeAttrID;
 /// Since CUDA 11.8.
 pub type cudaKernelNodeAttrValue = cudaLaunchAttributeValue;
-/// Since CUDA 12.0.
-pub type cudaGraphInstantiateParams = cudaGraphInstantiateParams_st;
-/// Since CUDA 12.0.
-pub type cudaGraphExecUpdateResultInfo = cudaGraphExecUpdateResultInfo_st;
-/// Since CUDA 12.0.
-pub type cudaLaunchMemSyncDomainMap = cudaLaunchMemSyncDomainMap_st;
-/// Since CUDA 12.1.
-pub type cudaKernel_t = *mut CUkern_st;
-/// Since CUDA 12.3.
-pub type cudaMemFabricHandle_t = cudaMemFabricHandle_st;
-/// Since CUDA 12.3.
-pub type cudaGraphConditionalHandle = c_ulonglong;
-/// Since CUDA 12.3.
-pub type cudaGraphEdgeData = cudaGraphEdgeData_st;
-/// Since CUDA 12.3.
-pub use super::cudaGraphDependencyType as cudaGraphDependencyType_enum;
-/// Since CUDA 12.4.
-pub type cudaGraphDeviceNode_t = *mut CUgraphDeviceUpdatableNode_st;
-/// Since CUDA 12.4.
-pub type cudaAsyncCallbackHandle_t = *mut cudaAsyncCallbackEntry;
-/// Since CUDA 12.4.
-pub type cudaAsyncNotificationInfo_t = cudaAsyncNotificationInfo;
-/// Since CUDA 12.4.
-pub type cudaAsyncCallback = Option<unsafe extern "system" fn(
-    *mut cudaAsyncNotificationInfo_t,
-    *mut c_void,
-    cudaAsyncCallbackHandle_t,
-)>;
-/// Since CUDA 12.4.
-pub use super::cudaAsyncNotificationType as cudaAsyncNotificationType_enum;
-/// Since CUDA 12.8.
-pub type cudaLibrary_t = *mut CUlib_st;
-/// Since CUDA 13.0.
-pub type cudaLogsCallbackHandle = *mut CUlogsCallbackEntry_st;
-/// Since CUDA 13.0.
-pub type cudaLogIterator = c_uint;
-/// Since CUDA 13.0.
-pub type cudaLogsCallback_t = Option<unsafe extern "system" fn(
-    data: *mut c_void,
-    logLevel: cudaLogLevel,
-    message: *mut c_char,
-    length: usize,
-)>;
-/// Since CUDA 13.0.
-pub use super::cudaLogLevel as CUDAlogLevel_enum;
-/// Since CUDA 13.1.
-pub type cudaDevResourceDesc_t = *mut CUdevResourceDesc_st;
-/// Since CUDA 13.1.
-pub type cudaExecutionContext_t = *mut cudaExecutionContext_st;
-/// Since CUDA 13.1.
-pub type cudaDevSmResourceGroupParams = cudaDevSmResourceGroupParams_st;
-/// Since CUDA 13.1.
-pub type cudaDevResource = cudaDevResource_st;
-/// Since CUDA 13.3.
-pub type cudaGraphRecaptureCallback_t = Option<unsafe extern "system" fn(
-    data: *mut c_void,
-    node: cudaGraphNode_t,
-    originalParams: *const cudaGraphNodeParams,
-    recaptureParams: *const cudaGraphNodeParams,
-    status: cudaGraphRecaptureStatus,
-) -> cudaError_t>;

@@ -6,6 +6,12 @@ use super::*;
 pub const cudaStreamAttributeAccessPolicyWindow: cudaLaunchAttributeID = cudaLaunchAttributeID(1);
 /// Since CUDA 11.8.
 pub const cudaStreamAttributeSynchronizationPolicy: cudaLaunchAttributeID = cudaLaunchAttributeID(3);
+/// Since CUDA 12.0.
+pub const cudaStreamAttributeMemSyncDomainMap: cudaLaunchAttributeID = cudaLaunchAttributeID(9);
+/// Since CUDA 12.0.
+pub const cudaStreamAttributeMemSyncDomain: cudaLaunchAttributeID = cudaLaunchAttributeID(10);
+/// Since CUDA 12.0.
+pub const cudaStreamAttributePriority: cudaLaunchAttributeID = cudaLaunchAttributeID(8);
 /// Since CUDA 11.8.
 pub const cudaKernelNodeAttributeAccessPolicyWindow: cudaLaunchAttributeID = cudaLaunchAttributeID(1);
 /// Since CUDA 11.8.
@@ -16,6 +22,16 @@ pub const cudaKernelNodeAttributePriority: cudaLaunchAttributeID = cudaLaunchAtt
 pub const cudaKernelNodeAttributeClusterDimension: cudaLaunchAttributeID = cudaLaunchAttributeID(4);
 /// Since CUDA 11.8.
 pub const cudaKernelNodeAttributeClusterSchedulingPolicyPreference: cudaLaunchAttributeID = cudaLaunchAttributeID(5);
+/// Since CUDA 12.0.
+pub const cudaKernelNodeAttributeMemSyncDomainMap: cudaLaunchAttributeID = cudaLaunchAttributeID(9);
+/// Since CUDA 12.0.
+pub const cudaKernelNodeAttributeMemSyncDomain: cudaLaunchAttributeID = cudaLaunchAttributeID(10);
+/// Since CUDA 12.5.
+pub const cudaKernelNodeAttributePreferredSharedMemoryCarveout: cudaLaunchAttributeID = cudaLaunchAttributeID(14);
+/// Since CUDA 12.4.
+pub const cudaKernelNodeAttributeDeviceUpdatableKernelNode: cudaLaunchAttributeID = cudaLaunchAttributeID(13);
+/// Since CUDA 13.0.
+pub const cudaKernelNodeAttributeNvlinkUtilCentricScheduling: cudaLaunchAttributeID = cudaLaunchAttributeID(16);
 /// Since CUDA 11.8. Its value differs before 13.5.
 pub const CUDART_VERSION: c_int = 13050;
 /// Since CUDA 11.8. Its value differs before 13.5.
@@ -80,6 +96,8 @@ pub const cudaDeviceScheduleMask: c_uint = 7;
 pub const cudaDeviceMapHost: c_uint = 8;
 /// Since CUDA 11.8.
 pub const cudaDeviceLmemResizeToMax: c_uint = 16;
+/// Since CUDA 12.1.
+pub const cudaDeviceSyncMemops: c_uint = 128;
 /// Since CUDA 11.8. Its value differs before 12.1.
 pub const cudaDeviceMask: c_uint = 255;
 /// Since CUDA 11.8.
@@ -114,12 +132,16 @@ pub const cudaOccupancyDisableCachingOverride: c_uint = 1;
 pub const cudaCpuDeviceId: c_int = -1;
 /// Since CUDA 11.8.
 pub const cudaInvalidDeviceId: c_int = -2;
+/// Since CUDA 12.0.
+pub const cudaInitDeviceFlagsAreValid: c_uint = 1;
 /// Since CUDA 11.8. Retired in 13.0.
 pub const cudaCooperativeLaunchMultiDeviceNoPreSync: c_uint = 1;
 /// Since CUDA 11.8. Retired in 13.0.
 pub const cudaCooperativeLaunchMultiDeviceNoPostSync: c_uint = 2;
 /// Since CUDA 11.8.
 pub const cudaArraySparsePropertiesSingleMipTail: c_uint = 1;
+/// Since CUDA 12.8.
+pub const cudaMemPoolCreateUsageHwDecompress: c_uint = 2;
 /// Since CUDA 11.8.
 pub const CUDA_IPC_HANDLE_SIZE: usize = 64;
 /// Since CUDA 11.8.
@@ -132,6 +154,14 @@ pub const cudaExternalSemaphoreWaitSkipNvSciBufMemSync: c_uint = 2;
 pub const cudaNvSciSyncAttrSignal: c_uint = 1;
 /// Since CUDA 11.8.
 pub const cudaNvSciSyncAttrWait: c_uint = 2;
+/// Since CUDA 13.5.
+pub const cudaDevSmResourceGroupLocalityDomainIdAny: c_uint = 4294967295;
+/// Since CUDA 12.3.
+pub const cudaGraphKernelNodePortDefault: c_uchar = 0;
+/// Since CUDA 12.3.
+pub const cudaGraphKernelNodePortProgrammatic: c_uchar = 1;
+/// Since CUDA 12.3.
+pub const cudaGraphKernelNodePortLaunchCompletion: c_uchar = 2;
 /// Since CUDA 11.8.
 pub const cudaSurfaceType1D: c_int = 1;
 /// Since CUDA 11.8.
@@ -162,33 +192,3 @@ pub const cudaTextureType2DLayered: c_int = 242;
 pub const cudaTextureTypeCubemapLayered: c_int = 252;
 /// Since CUDA 11.8.
 pub const CUDA_EGL_MAX_PLANES: c_uint = 3;
-/// Since CUDA 12.0.
-pub const cudaStreamAttributeMemSyncDomainMap: cudaLaunchAttributeID = cudaLaunchAttributeID(9);
-/// Since CUDA 12.0.
-pub const cudaStreamAttributeMemSyncDomain: cudaLaunchAttributeID = cudaLaunchAttributeID(10);
-/// Since CUDA 12.0.
-pub const cudaStreamAttributePriority: cudaLaunchAttributeID = cudaLaunchAttributeID(8);
-/// Since CUDA 12.0.
-pub const cudaKernelNodeAttributeMemSyncDomainMap: cudaLaunchAttributeID = cudaLaunchAttributeID(9);
-/// Since CUDA 12.0.
-pub const cudaKernelNodeAttributeMemSyncDomain: cudaLaunchAttributeID = cudaLaunchAttributeID(10);
-/// Since CUDA 12.0.
-pub const cudaInitDeviceFlagsAreValid: c_uint = 1;
-/// Since CUDA 12.1.
-pub const cudaDeviceSyncMemops: c_uint = 128;
-/// Since CUDA 12.3.
-pub const cudaGraphKernelNodePortDefault: c_uchar = 0;
-/// Since CUDA 12.3.
-pub const cudaGraphKernelNodePortProgrammatic: c_uchar = 1;
-/// Since CUDA 12.3.
-pub const cudaGraphKernelNodePortLaunchCompletion: c_uchar = 2;
-/// Since CUDA 12.4.
-pub const cudaKernelNodeAttributeDeviceUpdatableKernelNode: cudaLaunchAttributeID = cudaLaunchAttributeID(13);
-/// Since CUDA 12.5.
-pub const cudaKernelNodeAttributePreferredSharedMemoryCarveout: cudaLaunchAttributeID = cudaLaunchAttributeID(14);
-/// Since CUDA 12.8.
-pub const cudaMemPoolCreateUsageHwDecompress: c_uint = 2;
-/// Since CUDA 13.0.
-pub const cudaKernelNodeAttributeNvlinkUtilCentricScheduling: cudaLaunchAttributeID = cudaLaunchAttributeID(16);
-/// Since CUDA 13.5.
-pub const cudaDevSmResourceGroupLocalityDomainIdAny: c_uint = 4294967295;

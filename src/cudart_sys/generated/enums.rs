@@ -42,6 +42,8 @@ open_enum! {
         cudaErrorProfilerAlreadyStopped = 8,
         /// Since CUDA 11.8.
         cudaErrorInvalidConfiguration = 9,
+        /// Since CUDA 13.2.
+        cudaErrorVersionTranslation = 10,
         /// Since CUDA 11.8.
         cudaErrorInvalidPitchValue = 12,
         /// Since CUDA 11.8.
@@ -164,6 +166,12 @@ open_enum! {
         cudaErrorJitCompilationDisabled = 223,
         /// Since CUDA 11.8.
         cudaErrorUnsupportedExecAffinity = 224,
+        /// Since CUDA 12.1.
+        cudaErrorUnsupportedDevSideSync = 225,
+        /// Since CUDA 12.8.
+        cudaErrorContained = 226,
+        /// Since CUDA 13.4.
+        cudaErrorInsufficientLoaderVersion = 227,
         /// Since CUDA 11.8.
         cudaErrorInvalidSource = 300,
         /// Since CUDA 11.8.
@@ -178,6 +186,8 @@ open_enum! {
         cudaErrorInvalidResourceHandle = 400,
         /// Since CUDA 11.8.
         cudaErrorIllegalState = 401,
+        /// Since CUDA 12.3.
+        cudaErrorLossyQuery = 402,
         /// Since CUDA 11.8.
         cudaErrorSymbolNotFound = 500,
         /// Since CUDA 11.8.
@@ -220,6 +230,8 @@ open_enum! {
         cudaErrorLaunchFailure = 719,
         /// Since CUDA 11.8.
         cudaErrorCooperativeLaunchTooLarge = 720,
+        /// Since CUDA 12.8.
+        cudaErrorTensorMemoryLeak = 721,
         /// Since CUDA 11.8.
         cudaErrorNotPermitted = 800,
         /// Since CUDA 11.8.
@@ -242,6 +254,10 @@ open_enum! {
         cudaErrorMpsMaxConnectionsReached = 809,
         /// Since CUDA 11.8.
         cudaErrorMpsClientTerminated = 810,
+        /// Since CUDA 12.0.
+        cudaErrorCdpNotSupported = 811,
+        /// Since CUDA 12.0.
+        cudaErrorCdpVersionMismatch = 812,
         /// Since CUDA 11.8.
         cudaErrorStreamCaptureUnsupported = 900,
         /// Since CUDA 11.8.
@@ -268,38 +284,22 @@ open_enum! {
         cudaErrorExternalDevice = 911,
         /// Since CUDA 11.8.
         cudaErrorInvalidClusterSize = 912,
-        /// Since CUDA 11.8.
-        cudaErrorUnknown = 999,
-        /// Since CUDA 11.8.
-        cudaErrorApiFailureBase = 10000,
-        /// Since CUDA 12.0.
-        cudaErrorCdpNotSupported = 811,
-        /// Since CUDA 12.0.
-        cudaErrorCdpVersionMismatch = 812,
-        /// Since CUDA 12.1.
-        cudaErrorUnsupportedDevSideSync = 225,
-        /// Since CUDA 12.3.
-        cudaErrorLossyQuery = 402,
         /// Since CUDA 12.6.
         cudaErrorFunctionNotLoaded = 913,
         /// Since CUDA 12.6.
         cudaErrorInvalidResourceType = 914,
         /// Since CUDA 12.6.
         cudaErrorInvalidResourceConfiguration = 915,
-        /// Since CUDA 12.8.
-        cudaErrorContained = 226,
-        /// Since CUDA 12.8.
-        cudaErrorTensorMemoryLeak = 721,
         /// Since CUDA 13.1.
         cudaErrorStreamDetached = 917,
-        /// Since CUDA 13.2.
-        cudaErrorVersionTranslation = 10,
         /// Since CUDA 13.3.
         cudaErrorGraphRecaptureFailure = 918,
         /// Since CUDA 13.4.
-        cudaErrorInsufficientLoaderVersion = 227,
-        /// Since CUDA 13.4.
         cudaErrorFabricNotReady = 919,
+        /// Since CUDA 11.8.
+        cudaErrorUnknown = 999,
+        /// Since CUDA 11.8.
+        cudaErrorApiFailureBase = 10000,
     }
 }
 
@@ -461,6 +461,19 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 13.3.
+    #[repr(u32)]
+    pub enum cudaGraphRecaptureStatus {
+        /// Since CUDA 13.3.
+        cudaGraphRecaptureEligibleForUpdate = 0,
+        /// Since CUDA 13.3.
+        cudaGraphRecaptureIneligibleForUpdate = 1,
+        /// Since CUDA 13.3.
+        cudaGraphRecaptureError = 2,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum cudaStreamCaptureMode {
@@ -529,6 +542,17 @@ open_enum! {
     pub enum cudaUserObjectRetainFlags {
         /// Since CUDA 11.8.
         cudaGraphUserObjectMove = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.2.
+    #[repr(u32)]
+    pub enum cudaHostTaskSyncMode {
+        /// Since CUDA 13.2.
+        cudaHostTaskBlocking = 0,
+        /// Since CUDA 13.2.
+        cudaHostTaskSpinWait = 1,
     }
 }
 
@@ -674,6 +698,23 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 13.2.
+    #[repr(u32)]
+    pub enum cudaSharedMemoryMode {
+        /// Since CUDA 13.2.
+        cudaSharedMemoryModeDefault = 0,
+        /// Since CUDA 13.2.
+        cudaSharedMemoryModeRequirePortable = 1,
+        /// Since CUDA 13.2.
+        cudaSharedMemoryModeAllowNonPortable = 2,
+        /// Since CUDA 13.4.
+        cudaSharedMemoryModeAllowOversizedSharedMemory = 3,
+        /// Since CUDA 13.4.
+        cudaSharedMemoryModePreferOversizedSharedMemory = 4,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum cudaFuncAttribute {
@@ -693,10 +734,10 @@ open_enum! {
         cudaFuncAttributeNonPortableClusterSizeAllowed = 14,
         /// Since CUDA 11.8.
         cudaFuncAttributeClusterSchedulingPolicyPreference = 15,
-        /// Since CUDA 11.8. Its value differs before 13.4.
-        cudaFuncAttributeMax = 17,
         /// Since CUDA 13.4.
         cudaFuncAttributeSharedMemoryMode = 16,
+        /// Since CUDA 11.8. Its value differs before 13.4.
+        cudaFuncAttributeMax = 17,
     }
 }
 
@@ -1068,6 +1109,8 @@ open_enum! {
         cudaDevAttrReserved94 = 94,
         /// Since CUDA 11.8.
         cudaDevAttrCooperativeLaunch = 95,
+        /// Since CUDA 13.0.
+        cudaDevAttrReserved96 = 96,
         /// Since CUDA 11.8.
         cudaDevAttrMaxSharedMemoryPerBlockOptin = 97,
         /// Since CUDA 11.8.
@@ -1106,8 +1149,6 @@ open_enum! {
         cudaDevAttrClusterLaunch = 120,
         /// Since CUDA 11.8.
         cudaDevAttrDeferredMappingCudaArraySupported = 121,
-        /// Since CUDA 11.8. Its value differs before 13.5.
-        cudaDevAttrMax = 161,
         /// Since CUDA 12.0.
         cudaDevAttrReserved122 = 122,
         /// Since CUDA 12.0.
@@ -1124,32 +1165,30 @@ open_enum! {
         cudaDevAttrReserved128 = 128,
         /// Since CUDA 12.1.
         cudaDevAttrReserved129 = 129,
-        /// Since CUDA 12.1.
-        cudaDevAttrReserved132 = 132,
         /// Since CUDA 12.2.
         cudaDevAttrNumaConfig = 130,
         /// Since CUDA 12.2.
         cudaDevAttrNumaId = 131,
-        /// Since CUDA 12.2.
-        cudaDevAttrHostNumaId = 134,
+        /// Since CUDA 12.1.
+        cudaDevAttrReserved132 = 132,
         /// Since CUDA 12.3.
         cudaDevAttrMpsEnabled = 133,
+        /// Since CUDA 12.2.
+        cudaDevAttrHostNumaId = 134,
         /// Since CUDA 12.5.
         cudaDevAttrD3D12CigSupported = 135,
+        /// Since CUDA 12.9.
+        cudaDevAttrVulkanCigSupported = 138,
         /// Since CUDA 12.8.
         cudaDevAttrGpuPciDeviceId = 139,
         /// Since CUDA 12.8.
         cudaDevAttrGpuPciSubsystemId = 140,
-        /// Since CUDA 12.8.
-        cudaDevAttrHostNumaMultinodeIpcSupported = 143,
-        /// Since CUDA 12.9.
-        cudaDevAttrVulkanCigSupported = 138,
         /// Since CUDA 12.9.
         cudaDevAttrReserved141 = 141,
         /// Since CUDA 12.9.
         cudaDevAttrHostNumaMemoryPoolsSupported = 142,
-        /// Since CUDA 13.0.
-        cudaDevAttrReserved96 = 96,
+        /// Since CUDA 12.8.
+        cudaDevAttrHostNumaMultinodeIpcSupported = 143,
         /// Since CUDA 13.0.
         cudaDevAttrHostMemoryPoolsSupported = 144,
         /// Since CUDA 13.0.
@@ -1158,16 +1197,18 @@ open_enum! {
         cudaDevAttrOnlyPartialHostNativeAtomicSupported = 147,
         /// Since CUDA 13.3.
         cudaDevAttrAtomicReductionSupported = 148,
-        /// Since CUDA 13.3.
-        cudaDevAttrCigStreamsSupported = 151,
         /// Since CUDA 13.4.
         cudaDevAttrLocalityDomainCount = 149,
         /// Since CUDA 13.4.
         cudaDevAttrOversizedSharedMemoryPerBlock = 150,
+        /// Since CUDA 13.3.
+        cudaDevAttrCigStreamsSupported = 151,
         /// Since CUDA 13.4.
         cudaDevAttrLocalityDomainMultiprocessorCount = 157,
         /// Since CUDA 13.5.
         cudaDevAttrTensorMapLargeTensorMinSize = 160,
+        /// Since CUDA 11.8. Its value differs before 13.5.
+        cudaDevAttrMax = 161,
         /// Since CUDA 11.8. Deprecated. Retired in 13.0.
         cudaDevAttrCooperativeMultiDeviceLaunch = 96,
         /// Since CUDA 11.8. Deprecated. Retired in 13.0.
@@ -1218,6 +1259,8 @@ open_enum! {
     pub enum cudaMemLocationType {
         /// Since CUDA 11.8.
         cudaMemLocationTypeInvalid = 0,
+        /// Since CUDA 13.0.
+        cudaMemLocationTypeNone = 0,
         /// Since CUDA 11.8.
         cudaMemLocationTypeDevice = 1,
         /// Since CUDA 12.2.
@@ -1226,8 +1269,6 @@ open_enum! {
         cudaMemLocationTypeHostNuma = 3,
         /// Since CUDA 12.2.
         cudaMemLocationTypeHostNumaCurrent = 4,
-        /// Since CUDA 13.0.
-        cudaMemLocationTypeNone = 0,
         /// Since CUDA 13.2.
         cudaMemLocationTypeInvisible = 5,
         /// Since CUDA 13.4.
@@ -1256,10 +1297,10 @@ open_enum! {
         cudaMemAllocationTypeInvalid = 0,
         /// Since CUDA 11.8.
         cudaMemAllocationTypePinned = 1,
-        /// Since CUDA 11.8.
-        cudaMemAllocationTypeMax = 2147483647,
         /// Since CUDA 13.0.
         cudaMemAllocationTypeManaged = 2,
+        /// Since CUDA 11.8.
+        cudaMemAllocationTypeMax = 2147483647,
     }
 }
 
@@ -1296,6 +1337,47 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum cudaMemcpyFlags {
+        /// Since CUDA 12.8.
+        cudaMemcpyFlagDefault = 0,
+        /// Since CUDA 12.8.
+        cudaMemcpyFlagPreferOverlapWithCompute = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum cudaMemcpySrcAccessOrder {
+        /// Since CUDA 12.8.
+        cudaMemcpySrcAccessOrderInvalid = 0,
+        /// Since CUDA 12.8.
+        cudaMemcpySrcAccessOrderStream = 1,
+        /// Since CUDA 12.8.
+        cudaMemcpySrcAccessOrderDuringApiCall = 2,
+        /// Since CUDA 12.8.
+        cudaMemcpySrcAccessOrderAny = 3,
+        /// Since CUDA 12.8.
+        cudaMemcpySrcAccessOrderMax = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum cudaMemcpy3DOperandType {
+        /// Since CUDA 12.8.
+        cudaMemcpyOperandTypePointer = 1,
+        /// Since CUDA 12.8.
+        cudaMemcpyOperandTypeArray = 2,
+        /// Since CUDA 12.8.
+        cudaMemcpyOperandTypeMax = 2147483647,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum cudaDeviceP2PAttr {
@@ -1309,6 +1391,60 @@ open_enum! {
         cudaDevP2PAttrCudaArrayAccessSupported = 4,
         /// Since CUDA 13.0.
         cudaDevP2PAttrOnlyPartialNativeAtomicSupported = 5,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.0.
+    #[repr(u32)]
+    pub enum cudaAtomicOperation {
+        /// Since CUDA 13.0.
+        cudaAtomicOperationIntegerAdd = 0,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationIntegerMin = 1,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationIntegerMax = 2,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationIntegerIncrement = 3,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationIntegerDecrement = 4,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationAnd = 5,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationOr = 6,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationXOR = 7,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationExchange = 8,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationCAS = 9,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationFloatAdd = 10,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationFloatMin = 11,
+        /// Since CUDA 13.0.
+        cudaAtomicOperationFloatMax = 12,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.0.
+    #[repr(u32)]
+    pub enum cudaAtomicOperationCapability {
+        /// Since CUDA 13.0.
+        cudaAtomicCapabilitySigned = 1,
+        /// Since CUDA 13.0.
+        cudaAtomicCapabilityUnsigned = 2,
+        /// Since CUDA 13.0.
+        cudaAtomicCapabilityReduction = 4,
+        /// Since CUDA 13.0.
+        cudaAtomicCapabilityScalar32 = 8,
+        /// Since CUDA 13.0.
+        cudaAtomicCapabilityScalar64 = 16,
+        /// Since CUDA 13.0.
+        cudaAtomicCapabilityScalar128 = 32,
+        /// Since CUDA 13.0.
+        cudaAtomicCapabilityVector32x4 = 64,
     }
 }
 
@@ -1363,6 +1499,134 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 13.1.
+    #[repr(u32)]
+    pub enum cudaDevSmResourceGroup_flags {
+        /// Since CUDA 13.1.
+        cudaDevSmResourceGroupDefault = 0,
+        /// Since CUDA 13.1.
+        cudaDevSmResourceGroupBackfill = 1,
+        /// Since CUDA 13.4.
+        cudaDevSmResourceGroupLocalityDomainId = 2,
+        /// Since CUDA 13.5.
+        cudaDevSmResourceGroupLocalityDomainSupplementalSms = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.1.
+    #[repr(u32)]
+    pub enum cudaDevSmResourceSplitByCount_flags {
+        /// Since CUDA 13.1.
+        cudaDevSmResourceSplitIgnoreSmCoscheduling = 1,
+        /// Since CUDA 13.1.
+        cudaDevSmResourceSplitMaxPotentialClusterSize = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.1.
+    #[repr(u32)]
+    pub enum cudaDevResourceType {
+        /// Since CUDA 13.1.
+        cudaDevResourceTypeInvalid = 0,
+        /// Since CUDA 13.1.
+        cudaDevResourceTypeSm = 1,
+        /// Since CUDA 13.1.
+        cudaDevResourceTypeWorkqueueConfig = 1000,
+        /// Since CUDA 13.1.
+        cudaDevResourceTypeWorkqueue = 10000,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.1.
+    #[repr(u32)]
+    pub enum cudaDevWorkqueueConfigScope {
+        /// Since CUDA 13.1.
+        cudaDevWorkqueueConfigScopeDeviceCtx = 0,
+        /// Since CUDA 13.1.
+        cudaDevWorkqueueConfigScopeGreenCtxBalanced = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum cudaJitOption {
+        /// Since CUDA 12.8.
+        cudaJitMaxRegisters = 0,
+        /// Since CUDA 12.8.
+        cudaJitThreadsPerBlock = 1,
+        /// Since CUDA 12.8.
+        cudaJitWallTime = 2,
+        /// Since CUDA 12.8.
+        cudaJitInfoLogBuffer = 3,
+        /// Since CUDA 12.8.
+        cudaJitInfoLogBufferSizeBytes = 4,
+        /// Since CUDA 12.8.
+        cudaJitErrorLogBuffer = 5,
+        /// Since CUDA 12.8.
+        cudaJitErrorLogBufferSizeBytes = 6,
+        /// Since CUDA 12.8.
+        cudaJitOptimizationLevel = 7,
+        /// Since CUDA 12.8.
+        cudaJitFallbackStrategy = 10,
+        /// Since CUDA 12.8.
+        cudaJitGenerateDebugInfo = 11,
+        /// Since CUDA 12.8.
+        cudaJitLogVerbose = 12,
+        /// Since CUDA 12.8.
+        cudaJitGenerateLineInfo = 13,
+        /// Since CUDA 12.8.
+        cudaJitCacheMode = 14,
+        /// Since CUDA 12.8.
+        cudaJitPositionIndependentCode = 30,
+        /// Since CUDA 12.8.
+        cudaJitMinCtaPerSm = 31,
+        /// Since CUDA 12.8.
+        cudaJitMaxThreadsPerBlock = 32,
+        /// Since CUDA 12.8.
+        cudaJitOverrideDirectiveValues = 33,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum cudaLibraryOption {
+        /// Since CUDA 12.8.
+        cudaLibraryHostUniversalFunctionAndDataTable = 0,
+        /// Since CUDA 12.8.
+        cudaLibraryBinaryIsPreserved = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum cudaJit_CacheMode {
+        /// Since CUDA 12.8.
+        cudaJitCacheOptionNone = 0,
+        /// Since CUDA 12.8.
+        cudaJitCacheOptionCG = 1,
+        /// Since CUDA 12.8.
+        cudaJitCacheOptionCA = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum cudaJit_Fallback {
+        /// Since CUDA 12.8.
+        cudaPreferPtx = 0,
+        /// Since CUDA 12.8.
+        cudaPreferBinary = 1,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum cudaCGScope {
@@ -1374,6 +1638,43 @@ open_enum! {
         cudaCGScopeReserved = 2,
         /// Since CUDA 11.8. Retired in 13.0.
         cudaCGScopeMultiGrid = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.2.
+    #[repr(u32)]
+    pub enum cudaKernelFunctionType {
+        /// Since CUDA 13.2.
+        cudaKernelFunctionTypeUnspecified = 0,
+        /// Since CUDA 13.2.
+        cudaKernelFunctionTypeDeviceEntry = 1,
+        /// Since CUDA 13.2.
+        cudaKernelFunctionTypeKernel = 2,
+        /// Since CUDA 13.2.
+        cudaKernelFunctionTypeFunction = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.3.
+    #[repr(u32)]
+    pub enum cudaGraphConditionalHandleFlags {
+        /// Since CUDA 12.3.
+        cudaGraphCondAssignDefault = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.3.
+    #[repr(u32)]
+    pub enum cudaGraphConditionalNodeType {
+        /// Since CUDA 12.3.
+        cudaGraphCondTypeIf = 0,
+        /// Since CUDA 12.3.
+        cudaGraphCondTypeWhile = 1,
+        /// Since CUDA 12.8.
+        cudaGraphCondTypeSwitch = 2,
     }
 }
 
@@ -1405,16 +1706,40 @@ open_enum! {
         cudaGraphNodeTypeMemAlloc = 10,
         /// Since CUDA 11.8.
         cudaGraphNodeTypeMemFree = 11,
-        /// Since CUDA 11.8. Its value differs before 13.5.
-        cudaGraphNodeTypeCount = 18,
         /// Since CUDA 12.3.
         cudaGraphNodeTypeConditional = 13,
+        /// Since CUDA 13.5.
+        cudaGraphNodeTypeMemcpyBatch = 14,
         /// Since CUDA 13.3.
         cudaGraphNodeTypeReserved16 = 16,
         /// Since CUDA 13.5.
-        cudaGraphNodeTypeMemcpyBatch = 14,
-        /// Since CUDA 13.5.
         cudaGraphNodeTypeExternalEngine = 17,
+        /// Since CUDA 11.8. Its value differs before 13.5.
+        cudaGraphNodeTypeCount = 18,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.9.
+    #[repr(i32)]
+    pub enum cudaGraphChildGraphNodeOwnership {
+        /// Since CUDA 12.9.
+        cudaGraphChildGraphOwnershipClone = 0,
+        /// Since CUDA 12.9.
+        cudaGraphChildGraphOwnershipMove = 1,
+        /// Since CUDA 13.2.
+        cudaGraphChildGraphOwnershipInvalid = -1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.3.
+    #[repr(u32)]
+    pub enum cudaGraphDependencyType {
+        /// Since CUDA 12.3.
+        cudaGraphDependencyTypeDefault = 0,
+        /// Since CUDA 12.3.
+        cudaGraphDependencyTypeProgrammatic = 1,
     }
 }
 
@@ -1444,6 +1769,40 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum cudaGraphInstantiateResult {
+        /// Since CUDA 12.0.
+        cudaGraphInstantiateSuccess = 0,
+        /// Since CUDA 12.0.
+        cudaGraphInstantiateError = 1,
+        /// Since CUDA 12.0.
+        cudaGraphInstantiateInvalidStructure = 2,
+        /// Since CUDA 12.0.
+        cudaGraphInstantiateNodeOperationNotSupported = 3,
+        /// Since CUDA 12.0.
+        cudaGraphInstantiateMultipleDevicesNotSupported = 4,
+        /// Since CUDA 12.8.
+        cudaGraphInstantiateConditionalHandleUnused = 5,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.4.
+    #[repr(u32)]
+    pub enum cudaGraphKernelNodeField {
+        /// Since CUDA 12.4.
+        cudaGraphKernelNodeFieldInvalid = 0,
+        /// Since CUDA 12.4.
+        cudaGraphKernelNodeFieldGridDim = 1,
+        /// Since CUDA 12.4.
+        cudaGraphKernelNodeFieldParam = 2,
+        /// Since CUDA 12.4.
+        cudaGraphKernelNodeFieldEnabled = 3,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum cudaGetDriverEntryPointFlags {
@@ -1453,6 +1812,19 @@ open_enum! {
         cudaEnableLegacyStream = 1,
         /// Since CUDA 11.8.
         cudaEnablePerThreadDefaultStream = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum cudaDriverEntryPointQueryResult {
+        /// Since CUDA 12.0.
+        cudaDriverEntryPointSuccess = 0,
+        /// Since CUDA 12.0.
+        cudaDriverEntryPointSymbolNotFound = 1,
+        /// Since CUDA 12.0.
+        cudaDriverEntryPointVersionNotSufficent = 2,
     }
 }
 
@@ -1493,12 +1865,36 @@ open_enum! {
     pub enum cudaGraphInstantiateFlags {
         /// Since CUDA 11.8.
         cudaGraphInstantiateFlagAutoFreeOnLaunch = 1,
-        /// Since CUDA 11.8.
-        cudaGraphInstantiateFlagUseNodePriority = 8,
         /// Since CUDA 12.0.
         cudaGraphInstantiateFlagUpload = 2,
         /// Since CUDA 12.0.
         cudaGraphInstantiateFlagDeviceLaunch = 4,
+        /// Since CUDA 11.8.
+        cudaGraphInstantiateFlagUseNodePriority = 8,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum cudaLaunchMemSyncDomain {
+        /// Since CUDA 12.0.
+        cudaLaunchMemSyncDomainDefault = 0,
+        /// Since CUDA 12.0.
+        cudaLaunchMemSyncDomainRemote = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.2.
+    #[repr(u32)]
+    pub enum cudaLaunchAttributePortableClusterMode {
+        /// Since CUDA 13.2.
+        cudaLaunchPortableClusterModeDefault = 0,
+        /// Since CUDA 13.2.
+        cudaLaunchPortableClusterModeRequirePortable = 1,
+        /// Since CUDA 13.2.
+        cudaLaunchPortableClusterModeAllowNonPortable = 2,
     }
 }
 
@@ -1528,20 +1924,75 @@ open_enum! {
         cudaLaunchAttributeMemSyncDomainMap = 9,
         /// Since CUDA 12.0.
         cudaLaunchAttributeMemSyncDomain = 10,
+        /// Since CUDA 12.8.
+        cudaLaunchAttributePreferredClusterDimension = 11,
         /// Since CUDA 12.3.
         cudaLaunchAttributeLaunchCompletionEvent = 12,
         /// Since CUDA 12.4.
         cudaLaunchAttributeDeviceUpdatableKernelNode = 13,
         /// Since CUDA 12.5.
         cudaLaunchAttributePreferredSharedMemoryCarveout = 14,
-        /// Since CUDA 12.8.
-        cudaLaunchAttributePreferredClusterDimension = 11,
         /// Since CUDA 13.0.
         cudaLaunchAttributeNvlinkUtilCentricScheduling = 16,
         /// Since CUDA 13.2.
         cudaLaunchAttributePortableClusterSizeMode = 17,
         /// Since CUDA 13.2.
         cudaLaunchAttributeSharedMemoryMode = 18,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.2.
+    #[repr(u32)]
+    pub enum cudaDeviceNumaConfig {
+        /// Since CUDA 12.2.
+        cudaDeviceNumaConfigNone = 0,
+        /// Since CUDA 12.2.
+        cudaDeviceNumaConfigNumaNode = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.4.
+    #[repr(u32)]
+    pub enum cudaAsyncNotificationType {
+        /// Since CUDA 12.4.
+        cudaAsyncNotificationTypeOverBudget = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.0.
+    #[repr(u32)]
+    pub enum cudaLogLevel {
+        /// Since CUDA 13.0.
+        cudaLogLevelError = 0,
+        /// Since CUDA 13.0.
+        cudaLogLevelWarning = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.3.
+    #[repr(u32)]
+    pub enum cudaFabricOpStatusSource {
+        /// Since CUDA 13.3.
+        cudaFabricOpStatusSourceMbarrierV1 = 0,
+        /// Since CUDA 13.3.
+        cudaFabricOpStatusSourceMax = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.3.
+    #[repr(u32)]
+    pub enum cudaFabricOpStatusInfo {
+        /// Since CUDA 13.3.
+        cudaFabricOpStatusInfoSuccess = 0,
+        /// Since CUDA 13.3.
+        cudaFabricOpStatusInfoLast = 0,
+        /// Since CUDA 13.3.
+        cudaFabricOpStatusInfoMax = 2147483647,
     }
 }
 
@@ -1887,457 +2338,6 @@ open_enum! {
     }
 }
 
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum cudaGraphInstantiateResult {
-        /// Since CUDA 12.0.
-        cudaGraphInstantiateSuccess = 0,
-        /// Since CUDA 12.0.
-        cudaGraphInstantiateError = 1,
-        /// Since CUDA 12.0.
-        cudaGraphInstantiateInvalidStructure = 2,
-        /// Since CUDA 12.0.
-        cudaGraphInstantiateNodeOperationNotSupported = 3,
-        /// Since CUDA 12.0.
-        cudaGraphInstantiateMultipleDevicesNotSupported = 4,
-        /// Since CUDA 12.8.
-        cudaGraphInstantiateConditionalHandleUnused = 5,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum cudaDriverEntryPointQueryResult {
-        /// Since CUDA 12.0.
-        cudaDriverEntryPointSuccess = 0,
-        /// Since CUDA 12.0.
-        cudaDriverEntryPointSymbolNotFound = 1,
-        /// Since CUDA 12.0.
-        cudaDriverEntryPointVersionNotSufficent = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum cudaLaunchMemSyncDomain {
-        /// Since CUDA 12.0.
-        cudaLaunchMemSyncDomainDefault = 0,
-        /// Since CUDA 12.0.
-        cudaLaunchMemSyncDomainRemote = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.2.
-    #[repr(u32)]
-    pub enum cudaDeviceNumaConfig {
-        /// Since CUDA 12.2.
-        cudaDeviceNumaConfigNone = 0,
-        /// Since CUDA 12.2.
-        cudaDeviceNumaConfigNumaNode = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.3.
-    #[repr(u32)]
-    pub enum cudaGraphConditionalHandleFlags {
-        /// Since CUDA 12.3.
-        cudaGraphCondAssignDefault = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.3.
-    #[repr(u32)]
-    pub enum cudaGraphConditionalNodeType {
-        /// Since CUDA 12.3.
-        cudaGraphCondTypeIf = 0,
-        /// Since CUDA 12.3.
-        cudaGraphCondTypeWhile = 1,
-        /// Since CUDA 12.8.
-        cudaGraphCondTypeSwitch = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.3.
-    #[repr(u32)]
-    pub enum cudaGraphDependencyType {
-        /// Since CUDA 12.3.
-        cudaGraphDependencyTypeDefault = 0,
-        /// Since CUDA 12.3.
-        cudaGraphDependencyTypeProgrammatic = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.4.
-    #[repr(u32)]
-    pub enum cudaGraphKernelNodeField {
-        /// Since CUDA 12.4.
-        cudaGraphKernelNodeFieldInvalid = 0,
-        /// Since CUDA 12.4.
-        cudaGraphKernelNodeFieldGridDim = 1,
-        /// Since CUDA 12.4.
-        cudaGraphKernelNodeFieldParam = 2,
-        /// Since CUDA 12.4.
-        cudaGraphKernelNodeFieldEnabled = 3,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.4.
-    #[repr(u32)]
-    pub enum cudaAsyncNotificationType {
-        /// Since CUDA 12.4.
-        cudaAsyncNotificationTypeOverBudget = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum cudaMemcpyFlags {
-        /// Since CUDA 12.8.
-        cudaMemcpyFlagDefault = 0,
-        /// Since CUDA 12.8.
-        cudaMemcpyFlagPreferOverlapWithCompute = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum cudaMemcpySrcAccessOrder {
-        /// Since CUDA 12.8.
-        cudaMemcpySrcAccessOrderInvalid = 0,
-        /// Since CUDA 12.8.
-        cudaMemcpySrcAccessOrderStream = 1,
-        /// Since CUDA 12.8.
-        cudaMemcpySrcAccessOrderDuringApiCall = 2,
-        /// Since CUDA 12.8.
-        cudaMemcpySrcAccessOrderAny = 3,
-        /// Since CUDA 12.8.
-        cudaMemcpySrcAccessOrderMax = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum cudaMemcpy3DOperandType {
-        /// Since CUDA 12.8.
-        cudaMemcpyOperandTypePointer = 1,
-        /// Since CUDA 12.8.
-        cudaMemcpyOperandTypeArray = 2,
-        /// Since CUDA 12.8.
-        cudaMemcpyOperandTypeMax = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum cudaJitOption {
-        /// Since CUDA 12.8.
-        cudaJitMaxRegisters = 0,
-        /// Since CUDA 12.8.
-        cudaJitThreadsPerBlock = 1,
-        /// Since CUDA 12.8.
-        cudaJitWallTime = 2,
-        /// Since CUDA 12.8.
-        cudaJitInfoLogBuffer = 3,
-        /// Since CUDA 12.8.
-        cudaJitInfoLogBufferSizeBytes = 4,
-        /// Since CUDA 12.8.
-        cudaJitErrorLogBuffer = 5,
-        /// Since CUDA 12.8.
-        cudaJitErrorLogBufferSizeBytes = 6,
-        /// Since CUDA 12.8.
-        cudaJitOptimizationLevel = 7,
-        /// Since CUDA 12.8.
-        cudaJitFallbackStrategy = 10,
-        /// Since CUDA 12.8.
-        cudaJitGenerateDebugInfo = 11,
-        /// Since CUDA 12.8.
-        cudaJitLogVerbose = 12,
-        /// Since CUDA 12.8.
-        cudaJitGenerateLineInfo = 13,
-        /// Since CUDA 12.8.
-        cudaJitCacheMode = 14,
-        /// Since CUDA 12.8.
-        cudaJitPositionIndependentCode = 30,
-        /// Since CUDA 12.8.
-        cudaJitMinCtaPerSm = 31,
-        /// Since CUDA 12.8.
-        cudaJitMaxThreadsPerBlock = 32,
-        /// Since CUDA 12.8.
-        cudaJitOverrideDirectiveValues = 33,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum cudaLibraryOption {
-        /// Since CUDA 12.8.
-        cudaLibraryHostUniversalFunctionAndDataTable = 0,
-        /// Since CUDA 12.8.
-        cudaLibraryBinaryIsPreserved = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum cudaJit_CacheMode {
-        /// Since CUDA 12.8.
-        cudaJitCacheOptionNone = 0,
-        /// Since CUDA 12.8.
-        cudaJitCacheOptionCG = 1,
-        /// Since CUDA 12.8.
-        cudaJitCacheOptionCA = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum cudaJit_Fallback {
-        /// Since CUDA 12.8.
-        cudaPreferPtx = 0,
-        /// Since CUDA 12.8.
-        cudaPreferBinary = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.9.
-    #[repr(i32)]
-    pub enum cudaGraphChildGraphNodeOwnership {
-        /// Since CUDA 12.9.
-        cudaGraphChildGraphOwnershipClone = 0,
-        /// Since CUDA 12.9.
-        cudaGraphChildGraphOwnershipMove = 1,
-        /// Since CUDA 13.2.
-        cudaGraphChildGraphOwnershipInvalid = -1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.0.
-    #[repr(u32)]
-    pub enum cudaAtomicOperation {
-        /// Since CUDA 13.0.
-        cudaAtomicOperationIntegerAdd = 0,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationIntegerMin = 1,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationIntegerMax = 2,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationIntegerIncrement = 3,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationIntegerDecrement = 4,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationAnd = 5,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationOr = 6,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationXOR = 7,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationExchange = 8,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationCAS = 9,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationFloatAdd = 10,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationFloatMin = 11,
-        /// Since CUDA 13.0.
-        cudaAtomicOperationFloatMax = 12,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.0.
-    #[repr(u32)]
-    pub enum cudaAtomicOperationCapability {
-        /// Since CUDA 13.0.
-        cudaAtomicCapabilitySigned = 1,
-        /// Since CUDA 13.0.
-        cudaAtomicCapabilityUnsigned = 2,
-        /// Since CUDA 13.0.
-        cudaAtomicCapabilityReduction = 4,
-        /// Since CUDA 13.0.
-        cudaAtomicCapabilityScalar32 = 8,
-        /// Since CUDA 13.0.
-        cudaAtomicCapabilityScalar64 = 16,
-        /// Since CUDA 13.0.
-        cudaAtomicCapabilityScalar128 = 32,
-        /// Since CUDA 13.0.
-        cudaAtomicCapabilityVector32x4 = 64,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.0.
-    #[repr(u32)]
-    pub enum cudaLogLevel {
-        /// Since CUDA 13.0.
-        cudaLogLevelError = 0,
-        /// Since CUDA 13.0.
-        cudaLogLevelWarning = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.1.
-    #[repr(u32)]
-    pub enum cudaDevSmResourceGroup_flags {
-        /// Since CUDA 13.1.
-        cudaDevSmResourceGroupDefault = 0,
-        /// Since CUDA 13.1.
-        cudaDevSmResourceGroupBackfill = 1,
-        /// Since CUDA 13.4.
-        cudaDevSmResourceGroupLocalityDomainId = 2,
-        /// Since CUDA 13.5.
-        cudaDevSmResourceGroupLocalityDomainSupplementalSms = 4,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.1.
-    #[repr(u32)]
-    pub enum cudaDevSmResourceSplitByCount_flags {
-        /// Since CUDA 13.1.
-        cudaDevSmResourceSplitIgnoreSmCoscheduling = 1,
-        /// Since CUDA 13.1.
-        cudaDevSmResourceSplitMaxPotentialClusterSize = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.1.
-    #[repr(u32)]
-    pub enum cudaDevResourceType {
-        /// Since CUDA 13.1.
-        cudaDevResourceTypeInvalid = 0,
-        /// Since CUDA 13.1.
-        cudaDevResourceTypeSm = 1,
-        /// Since CUDA 13.1.
-        cudaDevResourceTypeWorkqueueConfig = 1000,
-        /// Since CUDA 13.1.
-        cudaDevResourceTypeWorkqueue = 10000,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.1.
-    #[repr(u32)]
-    pub enum cudaDevWorkqueueConfigScope {
-        /// Since CUDA 13.1.
-        cudaDevWorkqueueConfigScopeDeviceCtx = 0,
-        /// Since CUDA 13.1.
-        cudaDevWorkqueueConfigScopeGreenCtxBalanced = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.2.
-    #[repr(u32)]
-    pub enum cudaHostTaskSyncMode {
-        /// Since CUDA 13.2.
-        cudaHostTaskBlocking = 0,
-        /// Since CUDA 13.2.
-        cudaHostTaskSpinWait = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.2.
-    #[repr(u32)]
-    pub enum cudaKernelFunctionType {
-        /// Since CUDA 13.2.
-        cudaKernelFunctionTypeUnspecified = 0,
-        /// Since CUDA 13.2.
-        cudaKernelFunctionTypeDeviceEntry = 1,
-        /// Since CUDA 13.2.
-        cudaKernelFunctionTypeKernel = 2,
-        /// Since CUDA 13.2.
-        cudaKernelFunctionTypeFunction = 3,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.2.
-    #[repr(u32)]
-    pub enum cudaLaunchAttributePortableClusterMode {
-        /// Since CUDA 13.2.
-        cudaLaunchPortableClusterModeDefault = 0,
-        /// Since CUDA 13.2.
-        cudaLaunchPortableClusterModeRequirePortable = 1,
-        /// Since CUDA 13.2.
-        cudaLaunchPortableClusterModeAllowNonPortable = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.2.
-    #[repr(u32)]
-    pub enum cudaSharedMemoryMode {
-        /// Since CUDA 13.2.
-        cudaSharedMemoryModeDefault = 0,
-        /// Since CUDA 13.2.
-        cudaSharedMemoryModeRequirePortable = 1,
-        /// Since CUDA 13.2.
-        cudaSharedMemoryModeAllowNonPortable = 2,
-        /// Since CUDA 13.4.
-        cudaSharedMemoryModeAllowOversizedSharedMemory = 3,
-        /// Since CUDA 13.4.
-        cudaSharedMemoryModePreferOversizedSharedMemory = 4,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.3.
-    #[repr(u32)]
-    pub enum cudaGraphRecaptureStatus {
-        /// Since CUDA 13.3.
-        cudaGraphRecaptureEligibleForUpdate = 0,
-        /// Since CUDA 13.3.
-        cudaGraphRecaptureIneligibleForUpdate = 1,
-        /// Since CUDA 13.3.
-        cudaGraphRecaptureError = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.3.
-    #[repr(u32)]
-    pub enum cudaFabricOpStatusSource {
-        /// Since CUDA 13.3.
-        cudaFabricOpStatusSourceMbarrierV1 = 0,
-        /// Since CUDA 13.3.
-        cudaFabricOpStatusSourceMax = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.3.
-    #[repr(u32)]
-    pub enum cudaFabricOpStatusInfo {
-        /// Since CUDA 13.3.
-        cudaFabricOpStatusInfoSuccess = 0,
-        /// Since CUDA 13.3.
-        cudaFabricOpStatusInfoLast = 0,
-        /// Since CUDA 13.3.
-        cudaFabricOpStatusInfoMax = 2147483647,
-    }
-}
-
 flags! {
     cudaStreamUpdateCaptureDependenciesFlags,
     cudaUserObjectFlags,
@@ -2347,12 +2347,12 @@ flags! {
     cudaFlushGPUDirectRDMAWritesOptions,
     cudaMemAccessFlags,
     cudaMemAllocationHandleType,
+    cudaMemcpyFlags,
+    cudaAtomicOperationCapability,
+    cudaGraphConditionalHandleFlags,
     cudaGetDriverEntryPointFlags,
     cudaGraphDebugDotFlags,
     cudaGraphInstantiateFlags,
     cudaGLMapFlags,
     cudaEglResourceLocationFlags,
-    cudaGraphConditionalHandleFlags,
-    cudaMemcpyFlags,
-    cudaAtomicOperationCapability,
 }

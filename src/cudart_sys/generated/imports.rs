@@ -5,6 +5,7 @@ use super::*;
 pub use crate::cuda_sys::{
     GLenum,
     GLuint,
+    CUdevResourceDesc_st,
     CUuuid_st,
     CUuuid,
     CUstream_st,
@@ -13,14 +14,13 @@ pub use crate::cuda_sys::{
     CUgraphNode_st,
     CUuserObject_st,
     CUfunc_st,
+    CUkern_st,
+    CUlib_st,
     CUmemPoolHandle_st,
     CUgraphExec_st,
-    CUeglStreamConnection_st,
-    CUkern_st,
     CUgraphDeviceUpdatableNode_st,
-    CUlib_st,
     CUlogsCallbackEntry_st,
-    CUdevResourceDesc_st,
+    CUeglStreamConnection_st,
 };
 
 pub use crate::toolkit_sys::{

@@ -138,6 +138,20 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.2.
+    pub struct cudaMemcpyNodeParams {
+        /// Since CUDA 12.2.
+        pub flags: c_int,
+        #[doc(hidden)]
+        pub reserved: c_int,
+        /// Since CUDA 13.1.
+        pub ctx: cudaExecutionContext_t,
+        /// Since CUDA 12.2.
+        pub copyParams: cudaMemcpy3DParms,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct cudaMemcpy3DPeerParms {
         /// Since CUDA 11.8.
@@ -180,6 +194,26 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.2.
+    pub struct cudaMemsetParamsV2 {
+        /// Since CUDA 12.2.
+        pub dst: *mut c_void,
+        /// Since CUDA 12.2.
+        pub pitch: usize,
+        /// Since CUDA 12.2.
+        pub value: c_uint,
+        /// Since CUDA 12.2.
+        pub elementSize: c_uint,
+        /// Since CUDA 12.2.
+        pub width: usize,
+        /// Since CUDA 12.2.
+        pub height: usize,
+        /// Since CUDA 13.1.
+        pub ctx: cudaExecutionContext_t,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct cudaAccessPolicyWindow {
         /// Since CUDA 11.8.
@@ -202,6 +236,20 @@ record! {
         pub fn_: cudaHostFn_t,
         /// Since CUDA 11.8.
         pub userData: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct cudaHostNodeParamsV2 {
+        /// Since CUDA 12.2.
+        pub fn_: cudaHostFn_t,
+        /// Since CUDA 12.2.
+        pub userData: *mut c_void,
+        /// Since CUDA 13.2.
+        pub syncMode: c_uint,
+        /// Since CUDA 13.4.
+        pub ctx: cudaExecutionContext_t,
     }
 }
 
@@ -274,6 +322,14 @@ record! {
         pub height: usize,
         /// Since CUDA 11.8.
         pub pitchInBytes: usize,
+    }
+}
+
+record! {
+    /// Since CUDA 13.0.
+    pub struct cudaResourceDesc_res_reserved {
+        /// Since CUDA 13.0.
+        pub reserved: [c_int; 32],
     }
 }
 
@@ -404,6 +460,16 @@ shared_bytes! {
 }
 
 record! {
+    /// Since CUDA 13.4.
+    pub struct cudaMemLocation_localized {
+        /// Since CUDA 13.4.
+        pub deviceId: c_uchar,
+        /// Since CUDA 13.4.
+        pub localityDomainId: c_uchar,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct cudaMemAccessDesc {
         /// Since CUDA 11.8.
@@ -460,6 +526,116 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.2.
+    pub struct cudaMemAllocNodeParamsV2 {
+        /// Since CUDA 12.2.
+        pub poolProps: cudaMemPoolProps,
+        /// Since CUDA 12.2.
+        pub accessDescs: *const cudaMemAccessDesc,
+        /// Since CUDA 12.2.
+        pub accessDescCount: usize,
+        /// Since CUDA 12.2.
+        pub bytesize: usize,
+        /// Since CUDA 12.2.
+        pub dptr: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct cudaMemFreeNodeParams {
+        /// Since CUDA 12.2.
+        pub dptr: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct cudaMemcpyAttributes {
+        /// Since CUDA 12.8.
+        pub srcAccessOrder: cudaMemcpySrcAccessOrder,
+        /// Since CUDA 12.8.
+        pub srcLocHint: cudaMemLocation,
+        /// Since CUDA 12.8.
+        pub dstLocHint: cudaMemLocation,
+        /// Since CUDA 12.8.
+        pub flags: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct cudaOffset3D {
+        /// Since CUDA 12.8.
+        pub x: usize,
+        /// Since CUDA 12.8.
+        pub y: usize,
+        /// Since CUDA 12.8.
+        pub z: usize,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct cudaMemcpy3DOperand {
+        /// Since CUDA 12.8.
+        pub type_: cudaMemcpy3DOperandType,
+        /// Since CUDA 12.8.
+        pub op: cudaMemcpy3DOperand_op,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub union cudaMemcpy3DOperand_op {
+        /// Since CUDA 12.8.
+        pub ptr: cudaMemcpy3DOperand_op_ptr,
+        /// Since CUDA 12.8.
+        pub array: cudaMemcpy3DOperand_op_array,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct cudaMemcpy3DOperand_op_ptr {
+        /// Since CUDA 12.8.
+        pub ptr: *mut c_void,
+        /// Since CUDA 12.8.
+        pub rowLength: usize,
+        /// Since CUDA 12.8.
+        pub layerHeight: usize,
+        /// Since CUDA 12.8.
+        pub locHint: cudaMemLocation,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct cudaMemcpy3DOperand_op_array {
+        /// Since CUDA 12.8.
+        pub array: cudaArray_t,
+        /// Since CUDA 12.8.
+        pub offset: cudaOffset3D,
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct cudaMemcpy3DBatchOp {
+        /// Since CUDA 12.8.
+        pub src: cudaMemcpy3DOperand,
+        /// Since CUDA 12.8.
+        pub dst: cudaMemcpy3DOperand,
+        /// Since CUDA 12.8.
+        pub extent: cudaExtent,
+        /// Since CUDA 12.8.
+        pub srcAccessOrder: cudaMemcpySrcAccessOrder,
+        /// Since CUDA 12.8.
+        pub flags: c_uint,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct cudaIpcEventHandle_st {
         /// Since CUDA 11.8.
@@ -471,6 +647,14 @@ record! {
     /// Since CUDA 11.8.
     pub struct cudaIpcMemHandle_st {
         /// Since CUDA 11.8.
+        pub reserved: [c_char; 64],
+    }
+}
+
+record! {
+    /// Since CUDA 12.3.
+    pub struct cudaMemFabricHandle_st {
+        /// Since CUDA 12.3.
         pub reserved: [c_char; 64],
     }
 }
@@ -786,6 +970,107 @@ record! {
 }
 
 record! {
+    /// Since CUDA 13.1.
+    pub struct cudaDevSmResource {
+        /// Since CUDA 13.1.
+        pub smCount: c_uint,
+        /// Since CUDA 13.1.
+        pub minSmPartitionSize: c_uint,
+        /// Since CUDA 13.1.
+        pub smCoscheduledAlignment: c_uint,
+        /// Since CUDA 13.1.
+        pub flags: c_uint,
+        /// Since CUDA 13.4.
+        pub localityDomainId: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 13.1.
+    pub struct cudaDevWorkqueueConfigResource {
+        /// Since CUDA 13.1.
+        pub device: c_int,
+        /// Since CUDA 13.1.
+        pub wqConcurrencyLimit: c_uint,
+        /// Since CUDA 13.1.
+        pub sharingScope: cudaDevWorkqueueConfigScope,
+    }
+}
+
+record! {
+    /// Since CUDA 13.1.
+    pub struct cudaDevWorkqueueResource {
+        /// Since CUDA 13.1.
+        pub reserved: [c_uchar; 40],
+    }
+}
+
+record! {
+    /// Since CUDA 13.1.
+    pub struct cudaDevSmResourceGroupParams_st {
+        /// Since CUDA 13.1.
+        pub smCount: c_uint,
+        /// Since CUDA 13.1.
+        pub coscheduledSmCount: c_uint,
+        /// Since CUDA 13.1.
+        pub preferredCoscheduledSmCount: c_uint,
+        /// Since CUDA 13.1.
+        pub flags: c_uint,
+        /// Since CUDA 13.4.
+        pub localityDomainId: c_uint,
+        #[doc(hidden)]
+        pub reserved: [c_uint; 11],
+    }
+}
+
+record! {
+    /// Since CUDA 13.1. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`wqConfig`](Self::wqConfig), [`wq`](Self::wq).
+    pub struct cudaDevResource_st {
+        /// Since CUDA 13.1.
+        pub type_: cudaDevResourceType,
+        #[doc(hidden)]
+        pub _internal_padding: [c_uchar; 92],
+        #[doc(hidden)]
+        pub _sm_align: [cudaDevResource_st_sm_bytes; 0],
+        /// Since CUDA 13.1.
+        pub sm: cudaDevSmResource,
+        #[doc(hidden)]
+        pub _sm_rest: MaybeUninit<[u8; size_of::<cudaDevResource_st_sm_bytes>() - size_of::<cudaDevSmResource>()]>,
+        /// Since CUDA 13.1.
+        pub nextResource: *mut cudaDevResource_st,
+    }
+}
+
+shared_bytes! {
+    #[inside(cudaDevResource_st, at = sm)]
+    pub union cudaDevResource_st_sm_bytes {
+        sm: cudaDevSmResource,
+        /// Since CUDA 13.1.
+        #[accessor(mutable = wqConfig_mut)]
+        wqConfig: cudaDevWorkqueueConfigResource,
+        /// Since CUDA 13.1.
+        #[accessor(mutable = wq_mut)]
+        wq: cudaDevWorkqueueResource,
+        _oversize: [c_uchar; 40],
+    }
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct cudalibraryHostUniversalFunctionAndDataTable {
+        /// Since CUDA 12.8.
+        pub functionTable: *mut c_void,
+        /// Since CUDA 12.8.
+        pub functionWindowSize: usize,
+        /// Since CUDA 12.8.
+        pub dataTable: *mut c_void,
+        /// Since CUDA 12.8.
+        pub dataWindowSize: usize,
+    }
+}
+
+record! {
     /// Since CUDA 11.8. Retired in 13.0. Its `Default` has the values that the library requires, which `ZEROED`
     /// lacks.
     pub struct cudaLaunchParams {
@@ -827,6 +1112,49 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`kern`](Self::kern), [`cuFunc`](Self::cuFunc). Its `Default` has the values that the library requires,
+    /// which `ZEROED` lacks.
+    pub struct cudaKernelNodeParamsV2 {
+        #[doc(hidden)]
+        pub _func_align: [cudaKernelNodeParamsV2_func_bytes; 0],
+        /// Since CUDA 12.2.
+        pub func: *mut c_void,
+        #[doc(hidden)]
+        pub _func_rest: MaybeUninit<[u8; size_of::<cudaKernelNodeParamsV2_func_bytes>() - size_of::<*mut c_void>()]>,
+        /// Since CUDA 12.2.
+        pub gridDim: dim3,
+        /// Since CUDA 12.2.
+        pub blockDim: dim3,
+        /// Since CUDA 12.2.
+        pub sharedMemBytes: c_uint,
+        /// Since CUDA 12.2.
+        pub kernelParams: *mut *mut c_void,
+        /// Since CUDA 12.2.
+        pub extra: *mut *mut c_void,
+        /// Since CUDA 13.1.
+        pub ctx: cudaExecutionContext_t,
+        /// Since CUDA 13.2.
+        pub functionType: cudaKernelFunctionType,
+    }
+
+    const DEFAULT: Self = Self { gridDim: dim3::default(), blockDim: dim3::default(), ..Self::ZEROED };
+}
+
+shared_bytes! {
+    #[inside(cudaKernelNodeParamsV2, at = func)]
+    pub union cudaKernelNodeParamsV2_func_bytes {
+        func: *mut c_void,
+        /// Since CUDA 13.2.
+        #[accessor(mutable = kern_mut)]
+        kern: cudaKernel_t,
+        /// Since CUDA 13.2.
+        #[accessor(mutable = cuFunc_mut)]
+        cuFunc: cudaFunction_t,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct cudaExternalSemaphoreSignalNodeParams {
         /// Since CUDA 11.8.
@@ -839,6 +1167,20 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.2.
+    pub struct cudaExternalSemaphoreSignalNodeParamsV2 {
+        /// Since CUDA 12.2.
+        pub extSemArray: *mut cudaExternalSemaphore_t,
+        /// Since CUDA 12.2.
+        pub paramsArray: *const cudaExternalSemaphoreSignalParams,
+        /// Since CUDA 12.2.
+        pub numExtSems: c_uint,
+        /// Since CUDA 13.4.
+        pub ctx: cudaExecutionContext_t,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct cudaExternalSemaphoreWaitNodeParams {
         /// Since CUDA 11.8.
@@ -847,6 +1189,236 @@ record! {
         pub paramsArray: *const cudaExternalSemaphoreWaitParams,
         /// Since CUDA 11.8.
         pub numExtSems: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct cudaExternalSemaphoreWaitNodeParamsV2 {
+        /// Since CUDA 12.2.
+        pub extSemArray: *mut cudaExternalSemaphore_t,
+        /// Since CUDA 12.2.
+        pub paramsArray: *const cudaExternalSemaphoreWaitParams,
+        /// Since CUDA 12.2.
+        pub numExtSems: c_uint,
+        /// Since CUDA 13.4.
+        pub ctx: cudaExecutionContext_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.3.
+    pub struct cudaConditionalNodeParams {
+        /// Since CUDA 12.3.
+        pub handle: cudaGraphConditionalHandle,
+        /// Since CUDA 12.3.
+        pub type_: cudaGraphConditionalNodeType,
+        /// Since CUDA 12.3.
+        pub size: c_uint,
+        /// Since CUDA 12.3.
+        pub phGraph_out: *mut cudaGraph_t,
+        /// Since CUDA 13.1.
+        pub ctx: cudaExecutionContext_t,
+    }
+}
+
+record! {
+    /// Since CUDA 13.5.
+    pub struct cudaMemcpyBatchNodeParams {
+        /// Since CUDA 13.5.
+        pub count: usize,
+        /// Since CUDA 13.5.
+        pub dsts: *mut *mut c_void,
+        /// Since CUDA 13.5.
+        pub srcs: *mut *mut c_void,
+        /// Since CUDA 13.5.
+        pub sizes: *mut usize,
+        /// Since CUDA 13.5.
+        pub attrs: *mut cudaMemcpyAttributes,
+        /// Since CUDA 13.5.
+        pub attrsIdxs: *mut usize,
+        /// Since CUDA 13.5.
+        pub numAttrs: usize,
+        /// Since CUDA 13.5.
+        pub ctx: cudaExecutionContext_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct cudaChildGraphNodeParams {
+        /// Since CUDA 12.2.
+        pub graph: cudaGraph_t,
+        /// Since CUDA 12.9.
+        pub ownership: cudaGraphChildGraphNodeOwnership,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct cudaEventRecordNodeParams {
+        /// Since CUDA 12.2.
+        pub event: cudaEvent_t,
+        /// Since CUDA 13.4.
+        pub ctx: cudaExecutionContext_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct cudaEventWaitNodeParams {
+        /// Since CUDA 12.2.
+        pub event: cudaEvent_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`kernel`](Self::kernel), [`memcpy`](Self::memcpy), [`memset`](Self::memset), [`host`](Self::host),
+    /// [`graph`](Self::graph), [`eventWait`](Self::eventWait), [`eventRecord`](Self::eventRecord),
+    /// [`extSemSignal`](Self::extSemSignal), [`extSemWait`](Self::extSemWait), [`alloc`](Self::alloc),
+    /// [`free`](Self::free), [`conditional`](Self::conditional), [`memcpyBatch`](Self::memcpyBatch).
+    pub struct cudaGraphNodeParams {
+        /// Since CUDA 12.2.
+        pub type_: cudaGraphNodeType,
+        #[doc(hidden)]
+        pub reserved0: [c_int; 3],
+        #[doc(hidden)]
+        pub reserved1: cudaGraphNodeParams_reserved1_bytes,
+        #[doc(hidden)]
+        pub reserved2: c_longlong,
+    }
+}
+
+shared_bytes! {
+    #[inside(cudaGraphNodeParams, at = reserved1)]
+    pub union cudaGraphNodeParams_reserved1_bytes {
+        reserved1: [c_longlong; 29],
+        /// Since CUDA 12.2.
+        #[accessor(mutable = kernel_mut)]
+        kernel: cudaKernelNodeParamsV2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = memcpy_mut)]
+        memcpy: cudaMemcpyNodeParams,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = memset_mut)]
+        memset: cudaMemsetParamsV2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = host_mut)]
+        host: cudaHostNodeParamsV2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = graph_mut)]
+        graph: cudaChildGraphNodeParams,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = eventWait_mut)]
+        eventWait: cudaEventWaitNodeParams,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = eventRecord_mut)]
+        eventRecord: cudaEventRecordNodeParams,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = extSemSignal_mut)]
+        extSemSignal: cudaExternalSemaphoreSignalNodeParamsV2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = extSemWait_mut)]
+        extSemWait: cudaExternalSemaphoreWaitNodeParamsV2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = alloc_mut)]
+        alloc: cudaMemAllocNodeParamsV2,
+        /// Since CUDA 12.2.
+        #[accessor(mutable = free_mut)]
+        free: cudaMemFreeNodeParams,
+        /// Since CUDA 12.3.
+        #[accessor(mutable = conditional_mut)]
+        conditional: cudaConditionalNodeParams,
+        /// Since CUDA 13.5.
+        #[accessor(mutable = memcpyBatch_mut)]
+        memcpyBatch: cudaMemcpyBatchNodeParams,
+    }
+}
+
+record! {
+    /// Since CUDA 12.3.
+    pub struct cudaGraphEdgeData_st {
+        /// Since CUDA 12.3.
+        pub from_port: c_uchar,
+        /// Since CUDA 12.3.
+        pub to_port: c_uchar,
+        /// Since CUDA 12.3.
+        pub type_: c_uchar,
+        #[doc(hidden)]
+        pub reserved: [c_uchar; 5],
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct cudaGraphInstantiateParams_st {
+        /// Since CUDA 12.0.
+        pub flags: c_ulonglong,
+        /// Since CUDA 12.0.
+        pub uploadStream: cudaStream_t,
+        /// Since CUDA 12.0.
+        pub errNode_out: cudaGraphNode_t,
+        /// Since CUDA 12.0.
+        pub result_out: cudaGraphInstantiateResult,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct cudaGraphExecUpdateResultInfo_st {
+        /// Since CUDA 12.0.
+        pub result: cudaGraphExecUpdateResult,
+        /// Since CUDA 12.0.
+        pub errorNode: cudaGraphNode_t,
+        /// Since CUDA 12.0.
+        pub errorFromNode: cudaGraphNode_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct cudaGraphKernelNodeUpdate {
+        /// Since CUDA 12.4.
+        pub node: cudaGraphDeviceNode_t,
+        /// Since CUDA 12.4.
+        pub field: cudaGraphKernelNodeField,
+        /// Since CUDA 12.4.
+        pub updateData: cudaGraphKernelNodeUpdate_updateData,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub union cudaGraphKernelNodeUpdate_updateData {
+        /// Since CUDA 12.4.
+        pub gridDim: dim3,
+        /// Since CUDA 12.4.
+        pub param: cudaGraphKernelNodeUpdate_updateData_param,
+        /// Since CUDA 12.4.
+        pub isEnabled: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct cudaGraphKernelNodeUpdate_updateData_param {
+        /// Since CUDA 12.4.
+        pub pValue: *const c_void,
+        /// Since CUDA 12.4.
+        pub offset: usize,
+        /// Since CUDA 12.4.
+        pub size: usize,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct cudaLaunchMemSyncDomainMap_st {
+        /// Since CUDA 12.0.
+        pub default_: c_uchar,
+        /// Since CUDA 12.0.
+        pub remote: c_uchar,
     }
 }
 
@@ -917,6 +1489,38 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.8.
+    pub struct cudaLaunchAttributeValue_preferredClusterDim {
+        /// Since CUDA 12.8.
+        pub x: c_uint,
+        /// Since CUDA 12.8.
+        pub y: c_uint,
+        /// Since CUDA 12.8.
+        pub z: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.3.
+    pub struct cudaLaunchAttributeValue_launchCompletionEvent {
+        /// Since CUDA 12.3.
+        pub event: cudaEvent_t,
+        /// Since CUDA 12.3.
+        pub flags: c_int,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct cudaLaunchAttributeValue_deviceUpdatableKernelNode {
+        /// Since CUDA 12.4.
+        pub deviceUpdatable: c_int,
+        /// Since CUDA 12.4.
+        pub devNode: cudaGraphDeviceNode_t,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct cudaLaunchAttribute_st {
         /// Since CUDA 11.8.
@@ -946,6 +1550,32 @@ record! {
     }
 
     const DEFAULT: Self = Self { gridDim: dim3::default(), blockDim: dim3::default(), ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct cudaAsyncNotificationInfo {
+        /// Since CUDA 12.4.
+        pub type_: cudaAsyncNotificationType,
+        /// Since CUDA 12.4.
+        pub info: cudaAsyncNotificationInfo_info,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub union cudaAsyncNotificationInfo_info {
+        /// Since CUDA 12.4.
+        pub overBudget: cudaAsyncNotificationInfo_info_overBudget,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct cudaAsyncNotificationInfo_info_overBudget {
+        /// Since CUDA 12.4.
+        pub bytesOverBudget: c_ulonglong,
+    }
 }
 
 record! {
@@ -1051,6 +1681,16 @@ record! {
 }
 
 record! {
+    /// Since CUDA 13.3.
+    pub struct cudaGraphRecaptureCallbackData {
+        /// Since CUDA 13.3.
+        pub callbackFunc: cudaGraphRecaptureCallback_t,
+        /// Since CUDA 13.3.
+        pub userData: *mut c_void,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct cudaEglPlaneDesc_st {
         /// Since CUDA 11.8.
@@ -1093,645 +1733,5 @@ record! {
         pub pArray: [cudaArray_t; 3],
         /// Since CUDA 11.8.
         pub pPitch: [cudaPitchedPtr; 3],
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct cudaGraphInstantiateParams_st {
-        /// Since CUDA 12.0.
-        pub flags: c_ulonglong,
-        /// Since CUDA 12.0.
-        pub uploadStream: cudaStream_t,
-        /// Since CUDA 12.0.
-        pub errNode_out: cudaGraphNode_t,
-        /// Since CUDA 12.0.
-        pub result_out: cudaGraphInstantiateResult,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct cudaGraphExecUpdateResultInfo_st {
-        /// Since CUDA 12.0.
-        pub result: cudaGraphExecUpdateResult,
-        /// Since CUDA 12.0.
-        pub errorNode: cudaGraphNode_t,
-        /// Since CUDA 12.0.
-        pub errorFromNode: cudaGraphNode_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct cudaLaunchMemSyncDomainMap_st {
-        /// Since CUDA 12.0.
-        pub default_: c_uchar,
-        /// Since CUDA 12.0.
-        pub remote: c_uchar,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaMemcpyNodeParams {
-        /// Since CUDA 12.2.
-        pub flags: c_int,
-        #[doc(hidden)]
-        pub reserved: c_int,
-        /// Since CUDA 13.1.
-        pub ctx: cudaExecutionContext_t,
-        /// Since CUDA 12.2.
-        pub copyParams: cudaMemcpy3DParms,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaMemsetParamsV2 {
-        /// Since CUDA 12.2.
-        pub dst: *mut c_void,
-        /// Since CUDA 12.2.
-        pub pitch: usize,
-        /// Since CUDA 12.2.
-        pub value: c_uint,
-        /// Since CUDA 12.2.
-        pub elementSize: c_uint,
-        /// Since CUDA 12.2.
-        pub width: usize,
-        /// Since CUDA 12.2.
-        pub height: usize,
-        /// Since CUDA 13.1.
-        pub ctx: cudaExecutionContext_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaHostNodeParamsV2 {
-        /// Since CUDA 12.2.
-        pub fn_: cudaHostFn_t,
-        /// Since CUDA 12.2.
-        pub userData: *mut c_void,
-        /// Since CUDA 13.2.
-        pub syncMode: c_uint,
-        /// Since CUDA 13.4.
-        pub ctx: cudaExecutionContext_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaMemAllocNodeParamsV2 {
-        /// Since CUDA 12.2.
-        pub poolProps: cudaMemPoolProps,
-        /// Since CUDA 12.2.
-        pub accessDescs: *const cudaMemAccessDesc,
-        /// Since CUDA 12.2.
-        pub accessDescCount: usize,
-        /// Since CUDA 12.2.
-        pub bytesize: usize,
-        /// Since CUDA 12.2.
-        pub dptr: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaMemFreeNodeParams {
-        /// Since CUDA 12.2.
-        pub dptr: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`kern`](Self::kern), [`cuFunc`](Self::cuFunc). Its `Default` has the values that the library requires,
-    /// which `ZEROED` lacks.
-    pub struct cudaKernelNodeParamsV2 {
-        #[doc(hidden)]
-        pub _func_align: [cudaKernelNodeParamsV2_func_bytes; 0],
-        /// Since CUDA 12.2.
-        pub func: *mut c_void,
-        #[doc(hidden)]
-        pub _func_rest: MaybeUninit<[u8; size_of::<cudaKernelNodeParamsV2_func_bytes>() - size_of::<*mut c_void>()]>,
-        /// Since CUDA 12.2.
-        pub gridDim: dim3,
-        /// Since CUDA 12.2.
-        pub blockDim: dim3,
-        /// Since CUDA 12.2.
-        pub sharedMemBytes: c_uint,
-        /// Since CUDA 12.2.
-        pub kernelParams: *mut *mut c_void,
-        /// Since CUDA 12.2.
-        pub extra: *mut *mut c_void,
-        /// Since CUDA 13.1.
-        pub ctx: cudaExecutionContext_t,
-        /// Since CUDA 13.2.
-        pub functionType: cudaKernelFunctionType,
-    }
-
-    const DEFAULT: Self = Self { gridDim: dim3::default(), blockDim: dim3::default(), ..Self::ZEROED };
-}
-
-shared_bytes! {
-    #[inside(cudaKernelNodeParamsV2, at = func)]
-    pub union cudaKernelNodeParamsV2_func_bytes {
-        func: *mut c_void,
-        /// Since CUDA 13.2.
-        #[accessor(mutable = kern_mut)]
-        kern: cudaKernel_t,
-        /// Since CUDA 13.2.
-        #[accessor(mutable = cuFunc_mut)]
-        cuFunc: cudaFunction_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaExternalSemaphoreSignalNodeParamsV2 {
-        /// Since CUDA 12.2.
-        pub extSemArray: *mut cudaExternalSemaphore_t,
-        /// Since CUDA 12.2.
-        pub paramsArray: *const cudaExternalSemaphoreSignalParams,
-        /// Since CUDA 12.2.
-        pub numExtSems: c_uint,
-        /// Since CUDA 13.4.
-        pub ctx: cudaExecutionContext_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaExternalSemaphoreWaitNodeParamsV2 {
-        /// Since CUDA 12.2.
-        pub extSemArray: *mut cudaExternalSemaphore_t,
-        /// Since CUDA 12.2.
-        pub paramsArray: *const cudaExternalSemaphoreWaitParams,
-        /// Since CUDA 12.2.
-        pub numExtSems: c_uint,
-        /// Since CUDA 13.4.
-        pub ctx: cudaExecutionContext_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaChildGraphNodeParams {
-        /// Since CUDA 12.2.
-        pub graph: cudaGraph_t,
-        /// Since CUDA 12.9.
-        pub ownership: cudaGraphChildGraphNodeOwnership,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaEventRecordNodeParams {
-        /// Since CUDA 12.2.
-        pub event: cudaEvent_t,
-        /// Since CUDA 13.4.
-        pub ctx: cudaExecutionContext_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct cudaEventWaitNodeParams {
-        /// Since CUDA 12.2.
-        pub event: cudaEvent_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`kernel`](Self::kernel), [`memcpy`](Self::memcpy), [`memset`](Self::memset), [`host`](Self::host),
-    /// [`graph`](Self::graph), [`eventWait`](Self::eventWait), [`eventRecord`](Self::eventRecord),
-    /// [`extSemSignal`](Self::extSemSignal), [`extSemWait`](Self::extSemWait), [`alloc`](Self::alloc),
-    /// [`free`](Self::free), [`conditional`](Self::conditional), [`memcpyBatch`](Self::memcpyBatch).
-    pub struct cudaGraphNodeParams {
-        /// Since CUDA 12.2.
-        pub type_: cudaGraphNodeType,
-        #[doc(hidden)]
-        pub reserved0: [c_int; 3],
-        #[doc(hidden)]
-        pub reserved1: cudaGraphNodeParams_reserved1_bytes,
-        #[doc(hidden)]
-        pub reserved2: c_longlong,
-    }
-}
-
-shared_bytes! {
-    #[inside(cudaGraphNodeParams, at = reserved1)]
-    pub union cudaGraphNodeParams_reserved1_bytes {
-        reserved1: [c_longlong; 29],
-        /// Since CUDA 12.2.
-        #[accessor(mutable = kernel_mut)]
-        kernel: cudaKernelNodeParamsV2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = memcpy_mut)]
-        memcpy: cudaMemcpyNodeParams,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = memset_mut)]
-        memset: cudaMemsetParamsV2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = host_mut)]
-        host: cudaHostNodeParamsV2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = graph_mut)]
-        graph: cudaChildGraphNodeParams,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = eventWait_mut)]
-        eventWait: cudaEventWaitNodeParams,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = eventRecord_mut)]
-        eventRecord: cudaEventRecordNodeParams,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = extSemSignal_mut)]
-        extSemSignal: cudaExternalSemaphoreSignalNodeParamsV2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = extSemWait_mut)]
-        extSemWait: cudaExternalSemaphoreWaitNodeParamsV2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = alloc_mut)]
-        alloc: cudaMemAllocNodeParamsV2,
-        /// Since CUDA 12.2.
-        #[accessor(mutable = free_mut)]
-        free: cudaMemFreeNodeParams,
-        /// Since CUDA 12.3.
-        #[accessor(mutable = conditional_mut)]
-        conditional: cudaConditionalNodeParams,
-        /// Since CUDA 13.5.
-        #[accessor(mutable = memcpyBatch_mut)]
-        memcpyBatch: cudaMemcpyBatchNodeParams,
-    }
-}
-
-record! {
-    /// Since CUDA 12.3.
-    pub struct cudaMemFabricHandle_st {
-        /// Since CUDA 12.3.
-        pub reserved: [c_char; 64],
-    }
-}
-
-record! {
-    /// Since CUDA 12.3.
-    pub struct cudaConditionalNodeParams {
-        /// Since CUDA 12.3.
-        pub handle: cudaGraphConditionalHandle,
-        /// Since CUDA 12.3.
-        pub type_: cudaGraphConditionalNodeType,
-        /// Since CUDA 12.3.
-        pub size: c_uint,
-        /// Since CUDA 12.3.
-        pub phGraph_out: *mut cudaGraph_t,
-        /// Since CUDA 13.1.
-        pub ctx: cudaExecutionContext_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.3.
-    pub struct cudaGraphEdgeData_st {
-        /// Since CUDA 12.3.
-        pub from_port: c_uchar,
-        /// Since CUDA 12.3.
-        pub to_port: c_uchar,
-        /// Since CUDA 12.3.
-        pub type_: c_uchar,
-        #[doc(hidden)]
-        pub reserved: [c_uchar; 5],
-    }
-}
-
-record! {
-    /// Since CUDA 12.3.
-    pub struct cudaLaunchAttributeValue_launchCompletionEvent {
-        /// Since CUDA 12.3.
-        pub event: cudaEvent_t,
-        /// Since CUDA 12.3.
-        pub flags: c_int,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct cudaGraphKernelNodeUpdate {
-        /// Since CUDA 12.4.
-        pub node: cudaGraphDeviceNode_t,
-        /// Since CUDA 12.4.
-        pub field: cudaGraphKernelNodeField,
-        /// Since CUDA 12.4.
-        pub updateData: cudaGraphKernelNodeUpdate_updateData,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub union cudaGraphKernelNodeUpdate_updateData {
-        /// Since CUDA 12.4.
-        pub gridDim: dim3,
-        /// Since CUDA 12.4.
-        pub param: cudaGraphKernelNodeUpdate_updateData_param,
-        /// Since CUDA 12.4.
-        pub isEnabled: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct cudaGraphKernelNodeUpdate_updateData_param {
-        /// Since CUDA 12.4.
-        pub pValue: *const c_void,
-        /// Since CUDA 12.4.
-        pub offset: usize,
-        /// Since CUDA 12.4.
-        pub size: usize,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct cudaLaunchAttributeValue_deviceUpdatableKernelNode {
-        /// Since CUDA 12.4.
-        pub deviceUpdatable: c_int,
-        /// Since CUDA 12.4.
-        pub devNode: cudaGraphDeviceNode_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct cudaAsyncNotificationInfo {
-        /// Since CUDA 12.4.
-        pub type_: cudaAsyncNotificationType,
-        /// Since CUDA 12.4.
-        pub info: cudaAsyncNotificationInfo_info,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub union cudaAsyncNotificationInfo_info {
-        /// Since CUDA 12.4.
-        pub overBudget: cudaAsyncNotificationInfo_info_overBudget,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct cudaAsyncNotificationInfo_info_overBudget {
-        /// Since CUDA 12.4.
-        pub bytesOverBudget: c_ulonglong,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct cudaMemcpyAttributes {
-        /// Since CUDA 12.8.
-        pub srcAccessOrder: cudaMemcpySrcAccessOrder,
-        /// Since CUDA 12.8.
-        pub srcLocHint: cudaMemLocation,
-        /// Since CUDA 12.8.
-        pub dstLocHint: cudaMemLocation,
-        /// Since CUDA 12.8.
-        pub flags: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct cudaOffset3D {
-        /// Since CUDA 12.8.
-        pub x: usize,
-        /// Since CUDA 12.8.
-        pub y: usize,
-        /// Since CUDA 12.8.
-        pub z: usize,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct cudaMemcpy3DOperand {
-        /// Since CUDA 12.8.
-        pub type_: cudaMemcpy3DOperandType,
-        /// Since CUDA 12.8.
-        pub op: cudaMemcpy3DOperand_op,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub union cudaMemcpy3DOperand_op {
-        /// Since CUDA 12.8.
-        pub ptr: cudaMemcpy3DOperand_op_ptr,
-        /// Since CUDA 12.8.
-        pub array: cudaMemcpy3DOperand_op_array,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct cudaMemcpy3DOperand_op_ptr {
-        /// Since CUDA 12.8.
-        pub ptr: *mut c_void,
-        /// Since CUDA 12.8.
-        pub rowLength: usize,
-        /// Since CUDA 12.8.
-        pub layerHeight: usize,
-        /// Since CUDA 12.8.
-        pub locHint: cudaMemLocation,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct cudaMemcpy3DOperand_op_array {
-        /// Since CUDA 12.8.
-        pub array: cudaArray_t,
-        /// Since CUDA 12.8.
-        pub offset: cudaOffset3D,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct cudaMemcpy3DBatchOp {
-        /// Since CUDA 12.8.
-        pub src: cudaMemcpy3DOperand,
-        /// Since CUDA 12.8.
-        pub dst: cudaMemcpy3DOperand,
-        /// Since CUDA 12.8.
-        pub extent: cudaExtent,
-        /// Since CUDA 12.8.
-        pub srcAccessOrder: cudaMemcpySrcAccessOrder,
-        /// Since CUDA 12.8.
-        pub flags: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct cudalibraryHostUniversalFunctionAndDataTable {
-        /// Since CUDA 12.8.
-        pub functionTable: *mut c_void,
-        /// Since CUDA 12.8.
-        pub functionWindowSize: usize,
-        /// Since CUDA 12.8.
-        pub dataTable: *mut c_void,
-        /// Since CUDA 12.8.
-        pub dataWindowSize: usize,
-    }
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct cudaLaunchAttributeValue_preferredClusterDim {
-        /// Since CUDA 12.8.
-        pub x: c_uint,
-        /// Since CUDA 12.8.
-        pub y: c_uint,
-        /// Since CUDA 12.8.
-        pub z: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 13.0.
-    pub struct cudaResourceDesc_res_reserved {
-        /// Since CUDA 13.0.
-        pub reserved: [c_int; 32],
-    }
-}
-
-record! {
-    /// Since CUDA 13.1.
-    pub struct cudaDevSmResource {
-        /// Since CUDA 13.1.
-        pub smCount: c_uint,
-        /// Since CUDA 13.1.
-        pub minSmPartitionSize: c_uint,
-        /// Since CUDA 13.1.
-        pub smCoscheduledAlignment: c_uint,
-        /// Since CUDA 13.1.
-        pub flags: c_uint,
-        /// Since CUDA 13.4.
-        pub localityDomainId: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 13.1.
-    pub struct cudaDevWorkqueueConfigResource {
-        /// Since CUDA 13.1.
-        pub device: c_int,
-        /// Since CUDA 13.1.
-        pub wqConcurrencyLimit: c_uint,
-        /// Since CUDA 13.1.
-        pub sharingScope: cudaDevWorkqueueConfigScope,
-    }
-}
-
-record! {
-    /// Since CUDA 13.1.
-    pub struct cudaDevWorkqueueResource {
-        /// Since CUDA 13.1.
-        pub reserved: [c_uchar; 40],
-    }
-}
-
-record! {
-    /// Since CUDA 13.1.
-    pub struct cudaDevSmResourceGroupParams_st {
-        /// Since CUDA 13.1.
-        pub smCount: c_uint,
-        /// Since CUDA 13.1.
-        pub coscheduledSmCount: c_uint,
-        /// Since CUDA 13.1.
-        pub preferredCoscheduledSmCount: c_uint,
-        /// Since CUDA 13.1.
-        pub flags: c_uint,
-        /// Since CUDA 13.4.
-        pub localityDomainId: c_uint,
-        #[doc(hidden)]
-        pub reserved: [c_uint; 11],
-    }
-}
-
-record! {
-    /// Since CUDA 13.1. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`wqConfig`](Self::wqConfig), [`wq`](Self::wq).
-    pub struct cudaDevResource_st {
-        /// Since CUDA 13.1.
-        pub type_: cudaDevResourceType,
-        #[doc(hidden)]
-        pub _internal_padding: [c_uchar; 92],
-        #[doc(hidden)]
-        pub _sm_align: [cudaDevResource_st_sm_bytes; 0],
-        /// Since CUDA 13.1.
-        pub sm: cudaDevSmResource,
-        #[doc(hidden)]
-        pub _sm_rest: MaybeUninit<[u8; size_of::<cudaDevResource_st_sm_bytes>() - size_of::<cudaDevSmResource>()]>,
-        /// Since CUDA 13.1.
-        pub nextResource: *mut cudaDevResource_st,
-    }
-}
-
-shared_bytes! {
-    #[inside(cudaDevResource_st, at = sm)]
-    pub union cudaDevResource_st_sm_bytes {
-        sm: cudaDevSmResource,
-        /// Since CUDA 13.1.
-        #[accessor(mutable = wqConfig_mut)]
-        wqConfig: cudaDevWorkqueueConfigResource,
-        /// Since CUDA 13.1.
-        #[accessor(mutable = wq_mut)]
-        wq: cudaDevWorkqueueResource,
-        _oversize: [c_uchar; 40],
-    }
-}
-
-record! {
-    /// Since CUDA 13.3.
-    pub struct cudaGraphRecaptureCallbackData {
-        /// Since CUDA 13.3.
-        pub callbackFunc: cudaGraphRecaptureCallback_t,
-        /// Since CUDA 13.3.
-        pub userData: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUDA 13.4.
-    pub struct cudaMemLocation_localized {
-        /// Since CUDA 13.4.
-        pub deviceId: c_uchar,
-        /// Since CUDA 13.4.
-        pub localityDomainId: c_uchar,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5.
-    pub struct cudaMemcpyBatchNodeParams {
-        /// Since CUDA 13.5.
-        pub count: usize,
-        /// Since CUDA 13.5.
-        pub dsts: *mut *mut c_void,
-        /// Since CUDA 13.5.
-        pub srcs: *mut *mut c_void,
-        /// Since CUDA 13.5.
-        pub sizes: *mut usize,
-        /// Since CUDA 13.5.
-        pub attrs: *mut cudaMemcpyAttributes,
-        /// Since CUDA 13.5.
-        pub attrsIdxs: *mut usize,
-        /// Since CUDA 13.5.
-        pub numAttrs: usize,
-        /// Since CUDA 13.5.
-        pub ctx: cudaExecutionContext_t,
     }
 }

@@ -22,9 +22,9 @@ pub const CUFFT_FORWARD: c_int = -1;
 pub const CUFFT_INVERSE: c_int = 1;
 /// Since cuFFT 10.9.
 pub const MAX_SHIM_RANK: c_int = 3;
+/// Since cuFFT 12.5.
+pub const CUFFT_PLAN_NULL: c_int = -1;
 /// Since cuFFT 10.9.
 pub const CUDA_XT_DESCRIPTOR_VERSION: c_int = 16777216;
 /// Since cuFFT 10.9.
 pub const MAX_CUDA_DESCRIPTOR_GPUS: c_int = 64;
-/// Since cuFFT 12.5.
-pub const CUFFT_PLAN_NULL: c_int = -1;

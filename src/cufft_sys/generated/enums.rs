@@ -81,6 +81,21 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since cuFFT 11.4.
+    #[repr(u32)]
+    pub enum cufftProperty {
+        /// Since cuFFT 11.4.
+        NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT = 1,
+        /// Since cuFFT 11.4.
+        NVFFT_PLAN_PROPERTY_INT64_MAX_NUM_HOST_THREADS = 2,
+        /// Since cuFFT 12.5.
+        NVFFT_PLAN_PROPERTY_INT64_BLUESTEIN_ONLY = 3,
+        /// Since cuFFT 12.5.
+        NVFFT_PLAN_PROPERTY_INT64_DISABLE_FMA = 4,
+    }
+}
+
+open_enum! {
     /// Since cuFFT 10.9.
     #[repr(u32)]
     pub enum cudaLibXtCopyType {
@@ -188,20 +203,5 @@ open_enum! {
         CUFFT_CB_ST_REAL_DOUBLE = 7,
         /// Since cuFFT 10.9.
         CUFFT_CB_UNDEFINED = 8,
-    }
-}
-
-open_enum! {
-    /// Since cuFFT 11.4.
-    #[repr(u32)]
-    pub enum cufftProperty {
-        /// Since cuFFT 11.4.
-        NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT = 1,
-        /// Since cuFFT 11.4.
-        NVFFT_PLAN_PROPERTY_INT64_MAX_NUM_HOST_THREADS = 2,
-        /// Since cuFFT 12.5.
-        NVFFT_PLAN_PROPERTY_INT64_BLUESTEIN_ONLY = 3,
-        /// Since cuFFT 12.5.
-        NVFFT_PLAN_PROPERTY_INT64_DISABLE_FMA = 4,
     }
 }

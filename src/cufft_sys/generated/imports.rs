@@ -42,16 +42,16 @@ pub use crate::toolkit_sys::{
     CUDA_R_64U,
     CUDA_C_64U,
     CUDA_R_8F_E4M3,
-    CUDA_R_8F_E5M2,
-    MAJOR_VERSION,
-    MINOR_VERSION,
-    PATCH_LEVEL,
     CUDA_R_8F_UE4M3,
+    CUDA_R_8F_E5M2,
     CUDA_R_8F_UE8M0,
     CUDA_R_6F_E2M3,
     CUDA_R_6F_E3M2,
     CUDA_R_4F_E2M1,
     CUDA_R_8F_UE5M3,
+    MAJOR_VERSION,
+    MINOR_VERSION,
+    PATCH_LEVEL,
 };
 
 pub use crate::cuda_sys::{

@@ -4,18 +4,6 @@ use super::*;
 
 /// Since cuFile 1.14.
 pub const CUFILEOP_BASE_ERR: c_int = 5000;
-/// Since cuFile 1.14.
-pub const CU_FILE_RDMA_REGISTER: c_int = 1;
-/// Since cuFile 1.14.
-pub const CU_FILE_RDMA_RELAXED_ORDERING: c_int = 2;
-/// Since cuFile 1.14.
-pub const CU_FILE_STREAM_FIXED_BUF_OFFSET: c_int = 1;
-/// Since cuFile 1.14.
-pub const CU_FILE_STREAM_FIXED_FILE_OFFSET: c_int = 2;
-/// Since cuFile 1.14.
-pub const CU_FILE_STREAM_FIXED_FILE_SIZE: c_int = 4;
-/// Since cuFile 1.14.
-pub const CU_FILE_STREAM_PAGE_ALIGNED_INPUTS: c_int = 8;
 /// Since cuFile 1.20.
 pub const CU_FILE_P2P_FLAG_PCI_P2PDMA: CUfileP2PFlags_t = CUfileP2PFlags_t(1);
 /// Since cuFile 1.20.
@@ -24,6 +12,10 @@ pub const CU_FILE_P2P_FLAG_NVFS: CUfileP2PFlags_t = CUfileP2PFlags_t(2);
 pub const CU_FILE_P2P_FLAG_DMABUF: CUfileP2PFlags_t = CUfileP2PFlags_t(4);
 /// Since cuFile 1.20.
 pub const CU_FILE_P2P_FLAG_C2C: CUfileP2PFlags_t = CUfileP2PFlags_t(8);
+/// Since cuFile 1.14.
+pub const CU_FILE_RDMA_REGISTER: c_int = 1;
+/// Since cuFile 1.14.
+pub const CU_FILE_RDMA_RELAXED_ORDERING: c_int = 2;
 /// Since cuFile 1.20.
 pub const CU_FILE_RDMA_ERR_BASE: c_int = 6000;
 /// Since cuFile 1.20.
@@ -32,5 +24,13 @@ pub const CU_FILE_RDMA_SUCCESS: c_int = 0;
 pub const CU_FILE_RDMA_RESET_TOKEN: c_int = 6001;
 /// Since cuFile 1.20.
 pub const CU_FILE_RDMA_RESET_TOKEN_FAILED: c_int = 6002;
+/// Since cuFile 1.14.
+pub const CU_FILE_STREAM_FIXED_BUF_OFFSET: c_int = 1;
+/// Since cuFile 1.14.
+pub const CU_FILE_STREAM_FIXED_FILE_OFFSET: c_int = 2;
+/// Since cuFile 1.14.
+pub const CU_FILE_STREAM_FIXED_FILE_SIZE: c_int = 4;
+/// Since cuFile 1.14.
+pub const CU_FILE_STREAM_PAGE_ALIGNED_INPUTS: c_int = 8;
 /// Since cuFile 1.20.
 pub const CUFILE_GPU_UUID_LEN: c_int = 16;

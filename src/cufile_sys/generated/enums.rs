@@ -80,8 +80,6 @@ open_enum! {
         CU_FILE_BATCH_FULL = 5037,
         /// Since cuFile 1.14.
         CU_FILE_ASYNC_NOT_SUPPORTED = 5038,
-        /// Since cuFile 1.14. Its value differs before 1.20.
-        CU_FILE_IO_MAX_ERROR = 5050,
         /// Since cuFile 1.20.
         CU_FILE_INTERNAL_BATCH_SETUP_ERROR = 5039,
         /// Since cuFile 1.20.
@@ -104,6 +102,8 @@ open_enum! {
         CU_FILE_NVFS_INTERNAL_DRIVER_ERROR = 5048,
         /// Since cuFile 1.20.
         CU_FILE_BATCH_NOCOMPAT_ERROR = 5049,
+        /// Since cuFile 1.14. Its value differs before 1.20.
+        CU_FILE_IO_MAX_ERROR = 5050,
     }
 }
 
@@ -179,15 +179,19 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since cuFile 1.14.
+    /// Since cuFile 1.20.
     #[repr(u32)]
-    pub enum CUfileFileHandleType {
-        /// Since cuFile 1.14.
-        CU_FILE_HANDLE_TYPE_OPAQUE_FD = 1,
-        /// Since cuFile 1.14.
-        CU_FILE_HANDLE_TYPE_OPAQUE_WIN32 = 2,
-        /// Since cuFile 1.14.
-        CU_FILE_HANDLE_TYPE_USERSPACE_FS = 3,
+    pub enum CUfileP2PFlags_t {
+        /// Since cuFile 1.20.
+        CUFILE_P2PDMA = 0,
+        /// Since cuFile 1.20.
+        CUFILE_NVFS = 1,
+        /// Since cuFile 1.20.
+        CUFILE_DMABUF = 2,
+        /// Since cuFile 1.20.
+        CUFILE_C2C = 3,
+        /// Since cuFile 1.20.
+        CUFILE_NVIDIA_PEERMEM = 4,
     }
 }
 
@@ -199,6 +203,19 @@ open_enum! {
         CUFILE_READ = 0,
         /// Since cuFile 1.14.
         CUFILE_WRITE = 1,
+    }
+}
+
+open_enum! {
+    /// Since cuFile 1.14.
+    #[repr(u32)]
+    pub enum CUfileFileHandleType {
+        /// Since cuFile 1.14.
+        CU_FILE_HANDLE_TYPE_OPAQUE_FD = 1,
+        /// Since cuFile 1.14.
+        CU_FILE_HANDLE_TYPE_OPAQUE_WIN32 = 2,
+        /// Since cuFile 1.14.
+        CU_FILE_HANDLE_TYPE_USERSPACE_FS = 3,
     }
 }
 
@@ -310,23 +327,6 @@ open_enum! {
         CUFILE_PARAM_LOG_DIR = 2,
         /// Since cuFile 1.20.
         CUFILE_PARAM_RDMA_TRANSPORT = 3,
-    }
-}
-
-open_enum! {
-    /// Since cuFile 1.20.
-    #[repr(u32)]
-    pub enum CUfileP2PFlags_t {
-        /// Since cuFile 1.20.
-        CUFILE_P2PDMA = 0,
-        /// Since cuFile 1.20.
-        CUFILE_NVFS = 1,
-        /// Since cuFile 1.20.
-        CUFILE_DMABUF = 2,
-        /// Since cuFile 1.20.
-        CUFILE_C2C = 3,
-        /// Since cuFile 1.20.
-        CUFILE_NVIDIA_PEERMEM = 4,
     }
 }
 

@@ -35,8 +35,6 @@ pub type CUpti_KernelReplayUpdateFunc = Option<unsafe extern "system" fn(
 /// Since CUPTI 11.8.
 pub type CUpti_MetricID = u32;
 /// Since CUPTI 11.8.
-pub type CUpti_ActivityMemcpy2 = CUpti_ActivityMemcpyPtoP;
-/// Since CUPTI 11.8.
 pub type CUpti_BuffersCallbackRequestFunc = Option<unsafe extern "system" fn(
     buffer: *mut *mut u8,
     size: *mut usize,
@@ -50,12 +48,6 @@ pub type CUpti_BuffersCallbackCompleteFunc = Option<unsafe extern "system" fn(
     size: usize,
     validSize: usize,
 )>;
-/// Since CUPTI 11.8.
-pub type CUpti_TimestampCallbackFunc = Option<unsafe extern "system" fn() -> u64>;
-/// Since CUPTI 11.8.
-pub use super::CUpti_driver_api_trace_cbid as CUpti_driver_api_trace_cbid_enum;
-/// Since CUPTI 11.8.
-pub use super::CUpti_runtime_api_trace_cbid as CUpti_runtime_api_trace_cbid_enum;
 /// Since CUPTI 13.2.
 pub type CUpti_BuffersCallbackRequestFunc_v2 = Option<unsafe extern "system" fn(
     buffer: *mut *mut u8,
@@ -70,3 +62,11 @@ pub type CUpti_BuffersCallbackCompleteFunc_v2 = Option<unsafe extern "system" fn
     validSize: usize,
     pBufferCompleteInfo: *mut CUpti_BufferCallbackCompleteInfo,
 )>;
+/// Since CUPTI 11.8.
+pub type CUpti_TimestampCallbackFunc = Option<unsafe extern "system" fn() -> u64>;
+/// Since CUPTI 11.8.
+pub type CUpti_ActivityMemcpy2 = CUpti_ActivityMemcpyPtoP;
+/// Since CUPTI 11.8.
+pub use super::CUpti_driver_api_trace_cbid as CUpti_driver_api_trace_cbid_enum;
+/// Since CUPTI 11.8.
+pub use super::CUpti_runtime_api_trace_cbid as CUpti_runtime_api_trace_cbid_enum;

@@ -8,10 +8,16 @@ pub const CUPTI_API_VERSION: c_uint = 130501;
 pub const CUPTILP64: c_uint = 1;
 /// Since CUPTI 11.8.
 pub const ACTIVITY_RECORD_ALIGNMENT: c_uint = 8;
+/// Since CUPTI 13.2.
+pub const CUPTI_MAX_DEVICES: c_uint = 256;
 /// Since CUPTI 11.8.
 pub const CUPTI_UNIFIED_MEMORY_CPU_DEVICE_ID: c_uint = 4294967295;
+/// Since CUPTI 13.2.
+pub const CUPTI_INVALID_DEVICE_ID: c_uint = 4294967295;
 /// Since CUPTI 11.8.
 pub const CUPTI_INVALID_CHANNEL_ID: c_uint = 4294967295;
+/// Since CUPTI 12.9.
+pub const invalidNumaId: c_uint = 4294967295;
 /// Since CUPTI 11.8.
 pub const CUPTI_SOURCE_LOCATOR_ID_UNKNOWN: c_uint = 0;
 /// Since CUPTI 11.8.
@@ -28,18 +34,15 @@ pub const CUPTI_SYNCHRONIZATION_INVALID_VALUE: u32 = 4294967295;
 pub const CUPTI_AUTO_BOOST_INVALID_CLIENT_PID: c_uint = 0;
 /// Since CUPTI 11.8.
 pub const CUPTI_NVLINK_INVALID_PORT: u32 = 4294967295;
-/// Since CUPTI 11.8. Its value differs before 13.2.
-pub const CUPTI_MAX_NVLINK_PORTS: c_uint = 256;
-/// Since CUPTI 11.8.
-pub const CUPTI_MAX_GPUS: c_uint = 32;
-/// Since CUPTI 11.8.
-pub const CUPTI_EVENT_OVERFLOW: u64 = 18446744073709551615;
-/// Since CUPTI 11.8.
-pub const CUPTI_EVENT_INVALID: u64 = 18446744073709551614;
-/// Since CUPTI 12.9.
-pub const invalidNumaId: c_uint = 4294967295;
 /// Since CUPTI 12.9.
 pub const CUPTI_DECOMPRESSED_BYTES_UNKNOWN: u64 = 0;
+/// Since CUPTI 11.8.
+pub const CUPTI_MAX_GPUS: c_uint = 32;
+/// Since CUPTI 13.2. The struct's `Default` has 32, the size in CUPTI 13.2 and 13.3. To set `pKindOptions`,
+/// pass this size, which needs 13.4 or later. Its value differs before 13.5.
+pub const CUpti_ActivityConfig_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 11.8. Its value differs before 13.2.
+pub const CUPTI_MAX_NVLINK_PORTS: c_uint = 256;
 /// Since CUPTI 13.0.
 pub const CUPTI_SUBSCRIBER_NAME_MAX_LEN: c_uint = 53;
 /// Since CUPTI 13.0.
@@ -47,10 +50,7 @@ pub const CUPTI_OLD_SUBSCRIBER_NAME_MIN_LEN: c_uint = 64;
 /// Since CUPTI 13.0. CUPTI 13.0 and 13.1 accept only 32, which the struct's `Default` has. To set
 /// `allowMultipleSubscribers`, pass this size, which needs 13.2 or later. Its value differs before 13.2.
 pub const CUpti_SubscriberParams_STRUCT_SIZE: usize = 40;
-/// Since CUPTI 13.2.
-pub const CUPTI_MAX_DEVICES: c_uint = 256;
-/// Since CUPTI 13.2.
-pub const CUPTI_INVALID_DEVICE_ID: c_uint = 4294967295;
-/// Since CUPTI 13.2. The struct's `Default` has 32, the size in CUPTI 13.2 and 13.3. To set `pKindOptions`,
-/// pass this size, which needs 13.4 or later. Its value differs before 13.5.
-pub const CUpti_ActivityConfig_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 11.8.
+pub const CUPTI_EVENT_OVERFLOW: u64 = 18446744073709551615;
+/// Since CUPTI 11.8.
+pub const CUPTI_EVENT_INVALID: u64 = 18446744073709551614;

@@ -93,10 +93,6 @@ open_enum! {
         CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED = 41,
         /// Since CUPTI 11.8.
         CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED = 42,
-        /// Since CUPTI 11.8.
-        CUPTI_ERROR_UNKNOWN = 999,
-        /// Since CUPTI 11.8.
-        CUPTI_ERROR_FORCE_INT = 2147483647,
         /// Since CUPTI 12.9.
         CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED = 43,
         /// Since CUPTI 12.9.
@@ -107,6 +103,10 @@ open_enum! {
         CUPTI_ERROR_INVALID_CHIP_NAME = 46,
         /// Since CUPTI 13.2.
         CUPTI_ERROR_HES_TRACE_NOT_SUPPORTED_ON_MPS = 47,
+        /// Since CUPTI 11.8.
+        CUPTI_ERROR_UNKNOWN = 999,
+        /// Since CUPTI 11.8.
+        CUPTI_ERROR_FORCE_INT = 2147483647,
     }
 }
 
@@ -139,12 +139,12 @@ open_enum! {
         CUPTI_CB_DOMAIN_SYNCHRONIZE = 4,
         /// Since CUPTI 11.8.
         CUPTI_CB_DOMAIN_NVTX = 5,
+        /// Since CUPTI 12.9.
+        CUPTI_CB_DOMAIN_STATE = 6,
         /// Since CUPTI 11.8. Its value differs before 12.9.
         CUPTI_CB_DOMAIN_SIZE = 7,
         /// Since CUPTI 11.8.
         CUPTI_CB_DOMAIN_FORCE_INT = 2147483647,
-        /// Since CUPTI 12.9.
-        CUPTI_CB_DOMAIN_STATE = 6,
     }
 }
 
@@ -194,10 +194,6 @@ open_enum! {
         CUPTI_CBID_RESOURCE_GRAPHEXEC_DESTROY_STARTING = 19,
         /// Since CUPTI 11.8.
         CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED = 20,
-        /// Since CUPTI 11.8. Its value differs before 13.5.
-        CUPTI_CBID_RESOURCE_SIZE = 26,
-        /// Since CUPTI 11.8.
-        CUPTI_CBID_RESOURCE_FORCE_INT = 2147483647,
         /// Since CUPTI 12.9.
         CUPTI_CBID_RESOURCE_STREAM_ATTRIBUTE_CHANGED = 21,
         /// Since CUPTI 13.0.
@@ -208,6 +204,10 @@ open_enum! {
         CUPTI_CBID_RESOURCE_LOGICAL_ENDPOINT_CREATED = 24,
         /// Since CUPTI 13.5.
         CUPTI_CBID_RESOURCE_LOGICAL_ENDPOINT_DESTROYED = 25,
+        /// Since CUPTI 11.8. Its value differs before 13.5.
+        CUPTI_CBID_RESOURCE_SIZE = 26,
+        /// Since CUPTI 11.8.
+        CUPTI_CBID_RESOURCE_FORCE_INT = 2147483647,
     }
 }
 
@@ -225,6 +225,40 @@ open_enum! {
         CUPTI_CBID_SYNCHRONIZE_SIZE = 3,
         /// Since CUPTI 11.8.
         CUPTI_CBID_SYNCHRONIZE_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_CallbackIdState {
+        /// Since CUPTI 12.9.
+        CUPTI_CBID_STATE_INVALID = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_CBID_STATE_FATAL_ERROR = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_CBID_STATE_ERROR = 2,
+        /// Since CUPTI 12.9.
+        CUPTI_CBID_STATE_WARNING = 3,
+        /// Since CUPTI 12.9.
+        CUPTI_CBID_STATE_SIZE = 4,
+        /// Since CUPTI 12.9.
+        CUPTI_CBID_STATE_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_LogicalEndpointType {
+        /// Since CUPTI 13.5.
+        CUPTI_LOGICAL_ENDPOINT_TYPE_INVALID = 0,
+        /// Since CUPTI 13.5.
+        CUPTI_LOGICAL_ENDPOINT_TYPE_UNICAST = 1,
+        /// Since CUPTI 13.5.
+        CUPTI_LOGICAL_ENDPOINT_TYPE_MULTICAST = 2,
+        /// Since CUPTI 13.5.
+        CUPTI_LOGICAL_ENDPOINT_TYPE_FORCE_INT = 2147483647,
     }
 }
 
@@ -478,10 +512,10 @@ open_enum! {
         CUPTI_METRIC_VALUE_KIND_INT64 = 4,
         /// Since CUPTI 11.8.
         CUPTI_METRIC_VALUE_KIND_UTILIZATION_LEVEL = 5,
-        /// Since CUPTI 11.8.
-        CUPTI_METRIC_VALUE_KIND_FORCE_INT = 2147483647,
         /// Since CUPTI 13.0.
         CUPTI_METRIC_VALUE_KIND_NVTX_EXTENDED_PAYLOAD = 6,
+        /// Since CUPTI 11.8.
+        CUPTI_METRIC_VALUE_KIND_FORCE_INT = 2147483647,
     }
 }
 
@@ -689,10 +723,6 @@ open_enum! {
         CUPTI_ACTIVITY_KIND_GRAPH_TRACE = 51,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_KIND_JIT = 52,
-        /// Since CUPTI 11.8. Its value differs before 13.2.
-        CUPTI_ACTIVITY_KIND_COUNT = 60,
-        /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_KIND_FORCE_INT = 2147483647,
         /// Since CUPTI 12.9.
         CUPTI_ACTIVITY_KIND_DEVICE_GRAPH_TRACE = 53,
         /// Since CUPTI 12.9.
@@ -707,6 +737,10 @@ open_enum! {
         CUPTI_ACTIVITY_KIND_HOST_LAUNCH = 58,
         /// Since CUPTI 13.2.
         CUPTI_ACTIVITY_KIND_GREEN_CONTEXT = 59,
+        /// Since CUPTI 11.8. Its value differs before 13.2.
+        CUPTI_ACTIVITY_KIND_COUNT = 60,
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_KIND_FORCE_INT = 2147483647,
     }
 }
 
@@ -745,8 +779,6 @@ open_enum! {
         CUPTI_ACTIVITY_OVERHEAD_CUPTI_INSTRUMENTATION = 131072,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_OVERHEAD_CUPTI_RESOURCE = 196608,
-        /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_OVERHEAD_FORCE_INT = 2147483647,
         /// Since CUPTI 12.9.
         CUPTI_ACTIVITY_OVERHEAD_RUNTIME_TRIGGERED_MODULE_LOADING = 262144,
         /// Since CUPTI 12.9.
@@ -757,6 +789,8 @@ open_enum! {
         CUPTI_ACTIVITY_OVERHEAD_ACTIVITY_BUFFER_REQUEST = 458752,
         /// Since CUPTI 12.9.
         CUPTI_ACTIVITY_OVERHEAD_UVM_ACTIVITY_INIT = 524288,
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_OVERHEAD_FORCE_INT = 2147483647,
     }
 }
 
@@ -1298,6 +1332,265 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_ContextCigMode {
+        /// Since CUPTI 12.9.
+        CUPTI_CONTEXT_CIG_MODE_NONE = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_CONTEXT_CIG_MODE_CIG = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_CONTEXT_CIG_MODE_CIG_FALLBACK = 2,
+        /// Since CUPTI 12.9.
+        CUPTI_CONTEXT_CIG_MODE_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.0.
+    #[repr(u32)]
+    pub enum CUpti_NvtxExtPayloadType {
+        /// Since CUPTI 13.0.
+        CUPTI_NVTX_EXT_PAYLOAD_TYPE_UNKNOWN = 0,
+        /// Since CUPTI 13.0.
+        CUPTI_NVTX_EXT_PAYLOAD_TYPE_SCHEMA = 1,
+        /// Since CUPTI 13.0.
+        CUPTI_NVTX_EXT_PAYLOAD_TYPE_ENUM = 2,
+        /// Since CUPTI 13.0.
+        CUPTI_NVTX_EXT_PAYLOAD_TYPE_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityMemcpyFieldIds {
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_COPY_KIND = 1,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_SRC_KIND = 2,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_DST_KIND = 3,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_FLAGS = 4,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_BYTES = 5,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_START = 6,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_END = 7,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_DEVICE_ID = 8,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_CONTEXT_ID = 9,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_STREAM_ID = 10,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_CORRELATION_ID = 11,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_GRAPH_NODE_ID = 12,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_GRAPH_ID = 13,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_CHANNEL_ID = 14,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_CHANNEL_TYPE = 15,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_IS_DEVICE_LAUNCHED = 16,
+        /// Since CUPTI 13.2.
+        MEMCPY_FIELD_COPY_COUNT = 17,
+        /// Since CUPTI 13.5.
+        MEMCPY_FIELD_SOURCE_GRAPH_ID = 18,
+        /// Since CUPTI 13.5.
+        MEMCPY_FIELD_SOURCE_GRAPH_NODE_ID = 19,
+        /// Since CUPTI 13.2. Its value differs before 13.5.
+        MEMCPY_FIELD_MAX = 20,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityMemcpy2FieldIds {
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_COPY_KIND = 1,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_SRC_KIND = 2,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_DST_KIND = 3,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_FLAGS = 4,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_BYTES = 5,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_START = 6,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_END = 7,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_DEVICE_ID = 8,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_CONTEXT_ID = 9,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_STREAM_ID = 10,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_SRC_DEVICE_ID = 11,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_SRC_CONTEXT_ID = 12,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_DST_DEVICE_ID = 13,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_DST_CONTEXT_ID = 14,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_CORRELATION_ID = 15,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_GRAPH_NODE_ID = 16,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_GRAPH_ID = 17,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_CHANNEL_ID = 18,
+        /// Since CUPTI 13.2.
+        MEMCPY2_FIELD_CHANNEL_TYPE = 19,
+        /// Since CUPTI 13.5.
+        MEMCPY2_FIELD_SOURCE_GRAPH_ID = 20,
+        /// Since CUPTI 13.5.
+        MEMCPY2_FIELD_SOURCE_GRAPH_NODE_ID = 21,
+        /// Since CUPTI 13.2. Its value differs before 13.5.
+        MEMCPY2_FIELD_MAX = 22,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityMemsetFieldIds {
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_VALUE = 1,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_BYTES = 2,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_START = 3,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_END = 4,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_DEVICE_ID = 5,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_CONTEXT_ID = 6,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_STREAM_ID = 7,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_CORRELATION_ID = 8,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_FLAGS = 9,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_MEMORY_KIND = 10,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_GRAPH_NODE_ID = 11,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_GRAPH_ID = 12,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_CHANNEL_ID = 13,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_CHANNEL_TYPE = 14,
+        /// Since CUPTI 13.2.
+        MEMSET_FIELD_IS_DEVICE_LAUNCHED = 15,
+        /// Since CUPTI 13.5.
+        MEMSET_FIELD_SOURCE_GRAPH_ID = 16,
+        /// Since CUPTI 13.5.
+        MEMSET_FIELD_SOURCE_GRAPH_NODE_ID = 17,
+        /// Since CUPTI 13.2. Its value differs before 13.5.
+        MEMSET_FIELD_MAX = 18,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityMemoryFieldIds {
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_OPERATION_TYPE = 1,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_MEMORY_KIND = 2,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_CORRELATION_ID = 3,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_ADDRESS = 4,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_BYTES = 5,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_TIMESTAMP = 6,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_PROCESS_ID = 7,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_DEVICE_ID = 8,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_CONTEXT_ID = 9,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_STREAM_ID = 10,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_IS_ASYNC = 11,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_POOL_TYPE = 12,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_POOL_ADDRESS = 13,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_POOL_RELEASE_THRESHOLD = 14,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_POOL_SIZE = 15,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_POOL_PROCESS_ID = 16,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_POOL_UTILIZED_SIZE = 17,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_SOURCE = 18,
+        /// Since CUPTI 13.2.
+        MEMORY_FIELD_MAX = 19,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityMemoryPoolFieldIds {
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_OPERATION_TYPE = 1,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_POOL_TYPE = 2,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_CORRELATION_ID = 3,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_PROCESS_ID = 4,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_DEVICE_ID = 5,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_MIN_BYTES_TO_KEEP = 6,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_ADDRESS = 7,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_SIZE = 8,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_RELEASE_THRESHOLD = 9,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_TIMESTAMP = 10,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_UTILIZED_SIZE = 11,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_IS_MANAGED_POOL = 12,
+        /// Since CUPTI 13.2.
+        MEMORY_POOL_FIELD_MAX = 13,
+    }
+}
+
+open_enum! {
     /// Since CUPTI 11.8.
     #[repr(u32)]
     pub enum CUpti_ActivityLaunchType {
@@ -1322,6 +1615,498 @@ open_enum! {
         CUPTI_FUNC_SHMEM_LIMIT_OPTIN = 1,
         /// Since CUPTI 11.8.
         CUPTI_FUNC_SHMEM_LIMIT_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_FuncExecutionModel {
+        /// Since CUPTI 13.5.
+        CUPTI_FUNC_EXECUTION_MODEL_UNKNOWN = 0,
+        /// Since CUPTI 13.5.
+        CUPTI_FUNC_EXECUTION_MODEL_SIMT = 1,
+        /// Since CUPTI 13.5.
+        CUPTI_FUNC_EXECUTION_MODEL_TILE = 2,
+        /// Since CUPTI 13.5.
+        CUPTI_FUNC_EXECUTION_MODEL_HYBRID = 3,
+        /// Since CUPTI 13.5.
+        CUPTI_FUNC_EXECUTION_MODEL_SIZE = 4,
+        /// Since CUPTI 13.5.
+        CUPTI_FUNC_EXECUTION_MODEL_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityKernelFieldIds {
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CACHE_CONFIG_REQUESTED = 1,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CACHE_CONFIG_EXECUTED = 2,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_SHARED_MEMORY_CONFIG = 3,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_REGISTERS_PER_THREAD = 4,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_PARTITIONED_GLOBAL_CACHE_REQUESTED = 5,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_PARTITIONED_GLOBAL_CACHE_EXECUTED = 6,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_START = 7,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_END = 8,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_COMPLETED = 9,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_DEVICE_ID = 10,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CONTEXT_ID = 11,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_STREAM_ID = 12,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_GRID_X = 13,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_GRID_Y = 14,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_GRID_Z = 15,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_BLOCK_X = 16,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_BLOCK_Y = 17,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_BLOCK_Z = 18,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_STATIC_SHARED_MEMORY = 19,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_DYNAMIC_SHARED_MEMORY = 20,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_LOCAL_MEMORY_PER_THREAD = 21,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CORRELATION_ID = 22,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_GRID_ID = 23,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_NAME = 24,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_QUEUED = 25,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_SUBMITTED = 26,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_LAUNCH_TYPE = 27,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_IS_SHARED_MEMORY_CARVEOUT_REQUESTED = 28,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_SHARED_MEMORY_CARVEOUT_REQUESTED = 29,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_SHARED_MEMORY_EXECUTED = 30,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_GRAPH_NODE_ID = 31,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_SHMEM_LIMIT_CONFIG = 32,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_GRAPH_ID = 33,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_ACCESS_POLICY_WINDOW = 34,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CHANNEL_ID = 35,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CHANNEL_TYPE = 36,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CLUSTER_X = 37,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CLUSTER_Y = 38,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CLUSTER_Z = 39,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_CLUSTER_SCHEDULING_POLICY = 40,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_LOCAL_MEMORY_TOTAL = 41,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_MAX_POTENTIAL_CLUSTER_SIZE = 42,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_MAX_ACTIVE_CLUSTERS = 43,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_IS_DEVICE_LAUNCHED = 44,
+        /// Since CUPTI 13.2.
+        KERNEL_FIELD_LAUNCH_PRIORITY = 45,
+        /// Since CUPTI 13.5.
+        KERNEL_FIELD_EXECUTION_MODEL = 46,
+        /// Since CUPTI 13.5.
+        KERNEL_FIELD_SOURCE_GRAPH_ID = 47,
+        /// Since CUPTI 13.5.
+        KERNEL_FIELD_SOURCE_GRAPH_NODE_ID = 48,
+        /// Since CUPTI 13.2. Its value differs before 13.5.
+        KERNEL_FIELD_MAX = 49,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityApiFieldIds {
+        /// Since CUPTI 13.2.
+        API_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        API_FIELD_CBID = 1,
+        /// Since CUPTI 13.2.
+        API_FIELD_START = 2,
+        /// Since CUPTI 13.2.
+        API_FIELD_END = 3,
+        /// Since CUPTI 13.2.
+        API_FIELD_PROCESS_ID = 4,
+        /// Since CUPTI 13.2.
+        API_FIELD_THREAD_ID = 5,
+        /// Since CUPTI 13.2.
+        API_FIELD_CORRELATION_ID = 6,
+        /// Since CUPTI 13.2.
+        API_FIELD_RETURN_VALUE = 7,
+        /// Since CUPTI 13.2.
+        API_FIELD_MAX = 8,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityDeviceFieldIds {
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_FLAGS = 1,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_GLOBAL_MEMORY_BANDWIDTH = 2,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_GLOBAL_MEMORY_SIZE = 3,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_CONSTANT_MEMORY_SIZE = 4,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_L2_CACHE_SIZE = 5,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_NUM_THREADS_PER_WARP = 6,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_CORE_CLOCK_RATE = 7,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_NUM_MEMCPY_ENGINES = 8,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_NUM_MULTIPROCESSORS = 9,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_IPC = 10,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_WARPS_PER_MULTIPROCESSOR = 11,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_BLOCKS_PER_MULTIPROCESSOR = 12,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR = 13,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_REGISTERS_PER_MULTIPROCESSOR = 14,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_REGISTERS_PER_BLOCK = 15,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_SHARED_MEMORY_PER_BLOCK = 16,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_THREADS_PER_BLOCK = 17,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_BLOCK_DIM_X = 18,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_BLOCK_DIM_Y = 19,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_BLOCK_DIM_Z = 20,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_GRID_DIM_X = 21,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_GRID_DIM_Y = 22,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX_GRID_DIM_Z = 23,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_COMPUTE_CAPABILITY_MAJOR = 24,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_COMPUTE_CAPABILITY_MINOR = 25,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_ID = 26,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_ECC_ENABLED = 27,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_UUID = 28,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_NAME = 29,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_IS_CUDA_VISIBLE = 30,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_IS_MIG_ENABLED = 31,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_GPU_INSTANCE_ID = 32,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_COMPUTE_INSTANCE_ID = 33,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MIG_UUID = 34,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_IS_NUMA_NODE = 35,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_NUMA_ID = 36,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_NUM_TPCS = 37,
+        /// Since CUPTI 13.2.
+        DEVICE_FIELD_MAX = 38,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityContextFieldIds {
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_CONTEXT_ID = 1,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_DEVICE_ID = 2,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_COMPUTE_API_KIND = 3,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_NULL_STREAM_ID = 4,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_PARENT_CONTEXT_ID = 5,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_IS_GREEN_CONTEXT = 6,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_NUM_MULTIPROCESSORS = 7,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_CIG_MODE = 8,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_PROCESS_ID = 9,
+        /// Since CUPTI 13.2.
+        CONTEXT_FIELD_MAX = 10,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityNameFieldIds {
+        /// Since CUPTI 13.2.
+        NAME_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        NAME_FIELD_OBJECT_KIND = 1,
+        /// Since CUPTI 13.2.
+        NAME_FIELD_OBJECT_ID = 2,
+        /// Since CUPTI 13.2.
+        NAME_FIELD_NAME = 3,
+        /// Since CUPTI 13.2.
+        NAME_FIELD_MAX = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityMarkerFieldIds {
+        /// Since CUPTI 13.2.
+        MARKER_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        MARKER_FIELD_FLAGS = 1,
+        /// Since CUPTI 13.2.
+        MARKER_FIELD_TIMESTAMP = 2,
+        /// Since CUPTI 13.2.
+        MARKER_FIELD_ID = 3,
+        /// Since CUPTI 13.2.
+        MARKER_FIELD_PROCESS_ID = 4,
+        /// Since CUPTI 13.2.
+        MARKER_FIELD_THREAD_ID = 5,
+        /// Since CUPTI 13.2.
+        MARKER_FIELD_NAME = 6,
+        /// Since CUPTI 13.2.
+        MARKER_FIELD_DOMAIN = 7,
+        /// Since CUPTI 13.2.
+        MARKER_FIELD_MAX = 8,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityMarkerDataFieldIds {
+        /// Since CUPTI 13.2.
+        MARKER_DATA_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        MARKER_DATA_FIELD_FLAGS = 1,
+        /// Since CUPTI 13.2.
+        MARKER_DATA_FIELD_ID = 2,
+        /// Since CUPTI 13.2.
+        MARKER_DATA_FIELD_PAYLOAD_KIND = 3,
+        /// Since CUPTI 13.2.
+        MARKER_DATA_FIELD_PAYLOAD = 4,
+        /// Since CUPTI 13.2.
+        MARKER_DATA_FIELD_COLOR = 5,
+        /// Since CUPTI 13.2.
+        MARKER_DATA_FIELD_CATEGORY = 6,
+        /// Since CUPTI 13.2.
+        MARKER_DATA_FIELD_CUPTI_DOMAIN_ID = 7,
+        /// Since CUPTI 13.2.
+        MARKER_DATA_FIELD_MAX = 8,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityOverheadFieldIds {
+        /// Since CUPTI 13.2.
+        OVERHEAD_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        OVERHEAD_FIELD_OVERHEAD_KIND = 1,
+        /// Since CUPTI 13.2.
+        OVERHEAD_FIELD_PROCESS_ID = 2,
+        /// Since CUPTI 13.2.
+        OVERHEAD_FIELD_THREAD_ID = 3,
+        /// Since CUPTI 13.2.
+        OVERHEAD_FIELD_START = 4,
+        /// Since CUPTI 13.2.
+        OVERHEAD_FIELD_END = 5,
+        /// Since CUPTI 13.2.
+        OVERHEAD_FIELD_CORRELATION_ID = 6,
+        /// Since CUPTI 13.2.
+        OVERHEAD_FIELD_OVERHEAD_DATA = 7,
+        /// Since CUPTI 13.2.
+        OVERHEAD_FIELD_MAX = 8,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_ActivityEnvironmentFieldIds {
+        /// Since CUPTI 13.5.
+        ENVIRONMENT_FIELD_KIND = 0,
+        /// Since CUPTI 13.5.
+        ENVIRONMENT_FIELD_DEVICE_ID = 1,
+        /// Since CUPTI 13.5.
+        ENVIRONMENT_FIELD_TIMESTAMP = 2,
+        /// Since CUPTI 13.5.
+        ENVIRONMENT_FIELD_ENVIRONMENT_KIND = 3,
+        /// Since CUPTI 13.5.
+        ENVIRONMENT_FIELD_ENVIRONMENT_KIND_DATA = 4,
+        /// Since CUPTI 13.5.
+        ENVIRONMENT_FIELD_MAX = 5,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityUvmCounterFieldIds {
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_COUNTER_KIND = 1,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_VALUE = 2,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_START = 3,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_END = 4,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_ADDRESS = 5,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_SRC_ID = 6,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_DST_ID = 7,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_STREAM_ID = 8,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_PROCESS_ID = 9,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_FLAGS = 10,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_PROCESSORS = 11,
+        /// Since CUPTI 13.2.
+        UVM_COUNTER_FIELD_MAX = 12,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityCudaEventFieldIds {
+        /// Since CUPTI 13.2.
+        CUDA_EVENT_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        CUDA_EVENT_FIELD_CORRELATION_ID = 1,
+        /// Since CUPTI 13.2.
+        CUDA_EVENT_FIELD_CONTEXT_ID = 2,
+        /// Since CUPTI 13.2.
+        CUDA_EVENT_FIELD_STREAM_ID = 3,
+        /// Since CUPTI 13.2.
+        CUDA_EVENT_FIELD_EVENT_ID = 4,
+        /// Since CUPTI 13.2.
+        CUDA_EVENT_FIELD_DEVICE_ID = 5,
+        /// Since CUPTI 13.2.
+        CUDA_EVENT_FIELD_DEVICE_TIMESTAMP = 6,
+        /// Since CUPTI 13.2.
+        CUDA_EVENT_FIELD_CUDA_EVENT_SYNC_ID = 7,
+        /// Since CUPTI 13.5.
+        CUDA_EVENT_FIELD_GRAPH_NODE_ID = 8,
+        /// Since CUPTI 13.5.
+        CUDA_EVENT_FIELD_GRAPH_ID = 9,
+        /// Since CUPTI 13.5.
+        CUDA_EVENT_FIELD_SOURCE_GRAPH_ID = 10,
+        /// Since CUPTI 13.5.
+        CUDA_EVENT_FIELD_SOURCE_GRAPH_NODE_ID = 11,
+        /// Since CUPTI 13.2. Its value differs before 13.5.
+        CUDA_EVENT_FIELD_MAX = 12,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityStreamFieldIds {
+        /// Since CUPTI 13.2.
+        STREAM_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        STREAM_FIELD_CONTEXT_ID = 1,
+        /// Since CUPTI 13.2.
+        STREAM_FIELD_STREAM_ID = 2,
+        /// Since CUPTI 13.2.
+        STREAM_FIELD_PRIORITY = 3,
+        /// Since CUPTI 13.2.
+        STREAM_FIELD_FLAG = 4,
+        /// Since CUPTI 13.2.
+        STREAM_FIELD_CORRELATION_ID = 5,
+        /// Since CUPTI 13.2.
+        STREAM_FIELD_MAX = 6,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivitySynchronizationFieldIds {
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_TYPE = 1,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_START = 2,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_END = 3,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_CORRELATION_ID = 4,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_CONTEXT_ID = 5,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_STREAM_ID = 6,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_CUDA_EVENT_ID = 7,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_CUDA_EVENT_SYNC_ID = 8,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_RETURN_VALUE = 9,
+        /// Since CUPTI 13.2.
+        SYNCHRONIZATION_FIELD_MAX = 10,
     }
 }
 
@@ -1435,6 +2220,214 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_ActivityOpenAccDataFieldIds {
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_KIND = 0,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_EVENT_KIND = 1,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_PARENT_CONSTRUCT = 2,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_VERSION = 3,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_IMPLICIT = 4,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_DEVICE_TYPE = 5,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_DEVICE_NUMBER = 6,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_THREAD_ID = 7,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_ASYNC = 8,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_ASYNC_MAP = 9,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_LINE_NO = 10,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_END_LINE_NO = 11,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_FUNC_LINE_NO = 12,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_FUNC_END_LINE_NO = 13,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_START = 14,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_END = 15,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_CU_DEVICE_ID = 16,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_CU_CONTEXT_ID = 17,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_CU_STREAM_ID = 18,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_CU_PROCESS_ID = 19,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_CU_THREAD_ID = 20,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_EXTERNAL_ID = 21,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_SRC_FILE = 22,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_FUNC_NAME = 23,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_BYTES = 24,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_HOST_PTR = 25,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_DEVICE_PTR = 26,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_VAR_NAME = 27,
+        /// Since CUPTI 13.5.
+        OPENACC_DATA_FIELD_MAX = 28,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_ActivityOpenAccLaunchFieldIds {
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_KIND = 0,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_EVENT_KIND = 1,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_PARENT_CONSTRUCT = 2,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_VERSION = 3,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_IMPLICIT = 4,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_DEVICE_TYPE = 5,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_DEVICE_NUMBER = 6,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_THREAD_ID = 7,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_ASYNC = 8,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_ASYNC_MAP = 9,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_LINE_NO = 10,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_END_LINE_NO = 11,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_FUNC_LINE_NO = 12,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_FUNC_END_LINE_NO = 13,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_START = 14,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_END = 15,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_CU_DEVICE_ID = 16,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_CU_CONTEXT_ID = 17,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_CU_STREAM_ID = 18,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_CU_PROCESS_ID = 19,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_CU_THREAD_ID = 20,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_EXTERNAL_ID = 21,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_SRC_FILE = 22,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_FUNC_NAME = 23,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_NUM_GANGS = 24,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_NUM_WORKERS = 25,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_VECTOR_LENGTH = 26,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_KERNEL_NAME = 27,
+        /// Since CUPTI 13.5.
+        OPENACC_LAUNCH_FIELD_MAX = 28,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_ActivityOpenAccOtherFieldIds {
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_KIND = 0,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_EVENT_KIND = 1,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_PARENT_CONSTRUCT = 2,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_VERSION = 3,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_IMPLICIT = 4,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_DEVICE_TYPE = 5,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_DEVICE_NUMBER = 6,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_THREAD_ID = 7,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_ASYNC = 8,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_ASYNC_MAP = 9,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_LINE_NO = 10,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_END_LINE_NO = 11,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_FUNC_LINE_NO = 12,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_FUNC_END_LINE_NO = 13,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_START = 14,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_END = 15,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_CU_DEVICE_ID = 16,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_CU_CONTEXT_ID = 17,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_CU_STREAM_ID = 18,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_CU_PROCESS_ID = 19,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_CU_THREAD_ID = 20,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_EXTERNAL_ID = 21,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_SRC_FILE = 22,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_FUNC_NAME = 23,
+        /// Since CUPTI 13.5.
+        OPENACC_OTHER_FIELD_MAX = 24,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_ActivityOpenMpFieldIds {
+        /// Since CUPTI 13.5.
+        OPENMP_FIELD_KIND = 0,
+        /// Since CUPTI 13.5.
+        OPENMP_FIELD_EVENT_KIND = 1,
+        /// Since CUPTI 13.5.
+        OPENMP_FIELD_START = 2,
+        /// Since CUPTI 13.5.
+        OPENMP_FIELD_END = 3,
+        /// Since CUPTI 13.5.
+        OPENMP_FIELD_CU_THREAD_ID = 4,
+        /// Since CUPTI 13.5.
+        OPENMP_FIELD_CU_PROCESS_ID = 5,
+        /// Since CUPTI 13.5.
+        OPENMP_FIELD_MAX = 6,
+    }
+}
+
+open_enum! {
     /// Since CUPTI 11.8.
     #[repr(u32)]
     pub enum CUpti_ExternalCorrelationKind {
@@ -1458,6 +2451,23 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityExternalCorrelationFieldIds {
+        /// Since CUPTI 13.2.
+        EXTERNAL_CORRELATION_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        EXTERNAL_CORRELATION_FIELD_EXTERNAL_KIND = 1,
+        /// Since CUPTI 13.2.
+        EXTERNAL_CORRELATION_FIELD_EXTERNAL_ID = 2,
+        /// Since CUPTI 13.2.
+        EXTERNAL_CORRELATION_FIELD_CORRELATION_ID = 3,
+        /// Since CUPTI 13.2.
+        EXTERNAL_CORRELATION_FIELD_MAX = 4,
+    }
+}
+
+open_enum! {
     /// Since CUPTI 11.8.
     #[repr(u32)]
     pub enum CUpti_DevType {
@@ -1469,6 +2479,39 @@ open_enum! {
         CUPTI_DEV_TYPE_NPU = 2,
         /// Since CUPTI 11.8.
         CUPTI_DEV_TYPE_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_ActivityNvLinkFieldIds {
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_KIND = 0,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_NVLINK_VERSION = 1,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_TYPE_DEV0 = 2,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_TYPE_DEV1 = 3,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_ID_DEV0 = 4,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_ID_DEV1 = 5,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_FLAG = 6,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_PHYSICAL_NVLINK_COUNT = 7,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_PORT_DEV0 = 8,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_PORT_DEV1 = 9,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_BANDWIDTH = 10,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_NVSWITCH_CONNECTED = 11,
+        /// Since CUPTI 13.5.
+        NVLINK_FIELD_MAX = 12,
     }
 }
 
@@ -1486,6 +2529,33 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_ActivityPcieFieldIds {
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_KIND = 0,
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_TYPE = 1,
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_ID = 2,
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_DOMAIN = 3,
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_PCIE_GENERATION = 4,
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_LINK_RATE = 5,
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_LINK_WIDTH = 6,
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_UPSTREAM_BUS = 7,
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_ATTR = 8,
+        /// Since CUPTI 13.5.
+        PCIE_FIELD_MAX = 9,
+    }
+}
+
+open_enum! {
     /// Since CUPTI 11.8.
     #[repr(u32)]
     pub enum CUpti_PcieGen {
@@ -1499,10 +2569,50 @@ open_enum! {
         CUPTI_PCIE_GEN_GEN4 = 4,
         /// Since CUPTI 11.8.
         CUPTI_PCIE_GEN_GEN5 = 5,
-        /// Since CUPTI 11.8.
-        CUPTI_PCIE_GEN_FORCE_INT = 2147483647,
         /// Since CUPTI 12.9.
         CUPTI_PCIE_GEN_GEN6 = 6,
+        /// Since CUPTI 11.8.
+        CUPTI_PCIE_GEN_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_ConfidentialComputeRotationEventType {
+        /// Since CUPTI 12.9.
+        CUPTI_CONFIDENTIAL_COMPUTE_INVALID_ROTATION_EVENT = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_CONFIDENTIAL_COMPUTE_KEY_ROTATION_CHANNEL_BLOCKED = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_CONFIDENTIAL_COMPUTE_KEY_ROTATION_CHANNEL_DRAINED = 2,
+        /// Since CUPTI 12.9.
+        CUPTI_CONFIDENTIAL_COMPUTE_KEY_ROTATION_CHANNEL_UNBLOCKED = 3,
+        /// Since CUPTI 12.9.
+        CUPTI_CONFIDENTIAL_COMPUTE_EVENT_TYPE_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityConfidentialComputeRotationFieldIds {
+        /// Since CUPTI 13.2.
+        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_EVENT_TYPE = 1,
+        /// Since CUPTI 13.2.
+        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_DEVICE_ID = 2,
+        /// Since CUPTI 13.2.
+        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_CONTEXT_ID = 3,
+        /// Since CUPTI 13.2.
+        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_CHANNEL_ID = 4,
+        /// Since CUPTI 13.2.
+        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_CHANNEL_TYPE = 5,
+        /// Since CUPTI 13.2.
+        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_TIMESTAMP = 6,
+        /// Since CUPTI 13.2.
+        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_MAX = 7,
     }
 }
 
@@ -1539,6 +2649,266 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityJitFieldIds {
+        /// Since CUPTI 13.2.
+        JIT_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_ENTRY_TYPE = 1,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_OPERATION_TYPE = 2,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_DEVICE_ID = 3,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_START = 4,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_END = 5,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_CORRELATION_ID = 6,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_OPERATION_CORRELATION_ID = 7,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_CACHE_SIZE = 8,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_CACHE_PATH = 9,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_PROCESS_ID = 10,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_THREAD_ID = 11,
+        /// Since CUPTI 13.2.
+        JIT_FIELD_MAX = 12,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityGraphTraceFieldIds {
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_CORRELATION_ID = 1,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_START = 2,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_END = 3,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_DEVICE_ID = 4,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_GRAPH_ID = 5,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_CONTEXT_ID = 6,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_STREAM_ID = 7,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_END_DEVICE_ID = 8,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_END_CONTEXT_ID = 9,
+        /// Since CUPTI 13.2.
+        GRAPH_TRACE_FIELD_MAX = 10,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_DeviceGraphLaunchMode {
+        /// Since CUPTI 12.9.
+        CUPTI_DEVICE_GRAPH_LAUNCH_MODE_INVALID = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_DEVICE_GRAPH_LAUNCH_MODE_FIRE_AND_FORGET = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_DEVICE_GRAPH_LAUNCH_MODE_TAIL = 2,
+        /// Since CUPTI 12.9.
+        CUPTI_DEVICE_GRAPH_LAUNCH_MODE_FIRE_AND_FORGET_AS_SIBLING = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityDeviceGraphTraceFieldIds {
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_DEVICE_ID = 1,
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_START = 2,
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_END = 3,
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_GRAPH_ID = 4,
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_LAUNCHER_GRAPH_ID = 5,
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_DEVICE_LAUNCH_MODE = 6,
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_CONTEXT_ID = 7,
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_STREAM_ID = 8,
+        /// Since CUPTI 13.2.
+        DEVICE_GRAPH_TRACE_FIELD_MAX = 9,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityMemDecompressFieldIds {
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_DEVICE_ID = 1,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_CONTEXT_ID = 2,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_STREAM_ID = 3,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_CHANNEL_ID = 4,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_CHANNEL_TYPE = 5,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_CORRELATION_ID = 6,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_NUMBER_OF_OPERATIONS = 7,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_SOURCE_BYTES = 8,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_START = 9,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_END = 10,
+        /// Since CUPTI 13.2.
+        MEM_DECOMPRESS_FIELD_MAX = 11,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityGraphHostNodeFieldIds {
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_STREAM_ID = 1,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_CONTEXT_ID = 2,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_DEVICE_ID = 3,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_CORRELATION_ID = 4,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_GRAPH_ID = 5,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_GRAPH_NODE_ID = 6,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_PROCESS_ID = 7,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_THREAD_ID = 8,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_START = 9,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_END = 10,
+        /// Since CUPTI 13.2.
+        GRAPH_HOST_NODE_FIELD_MAX = 11,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ComputeEngineCtxSwitchOperationType {
+        /// Since CUPTI 13.2.
+        CUPTI_COMPUTE_ENGINE_CTX_SWITCH_OPERATION_INVALID = 0,
+        /// Since CUPTI 13.2.
+        CUPTI_COMPUTE_ENGINE_CTX_SWITCH_OPERATION_START = 1,
+        /// Since CUPTI 13.2.
+        CUPTI_COMPUTE_ENGINE_CTX_SWITCH_OPERATION_END = 2,
+        /// Since CUPTI 13.2.
+        CUPTI_COMPUTE_ENGINE_CTX_SWITCH_OPERATION_COUNT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityComputeEngineCtxSwitchFieldIds {
+        /// Since CUPTI 13.2.
+        COMPUTE_ENGINE_CTX_SWITCH_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        COMPUTE_ENGINE_CTX_SWITCH_FIELD_CONTEXT_ID = 1,
+        /// Since CUPTI 13.2.
+        COMPUTE_ENGINE_CTX_SWITCH_FIELD_TIMESTAMP = 2,
+        /// Since CUPTI 13.2.
+        COMPUTE_ENGINE_CTX_SWITCH_FIELD_OPERATION_TYPE = 3,
+        /// Since CUPTI 13.2.
+        COMPUTE_ENGINE_CTX_SWITCH_FIELD_MAX = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityHostLaunchFieldIds {
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_STREAM_ID = 1,
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_CONTEXT_ID = 2,
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_DEVICE_ID = 3,
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_CORRELATION_ID = 4,
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_PROCESS_ID = 5,
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_THREAD_ID = 6,
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_START = 7,
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_END = 8,
+        /// Since CUPTI 13.2.
+        HOST_LAUNCH_FIELD_MAX = 9,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_ActivityGreenContextFieldIds {
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_KIND = 0,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_CONTEXT_ID = 1,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_PARENT_CONTEXT_ID = 2,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_DEVICE_ID = 3,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_NUM_MULTIPROCESSORS = 4,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_NUM_TPCS = 5,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_LOGICAL_TPC_MASK_SIZE = 6,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_LOGICAL_TPC_MASK = 7,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_WORKQUEUE_RESOURCE_ID = 8,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_WORKQUEUE_CONCURRENCY_LIMIT = 9,
+        /// Since CUPTI 13.2.
+        GREEN_CONTEXT_FIELD_WORKQUEUE_SHARING_SCOPE = 10,
+        /// Since CUPTI 13.5.
+        GREEN_CONTEXT_FIELD_WORKQUEUE_CHANNEL_COUNT = 11,
+        /// Since CUPTI 13.5.
+        GREEN_CONTEXT_FIELD_WORKQUEUE_CHANNEL_IDS = 12,
+        /// Since CUPTI 13.2. Its value differs before 13.5.
+        GREEN_CONTEXT_FIELD_MAX = 13,
+    }
+}
+
+open_enum! {
     /// Since CUPTI 11.8.
     #[repr(u32)]
     pub enum CUpti_ActivityAttribute {
@@ -1560,8 +2930,6 @@ open_enum! {
         CUPTI_ACTIVITY_ATTR_PROFILING_SEMAPHORE_PRE_ALLOCATE_VALUE = 7,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_ATTR_MEM_ALLOCATION_TYPE_HOST_PINNED = 8,
-        /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_FORCE_INT = 2147483647,
         /// Since CUPTI 12.9.
         CUPTI_ACTIVITY_ATTR_PER_THREAD_ACTIVITY_BUFFER = 9,
         /// Since CUPTI 12.9.
@@ -1584,12 +2952,12 @@ open_enum! {
         CUPTI_ACTIVITY_ATTR_ENABLE_KERNEL_LAUNCH_ATTRIBUTES = 18,
         /// Since CUPTI 13.2.
         CUPTI_ACTIVITY_ATTR_ENABLE_DEVICE_GRAPH_TRACE = 19,
+        /// Since CUPTI 13.5.
+        CUPTI_ACTIVITY_ATTR_ENABLE_MULTI_SUBSCRIBER_GRAPH_TRACE = 20,
         /// Since CUPTI 13.2.
         CUPTI_ACTIVITY_ATTR_THREAD_ID_TYPE = 21,
         /// Since CUPTI 13.2.
         CUPTI_ACTIVITY_ATTR_TIMESTAMP_CALLBACK = 22,
-        /// Since CUPTI 13.5.
-        CUPTI_ACTIVITY_ATTR_ENABLE_MULTI_SUBSCRIBER_GRAPH_TRACE = 20,
         /// Since CUPTI 13.5.
         CUPTI_ACTIVITY_ATTR_ENABLE_CIG_MODE = 23,
         /// Since CUPTI 13.5.
@@ -1598,6 +2966,8 @@ open_enum! {
         CUPTI_ACTIVITY_ATTR_RESERVED_26 = 26,
         /// Since CUPTI 13.5.
         CUPTI_ACTIVITY_ATTR_COUNT = 27,
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_FORCE_INT = 2147483647,
         /// Since CUPTI 13.2. Retired in 13.5.
         CUPTI_ACTIVITY_ATTR_ENABLE_MULTI_SUBSCRIBER_GRAPH_LEVEL_TRACE = 20,
         /// Since CUPTI 13.2. Retired in 13.5.
@@ -1613,10 +2983,10 @@ open_enum! {
         CUPTI_ACTIVITY_THREAD_ID_TYPE_DEFAULT = 0,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM = 1,
-        /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_THREAD_ID_TYPE_FORCE_INT = 2147483647,
         /// Since CUPTI 12.9.
         CUPTI_ACTIVITY_THREAD_ID_TYPE_SIZE = 2,
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_THREAD_ID_TYPE_FORCE_INT = 2147483647,
     }
 }
 
@@ -1689,18 +3059,30 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuModuleGetFunction = 23,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuModuleGetGlobal = 24,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda25 = 25,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuModuleGetTexRef = 26,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemGetInfo = 27,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda28 = 28,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemAlloc = 29,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda30 = 30,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch = 31,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda32 = 32,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemFree = 33,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda34 = 34,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemGetAddressRange = 35,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda36 = 36,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemAllocHost = 37,
         /// Since CUPTI 11.8.
@@ -1709,18 +3091,30 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc = 39,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemHostGetDevicePointer = 40,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda41 = 41,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemHostGetFlags = 42,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoD = 43,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda44 = 44,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoH = 45,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda46 = 46,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoD = 47,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda48 = 48,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoA = 49,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda50 = 50,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoD = 51,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda52 = 52,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoA = 53,
         /// Since CUPTI 11.8.
@@ -1733,12 +3127,20 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DUnaligned = 57,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpy3D = 58,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda59 = 59,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoDAsync = 60,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda61 = 61,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoHAsync = 62,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda63 = 63,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoDAsync = 64,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda65 = 65,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoAAsync = 66,
         /// Since CUPTI 11.8.
@@ -1747,18 +3149,32 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DAsync = 68,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpy3DAsync = 69,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda70 = 70,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD8 = 71,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda72 = 72,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD16 = 73,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda74 = 74,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD32 = 75,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda76 = 76,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D8 = 77,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda78 = 78,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D16 = 79,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda80 = 80,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D32 = 81,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda82 = 82,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuFuncSetBlockShape = 83,
         /// Since CUPTI 11.8.
@@ -1785,8 +3201,12 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuTexRefSetArray = 94,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuTexRefSetAddress = 95,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda96 = 96,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuTexRefSetAddress2D = 97,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda98 = 98,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuTexRefSetFormat = 99,
         /// Since CUPTI 11.8.
@@ -1797,6 +3217,8 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuTexRefSetFlags = 102,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuTexRefGetAddress = 103,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda104 = 104,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuTexRefGetArray = 105,
         /// Since CUPTI 11.8.
@@ -1849,6 +3271,8 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuGraphicsSubResourceGetMappedArray = 129,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuGraphicsResourceGetMappedPointer = 130,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda131 = 131,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuGraphicsResourceSetMapFlags = 132,
         /// Since CUPTI 11.8.
@@ -1967,10 +3391,42 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuGraphicsVDPAURegisterOutputSurface = 189,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuModuleGetSurfRef = 190,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda191 = 191,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda192 = 192,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda193 = 193,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuSurfRefSetArray = 194,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda195 = 195,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuSurfRefGetArray = 196,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda197 = 197,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda198 = 198,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda199 = 199,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda200 = 200,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda201 = 201,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda202 = 202,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda203 = 203,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda204 = 204,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda205 = 205,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda206 = 206,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda207 = 207,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda208 = 208,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuD3D11GetDevices = 209,
         /// Since CUPTI 11.8.
@@ -1983,18 +3439,46 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuD3D9GetDevices = 213,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuD3D9CtxCreateOnDevice = 214,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda215 = 215,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD8Async = 216,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda217 = 217,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD16Async = 218,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda219 = 219,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD32Async = 220,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda221 = 221,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D8Async = 222,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda223 = 223,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D16Async = 224,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda225 = 225,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D32Async = 226,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda227 = 227,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda228 = 228,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda229 = 229,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda230 = 230,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda231 = 231,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda232 = 232,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda233 = 233,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda234 = 234,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuCtxCreate_v2 = 235,
         /// Since CUPTI 11.8.
@@ -2021,6 +3505,8 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuMemGetAddressRange_v2 = 246,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemHostGetDevicePointer_v2 = 247,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda248 = 248,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemsetD8_v2 = 249,
         /// Since CUPTI 11.8.
@@ -2065,6 +3551,8 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuGLMapBufferObject_v2 = 269,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuGLMapBufferObjectAsync_v2 = 270,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda271 = 271,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuArrayCreate_v2 = 272,
         /// Since CUPTI 11.8.
@@ -2151,6 +3639,12 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuCtxEnablePeerAccess = 313,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuCtxDisablePeerAccess = 314,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda315 = 315,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda316 = 316,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda317 = 317,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpyPeer = 318,
         /// Since CUPTI 11.8.
@@ -2265,6 +3759,10 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuGetErrorName = 373,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuOccupancyMaxActiveBlocksPerMultiprocessor = 374,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda375 = 375,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda376 = 376,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuStreamAttachMemAsync = 377,
         /// Since CUPTI 11.8.
@@ -2439,12 +3937,18 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuStreamBatchMemOp = 462,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuStreamBatchMemOp_ptsz = 463,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda464 = 464,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda465 = 465,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuNNSetAllocator = 466,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemPrefetchAsync = 467,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemPrefetchAsync_ptsz = 468,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda469 = 469,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuEGLStreamConsumerConnectWithFlags = 470,
         /// Since CUPTI 11.8.
@@ -2623,6 +4127,10 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuMemGetAllocationPropertiesFromHandle = 557,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuMemGetAccess = 558,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda559 = 559,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda560 = 560,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuGraphExecUpdate = 561,
         /// Since CUPTI 11.8.
@@ -2855,10 +4363,6 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuOccupancyMaxPotentialClusterSize = 675,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_cuOccupancyMaxActiveClusters = 676,
-        /// Since CUPTI 11.8. Its value differs before 13.5.
-        CUPTI_DRIVER_TRACE_CBID_SIZE = 877,
-        /// Since CUPTI 11.8.
-        CUPTI_DRIVER_TRACE_CBID_FORCE_INT = 2147483647,
         /// Since CUPTI 12.9.
         CUPTI_DRIVER_TRACE_CBID_cuGetProcAddress_v2 = 677,
         /// Since CUPTI 12.9.
@@ -3071,10 +4575,18 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuTensorMapEncodeIm2colWide = 781,
         /// Since CUPTI 12.9.
         CUPTI_DRIVER_TRACE_CBID_cuGreenCtxGetId = 782,
+        /// Since CUPTI 13.2.
+        CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCaptureToCig = 783,
         /// Since CUPTI 13.0.
         CUPTI_DRIVER_TRACE_CBID_cuMemPrefetchBatchAsync = 784,
         /// Since CUPTI 13.0.
         CUPTI_DRIVER_TRACE_CBID_cuMemPrefetchBatchAsync_ptsz = 785,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda786 = 786,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda787 = 787,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda788 = 788,
         /// Since CUPTI 13.0.
         CUPTI_DRIVER_TRACE_CBID_cuMemDiscardBatchAsync = 789,
         /// Since CUPTI 13.0.
@@ -3083,6 +4595,10 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuMemDiscardAndPrefetchBatchAsync = 791,
         /// Since CUPTI 13.0.
         CUPTI_DRIVER_TRACE_CBID_cuMemDiscardAndPrefetchBatchAsync_ptsz = 792,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda793 = 793,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda794 = 794,
         /// Since CUPTI 13.0.
         CUPTI_DRIVER_TRACE_CBID_cuCtxGetDevice_v2 = 795,
         /// Since CUPTI 13.0.
@@ -3105,8 +4621,8 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuDeviceGetP2PAtomicCapabilities = 804,
         /// Since CUPTI 13.0.
         CUPTI_DRIVER_TRACE_CBID_cuDeviceGetHostAtomicCapabilities = 805,
-        /// Since CUPTI 13.2.
-        CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCaptureToCig = 783,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda806 = 806,
         /// Since CUPTI 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuStreamGetDevResource = 807,
         /// Since CUPTI 13.2.
@@ -3127,16 +4643,42 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuStreamEndCaptureToCig = 815,
         /// Since CUPTI 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuStreamEndCaptureToCig_ptsz = 816,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda817 = 817,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda818 = 818,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda819 = 819,
         /// Since CUPTI 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuMulticastBindMem_v2 = 820,
         /// Since CUPTI 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuMulticastBindAddr_v2 = 821,
         /// Since CUPTI 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuDevSmResourceSplit = 822,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda823 = 823,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda824 = 824,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda825 = 825,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda826 = 826,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda827 = 827,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda828 = 828,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda829 = 829,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda830 = 830,
         /// Since CUPTI 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuLaunchHostFunc_v2 = 831,
         /// Since CUPTI 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuLaunchHostFunc_v2_ptsz = 832,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda833 = 833,
+        /// Since CUPTI 13.5.
+        CUPTI_DRIVER_TRACE_CBID_cuda834 = 834,
         /// Since CUPTI 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuFuncGetParamCount = 835,
         /// Since CUPTI 13.2.
@@ -3159,182 +4701,6 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuCoredumpDeregisterStartCallback = 844,
         /// Since CUPTI 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuCoredumpDeregisterCompleteCallback = 845,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda25 = 25,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda28 = 28,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda30 = 30,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda32 = 32,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda34 = 34,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda36 = 36,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda41 = 41,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda44 = 44,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda46 = 46,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda48 = 48,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda50 = 50,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda52 = 52,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda59 = 59,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda61 = 61,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda63 = 63,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda65 = 65,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda70 = 70,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda72 = 72,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda74 = 74,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda76 = 76,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda78 = 78,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda80 = 80,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda82 = 82,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda96 = 96,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda98 = 98,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda104 = 104,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda131 = 131,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda191 = 191,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda192 = 192,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda193 = 193,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda195 = 195,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda197 = 197,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda198 = 198,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda199 = 199,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda200 = 200,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda201 = 201,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda202 = 202,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda203 = 203,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda204 = 204,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda205 = 205,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda206 = 206,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda207 = 207,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda208 = 208,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda215 = 215,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda217 = 217,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda219 = 219,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda221 = 221,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda223 = 223,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda225 = 225,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda227 = 227,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda228 = 228,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda229 = 229,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda230 = 230,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda231 = 231,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda232 = 232,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda233 = 233,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda234 = 234,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda248 = 248,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda271 = 271,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda315 = 315,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda316 = 316,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda317 = 317,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda375 = 375,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda376 = 376,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda464 = 464,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda465 = 465,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda469 = 469,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda559 = 559,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda560 = 560,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda786 = 786,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda787 = 787,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda788 = 788,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda793 = 793,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda794 = 794,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda806 = 806,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda817 = 817,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda818 = 818,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda819 = 819,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda823 = 823,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda824 = 824,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda825 = 825,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda826 = 826,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda827 = 827,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda828 = 828,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda829 = 829,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda830 = 830,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda833 = 833,
-        /// Since CUPTI 13.5.
-        CUPTI_DRIVER_TRACE_CBID_cuda834 = 834,
         /// Since CUPTI 13.5.
         CUPTI_DRIVER_TRACE_CBID_cuStreamBeginRecaptureToGraph = 846,
         /// Since CUPTI 13.5.
@@ -3397,6 +4763,10 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_cuda875 = 875,
         /// Since CUPTI 13.5.
         CUPTI_DRIVER_TRACE_CBID_cuda876 = 876,
+        /// Since CUPTI 11.8. Its value differs before 13.5.
+        CUPTI_DRIVER_TRACE_CBID_SIZE = 877,
+        /// Since CUPTI 11.8.
+        CUPTI_DRIVER_TRACE_CBID_FORCE_INT = 2147483647,
         /// Since CUPTI 11.8. Retired in 13.5.
         CUPTI_DRIVER_TRACE_CBID_cu64ModuleGetGlobal = 25,
         /// Since CUPTI 11.8. Retired in 13.5.
@@ -4368,6 +5738,14 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaMallocFromPoolAsync_v11020 = 391,
         /// Since CUPTI 11.8.
         CUPTI_RUNTIME_TRACE_CBID_cudaMallocFromPoolAsync_ptsz_v11020 = 392,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_v11020 = 393,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_ptsz_v11020 = 394,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_v11020 = 395,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_ptsz_v11020 = 396,
         /// Since CUPTI 11.8.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddExternalSemaphoresSignalNode_v11020 = 397,
         /// Since CUPTI 11.8.
@@ -4442,10 +5820,6 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaOccupancyMaxPotentialClusterSize_v11070 = 432,
         /// Since CUPTI 11.8.
         CUPTI_RUNTIME_TRACE_CBID_cudaOccupancyMaxActiveClusters_v11070 = 433,
-        /// Since CUPTI 11.8. Its value differs before 13.5.
-        CUPTI_RUNTIME_TRACE_CBID_SIZE = 567,
-        /// Since CUPTI 11.8.
-        CUPTI_RUNTIME_TRACE_CBID_FORCE_INT = 2147483647,
         /// Since CUPTI 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaCreateTextureObject_v2_v11080 = 434,
         /// Since CUPTI 12.9.
@@ -4458,6 +5832,8 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphExecGetFlags_v12000 = 438,
         /// Since CUPTI 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGetKernel_v12000 = 439,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaGetDeviceProperties_v12000 = 440,
         /// Since CUPTI 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetId_v12000 = 441,
         /// Since CUPTI 12.9.
@@ -4472,6 +5848,12 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeSetParams_v12020 = 446,
         /// Since CUPTI 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphExecNodeSetParams_v12020 = 447,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaMemAdvise_v12020 = 448,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaMemPrefetchAsync_v12020 = 449,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaMemPrefetchAsync_ptsz_v12020 = 450,
         /// Since CUPTI 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaFuncGetName_v12030 = 451,
         /// Since CUPTI 12.9.
@@ -4480,6 +5862,26 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaStreamBeginCaptureToGraph_ptsz_v12030 = 453,
         /// Since CUPTI 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphConditionalHandleCreate_v12030 = 454,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetEdges_v12030 = 455,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetDependencies_v12030 = 456,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetDependentNodes_v12030 = 457,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddDependencies_v12030 = 458,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaGraphRemoveDependencies_v12030 = 459,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddNode_v12030 = 460,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_v12030 = 461,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_ptsz_v12030 = 462,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaStreamUpdateCaptureDependencies_v12030 = 463,
+        /// Since CUPTI 13.0.
+        CUPTI_RUNTIME_TRACE_CBID_cudaStreamUpdateCaptureDependencies_ptsz_v12030 = 464,
         /// Since CUPTI 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaDeviceRegisterAsyncNotification_v12040 = 465,
         /// Since CUPTI 12.9.
@@ -4522,42 +5924,6 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy3DBatchAsync_v12080 = 484,
         /// Since CUPTI 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy3DBatchAsync_ptsz_v12080 = 485,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_v11020 = 393,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_ptsz_v11020 = 394,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_v11020 = 395,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_ptsz_v11020 = 396,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaGetDeviceProperties_v12000 = 440,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaMemAdvise_v12020 = 448,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaMemPrefetchAsync_v12020 = 449,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaMemPrefetchAsync_ptsz_v12020 = 450,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetEdges_v12030 = 455,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetDependencies_v12030 = 456,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetDependentNodes_v12030 = 457,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddDependencies_v12030 = 458,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaGraphRemoveDependencies_v12030 = 459,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddNode_v12030 = 460,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_v12030 = 461,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_ptsz_v12030 = 462,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaStreamUpdateCaptureDependencies_v12030 = 463,
-        /// Since CUPTI 13.0.
-        CUPTI_RUNTIME_TRACE_CBID_cudaStreamUpdateCaptureDependencies_ptsz_v12030 = 464,
         /// Since CUPTI 13.0.
         CUPTI_RUNTIME_TRACE_CBID_cudaEventElapsedTime_v12080 = 486,
         /// Since CUPTI 13.0.
@@ -4648,6 +6014,10 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaExecutionCtxGetDevice_v13010 = 529,
         /// Since CUPTI 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cudaExecutionCtxGetId_v13010 = 530,
+        /// Since CUPTI 13.5.
+        CUPTI_RUNTIME_TRACE_CBID_cuda531 = 531,
+        /// Since CUPTI 13.5.
+        CUPTI_RUNTIME_TRACE_CBID_cuda532 = 532,
         /// Since CUPTI 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cudaExecutionCtxStreamCreate_v13010 = 533,
         /// Since CUPTI 13.2.
@@ -4672,6 +6042,12 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaExecutionCtxRecordEvent_v13010 = 543,
         /// Since CUPTI 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cudaExecutionCtxWaitEvent_v13010 = 544,
+        /// Since CUPTI 13.5.
+        CUPTI_RUNTIME_TRACE_CBID_cuda545 = 545,
+        /// Since CUPTI 13.5.
+        CUPTI_RUNTIME_TRACE_CBID_cuda546 = 546,
+        /// Since CUPTI 13.5.
+        CUPTI_RUNTIME_TRACE_CBID_cuda547 = 547,
         /// Since CUPTI 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetExecutionCtx_v13010 = 548,
         /// Since CUPTI 13.2.
@@ -4682,6 +6058,8 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaLaunchHostFunc_v2_ptsz_v13020 = 551,
         /// Since CUPTI 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cudaFuncGetParamCount_v13020 = 552,
+        /// Since CUPTI 13.5.
+        CUPTI_RUNTIME_TRACE_CBID_cuda553 = 553,
         /// Since CUPTI 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cudaMemcpyWithAttributesAsync_v13020 = 554,
         /// Since CUPTI 13.2.
@@ -4692,18 +6070,6 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy3DWithAttributesAsync_ptsz_v13020 = 557,
         /// Since CUPTI 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetParams_v13020 = 558,
-        /// Since CUPTI 13.5.
-        CUPTI_RUNTIME_TRACE_CBID_cuda531 = 531,
-        /// Since CUPTI 13.5.
-        CUPTI_RUNTIME_TRACE_CBID_cuda532 = 532,
-        /// Since CUPTI 13.5.
-        CUPTI_RUNTIME_TRACE_CBID_cuda545 = 545,
-        /// Since CUPTI 13.5.
-        CUPTI_RUNTIME_TRACE_CBID_cuda546 = 546,
-        /// Since CUPTI 13.5.
-        CUPTI_RUNTIME_TRACE_CBID_cuda547 = 547,
-        /// Since CUPTI 13.5.
-        CUPTI_RUNTIME_TRACE_CBID_cuda553 = 553,
         /// Since CUPTI 13.5.
         CUPTI_RUNTIME_TRACE_CBID_cuda559 = 559,
         /// Since CUPTI 13.5.
@@ -4720,6 +6086,10 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_cudaMemGetLocationInfo_v13040 = 565,
         /// Since CUPTI 13.5.
         CUPTI_RUNTIME_TRACE_CBID_cuda566 = 566,
+        /// Since CUPTI 11.8. Its value differs before 13.5.
+        CUPTI_RUNTIME_TRACE_CBID_SIZE = 567,
+        /// Since CUPTI 11.8.
+        CUPTI_RUNTIME_TRACE_CBID_FORCE_INT = 2147483647,
         /// Since CUPTI 11.8. Retired in 13.0.
         CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_v2_v11020 = 393,
         /// Since CUPTI 11.8. Retired in 13.0.
@@ -4881,1375 +6251,5 @@ open_enum! {
         CUPTI_CBID_NVTX_SIZE = 50,
         /// Since CUPTI 11.8.
         CUPTI_CBID_NVTX_FORCE_INT = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 12.9.
-    #[repr(u32)]
-    pub enum CUpti_CallbackIdState {
-        /// Since CUPTI 12.9.
-        CUPTI_CBID_STATE_INVALID = 0,
-        /// Since CUPTI 12.9.
-        CUPTI_CBID_STATE_FATAL_ERROR = 1,
-        /// Since CUPTI 12.9.
-        CUPTI_CBID_STATE_ERROR = 2,
-        /// Since CUPTI 12.9.
-        CUPTI_CBID_STATE_WARNING = 3,
-        /// Since CUPTI 12.9.
-        CUPTI_CBID_STATE_SIZE = 4,
-        /// Since CUPTI 12.9.
-        CUPTI_CBID_STATE_FORCE_INT = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 12.9.
-    #[repr(u32)]
-    pub enum CUpti_ContextCigMode {
-        /// Since CUPTI 12.9.
-        CUPTI_CONTEXT_CIG_MODE_NONE = 0,
-        /// Since CUPTI 12.9.
-        CUPTI_CONTEXT_CIG_MODE_CIG = 1,
-        /// Since CUPTI 12.9.
-        CUPTI_CONTEXT_CIG_MODE_CIG_FALLBACK = 2,
-        /// Since CUPTI 12.9.
-        CUPTI_CONTEXT_CIG_MODE_FORCE_INT = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 12.9.
-    #[repr(u32)]
-    pub enum CUpti_ConfidentialComputeRotationEventType {
-        /// Since CUPTI 12.9.
-        CUPTI_CONFIDENTIAL_COMPUTE_INVALID_ROTATION_EVENT = 0,
-        /// Since CUPTI 12.9.
-        CUPTI_CONFIDENTIAL_COMPUTE_KEY_ROTATION_CHANNEL_BLOCKED = 1,
-        /// Since CUPTI 12.9.
-        CUPTI_CONFIDENTIAL_COMPUTE_KEY_ROTATION_CHANNEL_DRAINED = 2,
-        /// Since CUPTI 12.9.
-        CUPTI_CONFIDENTIAL_COMPUTE_KEY_ROTATION_CHANNEL_UNBLOCKED = 3,
-        /// Since CUPTI 12.9.
-        CUPTI_CONFIDENTIAL_COMPUTE_EVENT_TYPE_FORCE_INT = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 12.9.
-    #[repr(u32)]
-    pub enum CUpti_DeviceGraphLaunchMode {
-        /// Since CUPTI 12.9.
-        CUPTI_DEVICE_GRAPH_LAUNCH_MODE_INVALID = 0,
-        /// Since CUPTI 12.9.
-        CUPTI_DEVICE_GRAPH_LAUNCH_MODE_FIRE_AND_FORGET = 1,
-        /// Since CUPTI 12.9.
-        CUPTI_DEVICE_GRAPH_LAUNCH_MODE_TAIL = 2,
-        /// Since CUPTI 12.9.
-        CUPTI_DEVICE_GRAPH_LAUNCH_MODE_FIRE_AND_FORGET_AS_SIBLING = 3,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.0.
-    #[repr(u32)]
-    pub enum CUpti_NvtxExtPayloadType {
-        /// Since CUPTI 13.0.
-        CUPTI_NVTX_EXT_PAYLOAD_TYPE_UNKNOWN = 0,
-        /// Since CUPTI 13.0.
-        CUPTI_NVTX_EXT_PAYLOAD_TYPE_SCHEMA = 1,
-        /// Since CUPTI 13.0.
-        CUPTI_NVTX_EXT_PAYLOAD_TYPE_ENUM = 2,
-        /// Since CUPTI 13.0.
-        CUPTI_NVTX_EXT_PAYLOAD_TYPE_FORCE_INT = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityMemcpyFieldIds {
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_COPY_KIND = 1,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_SRC_KIND = 2,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_DST_KIND = 3,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_FLAGS = 4,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_BYTES = 5,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_START = 6,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_END = 7,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_DEVICE_ID = 8,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_CONTEXT_ID = 9,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_STREAM_ID = 10,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_CORRELATION_ID = 11,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_GRAPH_NODE_ID = 12,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_GRAPH_ID = 13,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_CHANNEL_ID = 14,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_CHANNEL_TYPE = 15,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_IS_DEVICE_LAUNCHED = 16,
-        /// Since CUPTI 13.2.
-        MEMCPY_FIELD_COPY_COUNT = 17,
-        /// Since CUPTI 13.2. Its value differs before 13.5.
-        MEMCPY_FIELD_MAX = 20,
-        /// Since CUPTI 13.5.
-        MEMCPY_FIELD_SOURCE_GRAPH_ID = 18,
-        /// Since CUPTI 13.5.
-        MEMCPY_FIELD_SOURCE_GRAPH_NODE_ID = 19,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityMemcpy2FieldIds {
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_COPY_KIND = 1,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_SRC_KIND = 2,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_DST_KIND = 3,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_FLAGS = 4,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_BYTES = 5,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_START = 6,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_END = 7,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_DEVICE_ID = 8,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_CONTEXT_ID = 9,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_STREAM_ID = 10,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_SRC_DEVICE_ID = 11,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_SRC_CONTEXT_ID = 12,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_DST_DEVICE_ID = 13,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_DST_CONTEXT_ID = 14,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_CORRELATION_ID = 15,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_GRAPH_NODE_ID = 16,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_GRAPH_ID = 17,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_CHANNEL_ID = 18,
-        /// Since CUPTI 13.2.
-        MEMCPY2_FIELD_CHANNEL_TYPE = 19,
-        /// Since CUPTI 13.2. Its value differs before 13.5.
-        MEMCPY2_FIELD_MAX = 22,
-        /// Since CUPTI 13.5.
-        MEMCPY2_FIELD_SOURCE_GRAPH_ID = 20,
-        /// Since CUPTI 13.5.
-        MEMCPY2_FIELD_SOURCE_GRAPH_NODE_ID = 21,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityMemsetFieldIds {
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_VALUE = 1,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_BYTES = 2,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_START = 3,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_END = 4,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_DEVICE_ID = 5,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_CONTEXT_ID = 6,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_STREAM_ID = 7,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_CORRELATION_ID = 8,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_FLAGS = 9,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_MEMORY_KIND = 10,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_GRAPH_NODE_ID = 11,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_GRAPH_ID = 12,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_CHANNEL_ID = 13,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_CHANNEL_TYPE = 14,
-        /// Since CUPTI 13.2.
-        MEMSET_FIELD_IS_DEVICE_LAUNCHED = 15,
-        /// Since CUPTI 13.2. Its value differs before 13.5.
-        MEMSET_FIELD_MAX = 18,
-        /// Since CUPTI 13.5.
-        MEMSET_FIELD_SOURCE_GRAPH_ID = 16,
-        /// Since CUPTI 13.5.
-        MEMSET_FIELD_SOURCE_GRAPH_NODE_ID = 17,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityMemoryFieldIds {
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_OPERATION_TYPE = 1,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_MEMORY_KIND = 2,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_CORRELATION_ID = 3,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_ADDRESS = 4,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_BYTES = 5,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_TIMESTAMP = 6,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_PROCESS_ID = 7,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_DEVICE_ID = 8,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_CONTEXT_ID = 9,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_STREAM_ID = 10,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_IS_ASYNC = 11,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_POOL_TYPE = 12,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_POOL_ADDRESS = 13,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_POOL_RELEASE_THRESHOLD = 14,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_POOL_SIZE = 15,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_POOL_PROCESS_ID = 16,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_POOL_UTILIZED_SIZE = 17,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_SOURCE = 18,
-        /// Since CUPTI 13.2.
-        MEMORY_FIELD_MAX = 19,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityMemoryPoolFieldIds {
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_OPERATION_TYPE = 1,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_POOL_TYPE = 2,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_CORRELATION_ID = 3,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_PROCESS_ID = 4,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_DEVICE_ID = 5,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_MIN_BYTES_TO_KEEP = 6,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_ADDRESS = 7,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_SIZE = 8,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_RELEASE_THRESHOLD = 9,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_TIMESTAMP = 10,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_UTILIZED_SIZE = 11,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_IS_MANAGED_POOL = 12,
-        /// Since CUPTI 13.2.
-        MEMORY_POOL_FIELD_MAX = 13,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityKernelFieldIds {
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CACHE_CONFIG_REQUESTED = 1,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CACHE_CONFIG_EXECUTED = 2,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_SHARED_MEMORY_CONFIG = 3,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_REGISTERS_PER_THREAD = 4,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_PARTITIONED_GLOBAL_CACHE_REQUESTED = 5,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_PARTITIONED_GLOBAL_CACHE_EXECUTED = 6,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_START = 7,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_END = 8,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_COMPLETED = 9,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_DEVICE_ID = 10,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CONTEXT_ID = 11,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_STREAM_ID = 12,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_GRID_X = 13,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_GRID_Y = 14,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_GRID_Z = 15,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_BLOCK_X = 16,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_BLOCK_Y = 17,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_BLOCK_Z = 18,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_STATIC_SHARED_MEMORY = 19,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_DYNAMIC_SHARED_MEMORY = 20,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_LOCAL_MEMORY_PER_THREAD = 21,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CORRELATION_ID = 22,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_GRID_ID = 23,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_NAME = 24,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_QUEUED = 25,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_SUBMITTED = 26,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_LAUNCH_TYPE = 27,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_IS_SHARED_MEMORY_CARVEOUT_REQUESTED = 28,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_SHARED_MEMORY_CARVEOUT_REQUESTED = 29,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_SHARED_MEMORY_EXECUTED = 30,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_GRAPH_NODE_ID = 31,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_SHMEM_LIMIT_CONFIG = 32,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_GRAPH_ID = 33,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_ACCESS_POLICY_WINDOW = 34,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CHANNEL_ID = 35,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CHANNEL_TYPE = 36,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CLUSTER_X = 37,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CLUSTER_Y = 38,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CLUSTER_Z = 39,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_CLUSTER_SCHEDULING_POLICY = 40,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_LOCAL_MEMORY_TOTAL = 41,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_MAX_POTENTIAL_CLUSTER_SIZE = 42,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_MAX_ACTIVE_CLUSTERS = 43,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_IS_DEVICE_LAUNCHED = 44,
-        /// Since CUPTI 13.2.
-        KERNEL_FIELD_LAUNCH_PRIORITY = 45,
-        /// Since CUPTI 13.2. Its value differs before 13.5.
-        KERNEL_FIELD_MAX = 49,
-        /// Since CUPTI 13.5.
-        KERNEL_FIELD_EXECUTION_MODEL = 46,
-        /// Since CUPTI 13.5.
-        KERNEL_FIELD_SOURCE_GRAPH_ID = 47,
-        /// Since CUPTI 13.5.
-        KERNEL_FIELD_SOURCE_GRAPH_NODE_ID = 48,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityApiFieldIds {
-        /// Since CUPTI 13.2.
-        API_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        API_FIELD_CBID = 1,
-        /// Since CUPTI 13.2.
-        API_FIELD_START = 2,
-        /// Since CUPTI 13.2.
-        API_FIELD_END = 3,
-        /// Since CUPTI 13.2.
-        API_FIELD_PROCESS_ID = 4,
-        /// Since CUPTI 13.2.
-        API_FIELD_THREAD_ID = 5,
-        /// Since CUPTI 13.2.
-        API_FIELD_CORRELATION_ID = 6,
-        /// Since CUPTI 13.2.
-        API_FIELD_RETURN_VALUE = 7,
-        /// Since CUPTI 13.2.
-        API_FIELD_MAX = 8,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityDeviceFieldIds {
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_FLAGS = 1,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_GLOBAL_MEMORY_BANDWIDTH = 2,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_GLOBAL_MEMORY_SIZE = 3,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_CONSTANT_MEMORY_SIZE = 4,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_L2_CACHE_SIZE = 5,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_NUM_THREADS_PER_WARP = 6,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_CORE_CLOCK_RATE = 7,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_NUM_MEMCPY_ENGINES = 8,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_NUM_MULTIPROCESSORS = 9,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_IPC = 10,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_WARPS_PER_MULTIPROCESSOR = 11,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_BLOCKS_PER_MULTIPROCESSOR = 12,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR = 13,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_REGISTERS_PER_MULTIPROCESSOR = 14,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_REGISTERS_PER_BLOCK = 15,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_SHARED_MEMORY_PER_BLOCK = 16,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_THREADS_PER_BLOCK = 17,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_BLOCK_DIM_X = 18,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_BLOCK_DIM_Y = 19,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_BLOCK_DIM_Z = 20,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_GRID_DIM_X = 21,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_GRID_DIM_Y = 22,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX_GRID_DIM_Z = 23,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_COMPUTE_CAPABILITY_MAJOR = 24,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_COMPUTE_CAPABILITY_MINOR = 25,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_ID = 26,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_ECC_ENABLED = 27,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_UUID = 28,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_NAME = 29,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_IS_CUDA_VISIBLE = 30,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_IS_MIG_ENABLED = 31,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_GPU_INSTANCE_ID = 32,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_COMPUTE_INSTANCE_ID = 33,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MIG_UUID = 34,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_IS_NUMA_NODE = 35,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_NUMA_ID = 36,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_NUM_TPCS = 37,
-        /// Since CUPTI 13.2.
-        DEVICE_FIELD_MAX = 38,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityContextFieldIds {
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_CONTEXT_ID = 1,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_DEVICE_ID = 2,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_COMPUTE_API_KIND = 3,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_NULL_STREAM_ID = 4,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_PARENT_CONTEXT_ID = 5,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_IS_GREEN_CONTEXT = 6,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_NUM_MULTIPROCESSORS = 7,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_CIG_MODE = 8,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_PROCESS_ID = 9,
-        /// Since CUPTI 13.2.
-        CONTEXT_FIELD_MAX = 10,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityNameFieldIds {
-        /// Since CUPTI 13.2.
-        NAME_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        NAME_FIELD_OBJECT_KIND = 1,
-        /// Since CUPTI 13.2.
-        NAME_FIELD_OBJECT_ID = 2,
-        /// Since CUPTI 13.2.
-        NAME_FIELD_NAME = 3,
-        /// Since CUPTI 13.2.
-        NAME_FIELD_MAX = 4,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityMarkerFieldIds {
-        /// Since CUPTI 13.2.
-        MARKER_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        MARKER_FIELD_FLAGS = 1,
-        /// Since CUPTI 13.2.
-        MARKER_FIELD_TIMESTAMP = 2,
-        /// Since CUPTI 13.2.
-        MARKER_FIELD_ID = 3,
-        /// Since CUPTI 13.2.
-        MARKER_FIELD_PROCESS_ID = 4,
-        /// Since CUPTI 13.2.
-        MARKER_FIELD_THREAD_ID = 5,
-        /// Since CUPTI 13.2.
-        MARKER_FIELD_NAME = 6,
-        /// Since CUPTI 13.2.
-        MARKER_FIELD_DOMAIN = 7,
-        /// Since CUPTI 13.2.
-        MARKER_FIELD_MAX = 8,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityMarkerDataFieldIds {
-        /// Since CUPTI 13.2.
-        MARKER_DATA_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        MARKER_DATA_FIELD_FLAGS = 1,
-        /// Since CUPTI 13.2.
-        MARKER_DATA_FIELD_ID = 2,
-        /// Since CUPTI 13.2.
-        MARKER_DATA_FIELD_PAYLOAD_KIND = 3,
-        /// Since CUPTI 13.2.
-        MARKER_DATA_FIELD_PAYLOAD = 4,
-        /// Since CUPTI 13.2.
-        MARKER_DATA_FIELD_COLOR = 5,
-        /// Since CUPTI 13.2.
-        MARKER_DATA_FIELD_CATEGORY = 6,
-        /// Since CUPTI 13.2.
-        MARKER_DATA_FIELD_CUPTI_DOMAIN_ID = 7,
-        /// Since CUPTI 13.2.
-        MARKER_DATA_FIELD_MAX = 8,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityOverheadFieldIds {
-        /// Since CUPTI 13.2.
-        OVERHEAD_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        OVERHEAD_FIELD_OVERHEAD_KIND = 1,
-        /// Since CUPTI 13.2.
-        OVERHEAD_FIELD_PROCESS_ID = 2,
-        /// Since CUPTI 13.2.
-        OVERHEAD_FIELD_THREAD_ID = 3,
-        /// Since CUPTI 13.2.
-        OVERHEAD_FIELD_START = 4,
-        /// Since CUPTI 13.2.
-        OVERHEAD_FIELD_END = 5,
-        /// Since CUPTI 13.2.
-        OVERHEAD_FIELD_CORRELATION_ID = 6,
-        /// Since CUPTI 13.2.
-        OVERHEAD_FIELD_OVERHEAD_DATA = 7,
-        /// Since CUPTI 13.2.
-        OVERHEAD_FIELD_MAX = 8,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityUvmCounterFieldIds {
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_COUNTER_KIND = 1,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_VALUE = 2,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_START = 3,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_END = 4,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_ADDRESS = 5,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_SRC_ID = 6,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_DST_ID = 7,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_STREAM_ID = 8,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_PROCESS_ID = 9,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_FLAGS = 10,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_PROCESSORS = 11,
-        /// Since CUPTI 13.2.
-        UVM_COUNTER_FIELD_MAX = 12,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityCudaEventFieldIds {
-        /// Since CUPTI 13.2.
-        CUDA_EVENT_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        CUDA_EVENT_FIELD_CORRELATION_ID = 1,
-        /// Since CUPTI 13.2.
-        CUDA_EVENT_FIELD_CONTEXT_ID = 2,
-        /// Since CUPTI 13.2.
-        CUDA_EVENT_FIELD_STREAM_ID = 3,
-        /// Since CUPTI 13.2.
-        CUDA_EVENT_FIELD_EVENT_ID = 4,
-        /// Since CUPTI 13.2.
-        CUDA_EVENT_FIELD_DEVICE_ID = 5,
-        /// Since CUPTI 13.2.
-        CUDA_EVENT_FIELD_DEVICE_TIMESTAMP = 6,
-        /// Since CUPTI 13.2.
-        CUDA_EVENT_FIELD_CUDA_EVENT_SYNC_ID = 7,
-        /// Since CUPTI 13.2. Its value differs before 13.5.
-        CUDA_EVENT_FIELD_MAX = 12,
-        /// Since CUPTI 13.5.
-        CUDA_EVENT_FIELD_GRAPH_NODE_ID = 8,
-        /// Since CUPTI 13.5.
-        CUDA_EVENT_FIELD_GRAPH_ID = 9,
-        /// Since CUPTI 13.5.
-        CUDA_EVENT_FIELD_SOURCE_GRAPH_ID = 10,
-        /// Since CUPTI 13.5.
-        CUDA_EVENT_FIELD_SOURCE_GRAPH_NODE_ID = 11,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityStreamFieldIds {
-        /// Since CUPTI 13.2.
-        STREAM_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        STREAM_FIELD_CONTEXT_ID = 1,
-        /// Since CUPTI 13.2.
-        STREAM_FIELD_STREAM_ID = 2,
-        /// Since CUPTI 13.2.
-        STREAM_FIELD_PRIORITY = 3,
-        /// Since CUPTI 13.2.
-        STREAM_FIELD_FLAG = 4,
-        /// Since CUPTI 13.2.
-        STREAM_FIELD_CORRELATION_ID = 5,
-        /// Since CUPTI 13.2.
-        STREAM_FIELD_MAX = 6,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivitySynchronizationFieldIds {
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_TYPE = 1,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_START = 2,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_END = 3,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_CORRELATION_ID = 4,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_CONTEXT_ID = 5,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_STREAM_ID = 6,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_CUDA_EVENT_ID = 7,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_CUDA_EVENT_SYNC_ID = 8,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_RETURN_VALUE = 9,
-        /// Since CUPTI 13.2.
-        SYNCHRONIZATION_FIELD_MAX = 10,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityExternalCorrelationFieldIds {
-        /// Since CUPTI 13.2.
-        EXTERNAL_CORRELATION_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        EXTERNAL_CORRELATION_FIELD_EXTERNAL_KIND = 1,
-        /// Since CUPTI 13.2.
-        EXTERNAL_CORRELATION_FIELD_EXTERNAL_ID = 2,
-        /// Since CUPTI 13.2.
-        EXTERNAL_CORRELATION_FIELD_CORRELATION_ID = 3,
-        /// Since CUPTI 13.2.
-        EXTERNAL_CORRELATION_FIELD_MAX = 4,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityConfidentialComputeRotationFieldIds {
-        /// Since CUPTI 13.2.
-        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_EVENT_TYPE = 1,
-        /// Since CUPTI 13.2.
-        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_DEVICE_ID = 2,
-        /// Since CUPTI 13.2.
-        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_CONTEXT_ID = 3,
-        /// Since CUPTI 13.2.
-        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_CHANNEL_ID = 4,
-        /// Since CUPTI 13.2.
-        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_CHANNEL_TYPE = 5,
-        /// Since CUPTI 13.2.
-        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_TIMESTAMP = 6,
-        /// Since CUPTI 13.2.
-        CONFIDENTIAL_COMPUTE_ROTATION_FIELD_MAX = 7,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityJitFieldIds {
-        /// Since CUPTI 13.2.
-        JIT_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_ENTRY_TYPE = 1,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_OPERATION_TYPE = 2,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_DEVICE_ID = 3,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_START = 4,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_END = 5,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_CORRELATION_ID = 6,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_OPERATION_CORRELATION_ID = 7,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_CACHE_SIZE = 8,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_CACHE_PATH = 9,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_PROCESS_ID = 10,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_THREAD_ID = 11,
-        /// Since CUPTI 13.2.
-        JIT_FIELD_MAX = 12,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityGraphTraceFieldIds {
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_CORRELATION_ID = 1,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_START = 2,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_END = 3,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_DEVICE_ID = 4,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_GRAPH_ID = 5,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_CONTEXT_ID = 6,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_STREAM_ID = 7,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_END_DEVICE_ID = 8,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_END_CONTEXT_ID = 9,
-        /// Since CUPTI 13.2.
-        GRAPH_TRACE_FIELD_MAX = 10,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityDeviceGraphTraceFieldIds {
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_DEVICE_ID = 1,
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_START = 2,
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_END = 3,
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_GRAPH_ID = 4,
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_LAUNCHER_GRAPH_ID = 5,
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_DEVICE_LAUNCH_MODE = 6,
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_CONTEXT_ID = 7,
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_STREAM_ID = 8,
-        /// Since CUPTI 13.2.
-        DEVICE_GRAPH_TRACE_FIELD_MAX = 9,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityMemDecompressFieldIds {
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_DEVICE_ID = 1,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_CONTEXT_ID = 2,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_STREAM_ID = 3,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_CHANNEL_ID = 4,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_CHANNEL_TYPE = 5,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_CORRELATION_ID = 6,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_NUMBER_OF_OPERATIONS = 7,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_SOURCE_BYTES = 8,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_START = 9,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_END = 10,
-        /// Since CUPTI 13.2.
-        MEM_DECOMPRESS_FIELD_MAX = 11,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityGraphHostNodeFieldIds {
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_STREAM_ID = 1,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_CONTEXT_ID = 2,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_DEVICE_ID = 3,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_CORRELATION_ID = 4,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_GRAPH_ID = 5,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_GRAPH_NODE_ID = 6,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_PROCESS_ID = 7,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_THREAD_ID = 8,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_START = 9,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_END = 10,
-        /// Since CUPTI 13.2.
-        GRAPH_HOST_NODE_FIELD_MAX = 11,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ComputeEngineCtxSwitchOperationType {
-        /// Since CUPTI 13.2.
-        CUPTI_COMPUTE_ENGINE_CTX_SWITCH_OPERATION_INVALID = 0,
-        /// Since CUPTI 13.2.
-        CUPTI_COMPUTE_ENGINE_CTX_SWITCH_OPERATION_START = 1,
-        /// Since CUPTI 13.2.
-        CUPTI_COMPUTE_ENGINE_CTX_SWITCH_OPERATION_END = 2,
-        /// Since CUPTI 13.2.
-        CUPTI_COMPUTE_ENGINE_CTX_SWITCH_OPERATION_COUNT = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityComputeEngineCtxSwitchFieldIds {
-        /// Since CUPTI 13.2.
-        COMPUTE_ENGINE_CTX_SWITCH_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        COMPUTE_ENGINE_CTX_SWITCH_FIELD_CONTEXT_ID = 1,
-        /// Since CUPTI 13.2.
-        COMPUTE_ENGINE_CTX_SWITCH_FIELD_TIMESTAMP = 2,
-        /// Since CUPTI 13.2.
-        COMPUTE_ENGINE_CTX_SWITCH_FIELD_OPERATION_TYPE = 3,
-        /// Since CUPTI 13.2.
-        COMPUTE_ENGINE_CTX_SWITCH_FIELD_MAX = 4,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityHostLaunchFieldIds {
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_STREAM_ID = 1,
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_CONTEXT_ID = 2,
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_DEVICE_ID = 3,
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_CORRELATION_ID = 4,
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_PROCESS_ID = 5,
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_THREAD_ID = 6,
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_START = 7,
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_END = 8,
-        /// Since CUPTI 13.2.
-        HOST_LAUNCH_FIELD_MAX = 9,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.2.
-    #[repr(u32)]
-    pub enum CUpti_ActivityGreenContextFieldIds {
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_KIND = 0,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_CONTEXT_ID = 1,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_PARENT_CONTEXT_ID = 2,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_DEVICE_ID = 3,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_NUM_MULTIPROCESSORS = 4,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_NUM_TPCS = 5,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_LOGICAL_TPC_MASK_SIZE = 6,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_LOGICAL_TPC_MASK = 7,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_WORKQUEUE_RESOURCE_ID = 8,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_WORKQUEUE_CONCURRENCY_LIMIT = 9,
-        /// Since CUPTI 13.2.
-        GREEN_CONTEXT_FIELD_WORKQUEUE_SHARING_SCOPE = 10,
-        /// Since CUPTI 13.2. Its value differs before 13.5.
-        GREEN_CONTEXT_FIELD_MAX = 13,
-        /// Since CUPTI 13.5.
-        GREEN_CONTEXT_FIELD_WORKQUEUE_CHANNEL_COUNT = 11,
-        /// Since CUPTI 13.5.
-        GREEN_CONTEXT_FIELD_WORKQUEUE_CHANNEL_IDS = 12,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.5.
-    #[repr(u32)]
-    pub enum CUpti_LogicalEndpointType {
-        /// Since CUPTI 13.5.
-        CUPTI_LOGICAL_ENDPOINT_TYPE_INVALID = 0,
-        /// Since CUPTI 13.5.
-        CUPTI_LOGICAL_ENDPOINT_TYPE_UNICAST = 1,
-        /// Since CUPTI 13.5.
-        CUPTI_LOGICAL_ENDPOINT_TYPE_MULTICAST = 2,
-        /// Since CUPTI 13.5.
-        CUPTI_LOGICAL_ENDPOINT_TYPE_FORCE_INT = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.5.
-    #[repr(u32)]
-    pub enum CUpti_FuncExecutionModel {
-        /// Since CUPTI 13.5.
-        CUPTI_FUNC_EXECUTION_MODEL_UNKNOWN = 0,
-        /// Since CUPTI 13.5.
-        CUPTI_FUNC_EXECUTION_MODEL_SIMT = 1,
-        /// Since CUPTI 13.5.
-        CUPTI_FUNC_EXECUTION_MODEL_TILE = 2,
-        /// Since CUPTI 13.5.
-        CUPTI_FUNC_EXECUTION_MODEL_HYBRID = 3,
-        /// Since CUPTI 13.5.
-        CUPTI_FUNC_EXECUTION_MODEL_SIZE = 4,
-        /// Since CUPTI 13.5.
-        CUPTI_FUNC_EXECUTION_MODEL_FORCE_INT = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.5.
-    #[repr(u32)]
-    pub enum CUpti_ActivityEnvironmentFieldIds {
-        /// Since CUPTI 13.5.
-        ENVIRONMENT_FIELD_KIND = 0,
-        /// Since CUPTI 13.5.
-        ENVIRONMENT_FIELD_DEVICE_ID = 1,
-        /// Since CUPTI 13.5.
-        ENVIRONMENT_FIELD_TIMESTAMP = 2,
-        /// Since CUPTI 13.5.
-        ENVIRONMENT_FIELD_ENVIRONMENT_KIND = 3,
-        /// Since CUPTI 13.5.
-        ENVIRONMENT_FIELD_ENVIRONMENT_KIND_DATA = 4,
-        /// Since CUPTI 13.5.
-        ENVIRONMENT_FIELD_MAX = 5,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.5.
-    #[repr(u32)]
-    pub enum CUpti_ActivityOpenAccDataFieldIds {
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_KIND = 0,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_EVENT_KIND = 1,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_PARENT_CONSTRUCT = 2,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_VERSION = 3,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_IMPLICIT = 4,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_DEVICE_TYPE = 5,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_DEVICE_NUMBER = 6,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_THREAD_ID = 7,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_ASYNC = 8,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_ASYNC_MAP = 9,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_LINE_NO = 10,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_END_LINE_NO = 11,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_FUNC_LINE_NO = 12,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_FUNC_END_LINE_NO = 13,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_START = 14,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_END = 15,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_CU_DEVICE_ID = 16,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_CU_CONTEXT_ID = 17,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_CU_STREAM_ID = 18,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_CU_PROCESS_ID = 19,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_CU_THREAD_ID = 20,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_EXTERNAL_ID = 21,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_SRC_FILE = 22,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_FUNC_NAME = 23,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_BYTES = 24,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_HOST_PTR = 25,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_DEVICE_PTR = 26,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_VAR_NAME = 27,
-        /// Since CUPTI 13.5.
-        OPENACC_DATA_FIELD_MAX = 28,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.5.
-    #[repr(u32)]
-    pub enum CUpti_ActivityOpenAccLaunchFieldIds {
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_KIND = 0,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_EVENT_KIND = 1,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_PARENT_CONSTRUCT = 2,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_VERSION = 3,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_IMPLICIT = 4,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_DEVICE_TYPE = 5,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_DEVICE_NUMBER = 6,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_THREAD_ID = 7,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_ASYNC = 8,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_ASYNC_MAP = 9,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_LINE_NO = 10,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_END_LINE_NO = 11,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_FUNC_LINE_NO = 12,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_FUNC_END_LINE_NO = 13,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_START = 14,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_END = 15,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_CU_DEVICE_ID = 16,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_CU_CONTEXT_ID = 17,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_CU_STREAM_ID = 18,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_CU_PROCESS_ID = 19,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_CU_THREAD_ID = 20,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_EXTERNAL_ID = 21,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_SRC_FILE = 22,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_FUNC_NAME = 23,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_NUM_GANGS = 24,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_NUM_WORKERS = 25,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_VECTOR_LENGTH = 26,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_KERNEL_NAME = 27,
-        /// Since CUPTI 13.5.
-        OPENACC_LAUNCH_FIELD_MAX = 28,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.5.
-    #[repr(u32)]
-    pub enum CUpti_ActivityOpenAccOtherFieldIds {
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_KIND = 0,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_EVENT_KIND = 1,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_PARENT_CONSTRUCT = 2,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_VERSION = 3,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_IMPLICIT = 4,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_DEVICE_TYPE = 5,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_DEVICE_NUMBER = 6,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_THREAD_ID = 7,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_ASYNC = 8,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_ASYNC_MAP = 9,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_LINE_NO = 10,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_END_LINE_NO = 11,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_FUNC_LINE_NO = 12,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_FUNC_END_LINE_NO = 13,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_START = 14,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_END = 15,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_CU_DEVICE_ID = 16,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_CU_CONTEXT_ID = 17,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_CU_STREAM_ID = 18,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_CU_PROCESS_ID = 19,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_CU_THREAD_ID = 20,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_EXTERNAL_ID = 21,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_SRC_FILE = 22,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_FUNC_NAME = 23,
-        /// Since CUPTI 13.5.
-        OPENACC_OTHER_FIELD_MAX = 24,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.5.
-    #[repr(u32)]
-    pub enum CUpti_ActivityOpenMpFieldIds {
-        /// Since CUPTI 13.5.
-        OPENMP_FIELD_KIND = 0,
-        /// Since CUPTI 13.5.
-        OPENMP_FIELD_EVENT_KIND = 1,
-        /// Since CUPTI 13.5.
-        OPENMP_FIELD_START = 2,
-        /// Since CUPTI 13.5.
-        OPENMP_FIELD_END = 3,
-        /// Since CUPTI 13.5.
-        OPENMP_FIELD_CU_THREAD_ID = 4,
-        /// Since CUPTI 13.5.
-        OPENMP_FIELD_CU_PROCESS_ID = 5,
-        /// Since CUPTI 13.5.
-        OPENMP_FIELD_MAX = 6,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.5.
-    #[repr(u32)]
-    pub enum CUpti_ActivityNvLinkFieldIds {
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_KIND = 0,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_NVLINK_VERSION = 1,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_TYPE_DEV0 = 2,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_TYPE_DEV1 = 3,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_ID_DEV0 = 4,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_ID_DEV1 = 5,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_FLAG = 6,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_PHYSICAL_NVLINK_COUNT = 7,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_PORT_DEV0 = 8,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_PORT_DEV1 = 9,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_BANDWIDTH = 10,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_NVSWITCH_CONNECTED = 11,
-        /// Since CUPTI 13.5.
-        NVLINK_FIELD_MAX = 12,
-    }
-}
-
-open_enum! {
-    /// Since CUPTI 13.5.
-    #[repr(u32)]
-    pub enum CUpti_ActivityPcieFieldIds {
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_KIND = 0,
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_TYPE = 1,
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_ID = 2,
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_DOMAIN = 3,
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_PCIE_GENERATION = 4,
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_LINK_RATE = 5,
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_LINK_WIDTH = 6,
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_UPSTREAM_BUS = 7,
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_ATTR = 8,
-        /// Since CUPTI 13.5.
-        PCIE_FIELD_MAX = 9,
     }
 }

@@ -79,6 +79,32 @@ record! {
 }
 
 record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_LogicalEndpointResourceData {
+        /// Since CUPTI 13.5.
+        pub logicalEndpointId: u32,
+        /// Since CUPTI 13.5.
+        pub type_: CUpti_LogicalEndpointType,
+        /// Since CUPTI 13.5.
+        pub size: u64,
+        /// Since CUPTI 13.5.
+        pub typeInfo: CUpti_LogicalEndpointResourceData_typeInfo,
+        /// Since CUPTI 13.5.
+        pub flags: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub union CUpti_LogicalEndpointResourceData_typeInfo {
+        /// Since CUPTI 13.5.
+        pub unicastDeviceId: u32,
+        /// Since CUPTI 13.5.
+        pub multicastTeamSize: u32,
+    }
+}
+
+record! {
     /// Since CUPTI 11.8.
     pub struct CUpti_SynchronizeData {
         /// Since CUPTI 11.8.
@@ -98,6 +124,56 @@ record! {
         /// Since CUPTI 11.8.
         pub functionReturnValue: *const c_void,
     }
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_StreamAttrData {
+        /// Since CUPTI 12.9.
+        pub stream: CUstream,
+        /// Since CUPTI 12.9.
+        pub attr: CUstreamAttrID,
+        /// Since CUPTI 12.9.
+        pub value: *const CUstreamAttrValue,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_StateData {
+        /// Since CUPTI 12.9.
+        pub notification: CUpti_StateData_notification,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_StateData_notification {
+        /// Since CUPTI 12.9.
+        pub result: CUptiResult,
+        /// Since CUPTI 12.9.
+        pub message: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SubscriberParams {
+        /// Since CUPTI 13.0.
+        pub structSize: usize,
+        /// Since CUPTI 13.0.
+        pub subscriberName: *const c_char,
+        /// Since CUPTI 13.0.
+        pub oldSubscriberName: *mut c_char,
+        /// Since CUPTI 13.0.
+        pub oldSubscriberSize: usize,
+        /// Since CUPTI 13.2.
+        pub allowMultipleSubscribers: u8,
+        /// Since CUPTI 13.2.
+        pub padding: [u8; 7],
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
 }
 
 record! {
@@ -173,6 +249,32 @@ record! {
 }
 
 record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_ActivityOverheadCommandBufferFullData {
+        /// Since CUPTI 12.9.
+        pub commandBufferLength: u32,
+        /// Since CUPTI 12.9.
+        pub channelID: u32,
+        /// Since CUPTI 12.9.
+        pub channelType: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_NvtxExtPayloadAttr {
+        /// Since CUPTI 13.0.
+        pub structSize: u32,
+        /// Since CUPTI 13.0.
+        pub type_: u32,
+        /// Since CUPTI 13.0.
+        pub attributes: *mut c_void,
+    }
+
+    const DEFAULT: Self = Self { structSize: 16, ..Self::ZEROED };
+}
+
+record! {
     /// Since CUPTI 11.8.
     #[repr(align(8))]
     pub struct CUpti_ActivityUnifiedMemoryCounterConfig {
@@ -214,6 +316,55 @@ record! {
 }
 
 record! {
+    /// Since CUPTI 13.2. Do not use it on Windows, where C packs it and its members are at other places. Its
+    /// `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_ActivityFieldLayoutEntry {
+        /// Since CUPTI 13.2.
+        pub structSize: usize,
+        /// Since CUPTI 13.2.
+        pub fieldId: c_int,
+        /// Since CUPTI 13.2.
+        pub offset: usize,
+        /// Since CUPTI 13.2.
+        pub size: usize,
+        /// Since CUPTI 13.2.
+        pub alignment: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_ActivityRecordLayout {
+        /// Since CUPTI 13.2.
+        pub structSize: usize,
+        /// Since CUPTI 13.2.
+        pub pEntries: *mut CUpti_ActivityFieldLayoutEntry,
+        /// Since CUPTI 13.2.
+        pub numFields: usize,
+        /// Since CUPTI 13.2.
+        pub recordSize: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_ActivityFieldSelection {
+        /// Since CUPTI 13.2.
+        pub structSize: usize,
+        /// Since CUPTI 13.2.
+        pub numFields: usize,
+        /// Since CUPTI 13.2.
+        pub pFieldIds: *mut c_int,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
     /// Since CUPTI 11.8.
     #[repr(align(8))]
     pub struct CUpti_Activity {
@@ -223,468 +374,170 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMemcpy {
-        /// Since CUPTI 11.8.
+    pub struct CUpti_ActivityMemcpy7 {
+        /// Since CUPTI 13.5.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub copyKind: u8,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub srcKind: u8,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub dstKind: u8,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub flags: u8,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub bytes: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub start: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub end: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub deviceId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub contextId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub streamId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub correlationId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub runtimeCorrelationId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub pad: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub reserved0: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemcpy3 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub copyKind: u8,
-        /// Since CUPTI 11.8.
-        pub srcKind: u8,
-        /// Since CUPTI 11.8.
-        pub dstKind: u8,
-        /// Since CUPTI 11.8.
-        pub flags: u8,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub runtimeCorrelationId: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub graphNodeId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemcpy4 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub copyKind: u8,
-        /// Since CUPTI 11.8.
-        pub srcKind: u8,
-        /// Since CUPTI 11.8.
-        pub dstKind: u8,
-        /// Since CUPTI 11.8.
-        pub flags: u8,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub runtimeCorrelationId: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 11.8.
-        pub graphNodeId: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub graphId: u32,
-        /// Since CUPTI 11.8.
-        pub padding: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemcpy5 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub copyKind: u8,
-        /// Since CUPTI 11.8.
-        pub srcKind: u8,
-        /// Since CUPTI 11.8.
-        pub dstKind: u8,
-        /// Since CUPTI 11.8.
-        pub flags: u8,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub runtimeCorrelationId: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 11.8.
-        pub graphNodeId: u64,
-        /// Since CUPTI 11.8.
-        pub graphId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub channelID: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
+        pub isDeviceLaunched: u8,
+        /// Since CUPTI 13.5.
+        pub pad2: [u8; 3],
+        /// Since CUPTI 13.5.
+        pub copyCount: u64,
+        /// Since CUPTI 13.5.
+        pub sourceGraphId: u32,
+        /// Since CUPTI 13.5.
+        pub pad3: u32,
+        /// Since CUPTI 13.5.
+        pub sourceGraphNodeId: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemcpyPtoP5 {
+        /// Since CUPTI 13.5.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.5.
+        pub copyKind: u8,
+        /// Since CUPTI 13.5.
+        pub srcKind: u8,
+        /// Since CUPTI 13.5.
+        pub dstKind: u8,
+        /// Since CUPTI 13.5.
+        pub flags: u8,
+        /// Since CUPTI 13.5.
+        pub bytes: u64,
+        /// Since CUPTI 13.5.
+        pub start: u64,
+        /// Since CUPTI 13.5.
+        pub end: u64,
+        /// Since CUPTI 13.5.
+        pub deviceId: u32,
+        /// Since CUPTI 13.5.
+        pub contextId: u32,
+        /// Since CUPTI 13.5.
+        pub streamId: u32,
+        /// Since CUPTI 13.5.
+        pub srcDeviceId: u32,
+        /// Since CUPTI 13.5.
+        pub srcContextId: u32,
+        /// Since CUPTI 13.5.
+        pub dstDeviceId: u32,
+        /// Since CUPTI 13.5.
+        pub dstContextId: u32,
+        /// Since CUPTI 13.5.
+        pub correlationId: u32,
+        /// Since CUPTI 13.5.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 13.5.
+        pub graphNodeId: u64,
+        /// Since CUPTI 13.5.
+        pub graphId: u32,
+        /// Since CUPTI 13.5.
+        pub channelID: u32,
+        /// Since CUPTI 13.5.
+        pub channelType: CUpti_ChannelType,
+        /// Since CUPTI 13.5.
+        pub pad1: u32,
+        /// Since CUPTI 13.5.
+        pub sourceGraphId: u32,
+        /// Since CUPTI 13.5.
         pub pad2: u32,
+        /// Since CUPTI 13.5.
+        pub sourceGraphNodeId: u64,
     }
 }
 
 record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMemcpyPtoP {
-        /// Since CUPTI 11.8.
+    pub struct CUpti_ActivityMemset5 {
+        /// Since CUPTI 13.5.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub copyKind: u8,
-        /// Since CUPTI 11.8.
-        pub srcKind: u8,
-        /// Since CUPTI 11.8.
-        pub dstKind: u8,
-        /// Since CUPTI 11.8.
-        pub flags: u8,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
+        pub value: u32,
+        /// Since CUPTI 13.5.
         pub bytes: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub start: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub end: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub deviceId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub contextId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub srcDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub srcContextId: u32,
-        /// Since CUPTI 11.8.
-        pub dstDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub dstContextId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub correlationId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
+        pub flags: u16,
+        /// Since CUPTI 13.5.
+        pub memoryKind: u16,
+        /// Since CUPTI 13.5.
+        pub pad: u32,
+        /// Since CUPTI 13.5.
         pub reserved0: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemcpyPtoP2 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub copyKind: u8,
-        /// Since CUPTI 11.8.
-        pub srcKind: u8,
-        /// Since CUPTI 11.8.
-        pub dstKind: u8,
-        /// Since CUPTI 11.8.
-        pub flags: u8,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub srcDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub srcContextId: u32,
-        /// Since CUPTI 11.8.
-        pub dstDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub dstContextId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub graphNodeId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemcpyPtoP3 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub copyKind: u8,
-        /// Since CUPTI 11.8.
-        pub srcKind: u8,
-        /// Since CUPTI 11.8.
-        pub dstKind: u8,
-        /// Since CUPTI 11.8.
-        pub flags: u8,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub srcDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub srcContextId: u32,
-        /// Since CUPTI 11.8.
-        pub dstDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub dstContextId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 11.8.
-        pub graphNodeId: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub graphId: u32,
-        /// Since CUPTI 11.8.
-        pub padding: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemcpyPtoP4 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub copyKind: u8,
-        /// Since CUPTI 11.8.
-        pub srcKind: u8,
-        /// Since CUPTI 11.8.
-        pub dstKind: u8,
-        /// Since CUPTI 11.8.
-        pub flags: u8,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub srcDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub srcContextId: u32,
-        /// Since CUPTI 11.8.
-        pub dstDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub dstContextId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 11.8.
-        pub graphNodeId: u64,
-        /// Since CUPTI 11.8.
-        pub graphId: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub channelID: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 13.5.
         pub channelType: CUpti_ChannelType,
-        #[doc(hidden)]
-        pub _padding: [u8; 4],
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemset {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub value: u32,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub flags: u16,
-        /// Since CUPTI 11.8.
-        pub memoryKind: u16,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub reserved0: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemset2 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub value: u32,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub flags: u16,
-        /// Since CUPTI 11.8.
-        pub memoryKind: u16,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 11.8.
-        pub graphNodeId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemset3 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub value: u32,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub flags: u16,
-        /// Since CUPTI 11.8.
-        pub memoryKind: u16,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 11.8.
-        pub graphNodeId: u64,
-        /// Since CUPTI 11.8.
-        pub graphId: u32,
-        /// Since CUPTI 11.8.
-        pub padding: u32,
+        /// Since CUPTI 13.5.
+        pub isDeviceLaunched: u8,
+        /// Since CUPTI 13.5.
+        pub pad2: [u8; 3],
+        /// Since CUPTI 13.5.
+        pub sourceGraphId: u32,
+        /// Since CUPTI 13.5.
+        pub pad3: u32,
+        /// Since CUPTI 13.5.
+        pub sourceGraphNodeId: u64,
     }
 }
 
@@ -723,28 +576,277 @@ record! {
 }
 
 record! {
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemory4 {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub memoryOperationType: CUpti_ActivityMemoryOperationType,
+        /// Since CUPTI 12.9.
+        pub memoryKind: CUpti_ActivityMemoryKind,
+        /// Since CUPTI 12.9.
+        pub correlationId: u32,
+        /// Since CUPTI 12.9.
+        pub address: u64,
+        /// Since CUPTI 12.9.
+        pub bytes: u64,
+        /// Since CUPTI 12.9.
+        pub timestamp: u64,
+        /// Since CUPTI 12.9.
+        pub PC: u64,
+        /// Since CUPTI 12.9.
+        pub processId: u32,
+        /// Since CUPTI 12.9.
+        pub deviceId: u32,
+        /// Since CUPTI 12.9.
+        pub contextId: u32,
+        /// Since CUPTI 12.9.
+        pub streamId: u32,
+        /// Since CUPTI 12.9.
+        pub name: *const c_char,
+        /// Since CUPTI 12.9.
+        pub isAsync: u32,
+        /// Since CUPTI 12.9.
+        pub pad1: u32,
+        /// Since CUPTI 12.9.
+        pub memoryPoolConfig: CUpti_ActivityMemory4_memoryPoolConfig,
+        /// Since CUPTI 12.9.
+        pub source: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemory4_memoryPoolConfig {
+        /// Since CUPTI 12.9.
+        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
+        /// Since CUPTI 12.9.
+        pub pad2: u32,
+        /// Since CUPTI 12.9.
+        pub address: u64,
+        /// Since CUPTI 12.9.
+        pub releaseThreshold: u64,
+        /// Since CUPTI 12.9.
+        pub pool: CUpti_ActivityMemory4_memoryPoolConfig_pool,
+        /// Since CUPTI 12.9.
+        pub utilizedSize: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub union CUpti_ActivityMemory4_memoryPoolConfig_pool {
+        /// Since CUPTI 12.9.
+        pub size: u64,
+        /// Since CUPTI 12.9.
+        pub processId: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemoryPool3 {
+        /// Since CUPTI 13.0.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.0.
+        pub memoryPoolOperationType: CUpti_ActivityMemoryPoolOperationType,
+        /// Since CUPTI 13.0.
+        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
+        /// Since CUPTI 13.0.
+        pub correlationId: u32,
+        /// Since CUPTI 13.0.
+        pub processId: u32,
+        /// Since CUPTI 13.0.
+        pub deviceId: u32,
+        /// Since CUPTI 13.0.
+        pub minBytesToKeep: usize,
+        /// Since CUPTI 13.0.
+        pub address: u64,
+        /// Since CUPTI 13.0.
+        pub size: u64,
+        /// Since CUPTI 13.0.
+        pub releaseThreshold: u64,
+        /// Since CUPTI 13.0.
+        pub timestamp: u64,
+        /// Since CUPTI 13.0.
+        pub utilizedSize: u64,
+        /// Since CUPTI 13.0.
+        pub isManagedPool: u8,
+        /// Since CUPTI 13.0.
+        pub pad2: [u8; 7],
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityKernel13 {
+        /// Since CUPTI 13.5.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.5.
+        pub cacheConfig: CUpti_ActivityKernel13_cacheConfig,
+        /// Since CUPTI 13.5.
+        pub sharedMemoryConfig: u8,
+        /// Since CUPTI 13.5.
+        pub registersPerThread: u16,
+        /// Since CUPTI 13.5.
+        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 13.5.
+        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 13.5.
+        pub start: u64,
+        /// Since CUPTI 13.5.
+        pub end: u64,
+        /// Since CUPTI 13.5.
+        pub completed: u64,
+        /// Since CUPTI 13.5.
+        pub deviceId: u32,
+        /// Since CUPTI 13.5.
+        pub contextId: u32,
+        /// Since CUPTI 13.5.
+        pub streamId: u32,
+        /// Since CUPTI 13.5.
+        pub gridX: i32,
+        /// Since CUPTI 13.5.
+        pub gridY: i32,
+        /// Since CUPTI 13.5.
+        pub gridZ: i32,
+        /// Since CUPTI 13.5.
+        pub blockX: i32,
+        /// Since CUPTI 13.5.
+        pub blockY: i32,
+        /// Since CUPTI 13.5.
+        pub blockZ: i32,
+        /// Since CUPTI 13.5.
+        pub staticSharedMemory: i32,
+        /// Since CUPTI 13.5.
+        pub dynamicSharedMemory: i32,
+        /// Since CUPTI 13.5.
+        pub localMemoryPerThread: u32,
+        /// Since CUPTI 13.5.
+        pub localMemoryTotal: u32,
+        /// Since CUPTI 13.5.
+        pub correlationId: u32,
+        /// Since CUPTI 13.5.
+        pub gridId: i64,
+        /// Since CUPTI 13.5.
+        pub name: *const c_char,
+        /// Since CUPTI 13.5.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 13.5.
+        pub queued: u64,
+        /// Since CUPTI 13.5.
+        pub submitted: u64,
+        /// Since CUPTI 13.5.
+        pub launchType: u8,
+        /// Since CUPTI 13.5.
+        pub isSharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 13.5.
+        pub sharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 13.5.
+        pub padding: u8,
+        /// Since CUPTI 13.5.
+        pub sharedMemoryExecuted: u32,
+        /// Since CUPTI 13.5.
+        pub graphNodeId: u64,
+        /// Since CUPTI 13.5.
+        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
+        /// Since CUPTI 13.5.
+        pub graphId: u32,
+        /// Since CUPTI 13.5.
+        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
+        /// Since CUPTI 13.5.
+        pub channelID: u32,
+        /// Since CUPTI 13.5.
+        pub channelType: CUpti_ChannelType,
+        /// Since CUPTI 13.5.
+        pub clusterX: u32,
+        /// Since CUPTI 13.5.
+        pub clusterY: u32,
+        /// Since CUPTI 13.5.
+        pub clusterZ: u32,
+        /// Since CUPTI 13.5.
+        pub clusterSchedulingPolicy: u32,
+        /// Since CUPTI 13.5.
+        pub localMemoryTotal_v2: u64,
+        /// Since CUPTI 13.5.
+        pub maxPotentialClusterSize: u32,
+        /// Since CUPTI 13.5.
+        pub maxActiveClusters: u32,
+        /// Since CUPTI 13.5.
+        pub isDeviceLaunched: u8,
+        /// Since CUPTI 13.5.
+        pub padding3: [u8; 7],
+        /// Since CUPTI 13.5.
+        pub priority: i32,
+        /// Since CUPTI 13.5.
+        pub padding4: u32,
+        /// Since CUPTI 13.5.
+        pub executionModel: u32,
+        /// Since CUPTI 13.5.
+        pub padding5: u32,
+        /// Since CUPTI 13.5.
+        pub sourceGraphId: u32,
+        /// Since CUPTI 13.5.
+        pub padding6: u32,
+        /// Since CUPTI 13.5.
+        pub sourceGraphNodeId: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub union CUpti_ActivityKernel13_cacheConfig {
+        /// Since CUPTI 13.5.
+        pub both: u8,
+        /// Since CUPTI 13.5.
+        pub config: CUpti_ActivityKernel13_cacheConfig_config,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityKernel13_cacheConfig_config {
+        #[doc(hidden)]
+        pub _bitfield_1: [u8; 1],
+    }
+}
+
+bit_fields! {
+    impl CUpti_ActivityKernel13_cacheConfig_config {
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
+        pub fn requested() -> u8;
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
+        pub fn executed() -> u8;
+    }
+}
+
+record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMemory2 {
+    pub struct CUpti_ActivityCdpKernel {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub memoryOperationType: CUpti_ActivityMemoryOperationType,
+        pub cacheConfig: CUpti_ActivityCdpKernel_cacheConfig,
         /// Since CUPTI 11.8.
-        pub memoryKind: CUpti_ActivityMemoryKind,
+        pub sharedMemoryConfig: u8,
         /// Since CUPTI 11.8.
-        pub correlationId: u32,
+        pub registersPerThread: u16,
         /// Since CUPTI 11.8.
-        pub address: u64,
+        pub start: u64,
         /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub timestamp: u64,
-        /// Since CUPTI 11.8.
-        pub PC: u64,
-        /// Since CUPTI 11.8.
-        pub processId: u32,
+        pub end: u64,
         /// Since CUPTI 11.8.
         pub deviceId: u32,
         /// Since CUPTI 11.8.
@@ -752,38 +854,470 @@ record! {
         /// Since CUPTI 11.8.
         pub streamId: u32,
         /// Since CUPTI 11.8.
+        pub gridX: i32,
+        /// Since CUPTI 11.8.
+        pub gridY: i32,
+        /// Since CUPTI 11.8.
+        pub gridZ: i32,
+        /// Since CUPTI 11.8.
+        pub blockX: i32,
+        /// Since CUPTI 11.8.
+        pub blockY: i32,
+        /// Since CUPTI 11.8.
+        pub blockZ: i32,
+        /// Since CUPTI 11.8.
+        pub staticSharedMemory: i32,
+        /// Since CUPTI 11.8.
+        pub dynamicSharedMemory: i32,
+        /// Since CUPTI 11.8.
+        pub localMemoryPerThread: u32,
+        /// Since CUPTI 11.8.
+        pub localMemoryTotal: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub gridId: i64,
+        /// Since CUPTI 11.8.
+        pub parentGridId: i64,
+        /// Since CUPTI 11.8.
+        pub queued: u64,
+        /// Since CUPTI 11.8.
+        pub submitted: u64,
+        /// Since CUPTI 11.8.
+        pub completed: u64,
+        /// Since CUPTI 11.8.
+        pub parentBlockX: u32,
+        /// Since CUPTI 11.8.
+        pub parentBlockY: u32,
+        /// Since CUPTI 11.8.
+        pub parentBlockZ: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
         pub name: *const c_char,
-        /// Since CUPTI 11.8.
-        pub isAsync: u32,
-        /// Since CUPTI 11.8.
-        pub pad1: u32,
-        /// Since CUPTI 11.8.
-        pub memoryPoolConfig: CUpti_ActivityMemory2_memoryPoolConfig,
     }
 }
 
 record! {
     /// Since CUPTI 11.8.
-    pub struct CUpti_ActivityMemory2_memoryPoolConfig {
+    pub union CUpti_ActivityCdpKernel_cacheConfig {
         /// Since CUPTI 11.8.
-        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
+        pub both: u8,
         /// Since CUPTI 11.8.
-        pub pad2: u32,
-        /// Since CUPTI 11.8.
-        pub address: u64,
-        /// Since CUPTI 11.8.
-        pub releaseThreshold: u64,
-        /// Since CUPTI 11.8.
-        pub pool: CUpti_ActivityMemory2_memoryPoolConfig_pool,
+        pub config: CUpti_ActivityCdpKernel_cacheConfig_config,
     }
 }
 
 record! {
     /// Since CUPTI 11.8.
-    pub union CUpti_ActivityMemory2_memoryPoolConfig_pool {
+    pub struct CUpti_ActivityCdpKernel_cacheConfig_config {
+        #[doc(hidden)]
+        pub _bitfield_1: [u8; 1],
+    }
+}
+
+bit_fields! {
+    impl CUpti_ActivityCdpKernel_cacheConfig_config {
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
+        pub fn requested() -> u8;
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
+        pub fn executed() -> u8;
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityPreemption {
         /// Since CUPTI 11.8.
-        pub size: u64,
+        pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
+        pub preemptionKind: CUpti_ActivityPreemptionKind,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
+        /// Since CUPTI 11.8.
+        pub gridId: i64,
+        /// Since CUPTI 11.8.
+        pub blockX: u32,
+        /// Since CUPTI 11.8.
+        pub blockY: u32,
+        /// Since CUPTI 11.8.
+        pub blockZ: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityAPI {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub cbid: CUpti_CallbackId,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub processId: u32,
+        /// Since CUPTI 11.8.
+        pub threadId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub returnValue: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. On Windows, C leaves out the padding at its end. Its `Default` has the values that the
+    /// library requires, which `ZEROED` lacks.
+    pub struct CUpti_ActivityApiCbidOptions {
+        /// Since CUPTI 13.5.
+        pub structSize: usize,
+        /// Since CUPTI 13.5.
+        pub pCbids: *mut CUpti_CallbackId,
+        /// Since CUPTI 13.5.
+        pub numCbids: usize,
+        /// Since CUPTI 13.5.
+        pub enable: u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 13.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_ActivityApiOptions {
+        /// Since CUPTI 13.5.
+        pub structSize: usize,
+        /// Since CUPTI 13.5.
+        pub pCbidOptions: *mut CUpti_ActivityApiCbidOptions,
+    }
+
+    const DEFAULT: Self = Self { structSize: 16, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityEvent {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub id: CUpti_EventID,
+        /// Since CUPTI 11.8.
+        pub value: u64,
+        /// Since CUPTI 11.8.
+        pub domain: CUpti_EventDomainID,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityEventInstance {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub id: CUpti_EventID,
+        /// Since CUPTI 11.8.
+        pub domain: CUpti_EventDomainID,
+        /// Since CUPTI 11.8.
+        pub instance: u32,
+        /// Since CUPTI 11.8.
+        pub value: u64,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMetric {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub id: CUpti_MetricID,
+        /// Since CUPTI 11.8.
+        pub value: CUpti_MetricValue,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub pad: [u8; 3],
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMetricInstance {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub id: CUpti_MetricID,
+        /// Since CUPTI 11.8.
+        pub value: CUpti_MetricValue,
+        /// Since CUPTI 11.8.
+        pub instance: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub pad: [u8; 7],
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivitySourceLocator {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub id: u32,
+        /// Since CUPTI 11.8.
+        pub lineNumber: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub fileName: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityGlobalAccess3 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub sourceLocatorId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub functionId: u32,
+        /// Since CUPTI 11.8.
+        pub executed: u32,
+        /// Since CUPTI 11.8.
+        pub pcOffset: u64,
+        /// Since CUPTI 11.8.
+        pub threadsExecuted: u64,
+        /// Since CUPTI 11.8.
+        pub l2_transactions: u64,
+        /// Since CUPTI 11.8.
+        pub theoreticalL2Transactions: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityBranch2 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub sourceLocatorId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub functionId: u32,
+        /// Since CUPTI 11.8.
+        pub pcOffset: u32,
+        /// Since CUPTI 11.8.
+        pub diverged: u32,
+        /// Since CUPTI 11.8.
+        pub threadsExecuted: u64,
+        /// Since CUPTI 11.8.
+        pub executed: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityDevice6 {
+        /// Since CUPTI 13.2.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.2.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 13.2.
+        pub globalMemoryBandwidth: u64,
+        /// Since CUPTI 13.2.
+        pub globalMemorySize: u64,
+        /// Since CUPTI 13.2.
+        pub constantMemorySize: u32,
+        /// Since CUPTI 13.2.
+        pub l2CacheSize: u32,
+        /// Since CUPTI 13.2.
+        pub numThreadsPerWarp: u32,
+        /// Since CUPTI 13.2.
+        pub coreClockRate: u32,
+        /// Since CUPTI 13.2.
+        pub numMemcpyEngines: u32,
+        /// Since CUPTI 13.2.
+        pub numMultiprocessors: u32,
+        /// Since CUPTI 13.2.
+        pub maxIPC: u32,
+        /// Since CUPTI 13.2.
+        pub maxWarpsPerMultiprocessor: u32,
+        /// Since CUPTI 13.2.
+        pub maxBlocksPerMultiprocessor: u32,
+        /// Since CUPTI 13.2.
+        pub maxSharedMemoryPerMultiprocessor: u32,
+        /// Since CUPTI 13.2.
+        pub maxRegistersPerMultiprocessor: u32,
+        /// Since CUPTI 13.2.
+        pub maxRegistersPerBlock: u32,
+        /// Since CUPTI 13.2.
+        pub maxSharedMemoryPerBlock: u32,
+        /// Since CUPTI 13.2.
+        pub maxThreadsPerBlock: u32,
+        /// Since CUPTI 13.2.
+        pub maxBlockDimX: u32,
+        /// Since CUPTI 13.2.
+        pub maxBlockDimY: u32,
+        /// Since CUPTI 13.2.
+        pub maxBlockDimZ: u32,
+        /// Since CUPTI 13.2.
+        pub maxGridDimX: u32,
+        /// Since CUPTI 13.2.
+        pub maxGridDimY: u32,
+        /// Since CUPTI 13.2.
+        pub maxGridDimZ: u32,
+        /// Since CUPTI 13.2.
+        pub computeCapabilityMajor: u32,
+        /// Since CUPTI 13.2.
+        pub computeCapabilityMinor: u32,
+        /// Since CUPTI 13.2.
+        pub id: u32,
+        /// Since CUPTI 13.2.
+        pub eccEnabled: u32,
+        /// Since CUPTI 13.2.
+        pub uuid: CUuuid,
+        /// Since CUPTI 13.2.
+        pub name: *const c_char,
+        /// Since CUPTI 13.2.
+        pub isCudaVisible: u8,
+        /// Since CUPTI 13.2.
+        pub isMigEnabled: u8,
+        /// Since CUPTI 13.2.
+        pub reserved: [u8; 6],
+        /// Since CUPTI 13.2.
+        pub gpuInstanceId: u32,
+        /// Since CUPTI 13.2.
+        pub computeInstanceId: u32,
+        /// Since CUPTI 13.2.
+        pub migUuid: CUuuid,
+        /// Since CUPTI 13.2.
+        pub isNumaNode: u32,
+        /// Since CUPTI 13.2.
+        pub numaId: u32,
+        /// Since CUPTI 13.2.
+        pub numTpcs: u32,
+        /// Since CUPTI 13.2.
+        pub reserved0: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityDeviceAttribute {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub attribute: CUpti_ActivityDeviceAttribute_attribute,
+        /// Since CUPTI 11.8.
+        pub value: CUpti_ActivityDeviceAttribute_value,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub union CUpti_ActivityDeviceAttribute_attribute {
+        /// Since CUPTI 11.8.
+        pub cu: CUdevice_attribute,
+        /// Since CUPTI 11.8.
+        pub cupti: CUpti_DeviceAttribute,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub union CUpti_ActivityDeviceAttribute_value {
+        /// Since CUPTI 11.8.
+        pub vDouble: f64,
+        /// Since CUPTI 11.8.
+        pub vUint32: u32,
+        /// Since CUPTI 11.8.
+        pub vUint64: u64,
+        /// Since CUPTI 11.8.
+        pub vInt32: i32,
+        /// Since CUPTI 11.8.
+        pub vInt64: i64,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityContext4 {
+        /// Since CUPTI 13.2.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.2.
+        pub contextId: u32,
+        /// Since CUPTI 13.2.
+        pub deviceId: u32,
+        /// Since CUPTI 13.2.
+        pub computeApiKind: u16,
+        /// Since CUPTI 13.2.
+        pub nullStreamId: u16,
+        /// Since CUPTI 13.2.
+        pub parentContextId: u32,
+        /// Since CUPTI 13.2.
+        pub isGreenContext: u8,
+        /// Since CUPTI 13.2.
+        pub padding: u8,
+        /// Since CUPTI 13.2.
+        pub numMultiprocessors: u16,
+        /// Since CUPTI 13.2.
+        pub cigMode: CUpti_ContextCigMode,
+        /// Since CUPTI 13.2.
+        pub padding2: u32,
+        /// Since CUPTI 13.2.
         pub processId: u64,
     }
 }
@@ -792,39 +1326,17 @@ record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMemory3 {
+    pub struct CUpti_ActivityName {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub memoryOperationType: CUpti_ActivityMemoryOperationType,
+        pub objectKind: CUpti_ActivityObjectKind,
         /// Since CUPTI 11.8.
-        pub memoryKind: CUpti_ActivityMemoryKind,
+        pub objectId: CUpti_ActivityObjectKindId,
         /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub address: u64,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub timestamp: u64,
-        /// Since CUPTI 11.8.
-        pub PC: u64,
-        /// Since CUPTI 11.8.
-        pub processId: u32,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
+        pub pad: u32,
         /// Since CUPTI 11.8.
         pub name: *const c_char,
-        /// Since CUPTI 11.8.
-        pub isAsync: u32,
-        /// Since CUPTI 11.8.
-        pub pad1: u32,
-        /// Since CUPTI 11.8.
-        pub memoryPoolConfig: CUpti_ActivityMemory3_memoryPoolConfig,
     }
 }
 
@@ -832,29 +1344,443 @@ record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMemory3_memoryPoolConfig {
+    pub struct CUpti_ActivityMarker2 {
         /// Since CUPTI 11.8.
-        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
+        pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub pad2: u32,
+        pub flags: CUpti_ActivityFlag,
         /// Since CUPTI 11.8.
+        pub timestamp: u64,
+        /// Since CUPTI 11.8.
+        pub id: u32,
+        /// Since CUPTI 11.8.
+        pub objectKind: CUpti_ActivityObjectKind,
+        /// Since CUPTI 11.8.
+        pub objectId: CUpti_ActivityObjectKindId,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub name: *const c_char,
+        /// Since CUPTI 11.8.
+        pub domain: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMarkerData2 {
+        /// Since CUPTI 13.0.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.0.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 13.0.
+        pub id: u32,
+        /// Since CUPTI 13.0.
+        pub payloadKind: CUpti_MetricValueKind,
+        /// Since CUPTI 13.0.
+        pub payload: CUpti_MetricValue,
+        /// Since CUPTI 13.0.
+        pub color: u32,
+        /// Since CUPTI 13.0.
+        pub category: u32,
+        /// Since CUPTI 13.0.
+        pub cuptiDomainId: u32,
+        /// Since CUPTI 13.0.
+        pub padding: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityOverhead3 {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub overheadKind: CUpti_ActivityOverheadKind,
+        /// Since CUPTI 12.9.
+        pub objectKind: CUpti_ActivityObjectKind,
+        /// Since CUPTI 12.9.
+        pub objectId: CUpti_ActivityObjectKindId,
+        /// Since CUPTI 12.9.
+        pub start: u64,
+        /// Since CUPTI 12.9.
+        pub end: u64,
+        /// Since CUPTI 12.9.
+        pub correlationId: u32,
+        /// Since CUPTI 12.9.
+        pub reserved0: u32,
+        /// Since CUPTI 12.9.
+        pub overheadData: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 13.5.
+    pub struct CUpti_ActivityEnvironment_data_speed {
+        /// Since CUPTI 11.8.
+        pub smClock: u32,
+        /// Since CUPTI 11.8.
+        pub memoryClock: u32,
+        /// Since CUPTI 11.8.
+        pub pcieLinkGen: u32,
+        /// Since CUPTI 11.8.
+        pub pcieLinkWidth: u32,
+        /// Since CUPTI 11.8.
+        pub clocksThrottleReasons: CUpti_EnvironmentClocksThrottleReason,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 13.5.
+    pub struct CUpti_ActivityEnvironment_data_temperature {
+        /// Since CUPTI 11.8.
+        pub gpuTemperature: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 13.5.
+    pub struct CUpti_ActivityEnvironment_data_power {
+        /// Since CUPTI 11.8.
+        pub power: u32,
+        /// Since CUPTI 11.8.
+        pub powerLimit: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 13.5.
+    pub struct CUpti_ActivityEnvironment_data_cooling {
+        /// Since CUPTI 11.8.
+        pub fanSpeed: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityEnvironmentSpeed {
+        /// Since CUPTI 13.5.
+        pub smClock: u32,
+        /// Since CUPTI 13.5.
+        pub memoryClock: u32,
+        /// Since CUPTI 13.5.
+        pub pcieLinkGen: u32,
+        /// Since CUPTI 13.5.
+        pub pcieLinkWidth: u32,
+        /// Since CUPTI 13.5.
+        pub clocksThrottleReasons: CUpti_EnvironmentClocksThrottleReason,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityEnvironmentTemperature {
+        /// Since CUPTI 13.5.
+        pub gpuTemperature: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityEnvironmentPower {
+        /// Since CUPTI 13.5.
+        pub power: u32,
+        /// Since CUPTI 13.5.
+        pub powerLimit: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityEnvironmentCooling {
+        /// Since CUPTI 13.5.
+        pub fanSpeed: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityInstructionExecution {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub sourceLocatorId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub functionId: u32,
+        /// Since CUPTI 11.8.
+        pub pcOffset: u32,
+        /// Since CUPTI 11.8.
+        pub threadsExecuted: u64,
+        /// Since CUPTI 11.8.
+        pub notPredOffThreadsExecuted: u64,
+        /// Since CUPTI 11.8.
+        pub executed: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityPCSampling3 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub sourceLocatorId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub functionId: u32,
+        /// Since CUPTI 11.8.
+        pub latencySamples: u32,
+        /// Since CUPTI 11.8.
+        pub samples: u32,
+        /// Since CUPTI 11.8.
+        pub stallReason: CUpti_ActivityPCSamplingStallReason,
+        /// Since CUPTI 11.8.
+        pub pcOffset: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityPCSamplingRecordInfo {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub totalSamples: u64,
+        /// Since CUPTI 11.8.
+        pub droppedSamples: u64,
+        /// Since CUPTI 11.8.
+        pub samplingPeriodInCycles: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityUnifiedMemoryCounter3 {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub counterKind: CUpti_ActivityUnifiedMemoryCounterKind,
+        /// Since CUPTI 12.9.
+        pub value: u64,
+        /// Since CUPTI 12.9.
+        pub start: u64,
+        /// Since CUPTI 12.9.
+        pub end: u64,
+        /// Since CUPTI 12.9.
         pub address: u64,
+        /// Since CUPTI 12.9.
+        pub srcId: u32,
+        /// Since CUPTI 12.9.
+        pub dstId: u32,
+        /// Since CUPTI 12.9.
+        pub streamId: u32,
+        /// Since CUPTI 12.9.
+        pub processId: u32,
+        /// Since CUPTI 12.9.
+        pub flags: u32,
+        /// Since CUPTI 12.9.
+        pub pad: u32,
+        /// Since CUPTI 12.9.
+        pub processors: [u64; 5],
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityFunction {
         /// Since CUPTI 11.8.
-        pub releaseThreshold: u64,
+        pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub pool: CUpti_ActivityMemory3_memoryPoolConfig_pool,
+        pub id: u32,
         /// Since CUPTI 11.8.
-        pub utilizedSize: u64,
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub moduleId: u32,
+        /// Since CUPTI 11.8.
+        pub functionIndex: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub name: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityModule {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub id: u32,
+        /// Since CUPTI 11.8.
+        pub cubinSize: u32,
+        /// Since CUPTI 11.8.
+        pub cubin: *const c_void,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivitySharedAccess {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub sourceLocatorId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub functionId: u32,
+        /// Since CUPTI 11.8.
+        pub pcOffset: u32,
+        /// Since CUPTI 11.8.
+        pub threadsExecuted: u64,
+        /// Since CUPTI 11.8.
+        pub sharedTransactions: u64,
+        /// Since CUPTI 11.8.
+        pub theoreticalSharedTransactions: u64,
+        /// Since CUPTI 11.8.
+        pub executed: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityCudaEvent3 {
+        /// Since CUPTI 13.5.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.5.
+        pub correlationId: u32,
+        /// Since CUPTI 13.5.
+        pub contextId: u32,
+        /// Since CUPTI 13.5.
+        pub streamId: u32,
+        /// Since CUPTI 13.5.
+        pub eventId: u32,
+        /// Since CUPTI 13.5.
+        pub pad: u32,
+        /// Since CUPTI 13.5.
+        pub deviceId: u32,
+        /// Since CUPTI 13.5.
+        pub pad2: u32,
+        /// Since CUPTI 13.5.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 13.5.
+        pub deviceTimestamp: u64,
+        /// Since CUPTI 13.5.
+        pub cudaEventSyncId: u64,
+        /// Since CUPTI 13.5.
+        pub graphNodeId: u64,
+        /// Since CUPTI 13.5.
+        pub graphId: u32,
+        /// Since CUPTI 13.5.
+        pub sourceGraphId: u32,
+        /// Since CUPTI 13.5.
+        pub sourceGraphNodeId: u64,
     }
 }
 
 record! {
     /// Since CUPTI 11.8.
-    pub union CUpti_ActivityMemory3_memoryPoolConfig_pool {
+    #[repr(align(8))]
+    pub struct CUpti_ActivityStream {
         /// Since CUPTI 11.8.
-        pub size: u64,
+        pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub processId: u64,
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub priority: u32,
+        /// Since CUPTI 11.8.
+        pub flag: CUpti_ActivityStreamFlag,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivitySynchronization2 {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub type_: CUpti_ActivitySynchronizationType,
+        /// Since CUPTI 12.9.
+        pub start: u64,
+        /// Since CUPTI 12.9.
+        pub end: u64,
+        /// Since CUPTI 12.9.
+        pub correlationId: u32,
+        /// Since CUPTI 12.9.
+        pub contextId: u32,
+        /// Since CUPTI 12.9.
+        pub streamId: u32,
+        /// Since CUPTI 12.9.
+        pub cudaEventId: u32,
+        /// Since CUPTI 12.9.
+        pub cudaEventSyncId: u64,
+        /// Since CUPTI 12.9.
+        pub returnValue: u32,
+        /// Since CUPTI 12.9.
+        pub pad: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    #[repr(align(8))]
+    pub struct CUpti_ActivityInstructionCorrelation {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub sourceLocatorId: u32,
+        /// Since CUPTI 11.8.
+        pub functionId: u32,
+        /// Since CUPTI 11.8.
+        pub pcOffset: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
     }
 }
 
@@ -862,28 +1788,444 @@ record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMemoryPool {
+    pub struct CUpti_ActivityOpenAcc {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub memoryPoolOperationType: CUpti_ActivityMemoryPoolOperationType,
+        pub eventKind: CUpti_OpenAccEventKind,
         /// Since CUPTI 11.8.
-        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
+        pub parentConstruct: CUpti_OpenAccConstructKind,
+        /// Since CUPTI 11.8.
+        pub version: u32,
+        /// Since CUPTI 11.8.
+        pub implicit: u32,
+        /// Since CUPTI 11.8.
+        pub deviceType: u32,
+        /// Since CUPTI 11.8.
+        pub deviceNumber: u32,
+        /// Since CUPTI 11.8.
+        pub threadId: u32,
+        /// Since CUPTI 11.8.
+        pub async_: u64,
+        /// Since CUPTI 11.8.
+        pub asyncMap: u64,
+        /// Since CUPTI 11.8.
+        pub lineNo: u32,
+        /// Since CUPTI 11.8.
+        pub endLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub funcLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub funcEndLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub cuDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub cuContextId: u32,
+        /// Since CUPTI 11.8.
+        pub cuStreamId: u32,
+        /// Since CUPTI 11.8.
+        pub cuProcessId: u32,
+        /// Since CUPTI 11.8.
+        pub cuThreadId: u32,
+        /// Since CUPTI 11.8.
+        pub externalId: u32,
+        /// Since CUPTI 11.8.
+        pub srcFile: *const c_char,
+        /// Since CUPTI 11.8.
+        pub funcName: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityOpenAccData {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub eventKind: CUpti_OpenAccEventKind,
+        /// Since CUPTI 11.8.
+        pub parentConstruct: CUpti_OpenAccConstructKind,
+        /// Since CUPTI 11.8.
+        pub version: u32,
+        /// Since CUPTI 11.8.
+        pub implicit: u32,
+        /// Since CUPTI 11.8.
+        pub deviceType: u32,
+        /// Since CUPTI 11.8.
+        pub deviceNumber: u32,
+        /// Since CUPTI 11.8.
+        pub threadId: u32,
+        /// Since CUPTI 11.8.
+        pub async_: u64,
+        /// Since CUPTI 11.8.
+        pub asyncMap: u64,
+        /// Since CUPTI 11.8.
+        pub lineNo: u32,
+        /// Since CUPTI 11.8.
+        pub endLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub funcLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub funcEndLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub cuDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub cuContextId: u32,
+        /// Since CUPTI 11.8.
+        pub cuStreamId: u32,
+        /// Since CUPTI 11.8.
+        pub cuProcessId: u32,
+        /// Since CUPTI 11.8.
+        pub cuThreadId: u32,
+        /// Since CUPTI 11.8.
+        pub externalId: u32,
+        /// Since CUPTI 11.8.
+        pub srcFile: *const c_char,
+        /// Since CUPTI 11.8.
+        pub funcName: *const c_char,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub hostPtr: u64,
+        /// Since CUPTI 11.8.
+        pub devicePtr: u64,
+        /// Since CUPTI 11.8.
+        pub varName: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityOpenAccLaunch {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub eventKind: CUpti_OpenAccEventKind,
+        /// Since CUPTI 11.8.
+        pub parentConstruct: CUpti_OpenAccConstructKind,
+        /// Since CUPTI 11.8.
+        pub version: u32,
+        /// Since CUPTI 11.8.
+        pub implicit: u32,
+        /// Since CUPTI 11.8.
+        pub deviceType: u32,
+        /// Since CUPTI 11.8.
+        pub deviceNumber: u32,
+        /// Since CUPTI 11.8.
+        pub threadId: u32,
+        /// Since CUPTI 11.8.
+        pub async_: u64,
+        /// Since CUPTI 11.8.
+        pub asyncMap: u64,
+        /// Since CUPTI 11.8.
+        pub lineNo: u32,
+        /// Since CUPTI 11.8.
+        pub endLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub funcLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub funcEndLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub cuDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub cuContextId: u32,
+        /// Since CUPTI 11.8.
+        pub cuStreamId: u32,
+        /// Since CUPTI 11.8.
+        pub cuProcessId: u32,
+        /// Since CUPTI 11.8.
+        pub cuThreadId: u32,
+        /// Since CUPTI 11.8.
+        pub externalId: u32,
+        /// Since CUPTI 11.8.
+        pub srcFile: *const c_char,
+        /// Since CUPTI 11.8.
+        pub funcName: *const c_char,
+        /// Since CUPTI 11.8.
+        pub numGangs: u64,
+        /// Since CUPTI 11.8.
+        pub numWorkers: u64,
+        /// Since CUPTI 11.8.
+        pub vectorLength: u64,
+        /// Since CUPTI 11.8.
+        pub kernelName: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityOpenAccOther {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub eventKind: CUpti_OpenAccEventKind,
+        /// Since CUPTI 11.8.
+        pub parentConstruct: CUpti_OpenAccConstructKind,
+        /// Since CUPTI 11.8.
+        pub version: u32,
+        /// Since CUPTI 11.8.
+        pub implicit: u32,
+        /// Since CUPTI 11.8.
+        pub deviceType: u32,
+        /// Since CUPTI 11.8.
+        pub deviceNumber: u32,
+        /// Since CUPTI 11.8.
+        pub threadId: u32,
+        /// Since CUPTI 11.8.
+        pub async_: u64,
+        /// Since CUPTI 11.8.
+        pub asyncMap: u64,
+        /// Since CUPTI 11.8.
+        pub lineNo: u32,
+        /// Since CUPTI 11.8.
+        pub endLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub funcLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub funcEndLineNo: u32,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub cuDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub cuContextId: u32,
+        /// Since CUPTI 11.8.
+        pub cuStreamId: u32,
+        /// Since CUPTI 11.8.
+        pub cuProcessId: u32,
+        /// Since CUPTI 11.8.
+        pub cuThreadId: u32,
+        /// Since CUPTI 11.8.
+        pub externalId: u32,
+        /// Since CUPTI 11.8.
+        pub srcFile: *const c_char,
+        /// Since CUPTI 11.8.
+        pub funcName: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityOpenMp {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub eventKind: CUpti_OpenMpEventKind,
+        /// Since CUPTI 11.8.
+        pub version: u32,
+        /// Since CUPTI 11.8.
+        pub threadId: u32,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub cuProcessId: u32,
+        /// Since CUPTI 11.8.
+        pub cuThreadId: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityExternalCorrelation {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub externalKind: CUpti_ExternalCorrelationKind,
+        /// Since CUPTI 11.8.
+        pub externalId: u64,
         /// Since CUPTI 11.8.
         pub correlationId: u32,
         /// Since CUPTI 11.8.
-        pub processId: u32,
+        pub reserved: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2. Retired in 13.5.
+    pub struct CUpti_ActivityNvLink5_idDev0_npu {
+        /// Since CUPTI 13.2.
+        pub index: u32,
+        /// Since CUPTI 13.2.
+        pub domainId: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2. Retired in 13.5.
+    pub struct CUpti_ActivityNvLink5_idDev1_npu {
+        /// Since CUPTI 13.2.
+        pub index: u32,
+        /// Since CUPTI 13.2.
+        pub domainId: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityNvLinkNpu {
+        /// Since CUPTI 13.5.
+        pub index: u32,
+        /// Since CUPTI 13.5.
+        pub domainId: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It differs in the headers of 13.2. It is packed, so a member cannot be borrowed. Copy it
+    /// instead, as in `{ record.member }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityNvLink5 {
+        /// Since CUPTI 13.5.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.5.
+        pub nvlinkVersion: u32,
+        /// Since CUPTI 13.5.
+        pub typeDev0: CUpti_DevType,
+        /// Since CUPTI 13.5.
+        pub typeDev1: CUpti_DevType,
+        /// Since CUPTI 13.5.
+        pub idDev0: CUpti_ActivityNvLink5_idDev0,
+        /// Since CUPTI 13.5.
+        pub idDev1: CUpti_ActivityNvLink5_idDev1,
+        /// Since CUPTI 13.5.
+        pub flag: u32,
+        /// Since CUPTI 13.5.
+        pub physicalNvLinkCount: u32,
+        /// Since CUPTI 13.5.
+        pub portDev0: *mut u32,
+        /// Since CUPTI 13.5.
+        pub portDev1: *mut u32,
+        /// Since CUPTI 13.5.
+        pub bandwidth: u64,
+        /// Since CUPTI 13.5.
+        pub nvswitchConnected: u8,
+        /// Since CUPTI 13.5.
+        pub pad: [u8; 7],
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It differs in the headers of 13.2. There its inner structs have no names.
+    pub union CUpti_ActivityNvLink5_idDev0 {
+        /// Since CUPTI 13.5.
+        pub uuidDev: CUuuid,
+        /// Since CUPTI 13.5.
+        pub npu: CUpti_ActivityNvLinkNpu,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It differs in the headers of 13.2. There its inner structs have no names.
+    pub union CUpti_ActivityNvLink5_idDev1 {
+        /// Since CUPTI 13.5.
+        pub uuidDev: CUuuid,
+        /// Since CUPTI 13.5.
+        pub npu: CUpti_ActivityNvLinkNpu,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityPcieGpuAttr {
+        /// Since CUPTI 13.5.
+        pub uuidDev: CUuuid,
+        /// Since CUPTI 13.5.
+        pub peerDev: [CUdevice; 32],
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityPcieBridgeAttr {
+        /// Since CUPTI 13.5.
+        pub secondaryBus: u16,
+        /// Since CUPTI 13.5.
+        pub deviceId: u16,
+        /// Since CUPTI 13.5.
+        pub vendorId: u16,
+        /// Since CUPTI 13.5.
+        pub pad0: u16,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub union CUpti_ActivityPcie_id {
         /// Since CUPTI 11.8.
+        pub devId: CUdevice,
+        /// Since CUPTI 11.8.
+        pub bridgeId: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 13.5.
+    pub struct CUpti_ActivityPcie_attr_gpuAttr {
+        /// Since CUPTI 11.8.
+        pub uuidDev: CUuuid,
+        /// Since CUPTI 11.8.
+        pub peerDev: [CUdevice; 32],
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 13.5.
+    pub struct CUpti_ActivityPcie_attr_bridgeAttr {
+        /// Since CUPTI 11.8.
+        pub secondaryBus: u16,
+        /// Since CUPTI 11.8.
+        pub deviceId: u16,
+        /// Since CUPTI 11.8.
+        pub vendorId: u16,
+        /// Since CUPTI 11.8.
+        pub pad0: u16,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityConfidentialComputeRotation {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub eventType: CUpti_ConfidentialComputeRotationEventType,
+        /// Since CUPTI 12.9.
         pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub minBytesToKeep: usize,
-        /// Since CUPTI 11.8.
-        pub address: u64,
-        /// Since CUPTI 11.8.
-        pub size: u64,
-        /// Since CUPTI 11.8.
-        pub releaseThreshold: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 12.9.
+        pub contextId: u32,
+        /// Since CUPTI 12.9.
+        pub channelId: u32,
+        /// Since CUPTI 12.9.
+        pub channelType: CUpti_ChannelType,
+        /// Since CUPTI 12.9.
         pub timestamp: u64,
     }
 }
@@ -892,31 +2234,763 @@ record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMemoryPool2 {
+    pub struct CUpti_ActivityInstantaneousEvent {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub memoryPoolOperationType: CUpti_ActivityMemoryPoolOperationType,
+        pub id: CUpti_EventID,
         /// Since CUPTI 11.8.
-        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub processId: u32,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub minBytesToKeep: usize,
-        /// Since CUPTI 11.8.
-        pub address: u64,
-        /// Since CUPTI 11.8.
-        pub size: u64,
-        /// Since CUPTI 11.8.
-        pub releaseThreshold: u64,
+        pub value: u64,
         /// Since CUPTI 11.8.
         pub timestamp: u64,
         /// Since CUPTI 11.8.
-        pub utilizedSize: u64,
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub reserved: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityInstantaneousEventInstance {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub id: CUpti_EventID,
+        /// Since CUPTI 11.8.
+        pub value: u64,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub instance: u8,
+        /// Since CUPTI 11.8.
+        pub pad: [u8; 3],
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityInstantaneousMetric {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub id: CUpti_MetricID,
+        /// Since CUPTI 11.8.
+        pub value: CUpti_MetricValue,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub pad: [u8; 3],
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityInstantaneousMetricInstance {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub id: CUpti_MetricID,
+        /// Since CUPTI 11.8.
+        pub value: CUpti_MetricValue,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub instance: u8,
+        /// Since CUPTI 11.8.
+        pub pad: [u8; 2],
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityJit2 {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub jitEntryType: CUpti_ActivityJitEntryType,
+        /// Since CUPTI 12.9.
+        pub jitOperationType: CUpti_ActivityJitOperationType,
+        /// Since CUPTI 12.9.
+        pub deviceId: u32,
+        /// Since CUPTI 12.9.
+        pub start: u64,
+        /// Since CUPTI 12.9.
+        pub end: u64,
+        /// Since CUPTI 12.9.
+        pub correlationId: u32,
+        /// Since CUPTI 12.9.
+        pub padding: u32,
+        /// Since CUPTI 12.9.
+        pub jitOperationCorrelationId: u64,
+        /// Since CUPTI 12.9.
+        pub cacheSize: u64,
+        /// Since CUPTI 12.9.
+        pub cachePath: *const c_char,
+        /// Since CUPTI 12.9.
+        pub processId: u32,
+        /// Since CUPTI 12.9.
+        pub threadId: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_ActivityGraphTrace2 {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub correlationId: u32,
+        /// Since CUPTI 12.9.
+        pub start: u64,
+        /// Since CUPTI 12.9.
+        pub end: u64,
+        /// Since CUPTI 12.9.
+        pub deviceId: u32,
+        /// Since CUPTI 12.9.
+        pub graphId: u32,
+        /// Since CUPTI 12.9.
+        pub contextId: u32,
+        /// Since CUPTI 12.9.
+        pub streamId: u32,
+        /// Since CUPTI 12.9.
+        pub reserved: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub endDeviceId: u32,
+        /// Since CUPTI 12.9.
+        pub endContextId: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_ActivityDeviceGraphTrace {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub deviceId: u32,
+        /// Since CUPTI 12.9.
+        pub start: u64,
+        /// Since CUPTI 12.9.
+        pub end: u64,
+        /// Since CUPTI 12.9.
+        pub graphId: u32,
+        /// Since CUPTI 12.9.
+        pub launcherGraphId: u32,
+        /// Since CUPTI 12.9.
+        pub deviceLaunchMode: u32,
+        /// Since CUPTI 12.9.
+        pub contextId: u32,
+        /// Since CUPTI 12.9.
+        pub streamId: u64,
+        /// Since CUPTI 12.9.
+        pub reserved: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_ActivityMemDecompress {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub deviceId: u32,
+        /// Since CUPTI 12.9.
+        pub contextId: u32,
+        /// Since CUPTI 12.9.
+        pub streamId: u32,
+        /// Since CUPTI 12.9.
+        pub channelID: u32,
+        /// Since CUPTI 12.9.
+        pub channelType: CUpti_ChannelType,
+        /// Since CUPTI 12.9.
+        pub correlationId: u32,
+        /// Since CUPTI 12.9.
+        pub numberOfOperations: u32,
+        /// Since CUPTI 12.9.
+        pub sourceBytes: u64,
+        /// Since CUPTI 12.9.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub start: u64,
+        /// Since CUPTI 12.9.
+        pub end: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2.
+    pub struct CUpti_ActivityGraphHostNode {
+        /// Since CUPTI 13.2.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.2.
+        pub streamId: u32,
+        /// Since CUPTI 13.2.
+        pub contextId: u32,
+        /// Since CUPTI 13.2.
+        pub deviceId: u32,
+        /// Since CUPTI 13.2.
+        pub correlationId: u32,
+        /// Since CUPTI 13.2.
+        pub graphId: u32,
+        /// Since CUPTI 13.2.
+        pub graphNodeId: u64,
+        /// Since CUPTI 13.2.
+        pub processId: u32,
+        /// Since CUPTI 13.2.
+        pub threadId: u32,
+        /// Since CUPTI 13.2.
+        pub start: u64,
+        /// Since CUPTI 13.2.
+        pub end: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2.
+    pub struct CUpti_ActivityComputeEngineCtxSwitch {
+        /// Since CUPTI 13.2.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.2.
+        pub contextId: u32,
+        /// Since CUPTI 13.2.
+        pub timestamp: u64,
+        /// Since CUPTI 13.2.
+        pub operationType: CUpti_ComputeEngineCtxSwitchOperationType,
+        /// Since CUPTI 13.2.
+        pub padding: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2.
+    pub struct CUpti_ActivityHostLaunch {
+        /// Since CUPTI 13.2.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.2.
+        pub streamId: u32,
+        /// Since CUPTI 13.2.
+        pub contextId: u32,
+        /// Since CUPTI 13.2.
+        pub deviceId: u32,
+        /// Since CUPTI 13.2.
+        pub correlationId: u32,
+        /// Since CUPTI 13.2.
+        pub processId: u32,
+        /// Since CUPTI 13.2.
+        pub threadId: u32,
+        /// Since CUPTI 13.2.
+        pub padding: u32,
+        /// Since CUPTI 13.2.
+        pub start: u64,
+        /// Since CUPTI 13.2.
+        pub end: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityGreenContext3 {
+        /// Since CUPTI 13.5.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.5.
+        pub contextId: u32,
+        /// Since CUPTI 13.5.
+        pub parentContextId: u32,
+        /// Since CUPTI 13.5.
+        pub deviceId: u32,
+        /// Since CUPTI 13.5.
+        pub numTpcs: u32,
+        /// Since CUPTI 13.5.
+        pub numMultiprocessors: u16,
+        /// Since CUPTI 13.5.
+        pub logicalTpcMaskSize: u8,
+        /// Since CUPTI 13.5.
+        pub padding: u8,
+        /// Since CUPTI 13.5.
+        pub logicalTpcMask: [u32; 32],
+        /// Since CUPTI 13.5.
+        pub workqueueResourceId: u64,
+        /// Since CUPTI 13.5.
+        pub workqueueConcurrencyLimit: u32,
+        /// Since CUPTI 13.5.
+        pub workqueueSharingScope: u32,
+        /// Since CUPTI 13.5.
+        pub workqueueChannelCount: u32,
+        /// Since CUPTI 13.5.
+        pub padding2: u32,
+        /// Since CUPTI 13.5.
+        pub workqueueChannelIds: [u32; 32],
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_ActivityConfig {
+        /// Since CUPTI 13.2.
+        pub structSize: usize,
+        /// Since CUPTI 13.2.
+        pub fieldSelection: CUpti_ActivityFieldSelection,
+        /// Since CUPTI 13.5.
+        pub pKindOptions: *mut c_void,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_BufferCallbackRequestInfo {
+        /// Since CUPTI 13.2.
+        pub structSize: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 8, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_BufferCallbackCompleteInfo {
+        /// Since CUPTI 13.2.
+        pub structSize: usize,
+        /// Since CUPTI 13.2.
+        pub threadId: u64,
+        /// Since CUPTI 13.2.
+        pub ppRecordLayouts: *mut *mut CUpti_ActivityRecordLayout,
+        /// Since CUPTI 13.2.
+        pub numRecordLayouts: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityOverhead {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub overheadKind: CUpti_ActivityOverheadKind,
+        /// Since CUPTI 11.8.
+        pub objectKind: CUpti_ActivityObjectKind,
+        /// Since CUPTI 11.8.
+        pub objectId: CUpti_ActivityObjectKindId,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityOverhead2 {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub overheadKind: CUpti_ActivityOverheadKind,
+        /// Since CUPTI 12.9.
+        pub objectKind: CUpti_ActivityObjectKind,
+        /// Since CUPTI 12.9.
+        pub objectId: CUpti_ActivityObjectKindId,
+        /// Since CUPTI 12.9.
+        pub start: u64,
+        /// Since CUPTI 12.9.
+        pub end: u64,
+        /// Since CUPTI 12.9.
+        pub correlationId: u32,
+        /// Since CUPTI 12.9.
+        pub reserved0: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityDevice {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub globalMemoryBandwidth: u64,
+        /// Since CUPTI 11.8.
+        pub globalMemorySize: u64,
+        /// Since CUPTI 11.8.
+        pub constantMemorySize: u32,
+        /// Since CUPTI 11.8.
+        pub l2CacheSize: u32,
+        /// Since CUPTI 11.8.
+        pub numThreadsPerWarp: u32,
+        /// Since CUPTI 11.8.
+        pub coreClockRate: u32,
+        /// Since CUPTI 11.8.
+        pub numMemcpyEngines: u32,
+        /// Since CUPTI 11.8.
+        pub numMultiprocessors: u32,
+        /// Since CUPTI 11.8.
+        pub maxIPC: u32,
+        /// Since CUPTI 11.8.
+        pub maxWarpsPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlocksPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxRegistersPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxSharedMemoryPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxThreadsPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimX: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimY: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimZ: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimX: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimY: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimZ: u32,
+        /// Since CUPTI 11.8.
+        pub computeCapabilityMajor: u32,
+        /// Since CUPTI 11.8.
+        pub computeCapabilityMinor: u32,
+        /// Since CUPTI 11.8.
+        pub id: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub name: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityDevice2 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub globalMemoryBandwidth: u64,
+        /// Since CUPTI 11.8.
+        pub globalMemorySize: u64,
+        /// Since CUPTI 11.8.
+        pub constantMemorySize: u32,
+        /// Since CUPTI 11.8.
+        pub l2CacheSize: u32,
+        /// Since CUPTI 11.8.
+        pub numThreadsPerWarp: u32,
+        /// Since CUPTI 11.8.
+        pub coreClockRate: u32,
+        /// Since CUPTI 11.8.
+        pub numMemcpyEngines: u32,
+        /// Since CUPTI 11.8.
+        pub numMultiprocessors: u32,
+        /// Since CUPTI 11.8.
+        pub maxIPC: u32,
+        /// Since CUPTI 11.8.
+        pub maxWarpsPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlocksPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxSharedMemoryPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxRegistersPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxRegistersPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxSharedMemoryPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxThreadsPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimX: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimY: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimZ: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimX: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimY: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimZ: u32,
+        /// Since CUPTI 11.8.
+        pub computeCapabilityMajor: u32,
+        /// Since CUPTI 11.8.
+        pub computeCapabilityMinor: u32,
+        /// Since CUPTI 11.8.
+        pub id: u32,
+        /// Since CUPTI 11.8.
+        pub eccEnabled: u32,
+        /// Since CUPTI 11.8.
+        pub uuid: CUuuid,
+        /// Since CUPTI 11.8.
+        pub name: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityDevice3 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub globalMemoryBandwidth: u64,
+        /// Since CUPTI 11.8.
+        pub globalMemorySize: u64,
+        /// Since CUPTI 11.8.
+        pub constantMemorySize: u32,
+        /// Since CUPTI 11.8.
+        pub l2CacheSize: u32,
+        /// Since CUPTI 11.8.
+        pub numThreadsPerWarp: u32,
+        /// Since CUPTI 11.8.
+        pub coreClockRate: u32,
+        /// Since CUPTI 11.8.
+        pub numMemcpyEngines: u32,
+        /// Since CUPTI 11.8.
+        pub numMultiprocessors: u32,
+        /// Since CUPTI 11.8.
+        pub maxIPC: u32,
+        /// Since CUPTI 11.8.
+        pub maxWarpsPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlocksPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxSharedMemoryPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxRegistersPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxRegistersPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxSharedMemoryPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxThreadsPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimX: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimY: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimZ: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimX: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimY: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimZ: u32,
+        /// Since CUPTI 11.8.
+        pub computeCapabilityMajor: u32,
+        /// Since CUPTI 11.8.
+        pub computeCapabilityMinor: u32,
+        /// Since CUPTI 11.8.
+        pub id: u32,
+        /// Since CUPTI 11.8.
+        pub eccEnabled: u32,
+        /// Since CUPTI 11.8.
+        pub uuid: CUuuid,
+        /// Since CUPTI 11.8.
+        pub name: *const c_char,
+        /// Since CUPTI 11.8.
+        pub isCudaVisible: u8,
+        /// Since CUPTI 11.8.
+        pub reserved: [u8; 7],
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityDevice4 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub globalMemoryBandwidth: u64,
+        /// Since CUPTI 11.8.
+        pub globalMemorySize: u64,
+        /// Since CUPTI 11.8.
+        pub constantMemorySize: u32,
+        /// Since CUPTI 11.8.
+        pub l2CacheSize: u32,
+        /// Since CUPTI 11.8.
+        pub numThreadsPerWarp: u32,
+        /// Since CUPTI 11.8.
+        pub coreClockRate: u32,
+        /// Since CUPTI 11.8.
+        pub numMemcpyEngines: u32,
+        /// Since CUPTI 11.8.
+        pub numMultiprocessors: u32,
+        /// Since CUPTI 11.8.
+        pub maxIPC: u32,
+        /// Since CUPTI 11.8.
+        pub maxWarpsPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlocksPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxSharedMemoryPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxRegistersPerMultiprocessor: u32,
+        /// Since CUPTI 11.8.
+        pub maxRegistersPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxSharedMemoryPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxThreadsPerBlock: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimX: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimY: u32,
+        /// Since CUPTI 11.8.
+        pub maxBlockDimZ: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimX: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimY: u32,
+        /// Since CUPTI 11.8.
+        pub maxGridDimZ: u32,
+        /// Since CUPTI 11.8.
+        pub computeCapabilityMajor: u32,
+        /// Since CUPTI 11.8.
+        pub computeCapabilityMinor: u32,
+        /// Since CUPTI 11.8.
+        pub id: u32,
+        /// Since CUPTI 11.8.
+        pub eccEnabled: u32,
+        /// Since CUPTI 11.8.
+        pub uuid: CUuuid,
+        /// Since CUPTI 11.8.
+        pub name: *const c_char,
+        /// Since CUPTI 11.8.
+        pub isCudaVisible: u8,
+        /// Since CUPTI 11.8.
+        pub isMigEnabled: u8,
+        /// Since CUPTI 11.8.
+        pub reserved: [u8; 6],
+        /// Since CUPTI 11.8.
+        pub gpuInstanceId: u32,
+        /// Since CUPTI 11.8.
+        pub computeInstanceId: u32,
+        /// Since CUPTI 11.8.
+        pub migUuid: CUuuid,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityDevice5 {
+        /// Since CUPTI 12.9.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 12.9.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 12.9.
+        pub globalMemoryBandwidth: u64,
+        /// Since CUPTI 12.9.
+        pub globalMemorySize: u64,
+        /// Since CUPTI 12.9.
+        pub constantMemorySize: u32,
+        /// Since CUPTI 12.9.
+        pub l2CacheSize: u32,
+        /// Since CUPTI 12.9.
+        pub numThreadsPerWarp: u32,
+        /// Since CUPTI 12.9.
+        pub coreClockRate: u32,
+        /// Since CUPTI 12.9.
+        pub numMemcpyEngines: u32,
+        /// Since CUPTI 12.9.
+        pub numMultiprocessors: u32,
+        /// Since CUPTI 12.9.
+        pub maxIPC: u32,
+        /// Since CUPTI 12.9.
+        pub maxWarpsPerMultiprocessor: u32,
+        /// Since CUPTI 12.9.
+        pub maxBlocksPerMultiprocessor: u32,
+        /// Since CUPTI 12.9.
+        pub maxSharedMemoryPerMultiprocessor: u32,
+        /// Since CUPTI 12.9.
+        pub maxRegistersPerMultiprocessor: u32,
+        /// Since CUPTI 12.9.
+        pub maxRegistersPerBlock: u32,
+        /// Since CUPTI 12.9.
+        pub maxSharedMemoryPerBlock: u32,
+        /// Since CUPTI 12.9.
+        pub maxThreadsPerBlock: u32,
+        /// Since CUPTI 12.9.
+        pub maxBlockDimX: u32,
+        /// Since CUPTI 12.9.
+        pub maxBlockDimY: u32,
+        /// Since CUPTI 12.9.
+        pub maxBlockDimZ: u32,
+        /// Since CUPTI 12.9.
+        pub maxGridDimX: u32,
+        /// Since CUPTI 12.9.
+        pub maxGridDimY: u32,
+        /// Since CUPTI 12.9.
+        pub maxGridDimZ: u32,
+        /// Since CUPTI 12.9.
+        pub computeCapabilityMajor: u32,
+        /// Since CUPTI 12.9.
+        pub computeCapabilityMinor: u32,
+        /// Since CUPTI 12.9.
+        pub id: u32,
+        /// Since CUPTI 12.9.
+        pub eccEnabled: u32,
+        /// Since CUPTI 12.9.
+        pub uuid: CUuuid,
+        /// Since CUPTI 12.9.
+        pub name: *const c_char,
+        /// Since CUPTI 12.9.
+        pub isCudaVisible: u8,
+        /// Since CUPTI 12.9.
+        pub isMigEnabled: u8,
+        /// Since CUPTI 12.9.
+        pub reserved: [u8; 6],
+        /// Since CUPTI 12.9.
+        pub gpuInstanceId: u32,
+        /// Since CUPTI 12.9.
+        pub computeInstanceId: u32,
+        /// Since CUPTI 12.9.
+        pub migUuid: CUuuid,
+        /// Since CUPTI 12.9.
+        pub isNumaNode: u32,
+        /// Since CUPTI 12.9.
+        pub numaId: u32,
     }
 }
 
@@ -1714,93 +3788,536 @@ bit_fields! {
 }
 
 record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityCdpKernel {
-        /// Since CUPTI 11.8.
+    pub struct CUpti_ActivityKernel9 {
+        /// Since CUPTI 12.9.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub cacheConfig: CUpti_ActivityCdpKernel_cacheConfig,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 12.9.
+        pub cacheConfig: CUpti_ActivityKernel9_cacheConfig,
+        /// Since CUPTI 12.9.
         pub sharedMemoryConfig: u8,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 12.9.
         pub registersPerThread: u16,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 12.9.
+        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 12.9.
+        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 12.9.
         pub start: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 12.9.
         pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub gridX: i32,
-        /// Since CUPTI 11.8.
-        pub gridY: i32,
-        /// Since CUPTI 11.8.
-        pub gridZ: i32,
-        /// Since CUPTI 11.8.
-        pub blockX: i32,
-        /// Since CUPTI 11.8.
-        pub blockY: i32,
-        /// Since CUPTI 11.8.
-        pub blockZ: i32,
-        /// Since CUPTI 11.8.
-        pub staticSharedMemory: i32,
-        /// Since CUPTI 11.8.
-        pub dynamicSharedMemory: i32,
-        /// Since CUPTI 11.8.
-        pub localMemoryPerThread: u32,
-        /// Since CUPTI 11.8.
-        pub localMemoryTotal: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub gridId: i64,
-        /// Since CUPTI 11.8.
-        pub parentGridId: i64,
-        /// Since CUPTI 11.8.
-        pub queued: u64,
-        /// Since CUPTI 11.8.
-        pub submitted: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 12.9.
         pub completed: u64,
-        /// Since CUPTI 11.8.
-        pub parentBlockX: u32,
-        /// Since CUPTI 11.8.
-        pub parentBlockY: u32,
-        /// Since CUPTI 11.8.
-        pub parentBlockZ: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 12.9.
+        pub deviceId: u32,
+        /// Since CUPTI 12.9.
+        pub contextId: u32,
+        /// Since CUPTI 12.9.
+        pub streamId: u32,
+        /// Since CUPTI 12.9.
+        pub gridX: i32,
+        /// Since CUPTI 12.9.
+        pub gridY: i32,
+        /// Since CUPTI 12.9.
+        pub gridZ: i32,
+        /// Since CUPTI 12.9.
+        pub blockX: i32,
+        /// Since CUPTI 12.9.
+        pub blockY: i32,
+        /// Since CUPTI 12.9.
+        pub blockZ: i32,
+        /// Since CUPTI 12.9.
+        pub staticSharedMemory: i32,
+        /// Since CUPTI 12.9.
+        pub dynamicSharedMemory: i32,
+        /// Since CUPTI 12.9.
+        pub localMemoryPerThread: u32,
+        /// Since CUPTI 12.9.
+        pub localMemoryTotal: u32,
+        /// Since CUPTI 12.9.
+        pub correlationId: u32,
+        /// Since CUPTI 12.9.
+        pub gridId: i64,
+        /// Since CUPTI 12.9.
         pub name: *const c_char,
+        /// Since CUPTI 12.9.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub queued: u64,
+        /// Since CUPTI 12.9.
+        pub submitted: u64,
+        /// Since CUPTI 12.9.
+        pub launchType: u8,
+        /// Since CUPTI 12.9.
+        pub isSharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 12.9.
+        pub sharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 12.9.
+        pub padding: u8,
+        /// Since CUPTI 12.9.
+        pub sharedMemoryExecuted: u32,
+        /// Since CUPTI 12.9.
+        pub graphNodeId: u64,
+        /// Since CUPTI 12.9.
+        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
+        /// Since CUPTI 12.9.
+        pub graphId: u32,
+        /// Since CUPTI 12.9.
+        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
+        /// Since CUPTI 12.9.
+        pub channelID: u32,
+        /// Since CUPTI 12.9.
+        pub channelType: CUpti_ChannelType,
+        /// Since CUPTI 12.9.
+        pub clusterX: u32,
+        /// Since CUPTI 12.9.
+        pub clusterY: u32,
+        /// Since CUPTI 12.9.
+        pub clusterZ: u32,
+        /// Since CUPTI 12.9.
+        pub clusterSchedulingPolicy: u32,
+        /// Since CUPTI 12.9.
+        pub localMemoryTotal_v2: u64,
+        /// Since CUPTI 12.9.
+        pub maxPotentialClusterSize: u32,
+        /// Since CUPTI 12.9.
+        pub maxActiveClusters: u32,
     }
 }
 
 record! {
-    /// Since CUPTI 11.8.
-    pub union CUpti_ActivityCdpKernel_cacheConfig {
-        /// Since CUPTI 11.8.
+    /// Since CUPTI 12.9.
+    pub union CUpti_ActivityKernel9_cacheConfig {
+        /// Since CUPTI 12.9.
         pub both: u8,
-        /// Since CUPTI 11.8.
-        pub config: CUpti_ActivityCdpKernel_cacheConfig_config,
+        /// Since CUPTI 12.9.
+        pub config: CUpti_ActivityKernel9_cacheConfig_config,
     }
 }
 
 record! {
-    /// Since CUPTI 11.8.
-    pub struct CUpti_ActivityCdpKernel_cacheConfig_config {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_ActivityKernel9_cacheConfig_config {
         #[doc(hidden)]
         pub _bitfield_1: [u8; 1],
     }
 }
 
 bit_fields! {
-    impl CUpti_ActivityCdpKernel_cacheConfig_config {
+    impl CUpti_ActivityKernel9_cacheConfig_config {
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
+        pub fn requested() -> u8;
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
+        pub fn executed() -> u8;
+    }
+}
+
+record! {
+    /// Since CUPTI 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityKernel10 {
+        /// Since CUPTI 13.0.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.0.
+        pub cacheConfig: CUpti_ActivityKernel10_cacheConfig,
+        /// Since CUPTI 13.0.
+        pub sharedMemoryConfig: u8,
+        /// Since CUPTI 13.0.
+        pub registersPerThread: u16,
+        /// Since CUPTI 13.0.
+        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 13.0.
+        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 13.0.
+        pub start: u64,
+        /// Since CUPTI 13.0.
+        pub end: u64,
+        /// Since CUPTI 13.0.
+        pub completed: u64,
+        /// Since CUPTI 13.0.
+        pub deviceId: u32,
+        /// Since CUPTI 13.0.
+        pub contextId: u32,
+        /// Since CUPTI 13.0.
+        pub streamId: u32,
+        /// Since CUPTI 13.0.
+        pub gridX: i32,
+        /// Since CUPTI 13.0.
+        pub gridY: i32,
+        /// Since CUPTI 13.0.
+        pub gridZ: i32,
+        /// Since CUPTI 13.0.
+        pub blockX: i32,
+        /// Since CUPTI 13.0.
+        pub blockY: i32,
+        /// Since CUPTI 13.0.
+        pub blockZ: i32,
+        /// Since CUPTI 13.0.
+        pub staticSharedMemory: i32,
+        /// Since CUPTI 13.0.
+        pub dynamicSharedMemory: i32,
+        /// Since CUPTI 13.0.
+        pub localMemoryPerThread: u32,
+        /// Since CUPTI 13.0.
+        pub localMemoryTotal: u32,
+        /// Since CUPTI 13.0.
+        pub correlationId: u32,
+        /// Since CUPTI 13.0.
+        pub gridId: i64,
+        /// Since CUPTI 13.0.
+        pub name: *const c_char,
+        /// Since CUPTI 13.0.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 13.0.
+        pub queued: u64,
+        /// Since CUPTI 13.0.
+        pub submitted: u64,
+        /// Since CUPTI 13.0.
+        pub launchType: u8,
+        /// Since CUPTI 13.0.
+        pub isSharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 13.0.
+        pub sharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 13.0.
+        pub padding: u8,
+        /// Since CUPTI 13.0.
+        pub sharedMemoryExecuted: u32,
+        /// Since CUPTI 13.0.
+        pub graphNodeId: u64,
+        /// Since CUPTI 13.0.
+        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
+        /// Since CUPTI 13.0.
+        pub graphId: u32,
+        /// Since CUPTI 13.0.
+        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
+        /// Since CUPTI 13.0.
+        pub channelID: u32,
+        /// Since CUPTI 13.0.
+        pub channelType: CUpti_ChannelType,
+        /// Since CUPTI 13.0.
+        pub clusterX: u32,
+        /// Since CUPTI 13.0.
+        pub clusterY: u32,
+        /// Since CUPTI 13.0.
+        pub clusterZ: u32,
+        /// Since CUPTI 13.0.
+        pub clusterSchedulingPolicy: u32,
+        /// Since CUPTI 13.0.
+        pub localMemoryTotal_v2: u64,
+        /// Since CUPTI 13.0.
+        pub maxPotentialClusterSize: u32,
+        /// Since CUPTI 13.0.
+        pub maxActiveClusters: u32,
+        /// Since CUPTI 13.0.
+        pub isDeviceLaunched: u8,
+        /// Since CUPTI 13.0.
+        pub padding3: [u8; 7],
+    }
+}
+
+record! {
+    /// Since CUPTI 13.0.
+    pub union CUpti_ActivityKernel10_cacheConfig {
+        /// Since CUPTI 13.0.
+        pub both: u8,
+        /// Since CUPTI 13.0.
+        pub config: CUpti_ActivityKernel10_cacheConfig_config,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.0.
+    pub struct CUpti_ActivityKernel10_cacheConfig_config {
+        #[doc(hidden)]
+        pub _bitfield_1: [u8; 1],
+    }
+}
+
+bit_fields! {
+    impl CUpti_ActivityKernel10_cacheConfig_config {
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
+        pub fn requested() -> u8;
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
+        pub fn executed() -> u8;
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityKernel11 {
+        /// Since CUPTI 13.2.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.2.
+        pub cacheConfig: CUpti_ActivityKernel11_cacheConfig,
+        /// Since CUPTI 13.2.
+        pub sharedMemoryConfig: u8,
+        /// Since CUPTI 13.2.
+        pub registersPerThread: u16,
+        /// Since CUPTI 13.2.
+        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 13.2.
+        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 13.2.
+        pub start: u64,
+        /// Since CUPTI 13.2.
+        pub end: u64,
+        /// Since CUPTI 13.2.
+        pub completed: u64,
+        /// Since CUPTI 13.2.
+        pub deviceId: u32,
+        /// Since CUPTI 13.2.
+        pub contextId: u32,
+        /// Since CUPTI 13.2.
+        pub streamId: u32,
+        /// Since CUPTI 13.2.
+        pub gridX: i32,
+        /// Since CUPTI 13.2.
+        pub gridY: i32,
+        /// Since CUPTI 13.2.
+        pub gridZ: i32,
+        /// Since CUPTI 13.2.
+        pub blockX: i32,
+        /// Since CUPTI 13.2.
+        pub blockY: i32,
+        /// Since CUPTI 13.2.
+        pub blockZ: i32,
+        /// Since CUPTI 13.2.
+        pub staticSharedMemory: i32,
+        /// Since CUPTI 13.2.
+        pub dynamicSharedMemory: i32,
+        /// Since CUPTI 13.2.
+        pub localMemoryPerThread: u32,
+        /// Since CUPTI 13.2.
+        pub localMemoryTotal: u32,
+        /// Since CUPTI 13.2.
+        pub correlationId: u32,
+        /// Since CUPTI 13.2.
+        pub gridId: i64,
+        /// Since CUPTI 13.2.
+        pub name: *const c_char,
+        /// Since CUPTI 13.2.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 13.2.
+        pub queued: u64,
+        /// Since CUPTI 13.2.
+        pub submitted: u64,
+        /// Since CUPTI 13.2.
+        pub launchType: u8,
+        /// Since CUPTI 13.2.
+        pub isSharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 13.2.
+        pub sharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 13.2.
+        pub padding: u8,
+        /// Since CUPTI 13.2.
+        pub sharedMemoryExecuted: u32,
+        /// Since CUPTI 13.2.
+        pub graphNodeId: u64,
+        /// Since CUPTI 13.2.
+        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
+        /// Since CUPTI 13.2.
+        pub graphId: u32,
+        /// Since CUPTI 13.2.
+        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
+        /// Since CUPTI 13.2.
+        pub channelID: u32,
+        /// Since CUPTI 13.2.
+        pub channelType: CUpti_ChannelType,
+        /// Since CUPTI 13.2.
+        pub clusterX: u32,
+        /// Since CUPTI 13.2.
+        pub clusterY: u32,
+        /// Since CUPTI 13.2.
+        pub clusterZ: u32,
+        /// Since CUPTI 13.2.
+        pub clusterSchedulingPolicy: u32,
+        /// Since CUPTI 13.2.
+        pub localMemoryTotal_v2: u64,
+        /// Since CUPTI 13.2.
+        pub maxPotentialClusterSize: u32,
+        /// Since CUPTI 13.2.
+        pub maxActiveClusters: u32,
+        /// Since CUPTI 13.2.
+        pub isDeviceLaunched: u8,
+        /// Since CUPTI 13.2.
+        pub padding3: [u8; 7],
+        /// Since CUPTI 13.2.
+        pub priority: i32,
+        /// Since CUPTI 13.2.
+        pub padding4: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2.
+    pub union CUpti_ActivityKernel11_cacheConfig {
+        /// Since CUPTI 13.2.
+        pub both: u8,
+        /// Since CUPTI 13.2.
+        pub config: CUpti_ActivityKernel11_cacheConfig_config,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.2.
+    pub struct CUpti_ActivityKernel11_cacheConfig_config {
+        #[doc(hidden)]
+        pub _bitfield_1: [u8; 1],
+    }
+}
+
+bit_fields! {
+    impl CUpti_ActivityKernel11_cacheConfig_config {
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
+        pub fn requested() -> u8;
+        /// A bit-field of 4 bits.
+        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
+        pub fn executed() -> u8;
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityKernel12 {
+        /// Since CUPTI 13.5.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.5.
+        pub cacheConfig: CUpti_ActivityKernel12_cacheConfig,
+        /// Since CUPTI 13.5.
+        pub sharedMemoryConfig: u8,
+        /// Since CUPTI 13.5.
+        pub registersPerThread: u16,
+        /// Since CUPTI 13.5.
+        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 13.5.
+        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
+        /// Since CUPTI 13.5.
+        pub start: u64,
+        /// Since CUPTI 13.5.
+        pub end: u64,
+        /// Since CUPTI 13.5.
+        pub completed: u64,
+        /// Since CUPTI 13.5.
+        pub deviceId: u32,
+        /// Since CUPTI 13.5.
+        pub contextId: u32,
+        /// Since CUPTI 13.5.
+        pub streamId: u32,
+        /// Since CUPTI 13.5.
+        pub gridX: i32,
+        /// Since CUPTI 13.5.
+        pub gridY: i32,
+        /// Since CUPTI 13.5.
+        pub gridZ: i32,
+        /// Since CUPTI 13.5.
+        pub blockX: i32,
+        /// Since CUPTI 13.5.
+        pub blockY: i32,
+        /// Since CUPTI 13.5.
+        pub blockZ: i32,
+        /// Since CUPTI 13.5.
+        pub staticSharedMemory: i32,
+        /// Since CUPTI 13.5.
+        pub dynamicSharedMemory: i32,
+        /// Since CUPTI 13.5.
+        pub localMemoryPerThread: u32,
+        /// Since CUPTI 13.5.
+        pub localMemoryTotal: u32,
+        /// Since CUPTI 13.5.
+        pub correlationId: u32,
+        /// Since CUPTI 13.5.
+        pub gridId: i64,
+        /// Since CUPTI 13.5.
+        pub name: *const c_char,
+        /// Since CUPTI 13.5.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 13.5.
+        pub queued: u64,
+        /// Since CUPTI 13.5.
+        pub submitted: u64,
+        /// Since CUPTI 13.5.
+        pub launchType: u8,
+        /// Since CUPTI 13.5.
+        pub isSharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 13.5.
+        pub sharedMemoryCarveoutRequested: u8,
+        /// Since CUPTI 13.5.
+        pub padding: u8,
+        /// Since CUPTI 13.5.
+        pub sharedMemoryExecuted: u32,
+        /// Since CUPTI 13.5.
+        pub graphNodeId: u64,
+        /// Since CUPTI 13.5.
+        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
+        /// Since CUPTI 13.5.
+        pub graphId: u32,
+        /// Since CUPTI 13.5.
+        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
+        /// Since CUPTI 13.5.
+        pub channelID: u32,
+        /// Since CUPTI 13.5.
+        pub channelType: CUpti_ChannelType,
+        /// Since CUPTI 13.5.
+        pub clusterX: u32,
+        /// Since CUPTI 13.5.
+        pub clusterY: u32,
+        /// Since CUPTI 13.5.
+        pub clusterZ: u32,
+        /// Since CUPTI 13.5.
+        pub clusterSchedulingPolicy: u32,
+        /// Since CUPTI 13.5.
+        pub localMemoryTotal_v2: u64,
+        /// Since CUPTI 13.5.
+        pub maxPotentialClusterSize: u32,
+        /// Since CUPTI 13.5.
+        pub maxActiveClusters: u32,
+        /// Since CUPTI 13.5.
+        pub isDeviceLaunched: u8,
+        /// Since CUPTI 13.5.
+        pub padding3: [u8; 7],
+        /// Since CUPTI 13.5.
+        pub priority: i32,
+        /// Since CUPTI 13.5.
+        pub padding4: u32,
+        /// Since CUPTI 13.5.
+        pub executionModel: u32,
+        /// Since CUPTI 13.5.
+        pub padding5: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub union CUpti_ActivityKernel12_cacheConfig {
+        /// Since CUPTI 13.5.
+        pub both: u8,
+        /// Since CUPTI 13.5.
+        pub config: CUpti_ActivityKernel12_cacheConfig_config,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityKernel12_cacheConfig_config {
+        #[doc(hidden)]
+        pub _bitfield_1: [u8; 1],
+    }
+}
+
+bit_fields! {
+    impl CUpti_ActivityKernel12_cacheConfig_config {
         /// A bit-field of 4 bits.
         #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
         pub fn requested() -> u8;
@@ -1814,87 +4331,37 @@ record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityPreemption {
+    pub struct CUpti_ActivityMemcpy {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub preemptionKind: CUpti_ActivityPreemptionKind,
+        pub copyKind: u8,
         /// Since CUPTI 11.8.
-        pub timestamp: u64,
+        pub srcKind: u8,
         /// Since CUPTI 11.8.
-        pub gridId: i64,
+        pub dstKind: u8,
         /// Since CUPTI 11.8.
-        pub blockX: u32,
+        pub flags: u8,
         /// Since CUPTI 11.8.
-        pub blockY: u32,
-        /// Since CUPTI 11.8.
-        pub blockZ: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityAPI {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub cbid: CUpti_CallbackId,
+        pub bytes: u64,
         /// Since CUPTI 11.8.
         pub start: u64,
         /// Since CUPTI 11.8.
         pub end: u64,
         /// Since CUPTI 11.8.
-        pub processId: u32,
+        pub deviceId: u32,
         /// Since CUPTI 11.8.
-        pub threadId: u32,
+        pub contextId: u32,
         /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub returnValue: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityEvent {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub id: CUpti_EventID,
-        /// Since CUPTI 11.8.
-        pub value: u64,
-        /// Since CUPTI 11.8.
-        pub domain: CUpti_EventDomainID,
+        pub streamId: u32,
         /// Since CUPTI 11.8.
         pub correlationId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityEventInstance {
         /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub id: CUpti_EventID,
-        /// Since CUPTI 11.8.
-        pub domain: CUpti_EventDomainID,
-        /// Since CUPTI 11.8.
-        pub instance: u32,
-        /// Since CUPTI 11.8.
-        pub value: u64,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
+        pub runtimeCorrelationId: u32,
         /// Since CUPTI 11.8.
         pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
     }
 }
 
@@ -1902,41 +4369,39 @@ record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMetric {
+    pub struct CUpti_ActivityMemcpy3 {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub id: CUpti_MetricID,
+        pub copyKind: u8,
         /// Since CUPTI 11.8.
-        pub value: CUpti_MetricValue,
+        pub srcKind: u8,
         /// Since CUPTI 11.8.
-        pub correlationId: u32,
+        pub dstKind: u8,
         /// Since CUPTI 11.8.
         pub flags: u8,
         /// Since CUPTI 11.8.
-        pub pad: [u8; 3],
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMetricInstance {
+        pub bytes: u64,
         /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
+        pub start: u64,
         /// Since CUPTI 11.8.
-        pub id: CUpti_MetricID,
+        pub end: u64,
         /// Since CUPTI 11.8.
-        pub value: CUpti_MetricValue,
+        pub deviceId: u32,
         /// Since CUPTI 11.8.
-        pub instance: u32,
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
         /// Since CUPTI 11.8.
         pub correlationId: u32,
         /// Since CUPTI 11.8.
-        pub flags: u8,
+        pub runtimeCorrelationId: u32,
         /// Since CUPTI 11.8.
-        pub pad: [u8; 7],
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub graphNodeId: u64,
     }
 }
 
@@ -1944,17 +4409,561 @@ record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivitySourceLocator {
+    pub struct CUpti_ActivityMemcpy4 {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub copyKind: u8,
+        /// Since CUPTI 11.8.
+        pub srcKind: u8,
+        /// Since CUPTI 11.8.
+        pub dstKind: u8,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub runtimeCorrelationId: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub graphNodeId: u64,
+        /// Since CUPTI 11.8.
+        pub graphId: u32,
+        /// Since CUPTI 11.8.
+        pub padding: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemcpyPtoP {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub copyKind: u8,
+        /// Since CUPTI 11.8.
+        pub srcKind: u8,
+        /// Since CUPTI 11.8.
+        pub dstKind: u8,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub srcDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub srcContextId: u32,
+        /// Since CUPTI 11.8.
+        pub dstDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub dstContextId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemcpyPtoP2 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub copyKind: u8,
+        /// Since CUPTI 11.8.
+        pub srcKind: u8,
+        /// Since CUPTI 11.8.
+        pub dstKind: u8,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub srcDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub srcContextId: u32,
+        /// Since CUPTI 11.8.
+        pub dstDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub dstContextId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub graphNodeId: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemcpyPtoP3 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub copyKind: u8,
+        /// Since CUPTI 11.8.
+        pub srcKind: u8,
+        /// Since CUPTI 11.8.
+        pub dstKind: u8,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub srcDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub srcContextId: u32,
+        /// Since CUPTI 11.8.
+        pub dstDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub dstContextId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub graphNodeId: u64,
+        /// Since CUPTI 11.8.
+        pub graphId: u32,
+        /// Since CUPTI 11.8.
+        pub padding: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemcpyPtoP4 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub copyKind: u8,
+        /// Since CUPTI 11.8.
+        pub srcKind: u8,
+        /// Since CUPTI 11.8.
+        pub dstKind: u8,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub srcDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub srcContextId: u32,
+        /// Since CUPTI 11.8.
+        pub dstDeviceId: u32,
+        /// Since CUPTI 11.8.
+        pub dstContextId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub graphNodeId: u64,
+        /// Since CUPTI 11.8.
+        pub graphId: u32,
+        /// Since CUPTI 11.8.
+        pub channelID: u32,
+        /// Since CUPTI 11.8.
+        pub channelType: CUpti_ChannelType,
+        #[doc(hidden)]
+        pub _padding: [u8; 4],
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemset {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub value: u32,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub flags: u16,
+        /// Since CUPTI 11.8.
+        pub memoryKind: u16,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemset2 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub value: u32,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub flags: u16,
+        /// Since CUPTI 11.8.
+        pub memoryKind: u16,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub graphNodeId: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemset3 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub value: u32,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub flags: u16,
+        /// Since CUPTI 11.8.
+        pub memoryKind: u16,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub graphNodeId: u64,
+        /// Since CUPTI 11.8.
+        pub graphId: u32,
+        /// Since CUPTI 11.8.
+        pub padding: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemory2 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub memoryOperationType: CUpti_ActivityMemoryOperationType,
+        /// Since CUPTI 11.8.
+        pub memoryKind: CUpti_ActivityMemoryKind,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub address: u64,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
+        /// Since CUPTI 11.8.
+        pub PC: u64,
+        /// Since CUPTI 11.8.
+        pub processId: u32,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub name: *const c_char,
+        /// Since CUPTI 11.8.
+        pub isAsync: u32,
+        /// Since CUPTI 11.8.
+        pub pad1: u32,
+        /// Since CUPTI 11.8.
+        pub memoryPoolConfig: CUpti_ActivityMemory2_memoryPoolConfig,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_ActivityMemory2_memoryPoolConfig {
+        /// Since CUPTI 11.8.
+        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
+        /// Since CUPTI 11.8.
+        pub pad2: u32,
+        /// Since CUPTI 11.8.
+        pub address: u64,
+        /// Since CUPTI 11.8.
+        pub releaseThreshold: u64,
+        /// Since CUPTI 11.8.
+        pub pool: CUpti_ActivityMemory2_memoryPoolConfig_pool,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub union CUpti_ActivityMemory2_memoryPoolConfig_pool {
+        /// Since CUPTI 11.8.
+        pub size: u64,
+        /// Since CUPTI 11.8.
+        pub processId: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemory3 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub memoryOperationType: CUpti_ActivityMemoryOperationType,
+        /// Since CUPTI 11.8.
+        pub memoryKind: CUpti_ActivityMemoryKind,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub address: u64,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
+        /// Since CUPTI 11.8.
+        pub PC: u64,
+        /// Since CUPTI 11.8.
+        pub processId: u32,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub name: *const c_char,
+        /// Since CUPTI 11.8.
+        pub isAsync: u32,
+        /// Since CUPTI 11.8.
+        pub pad1: u32,
+        /// Since CUPTI 11.8.
+        pub memoryPoolConfig: CUpti_ActivityMemory3_memoryPoolConfig,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemory3_memoryPoolConfig {
+        /// Since CUPTI 11.8.
+        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
+        /// Since CUPTI 11.8.
+        pub pad2: u32,
+        /// Since CUPTI 11.8.
+        pub address: u64,
+        /// Since CUPTI 11.8.
+        pub releaseThreshold: u64,
+        /// Since CUPTI 11.8.
+        pub pool: CUpti_ActivityMemory3_memoryPoolConfig_pool,
+        /// Since CUPTI 11.8.
+        pub utilizedSize: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub union CUpti_ActivityMemory3_memoryPoolConfig_pool {
+        /// Since CUPTI 11.8.
+        pub size: u64,
+        /// Since CUPTI 11.8.
+        pub processId: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemoryPool {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub memoryPoolOperationType: CUpti_ActivityMemoryPoolOperationType,
+        /// Since CUPTI 11.8.
+        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub processId: u32,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub minBytesToKeep: usize,
+        /// Since CUPTI 11.8.
+        pub address: u64,
+        /// Since CUPTI 11.8.
+        pub size: u64,
+        /// Since CUPTI 11.8.
+        pub releaseThreshold: u64,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemoryPool2 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub memoryPoolOperationType: CUpti_ActivityMemoryPoolOperationType,
+        /// Since CUPTI 11.8.
+        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub processId: u32,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub minBytesToKeep: usize,
+        /// Since CUPTI 11.8.
+        pub address: u64,
+        /// Since CUPTI 11.8.
+        pub size: u64,
+        /// Since CUPTI 11.8.
+        pub releaseThreshold: u64,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
+        /// Since CUPTI 11.8.
+        pub utilizedSize: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMarker {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub flags: CUpti_ActivityFlag,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
         /// Since CUPTI 11.8.
         pub id: u32,
         /// Since CUPTI 11.8.
-        pub lineNumber: u32,
+        pub objectKind: CUpti_ActivityObjectKind,
+        /// Since CUPTI 11.8.
+        pub objectId: CUpti_ActivityObjectKindId,
         /// Since CUPTI 11.8.
         pub pad: u32,
         /// Since CUPTI 11.8.
-        pub fileName: *const c_char,
+        pub name: *const c_char,
     }
 }
 
@@ -2016,34 +5025,6 @@ record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityGlobalAccess3 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub sourceLocatorId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub functionId: u32,
-        /// Since CUPTI 11.8.
-        pub executed: u32,
-        /// Since CUPTI 11.8.
-        pub pcOffset: u64,
-        /// Since CUPTI 11.8.
-        pub threadsExecuted: u64,
-        /// Since CUPTI 11.8.
-        pub l2_transactions: u64,
-        /// Since CUPTI 11.8.
-        pub theoreticalL2Transactions: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
     pub struct CUpti_ActivityBranch {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
@@ -2059,555 +5040,6 @@ record! {
         pub diverged: u32,
         /// Since CUPTI 11.8.
         pub threadsExecuted: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityBranch2 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub sourceLocatorId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub functionId: u32,
-        /// Since CUPTI 11.8.
-        pub pcOffset: u32,
-        /// Since CUPTI 11.8.
-        pub diverged: u32,
-        /// Since CUPTI 11.8.
-        pub threadsExecuted: u64,
-        /// Since CUPTI 11.8.
-        pub executed: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityDevice {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub globalMemoryBandwidth: u64,
-        /// Since CUPTI 11.8.
-        pub globalMemorySize: u64,
-        /// Since CUPTI 11.8.
-        pub constantMemorySize: u32,
-        /// Since CUPTI 11.8.
-        pub l2CacheSize: u32,
-        /// Since CUPTI 11.8.
-        pub numThreadsPerWarp: u32,
-        /// Since CUPTI 11.8.
-        pub coreClockRate: u32,
-        /// Since CUPTI 11.8.
-        pub numMemcpyEngines: u32,
-        /// Since CUPTI 11.8.
-        pub numMultiprocessors: u32,
-        /// Since CUPTI 11.8.
-        pub maxIPC: u32,
-        /// Since CUPTI 11.8.
-        pub maxWarpsPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlocksPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxRegistersPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxSharedMemoryPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxThreadsPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimX: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimY: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimZ: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimX: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimY: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimZ: u32,
-        /// Since CUPTI 11.8.
-        pub computeCapabilityMajor: u32,
-        /// Since CUPTI 11.8.
-        pub computeCapabilityMinor: u32,
-        /// Since CUPTI 11.8.
-        pub id: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub name: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityDevice2 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub globalMemoryBandwidth: u64,
-        /// Since CUPTI 11.8.
-        pub globalMemorySize: u64,
-        /// Since CUPTI 11.8.
-        pub constantMemorySize: u32,
-        /// Since CUPTI 11.8.
-        pub l2CacheSize: u32,
-        /// Since CUPTI 11.8.
-        pub numThreadsPerWarp: u32,
-        /// Since CUPTI 11.8.
-        pub coreClockRate: u32,
-        /// Since CUPTI 11.8.
-        pub numMemcpyEngines: u32,
-        /// Since CUPTI 11.8.
-        pub numMultiprocessors: u32,
-        /// Since CUPTI 11.8.
-        pub maxIPC: u32,
-        /// Since CUPTI 11.8.
-        pub maxWarpsPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlocksPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxSharedMemoryPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxRegistersPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxRegistersPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxSharedMemoryPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxThreadsPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimX: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimY: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimZ: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimX: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimY: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimZ: u32,
-        /// Since CUPTI 11.8.
-        pub computeCapabilityMajor: u32,
-        /// Since CUPTI 11.8.
-        pub computeCapabilityMinor: u32,
-        /// Since CUPTI 11.8.
-        pub id: u32,
-        /// Since CUPTI 11.8.
-        pub eccEnabled: u32,
-        /// Since CUPTI 11.8.
-        pub uuid: CUuuid,
-        /// Since CUPTI 11.8.
-        pub name: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityDevice3 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub globalMemoryBandwidth: u64,
-        /// Since CUPTI 11.8.
-        pub globalMemorySize: u64,
-        /// Since CUPTI 11.8.
-        pub constantMemorySize: u32,
-        /// Since CUPTI 11.8.
-        pub l2CacheSize: u32,
-        /// Since CUPTI 11.8.
-        pub numThreadsPerWarp: u32,
-        /// Since CUPTI 11.8.
-        pub coreClockRate: u32,
-        /// Since CUPTI 11.8.
-        pub numMemcpyEngines: u32,
-        /// Since CUPTI 11.8.
-        pub numMultiprocessors: u32,
-        /// Since CUPTI 11.8.
-        pub maxIPC: u32,
-        /// Since CUPTI 11.8.
-        pub maxWarpsPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlocksPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxSharedMemoryPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxRegistersPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxRegistersPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxSharedMemoryPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxThreadsPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimX: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimY: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimZ: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimX: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimY: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimZ: u32,
-        /// Since CUPTI 11.8.
-        pub computeCapabilityMajor: u32,
-        /// Since CUPTI 11.8.
-        pub computeCapabilityMinor: u32,
-        /// Since CUPTI 11.8.
-        pub id: u32,
-        /// Since CUPTI 11.8.
-        pub eccEnabled: u32,
-        /// Since CUPTI 11.8.
-        pub uuid: CUuuid,
-        /// Since CUPTI 11.8.
-        pub name: *const c_char,
-        /// Since CUPTI 11.8.
-        pub isCudaVisible: u8,
-        /// Since CUPTI 11.8.
-        pub reserved: [u8; 7],
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityDevice4 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub globalMemoryBandwidth: u64,
-        /// Since CUPTI 11.8.
-        pub globalMemorySize: u64,
-        /// Since CUPTI 11.8.
-        pub constantMemorySize: u32,
-        /// Since CUPTI 11.8.
-        pub l2CacheSize: u32,
-        /// Since CUPTI 11.8.
-        pub numThreadsPerWarp: u32,
-        /// Since CUPTI 11.8.
-        pub coreClockRate: u32,
-        /// Since CUPTI 11.8.
-        pub numMemcpyEngines: u32,
-        /// Since CUPTI 11.8.
-        pub numMultiprocessors: u32,
-        /// Since CUPTI 11.8.
-        pub maxIPC: u32,
-        /// Since CUPTI 11.8.
-        pub maxWarpsPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlocksPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxSharedMemoryPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxRegistersPerMultiprocessor: u32,
-        /// Since CUPTI 11.8.
-        pub maxRegistersPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxSharedMemoryPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxThreadsPerBlock: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimX: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimY: u32,
-        /// Since CUPTI 11.8.
-        pub maxBlockDimZ: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimX: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimY: u32,
-        /// Since CUPTI 11.8.
-        pub maxGridDimZ: u32,
-        /// Since CUPTI 11.8.
-        pub computeCapabilityMajor: u32,
-        /// Since CUPTI 11.8.
-        pub computeCapabilityMinor: u32,
-        /// Since CUPTI 11.8.
-        pub id: u32,
-        /// Since CUPTI 11.8.
-        pub eccEnabled: u32,
-        /// Since CUPTI 11.8.
-        pub uuid: CUuuid,
-        /// Since CUPTI 11.8.
-        pub name: *const c_char,
-        /// Since CUPTI 11.8.
-        pub isCudaVisible: u8,
-        /// Since CUPTI 11.8.
-        pub isMigEnabled: u8,
-        /// Since CUPTI 11.8.
-        pub reserved: [u8; 6],
-        /// Since CUPTI 11.8.
-        pub gpuInstanceId: u32,
-        /// Since CUPTI 11.8.
-        pub computeInstanceId: u32,
-        /// Since CUPTI 11.8.
-        pub migUuid: CUuuid,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityDeviceAttribute {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub attribute: CUpti_ActivityDeviceAttribute_attribute,
-        /// Since CUPTI 11.8.
-        pub value: CUpti_ActivityDeviceAttribute_value,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8.
-    pub union CUpti_ActivityDeviceAttribute_attribute {
-        /// Since CUPTI 11.8.
-        pub cu: CUdevice_attribute,
-        /// Since CUPTI 11.8.
-        pub cupti: CUpti_DeviceAttribute,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8.
-    pub union CUpti_ActivityDeviceAttribute_value {
-        /// Since CUPTI 11.8.
-        pub vDouble: f64,
-        /// Since CUPTI 11.8.
-        pub vUint32: u32,
-        /// Since CUPTI 11.8.
-        pub vUint64: u64,
-        /// Since CUPTI 11.8.
-        pub vInt32: i32,
-        /// Since CUPTI 11.8.
-        pub vInt64: i64,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8.
-    #[repr(align(8))]
-    pub struct CUpti_ActivityContext {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub computeApiKind: u16,
-        /// Since CUPTI 11.8.
-        pub nullStreamId: u16,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityName {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub objectKind: CUpti_ActivityObjectKind,
-        /// Since CUPTI 11.8.
-        pub objectId: CUpti_ActivityObjectKindId,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub name: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMarker {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub timestamp: u64,
-        /// Since CUPTI 11.8.
-        pub id: u32,
-        /// Since CUPTI 11.8.
-        pub objectKind: CUpti_ActivityObjectKind,
-        /// Since CUPTI 11.8.
-        pub objectId: CUpti_ActivityObjectKindId,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub name: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMarker2 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub timestamp: u64,
-        /// Since CUPTI 11.8.
-        pub id: u32,
-        /// Since CUPTI 11.8.
-        pub objectKind: CUpti_ActivityObjectKind,
-        /// Since CUPTI 11.8.
-        pub objectId: CUpti_ActivityObjectKindId,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub name: *const c_char,
-        /// Since CUPTI 11.8.
-        pub domain: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMarkerData {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub id: u32,
-        /// Since CUPTI 11.8.
-        pub payloadKind: CUpti_MetricValueKind,
-        /// Since CUPTI 11.8.
-        pub payload: CUpti_MetricValue,
-        /// Since CUPTI 11.8.
-        pub color: u32,
-        /// Since CUPTI 11.8.
-        pub category: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityOverhead {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub overheadKind: CUpti_ActivityOverheadKind,
-        /// Since CUPTI 11.8.
-        pub objectKind: CUpti_ActivityObjectKind,
-        /// Since CUPTI 11.8.
-        pub objectId: CUpti_ActivityObjectKindId,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
-    pub struct CUpti_ActivityEnvironment_data_speed {
-        /// Since CUPTI 11.8.
-        pub smClock: u32,
-        /// Since CUPTI 11.8.
-        pub memoryClock: u32,
-        /// Since CUPTI 11.8.
-        pub pcieLinkGen: u32,
-        /// Since CUPTI 11.8.
-        pub pcieLinkWidth: u32,
-        /// Since CUPTI 11.8.
-        pub clocksThrottleReasons: CUpti_EnvironmentClocksThrottleReason,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
-    pub struct CUpti_ActivityEnvironment_data_temperature {
-        /// Since CUPTI 11.8.
-        pub gpuTemperature: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
-    pub struct CUpti_ActivityEnvironment_data_power {
-        /// Since CUPTI 11.8.
-        pub power: u32,
-        /// Since CUPTI 11.8.
-        pub powerLimit: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
-    pub struct CUpti_ActivityEnvironment_data_cooling {
-        /// Since CUPTI 11.8.
-        pub fanSpeed: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityInstructionExecution {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub sourceLocatorId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub functionId: u32,
-        /// Since CUPTI 11.8.
-        pub pcOffset: u32,
-        /// Since CUPTI 11.8.
-        pub threadsExecuted: u64,
-        /// Since CUPTI 11.8.
-        pub notPredOffThreadsExecuted: u64,
-        /// Since CUPTI 11.8.
-        pub executed: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
     }
 }
 
@@ -2665,50 +5097,6 @@ record! {
     /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityPCSampling3 {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub sourceLocatorId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub functionId: u32,
-        /// Since CUPTI 11.8.
-        pub latencySamples: u32,
-        /// Since CUPTI 11.8.
-        pub samples: u32,
-        /// Since CUPTI 11.8.
-        pub stallReason: CUpti_ActivityPCSamplingStallReason,
-        /// Since CUPTI 11.8.
-        pub pcOffset: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityPCSamplingRecordInfo {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub totalSamples: u64,
-        /// Since CUPTI 11.8.
-        pub droppedSamples: u64,
-        /// Since CUPTI 11.8.
-        pub samplingPeriodInCycles: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
     pub struct CUpti_ActivityUnifiedMemoryCounter {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
@@ -2758,439 +5146,6 @@ record! {
         pub flags: u32,
         /// Since CUPTI 11.8.
         pub pad: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityFunction {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub id: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub moduleId: u32,
-        /// Since CUPTI 11.8.
-        pub functionIndex: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-        /// Since CUPTI 11.8.
-        pub name: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityModule {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub id: u32,
-        /// Since CUPTI 11.8.
-        pub cubinSize: u32,
-        /// Since CUPTI 11.8.
-        pub cubin: *const c_void,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivitySharedAccess {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub sourceLocatorId: u32,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub functionId: u32,
-        /// Since CUPTI 11.8.
-        pub pcOffset: u32,
-        /// Since CUPTI 11.8.
-        pub threadsExecuted: u64,
-        /// Since CUPTI 11.8.
-        pub sharedTransactions: u64,
-        /// Since CUPTI 11.8.
-        pub theoreticalSharedTransactions: u64,
-        /// Since CUPTI 11.8.
-        pub executed: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8.
-    #[repr(align(8))]
-    pub struct CUpti_ActivityCudaEvent {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub eventId: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8.
-    #[repr(align(8))]
-    pub struct CUpti_ActivityStream {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub priority: u32,
-        /// Since CUPTI 11.8.
-        pub flag: CUpti_ActivityStreamFlag,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivitySynchronization {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub type_: CUpti_ActivitySynchronizationType,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub cudaEventId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8.
-    #[repr(align(8))]
-    pub struct CUpti_ActivityInstructionCorrelation {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 11.8.
-        pub sourceLocatorId: u32,
-        /// Since CUPTI 11.8.
-        pub functionId: u32,
-        /// Since CUPTI 11.8.
-        pub pcOffset: u32,
-        /// Since CUPTI 11.8.
-        pub pad: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityOpenAcc {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub eventKind: CUpti_OpenAccEventKind,
-        /// Since CUPTI 11.8.
-        pub parentConstruct: CUpti_OpenAccConstructKind,
-        /// Since CUPTI 11.8.
-        pub version: u32,
-        /// Since CUPTI 11.8.
-        pub implicit: u32,
-        /// Since CUPTI 11.8.
-        pub deviceType: u32,
-        /// Since CUPTI 11.8.
-        pub deviceNumber: u32,
-        /// Since CUPTI 11.8.
-        pub threadId: u32,
-        /// Since CUPTI 11.8.
-        pub async_: u64,
-        /// Since CUPTI 11.8.
-        pub asyncMap: u64,
-        /// Since CUPTI 11.8.
-        pub lineNo: u32,
-        /// Since CUPTI 11.8.
-        pub endLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub funcLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub funcEndLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub cuDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub cuContextId: u32,
-        /// Since CUPTI 11.8.
-        pub cuStreamId: u32,
-        /// Since CUPTI 11.8.
-        pub cuProcessId: u32,
-        /// Since CUPTI 11.8.
-        pub cuThreadId: u32,
-        /// Since CUPTI 11.8.
-        pub externalId: u32,
-        /// Since CUPTI 11.8.
-        pub srcFile: *const c_char,
-        /// Since CUPTI 11.8.
-        pub funcName: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityOpenAccData {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub eventKind: CUpti_OpenAccEventKind,
-        /// Since CUPTI 11.8.
-        pub parentConstruct: CUpti_OpenAccConstructKind,
-        /// Since CUPTI 11.8.
-        pub version: u32,
-        /// Since CUPTI 11.8.
-        pub implicit: u32,
-        /// Since CUPTI 11.8.
-        pub deviceType: u32,
-        /// Since CUPTI 11.8.
-        pub deviceNumber: u32,
-        /// Since CUPTI 11.8.
-        pub threadId: u32,
-        /// Since CUPTI 11.8.
-        pub async_: u64,
-        /// Since CUPTI 11.8.
-        pub asyncMap: u64,
-        /// Since CUPTI 11.8.
-        pub lineNo: u32,
-        /// Since CUPTI 11.8.
-        pub endLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub funcLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub funcEndLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub cuDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub cuContextId: u32,
-        /// Since CUPTI 11.8.
-        pub cuStreamId: u32,
-        /// Since CUPTI 11.8.
-        pub cuProcessId: u32,
-        /// Since CUPTI 11.8.
-        pub cuThreadId: u32,
-        /// Since CUPTI 11.8.
-        pub externalId: u32,
-        /// Since CUPTI 11.8.
-        pub srcFile: *const c_char,
-        /// Since CUPTI 11.8.
-        pub funcName: *const c_char,
-        /// Since CUPTI 11.8.
-        pub bytes: u64,
-        /// Since CUPTI 11.8.
-        pub hostPtr: u64,
-        /// Since CUPTI 11.8.
-        pub devicePtr: u64,
-        /// Since CUPTI 11.8.
-        pub varName: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityOpenAccLaunch {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub eventKind: CUpti_OpenAccEventKind,
-        /// Since CUPTI 11.8.
-        pub parentConstruct: CUpti_OpenAccConstructKind,
-        /// Since CUPTI 11.8.
-        pub version: u32,
-        /// Since CUPTI 11.8.
-        pub implicit: u32,
-        /// Since CUPTI 11.8.
-        pub deviceType: u32,
-        /// Since CUPTI 11.8.
-        pub deviceNumber: u32,
-        /// Since CUPTI 11.8.
-        pub threadId: u32,
-        /// Since CUPTI 11.8.
-        pub async_: u64,
-        /// Since CUPTI 11.8.
-        pub asyncMap: u64,
-        /// Since CUPTI 11.8.
-        pub lineNo: u32,
-        /// Since CUPTI 11.8.
-        pub endLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub funcLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub funcEndLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub cuDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub cuContextId: u32,
-        /// Since CUPTI 11.8.
-        pub cuStreamId: u32,
-        /// Since CUPTI 11.8.
-        pub cuProcessId: u32,
-        /// Since CUPTI 11.8.
-        pub cuThreadId: u32,
-        /// Since CUPTI 11.8.
-        pub externalId: u32,
-        /// Since CUPTI 11.8.
-        pub srcFile: *const c_char,
-        /// Since CUPTI 11.8.
-        pub funcName: *const c_char,
-        /// Since CUPTI 11.8.
-        pub numGangs: u64,
-        /// Since CUPTI 11.8.
-        pub numWorkers: u64,
-        /// Since CUPTI 11.8.
-        pub vectorLength: u64,
-        /// Since CUPTI 11.8.
-        pub kernelName: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityOpenAccOther {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub eventKind: CUpti_OpenAccEventKind,
-        /// Since CUPTI 11.8.
-        pub parentConstruct: CUpti_OpenAccConstructKind,
-        /// Since CUPTI 11.8.
-        pub version: u32,
-        /// Since CUPTI 11.8.
-        pub implicit: u32,
-        /// Since CUPTI 11.8.
-        pub deviceType: u32,
-        /// Since CUPTI 11.8.
-        pub deviceNumber: u32,
-        /// Since CUPTI 11.8.
-        pub threadId: u32,
-        /// Since CUPTI 11.8.
-        pub async_: u64,
-        /// Since CUPTI 11.8.
-        pub asyncMap: u64,
-        /// Since CUPTI 11.8.
-        pub lineNo: u32,
-        /// Since CUPTI 11.8.
-        pub endLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub funcLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub funcEndLineNo: u32,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub cuDeviceId: u32,
-        /// Since CUPTI 11.8.
-        pub cuContextId: u32,
-        /// Since CUPTI 11.8.
-        pub cuStreamId: u32,
-        /// Since CUPTI 11.8.
-        pub cuProcessId: u32,
-        /// Since CUPTI 11.8.
-        pub cuThreadId: u32,
-        /// Since CUPTI 11.8.
-        pub externalId: u32,
-        /// Since CUPTI 11.8.
-        pub srcFile: *const c_char,
-        /// Since CUPTI 11.8.
-        pub funcName: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityOpenMp {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub eventKind: CUpti_OpenMpEventKind,
-        /// Since CUPTI 11.8.
-        pub version: u32,
-        /// Since CUPTI 11.8.
-        pub threadId: u32,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub cuProcessId: u32,
-        /// Since CUPTI 11.8.
-        pub cuThreadId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityExternalCorrelation {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub externalKind: CUpti_ExternalCorrelationKind,
-        /// Since CUPTI 11.8.
-        pub externalId: u64,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub reserved: u32,
     }
 }
 
@@ -3420,123 +5375,96 @@ record! {
 
 record! {
     /// Since CUPTI 11.8.
-    pub union CUpti_ActivityPcie_id {
-        /// Since CUPTI 11.8.
-        pub devId: CUdevice,
-        /// Since CUPTI 11.8.
-        pub bridgeId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
-    pub struct CUpti_ActivityPcie_attr_gpuAttr {
-        /// Since CUPTI 11.8.
-        pub uuidDev: CUuuid,
-        /// Since CUPTI 11.8.
-        pub peerDev: [CUdevice; 32],
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
-    pub struct CUpti_ActivityPcie_attr_bridgeAttr {
-        /// Since CUPTI 11.8.
-        pub secondaryBus: u16,
-        /// Since CUPTI 11.8.
-        pub deviceId: u16,
-        /// Since CUPTI 11.8.
-        pub vendorId: u16,
-        /// Since CUPTI 11.8.
-        pub pad0: u16,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityInstantaneousEvent {
+    pub struct CUpti_ActivityGraphTrace {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub id: CUpti_EventID,
+        pub correlationId: u32,
         /// Since CUPTI 11.8.
-        pub value: u64,
+        pub start: u64,
         /// Since CUPTI 11.8.
-        pub timestamp: u64,
+        pub end: u64,
         /// Since CUPTI 11.8.
         pub deviceId: u32,
         /// Since CUPTI 11.8.
-        pub reserved: u32,
+        pub graphId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub reserved: *mut c_void,
     }
 }
 
 record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityInstantaneousEventInstance {
+    /// Since CUPTI 11.8.
+    #[repr(align(8))]
+    pub struct CUpti_ActivityContext {
         /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
         /// Since CUPTI 11.8.
-        pub id: CUpti_EventID,
-        /// Since CUPTI 11.8.
-        pub value: u64,
-        /// Since CUPTI 11.8.
-        pub timestamp: u64,
+        pub contextId: u32,
         /// Since CUPTI 11.8.
         pub deviceId: u32,
         /// Since CUPTI 11.8.
-        pub instance: u8,
+        pub computeApiKind: u16,
         /// Since CUPTI 11.8.
-        pub pad: [u8; 3],
+        pub nullStreamId: u16,
     }
 }
 
 record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityInstantaneousMetric {
-        /// Since CUPTI 11.8.
+    /// Since CUPTI 12.9.
+    #[repr(align(8))]
+    pub struct CUpti_ActivityContext2 {
+        /// Since CUPTI 12.9.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub id: CUpti_MetricID,
-        /// Since CUPTI 11.8.
-        pub value: CUpti_MetricValue,
-        /// Since CUPTI 11.8.
-        pub timestamp: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 12.9.
+        pub contextId: u32,
+        /// Since CUPTI 12.9.
         pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub flags: u8,
-        /// Since CUPTI 11.8.
-        pub pad: [u8; 3],
+        /// Since CUPTI 12.9.
+        pub computeApiKind: u16,
+        /// Since CUPTI 12.9.
+        pub nullStreamId: u16,
+        /// Since CUPTI 12.9.
+        pub parentContextId: u32,
+        /// Since CUPTI 12.9.
+        pub isGreenContext: u8,
+        /// Since CUPTI 12.9.
+        pub padding: u8,
+        /// Since CUPTI 12.9.
+        pub numMultiprocessors: u16,
     }
 }
 
 record! {
-    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityInstantaneousMetricInstance {
-        /// Since CUPTI 11.8.
+    /// Since CUPTI 12.9.
+    #[repr(align(8))]
+    pub struct CUpti_ActivityContext3 {
+        /// Since CUPTI 12.9.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub id: CUpti_MetricID,
-        /// Since CUPTI 11.8.
-        pub value: CUpti_MetricValue,
-        /// Since CUPTI 11.8.
-        pub timestamp: u64,
-        /// Since CUPTI 11.8.
+        /// Since CUPTI 12.9.
+        pub contextId: u32,
+        /// Since CUPTI 12.9.
         pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub flags: u8,
-        /// Since CUPTI 11.8.
-        pub instance: u8,
-        /// Since CUPTI 11.8.
-        pub pad: [u8; 2],
+        /// Since CUPTI 12.9.
+        pub computeApiKind: u16,
+        /// Since CUPTI 12.9.
+        pub nullStreamId: u16,
+        /// Since CUPTI 12.9.
+        pub parentContextId: u32,
+        /// Since CUPTI 12.9.
+        pub isGreenContext: u8,
+        /// Since CUPTI 12.9.
+        pub padding: u8,
+        /// Since CUPTI 12.9.
+        pub numMultiprocessors: u16,
+        /// Since CUPTI 12.9.
+        pub cigMode: CUpti_ContextCigMode,
+        /// Since CUPTI 12.9.
+        pub padding2: u32,
     }
 }
 
@@ -3572,441 +5500,20 @@ record! {
 
 record! {
     /// Since CUPTI 11.8.
-    pub struct CUpti_ActivityGraphTrace {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub correlationId: u32,
-        /// Since CUPTI 11.8.
-        pub start: u64,
-        /// Since CUPTI 11.8.
-        pub end: u64,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub graphId: u32,
-        /// Since CUPTI 11.8.
-        pub contextId: u32,
-        /// Since CUPTI 11.8.
-        pub streamId: u32,
-        /// Since CUPTI 11.8.
-        pub reserved: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub struct CUpti_StreamAttrData {
-        /// Since CUPTI 12.9.
-        pub stream: CUstream,
-        /// Since CUPTI 12.9.
-        pub attr: CUstreamAttrID,
-        /// Since CUPTI 12.9.
-        pub value: *const CUstreamAttrValue,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub struct CUpti_StateData {
-        /// Since CUPTI 12.9.
-        pub notification: CUpti_StateData_notification,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub struct CUpti_StateData_notification {
-        /// Since CUPTI 12.9.
-        pub result: CUptiResult,
-        /// Since CUPTI 12.9.
-        pub message: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub struct CUpti_ActivityOverheadCommandBufferFullData {
-        /// Since CUPTI 12.9.
-        pub commandBufferLength: u32,
-        /// Since CUPTI 12.9.
-        pub channelID: u32,
-        /// Since CUPTI 12.9.
-        pub channelType: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemory4 {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub memoryOperationType: CUpti_ActivityMemoryOperationType,
-        /// Since CUPTI 12.9.
-        pub memoryKind: CUpti_ActivityMemoryKind,
-        /// Since CUPTI 12.9.
-        pub correlationId: u32,
-        /// Since CUPTI 12.9.
-        pub address: u64,
-        /// Since CUPTI 12.9.
-        pub bytes: u64,
-        /// Since CUPTI 12.9.
-        pub timestamp: u64,
-        /// Since CUPTI 12.9.
-        pub PC: u64,
-        /// Since CUPTI 12.9.
-        pub processId: u32,
-        /// Since CUPTI 12.9.
-        pub deviceId: u32,
-        /// Since CUPTI 12.9.
-        pub contextId: u32,
-        /// Since CUPTI 12.9.
-        pub streamId: u32,
-        /// Since CUPTI 12.9.
-        pub name: *const c_char,
-        /// Since CUPTI 12.9.
-        pub isAsync: u32,
-        /// Since CUPTI 12.9.
-        pub pad1: u32,
-        /// Since CUPTI 12.9.
-        pub memoryPoolConfig: CUpti_ActivityMemory4_memoryPoolConfig,
-        /// Since CUPTI 12.9.
-        pub source: *const c_char,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemory4_memoryPoolConfig {
-        /// Since CUPTI 12.9.
-        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
-        /// Since CUPTI 12.9.
-        pub pad2: u32,
-        /// Since CUPTI 12.9.
-        pub address: u64,
-        /// Since CUPTI 12.9.
-        pub releaseThreshold: u64,
-        /// Since CUPTI 12.9.
-        pub pool: CUpti_ActivityMemory4_memoryPoolConfig_pool,
-        /// Since CUPTI 12.9.
-        pub utilizedSize: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub union CUpti_ActivityMemory4_memoryPoolConfig_pool {
-        /// Since CUPTI 12.9.
-        pub size: u64,
-        /// Since CUPTI 12.9.
-        pub processId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityKernel9 {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub cacheConfig: CUpti_ActivityKernel9_cacheConfig,
-        /// Since CUPTI 12.9.
-        pub sharedMemoryConfig: u8,
-        /// Since CUPTI 12.9.
-        pub registersPerThread: u16,
-        /// Since CUPTI 12.9.
-        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 12.9.
-        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 12.9.
-        pub start: u64,
-        /// Since CUPTI 12.9.
-        pub end: u64,
-        /// Since CUPTI 12.9.
-        pub completed: u64,
-        /// Since CUPTI 12.9.
-        pub deviceId: u32,
-        /// Since CUPTI 12.9.
-        pub contextId: u32,
-        /// Since CUPTI 12.9.
-        pub streamId: u32,
-        /// Since CUPTI 12.9.
-        pub gridX: i32,
-        /// Since CUPTI 12.9.
-        pub gridY: i32,
-        /// Since CUPTI 12.9.
-        pub gridZ: i32,
-        /// Since CUPTI 12.9.
-        pub blockX: i32,
-        /// Since CUPTI 12.9.
-        pub blockY: i32,
-        /// Since CUPTI 12.9.
-        pub blockZ: i32,
-        /// Since CUPTI 12.9.
-        pub staticSharedMemory: i32,
-        /// Since CUPTI 12.9.
-        pub dynamicSharedMemory: i32,
-        /// Since CUPTI 12.9.
-        pub localMemoryPerThread: u32,
-        /// Since CUPTI 12.9.
-        pub localMemoryTotal: u32,
-        /// Since CUPTI 12.9.
-        pub correlationId: u32,
-        /// Since CUPTI 12.9.
-        pub gridId: i64,
-        /// Since CUPTI 12.9.
-        pub name: *const c_char,
-        /// Since CUPTI 12.9.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 12.9.
-        pub queued: u64,
-        /// Since CUPTI 12.9.
-        pub submitted: u64,
-        /// Since CUPTI 12.9.
-        pub launchType: u8,
-        /// Since CUPTI 12.9.
-        pub isSharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 12.9.
-        pub sharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 12.9.
-        pub padding: u8,
-        /// Since CUPTI 12.9.
-        pub sharedMemoryExecuted: u32,
-        /// Since CUPTI 12.9.
-        pub graphNodeId: u64,
-        /// Since CUPTI 12.9.
-        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
-        /// Since CUPTI 12.9.
-        pub graphId: u32,
-        /// Since CUPTI 12.9.
-        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
-        /// Since CUPTI 12.9.
-        pub channelID: u32,
-        /// Since CUPTI 12.9.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 12.9.
-        pub clusterX: u32,
-        /// Since CUPTI 12.9.
-        pub clusterY: u32,
-        /// Since CUPTI 12.9.
-        pub clusterZ: u32,
-        /// Since CUPTI 12.9.
-        pub clusterSchedulingPolicy: u32,
-        /// Since CUPTI 12.9.
-        pub localMemoryTotal_v2: u64,
-        /// Since CUPTI 12.9.
-        pub maxPotentialClusterSize: u32,
-        /// Since CUPTI 12.9.
-        pub maxActiveClusters: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub union CUpti_ActivityKernel9_cacheConfig {
-        /// Since CUPTI 12.9.
-        pub both: u8,
-        /// Since CUPTI 12.9.
-        pub config: CUpti_ActivityKernel9_cacheConfig_config,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub struct CUpti_ActivityKernel9_cacheConfig_config {
-        #[doc(hidden)]
-        pub _bitfield_1: [u8; 1],
-    }
-}
-
-bit_fields! {
-    impl CUpti_ActivityKernel9_cacheConfig_config {
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
-        pub fn requested() -> u8;
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
-        pub fn executed() -> u8;
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityDevice5 {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 12.9.
-        pub globalMemoryBandwidth: u64,
-        /// Since CUPTI 12.9.
-        pub globalMemorySize: u64,
-        /// Since CUPTI 12.9.
-        pub constantMemorySize: u32,
-        /// Since CUPTI 12.9.
-        pub l2CacheSize: u32,
-        /// Since CUPTI 12.9.
-        pub numThreadsPerWarp: u32,
-        /// Since CUPTI 12.9.
-        pub coreClockRate: u32,
-        /// Since CUPTI 12.9.
-        pub numMemcpyEngines: u32,
-        /// Since CUPTI 12.9.
-        pub numMultiprocessors: u32,
-        /// Since CUPTI 12.9.
-        pub maxIPC: u32,
-        /// Since CUPTI 12.9.
-        pub maxWarpsPerMultiprocessor: u32,
-        /// Since CUPTI 12.9.
-        pub maxBlocksPerMultiprocessor: u32,
-        /// Since CUPTI 12.9.
-        pub maxSharedMemoryPerMultiprocessor: u32,
-        /// Since CUPTI 12.9.
-        pub maxRegistersPerMultiprocessor: u32,
-        /// Since CUPTI 12.9.
-        pub maxRegistersPerBlock: u32,
-        /// Since CUPTI 12.9.
-        pub maxSharedMemoryPerBlock: u32,
-        /// Since CUPTI 12.9.
-        pub maxThreadsPerBlock: u32,
-        /// Since CUPTI 12.9.
-        pub maxBlockDimX: u32,
-        /// Since CUPTI 12.9.
-        pub maxBlockDimY: u32,
-        /// Since CUPTI 12.9.
-        pub maxBlockDimZ: u32,
-        /// Since CUPTI 12.9.
-        pub maxGridDimX: u32,
-        /// Since CUPTI 12.9.
-        pub maxGridDimY: u32,
-        /// Since CUPTI 12.9.
-        pub maxGridDimZ: u32,
-        /// Since CUPTI 12.9.
-        pub computeCapabilityMajor: u32,
-        /// Since CUPTI 12.9.
-        pub computeCapabilityMinor: u32,
-        /// Since CUPTI 12.9.
-        pub id: u32,
-        /// Since CUPTI 12.9.
-        pub eccEnabled: u32,
-        /// Since CUPTI 12.9.
-        pub uuid: CUuuid,
-        /// Since CUPTI 12.9.
-        pub name: *const c_char,
-        /// Since CUPTI 12.9.
-        pub isCudaVisible: u8,
-        /// Since CUPTI 12.9.
-        pub isMigEnabled: u8,
-        /// Since CUPTI 12.9.
-        pub reserved: [u8; 6],
-        /// Since CUPTI 12.9.
-        pub gpuInstanceId: u32,
-        /// Since CUPTI 12.9.
-        pub computeInstanceId: u32,
-        /// Since CUPTI 12.9.
-        pub migUuid: CUuuid,
-        /// Since CUPTI 12.9.
-        pub isNumaNode: u32,
-        /// Since CUPTI 12.9.
-        pub numaId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
     #[repr(align(8))]
-    pub struct CUpti_ActivityContext3 {
-        /// Since CUPTI 12.9.
+    pub struct CUpti_ActivityCudaEvent {
+        /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub contextId: u32,
-        /// Since CUPTI 12.9.
-        pub deviceId: u32,
-        /// Since CUPTI 12.9.
-        pub computeApiKind: u16,
-        /// Since CUPTI 12.9.
-        pub nullStreamId: u16,
-        /// Since CUPTI 12.9.
-        pub parentContextId: u32,
-        /// Since CUPTI 12.9.
-        pub isGreenContext: u8,
-        /// Since CUPTI 12.9.
-        pub padding: u8,
-        /// Since CUPTI 12.9.
-        pub numMultiprocessors: u16,
-        /// Since CUPTI 12.9.
-        pub cigMode: CUpti_ContextCigMode,
-        /// Since CUPTI 12.9.
-        pub padding2: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityOverhead3 {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub overheadKind: CUpti_ActivityOverheadKind,
-        /// Since CUPTI 12.9.
-        pub objectKind: CUpti_ActivityObjectKind,
-        /// Since CUPTI 12.9.
-        pub objectId: CUpti_ActivityObjectKindId,
-        /// Since CUPTI 12.9.
-        pub start: u64,
-        /// Since CUPTI 12.9.
-        pub end: u64,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
         pub correlationId: u32,
-        /// Since CUPTI 12.9.
-        pub reserved0: u32,
-        /// Since CUPTI 12.9.
-        pub overheadData: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityUnifiedMemoryCounter3 {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub counterKind: CUpti_ActivityUnifiedMemoryCounterKind,
-        /// Since CUPTI 12.9.
-        pub value: u64,
-        /// Since CUPTI 12.9.
-        pub start: u64,
-        /// Since CUPTI 12.9.
-        pub end: u64,
-        /// Since CUPTI 12.9.
-        pub address: u64,
-        /// Since CUPTI 12.9.
-        pub srcId: u32,
-        /// Since CUPTI 12.9.
-        pub dstId: u32,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
         pub streamId: u32,
-        /// Since CUPTI 12.9.
-        pub processId: u32,
-        /// Since CUPTI 12.9.
-        pub flags: u32,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
+        pub eventId: u32,
+        /// Since CUPTI 11.8.
         pub pad: u32,
-        /// Since CUPTI 12.9.
-        pub processors: [u64; 5],
     }
 }
 
@@ -4041,846 +5548,121 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivitySynchronization2 {
-        /// Since CUPTI 12.9.
+    pub struct CUpti_ActivitySynchronization {
+        /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
         pub type_: CUpti_ActivitySynchronizationType,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
         pub start: u64,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
         pub end: u64,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
         pub correlationId: u32,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
         pub contextId: u32,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
         pub streamId: u32,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
         pub cudaEventId: u32,
-        /// Since CUPTI 12.9.
-        pub cudaEventSyncId: u64,
-        /// Since CUPTI 12.9.
-        pub returnValue: u32,
-        /// Since CUPTI 12.9.
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityMemcpy5 {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub copyKind: u8,
+        /// Since CUPTI 11.8.
+        pub srcKind: u8,
+        /// Since CUPTI 11.8.
+        pub dstKind: u8,
+        /// Since CUPTI 11.8.
+        pub flags: u8,
+        /// Since CUPTI 11.8.
+        pub bytes: u64,
+        /// Since CUPTI 11.8.
+        pub start: u64,
+        /// Since CUPTI 11.8.
+        pub end: u64,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub contextId: u32,
+        /// Since CUPTI 11.8.
+        pub streamId: u32,
+        /// Since CUPTI 11.8.
+        pub correlationId: u32,
+        /// Since CUPTI 11.8.
+        pub runtimeCorrelationId: u32,
+        /// Since CUPTI 11.8.
         pub pad: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityConfidentialComputeRotation {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub eventType: CUpti_ConfidentialComputeRotationEventType,
-        /// Since CUPTI 12.9.
-        pub deviceId: u32,
-        /// Since CUPTI 12.9.
-        pub contextId: u32,
-        /// Since CUPTI 12.9.
-        pub channelId: u32,
-        /// Since CUPTI 12.9.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 12.9.
-        pub timestamp: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityJit2 {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub jitEntryType: CUpti_ActivityJitEntryType,
-        /// Since CUPTI 12.9.
-        pub jitOperationType: CUpti_ActivityJitOperationType,
-        /// Since CUPTI 12.9.
-        pub deviceId: u32,
-        /// Since CUPTI 12.9.
-        pub start: u64,
-        /// Since CUPTI 12.9.
-        pub end: u64,
-        /// Since CUPTI 12.9.
-        pub correlationId: u32,
-        /// Since CUPTI 12.9.
-        pub padding: u32,
-        /// Since CUPTI 12.9.
-        pub jitOperationCorrelationId: u64,
-        /// Since CUPTI 12.9.
-        pub cacheSize: u64,
-        /// Since CUPTI 12.9.
-        pub cachePath: *const c_char,
-        /// Since CUPTI 12.9.
-        pub processId: u32,
-        /// Since CUPTI 12.9.
-        pub threadId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub struct CUpti_ActivityGraphTrace2 {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub correlationId: u32,
-        /// Since CUPTI 12.9.
-        pub start: u64,
-        /// Since CUPTI 12.9.
-        pub end: u64,
-        /// Since CUPTI 12.9.
-        pub deviceId: u32,
-        /// Since CUPTI 12.9.
-        pub graphId: u32,
-        /// Since CUPTI 12.9.
-        pub contextId: u32,
-        /// Since CUPTI 12.9.
-        pub streamId: u32,
-        /// Since CUPTI 12.9.
-        pub reserved: *mut c_void,
-        /// Since CUPTI 12.9.
-        pub endDeviceId: u32,
-        /// Since CUPTI 12.9.
-        pub endContextId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub struct CUpti_ActivityDeviceGraphTrace {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub deviceId: u32,
-        /// Since CUPTI 12.9.
-        pub start: u64,
-        /// Since CUPTI 12.9.
-        pub end: u64,
-        /// Since CUPTI 12.9.
-        pub graphId: u32,
-        /// Since CUPTI 12.9.
-        pub launcherGraphId: u32,
-        /// Since CUPTI 12.9.
-        pub deviceLaunchMode: u32,
-        /// Since CUPTI 12.9.
-        pub contextId: u32,
-        /// Since CUPTI 12.9.
-        pub streamId: u64,
-        /// Since CUPTI 12.9.
-        pub reserved: *mut c_void,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    pub struct CUpti_ActivityMemDecompress {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub deviceId: u32,
-        /// Since CUPTI 12.9.
-        pub contextId: u32,
-        /// Since CUPTI 12.9.
-        pub streamId: u32,
-        /// Since CUPTI 12.9.
-        pub channelID: u32,
-        /// Since CUPTI 12.9.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 12.9.
-        pub correlationId: u32,
-        /// Since CUPTI 12.9.
-        pub numberOfOperations: u32,
-        /// Since CUPTI 12.9.
-        pub sourceBytes: u64,
-        /// Since CUPTI 12.9.
+        /// Since CUPTI 11.8.
         pub reserved0: *mut c_void,
-        /// Since CUPTI 12.9.
-        pub start: u64,
-        /// Since CUPTI 12.9.
-        pub end: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityOverhead2 {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub overheadKind: CUpti_ActivityOverheadKind,
-        /// Since CUPTI 12.9.
-        pub objectKind: CUpti_ActivityObjectKind,
-        /// Since CUPTI 12.9.
-        pub objectId: CUpti_ActivityObjectKindId,
-        /// Since CUPTI 12.9.
-        pub start: u64,
-        /// Since CUPTI 12.9.
-        pub end: u64,
-        /// Since CUPTI 12.9.
-        pub correlationId: u32,
-        /// Since CUPTI 12.9.
-        pub reserved0: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 12.9.
-    #[repr(align(8))]
-    pub struct CUpti_ActivityContext2 {
-        /// Since CUPTI 12.9.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 12.9.
-        pub contextId: u32,
-        /// Since CUPTI 12.9.
-        pub deviceId: u32,
-        /// Since CUPTI 12.9.
-        pub computeApiKind: u16,
-        /// Since CUPTI 12.9.
-        pub nullStreamId: u16,
-        /// Since CUPTI 12.9.
-        pub parentContextId: u32,
-        /// Since CUPTI 12.9.
-        pub isGreenContext: u8,
-        /// Since CUPTI 12.9.
-        pub padding: u8,
-        /// Since CUPTI 12.9.
-        pub numMultiprocessors: u16,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct CUpti_SubscriberParams {
-        /// Since CUPTI 13.0.
-        pub structSize: usize,
-        /// Since CUPTI 13.0.
-        pub subscriberName: *const c_char,
-        /// Since CUPTI 13.0.
-        pub oldSubscriberName: *mut c_char,
-        /// Since CUPTI 13.0.
-        pub oldSubscriberSize: usize,
-        /// Since CUPTI 13.2.
-        pub allowMultipleSubscribers: u8,
-        /// Since CUPTI 13.2.
-        pub padding: [u8; 7],
-    }
-
-    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct CUpti_NvtxExtPayloadAttr {
-        /// Since CUPTI 13.0.
-        pub structSize: u32,
-        /// Since CUPTI 13.0.
-        pub type_: u32,
-        /// Since CUPTI 13.0.
-        pub attributes: *mut c_void,
-    }
-
-    const DEFAULT: Self = Self { structSize: 16, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemoryPool3 {
-        /// Since CUPTI 13.0.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.0.
-        pub memoryPoolOperationType: CUpti_ActivityMemoryPoolOperationType,
-        /// Since CUPTI 13.0.
-        pub memoryPoolType: CUpti_ActivityMemoryPoolType,
-        /// Since CUPTI 13.0.
-        pub correlationId: u32,
-        /// Since CUPTI 13.0.
-        pub processId: u32,
-        /// Since CUPTI 13.0.
-        pub deviceId: u32,
-        /// Since CUPTI 13.0.
-        pub minBytesToKeep: usize,
-        /// Since CUPTI 13.0.
-        pub address: u64,
-        /// Since CUPTI 13.0.
-        pub size: u64,
-        /// Since CUPTI 13.0.
-        pub releaseThreshold: u64,
-        /// Since CUPTI 13.0.
-        pub timestamp: u64,
-        /// Since CUPTI 13.0.
-        pub utilizedSize: u64,
-        /// Since CUPTI 13.0.
-        pub isManagedPool: u8,
-        /// Since CUPTI 13.0.
-        pub pad2: [u8; 7],
-    }
-}
-
-record! {
-    /// Since CUPTI 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityKernel10 {
-        /// Since CUPTI 13.0.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.0.
-        pub cacheConfig: CUpti_ActivityKernel10_cacheConfig,
-        /// Since CUPTI 13.0.
-        pub sharedMemoryConfig: u8,
-        /// Since CUPTI 13.0.
-        pub registersPerThread: u16,
-        /// Since CUPTI 13.0.
-        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 13.0.
-        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 13.0.
-        pub start: u64,
-        /// Since CUPTI 13.0.
-        pub end: u64,
-        /// Since CUPTI 13.0.
-        pub completed: u64,
-        /// Since CUPTI 13.0.
-        pub deviceId: u32,
-        /// Since CUPTI 13.0.
-        pub contextId: u32,
-        /// Since CUPTI 13.0.
-        pub streamId: u32,
-        /// Since CUPTI 13.0.
-        pub gridX: i32,
-        /// Since CUPTI 13.0.
-        pub gridY: i32,
-        /// Since CUPTI 13.0.
-        pub gridZ: i32,
-        /// Since CUPTI 13.0.
-        pub blockX: i32,
-        /// Since CUPTI 13.0.
-        pub blockY: i32,
-        /// Since CUPTI 13.0.
-        pub blockZ: i32,
-        /// Since CUPTI 13.0.
-        pub staticSharedMemory: i32,
-        /// Since CUPTI 13.0.
-        pub dynamicSharedMemory: i32,
-        /// Since CUPTI 13.0.
-        pub localMemoryPerThread: u32,
-        /// Since CUPTI 13.0.
-        pub localMemoryTotal: u32,
-        /// Since CUPTI 13.0.
-        pub correlationId: u32,
-        /// Since CUPTI 13.0.
-        pub gridId: i64,
-        /// Since CUPTI 13.0.
-        pub name: *const c_char,
-        /// Since CUPTI 13.0.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 13.0.
-        pub queued: u64,
-        /// Since CUPTI 13.0.
-        pub submitted: u64,
-        /// Since CUPTI 13.0.
-        pub launchType: u8,
-        /// Since CUPTI 13.0.
-        pub isSharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 13.0.
-        pub sharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 13.0.
-        pub padding: u8,
-        /// Since CUPTI 13.0.
-        pub sharedMemoryExecuted: u32,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub graphNodeId: u64,
-        /// Since CUPTI 13.0.
-        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub graphId: u32,
-        /// Since CUPTI 13.0.
-        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub channelID: u32,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 13.0.
-        pub clusterX: u32,
-        /// Since CUPTI 13.0.
-        pub clusterY: u32,
-        /// Since CUPTI 13.0.
-        pub clusterZ: u32,
-        /// Since CUPTI 13.0.
-        pub clusterSchedulingPolicy: u32,
-        /// Since CUPTI 13.0.
-        pub localMemoryTotal_v2: u64,
-        /// Since CUPTI 13.0.
-        pub maxPotentialClusterSize: u32,
-        /// Since CUPTI 13.0.
-        pub maxActiveClusters: u32,
-        /// Since CUPTI 13.0.
-        pub isDeviceLaunched: u8,
-        /// Since CUPTI 13.0.
-        pub padding3: [u8; 7],
+        /// Since CUPTI 11.8.
+        pub pad2: u32,
     }
 }
 
 record! {
-    /// Since CUPTI 13.0.
-    pub union CUpti_ActivityKernel10_cacheConfig {
-        /// Since CUPTI 13.0.
-        pub both: u8,
-        /// Since CUPTI 13.0.
-        pub config: CUpti_ActivityKernel10_cacheConfig_config,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.0.
-    pub struct CUpti_ActivityKernel10_cacheConfig_config {
-        #[doc(hidden)]
-        pub _bitfield_1: [u8; 1],
-    }
-}
-
-bit_fields! {
-    impl CUpti_ActivityKernel10_cacheConfig_config {
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
-        pub fn requested() -> u8;
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
-        pub fn executed() -> u8;
-    }
-}
-
-record! {
-    /// Since CUPTI 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// Since CUPTI 11.8. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
     /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMarkerData2 {
-        /// Since CUPTI 13.0.
+    pub struct CUpti_ActivityMarkerData {
+        /// Since CUPTI 11.8.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub id: u32,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub payloadKind: CUpti_MetricValueKind,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub payload: CUpti_MetricValue,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub color: u32,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 11.8.
         pub category: u32,
-        /// Since CUPTI 13.0.
-        pub cuptiDomainId: u32,
-        /// Since CUPTI 13.0.
-        pub padding: u32,
     }
 }
 
 record! {
-    /// Since CUPTI 13.2. Do not use it on Windows, where C packs it and its members are at other places. Its
-    /// `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct CUpti_ActivityFieldLayoutEntry {
-        /// Since CUPTI 13.2.
-        pub structSize: usize,
-        /// Since CUPTI 13.2.
-        pub fieldId: c_int,
-        /// Since CUPTI 13.2.
-        pub offset: usize,
-        /// Since CUPTI 13.2.
-        pub size: usize,
-        /// Since CUPTI 13.2.
-        pub alignment: usize,
-    }
-
-    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct CUpti_ActivityRecordLayout {
-        /// Since CUPTI 13.2.
-        pub structSize: usize,
-        /// Since CUPTI 13.2.
-        pub pEntries: *mut CUpti_ActivityFieldLayoutEntry,
-        /// Since CUPTI 13.2.
-        pub numFields: usize,
-        /// Since CUPTI 13.2.
-        pub recordSize: usize,
-    }
-
-    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct CUpti_ActivityFieldSelection {
-        /// Since CUPTI 13.2.
-        pub structSize: usize,
-        /// Since CUPTI 13.2.
-        pub numFields: usize,
-        /// Since CUPTI 13.2.
-        pub pFieldIds: *mut c_int,
-    }
-
-    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.2. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityKernel11 {
+    /// Since CUPTI 13.2.
+    #[repr(align(8))]
+    pub struct CUpti_ActivityGreenContext {
         /// Since CUPTI 13.2.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.2.
-        pub cacheConfig: CUpti_ActivityKernel11_cacheConfig,
-        /// Since CUPTI 13.2.
-        pub sharedMemoryConfig: u8,
-        /// Since CUPTI 13.2.
-        pub registersPerThread: u16,
-        /// Since CUPTI 13.2.
-        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 13.2.
-        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 13.2.
-        pub start: u64,
-        /// Since CUPTI 13.2.
-        pub end: u64,
-        /// Since CUPTI 13.2.
-        pub completed: u64,
-        /// Since CUPTI 13.2.
-        pub deviceId: u32,
         /// Since CUPTI 13.2.
         pub contextId: u32,
         /// Since CUPTI 13.2.
-        pub streamId: u32,
+        pub parentContextId: u32,
         /// Since CUPTI 13.2.
-        pub gridX: i32,
-        /// Since CUPTI 13.2.
-        pub gridY: i32,
-        /// Since CUPTI 13.2.
-        pub gridZ: i32,
-        /// Since CUPTI 13.2.
-        pub blockX: i32,
-        /// Since CUPTI 13.2.
-        pub blockY: i32,
-        /// Since CUPTI 13.2.
-        pub blockZ: i32,
-        /// Since CUPTI 13.2.
-        pub staticSharedMemory: i32,
-        /// Since CUPTI 13.2.
-        pub dynamicSharedMemory: i32,
-        /// Since CUPTI 13.2.
-        pub localMemoryPerThread: u32,
-        /// Since CUPTI 13.2.
-        pub localMemoryTotal: u32,
-        /// Since CUPTI 13.2.
-        pub correlationId: u32,
-        /// Since CUPTI 13.2.
-        pub gridId: i64,
-        /// Since CUPTI 13.2.
-        pub name: *const c_char,
-        /// Since CUPTI 13.2.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 13.2.
-        pub queued: u64,
-        /// Since CUPTI 13.2.
-        pub submitted: u64,
-        /// Since CUPTI 13.2.
-        pub launchType: u8,
-        /// Since CUPTI 13.2.
-        pub isSharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 13.2.
-        pub sharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 13.2.
-        pub padding: u8,
-        /// Since CUPTI 13.2.
-        pub sharedMemoryExecuted: u32,
-        /// Since CUPTI 13.2.
-        pub graphNodeId: u64,
-        /// Since CUPTI 13.2.
-        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
-        /// Since CUPTI 13.2.
-        pub graphId: u32,
-        /// Since CUPTI 13.2.
-        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
-        /// Since CUPTI 13.2.
-        pub channelID: u32,
-        /// Since CUPTI 13.2.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 13.2.
-        pub clusterX: u32,
-        /// Since CUPTI 13.2.
-        pub clusterY: u32,
-        /// Since CUPTI 13.2.
-        pub clusterZ: u32,
-        /// Since CUPTI 13.2.
-        pub clusterSchedulingPolicy: u32,
-        /// Since CUPTI 13.2.
-        pub localMemoryTotal_v2: u64,
-        /// Since CUPTI 13.2.
-        pub maxPotentialClusterSize: u32,
-        /// Since CUPTI 13.2.
-        pub maxActiveClusters: u32,
-        /// Since CUPTI 13.2.
-        pub isDeviceLaunched: u8,
-        /// Since CUPTI 13.2.
-        pub padding3: [u8; 7],
-        /// Since CUPTI 13.2.
-        pub priority: i32,
-        /// Since CUPTI 13.2.
-        pub padding4: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2.
-    pub union CUpti_ActivityKernel11_cacheConfig {
-        /// Since CUPTI 13.2.
-        pub both: u8,
-        /// Since CUPTI 13.2.
-        pub config: CUpti_ActivityKernel11_cacheConfig_config,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2.
-    pub struct CUpti_ActivityKernel11_cacheConfig_config {
-        #[doc(hidden)]
-        pub _bitfield_1: [u8; 1],
-    }
-}
-
-bit_fields! {
-    impl CUpti_ActivityKernel11_cacheConfig_config {
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
-        pub fn requested() -> u8;
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
-        pub fn executed() -> u8;
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityDevice6 {
-        /// Since CUPTI 13.2.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.2.
-        pub flags: CUpti_ActivityFlag,
-        /// Since CUPTI 13.2.
-        pub globalMemoryBandwidth: u64,
-        /// Since CUPTI 13.2.
-        pub globalMemorySize: u64,
-        /// Since CUPTI 13.2.
-        pub constantMemorySize: u32,
-        /// Since CUPTI 13.2.
-        pub l2CacheSize: u32,
-        /// Since CUPTI 13.2.
-        pub numThreadsPerWarp: u32,
-        /// Since CUPTI 13.2.
-        pub coreClockRate: u32,
-        /// Since CUPTI 13.2.
-        pub numMemcpyEngines: u32,
-        /// Since CUPTI 13.2.
-        pub numMultiprocessors: u32,
-        /// Since CUPTI 13.2.
-        pub maxIPC: u32,
-        /// Since CUPTI 13.2.
-        pub maxWarpsPerMultiprocessor: u32,
-        /// Since CUPTI 13.2.
-        pub maxBlocksPerMultiprocessor: u32,
-        /// Since CUPTI 13.2.
-        pub maxSharedMemoryPerMultiprocessor: u32,
-        /// Since CUPTI 13.2.
-        pub maxRegistersPerMultiprocessor: u32,
-        /// Since CUPTI 13.2.
-        pub maxRegistersPerBlock: u32,
-        /// Since CUPTI 13.2.
-        pub maxSharedMemoryPerBlock: u32,
-        /// Since CUPTI 13.2.
-        pub maxThreadsPerBlock: u32,
-        /// Since CUPTI 13.2.
-        pub maxBlockDimX: u32,
-        /// Since CUPTI 13.2.
-        pub maxBlockDimY: u32,
-        /// Since CUPTI 13.2.
-        pub maxBlockDimZ: u32,
-        /// Since CUPTI 13.2.
-        pub maxGridDimX: u32,
-        /// Since CUPTI 13.2.
-        pub maxGridDimY: u32,
-        /// Since CUPTI 13.2.
-        pub maxGridDimZ: u32,
-        /// Since CUPTI 13.2.
-        pub computeCapabilityMajor: u32,
-        /// Since CUPTI 13.2.
-        pub computeCapabilityMinor: u32,
-        /// Since CUPTI 13.2.
-        pub id: u32,
-        /// Since CUPTI 13.2.
-        pub eccEnabled: u32,
-        /// Since CUPTI 13.2.
-        pub uuid: CUuuid,
-        /// Since CUPTI 13.2.
-        pub name: *const c_char,
-        /// Since CUPTI 13.2.
-        pub isCudaVisible: u8,
-        /// Since CUPTI 13.2.
-        pub isMigEnabled: u8,
-        /// Since CUPTI 13.2.
-        pub reserved: [u8; 6],
-        /// Since CUPTI 13.2.
-        pub gpuInstanceId: u32,
-        /// Since CUPTI 13.2.
-        pub computeInstanceId: u32,
-        /// Since CUPTI 13.2.
-        pub migUuid: CUuuid,
-        /// Since CUPTI 13.2.
-        pub isNumaNode: u32,
-        /// Since CUPTI 13.2.
-        pub numaId: u32,
+        pub deviceId: u32,
         /// Since CUPTI 13.2.
         pub numTpcs: u32,
         /// Since CUPTI 13.2.
-        pub reserved0: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityContext4 {
+        pub numMultiprocessors: u16,
         /// Since CUPTI 13.2.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.2.
-        pub contextId: u32,
-        /// Since CUPTI 13.2.
-        pub deviceId: u32,
-        /// Since CUPTI 13.2.
-        pub computeApiKind: u16,
-        /// Since CUPTI 13.2.
-        pub nullStreamId: u16,
-        /// Since CUPTI 13.2.
-        pub parentContextId: u32,
-        /// Since CUPTI 13.2.
-        pub isGreenContext: u8,
+        pub logicalTpcMaskSize: u8,
         /// Since CUPTI 13.2.
         pub padding: u8,
         /// Since CUPTI 13.2.
-        pub numMultiprocessors: u16,
-        /// Since CUPTI 13.2.
-        pub cigMode: CUpti_ContextCigMode,
-        /// Since CUPTI 13.2.
-        pub padding2: u32,
-        /// Since CUPTI 13.2.
-        pub processId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2. Retired in 13.5.
-    pub struct CUpti_ActivityNvLink5_idDev0_npu {
-        /// Since CUPTI 13.2.
-        pub index: u32,
-        /// Since CUPTI 13.2.
-        pub domainId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2. Retired in 13.5.
-    pub struct CUpti_ActivityNvLink5_idDev1_npu {
-        /// Since CUPTI 13.2.
-        pub index: u32,
-        /// Since CUPTI 13.2.
-        pub domainId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2.
-    pub struct CUpti_ActivityGraphHostNode {
-        /// Since CUPTI 13.2.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.2.
-        pub streamId: u32,
-        /// Since CUPTI 13.2.
-        pub contextId: u32,
-        /// Since CUPTI 13.2.
-        pub deviceId: u32,
-        /// Since CUPTI 13.2.
-        pub correlationId: u32,
-        /// Since CUPTI 13.2.
-        pub graphId: u32,
-        /// Since CUPTI 13.2.
-        pub graphNodeId: u64,
-        /// Since CUPTI 13.2.
-        pub processId: u32,
-        /// Since CUPTI 13.2.
-        pub threadId: u32,
-        /// Since CUPTI 13.2.
-        pub start: u64,
-        /// Since CUPTI 13.2.
-        pub end: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2.
-    pub struct CUpti_ActivityComputeEngineCtxSwitch {
-        /// Since CUPTI 13.2.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.2.
-        pub contextId: u32,
-        /// Since CUPTI 13.2.
-        pub timestamp: u64,
-        /// Since CUPTI 13.2.
-        pub operationType: CUpti_ComputeEngineCtxSwitchOperationType,
-        /// Since CUPTI 13.2.
-        pub padding: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2.
-    pub struct CUpti_ActivityHostLaunch {
-        /// Since CUPTI 13.2.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.2.
-        pub streamId: u32,
-        /// Since CUPTI 13.2.
-        pub contextId: u32,
-        /// Since CUPTI 13.2.
-        pub deviceId: u32,
-        /// Since CUPTI 13.2.
-        pub correlationId: u32,
-        /// Since CUPTI 13.2.
-        pub processId: u32,
-        /// Since CUPTI 13.2.
-        pub threadId: u32,
-        /// Since CUPTI 13.2.
-        pub padding: u32,
-        /// Since CUPTI 13.2.
-        pub start: u64,
-        /// Since CUPTI 13.2.
-        pub end: u64,
+        pub logicalTpcMask: [u32; 32],
     }
 }
 
@@ -4913,787 +5695,5 @@ record! {
         pub workqueueConcurrencyLimit: u32,
         /// Since CUPTI 13.2.
         pub workqueueSharingScope: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct CUpti_ActivityConfig {
-        /// Since CUPTI 13.2.
-        pub structSize: usize,
-        /// Since CUPTI 13.2.
-        pub fieldSelection: CUpti_ActivityFieldSelection,
-        /// Since CUPTI 13.5.
-        pub pKindOptions: *mut c_void,
-    }
-
-    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct CUpti_BufferCallbackRequestInfo {
-        /// Since CUPTI 13.2.
-        pub structSize: usize,
-    }
-
-    const DEFAULT: Self = Self { structSize: 8, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct CUpti_BufferCallbackCompleteInfo {
-        /// Since CUPTI 13.2.
-        pub structSize: usize,
-        /// Since CUPTI 13.2.
-        pub threadId: u64,
-        /// Since CUPTI 13.2.
-        pub ppRecordLayouts: *mut *mut CUpti_ActivityRecordLayout,
-        /// Since CUPTI 13.2.
-        pub numRecordLayouts: usize,
-    }
-
-    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.2.
-    #[repr(align(8))]
-    pub struct CUpti_ActivityGreenContext {
-        /// Since CUPTI 13.2.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.2.
-        pub contextId: u32,
-        /// Since CUPTI 13.2.
-        pub parentContextId: u32,
-        /// Since CUPTI 13.2.
-        pub deviceId: u32,
-        /// Since CUPTI 13.2.
-        pub numTpcs: u32,
-        /// Since CUPTI 13.2.
-        pub numMultiprocessors: u16,
-        /// Since CUPTI 13.2.
-        pub logicalTpcMaskSize: u8,
-        /// Since CUPTI 13.2.
-        pub padding: u8,
-        /// Since CUPTI 13.2.
-        pub logicalTpcMask: [u32; 32],
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_LogicalEndpointResourceData {
-        /// Since CUPTI 13.5.
-        pub logicalEndpointId: u32,
-        /// Since CUPTI 13.5.
-        pub type_: CUpti_LogicalEndpointType,
-        /// Since CUPTI 13.5.
-        pub size: u64,
-        /// Since CUPTI 13.5.
-        pub typeInfo: CUpti_LogicalEndpointResourceData_typeInfo,
-        /// Since CUPTI 13.5.
-        pub flags: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub union CUpti_LogicalEndpointResourceData_typeInfo {
-        /// Since CUPTI 13.5.
-        pub unicastDeviceId: u32,
-        /// Since CUPTI 13.5.
-        pub multicastTeamSize: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemcpy7 {
-        /// Since CUPTI 13.5.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
-        pub copyKind: u8,
-        /// Since CUPTI 13.5.
-        pub srcKind: u8,
-        /// Since CUPTI 13.5.
-        pub dstKind: u8,
-        /// Since CUPTI 13.5.
-        pub flags: u8,
-        /// Since CUPTI 13.5.
-        pub bytes: u64,
-        /// Since CUPTI 13.5.
-        pub start: u64,
-        /// Since CUPTI 13.5.
-        pub end: u64,
-        /// Since CUPTI 13.5.
-        pub deviceId: u32,
-        /// Since CUPTI 13.5.
-        pub contextId: u32,
-        /// Since CUPTI 13.5.
-        pub streamId: u32,
-        /// Since CUPTI 13.5.
-        pub correlationId: u32,
-        /// Since CUPTI 13.5.
-        pub runtimeCorrelationId: u32,
-        /// Since CUPTI 13.5.
-        pub pad: u32,
-        /// Since CUPTI 13.5.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 13.5.
-        pub graphNodeId: u64,
-        /// Since CUPTI 13.5.
-        pub graphId: u32,
-        /// Since CUPTI 13.5.
-        pub channelID: u32,
-        /// Since CUPTI 13.5.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 13.5.
-        pub isDeviceLaunched: u8,
-        /// Since CUPTI 13.5.
-        pub pad2: [u8; 3],
-        /// Since CUPTI 13.5.
-        pub copyCount: u64,
-        /// Since CUPTI 13.5.
-        pub sourceGraphId: u32,
-        /// Since CUPTI 13.5.
-        pub pad3: u32,
-        /// Since CUPTI 13.5.
-        pub sourceGraphNodeId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemcpyPtoP5 {
-        /// Since CUPTI 13.5.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
-        pub copyKind: u8,
-        /// Since CUPTI 13.5.
-        pub srcKind: u8,
-        /// Since CUPTI 13.5.
-        pub dstKind: u8,
-        /// Since CUPTI 13.5.
-        pub flags: u8,
-        /// Since CUPTI 13.5.
-        pub bytes: u64,
-        /// Since CUPTI 13.5.
-        pub start: u64,
-        /// Since CUPTI 13.5.
-        pub end: u64,
-        /// Since CUPTI 13.5.
-        pub deviceId: u32,
-        /// Since CUPTI 13.5.
-        pub contextId: u32,
-        /// Since CUPTI 13.5.
-        pub streamId: u32,
-        /// Since CUPTI 13.5.
-        pub srcDeviceId: u32,
-        /// Since CUPTI 13.5.
-        pub srcContextId: u32,
-        /// Since CUPTI 13.5.
-        pub dstDeviceId: u32,
-        /// Since CUPTI 13.5.
-        pub dstContextId: u32,
-        /// Since CUPTI 13.5.
-        pub correlationId: u32,
-        /// Since CUPTI 13.5.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 13.5.
-        pub graphNodeId: u64,
-        /// Since CUPTI 13.5.
-        pub graphId: u32,
-        /// Since CUPTI 13.5.
-        pub channelID: u32,
-        /// Since CUPTI 13.5.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 13.5.
-        pub pad1: u32,
-        /// Since CUPTI 13.5.
-        pub sourceGraphId: u32,
-        /// Since CUPTI 13.5.
-        pub pad2: u32,
-        /// Since CUPTI 13.5.
-        pub sourceGraphNodeId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityMemset5 {
-        /// Since CUPTI 13.5.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
-        pub value: u32,
-        /// Since CUPTI 13.5.
-        pub bytes: u64,
-        /// Since CUPTI 13.5.
-        pub start: u64,
-        /// Since CUPTI 13.5.
-        pub end: u64,
-        /// Since CUPTI 13.5.
-        pub deviceId: u32,
-        /// Since CUPTI 13.5.
-        pub contextId: u32,
-        /// Since CUPTI 13.5.
-        pub streamId: u32,
-        /// Since CUPTI 13.5.
-        pub correlationId: u32,
-        /// Since CUPTI 13.5.
-        pub flags: u16,
-        /// Since CUPTI 13.5.
-        pub memoryKind: u16,
-        /// Since CUPTI 13.5.
-        pub pad: u32,
-        /// Since CUPTI 13.5.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 13.5.
-        pub graphNodeId: u64,
-        /// Since CUPTI 13.5.
-        pub graphId: u32,
-        /// Since CUPTI 13.5.
-        pub channelID: u32,
-        /// Since CUPTI 13.5.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 13.5.
-        pub isDeviceLaunched: u8,
-        /// Since CUPTI 13.5.
-        pub pad2: [u8; 3],
-        /// Since CUPTI 13.5.
-        pub sourceGraphId: u32,
-        /// Since CUPTI 13.5.
-        pub pad3: u32,
-        /// Since CUPTI 13.5.
-        pub sourceGraphNodeId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityKernel13 {
-        /// Since CUPTI 13.5.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
-        pub cacheConfig: CUpti_ActivityKernel13_cacheConfig,
-        /// Since CUPTI 13.5.
-        pub sharedMemoryConfig: u8,
-        /// Since CUPTI 13.5.
-        pub registersPerThread: u16,
-        /// Since CUPTI 13.5.
-        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 13.5.
-        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 13.5.
-        pub start: u64,
-        /// Since CUPTI 13.5.
-        pub end: u64,
-        /// Since CUPTI 13.5.
-        pub completed: u64,
-        /// Since CUPTI 13.5.
-        pub deviceId: u32,
-        /// Since CUPTI 13.5.
-        pub contextId: u32,
-        /// Since CUPTI 13.5.
-        pub streamId: u32,
-        /// Since CUPTI 13.5.
-        pub gridX: i32,
-        /// Since CUPTI 13.5.
-        pub gridY: i32,
-        /// Since CUPTI 13.5.
-        pub gridZ: i32,
-        /// Since CUPTI 13.5.
-        pub blockX: i32,
-        /// Since CUPTI 13.5.
-        pub blockY: i32,
-        /// Since CUPTI 13.5.
-        pub blockZ: i32,
-        /// Since CUPTI 13.5.
-        pub staticSharedMemory: i32,
-        /// Since CUPTI 13.5.
-        pub dynamicSharedMemory: i32,
-        /// Since CUPTI 13.5.
-        pub localMemoryPerThread: u32,
-        /// Since CUPTI 13.5.
-        pub localMemoryTotal: u32,
-        /// Since CUPTI 13.5.
-        pub correlationId: u32,
-        /// Since CUPTI 13.5.
-        pub gridId: i64,
-        /// Since CUPTI 13.5.
-        pub name: *const c_char,
-        /// Since CUPTI 13.5.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 13.5.
-        pub queued: u64,
-        /// Since CUPTI 13.5.
-        pub submitted: u64,
-        /// Since CUPTI 13.5.
-        pub launchType: u8,
-        /// Since CUPTI 13.5.
-        pub isSharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 13.5.
-        pub sharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 13.5.
-        pub padding: u8,
-        /// Since CUPTI 13.5.
-        pub sharedMemoryExecuted: u32,
-        /// Since CUPTI 13.5.
-        pub graphNodeId: u64,
-        /// Since CUPTI 13.5.
-        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
-        /// Since CUPTI 13.5.
-        pub graphId: u32,
-        /// Since CUPTI 13.5.
-        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
-        /// Since CUPTI 13.5.
-        pub channelID: u32,
-        /// Since CUPTI 13.5.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 13.5.
-        pub clusterX: u32,
-        /// Since CUPTI 13.5.
-        pub clusterY: u32,
-        /// Since CUPTI 13.5.
-        pub clusterZ: u32,
-        /// Since CUPTI 13.5.
-        pub clusterSchedulingPolicy: u32,
-        /// Since CUPTI 13.5.
-        pub localMemoryTotal_v2: u64,
-        /// Since CUPTI 13.5.
-        pub maxPotentialClusterSize: u32,
-        /// Since CUPTI 13.5.
-        pub maxActiveClusters: u32,
-        /// Since CUPTI 13.5.
-        pub isDeviceLaunched: u8,
-        /// Since CUPTI 13.5.
-        pub padding3: [u8; 7],
-        /// Since CUPTI 13.5.
-        pub priority: i32,
-        /// Since CUPTI 13.5.
-        pub padding4: u32,
-        /// Since CUPTI 13.5.
-        pub executionModel: u32,
-        /// Since CUPTI 13.5.
-        pub padding5: u32,
-        /// Since CUPTI 13.5.
-        pub sourceGraphId: u32,
-        /// Since CUPTI 13.5.
-        pub padding6: u32,
-        /// Since CUPTI 13.5.
-        pub sourceGraphNodeId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub union CUpti_ActivityKernel13_cacheConfig {
-        /// Since CUPTI 13.5.
-        pub both: u8,
-        /// Since CUPTI 13.5.
-        pub config: CUpti_ActivityKernel13_cacheConfig_config,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_ActivityKernel13_cacheConfig_config {
-        #[doc(hidden)]
-        pub _bitfield_1: [u8; 1],
-    }
-}
-
-bit_fields! {
-    impl CUpti_ActivityKernel13_cacheConfig_config {
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
-        pub fn requested() -> u8;
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
-        pub fn executed() -> u8;
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. On Windows, C leaves out the padding at its end. Its `Default` has the values that the
-    /// library requires, which `ZEROED` lacks.
-    pub struct CUpti_ActivityApiCbidOptions {
-        /// Since CUPTI 13.5.
-        pub structSize: usize,
-        /// Since CUPTI 13.5.
-        pub pCbids: *mut CUpti_CallbackId,
-        /// Since CUPTI 13.5.
-        pub numCbids: usize,
-        /// Since CUPTI 13.5.
-        pub enable: u8,
-    }
-
-    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct CUpti_ActivityApiOptions {
-        /// Since CUPTI 13.5.
-        pub structSize: usize,
-        /// Since CUPTI 13.5.
-        pub pCbidOptions: *mut CUpti_ActivityApiCbidOptions,
-    }
-
-    const DEFAULT: Self = Self { structSize: 16, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_ActivityEnvironmentSpeed {
-        /// Since CUPTI 13.5.
-        pub smClock: u32,
-        /// Since CUPTI 13.5.
-        pub memoryClock: u32,
-        /// Since CUPTI 13.5.
-        pub pcieLinkGen: u32,
-        /// Since CUPTI 13.5.
-        pub pcieLinkWidth: u32,
-        /// Since CUPTI 13.5.
-        pub clocksThrottleReasons: CUpti_EnvironmentClocksThrottleReason,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_ActivityEnvironmentTemperature {
-        /// Since CUPTI 13.5.
-        pub gpuTemperature: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_ActivityEnvironmentPower {
-        /// Since CUPTI 13.5.
-        pub power: u32,
-        /// Since CUPTI 13.5.
-        pub powerLimit: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_ActivityEnvironmentCooling {
-        /// Since CUPTI 13.5.
-        pub fanSpeed: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityCudaEvent3 {
-        /// Since CUPTI 13.5.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
-        pub correlationId: u32,
-        /// Since CUPTI 13.5.
-        pub contextId: u32,
-        /// Since CUPTI 13.5.
-        pub streamId: u32,
-        /// Since CUPTI 13.5.
-        pub eventId: u32,
-        /// Since CUPTI 13.5.
-        pub pad: u32,
-        /// Since CUPTI 13.5.
-        pub deviceId: u32,
-        /// Since CUPTI 13.5.
-        pub pad2: u32,
-        /// Since CUPTI 13.5.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 13.5.
-        pub deviceTimestamp: u64,
-        /// Since CUPTI 13.5.
-        pub cudaEventSyncId: u64,
-        /// Since CUPTI 13.5.
-        pub graphNodeId: u64,
-        /// Since CUPTI 13.5.
-        pub graphId: u32,
-        /// Since CUPTI 13.5.
-        pub sourceGraphId: u32,
-        /// Since CUPTI 13.5.
-        pub sourceGraphNodeId: u64,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_ActivityNvLinkNpu {
-        /// Since CUPTI 13.5.
-        pub index: u32,
-        /// Since CUPTI 13.5.
-        pub domainId: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It differs in the headers of 13.2. It is packed, so a member cannot be borrowed. Copy it
-    /// instead, as in `{ record.member }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityNvLink5 {
-        /// Since CUPTI 13.5.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
-        pub nvlinkVersion: u32,
-        /// Since CUPTI 13.5.
-        pub typeDev0: CUpti_DevType,
-        /// Since CUPTI 13.5.
-        pub typeDev1: CUpti_DevType,
-        /// Since CUPTI 13.5.
-        pub idDev0: CUpti_ActivityNvLink5_idDev0,
-        /// Since CUPTI 13.5.
-        pub idDev1: CUpti_ActivityNvLink5_idDev1,
-        /// Since CUPTI 13.5.
-        pub flag: u32,
-        /// Since CUPTI 13.5.
-        pub physicalNvLinkCount: u32,
-        /// Since CUPTI 13.5.
-        pub portDev0: *mut u32,
-        /// Since CUPTI 13.5.
-        pub portDev1: *mut u32,
-        /// Since CUPTI 13.5.
-        pub bandwidth: u64,
-        /// Since CUPTI 13.5.
-        pub nvswitchConnected: u8,
-        /// Since CUPTI 13.5.
-        pub pad: [u8; 7],
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It differs in the headers of 13.2. There its inner structs have no names.
-    pub union CUpti_ActivityNvLink5_idDev0 {
-        /// Since CUPTI 13.5.
-        pub uuidDev: CUuuid,
-        /// Since CUPTI 13.5.
-        pub npu: CUpti_ActivityNvLinkNpu,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It differs in the headers of 13.2. There its inner structs have no names.
-    pub union CUpti_ActivityNvLink5_idDev1 {
-        /// Since CUPTI 13.5.
-        pub uuidDev: CUuuid,
-        /// Since CUPTI 13.5.
-        pub npu: CUpti_ActivityNvLinkNpu,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_ActivityPcieGpuAttr {
-        /// Since CUPTI 13.5.
-        pub uuidDev: CUuuid,
-        /// Since CUPTI 13.5.
-        pub peerDev: [CUdevice; 32],
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_ActivityPcieBridgeAttr {
-        /// Since CUPTI 13.5.
-        pub secondaryBus: u16,
-        /// Since CUPTI 13.5.
-        pub deviceId: u16,
-        /// Since CUPTI 13.5.
-        pub vendorId: u16,
-        /// Since CUPTI 13.5.
-        pub pad0: u16,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityGreenContext3 {
-        /// Since CUPTI 13.5.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
-        pub contextId: u32,
-        /// Since CUPTI 13.5.
-        pub parentContextId: u32,
-        /// Since CUPTI 13.5.
-        pub deviceId: u32,
-        /// Since CUPTI 13.5.
-        pub numTpcs: u32,
-        /// Since CUPTI 13.5.
-        pub numMultiprocessors: u16,
-        /// Since CUPTI 13.5.
-        pub logicalTpcMaskSize: u8,
-        /// Since CUPTI 13.5.
-        pub padding: u8,
-        /// Since CUPTI 13.5.
-        pub logicalTpcMask: [u32; 32],
-        /// Since CUPTI 13.5.
-        pub workqueueResourceId: u64,
-        /// Since CUPTI 13.5.
-        pub workqueueConcurrencyLimit: u32,
-        /// Since CUPTI 13.5.
-        pub workqueueSharingScope: u32,
-        /// Since CUPTI 13.5.
-        pub workqueueChannelCount: u32,
-        /// Since CUPTI 13.5.
-        pub padding2: u32,
-        /// Since CUPTI 13.5.
-        pub workqueueChannelIds: [u32; 32],
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityKernel12 {
-        /// Since CUPTI 13.5.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
-        pub cacheConfig: CUpti_ActivityKernel12_cacheConfig,
-        /// Since CUPTI 13.5.
-        pub sharedMemoryConfig: u8,
-        /// Since CUPTI 13.5.
-        pub registersPerThread: u16,
-        /// Since CUPTI 13.5.
-        pub partitionedGlobalCacheRequested: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 13.5.
-        pub partitionedGlobalCacheExecuted: CUpti_ActivityPartitionedGlobalCacheConfig,
-        /// Since CUPTI 13.5.
-        pub start: u64,
-        /// Since CUPTI 13.5.
-        pub end: u64,
-        /// Since CUPTI 13.5.
-        pub completed: u64,
-        /// Since CUPTI 13.5.
-        pub deviceId: u32,
-        /// Since CUPTI 13.5.
-        pub contextId: u32,
-        /// Since CUPTI 13.5.
-        pub streamId: u32,
-        /// Since CUPTI 13.5.
-        pub gridX: i32,
-        /// Since CUPTI 13.5.
-        pub gridY: i32,
-        /// Since CUPTI 13.5.
-        pub gridZ: i32,
-        /// Since CUPTI 13.5.
-        pub blockX: i32,
-        /// Since CUPTI 13.5.
-        pub blockY: i32,
-        /// Since CUPTI 13.5.
-        pub blockZ: i32,
-        /// Since CUPTI 13.5.
-        pub staticSharedMemory: i32,
-        /// Since CUPTI 13.5.
-        pub dynamicSharedMemory: i32,
-        /// Since CUPTI 13.5.
-        pub localMemoryPerThread: u32,
-        /// Since CUPTI 13.5.
-        pub localMemoryTotal: u32,
-        /// Since CUPTI 13.5.
-        pub correlationId: u32,
-        /// Since CUPTI 13.5.
-        pub gridId: i64,
-        /// Since CUPTI 13.5.
-        pub name: *const c_char,
-        /// Since CUPTI 13.5.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 13.5.
-        pub queued: u64,
-        /// Since CUPTI 13.5.
-        pub submitted: u64,
-        /// Since CUPTI 13.5.
-        pub launchType: u8,
-        /// Since CUPTI 13.5.
-        pub isSharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 13.5.
-        pub sharedMemoryCarveoutRequested: u8,
-        /// Since CUPTI 13.5.
-        pub padding: u8,
-        /// Since CUPTI 13.5.
-        pub sharedMemoryExecuted: u32,
-        /// Since CUPTI 13.5.
-        pub graphNodeId: u64,
-        /// Since CUPTI 13.5.
-        pub shmemLimitConfig: CUpti_FuncShmemLimitConfig,
-        /// Since CUPTI 13.5.
-        pub graphId: u32,
-        /// Since CUPTI 13.5.
-        pub pAccessPolicyWindow: *mut CUaccessPolicyWindow,
-        /// Since CUPTI 13.5.
-        pub channelID: u32,
-        /// Since CUPTI 13.5.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 13.5.
-        pub clusterX: u32,
-        /// Since CUPTI 13.5.
-        pub clusterY: u32,
-        /// Since CUPTI 13.5.
-        pub clusterZ: u32,
-        /// Since CUPTI 13.5.
-        pub clusterSchedulingPolicy: u32,
-        /// Since CUPTI 13.5.
-        pub localMemoryTotal_v2: u64,
-        /// Since CUPTI 13.5.
-        pub maxPotentialClusterSize: u32,
-        /// Since CUPTI 13.5.
-        pub maxActiveClusters: u32,
-        /// Since CUPTI 13.5.
-        pub isDeviceLaunched: u8,
-        /// Since CUPTI 13.5.
-        pub padding3: [u8; 7],
-        /// Since CUPTI 13.5.
-        pub priority: i32,
-        /// Since CUPTI 13.5.
-        pub padding4: u32,
-        /// Since CUPTI 13.5.
-        pub executionModel: u32,
-        /// Since CUPTI 13.5.
-        pub padding5: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub union CUpti_ActivityKernel12_cacheConfig {
-        /// Since CUPTI 13.5.
-        pub both: u8,
-        /// Since CUPTI 13.5.
-        pub config: CUpti_ActivityKernel12_cacheConfig_config,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5.
-    pub struct CUpti_ActivityKernel12_cacheConfig_config {
-        #[doc(hidden)]
-        pub _bitfield_1: [u8; 1],
-    }
-}
-
-bit_fields! {
-    impl CUpti_ActivityKernel12_cacheConfig_config {
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 0, count = 4, setter = set_requested)]
-        pub fn requested() -> u8;
-        /// A bit-field of 4 bits.
-        #[bits(bytes = _bitfield_1, from = 4, count = 4, setter = set_executed)]
-        pub fn executed() -> u8;
     }
 }

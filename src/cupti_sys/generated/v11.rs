@@ -7,6 +7,75 @@
 use super::*;
 
 record! {
+    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2. It is packed, so a member
+    /// cannot be borrowed. Copy it instead, as in `{ record.member }`.
+    #[repr(packed)]
+    pub struct CUpti_ActivityEnvironment {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub deviceId: u32,
+        /// Since CUPTI 11.8.
+        pub timestamp: u64,
+        /// Since CUPTI 11.8.
+        pub environmentKind: CUpti_ActivityEnvironmentKind,
+        /// Since CUPTI 11.8.
+        pub data: CUpti_ActivityEnvironment_data,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2. There its inner structs have
+    /// no names.
+    pub union CUpti_ActivityEnvironment_data {
+        /// Since CUPTI 11.8.
+        pub speed: CUpti_ActivityEnvironment_data_speed,
+        /// Since CUPTI 11.8.
+        pub temperature: CUpti_ActivityEnvironment_data_temperature,
+        /// Since CUPTI 11.8.
+        pub power: CUpti_ActivityEnvironment_data_power,
+        /// Since CUPTI 11.8.
+        pub cooling: CUpti_ActivityEnvironment_data_cooling,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2.
+    #[repr(align(8))]
+    pub struct CUpti_ActivityPcie {
+        /// Since CUPTI 11.8.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 11.8.
+        pub type_: CUpti_PcieDeviceType,
+        /// Since CUPTI 11.8.
+        pub id: CUpti_ActivityPcie_id,
+        /// Since CUPTI 11.8.
+        pub domain: u32,
+        /// Since CUPTI 11.8.
+        pub pcieGeneration: u16,
+        /// Since CUPTI 11.8.
+        pub linkRate: u16,
+        /// Since CUPTI 11.8.
+        pub linkWidth: u16,
+        /// Since CUPTI 11.8.
+        pub upstreamBus: u16,
+        /// Since CUPTI 11.8.
+        pub attr: CUpti_ActivityPcie_attr,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2. There its inner structs have
+    /// no names.
+    pub union CUpti_ActivityPcie_attr {
+        /// Since CUPTI 11.8.
+        pub gpuAttr: CUpti_ActivityPcie_attr_gpuAttr,
+        /// Since CUPTI 11.8.
+        pub bridgeAttr: CUpti_ActivityPcie_attr_bridgeAttr,
+    }
+}
+
+record! {
     /// Since CUPTI 11.8. Retired in 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{
     /// record.member }`.
     #[repr(packed)]
@@ -47,39 +116,6 @@ record! {
         pub channelType: CUpti_ChannelType,
         /// Since CUPTI 11.8.
         pub pad2: u32,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2. It is packed, so a member
-    /// cannot be borrowed. Copy it instead, as in `{ record.member }`.
-    #[repr(packed)]
-    pub struct CUpti_ActivityEnvironment {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub deviceId: u32,
-        /// Since CUPTI 11.8.
-        pub timestamp: u64,
-        /// Since CUPTI 11.8.
-        pub environmentKind: CUpti_ActivityEnvironmentKind,
-        /// Since CUPTI 11.8.
-        pub data: CUpti_ActivityEnvironment_data,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2. There its inner structs have
-    /// no names.
-    pub union CUpti_ActivityEnvironment_data {
-        /// Since CUPTI 11.8.
-        pub speed: CUpti_ActivityEnvironment_data_speed,
-        /// Since CUPTI 11.8.
-        pub temperature: CUpti_ActivityEnvironment_data_temperature,
-        /// Since CUPTI 11.8.
-        pub power: CUpti_ActivityEnvironment_data_power,
-        /// Since CUPTI 11.8.
-        pub cooling: CUpti_ActivityEnvironment_data_cooling,
     }
 }
 
@@ -146,42 +182,6 @@ record! {
         pub nvswitchConnected: u8,
         /// Since CUPTI 11.8.
         pub pad: [u8; 7],
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2.
-    #[repr(align(8))]
-    pub struct CUpti_ActivityPcie {
-        /// Since CUPTI 11.8.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 11.8.
-        pub type_: CUpti_PcieDeviceType,
-        /// Since CUPTI 11.8.
-        pub id: CUpti_ActivityPcie_id,
-        /// Since CUPTI 11.8.
-        pub domain: u32,
-        /// Since CUPTI 11.8.
-        pub pcieGeneration: u16,
-        /// Since CUPTI 11.8.
-        pub linkRate: u16,
-        /// Since CUPTI 11.8.
-        pub linkWidth: u16,
-        /// Since CUPTI 11.8.
-        pub upstreamBus: u16,
-        /// Since CUPTI 11.8.
-        pub attr: CUpti_ActivityPcie_attr,
-    }
-}
-
-record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2. There its inner structs have
-    /// no names.
-    pub union CUpti_ActivityPcie_attr {
-        /// Since CUPTI 11.8.
-        pub gpuAttr: CUpti_ActivityPcie_attr_gpuAttr,
-        /// Since CUPTI 11.8.
-        pub bridgeAttr: CUpti_ActivityPcie_attr_bridgeAttr,
     }
 }
 

@@ -7,54 +7,69 @@
 use super::*;
 
 record! {
-    /// Since CUPTI 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
-    /// }`.
+    /// Since CUPTI 13.5. It differs in the headers of 13.0, 13.2. It is packed, so a member cannot be borrowed.
+    /// Copy it instead, as in `{ record.member }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityMemcpy6 {
-        /// Since CUPTI 13.0.
+    pub struct CUpti_ActivityEnvironment {
+        /// Since CUPTI 13.5.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.0.
-        pub copyKind: u8,
-        /// Since CUPTI 13.0.
-        pub srcKind: u8,
-        /// Since CUPTI 13.0.
-        pub dstKind: u8,
-        /// Since CUPTI 13.0.
-        pub flags: u8,
-        /// Since CUPTI 13.0.
-        pub bytes: u64,
-        /// Since CUPTI 13.0.
-        pub start: u64,
-        /// Since CUPTI 13.0.
-        pub end: u64,
-        /// Since CUPTI 13.0.
+        /// Since CUPTI 13.5.
         pub deviceId: u32,
-        /// Since CUPTI 13.0.
-        pub contextId: u32,
-        /// Since CUPTI 13.0.
-        pub streamId: u32,
-        /// Since CUPTI 13.0.
-        pub correlationId: u32,
-        /// Since CUPTI 13.0.
-        pub runtimeCorrelationId: u32,
-        /// Since CUPTI 13.0.
-        pub pad: u32,
-        /// Since CUPTI 13.0.
-        pub reserved0: *mut c_void,
-        /// Since CUPTI 13.0.
-        pub graphNodeId: u64,
-        /// Since CUPTI 13.0.
-        pub graphId: u32,
-        /// Since CUPTI 13.0.
-        pub channelID: u32,
-        /// Since CUPTI 13.0.
-        pub channelType: CUpti_ChannelType,
-        /// Since CUPTI 13.0.
-        pub isDeviceLaunched: u8,
-        /// Since CUPTI 13.0.
-        pub pad2: [u8; 3],
-        /// Since CUPTI 13.0.
-        pub copyCount: u64,
+        /// Since CUPTI 13.5.
+        pub timestamp: u64,
+        /// Since CUPTI 13.5.
+        pub environmentKind: CUpti_ActivityEnvironmentKind,
+        /// Since CUPTI 13.5.
+        pub data: CUpti_ActivityEnvironment_data,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It differs in the headers of 13.0, 13.2. There its inner structs have no names.
+    pub union CUpti_ActivityEnvironment_data {
+        /// Since CUPTI 13.5.
+        pub speed: CUpti_ActivityEnvironmentSpeed,
+        /// Since CUPTI 13.5.
+        pub temperature: CUpti_ActivityEnvironmentTemperature,
+        /// Since CUPTI 13.5.
+        pub power: CUpti_ActivityEnvironmentPower,
+        /// Since CUPTI 13.5.
+        pub cooling: CUpti_ActivityEnvironmentCooling,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It differs in the headers of 13.0, 13.2.
+    #[repr(align(8))]
+    pub struct CUpti_ActivityPcie {
+        /// Since CUPTI 13.5.
+        pub kind: CUpti_ActivityKind,
+        /// Since CUPTI 13.5.
+        pub type_: CUpti_PcieDeviceType,
+        /// Since CUPTI 13.5.
+        pub id: CUpti_ActivityPcie_id,
+        /// Since CUPTI 13.5.
+        pub domain: u32,
+        /// Since CUPTI 13.5.
+        pub pcieGeneration: u16,
+        /// Since CUPTI 13.5.
+        pub linkRate: u16,
+        /// Since CUPTI 13.5.
+        pub linkWidth: u16,
+        /// Since CUPTI 13.5.
+        pub upstreamBus: u16,
+        /// Since CUPTI 13.5.
+        pub attr: CUpti_ActivityPcie_attr,
+    }
+}
+
+record! {
+    /// Since CUPTI 13.5. It differs in the headers of 13.0, 13.2. There its inner structs have no names.
+    pub union CUpti_ActivityPcie_attr {
+        /// Since CUPTI 13.5.
+        pub gpuAttr: CUpti_ActivityPcieGpuAttr,
+        /// Since CUPTI 13.5.
+        pub bridgeAttr: CUpti_ActivityPcieBridgeAttr,
     }
 }
 
@@ -171,69 +186,54 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 13.5. It differs in the headers of 13.0, 13.2. It is packed, so a member cannot be borrowed.
-    /// Copy it instead, as in `{ record.member }`.
+    /// Since CUPTI 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member
+    /// }`.
     #[repr(packed)]
-    pub struct CUpti_ActivityEnvironment {
-        /// Since CUPTI 13.5.
+    pub struct CUpti_ActivityMemcpy6 {
+        /// Since CUPTI 13.0.
         pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
+        /// Since CUPTI 13.0.
+        pub copyKind: u8,
+        /// Since CUPTI 13.0.
+        pub srcKind: u8,
+        /// Since CUPTI 13.0.
+        pub dstKind: u8,
+        /// Since CUPTI 13.0.
+        pub flags: u8,
+        /// Since CUPTI 13.0.
+        pub bytes: u64,
+        /// Since CUPTI 13.0.
+        pub start: u64,
+        /// Since CUPTI 13.0.
+        pub end: u64,
+        /// Since CUPTI 13.0.
         pub deviceId: u32,
-        /// Since CUPTI 13.5.
-        pub timestamp: u64,
-        /// Since CUPTI 13.5.
-        pub environmentKind: CUpti_ActivityEnvironmentKind,
-        /// Since CUPTI 13.5.
-        pub data: CUpti_ActivityEnvironment_data,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It differs in the headers of 13.0, 13.2. There its inner structs have no names.
-    pub union CUpti_ActivityEnvironment_data {
-        /// Since CUPTI 13.5.
-        pub speed: CUpti_ActivityEnvironmentSpeed,
-        /// Since CUPTI 13.5.
-        pub temperature: CUpti_ActivityEnvironmentTemperature,
-        /// Since CUPTI 13.5.
-        pub power: CUpti_ActivityEnvironmentPower,
-        /// Since CUPTI 13.5.
-        pub cooling: CUpti_ActivityEnvironmentCooling,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It differs in the headers of 13.0, 13.2.
-    #[repr(align(8))]
-    pub struct CUpti_ActivityPcie {
-        /// Since CUPTI 13.5.
-        pub kind: CUpti_ActivityKind,
-        /// Since CUPTI 13.5.
-        pub type_: CUpti_PcieDeviceType,
-        /// Since CUPTI 13.5.
-        pub id: CUpti_ActivityPcie_id,
-        /// Since CUPTI 13.5.
-        pub domain: u32,
-        /// Since CUPTI 13.5.
-        pub pcieGeneration: u16,
-        /// Since CUPTI 13.5.
-        pub linkRate: u16,
-        /// Since CUPTI 13.5.
-        pub linkWidth: u16,
-        /// Since CUPTI 13.5.
-        pub upstreamBus: u16,
-        /// Since CUPTI 13.5.
-        pub attr: CUpti_ActivityPcie_attr,
-    }
-}
-
-record! {
-    /// Since CUPTI 13.5. It differs in the headers of 13.0, 13.2. There its inner structs have no names.
-    pub union CUpti_ActivityPcie_attr {
-        /// Since CUPTI 13.5.
-        pub gpuAttr: CUpti_ActivityPcieGpuAttr,
-        /// Since CUPTI 13.5.
-        pub bridgeAttr: CUpti_ActivityPcieBridgeAttr,
+        /// Since CUPTI 13.0.
+        pub contextId: u32,
+        /// Since CUPTI 13.0.
+        pub streamId: u32,
+        /// Since CUPTI 13.0.
+        pub correlationId: u32,
+        /// Since CUPTI 13.0.
+        pub runtimeCorrelationId: u32,
+        /// Since CUPTI 13.0.
+        pub pad: u32,
+        /// Since CUPTI 13.0.
+        pub reserved0: *mut c_void,
+        /// Since CUPTI 13.0.
+        pub graphNodeId: u64,
+        /// Since CUPTI 13.0.
+        pub graphId: u32,
+        /// Since CUPTI 13.0.
+        pub channelID: u32,
+        /// Since CUPTI 13.0.
+        pub channelType: CUpti_ChannelType,
+        /// Since CUPTI 13.0.
+        pub isDeviceLaunched: u8,
+        /// Since CUPTI 13.0.
+        pub pad2: [u8; 3],
+        /// Since CUPTI 13.0.
+        pub copyCount: u64,
     }
 }
 

@@ -119,6 +119,19 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since cuSOLVER 12.4.
+    #[repr(u32)]
+    pub enum cusolverEigComp_t {
+        /// Since cuSOLVER 12.4.
+        CUSOLVER_EIG_COMP_N = 10,
+        /// Since cuSOLVER 12.4.
+        CUSOLVER_EIG_COMP_I = 11,
+        /// Since cuSOLVER 12.4.
+        CUSOLVER_EIG_COMP_V = 12,
+    }
+}
+
+open_enum! {
     /// Since cuSOLVER 11.4.
     #[repr(u32)]
     pub enum cusolverNorm_t {
@@ -235,6 +248,32 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since cuSOLVER 11.7.
+    #[repr(u32)]
+    pub enum cusolverDeterministicMode_t {
+        /// Since cuSOLVER 11.7.
+        CUSOLVER_DETERMINISTIC_RESULTS = 1,
+        /// Since cuSOLVER 11.7.
+        CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS = 2,
+    }
+}
+
+open_enum! {
+    /// Since cuSOLVER 12.4.
+    #[repr(u32)]
+    pub enum cusolverMathMode_t {
+        /// Since cuSOLVER 12.4.
+        CUSOLVER_DEFAULT_MATH = 1,
+        /// Since cuSOLVER 12.4.
+        CUSOLVER_FP32_EMULATED_BF16X9_MATH = 2,
+        /// Since cuSOLVER 12.4.
+        CUSOLVER_FP64_EMULATED_FIXEDPOINT_MATH = 4,
+        /// Since cuSOLVER 12.4.
+        CUSOLVER_FP32_FP64_EMULATED_MATH = 6,
+    }
+}
+
+open_enum! {
     /// Since cuSOLVER 11.4.
     #[repr(u32)]
     pub enum cusolverRfResetValuesFastMode_t {
@@ -305,44 +344,5 @@ open_enum! {
         CUSOLVERRF_NUMERIC_BOOST_NOT_USED = 0,
         /// Since cuSOLVER 11.4.
         CUSOLVERRF_NUMERIC_BOOST_USED = 1,
-    }
-}
-
-open_enum! {
-    /// Since cuSOLVER 11.7.
-    #[repr(u32)]
-    pub enum cusolverDeterministicMode_t {
-        /// Since cuSOLVER 11.7.
-        CUSOLVER_DETERMINISTIC_RESULTS = 1,
-        /// Since cuSOLVER 11.7.
-        CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS = 2,
-    }
-}
-
-open_enum! {
-    /// Since cuSOLVER 12.4.
-    #[repr(u32)]
-    pub enum cusolverEigComp_t {
-        /// Since cuSOLVER 12.4.
-        CUSOLVER_EIG_COMP_N = 10,
-        /// Since cuSOLVER 12.4.
-        CUSOLVER_EIG_COMP_I = 11,
-        /// Since cuSOLVER 12.4.
-        CUSOLVER_EIG_COMP_V = 12,
-    }
-}
-
-open_enum! {
-    /// Since cuSOLVER 12.4.
-    #[repr(u32)]
-    pub enum cusolverMathMode_t {
-        /// Since cuSOLVER 12.4.
-        CUSOLVER_DEFAULT_MATH = 1,
-        /// Since cuSOLVER 12.4.
-        CUSOLVER_FP32_EMULATED_BF16X9_MATH = 2,
-        /// Since cuSOLVER 12.4.
-        CUSOLVER_FP64_EMULATED_FIXEDPOINT_MATH = 4,
-        /// Since cuSOLVER 12.4.
-        CUSOLVER_FP32_FP64_EMULATED_MATH = 6,
     }
 }

@@ -45,10 +45,10 @@ opaque! {
     pub struct cusparseSpSMDescr;
     /// Since cuSPARSE 11.7.
     pub struct cusparseSpGEMMDescr;
-    /// Since cuSPARSE 11.7.
-    pub struct cusparseSpMMOpPlan;
     /// Since cuSPARSE 12.9.
     pub struct cusparseSpGEAMDescr;
+    /// Since cuSPARSE 11.7.
+    pub struct cusparseSpMMOpPlan;
 }
 
 /// Since cuSPARSE 11.7.
@@ -93,14 +93,6 @@ pub type cusparseDnVecDescr_t = *mut cusparseDnVecDescr;
 pub type cusparseSpMatDescr_t = *mut cusparseSpMatDescr;
 /// Since cuSPARSE 11.7.
 pub type cusparseDnMatDescr_t = *mut cusparseDnMatDescr;
-/// Since cuSPARSE 11.7.
-pub type cusparseSpSVDescr_t = *mut cusparseSpSVDescr;
-/// Since cuSPARSE 11.7.
-pub type cusparseSpSMDescr_t = *mut cusparseSpSMDescr;
-/// Since cuSPARSE 11.7.
-pub type cusparseSpGEMMDescr_t = *mut cusparseSpGEMMDescr;
-/// Since cuSPARSE 11.7. Deprecated since 12.9.
-pub type cusparseSpMMOpPlan_t = *mut cusparseSpMMOpPlan;
 /// Since cuSPARSE 12.5.
 pub type cusparseConstSpVecDescr_t = *const cusparseSpVecDescr;
 /// Since cuSPARSE 12.5.
@@ -109,5 +101,13 @@ pub type cusparseConstDnVecDescr_t = *const cusparseDnVecDescr;
 pub type cusparseConstSpMatDescr_t = *const cusparseSpMatDescr;
 /// Since cuSPARSE 12.5.
 pub type cusparseConstDnMatDescr_t = *const cusparseDnMatDescr;
+/// Since cuSPARSE 11.7.
+pub type cusparseSpSVDescr_t = *mut cusparseSpSVDescr;
+/// Since cuSPARSE 11.7.
+pub type cusparseSpSMDescr_t = *mut cusparseSpSMDescr;
+/// Since cuSPARSE 11.7.
+pub type cusparseSpGEMMDescr_t = *mut cusparseSpGEMMDescr;
 /// Since cuSPARSE 12.9.
 pub type cusparseSpGEAMDescr_t = *mut cusparseSpGEAMDescr;
+/// Since cuSPARSE 11.7. Deprecated since 12.9.
+pub type cusparseSpMMOpPlan_t = *mut cusparseSpMMOpPlan;

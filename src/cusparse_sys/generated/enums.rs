@@ -163,10 +163,10 @@ open_enum! {
     /// Since cuSPARSE 11.7.
     #[repr(u32)]
     pub enum cusparseCsr2CscAlg_t {
-        /// Since cuSPARSE 11.7.
-        CUSPARSE_CSR2CSC_ALG1 = 1,
         /// Since cuSPARSE 12.5.
         CUSPARSE_CSR2CSC_ALG_DEFAULT = 1,
+        /// Since cuSPARSE 11.7.
+        CUSPARSE_CSR2CSC_ALG1 = 1,
         /// Since cuSPARSE 11.7. Retired in 12.5.
         CUSPARSE_CSR2CSC_ALG2 = 2,
     }
@@ -233,6 +233,32 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since cuSPARSE 12.9.
+    #[repr(u32)]
+    pub enum cusparseSpMatStorage_t {
+        /// Since cuSPARSE 12.9.
+        CUSPARSE_STORE_FULL = 0,
+        /// Since cuSPARSE 12.9.
+        CUSPARSE_STORE_LOWER = 1,
+        /// Since cuSPARSE 12.9.
+        CUSPARSE_STORE_UPPER = 2,
+    }
+}
+
+open_enum! {
+    /// Since cuSPARSE 12.9.
+    #[repr(u32)]
+    pub enum cusparseSymmetryType_t {
+        /// Since cuSPARSE 12.9.
+        CUSPARSE_GENERAL = 0,
+        /// Since cuSPARSE 12.9.
+        CUSPARSE_SYMMETRIC = 1,
+        /// Since cuSPARSE 12.9.
+        CUSPARSE_HERMITIAN = 2,
+    }
+}
+
+open_enum! {
     /// Since cuSPARSE 11.7.
     #[repr(u32)]
     pub enum cusparseSparseToDenseAlg_t {
@@ -293,11 +319,33 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since cuSPARSE 12.5.
+    #[repr(u32)]
+    pub enum cusparseSpSVUpdate_t {
+        /// Since cuSPARSE 12.5.
+        CUSPARSE_SPSV_UPDATE_GENERAL = 0,
+        /// Since cuSPARSE 12.5.
+        CUSPARSE_SPSV_UPDATE_DIAGONAL = 1,
+    }
+}
+
+open_enum! {
     /// Since cuSPARSE 11.7.
     #[repr(u32)]
     pub enum cusparseSpSMAlg_t {
         /// Since cuSPARSE 11.7.
         CUSPARSE_SPSM_ALG_DEFAULT = 0,
+    }
+}
+
+open_enum! {
+    /// Since cuSPARSE 12.5.
+    #[repr(u32)]
+    pub enum cusparseSpSMUpdate_t {
+        /// Since cuSPARSE 12.5.
+        CUSPARSE_SPSM_UPDATE_GENERAL = 0,
+        /// Since cuSPARSE 12.5.
+        CUSPARSE_SPSM_UPDATE_DIAGONAL = 1,
     }
 }
 
@@ -358,6 +406,17 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since cuSPARSE 12.9.
+    #[repr(u32)]
+    pub enum cusparseSpGEAMAlg_t {
+        /// Since cuSPARSE 12.9.
+        CUSPARSE_SPGEAM_ALG_DEFAULT = 0,
+        /// Since cuSPARSE 12.9.
+        CUSPARSE_SPGEAM_ALG1 = 1,
+    }
+}
+
+open_enum! {
     /// Since cuSPARSE 11.7.
     #[repr(u32)]
     pub enum cusparseSDDMMAlg_t {
@@ -372,64 +431,5 @@ open_enum! {
     pub enum cusparseSpMMOpAlg_t {
         /// Since cuSPARSE 11.7.
         CUSPARSE_SPMM_OP_ALG_DEFAULT = 0,
-    }
-}
-
-open_enum! {
-    /// Since cuSPARSE 12.5.
-    #[repr(u32)]
-    pub enum cusparseSpSVUpdate_t {
-        /// Since cuSPARSE 12.5.
-        CUSPARSE_SPSV_UPDATE_GENERAL = 0,
-        /// Since cuSPARSE 12.5.
-        CUSPARSE_SPSV_UPDATE_DIAGONAL = 1,
-    }
-}
-
-open_enum! {
-    /// Since cuSPARSE 12.5.
-    #[repr(u32)]
-    pub enum cusparseSpSMUpdate_t {
-        /// Since cuSPARSE 12.5.
-        CUSPARSE_SPSM_UPDATE_GENERAL = 0,
-        /// Since cuSPARSE 12.5.
-        CUSPARSE_SPSM_UPDATE_DIAGONAL = 1,
-    }
-}
-
-open_enum! {
-    /// Since cuSPARSE 12.9.
-    #[repr(u32)]
-    pub enum cusparseSpMatStorage_t {
-        /// Since cuSPARSE 12.9.
-        CUSPARSE_STORE_FULL = 0,
-        /// Since cuSPARSE 12.9.
-        CUSPARSE_STORE_LOWER = 1,
-        /// Since cuSPARSE 12.9.
-        CUSPARSE_STORE_UPPER = 2,
-    }
-}
-
-open_enum! {
-    /// Since cuSPARSE 12.9.
-    #[repr(u32)]
-    pub enum cusparseSymmetryType_t {
-        /// Since cuSPARSE 12.9.
-        CUSPARSE_GENERAL = 0,
-        /// Since cuSPARSE 12.9.
-        CUSPARSE_SYMMETRIC = 1,
-        /// Since cuSPARSE 12.9.
-        CUSPARSE_HERMITIAN = 2,
-    }
-}
-
-open_enum! {
-    /// Since cuSPARSE 12.9.
-    #[repr(u32)]
-    pub enum cusparseSpGEAMAlg_t {
-        /// Since cuSPARSE 12.9.
-        CUSPARSE_SPGEAM_ALG_DEFAULT = 0,
-        /// Since cuSPARSE 12.9.
-        CUSPARSE_SPGEAM_ALG1 = 1,
     }
 }

@@ -33,11 +33,11 @@ pub type cutensorPlanPreference_t = *mut cutensorPlanPreference;
 pub type cutensorHandle_t = *mut cutensorHandle;
 /// Since cuTENSOR 2.2.
 pub type cutensorTensorDescriptor_t = *mut cutensorTensorDescriptor;
+/// Since cuTENSOR 2.9.
+pub type cutensorBlockSparseTensorDescriptor_t = *mut cutensorBlockSparseTensorDescriptor;
 /// Since cuTENSOR 2.2.
 pub type cutensorLoggerCallback_t = Option<unsafe extern "system" fn(
     logLevel: i32,
     functionName: *const c_char,
     message: *const c_char,
 )>;
-/// Since cuTENSOR 2.9.
-pub type cutensorBlockSparseTensorDescriptor_t = *mut cutensorBlockSparseTensorDescriptor;

@@ -88,14 +88,6 @@ data! {
     pub static CUTENSOR_COMPUTE_DESC_64F: cutensorComputeDescriptor_t;
 }
 
-/// Since cuTENSOR 2.2.
-pub const CUTENSOR_MAJOR: c_int = 2;
-/// Since cuTENSOR 2.2. Its value differs before 2.9.
-pub const CUTENSOR_MINOR: c_int = 9;
-/// Since cuTENSOR 2.2.
-pub const CUTENSOR_PATCH: c_int = 0;
-/// Since cuTENSOR 2.2. Its value differs before 2.9.
-pub const CUTENSOR_VERSION: c_int = 20900;
 data! {
     /// Since cuTENSOR 2.9.
     pub static CUTENSOR_COMPUTE_DESC_9X16BF: cutensorComputeDescriptor_t;
@@ -115,3 +107,12 @@ data! {
     /// Since cuTENSOR 2.9.
     pub static CUTENSOR_COMPUTE_DESC_4X16F: cutensorComputeDescriptor_t;
 }
+
+/// Since cuTENSOR 2.2.
+pub const CUTENSOR_MAJOR: c_int = 2;
+/// Since cuTENSOR 2.2. Its value differs before 2.9.
+pub const CUTENSOR_MINOR: c_int = 9;
+/// Since cuTENSOR 2.2.
+pub const CUTENSOR_PATCH: c_int = 0;
+/// Since cuTENSOR 2.2. Its value differs before 2.9.
+pub const CUTENSOR_VERSION: c_int = 20900;

@@ -23,10 +23,57 @@ open_enum! {
         ncclRemoteError = 6,
         /// Since NCCL 2.21.
         ncclInProgress = 7,
-        /// Since NCCL 2.21. Its value differs before 2.32.
-        ncclNumResults = 9,
         /// Since NCCL 2.32.
         ncclTimeout = 8,
+        /// Since NCCL 2.21. Its value differs before 2.32.
+        ncclNumResults = 9,
+    }
+}
+
+open_enum! {
+    /// Since NCCL 2.32.
+    #[repr(i32)]
+    pub enum ncclHostCftMode_t {
+        /// Since NCCL 2.32.
+        ncclHostCftDefault = -2147483648,
+        /// Since NCCL 2.32.
+        ncclHostCftEnable = 1,
+        /// Since NCCL 2.32.
+        ncclHostCftDisable = 2,
+        /// Since NCCL 2.32.
+        ncclHostCftFallback = 3,
+    }
+}
+
+open_enum! {
+    /// Since NCCL 2.32.
+    #[repr(i32)]
+    pub enum ncclNvlsHostMode_t {
+        /// Since NCCL 2.32.
+        ncclNvlsHostModeDefault = -2147483648,
+        /// Since NCCL 2.32.
+        ncclNvlsHostModeEnable = 0,
+        /// Since NCCL 2.32.
+        ncclNvlsHostModeDisableTransport = 1,
+        /// Since NCCL 2.32.
+        ncclNvlsHostModeDisableSymmetricMultimem = 2,
+        /// Since NCCL 2.32.
+        ncclNvlsHostModeDisable = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since NCCL 2.32.
+    #[repr(u32)]
+    pub enum ncclCommMemStat_t {
+        /// Since NCCL 2.32.
+        ncclStatGpuMemSuspend = 0,
+        /// Since NCCL 2.32.
+        ncclStatGpuMemSuspended = 1,
+        /// Since NCCL 2.32.
+        ncclStatGpuMemPersist = 2,
+        /// Since NCCL 2.32.
+        ncclStatGpuMemTotal = 3,
     }
 }
 
@@ -94,12 +141,12 @@ open_enum! {
         ncclDouble = 8,
         /// Since NCCL 2.21.
         ncclBfloat16 = 9,
-        /// Since NCCL 2.21. Its value differs before 2.32.
-        ncclNumTypes = 12,
         /// Since NCCL 2.32.
         ncclFloat8e4m3 = 10,
         /// Since NCCL 2.32.
         ncclFloat8e5m2 = 11,
+        /// Since NCCL 2.21. Its value differs before 2.32.
+        ncclNumTypes = 12,
     }
 }
 
@@ -111,53 +158,6 @@ open_enum! {
         ncclScalarDevice = 0,
         /// Since NCCL 2.21.
         ncclScalarHostImmediate = 1,
-    }
-}
-
-open_enum! {
-    /// Since NCCL 2.32.
-    #[repr(i32)]
-    pub enum ncclHostCftMode_t {
-        /// Since NCCL 2.32.
-        ncclHostCftDefault = -2147483648,
-        /// Since NCCL 2.32.
-        ncclHostCftEnable = 1,
-        /// Since NCCL 2.32.
-        ncclHostCftDisable = 2,
-        /// Since NCCL 2.32.
-        ncclHostCftFallback = 3,
-    }
-}
-
-open_enum! {
-    /// Since NCCL 2.32.
-    #[repr(i32)]
-    pub enum ncclNvlsHostMode_t {
-        /// Since NCCL 2.32.
-        ncclNvlsHostModeDefault = -2147483648,
-        /// Since NCCL 2.32.
-        ncclNvlsHostModeEnable = 0,
-        /// Since NCCL 2.32.
-        ncclNvlsHostModeDisableTransport = 1,
-        /// Since NCCL 2.32.
-        ncclNvlsHostModeDisableSymmetricMultimem = 2,
-        /// Since NCCL 2.32.
-        ncclNvlsHostModeDisable = 2147483647,
-    }
-}
-
-open_enum! {
-    /// Since NCCL 2.32.
-    #[repr(u32)]
-    pub enum ncclCommMemStat_t {
-        /// Since NCCL 2.32.
-        ncclStatGpuMemSuspend = 0,
-        /// Since NCCL 2.32.
-        ncclStatGpuMemSuspended = 1,
-        /// Since NCCL 2.32.
-        ncclStatGpuMemPersist = 2,
-        /// Since NCCL 2.32.
-        ncclStatGpuMemTotal = 3,
     }
 }
 

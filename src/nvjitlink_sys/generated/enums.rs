@@ -25,6 +25,8 @@ open_enum! {
         NVJITLINK_ERROR_THREADPOOL = 7,
         /// Since nvJitLink 12.4.
         NVJITLINK_ERROR_UNRECOGNIZED_INPUT = 8,
+        /// Since nvJitLink 12.6.
+        NVJITLINK_ERROR_FINALIZE = 9,
         /// Since nvJitLink 12.4. Its value differs before 12.6.
         NVJITLINK_ERROR_NULL_INPUT = 10,
         /// Since nvJitLink 12.4. Its value differs before 12.6.
@@ -37,8 +39,6 @@ open_enum! {
         NVJITLINK_ERROR_OUTDATED_LIBRARY = 14,
         /// Since nvJitLink 12.4. Its value differs before 12.6.
         NVJITLINK_ERROR_MISSING_FATBIN = 15,
-        /// Since nvJitLink 12.6.
-        NVJITLINK_ERROR_FINALIZE = 9,
         /// Since nvJitLink 13.5.
         NVJITLINK_ERROR_UNRECOGNIZED_ARCH = 16,
         /// Since nvJitLink 13.5.
@@ -66,9 +66,9 @@ open_enum! {
         NVJITLINK_INPUT_OBJECT = 5,
         /// Since nvJitLink 12.4.
         NVJITLINK_INPUT_LIBRARY = 6,
-        /// Since nvJitLink 12.4.
-        NVJITLINK_INPUT_ANY = 10,
         /// Since nvJitLink 12.6.
         NVJITLINK_INPUT_INDEX = 7,
+        /// Since nvJitLink 12.4.
+        NVJITLINK_INPUT_ANY = 10,
     }
 }

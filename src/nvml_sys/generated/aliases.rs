@@ -6,21 +6,25 @@ opaque! {
     /// Since CUDA 11.8.
     pub struct nvmlDevice_st;
     /// Since CUDA 11.8.
+    pub struct nvmlGpuInstance_st;
+    /// Since CUDA 11.8.
     pub struct nvmlUnit_st;
     /// Since CUDA 11.8.
     pub struct nvmlEventSet_st;
-    /// Since CUDA 11.8.
-    pub struct nvmlGpuInstance_st;
+    /// Since CUDA 12.9.
+    pub struct nvmlSystemEventSet_st;
     /// Since CUDA 11.8.
     pub struct nvmlComputeInstance_st;
     /// Since CUDA 11.8.
     pub struct nvmlGpmSample_st;
-    /// Since CUDA 12.9.
-    pub struct nvmlSystemEventSet_st;
 }
 
 /// Since CUDA 11.8.
 pub type nvmlDevice_t = *mut nvmlDevice_st;
+/// Since CUDA 11.8.
+pub type nvmlGpuInstance_t = *mut nvmlGpuInstance_st;
+/// Since CUDA 12.4.
+pub type nvmlPciInfoExt_t = nvmlPciInfoExt_v1_t;
 /// Since CUDA 11.8.
 pub type nvmlPciInfo_t = nvmlPciInfo_st;
 /// Since CUDA 11.8.
@@ -43,8 +47,14 @@ pub type nvmlProcessInfo_st = nvmlProcessInfo_v2_st;
 /// Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2. Those drivers have one more member, so the
 /// `_v3` lists of processes are unavailable on them. Call `_v2` there.
 pub type nvmlProcessInfo_t = nvmlProcessInfo_st;
+/// Since CUDA 12.2.140.
+pub type nvmlProcessDetailList_t = nvmlProcessDetailList_v1_t;
 /// Since CUDA 11.8.
 pub type nvmlDeviceAttributes_t = nvmlDeviceAttributes_st;
+/// Since CUDA 13.0.
+pub type nvmlDeviceAddressingMode_t = nvmlDeviceAddressingMode_v1_t;
+/// Since CUDA 13.0.
+pub type nvmlRepairStatus_t = nvmlRepairStatus_v1_t;
 /// Since CUDA 11.8.
 pub type nvmlRowRemapperHistogramValues_t = nvmlRowRemapperHistogramValues_st;
 /// Since CUDA 11.8.
@@ -59,38 +69,110 @@ pub type nvmlValue_t = nvmlValue_st;
 pub type nvmlSample_t = nvmlSample_st;
 /// Since CUDA 11.8.
 pub type nvmlViolationTime_t = nvmlViolationTime_st;
+/// Since CUDA 12.8.
+pub type nvmlCoolerInfo_t = nvmlCoolerInfo_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlUUID_t = nvmlUUID_v1_t;
+/// Since CUDA 13.0.
+pub type nvmlPdi_t = nvmlPdi_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlDramEncryptionInfo_t = nvmlDramEncryptionInfo_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlMarginTemperature_t = nvmlMarginTemperature_v1_t;
 /// Since CUDA 11.8.
 pub type nvmlClkMonFaultInfo_t = nvmlClkMonFaultInfo_struct;
 /// Since CUDA 11.8.
 pub type nvmlClkMonStatus_t = nvmlClkMonStatus_status;
+/// Since CUDA 12.5.
+pub type nvmlClockOffset_t = nvmlClockOffset_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlFanSpeedInfo_t = nvmlFanSpeedInfo_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlDevicePerfModes_t = nvmlDevicePerfModes_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlDeviceCurrentClockFreqs_t = nvmlDeviceCurrentClockFreqs_v1_t;
+/// Since CUDA 11.8.
+pub type nvmlProcessUtilizationSample_t = nvmlProcessUtilizationSample_st;
+/// Since CUDA 12.4.
+pub type nvmlProcessesUtilizationInfo_t = nvmlProcessesUtilizationInfo_v1_t;
+/// Since CUDA 12.4.
+pub type nvmlEccSramErrorStatus_t = nvmlEccSramErrorStatus_v1_t;
+/// Since CUDA 12.8.90. It differs in the headers of 12.8. There it is the `_v1` struct, and those drivers
+/// refuse this one's version.
+pub type nvmlPlatformInfo_t = nvmlPlatformInfo_v2_t;
+/// Since CUDA 13.0.
+pub type nvmlEccSramUniqueUncorrectedErrorCounts_t = nvmlEccSramUniqueUncorrectedErrorCounts_v1_t;
+/// Since CUDA 11.8.
+pub type nvmlDeviceArchitecture_t = c_uint;
+/// Since CUDA 11.8.
+pub type nvmlBusType_t = c_uint;
+/// Since CUDA 12.0.
+pub type nvmlFanControlPolicy_t = c_uint;
+/// Since CUDA 11.8.
+pub type nvmlPowerSource_t = c_uint;
+/// Since CUDA 11.8.
+pub type nvmlGpuDynamicPstatesInfo_t = nvmlGpuDynamicPstatesInfo_st;
+/// Since CUDA 12.2.
+pub type nvmlPowerScopeType_t = c_uchar;
 /// Since CUDA 11.8.
 pub type nvmlVgpuTypeId_t = c_uint;
 /// Since CUDA 11.8.
 pub type nvmlVgpuInstance_t = c_uint;
+/// Since CUDA 12.4.
+pub type nvmlVgpuHeterogeneousMode_t = nvmlVgpuHeterogeneousMode_v1_t;
+/// Since CUDA 12.4.
+pub type nvmlVgpuPlacementId_t = nvmlVgpuPlacementId_v1_t;
+/// Since CUDA 12.8. It differs in the headers of 12.4, 12.5. There it is the `_v1` struct, and those drivers
+/// refuse this one's version.
+pub type nvmlVgpuPlacementList_t = nvmlVgpuPlacementList_v2_t;
+/// Since CUDA 12.8.
+pub type nvmlVgpuTypeBar1Info_t = nvmlVgpuTypeBar1Info_v1_t;
 /// Since CUDA 11.8.
 pub type nvmlVgpuInstanceUtilizationSample_t = nvmlVgpuInstanceUtilizationSample_st;
+/// Since CUDA 12.4.
+pub type nvmlVgpuInstancesUtilizationInfo_t = nvmlVgpuInstancesUtilizationInfo_v1_t;
 /// Since CUDA 11.8.
 pub type nvmlVgpuProcessUtilizationSample_t = nvmlVgpuProcessUtilizationSample_st;
+/// Since CUDA 12.4.
+pub type nvmlVgpuProcessesUtilizationInfo_t = nvmlVgpuProcessesUtilizationInfo_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlVgpuRuntimeState_t = nvmlVgpuRuntimeState_v1_t;
+/// Since CUDA 12.0.
+pub type nvmlVgpuSchedulerLogEntry_t = nvmlVgpuSchedulerLogEntries_st;
+/// Since CUDA 12.2.140. It differs in the headers of 12.0, 12.2.
+pub type nvmlVgpuSchedulerLog_t = nvmlVgpuSchedulerLog_st;
+/// Since CUDA 12.2.140. It differs in the headers of 12.0, 12.2.
+pub type nvmlVgpuSchedulerGetState_t = nvmlVgpuSchedulerGetState_st;
+/// Since CUDA 12.0.
+pub type nvmlVgpuSchedulerSetState_t = nvmlVgpuSchedulerSetState_st;
+/// Since CUDA 12.0.
+pub type nvmlVgpuSchedulerCapabilities_t = nvmlVgpuSchedulerCapabilities_st;
 /// Since CUDA 11.8.
 pub type nvmlVgpuLicenseExpiry_t = nvmlVgpuLicenseExpiry_st;
 /// Since CUDA 11.8.
 pub type nvmlVgpuLicenseInfo_t = nvmlVgpuLicenseInfo_st;
-/// Since CUDA 11.8.
-pub type nvmlProcessUtilizationSample_t = nvmlProcessUtilizationSample_st;
 /// Since CUDA 11.8.
 pub type nvmlGridLicenseExpiry_t = nvmlGridLicenseExpiry_st;
 /// Since CUDA 11.8.
 pub type nvmlGridLicensableFeature_t = nvmlGridLicensableFeature_st;
 /// Since CUDA 11.8.
 pub type nvmlGridLicensableFeatures_t = nvmlGridLicensableFeatures_st;
-/// Since CUDA 11.8.
-pub type nvmlDeviceArchitecture_t = c_uint;
-/// Since CUDA 11.8.
-pub type nvmlBusType_t = c_uint;
-/// Since CUDA 11.8.
-pub type nvmlPowerSource_t = c_uint;
-/// Since CUDA 11.8.
-pub type nvmlGpuDynamicPstatesInfo_t = nvmlGpuDynamicPstatesInfo_st;
+/// Since CUDA 12.9.
+pub type nvmlVgpuTypeIdInfo_t = nvmlVgpuTypeIdInfo_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlVgpuTypeMaxInstance_t = nvmlVgpuTypeMaxInstance_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlActiveVgpuInstanceInfo_t = nvmlActiveVgpuInstanceInfo_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlVgpuSchedulerState_t = nvmlVgpuSchedulerState_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlVgpuSchedulerStateInfo_t = nvmlVgpuSchedulerStateInfo_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlVgpuSchedulerLogInfo_t = nvmlVgpuSchedulerLogInfo_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlVgpuCreatablePlacementInfo_t = nvmlVgpuCreatablePlacementInfo_v1_t;
+/// Since CUDA 12.0.
+pub type nvmlNvLinkPowerThres_t = nvmlNvLinkPowerThres_st;
 /// Since CUDA 11.8.
 pub type nvmlFieldValue_t = nvmlFieldValue_st;
 /// Since CUDA 11.8.
@@ -111,6 +193,16 @@ pub type nvmlUnitFanSpeeds_t = nvmlUnitFanSpeeds_st;
 pub type nvmlEventSet_t = *mut nvmlEventSet_st;
 /// Since CUDA 11.8.
 pub type nvmlEventData_t = nvmlEventData_st;
+/// Since CUDA 12.9.
+pub type nvmlSystemEventSet_t = *mut nvmlSystemEventSet_st;
+/// Since CUDA 12.9.
+pub type nvmlSystemEventSetCreateRequest_t = nvmlSystemEventSetCreateRequest_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlSystemEventSetFreeRequest_t = nvmlSystemEventSetFreeRequest_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlSystemRegisterEventRequest_t = nvmlSystemRegisterEventRequest_v1_t;
+/// Since CUDA 12.9.
+pub type nvmlSystemEventSetWaitRequest_t = nvmlSystemEventSetWaitRequest_v1_t;
 /// Since CUDA 11.8.
 pub type nvmlAccountingStats_t = nvmlAccountingStats_st;
 /// Since CUDA 11.8.
@@ -119,8 +211,46 @@ pub type nvmlEncoderSessionInfo_t = nvmlEncoderSessionInfo_st;
 pub type nvmlFBCStats_t = nvmlFBCStats_st;
 /// Since CUDA 11.8.
 pub type nvmlFBCSessionInfo_t = nvmlFBCSessionInfo_st;
+/// Since CUDA 12.2.
+pub type nvmlConfComputeSystemCaps_t = nvmlConfComputeSystemCaps_st;
+/// Since CUDA 12.2.
+pub type nvmlConfComputeSystemState_t = nvmlConfComputeSystemState_st;
+/// Since CUDA 12.4.
+pub type nvmlSystemConfComputeSettings_t = nvmlSystemConfComputeSettings_v1_t;
+/// Since CUDA 12.2.
+pub type nvmlConfComputeMemSizeInfo_t = nvmlConfComputeMemSizeInfo_st;
+/// Since CUDA 12.2.
+pub type nvmlConfComputeGpuCertificate_t = nvmlConfComputeGpuCertificate_st;
+/// Since CUDA 12.2.
+pub type nvmlConfComputeGpuAttestationReport_t = nvmlConfComputeGpuAttestationReport_st;
+/// Since CUDA 12.4.
+pub type nvmlConfComputeSetKeyRotationThresholdInfo_v1_t = nvmlConfComputeSetKeyRotationThresholdInfo_st;
+/// Since CUDA 12.4.
+pub type nvmlConfComputeSetKeyRotationThresholdInfo_t = nvmlConfComputeSetKeyRotationThresholdInfo_v1_t;
+/// Since CUDA 12.4.
+pub type nvmlConfComputeGetKeyRotationThresholdInfo_v1_t = nvmlConfComputeGetKeyRotationThresholdInfo_st;
+/// Since CUDA 12.4.
+pub type nvmlConfComputeGetKeyRotationThresholdInfo_t = nvmlConfComputeGetKeyRotationThresholdInfo_v1_t;
+/// Since CUDA 12.0.
+pub type nvmlGpuFabricState_t = c_uchar;
+/// Since CUDA 13.5.
+pub type nvmlGpuOperationalEventConfig_v1_t = nvmlGpuOperationalEventConfig_v1_st;
+/// Since CUDA 13.5.
+pub type nvmlCPERCursorHandle_t = c_ulonglong;
+/// Since CUDA 12.8.
+pub type nvmlSystemDriverBranchInfo_t = nvmlSystemDriverBranchInfo_v1_t;
 /// Since CUDA 11.8.
 pub type nvmlAffinityScope_t = c_uint;
+/// Since CUDA 12.8.
+pub type nvmlTemperature_t = nvmlTemperature_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlNvlinkSupportedBwModes_t = nvmlNvlinkSupportedBwModes_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlNvlinkGetBwMode_t = nvmlNvlinkGetBwMode_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlNvlinkSetBwMode_t = nvmlNvlinkSetBwMode_v1_t;
+/// Since CUDA 13.0.
+pub type nvmlNvLinkInfo_t = nvmlNvLinkInfo_v2_t;
 /// Since CUDA 11.8.
 pub type nvmlVgpuVersion_t = nvmlVgpuVersion_st;
 /// Since CUDA 11.8.
@@ -137,22 +267,40 @@ pub type nvmlGpuInstancePlacement_t = nvmlGpuInstancePlacement_st;
 pub type nvmlGpuInstanceProfileInfo_t = nvmlGpuInstanceProfileInfo_st;
 /// Since CUDA 11.8.
 pub type nvmlGpuInstanceProfileInfo_v2_t = nvmlGpuInstanceProfileInfo_v2_st;
+/// Since CUDA 12.3.
+pub type nvmlGpuInstanceProfileInfo_v3_t = nvmlGpuInstanceProfileInfo_v3_st;
 /// Since CUDA 11.8.
 pub type nvmlGpuInstanceInfo_t = nvmlGpuInstanceInfo_st;
-/// Since CUDA 11.8.
-pub type nvmlGpuInstance_t = *mut nvmlGpuInstance_st;
 /// Since CUDA 11.8.
 pub type nvmlComputeInstancePlacement_t = nvmlComputeInstancePlacement_st;
 /// Since CUDA 11.8.
 pub type nvmlComputeInstanceProfileInfo_t = nvmlComputeInstanceProfileInfo_st;
 /// Since CUDA 11.8.
 pub type nvmlComputeInstanceProfileInfo_v2_t = nvmlComputeInstanceProfileInfo_v2_st;
+/// Since CUDA 12.3.
+pub type nvmlComputeInstanceProfileInfo_v3_t = nvmlComputeInstanceProfileInfo_v3_st;
 /// Since CUDA 11.8.
 pub type nvmlComputeInstanceInfo_t = nvmlComputeInstanceInfo_st;
 /// Since CUDA 11.8.
 pub type nvmlComputeInstance_t = *mut nvmlComputeInstance_st;
 /// Since CUDA 11.8.
 pub type nvmlGpmSample_t = *mut nvmlGpmSample_st;
+/// Since CUDA 12.5.
+pub type nvmlDeviceCapabilities_t = nvmlDeviceCapabilities_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlWorkloadPowerProfileInfo_t = nvmlWorkloadPowerProfileInfo_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlWorkloadPowerProfileProfilesInfo_t = nvmlWorkloadPowerProfileProfilesInfo_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlWorkloadPowerProfileCurrentProfiles_t = nvmlWorkloadPowerProfileCurrentProfiles_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlWorkloadPowerProfileRequestedProfiles_t = nvmlWorkloadPowerProfileRequestedProfiles_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlPowerSmoothingProfile_t = nvmlPowerSmoothingProfile_v1_t;
+/// Since CUDA 12.8.
+pub type nvmlPowerSmoothingState_t = nvmlPowerSmoothingState_v1_t;
+/// Since CUDA 13.5.
+pub use super::nvmlProcessMode_t as nvmlProcessMode_enum;
 /// Since CUDA 11.8.
 pub use super::nvmlBridgeChipType_t as nvmlBridgeChipType_enum;
 /// Since CUDA 11.8.
@@ -179,6 +327,10 @@ pub use super::nvmlPcieUtilCounter_t as nvmlPcieUtilCounter_enum;
 pub use super::nvmlValueType_t as nvmlValueType_enum;
 /// Since CUDA 11.8.
 pub use super::nvmlPerfPolicyType_t as nvmlPerfPolicyType_enum;
+/// Since CUDA 12.8.
+pub use super::nvmlCoolerControl_t as nvmlCoolerControl_enum;
+/// Since CUDA 12.8.
+pub use super::nvmlCoolerTarget_t as nvmlCoolerTarget_enum;
 /// Since CUDA 11.8.
 pub use super::nvmlEnableState_t as nvmlEnableState_enum;
 /// Since CUDA 11.8.
@@ -223,6 +375,12 @@ pub use super::nvmlVgpuVmIdType_t as nvmlVgpuVmIdType;
 pub use super::nvmlVgpuGuestInfoState_t as nvmlVgpuGuestInfoState_enum;
 /// Since CUDA 11.8.
 pub use super::nvmlVgpuCapability_t as nvmlVgpuCapability_enum;
+/// Since CUDA 12.0.
+pub use super::nvmlVgpuDriverCapability_t as nvmlVgpuDriverCapability_enum;
+/// Since CUDA 12.0.
+pub use super::nvmlDeviceVgpuCapability_t as nvmlDeviceVgpuCapability_enum;
+/// Since CUDA 12.8.
+pub use super::nvmlDeviceGpuRecoveryAction_t as nvmlDeviceGpuRecoveryAction_s;
 /// Since CUDA 11.8.
 pub use super::nvmlFanState_t as nvmlFanState_enum;
 /// Since CUDA 11.8.
@@ -237,6 +395,8 @@ pub use super::nvmlDetachGpuState_t as nvmlDetachGpuState_enum;
 pub use super::nvmlPcieLinkState_t as nvmlPcieLinkState_enum;
 /// Since CUDA 11.8.
 pub use super::nvmlClockLimitId_t as nvmlClockLimitId_enum;
+/// Since CUDA 12.8.
+pub use super::nvmlNvlinkVersion_t as nvmlNvlinkVersion_enum;
 /// Since CUDA 11.8.
 pub use super::nvmlVgpuVmCompatibility_t as nvmlVgpuVmCompatibility_enum;
 /// Since CUDA 11.8.
@@ -245,163 +405,3 @@ pub use super::nvmlVgpuPgpuCompatibilityLimitCode_t as nvmlVgpuPgpuCompatibility
 pub type nvmlBlacklistDeviceInfo_t = nvmlExcludedDeviceInfo_t;
 /// Since CUDA 11.8.
 pub use super::nvmlMemoryErrorType_t as nvmlEccBitType_t;
-/// Since CUDA 12.0.
-pub type nvmlVgpuSchedulerLogEntry_t = nvmlVgpuSchedulerLogEntries_st;
-/// Since CUDA 12.0.
-pub type nvmlVgpuSchedulerSetState_t = nvmlVgpuSchedulerSetState_st;
-/// Since CUDA 12.0.
-pub type nvmlVgpuSchedulerCapabilities_t = nvmlVgpuSchedulerCapabilities_st;
-/// Since CUDA 12.0.
-pub type nvmlFanControlPolicy_t = c_uint;
-/// Since CUDA 12.0.
-pub type nvmlGpuFabricState_t = c_uchar;
-/// Since CUDA 12.0.
-pub type nvmlNvLinkPowerThres_t = nvmlNvLinkPowerThres_st;
-/// Since CUDA 12.0.
-pub use super::nvmlVgpuDriverCapability_t as nvmlVgpuDriverCapability_enum;
-/// Since CUDA 12.0.
-pub use super::nvmlDeviceVgpuCapability_t as nvmlDeviceVgpuCapability_enum;
-/// Since CUDA 12.2.
-pub type nvmlConfComputeSystemCaps_t = nvmlConfComputeSystemCaps_st;
-/// Since CUDA 12.2.
-pub type nvmlConfComputeSystemState_t = nvmlConfComputeSystemState_st;
-/// Since CUDA 12.2.
-pub type nvmlConfComputeMemSizeInfo_t = nvmlConfComputeMemSizeInfo_st;
-/// Since CUDA 12.2.
-pub type nvmlConfComputeGpuCertificate_t = nvmlConfComputeGpuCertificate_st;
-/// Since CUDA 12.2.
-pub type nvmlConfComputeGpuAttestationReport_t = nvmlConfComputeGpuAttestationReport_st;
-/// Since CUDA 12.2.
-pub type nvmlPowerScopeType_t = c_uchar;
-/// Since CUDA 12.2.140.
-pub type nvmlProcessDetailList_t = nvmlProcessDetailList_v1_t;
-/// Since CUDA 12.2.140. It differs in the headers of 12.0, 12.2.
-pub type nvmlVgpuSchedulerLog_t = nvmlVgpuSchedulerLog_st;
-/// Since CUDA 12.2.140. It differs in the headers of 12.0, 12.2.
-pub type nvmlVgpuSchedulerGetState_t = nvmlVgpuSchedulerGetState_st;
-/// Since CUDA 12.3.
-pub type nvmlGpuInstanceProfileInfo_v3_t = nvmlGpuInstanceProfileInfo_v3_st;
-/// Since CUDA 12.3.
-pub type nvmlComputeInstanceProfileInfo_v3_t = nvmlComputeInstanceProfileInfo_v3_st;
-/// Since CUDA 12.4.
-pub type nvmlPciInfoExt_t = nvmlPciInfoExt_v1_t;
-/// Since CUDA 12.4.
-pub type nvmlVgpuHeterogeneousMode_t = nvmlVgpuHeterogeneousMode_v1_t;
-/// Since CUDA 12.4.
-pub type nvmlVgpuPlacementId_t = nvmlVgpuPlacementId_v1_t;
-/// Since CUDA 12.4.
-pub type nvmlVgpuInstancesUtilizationInfo_t = nvmlVgpuInstancesUtilizationInfo_v1_t;
-/// Since CUDA 12.4.
-pub type nvmlVgpuProcessesUtilizationInfo_t = nvmlVgpuProcessesUtilizationInfo_v1_t;
-/// Since CUDA 12.4.
-pub type nvmlProcessesUtilizationInfo_t = nvmlProcessesUtilizationInfo_v1_t;
-/// Since CUDA 12.4.
-pub type nvmlEccSramErrorStatus_t = nvmlEccSramErrorStatus_v1_t;
-/// Since CUDA 12.4.
-pub type nvmlSystemConfComputeSettings_t = nvmlSystemConfComputeSettings_v1_t;
-/// Since CUDA 12.4.
-pub type nvmlConfComputeSetKeyRotationThresholdInfo_v1_t = nvmlConfComputeSetKeyRotationThresholdInfo_st;
-/// Since CUDA 12.4.
-pub type nvmlConfComputeSetKeyRotationThresholdInfo_t = nvmlConfComputeSetKeyRotationThresholdInfo_v1_t;
-/// Since CUDA 12.4.
-pub type nvmlConfComputeGetKeyRotationThresholdInfo_v1_t = nvmlConfComputeGetKeyRotationThresholdInfo_st;
-/// Since CUDA 12.4.
-pub type nvmlConfComputeGetKeyRotationThresholdInfo_t = nvmlConfComputeGetKeyRotationThresholdInfo_v1_t;
-/// Since CUDA 12.5.
-pub type nvmlClockOffset_t = nvmlClockOffset_v1_t;
-/// Since CUDA 12.5.
-pub type nvmlDeviceCapabilities_t = nvmlDeviceCapabilities_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlCoolerInfo_t = nvmlCoolerInfo_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlDramEncryptionInfo_t = nvmlDramEncryptionInfo_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlMarginTemperature_t = nvmlMarginTemperature_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlFanSpeedInfo_t = nvmlFanSpeedInfo_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlDevicePerfModes_t = nvmlDevicePerfModes_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlDeviceCurrentClockFreqs_t = nvmlDeviceCurrentClockFreqs_v1_t;
-/// Since CUDA 12.8. It differs in the headers of 12.4, 12.5. There it is the `_v1` struct, and those drivers
-/// refuse this one's version.
-pub type nvmlVgpuPlacementList_t = nvmlVgpuPlacementList_v2_t;
-/// Since CUDA 12.8.
-pub type nvmlVgpuTypeBar1Info_t = nvmlVgpuTypeBar1Info_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlVgpuRuntimeState_t = nvmlVgpuRuntimeState_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlSystemDriverBranchInfo_t = nvmlSystemDriverBranchInfo_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlTemperature_t = nvmlTemperature_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlNvlinkSupportedBwModes_t = nvmlNvlinkSupportedBwModes_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlNvlinkGetBwMode_t = nvmlNvlinkGetBwMode_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlNvlinkSetBwMode_t = nvmlNvlinkSetBwMode_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlWorkloadPowerProfileInfo_t = nvmlWorkloadPowerProfileInfo_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlWorkloadPowerProfileProfilesInfo_t = nvmlWorkloadPowerProfileProfilesInfo_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlWorkloadPowerProfileCurrentProfiles_t = nvmlWorkloadPowerProfileCurrentProfiles_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlWorkloadPowerProfileRequestedProfiles_t = nvmlWorkloadPowerProfileRequestedProfiles_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlPowerSmoothingProfile_t = nvmlPowerSmoothingProfile_v1_t;
-/// Since CUDA 12.8.
-pub type nvmlPowerSmoothingState_t = nvmlPowerSmoothingState_v1_t;
-/// Since CUDA 12.8.
-pub use super::nvmlCoolerControl_t as nvmlCoolerControl_enum;
-/// Since CUDA 12.8.
-pub use super::nvmlCoolerTarget_t as nvmlCoolerTarget_enum;
-/// Since CUDA 12.8.
-pub use super::nvmlNvlinkVersion_t as nvmlNvlinkVersion_enum;
-/// Since CUDA 12.8.
-pub use super::nvmlDeviceGpuRecoveryAction_t as nvmlDeviceGpuRecoveryAction_s;
-/// Since CUDA 12.8.90. It differs in the headers of 12.8. There it is the `_v1` struct, and those drivers
-/// refuse this one's version.
-pub type nvmlPlatformInfo_t = nvmlPlatformInfo_v2_t;
-/// Since CUDA 12.9.
-pub type nvmlUUID_t = nvmlUUID_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlVgpuTypeIdInfo_t = nvmlVgpuTypeIdInfo_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlVgpuTypeMaxInstance_t = nvmlVgpuTypeMaxInstance_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlActiveVgpuInstanceInfo_t = nvmlActiveVgpuInstanceInfo_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlVgpuSchedulerState_t = nvmlVgpuSchedulerState_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlVgpuSchedulerStateInfo_t = nvmlVgpuSchedulerStateInfo_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlVgpuSchedulerLogInfo_t = nvmlVgpuSchedulerLogInfo_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlVgpuCreatablePlacementInfo_t = nvmlVgpuCreatablePlacementInfo_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlSystemEventSet_t = *mut nvmlSystemEventSet_st;
-/// Since CUDA 12.9.
-pub type nvmlSystemEventSetCreateRequest_t = nvmlSystemEventSetCreateRequest_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlSystemEventSetFreeRequest_t = nvmlSystemEventSetFreeRequest_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlSystemRegisterEventRequest_t = nvmlSystemRegisterEventRequest_v1_t;
-/// Since CUDA 12.9.
-pub type nvmlSystemEventSetWaitRequest_t = nvmlSystemEventSetWaitRequest_v1_t;
-/// Since CUDA 13.0.
-pub type nvmlDeviceAddressingMode_t = nvmlDeviceAddressingMode_v1_t;
-/// Since CUDA 13.0.
-pub type nvmlRepairStatus_t = nvmlRepairStatus_v1_t;
-/// Since CUDA 13.0.
-pub type nvmlPdi_t = nvmlPdi_v1_t;
-/// Since CUDA 13.0.
-pub type nvmlEccSramUniqueUncorrectedErrorCounts_t = nvmlEccSramUniqueUncorrectedErrorCounts_v1_t;
-/// Since CUDA 13.0.
-pub type nvmlNvLinkInfo_t = nvmlNvLinkInfo_v2_t;
-/// Since CUDA 13.5.
-pub type nvmlGpuOperationalEventConfig_v1_t = nvmlGpuOperationalEventConfig_v1_st;
-/// Since CUDA 13.5.
-pub type nvmlCPERCursorHandle_t = c_ulonglong;
-/// Since CUDA 13.5.
-pub use super::nvmlProcessMode_t as nvmlProcessMode_enum;

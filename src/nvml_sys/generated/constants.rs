@@ -22,22 +22,230 @@ pub const NVML_VALUE_NOT_AVAILABLE: c_int = -1;
 pub const NVML_DEVICE_PCI_BUS_ID_BUFFER_SIZE: c_uint = 32;
 /// Since CUDA 11.8.
 pub const NVML_DEVICE_PCI_BUS_ID_BUFFER_V2_SIZE: c_uint = 16;
+/// Since CUDA 12.4.
+pub const nvmlPciInfoExt_v1: c_uint = 16777280;
 /// Since CUDA 11.8.
 pub const nvmlMemory_v2: c_uint = 33554472;
+/// Since CUDA 13.5.
+pub const NVML_DEVICE_MEMORY_LIMIT_MAX: c_ulonglong = 18446744073709551615;
+/// Since CUDA 12.2.140.
+pub const nvmlProcessDetailList_v1: c_uint = 16777240;
+/// Since CUDA 12.3.
+pub const nvmlC2cModeInfo_v1: c_uint = 16777220;
+/// Since CUDA 13.0.
+pub const nvmlDeviceAddressingMode_v1: c_uint = 16777224;
+/// Since CUDA 13.0.
+pub const nvmlRepairStatus_v1: c_uint = 16777228;
 /// Since CUDA 11.8. Its value differs before 13.5.
 pub const NVML_NVLINK_MAX_LINKS: c_uint = 36;
 /// Since CUDA 11.8.
 pub const NVML_MAX_PHYSICAL_BRIDGE: c_uint = 128;
 /// Since CUDA 11.8.
 pub const NVML_MAX_THERMAL_SENSORS_PER_GPU: c_uint = 3;
+/// Since CUDA 12.8.
+pub const nvmlCoolerInfo_v1: c_uint = 16777232;
+/// Since CUDA 12.9.
+pub const NVML_DEVICE_UUID_ASCII_LEN: c_uint = 41;
+/// Since CUDA 12.9.
+pub const NVML_DEVICE_UUID_BINARY_LEN: c_uint = 16;
+/// Since CUDA 12.9.
+pub const nvmlUUID_v1: c_uint = 16777268;
+/// Since CUDA 13.0.
+pub const nvmlPdi_v1: c_uint = 16777232;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_PWR_MODEL_DLPPM_1X_MAX_CORE_RAILS: c_uint = 2;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_NNE_DESC_INFERENCE_LOOPS_MAX: c_uint = 8;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_PWR_MODEL_METRICS_DLPPM_1X_OBESRVED_INTIAL_DRAMCLK_ESTIMATES_MAX: c_uint = 3;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_CONTROLLER_DLPPC_2X_PWR_POLICY_RELATIONSHIP_SET_LIMITS_MAX: c_uint = 4;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_CONTROLLER_STATUS_DLPPC_2X_DRAMCLK_NUM: c_uint = 3;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_CONTROLLER_SAMPLE_CONTROLLER_MAX_NUM: c_uint = 4;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_SAMPLE_COUNT: c_uint = 13;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_PWR_MODEL_SCALE_LOOPS_MAX_PFPP_1X: c_uint = 32;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_PWR_MODEL_SCALE_METRICS_INPUT_MAX: c_uint = 16;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_CONTROLLER_TYPE_DLPPC_2X: c_uint = 0;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_CONTROLLER_TYPE_PFPP_1X: c_uint = 1;
+/// Since CUDA 13.5.
+pub const NVML_PERF_METRICS_PWR_MODEL_SCALE_METRICS_PFPP_1X_GPCCLK_IDX: c_uint = 0;
+/// Since CUDA 13.5.
+pub const NVML_PERF_CF_PM_SENSOR_MAX_SIGNALS: c_uint = 1024;
 /// Since CUDA 11.8.
 pub const nvmlFlagDefault: c_uint = 0;
 /// Since CUDA 11.8.
 pub const nvmlFlagForce: c_uint = 1;
+/// Since CUDA 12.8.
+pub const nvmlDramEncryptionInfo_v1: c_uint = 16777224;
+/// Since CUDA 12.8.
+pub const nvmlMarginTemperature_v1: c_uint = 16777224;
 /// Since CUDA 11.8.
 pub const MAX_CLK_DOMAINS: c_uint = 32;
 /// Since CUDA 11.8.
 pub const NVML_MAX_GPU_PERF_PSTATES: c_uint = 16;
+/// Since CUDA 12.5.
+pub const nvmlClockOffset_v1: c_uint = 16777240;
+/// Since CUDA 12.8.
+pub const nvmlFanSpeedInfo_v1: c_uint = 16777228;
+/// Since CUDA 12.8.
+pub const NVML_PERF_MODES_BUFFER_SIZE: c_uint = 2048;
+/// Since CUDA 12.8.
+pub const nvmlDevicePerfModes_v1: c_uint = 16779268;
+/// Since CUDA 12.8.
+pub const nvmlDeviceCurrentClockFreqs_v1: c_uint = 16779268;
+/// Since CUDA 13.0.
+pub const NVML_POWER_MIZER_MODE_ADAPTIVE: c_uint = 0;
+/// Since CUDA 13.0.
+pub const NVML_POWER_MIZER_MODE_PREFER_MAXIMUM_PERFORMANCE: c_uint = 1;
+/// Since CUDA 13.0.
+pub const NVML_POWER_MIZER_MODE_AUTO: c_uint = 2;
+/// Since CUDA 13.0.
+pub const NVML_POWER_MIZER_MODE_PREFER_CONSISTENT_PERFORMANCE: c_uint = 3;
+/// Since CUDA 12.4.
+pub const nvmlProcessesUtilizationInfo_v1: c_uint = 16777240;
+/// Since CUDA 12.4.
+pub const nvmlEccSramErrorStatus_v1: c_uint = 16777320;
+/// Since CUDA 12.8.
+pub const nvmlPlatformInfo_v1: c_uint = 16777260;
+/// Since CUDA 12.8.90.
+pub const nvmlPlatformInfo_v2: c_uint = 33554476;
+/// Since CUDA 13.0.87.
+pub const NVML_DEVICE_HOSTNAME_BUFFER_SIZE: c_uint = 64;
+/// Since CUDA 13.0.
+pub const nvmlEccSramUniqueUncorrectedErrorCounts_v1: c_uint = 16777232;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_NONE: c_ulonglong = 0;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_CLOCK: c_ulonglong = 1;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_PERF: c_ulonglong = 2;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_MEMORY: c_ulonglong = 4;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_POWER: c_ulonglong = 8;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_THERMAL: c_ulonglong = 16;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_PCI: c_ulonglong = 32;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_FAN: c_ulonglong = 64;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_PROC_UTIL: c_ulonglong = 128;
+/// Since CUDA 13.5.
+pub const NVML_RUSD_POLL_ALL: c_ulonglong = 18446744073709551615;
+/// Since CUDA 13.5.
+pub const nvmlRusdSettings_v1: c_uint = 16777232;
+/// Since CUDA 11.8.
+pub const NVML_GSP_FIRMWARE_VERSION_BUF_SIZE: c_uint = 64;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_ARCH_KEPLER: c_uint = 2;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_ARCH_MAXWELL: c_uint = 3;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_ARCH_PASCAL: c_uint = 4;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_ARCH_VOLTA: c_uint = 5;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_ARCH_TURING: c_uint = 6;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_ARCH_AMPERE: c_uint = 7;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_ARCH_ADA: c_uint = 8;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_ARCH_HOPPER: c_uint = 9;
+/// Since CUDA 12.8.
+pub const NVML_DEVICE_ARCH_BLACKWELL: c_uint = 10;
+/// Since CUDA 12.5. Retired in 13.0.
+pub const NVML_DEVICE_ARCH_T23X: c_uint = 11;
+/// Since CUDA 13.5.
+pub const NVML_DEVICE_ARCH_DLA: c_uint = 11;
+/// Since CUDA 13.5.
+pub const NVML_DEVICE_ARCH_DLA2: c_uint = 12;
+/// Since CUDA 13.5.
+pub const NVML_DEVICE_ARCH_RUBIN: c_uint = 13;
+/// Since CUDA 13.5.
+pub const NVML_DEVICE_ARCH_NPU3: c_uint = 15;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_ARCH_UNKNOWN: c_uint = 4294967295;
+/// Since CUDA 11.8.
+pub const NVML_BUS_TYPE_UNKNOWN: c_uint = 0;
+/// Since CUDA 11.8.
+pub const NVML_BUS_TYPE_PCI: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_BUS_TYPE_PCIE: c_uint = 2;
+/// Since CUDA 11.8.
+pub const NVML_BUS_TYPE_FPCI: c_uint = 3;
+/// Since CUDA 11.8.
+pub const NVML_BUS_TYPE_AGP: c_uint = 4;
+/// Since CUDA 11.8. Retired in 12.0.
+pub const NVML_POWER_MODE_ID_BALANCED: c_uint = 0;
+/// Since CUDA 11.8. Retired in 12.0.
+pub const NVML_POWER_MODE_ID_MAX: c_uint = 1;
+/// Since CUDA 12.0.
+pub const NVML_FAN_POLICY_TEMPERATURE_CONTINOUS_SW: c_uint = 0;
+/// Since CUDA 12.0.
+pub const NVML_FAN_POLICY_MANUAL: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_POWER_SOURCE_AC: c_uint = 0;
+/// Since CUDA 11.8.
+pub const NVML_POWER_SOURCE_BATTERY: c_uint = 1;
+/// Since CUDA 12.2.
+pub const NVML_POWER_SOURCE_UNDERSIZED: c_uint = 2;
+/// Since CUDA 11.8.
+pub const NVML_PCIE_LINK_MAX_SPEED_INVALID: c_uint = 0;
+/// Since CUDA 11.8.
+pub const NVML_PCIE_LINK_MAX_SPEED_2500MBPS: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_PCIE_LINK_MAX_SPEED_5000MBPS: c_uint = 2;
+/// Since CUDA 11.8.
+pub const NVML_PCIE_LINK_MAX_SPEED_8000MBPS: c_uint = 3;
+/// Since CUDA 11.8.
+pub const NVML_PCIE_LINK_MAX_SPEED_16000MBPS: c_uint = 4;
+/// Since CUDA 11.8.
+pub const NVML_PCIE_LINK_MAX_SPEED_32000MBPS: c_uint = 5;
+/// Since CUDA 12.0.
+pub const NVML_PCIE_LINK_MAX_SPEED_64000MBPS: c_uint = 6;
+/// Since CUDA 11.8.
+pub const NVML_ADAPTIVE_CLOCKING_INFO_STATUS_DISABLED: c_uint = 0;
+/// Since CUDA 11.8.
+pub const NVML_ADAPTIVE_CLOCKING_INFO_STATUS_ENABLED: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_MAX_GPU_UTILIZATIONS: c_uint = 8;
+/// Since CUDA 12.8.
+pub const NVML_PCIE_ATOMICS_CAP_FETCHADD32: c_uint = 1;
+/// Since CUDA 12.8.
+pub const NVML_PCIE_ATOMICS_CAP_FETCHADD64: c_uint = 2;
+/// Since CUDA 12.8.
+pub const NVML_PCIE_ATOMICS_CAP_SWAP32: c_uint = 4;
+/// Since CUDA 12.8.
+pub const NVML_PCIE_ATOMICS_CAP_SWAP64: c_uint = 8;
+/// Since CUDA 12.8.
+pub const NVML_PCIE_ATOMICS_CAP_CAS32: c_uint = 16;
+/// Since CUDA 12.8.
+pub const NVML_PCIE_ATOMICS_CAP_CAS64: c_uint = 32;
+/// Since CUDA 12.8.
+pub const NVML_PCIE_ATOMICS_CAP_CAS128: c_uint = 64;
+/// Since CUDA 12.8.
+pub const NVML_PCIE_ATOMICS_OPS_MAX: c_uint = 7;
+/// Since CUDA 12.2.
+pub const NVML_POWER_SCOPE_GPU: c_uint = 0;
+/// Since CUDA 12.2.
+pub const NVML_POWER_SCOPE_MODULE: c_uint = 1;
+/// Since CUDA 12.3.
+pub const NVML_POWER_SCOPE_MEMORY: c_uint = 2;
+/// Since CUDA 13.5.
+pub const NVML_POWER_SCOPE_GPU_BASE: c_uint = 3;
+/// Since CUDA 13.5.
+pub const NVML_POWER_SCOPE_COUNT: c_uint = 4;
+/// Since CUDA 12.2.
+pub const nvmlPowerValue_v2: c_uint = 33554444;
 /// Since CUDA 11.8.
 pub const NVML_GRID_LICENSE_EXPIRY_NOT_AVAILABLE: c_uint = 0;
 /// Since CUDA 11.8.
@@ -58,6 +266,8 @@ pub const NVML_GRID_LICENSE_FEATURE_MAX_COUNT: c_uint = 3;
 pub const INVALID_GPU_INSTANCE_PROFILE_ID: c_uint = 4294967295;
 /// Since CUDA 11.8.
 pub const INVALID_GPU_INSTANCE_ID: c_uint = 4294967295;
+/// Since CUDA 12.4.
+pub const NVML_INVALID_VGPU_PLACEMENT_ID: c_uint = 65535;
 /// Since CUDA 11.8.
 pub const NVML_VGPU_VIRTUALIZATION_CAP_MIGRATION_NO: c_uint = 0;
 /// Since CUDA 11.8.
@@ -66,6 +276,52 @@ pub const NVML_VGPU_VIRTUALIZATION_CAP_MIGRATION_YES: c_uint = 1;
 pub const NVML_VGPU_PGPU_VIRTUALIZATION_CAP_MIGRATION_NO: c_uint = 0;
 /// Since CUDA 11.8.
 pub const NVML_VGPU_PGPU_VIRTUALIZATION_CAP_MIGRATION_YES: c_uint = 1;
+/// Since CUDA 12.8.
+pub const NVML_VGPU_PGPU_HETEROGENEOUS_MODE: c_uint = 0;
+/// Since CUDA 12.8.
+pub const NVML_VGPU_PGPU_HOMOGENEOUS_MODE: c_uint = 1;
+/// Since CUDA 12.4.
+pub const nvmlVgpuHeterogeneousMode_v1: c_uint = 16777224;
+/// Since CUDA 12.4.
+pub const nvmlVgpuPlacementId_v1: c_uint = 16777224;
+/// Since CUDA 12.4.
+pub const nvmlVgpuPlacementList_v1: c_uint = 16777240;
+/// Since CUDA 12.8.
+pub const nvmlVgpuPlacementList_v2: c_uint = 33554464;
+/// Since CUDA 12.8.
+pub const nvmlVgpuTypeBar1Info_v1: c_uint = 16777232;
+/// Since CUDA 12.4.
+pub const nvmlVgpuInstancesUtilizationInfo_v1: c_uint = 16777248;
+/// Since CUDA 12.4.
+pub const nvmlVgpuProcessesUtilizationInfo_v1: c_uint = 16777240;
+/// Since CUDA 12.8.
+pub const nvmlVgpuRuntimeState_v1: c_uint = 16777232;
+/// Since CUDA 12.0.
+pub const NVML_VGPU_SCHEDULER_POLICY_UNKNOWN: c_uint = 0;
+/// Since CUDA 12.0.
+pub const NVML_VGPU_SCHEDULER_POLICY_BEST_EFFORT: c_uint = 1;
+/// Since CUDA 12.0.
+pub const NVML_VGPU_SCHEDULER_POLICY_EQUAL_SHARE: c_uint = 2;
+/// Since CUDA 12.0.
+pub const NVML_VGPU_SCHEDULER_POLICY_FIXED_SHARE: c_uint = 3;
+/// Since CUDA 12.0.
+pub const NVML_SUPPORTED_VGPU_SCHEDULER_POLICY_COUNT: c_uint = 3;
+/// Since CUDA 12.0.
+pub const NVML_SCHEDULER_SW_MAX_LOG_ENTRIES: c_uint = 200;
+/// Since CUDA 12.3. Retired in 12.4.
+pub const NVML_VGPU_SCHEDULER_ARR_UNDEFINED: c_uint = 0;
+/// Since CUDA 12.2.140.
+pub const NVML_VGPU_SCHEDULER_ARR_DEFAULT: c_uint = 0;
+/// Since CUDA 12.2.140.
+pub const NVML_VGPU_SCHEDULER_ARR_DISABLE: c_uint = 1;
+/// Since CUDA 12.2.140.
+pub const NVML_VGPU_SCHEDULER_ARR_ENABLE: c_uint = 2;
+/// Since CUDA 12.9.
+pub const NVML_VGPU_SCHEDULER_ENGINE_TYPE_GRAPHICS: c_uint = 1;
+/// Since CUDA 13.5.
+pub const NVML_VGPU_SCHEDULER_ENGINE_TYPE_NVENC1: c_uint = 2;
+/// Since CUDA 13.5.
+pub const NVML_VGPU_SCHEDULER_ENGINE_TYPE_NVENC0: c_uint = 3;
 /// Since CUDA 11.8.
 pub const NVML_GRID_LICENSE_STATE_UNKNOWN: c_uint = 0;
 /// Since CUDA 11.8.
@@ -78,62 +334,20 @@ pub const NVML_GRID_LICENSE_STATE_UNLICENSED_RESTRICTED: c_uint = 3;
 pub const NVML_GRID_LICENSE_STATE_UNLICENSED: c_uint = 4;
 /// Since CUDA 11.8.
 pub const NVML_GRID_LICENSE_STATE_LICENSED: c_uint = 5;
-/// Since CUDA 11.8.
-pub const NVML_GSP_FIRMWARE_VERSION_BUF_SIZE: c_uint = 64;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_ARCH_KEPLER: c_uint = 2;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_ARCH_MAXWELL: c_uint = 3;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_ARCH_PASCAL: c_uint = 4;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_ARCH_VOLTA: c_uint = 5;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_ARCH_TURING: c_uint = 6;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_ARCH_AMPERE: c_uint = 7;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_ARCH_ADA: c_uint = 8;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_ARCH_HOPPER: c_uint = 9;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_ARCH_UNKNOWN: c_uint = 4294967295;
-/// Since CUDA 11.8.
-pub const NVML_BUS_TYPE_UNKNOWN: c_uint = 0;
-/// Since CUDA 11.8.
-pub const NVML_BUS_TYPE_PCI: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_BUS_TYPE_PCIE: c_uint = 2;
-/// Since CUDA 11.8.
-pub const NVML_BUS_TYPE_FPCI: c_uint = 3;
-/// Since CUDA 11.8.
-pub const NVML_BUS_TYPE_AGP: c_uint = 4;
-/// Since CUDA 11.8. Retired in 12.0.
-pub const NVML_POWER_MODE_ID_BALANCED: c_uint = 0;
-/// Since CUDA 11.8. Retired in 12.0.
-pub const NVML_POWER_MODE_ID_MAX: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_POWER_SOURCE_AC: c_uint = 0;
-/// Since CUDA 11.8.
-pub const NVML_POWER_SOURCE_BATTERY: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_PCIE_LINK_MAX_SPEED_INVALID: c_uint = 0;
-/// Since CUDA 11.8.
-pub const NVML_PCIE_LINK_MAX_SPEED_2500MBPS: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_PCIE_LINK_MAX_SPEED_5000MBPS: c_uint = 2;
-/// Since CUDA 11.8.
-pub const NVML_PCIE_LINK_MAX_SPEED_8000MBPS: c_uint = 3;
-/// Since CUDA 11.8.
-pub const NVML_PCIE_LINK_MAX_SPEED_16000MBPS: c_uint = 4;
-/// Since CUDA 11.8.
-pub const NVML_PCIE_LINK_MAX_SPEED_32000MBPS: c_uint = 5;
-/// Since CUDA 11.8.
-pub const NVML_ADAPTIVE_CLOCKING_INFO_STATUS_DISABLED: c_uint = 0;
-/// Since CUDA 11.8.
-pub const NVML_ADAPTIVE_CLOCKING_INFO_STATUS_ENABLED: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_MAX_GPU_UTILIZATIONS: c_uint = 8;
+/// Since CUDA 12.9.
+pub const nvmlVgpuTypeIdInfo_v1: c_uint = 16777232;
+/// Since CUDA 12.9.
+pub const nvmlVgpuTypeMaxInstance_v1: c_uint = 16777228;
+/// Since CUDA 12.9.
+pub const nvmlActiveVgpuInstanceInfo_v1: c_uint = 16777232;
+/// Since CUDA 12.9.
+pub const nvmlVgpuSchedulerState_v1: c_uint = 16777240;
+/// Since CUDA 12.9.
+pub const nvmlVgpuSchedulerStateInfo_v1: c_uint = 16777240;
+/// Since CUDA 12.9.
+pub const nvmlVgpuSchedulerLogInfo_v1: c_uint = 16786848;
+/// Since CUDA 12.9.
+pub const nvmlVgpuCreatablePlacementInfo_v1: c_uint = 16777248;
 /// Since CUDA 11.8.
 pub const NVML_FI_DEV_ECC_CURRENT: c_uint = 1;
 /// Since CUDA 11.8.
@@ -466,194 +680,12 @@ pub const NVML_FI_DEV_NVLINK_GET_SPEED: c_uint = 164;
 pub const NVML_FI_DEV_NVLINK_GET_STATE: c_uint = 165;
 /// Since CUDA 11.8.
 pub const NVML_FI_DEV_NVLINK_GET_VERSION: c_uint = 166;
-/// Since CUDA 11.8. Its value differs before 13.5.
-pub const NVML_FI_MAX: c_uint = 311;
-/// Since CUDA 11.8.
-pub const nvmlEventTypeSingleBitEccError: c_ulonglong = 1;
-/// Since CUDA 11.8.
-pub const nvmlEventTypeDoubleBitEccError: c_ulonglong = 2;
-/// Since CUDA 11.8.
-pub const nvmlEventTypePState: c_ulonglong = 4;
-/// Since CUDA 11.8.
-pub const nvmlEventTypeXidCriticalError: c_ulonglong = 8;
-/// Since CUDA 11.8.
-pub const nvmlEventTypeClock: c_ulonglong = 16;
-/// Since CUDA 11.8.
-pub const nvmlEventTypePowerSourceChange: c_ulonglong = 128;
-/// Since CUDA 11.8.
-pub const nvmlEventMigConfigChange: c_ulonglong = 256;
-/// Since CUDA 11.8.
-pub const nvmlEventTypeNone: c_ulonglong = 0;
-/// Since CUDA 11.8. Its value differs before 12.8.
-pub const nvmlEventTypeAll: c_ulonglong = 65439;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonGpuIdle: c_ulonglong = 1;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonApplicationsClocksSetting: c_ulonglong = 2;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonUserDefinedClocks: c_ulonglong = 2;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonSwPowerCap: c_ulonglong = 4;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonHwSlowdown: c_ulonglong = 8;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonSyncBoost: c_ulonglong = 16;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonSwThermalSlowdown: c_ulonglong = 32;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonHwThermalSlowdown: c_ulonglong = 64;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonHwPowerBrakeSlowdown: c_ulonglong = 128;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonDisplayClockSetting: c_ulonglong = 256;
-/// Since CUDA 11.8.
-pub const nvmlClocksThrottleReasonNone: c_ulonglong = 0;
-/// Since CUDA 11.8. Its value differs before 13.5.
-pub const nvmlClocksThrottleReasonAll: c_ulonglong = 2047;
-/// Since CUDA 11.8.
-pub const NVML_NVFBC_SESSION_FLAG_DIFFMAP_ENABLED: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_NVFBC_SESSION_FLAG_CLASSIFICATIONMAP_ENABLED: c_uint = 2;
-/// Since CUDA 11.8.
-pub const NVML_NVFBC_SESSION_FLAG_CAPTURE_WITH_WAIT_NO_WAIT: c_uint = 4;
-/// Since CUDA 11.8.
-pub const NVML_NVFBC_SESSION_FLAG_CAPTURE_WITH_WAIT_INFINITE: c_uint = 8;
-/// Since CUDA 11.8.
-pub const NVML_NVFBC_SESSION_FLAG_CAPTURE_WITH_WAIT_TIMEOUT: c_uint = 16;
-/// Since CUDA 11.8.
-pub const NVML_INIT_FLAG_NO_GPUS: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_INIT_FLAG_NO_ATTACH: c_uint = 2;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_INFOROM_VERSION_BUFFER_SIZE: c_uint = 16;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_UUID_BUFFER_SIZE: c_uint = 80;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_UUID_V2_BUFFER_SIZE: c_uint = 96;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_PART_NUMBER_BUFFER_SIZE: c_uint = 80;
-/// Since CUDA 11.8.
-pub const NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE: c_uint = 80;
-/// Since CUDA 11.8.
-pub const NVML_SYSTEM_NVML_VERSION_BUFFER_SIZE: c_uint = 80;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_NAME_BUFFER_SIZE: c_uint = 64;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_NAME_V2_BUFFER_SIZE: c_uint = 96;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_SERIAL_BUFFER_SIZE: c_uint = 30;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_VBIOS_VERSION_BUFFER_SIZE: c_uint = 32;
-/// Since CUDA 11.8.
-pub const NVML_AFFINITY_SCOPE_NODE: c_uint = 0;
-/// Since CUDA 11.8.
-pub const NVML_AFFINITY_SCOPE_SOCKET: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_MIG_DISABLE: c_uint = 0;
-/// Since CUDA 11.8.
-pub const NVML_DEVICE_MIG_ENABLE: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE: c_uint = 0;
-/// Since CUDA 11.8.
-pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_GPU_INSTANCE_PROFILE_3_SLICE: c_uint = 2;
-/// Since CUDA 11.8.
-pub const NVML_GPU_INSTANCE_PROFILE_4_SLICE: c_uint = 3;
-/// Since CUDA 11.8.
-pub const NVML_GPU_INSTANCE_PROFILE_7_SLICE: c_uint = 4;
-/// Since CUDA 11.8.
-pub const NVML_GPU_INSTANCE_PROFILE_8_SLICE: c_uint = 5;
-/// Since CUDA 11.8.
-pub const NVML_GPU_INSTANCE_PROFILE_6_SLICE: c_uint = 6;
-/// Since CUDA 11.8.
-pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_REV1: c_uint = 7;
-/// Since CUDA 11.8. Its value differs before 13.5.
-pub const NVML_GPU_INSTANCE_PROFILE_COUNT: c_uint = 18;
-/// Since CUDA 11.8.
-pub const nvmlGpuInstanceProfileInfo_v2: c_uint = 33554584;
-/// Since CUDA 11.8.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_1_SLICE: c_uint = 0;
-/// Since CUDA 11.8.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_2_SLICE: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_3_SLICE: c_uint = 2;
-/// Since CUDA 11.8.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_4_SLICE: c_uint = 3;
-/// Since CUDA 11.8.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_7_SLICE: c_uint = 4;
-/// Since CUDA 11.8.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_8_SLICE: c_uint = 5;
-/// Since CUDA 11.8.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_6_SLICE: c_uint = 6;
-/// Since CUDA 11.8. Its value differs before 13.5.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_COUNT: c_uint = 9;
-/// Since CUDA 11.8.
-pub const NVML_COMPUTE_INSTANCE_ENGINE_PROFILE_SHARED: c_uint = 0;
-/// Since CUDA 11.8.
-pub const NVML_COMPUTE_INSTANCE_ENGINE_PROFILE_COUNT: c_uint = 1;
-/// Since CUDA 11.8.
-pub const nvmlComputeInstanceProfileInfo_v2: c_uint = 33554568;
-/// Since CUDA 11.8.
-pub const NVML_GPM_METRICS_GET_VERSION: c_uint = 1;
-/// Since CUDA 11.8.
-pub const NVML_GPM_SUPPORT_VERSION: c_uint = 1;
-/// Since CUDA 12.0.
-pub const NVML_VGPU_SCHEDULER_POLICY_UNKNOWN: c_uint = 0;
-/// Since CUDA 12.0.
-pub const NVML_VGPU_SCHEDULER_POLICY_BEST_EFFORT: c_uint = 1;
-/// Since CUDA 12.0.
-pub const NVML_VGPU_SCHEDULER_POLICY_EQUAL_SHARE: c_uint = 2;
-/// Since CUDA 12.0.
-pub const NVML_VGPU_SCHEDULER_POLICY_FIXED_SHARE: c_uint = 3;
-/// Since CUDA 12.0.
-pub const NVML_SUPPORTED_VGPU_SCHEDULER_POLICY_COUNT: c_uint = 3;
-/// Since CUDA 12.0.
-pub const NVML_SCHEDULER_SW_MAX_LOG_ENTRIES: c_uint = 200;
-/// Since CUDA 12.0.
-pub const NVML_FAN_POLICY_TEMPERATURE_CONTINOUS_SW: c_uint = 0;
-/// Since CUDA 12.0.
-pub const NVML_FAN_POLICY_MANUAL: c_uint = 1;
-/// Since CUDA 12.0.
-pub const NVML_PCIE_LINK_MAX_SPEED_64000MBPS: c_uint = 6;
 /// Since CUDA 12.0.
 pub const NVML_FI_DEV_NVLINK_GET_POWER_STATE: c_uint = 167;
 /// Since CUDA 12.0.
 pub const NVML_FI_DEV_NVLINK_GET_POWER_THRESHOLD: c_uint = 168;
 /// Since CUDA 12.0.
 pub const NVML_FI_DEV_PCIE_L0_TO_RECOVERY_COUNTER: c_uint = 169;
-/// Since CUDA 12.0.
-pub const NVML_GPU_FABRIC_UUID_LEN: c_uint = 16;
-/// Since CUDA 12.0.
-pub const NVML_GPU_FABRIC_STATE_NOT_SUPPORTED: c_uint = 0;
-/// Since CUDA 12.0.
-pub const NVML_GPU_FABRIC_STATE_NOT_STARTED: c_uint = 1;
-/// Since CUDA 12.0.
-pub const NVML_GPU_FABRIC_STATE_IN_PROGRESS: c_uint = 2;
-/// Since CUDA 12.0.
-pub const NVML_GPU_FABRIC_STATE_COMPLETED: c_uint = 3;
-/// Since CUDA 12.0.
-pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE_REV1: c_uint = 8;
-/// Since CUDA 12.0.
-pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_REV2: c_uint = 9;
-/// Since CUDA 12.0.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_1_SLICE_REV1: c_uint = 7;
-/// Since CUDA 12.0. Retired in 12.2.
-pub const NVML_COUNTER_COLLECTION_UNIT_STREAM_STATE_DISABLE: c_uint = 0;
-/// Since CUDA 12.0. Retired in 12.2.
-pub const NVML_COUNTER_COLLECTION_UNIT_STREAM_STATE_ENABLE: c_uint = 1;
-/// Since CUDA 12.0.
-pub const NVML_NVLINK_POWER_STATE_HIGH_SPEED: c_uint = 0;
-/// Since CUDA 12.0.
-pub const NVML_NVLINK_POWER_STATE_LOW: c_uint = 1;
-/// Since CUDA 12.0.
-pub const NVML_NVLINK_LOW_POWER_THRESHOLD_MIN: c_uint = 1;
-/// Since CUDA 12.0.
-pub const NVML_NVLINK_LOW_POWER_THRESHOLD_MAX: c_uint = 8191;
-/// Since CUDA 12.0.
-pub const NVML_NVLINK_LOW_POWER_THRESHOLD_RESET: c_uint = 4294967295;
-/// Since CUDA 12.2.
-pub const NVML_POWER_SOURCE_UNDERSIZED: c_uint = 2;
 /// Since CUDA 12.2.
 pub const NVML_FI_DEV_C2C_LINK_COUNT: c_uint = 170;
 /// Since CUDA 12.2.
@@ -708,192 +740,12 @@ pub const NVML_FI_DEV_TEMPERATURE_SLOWDOWN_TLIMIT: c_uint = 194;
 pub const NVML_FI_DEV_TEMPERATURE_MEM_MAX_TLIMIT: c_uint = 195;
 /// Since CUDA 12.2.
 pub const NVML_FI_DEV_TEMPERATURE_GPU_MAX_TLIMIT: c_uint = 196;
-/// Since CUDA 12.2.
-pub const nvmlClocksEventReasonGpuIdle: c_ulonglong = 1;
-/// Since CUDA 12.2.
-pub const nvmlClocksEventReasonApplicationsClocksSetting: c_ulonglong = 2;
-/// Since CUDA 12.2.
-pub const nvmlClocksEventReasonSwPowerCap: c_ulonglong = 4;
-/// Since CUDA 12.2.
-pub const nvmlClocksEventReasonSyncBoost: c_ulonglong = 16;
-/// Since CUDA 12.2.
-pub const nvmlClocksEventReasonSwThermalSlowdown: c_ulonglong = 32;
-/// Since CUDA 12.2.
-pub const nvmlClocksEventReasonDisplayClockSetting: c_ulonglong = 256;
-/// Since CUDA 12.2.
-pub const nvmlClocksEventReasonNone: c_ulonglong = 0;
-/// Since CUDA 12.2. Its value differs before 13.5.
-pub const nvmlClocksEventReasonAll: c_ulonglong = 2047;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_CPU_CAPS_NONE: c_uint = 0;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_CPU_CAPS_AMD_SEV: c_uint = 1;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_GPUS_CC_NOT_CAPABLE: c_uint = 0;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_GPUS_CC_CAPABLE: c_uint = 1;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_DEVTOOLS_MODE_OFF: c_uint = 0;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_DEVTOOLS_MODE_ON: c_uint = 1;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_ENVIRONMENT_UNAVAILABLE: c_uint = 0;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_ENVIRONMENT_SIM: c_uint = 1;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_ENVIRONMENT_PROD: c_uint = 2;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_FEATURE_DISABLED: c_uint = 0;
-/// Since CUDA 12.2.
-pub const NVML_CC_SYSTEM_FEATURE_ENABLED: c_uint = 1;
-/// Since CUDA 12.2.
-pub const NVML_CC_ACCEPTING_CLIENT_REQUESTS_FALSE: c_uint = 0;
-/// Since CUDA 12.2.
-pub const NVML_CC_ACCEPTING_CLIENT_REQUESTS_TRUE: c_uint = 1;
-/// Since CUDA 12.2.
-pub const NVML_GPU_CERT_CHAIN_SIZE: c_uint = 4096;
-/// Since CUDA 12.2.
-pub const NVML_GPU_ATTESTATION_CERT_CHAIN_SIZE: c_uint = 5120;
-/// Since CUDA 12.2.
-pub const NVML_CC_GPU_CEC_NONCE_SIZE: c_uint = 32;
-/// Since CUDA 12.2.
-pub const NVML_CC_GPU_ATTESTATION_REPORT_SIZE: c_uint = 8192;
-/// Since CUDA 12.2.
-pub const NVML_CC_GPU_CEC_ATTESTATION_REPORT_SIZE: c_uint = 4096;
-/// Since CUDA 12.2.
-pub const NVML_CC_CEC_ATTESTATION_REPORT_NOT_PRESENT: c_uint = 0;
-/// Since CUDA 12.2.
-pub const NVML_CC_CEC_ATTESTATION_REPORT_PRESENT: c_uint = 1;
-/// Since CUDA 12.2.
-pub const NVML_POWER_SCOPE_GPU: c_uint = 0;
-/// Since CUDA 12.2.
-pub const NVML_POWER_SCOPE_MODULE: c_uint = 1;
-/// Since CUDA 12.2.
-pub const nvmlPowerValue_v2: c_uint = 33554444;
-/// Since CUDA 12.2.140.
-pub const nvmlProcessDetailList_v1: c_uint = 16777240;
-/// Since CUDA 12.2.140.
-pub const NVML_VGPU_SCHEDULER_ARR_DEFAULT: c_uint = 0;
-/// Since CUDA 12.2.140.
-pub const NVML_VGPU_SCHEDULER_ARR_DISABLE: c_uint = 1;
-/// Since CUDA 12.2.140.
-pub const NVML_VGPU_SCHEDULER_ARR_ENABLE: c_uint = 2;
-/// Since CUDA 12.2.140.
-pub const NVML_CC_SYSTEM_CPU_CAPS_INTEL_TDX: c_uint = 2;
-/// Since CUDA 12.3.
-pub const nvmlC2cModeInfo_v1: c_uint = 16777220;
-/// Since CUDA 12.3. Retired in 12.4.
-pub const NVML_VGPU_SCHEDULER_ARR_UNDEFINED: c_uint = 0;
-/// Since CUDA 12.3.
-pub const NVML_POWER_SCOPE_MEMORY: c_uint = 2;
-/// Since CUDA 12.3.
-pub const NVML_GPU_INTSTANCE_PROFILE_CAPS_P2P: c_uint = 1;
-/// Since CUDA 12.3.
-pub const nvmlGpuInstanceProfileInfo_v3: c_uint = 50331800;
-/// Since CUDA 12.3.
-pub const nvmlComputeInstanceProfileInfo_v3: c_uint = 50331788;
-/// Since CUDA 12.4.
-pub const nvmlPciInfoExt_v1: c_uint = 16777280;
-/// Since CUDA 12.4.
-pub const NVML_INVALID_VGPU_PLACEMENT_ID: c_uint = 65535;
-/// Since CUDA 12.4.
-pub const nvmlVgpuHeterogeneousMode_v1: c_uint = 16777224;
-/// Since CUDA 12.4.
-pub const nvmlVgpuPlacementId_v1: c_uint = 16777224;
-/// Since CUDA 12.4.
-pub const nvmlVgpuPlacementList_v1: c_uint = 16777240;
-/// Since CUDA 12.4.
-pub const nvmlVgpuInstancesUtilizationInfo_v1: c_uint = 16777248;
-/// Since CUDA 12.4.
-pub const nvmlVgpuProcessesUtilizationInfo_v1: c_uint = 16777240;
-/// Since CUDA 12.4.
-pub const nvmlProcessesUtilizationInfo_v1: c_uint = 16777240;
-/// Since CUDA 12.4.
-pub const nvmlEccSramErrorStatus_v1: c_uint = 16777320;
-/// Since CUDA 12.4. It differs in the headers of 12.5. `Field::id` gives its number on the loaded driver.
-pub const NVML_FI_DEV_IS_MIG_MODE_INDEPENDENT_MIG_QUERY_CAPABLE: c_uint = 199;
-/// Since CUDA 12.4.
-pub const NVML_CC_SYSTEM_MULTIGPU_NONE: c_uint = 0;
-/// Since CUDA 12.4.
-pub const NVML_CC_SYSTEM_MULTIGPU_PROTECTED_PCIE: c_uint = 1;
-/// Since CUDA 12.4.
-pub const nvmlSystemConfComputeSettings_v1: c_uint = 16777236;
-/// Since CUDA 12.4.
-pub const NVML_CC_KEY_ROTATION_THRESHOLD_ATTACKER_ADVANTAGE_MIN: c_uint = 50;
-/// Since CUDA 12.4. Its value differs before 12.8.
-pub const NVML_CC_KEY_ROTATION_THRESHOLD_ATTACKER_ADVANTAGE_MAX: c_uint = 65;
-/// Since CUDA 12.4.
-pub const nvmlConfComputeSetKeyRotationThresholdInfo_v1: c_uint = 16777232;
-/// Since CUDA 12.4.
-pub const nvmlConfComputeGetKeyRotationThresholdInfo_v1: c_uint = 16777232;
-/// Since CUDA 12.4.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_DEGRADED_BW_NOT_SUPPORTED: c_uint = 0;
-/// Since CUDA 12.4.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_DEGRADED_BW_TRUE: c_uint = 1;
-/// Since CUDA 12.4.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_DEGRADED_BW_FALSE: c_uint = 2;
-/// Since CUDA 12.4.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_DEGRADED_BW: c_uint = 0;
-/// Since CUDA 12.4.
-pub const nvmlGpuFabricInfo_v2: c_uint = 33554468;
-/// Since CUDA 12.5.
-pub const nvmlClockOffset_v1: c_uint = 16777240;
-/// Since CUDA 12.5. Retired in 13.0.
-pub const NVML_DEVICE_ARCH_T23X: c_uint = 11;
 /// Since CUDA 12.5.
 pub const NVML_FI_DEV_PCIE_COUNT_TX_BYTES: c_uint = 197;
 /// Since CUDA 12.5.
 pub const NVML_FI_DEV_PCIE_COUNT_RX_BYTES: c_uint = 198;
-/// Since CUDA 12.5.
-pub const NVML_NVLINK_LOW_POWER_THRESHOLD_DEFAULT: c_uint = 4294967295;
-/// Since CUDA 12.5.
-pub const NVML_DEV_CAP_EGM: c_uint = 1;
-/// Since CUDA 12.5.
-pub const nvmlDeviceCapabilities_v1: c_uint = 16777224;
-/// Since CUDA 12.8.
-pub const nvmlCoolerInfo_v1: c_uint = 16777232;
-/// Since CUDA 12.8.
-pub const nvmlDramEncryptionInfo_v1: c_uint = 16777224;
-/// Since CUDA 12.8.
-pub const nvmlMarginTemperature_v1: c_uint = 16777224;
-/// Since CUDA 12.8.
-pub const nvmlFanSpeedInfo_v1: c_uint = 16777228;
-/// Since CUDA 12.8.
-pub const NVML_PERF_MODES_BUFFER_SIZE: c_uint = 2048;
-/// Since CUDA 12.8.
-pub const nvmlDevicePerfModes_v1: c_uint = 16779268;
-/// Since CUDA 12.8.
-pub const nvmlDeviceCurrentClockFreqs_v1: c_uint = 16779268;
-/// Since CUDA 12.8.
-pub const nvmlPlatformInfo_v1: c_uint = 16777260;
-/// Since CUDA 12.8.
-pub const NVML_DEVICE_ARCH_BLACKWELL: c_uint = 10;
-/// Since CUDA 12.8.
-pub const NVML_PCIE_ATOMICS_CAP_FETCHADD32: c_uint = 1;
-/// Since CUDA 12.8.
-pub const NVML_PCIE_ATOMICS_CAP_FETCHADD64: c_uint = 2;
-/// Since CUDA 12.8.
-pub const NVML_PCIE_ATOMICS_CAP_SWAP32: c_uint = 4;
-/// Since CUDA 12.8.
-pub const NVML_PCIE_ATOMICS_CAP_SWAP64: c_uint = 8;
-/// Since CUDA 12.8.
-pub const NVML_PCIE_ATOMICS_CAP_CAS32: c_uint = 16;
-/// Since CUDA 12.8.
-pub const NVML_PCIE_ATOMICS_CAP_CAS64: c_uint = 32;
-/// Since CUDA 12.8.
-pub const NVML_PCIE_ATOMICS_CAP_CAS128: c_uint = 64;
-/// Since CUDA 12.8.
-pub const NVML_PCIE_ATOMICS_OPS_MAX: c_uint = 7;
-/// Since CUDA 12.8.
-pub const NVML_VGPU_PGPU_HETEROGENEOUS_MODE: c_uint = 0;
-/// Since CUDA 12.8.
-pub const NVML_VGPU_PGPU_HOMOGENEOUS_MODE: c_uint = 1;
-/// Since CUDA 12.8.
-pub const nvmlVgpuPlacementList_v2: c_uint = 33554464;
-/// Since CUDA 12.8.
-pub const nvmlVgpuTypeBar1Info_v1: c_uint = 16777232;
-/// Since CUDA 12.8.
-pub const nvmlVgpuRuntimeState_v1: c_uint = 16777232;
+/// Since CUDA 12.4. It differs in the headers of 12.5. `Field::id` gives its number on the loaded driver.
+pub const NVML_FI_DEV_IS_MIG_MODE_INDEPENDENT_MIG_QUERY_CAPABLE: c_uint = 199;
 /// Since CUDA 12.8. It differs in the headers of 12.5. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_DEV_NVLINK_GET_POWER_THRESHOLD_MAX: c_uint = 200;
 /// Since CUDA 12.8.
@@ -956,6 +808,14 @@ pub const NVML_FI_DEV_PCIE_OUTBOUND_ATOMICS_MASK: c_uint = 228;
 pub const NVML_FI_DEV_PCIE_INBOUND_ATOMICS_MASK: c_uint = 229;
 /// Since CUDA 12.8.
 pub const NVML_FI_DEV_GET_GPU_RECOVERY_ACTION: c_uint = 230;
+/// Since CUDA 12.9.
+pub const NVML_FI_DEV_C2C_LINK_ERROR_INTR: c_uint = 231;
+/// Since CUDA 12.9.
+pub const NVML_FI_DEV_C2C_LINK_ERROR_REPLAY: c_uint = 232;
+/// Since CUDA 12.9.
+pub const NVML_FI_DEV_C2C_LINK_ERROR_REPLAY_B2B: c_uint = 233;
+/// Since CUDA 12.9.
+pub const NVML_FI_DEV_C2C_LINK_POWER_STATE: c_uint = 234;
 /// Since CUDA 12.8.
 pub const NVML_FI_DEV_NVLINK_COUNT_FEC_HISTORY_0: c_uint = 235;
 /// Since CUDA 12.8.
@@ -988,326 +848,10 @@ pub const NVML_FI_DEV_NVLINK_COUNT_FEC_HISTORY_13: c_uint = 248;
 pub const NVML_FI_DEV_NVLINK_COUNT_FEC_HISTORY_14: c_uint = 249;
 /// Since CUDA 12.8.
 pub const NVML_FI_DEV_NVLINK_COUNT_FEC_HISTORY_15: c_uint = 250;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_LOW_POWER_THRESHOLD_UNIT_100US: c_uint = 0;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_LOW_POWER_THRESHOLD_UNIT_50US: c_uint = 1;
-/// Since CUDA 12.8.
-pub const nvmlEventTypeSingleBitEccErrorStorm: c_ulonglong = 512;
-/// Since CUDA 12.8.
-pub const nvmlEventTypeDramRetirementEvent: c_ulonglong = 1024;
-/// Since CUDA 12.8.
-pub const nvmlEventTypeDramRetirementFailure: c_ulonglong = 2048;
-/// Since CUDA 12.8.
-pub const nvmlEventTypeNonFatalPoisonError: c_ulonglong = 4096;
-/// Since CUDA 12.8.
-pub const nvmlEventTypeFatalPoisonError: c_ulonglong = 8192;
-/// Since CUDA 12.8.
-pub const nvmlEventTypeGpuUnavailableError: c_ulonglong = 16384;
-/// Since CUDA 12.8.
-pub const nvmlEventTypeGpuRecoveryAction: c_ulonglong = 32768;
-/// Since CUDA 12.8.
-pub const NVML_CC_SYSTEM_CPU_CAPS_AMD_SEV_SNP: c_uint = 3;
-/// Since CUDA 12.8.
-pub const NVML_CC_SYSTEM_CPU_CAPS_AMD_SNP_VTOM: c_uint = 4;
-/// Since CUDA 12.8. It differs in the headers of 12.4, 12.5. There it is 0x11, where the field has two bits.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_DEGRADED_BW: c_uint = 3;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_RECOVERY_NOT_SUPPORTED: c_uint = 0;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_RECOVERY_TRUE: c_uint = 1;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_RECOVERY_FALSE: c_uint = 2;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_ROUTE_RECOVERY: c_uint = 2;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_ROUTE_RECOVERY: c_uint = 3;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_UNHEALTHY_NOT_SUPPORTED: c_uint = 0;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_UNHEALTHY_TRUE: c_uint = 1;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_UNHEALTHY_FALSE: c_uint = 2;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_ROUTE_UNHEALTHY: c_uint = 4;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_ROUTE_UNHEALTHY: c_uint = 3;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_ACCESS_TIMEOUT_RECOVERY_NOT_SUPPORTED: c_uint = 0;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_ACCESS_TIMEOUT_RECOVERY_TRUE: c_uint = 1;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_ACCESS_TIMEOUT_RECOVERY_FALSE: c_uint = 2;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_ACCESS_TIMEOUT_RECOVERY: c_uint = 6;
-/// Since CUDA 12.8.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_ACCESS_TIMEOUT_RECOVERY: c_uint = 3;
-/// Since CUDA 12.8.
-pub const nvmlSystemDriverBranchInfo_v1: c_uint = 16777300;
-/// Since CUDA 12.8.
-pub const nvmlTemperature_v1: c_uint = 16777228;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_BER_MANTISSA_SHIFT: c_uint = 8;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_BER_MANTISSA_WIDTH: c_uint = 15;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_BER_EXP_SHIFT: c_uint = 0;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_BER_EXP_WIDTH: c_uint = 255;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_STATE_INACTIVE: c_uint = 0;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_STATE_ACTIVE: c_uint = 1;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_STATE_SLEEP: c_uint = 2;
-/// Since CUDA 12.8.
-pub const NVML_NVLINK_TOTAL_SUPPORTED_BW_MODES: c_uint = 23;
-/// Since CUDA 12.8.
-pub const nvmlNvlinkSupportedBwModes_v1: c_uint = 16777244;
-/// Since CUDA 12.8.
-pub const nvmlNvlinkGetBwMode_v1: c_uint = 16777228;
-/// Since CUDA 12.8.
-pub const nvmlNvlinkSetBwMode_v1: c_uint = 16777228;
-/// Since CUDA 12.8.
-pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_GFX: c_uint = 10;
-/// Since CUDA 12.8.
-pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE_GFX: c_uint = 11;
-/// Since CUDA 12.8.
-pub const NVML_GPU_INSTANCE_PROFILE_4_SLICE_GFX: c_uint = 12;
-/// Since CUDA 12.8.
-pub const NVML_GPU_INSTANCE_PROFILE_CAPS_P2P: c_uint = 1;
-/// Since CUDA 12.8.
-pub const NVML_GPU_INSTANCE_PROFILE_CAPS_GFX: c_uint = 2;
-/// Since CUDA 12.8.
-pub const NVML_COMPUTE_INSTANCE_PROFILE_CAPS_GFX: c_uint = 1;
-/// Since CUDA 12.8.
-pub const NVML_255_MASK_BITS_PER_ELEM: c_uint = 32;
-/// Since CUDA 12.8.
-pub const NVML_255_MASK_NUM_ELEMS: c_uint = 8;
-/// Since CUDA 12.8.
-pub const NVML_WORKLOAD_POWER_MAX_PROFILES: c_uint = 255;
-/// Since CUDA 12.8.
-pub const nvmlWorkloadPowerProfileInfo_v1: c_uint = 16777260;
-/// Since CUDA 12.8.
-pub const nvmlWorkloadPowerProfileProfilesInfo_v1: c_uint = 16788472;
-/// Since CUDA 12.8.
-pub const nvmlWorkloadPowerProfileCurrentProfiles_v1: c_uint = 16777316;
-/// Since CUDA 12.8.
-pub const nvmlWorkloadPowerProfileRequestedProfiles_v1: c_uint = 16777252;
-/// Since CUDA 12.8.
-pub const NVML_POWER_SMOOTHING_MAX_NUM_PROFILES: c_uint = 5;
-/// Since CUDA 12.8. Its value differs before 13.5.
-pub const NVML_POWER_SMOOTHING_NUM_PROFILE_PARAMS: c_uint = 8;
-/// Since CUDA 12.8.
-pub const NVML_POWER_SMOOTHING_ADMIN_OVERRIDE_NOT_SET: c_uint = 4294967295;
-/// Since CUDA 12.8.
-pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_PERCENT_TMP_FLOOR: c_uint = 0;
-/// Since CUDA 12.8.
-pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_RAMP_UP_RATE: c_uint = 1;
-/// Since CUDA 12.8.
-pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_RAMP_DOWN_RATE: c_uint = 2;
-/// Since CUDA 12.8.
-pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_RAMP_DOWN_HYSTERESIS: c_uint = 3;
-/// Since CUDA 12.8.
-pub const nvmlPowerSmoothingProfile_v1: c_uint = 16777240;
-/// Since CUDA 12.8.
-pub const nvmlPowerSmoothingState_v1: c_uint = 16777224;
-/// Since CUDA 12.8.90.
-pub const nvmlPlatformInfo_v2: c_uint = 33554476;
-/// Since CUDA 12.9.
-pub const NVML_DEVICE_UUID_ASCII_LEN: c_uint = 41;
-/// Since CUDA 12.9.
-pub const NVML_DEVICE_UUID_BINARY_LEN: c_uint = 16;
-/// Since CUDA 12.9.
-pub const nvmlUUID_v1: c_uint = 16777268;
-/// Since CUDA 12.9.
-pub const NVML_VGPU_SCHEDULER_ENGINE_TYPE_GRAPHICS: c_uint = 1;
-/// Since CUDA 12.9.
-pub const nvmlVgpuTypeIdInfo_v1: c_uint = 16777232;
-/// Since CUDA 12.9.
-pub const nvmlVgpuTypeMaxInstance_v1: c_uint = 16777228;
-/// Since CUDA 12.9.
-pub const nvmlActiveVgpuInstanceInfo_v1: c_uint = 16777232;
-/// Since CUDA 12.9.
-pub const nvmlVgpuSchedulerState_v1: c_uint = 16777240;
-/// Since CUDA 12.9.
-pub const nvmlVgpuSchedulerStateInfo_v1: c_uint = 16777240;
-/// Since CUDA 12.9.
-pub const nvmlVgpuSchedulerLogInfo_v1: c_uint = 16786848;
-/// Since CUDA 12.9.
-pub const nvmlVgpuCreatablePlacementInfo_v1: c_uint = 16777248;
-/// Since CUDA 12.9.
-pub const NVML_FI_DEV_C2C_LINK_ERROR_INTR: c_uint = 231;
-/// Since CUDA 12.9.
-pub const NVML_FI_DEV_C2C_LINK_ERROR_REPLAY: c_uint = 232;
-/// Since CUDA 12.9.
-pub const NVML_FI_DEV_C2C_LINK_ERROR_REPLAY_B2B: c_uint = 233;
-/// Since CUDA 12.9.
-pub const NVML_FI_DEV_C2C_LINK_POWER_STATE: c_uint = 234;
 /// Since CUDA 12.9.
 pub const NVML_FI_DEV_CLOCKS_EVENT_REASON_SW_POWER_CAP: c_uint = 74;
 /// Since CUDA 12.9.
 pub const NVML_FI_DEV_CLOCKS_EVENT_REASON_SYNC_BOOST: c_uint = 76;
-/// Since CUDA 12.9.
-pub const NVML_C2C_POWER_STATE_FULL_POWER: c_uint = 0;
-/// Since CUDA 12.9.
-pub const NVML_C2C_POWER_STATE_LOW_POWER: c_uint = 1;
-/// Since CUDA 12.9.
-pub const nvmlSystemEventTypeGpuDriverUnbind: c_ulonglong = 1;
-/// Since CUDA 12.9.
-pub const nvmlSystemEventTypeGpuDriverBind: c_ulonglong = 2;
-/// Since CUDA 12.9.
-pub const nvmlSystemEventTypeCount: c_ulonglong = 2;
-/// Since CUDA 12.9.
-pub const nvmlSystemEventSetCreateRequest_v1: c_uint = 16777232;
-/// Since CUDA 12.9.
-pub const nvmlSystemEventSetFreeRequest_v1: c_uint = 16777232;
-/// Since CUDA 12.9.
-pub const nvmlSystemRegisterEventRequest_v1: c_uint = 16777240;
-/// Since CUDA 12.9.
-pub const nvmlSystemEventSetWaitRequest_v1: c_uint = 16777248;
-/// Since CUDA 12.9.
-pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_NO_ME: c_uint = 13;
-/// Since CUDA 12.9.
-pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE_NO_ME: c_uint = 14;
-/// Since CUDA 12.9.
-pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_ALL_ME: c_uint = 15;
-/// Since CUDA 12.9.
-pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE_ALL_ME: c_uint = 16;
-/// Since CUDA 13.0.
-pub const nvmlDeviceAddressingMode_v1: c_uint = 16777224;
-/// Since CUDA 13.0.
-pub const nvmlRepairStatus_v1: c_uint = 16777228;
-/// Since CUDA 13.0.
-pub const nvmlPdi_v1: c_uint = 16777232;
-/// Since CUDA 13.0.
-pub const NVML_POWER_MIZER_MODE_ADAPTIVE: c_uint = 0;
-/// Since CUDA 13.0.
-pub const NVML_POWER_MIZER_MODE_PREFER_MAXIMUM_PERFORMANCE: c_uint = 1;
-/// Since CUDA 13.0.
-pub const NVML_POWER_MIZER_MODE_AUTO: c_uint = 2;
-/// Since CUDA 13.0.
-pub const NVML_POWER_MIZER_MODE_PREFER_CONSISTENT_PERFORMANCE: c_uint = 3;
-/// Since CUDA 13.0.
-pub const nvmlEccSramUniqueUncorrectedErrorCounts_v1: c_uint = 16777232;
-/// Since CUDA 13.0.
-pub const NVML_CC_SYSTEM_MULTIGPU_NVLE: c_uint = 2;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_NOT_SUPPORTED: c_uint = 0;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_NONE: c_uint = 1;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INCORRECT_SYSGUID: c_uint = 2;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INCORRECT_CHASSIS_SN: c_uint = 3;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_NO_PARTITION: c_uint = 4;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INSUFFICIENT_NVLINKS: c_uint = 5;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_INCORRECT_CONFIGURATION: c_uint = 8;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_INCORRECT_CONFIGURATION: c_uint = 15;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_SUMMARY_NOT_SUPPORTED: c_uint = 0;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_SUMMARY_HEALTHY: c_uint = 1;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_SUMMARY_UNHEALTHY: c_uint = 2;
-/// Since CUDA 13.0.
-pub const NVML_GPU_FABRIC_HEALTH_SUMMARY_LIMITED_CAPACITY: c_uint = 3;
-/// Since CUDA 13.0.
-pub const nvmlGpuFabricInfo_v3: c_uint = 50331688;
-/// Since CUDA 13.0.
-pub const nvmlNvLinkInfo_v1: c_uint = 16777224;
-/// Since CUDA 13.0.
-pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_MSE: c_uint = 1;
-/// Since CUDA 13.0.
-pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_NETIR: c_uint = 2;
-/// Since CUDA 13.0.
-pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_NETIR_UPHY: c_uint = 3;
-/// Since CUDA 13.0.
-pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_NETIR_CLN: c_uint = 4;
-/// Since CUDA 13.0.
-pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_NETIR_DLN: c_uint = 5;
-/// Since CUDA 13.0.
-pub const NVML_NVLINK_FIRMWARE_VERSION_LENGTH: c_uint = 100;
-/// Since CUDA 13.0.
-pub const nvmlNvLinkInfo_v2: c_uint = 33556044;
-/// Since CUDA 13.0.
-pub const NVML_PRM_DATA_MAX_SIZE: c_uint = 496;
-/// Since CUDA 13.0.87.
-pub const NVML_DEVICE_HOSTNAME_BUFFER_SIZE: c_uint = 64;
-/// Since CUDA 13.0.87.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INCOMPATIBLE_GPU_FW: c_uint = 6;
-/// Since CUDA 13.0.87.
-pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INVALID_LOCATION: c_uint = 7;
-/// Since CUDA 13.5.
-pub const NVML_DEVICE_MEMORY_LIMIT_MAX: c_ulonglong = 18446744073709551615;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_PWR_MODEL_DLPPM_1X_MAX_CORE_RAILS: c_uint = 2;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_NNE_DESC_INFERENCE_LOOPS_MAX: c_uint = 8;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_PWR_MODEL_METRICS_DLPPM_1X_OBESRVED_INTIAL_DRAMCLK_ESTIMATES_MAX: c_uint = 3;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_CONTROLLER_DLPPC_2X_PWR_POLICY_RELATIONSHIP_SET_LIMITS_MAX: c_uint = 4;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_CONTROLLER_STATUS_DLPPC_2X_DRAMCLK_NUM: c_uint = 3;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_CONTROLLER_SAMPLE_CONTROLLER_MAX_NUM: c_uint = 4;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_SAMPLE_COUNT: c_uint = 13;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_PWR_MODEL_SCALE_LOOPS_MAX_PFPP_1X: c_uint = 32;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_PWR_MODEL_SCALE_METRICS_INPUT_MAX: c_uint = 16;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_CONTROLLER_TYPE_DLPPC_2X: c_uint = 0;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_CONTROLLER_TYPE_PFPP_1X: c_uint = 1;
-/// Since CUDA 13.5.
-pub const NVML_PERF_METRICS_PWR_MODEL_SCALE_METRICS_PFPP_1X_GPCCLK_IDX: c_uint = 0;
-/// Since CUDA 13.5.
-pub const NVML_PERF_CF_PM_SENSOR_MAX_SIGNALS: c_uint = 1024;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_NONE: c_ulonglong = 0;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_CLOCK: c_ulonglong = 1;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_PERF: c_ulonglong = 2;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_MEMORY: c_ulonglong = 4;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_POWER: c_ulonglong = 8;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_THERMAL: c_ulonglong = 16;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_PCI: c_ulonglong = 32;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_FAN: c_ulonglong = 64;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_PROC_UTIL: c_ulonglong = 128;
-/// Since CUDA 13.5.
-pub const NVML_RUSD_POLL_ALL: c_ulonglong = 18446744073709551615;
-/// Since CUDA 13.5.
-pub const nvmlRusdSettings_v1: c_uint = 16777232;
-/// Since CUDA 13.5.
-pub const NVML_DEVICE_ARCH_DLA: c_uint = 11;
-/// Since CUDA 13.5.
-pub const NVML_DEVICE_ARCH_DLA2: c_uint = 12;
-/// Since CUDA 13.5.
-pub const NVML_DEVICE_ARCH_RUBIN: c_uint = 13;
-/// Since CUDA 13.5.
-pub const NVML_DEVICE_ARCH_NPU3: c_uint = 15;
-/// Since CUDA 13.5.
-pub const NVML_POWER_SCOPE_GPU_BASE: c_uint = 3;
-/// Since CUDA 13.5.
-pub const NVML_POWER_SCOPE_COUNT: c_uint = 4;
-/// Since CUDA 13.5.
-pub const NVML_VGPU_SCHEDULER_ENGINE_TYPE_NVENC1: c_uint = 2;
-/// Since CUDA 13.5.
-pub const NVML_VGPU_SCHEDULER_ENGINE_TYPE_NVENC0: c_uint = 3;
 /// Since CUDA 13.5.
 pub const NVML_FI_DEV_EDPP_MULTIPLIER: c_uint = 274;
 /// Since CUDA 13.5.
@@ -1382,12 +926,66 @@ pub const NVML_FI_DEV_GPU_TEMP: c_uint = 308;
 pub const NVML_FI_PWR_SMOOTHING_LIMITED_TIME: c_uint = 309;
 /// Since CUDA 13.5.
 pub const NVML_FI_DEV_NVLINK_GET_ADMIN_STATE: c_uint = 310;
+/// Since CUDA 11.8. Its value differs before 13.5.
+pub const NVML_FI_MAX: c_uint = 311;
 /// Since CUDA 13.5.
 pub const NVML_MCLK_SWITCH_TYPE_NOT_SUPPORTED: c_uint = 0;
 /// Since CUDA 13.5.
 pub const NVML_MCLK_SWITCH_TYPE_DEFERRED: c_uint = 1;
 /// Since CUDA 13.5.
 pub const NVML_MCLK_SWITCH_TYPE_RUNTIME: c_uint = 2;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_LOW_POWER_THRESHOLD_UNIT_100US: c_uint = 0;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_LOW_POWER_THRESHOLD_UNIT_50US: c_uint = 1;
+/// Since CUDA 12.0.
+pub const NVML_NVLINK_POWER_STATE_HIGH_SPEED: c_uint = 0;
+/// Since CUDA 12.0.
+pub const NVML_NVLINK_POWER_STATE_LOW: c_uint = 1;
+/// Since CUDA 12.0.
+pub const NVML_NVLINK_LOW_POWER_THRESHOLD_MIN: c_uint = 1;
+/// Since CUDA 12.0.
+pub const NVML_NVLINK_LOW_POWER_THRESHOLD_MAX: c_uint = 8191;
+/// Since CUDA 12.0.
+pub const NVML_NVLINK_LOW_POWER_THRESHOLD_RESET: c_uint = 4294967295;
+/// Since CUDA 12.5.
+pub const NVML_NVLINK_LOW_POWER_THRESHOLD_DEFAULT: c_uint = 4294967295;
+/// Since CUDA 12.9.
+pub const NVML_C2C_POWER_STATE_FULL_POWER: c_uint = 0;
+/// Since CUDA 12.9.
+pub const NVML_C2C_POWER_STATE_LOW_POWER: c_uint = 1;
+/// Since CUDA 11.8.
+pub const nvmlEventTypeNone: c_ulonglong = 0;
+/// Since CUDA 11.8.
+pub const nvmlEventTypeSingleBitEccError: c_ulonglong = 1;
+/// Since CUDA 11.8.
+pub const nvmlEventTypeDoubleBitEccError: c_ulonglong = 2;
+/// Since CUDA 11.8.
+pub const nvmlEventTypePState: c_ulonglong = 4;
+/// Since CUDA 11.8.
+pub const nvmlEventTypeXidCriticalError: c_ulonglong = 8;
+/// Since CUDA 11.8.
+pub const nvmlEventTypeClock: c_ulonglong = 16;
+/// Since CUDA 11.8.
+pub const nvmlEventTypePowerSourceChange: c_ulonglong = 128;
+/// Since CUDA 11.8.
+pub const nvmlEventMigConfigChange: c_ulonglong = 256;
+/// Since CUDA 12.8.
+pub const nvmlEventTypeSingleBitEccErrorStorm: c_ulonglong = 512;
+/// Since CUDA 12.8.
+pub const nvmlEventTypeDramRetirementEvent: c_ulonglong = 1024;
+/// Since CUDA 12.8.
+pub const nvmlEventTypeDramRetirementFailure: c_ulonglong = 2048;
+/// Since CUDA 12.8.
+pub const nvmlEventTypeNonFatalPoisonError: c_ulonglong = 4096;
+/// Since CUDA 12.8.
+pub const nvmlEventTypeFatalPoisonError: c_ulonglong = 8192;
+/// Since CUDA 12.8.
+pub const nvmlEventTypeGpuUnavailableError: c_ulonglong = 16384;
+/// Since CUDA 12.8.
+pub const nvmlEventTypeGpuRecoveryAction: c_ulonglong = 32768;
+/// Since CUDA 11.8. Its value differs before 12.8.
+pub const nvmlEventTypeAll: c_ulonglong = 65439;
 /// Since CUDA 13.5.
 pub const NVML_GPU_INSTANCE_ID_ANY: c_uint = 4294967295;
 /// Since CUDA 13.5.
@@ -1412,20 +1010,120 @@ pub const NVML_OPERATIONAL_EVENT_GROUP_ATTR_RECOVERED: c_uint = 1;
 pub const NVML_OPERATIONAL_EVENT_GROUP_ATTR_PREVERR: c_uint = 2;
 /// Since CUDA 13.5.
 pub const NVML_OPERATIONAL_EVENT_GROUP_ATTR_SIMULATED: c_uint = 4;
+/// Since CUDA 12.9.
+pub const nvmlSystemEventTypeGpuDriverUnbind: c_ulonglong = 1;
+/// Since CUDA 12.9.
+pub const nvmlSystemEventTypeGpuDriverBind: c_ulonglong = 2;
+/// Since CUDA 12.9.
+pub const nvmlSystemEventTypeCount: c_ulonglong = 2;
+/// Since CUDA 12.9.
+pub const nvmlSystemEventSetCreateRequest_v1: c_uint = 16777232;
+/// Since CUDA 12.9.
+pub const nvmlSystemEventSetFreeRequest_v1: c_uint = 16777232;
+/// Since CUDA 12.9.
+pub const nvmlSystemRegisterEventRequest_v1: c_uint = 16777240;
+/// Since CUDA 12.9.
+pub const nvmlSystemEventSetWaitRequest_v1: c_uint = 16777248;
+/// Since CUDA 12.2.
+pub const nvmlClocksEventReasonGpuIdle: c_ulonglong = 1;
+/// Since CUDA 12.2.
+pub const nvmlClocksEventReasonApplicationsClocksSetting: c_ulonglong = 2;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonUserDefinedClocks: c_ulonglong = 2;
+/// Since CUDA 12.2.
+pub const nvmlClocksEventReasonSwPowerCap: c_ulonglong = 4;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonHwSlowdown: c_ulonglong = 8;
+/// Since CUDA 12.2.
+pub const nvmlClocksEventReasonSyncBoost: c_ulonglong = 16;
+/// Since CUDA 12.2.
+pub const nvmlClocksEventReasonSwThermalSlowdown: c_ulonglong = 32;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonHwThermalSlowdown: c_ulonglong = 64;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonHwPowerBrakeSlowdown: c_ulonglong = 128;
+/// Since CUDA 12.2.
+pub const nvmlClocksEventReasonDisplayClockSetting: c_ulonglong = 256;
 /// Since CUDA 13.5.
 pub const nvmlClocksEventReasonBoardLimit: c_ulonglong = 512;
 /// Since CUDA 13.5.
 pub const nvmlClocksEventReasonReliability: c_ulonglong = 1024;
+/// Since CUDA 12.2.
+pub const nvmlClocksEventReasonNone: c_ulonglong = 0;
+/// Since CUDA 12.2. Its value differs before 13.5.
+pub const nvmlClocksEventReasonAll: c_ulonglong = 2047;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonGpuIdle: c_ulonglong = 1;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonApplicationsClocksSetting: c_ulonglong = 2;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonSyncBoost: c_ulonglong = 16;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonSwPowerCap: c_ulonglong = 4;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonSwThermalSlowdown: c_ulonglong = 32;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonDisplayClockSetting: c_ulonglong = 256;
+/// Since CUDA 11.8.
+pub const nvmlClocksThrottleReasonNone: c_ulonglong = 0;
+/// Since CUDA 11.8. Its value differs before 13.5.
+pub const nvmlClocksThrottleReasonAll: c_ulonglong = 2047;
+/// Since CUDA 11.8.
+pub const NVML_NVFBC_SESSION_FLAG_DIFFMAP_ENABLED: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_NVFBC_SESSION_FLAG_CLASSIFICATIONMAP_ENABLED: c_uint = 2;
+/// Since CUDA 11.8.
+pub const NVML_NVFBC_SESSION_FLAG_CAPTURE_WITH_WAIT_NO_WAIT: c_uint = 4;
+/// Since CUDA 11.8.
+pub const NVML_NVFBC_SESSION_FLAG_CAPTURE_WITH_WAIT_INFINITE: c_uint = 8;
+/// Since CUDA 11.8.
+pub const NVML_NVFBC_SESSION_FLAG_CAPTURE_WITH_WAIT_TIMEOUT: c_uint = 16;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_CPU_CAPS_NONE: c_uint = 0;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_CPU_CAPS_AMD_SEV: c_uint = 1;
+/// Since CUDA 12.2.140.
+pub const NVML_CC_SYSTEM_CPU_CAPS_INTEL_TDX: c_uint = 2;
+/// Since CUDA 12.8.
+pub const NVML_CC_SYSTEM_CPU_CAPS_AMD_SEV_SNP: c_uint = 3;
+/// Since CUDA 12.8.
+pub const NVML_CC_SYSTEM_CPU_CAPS_AMD_SNP_VTOM: c_uint = 4;
 /// Since CUDA 13.5.
 pub const NVML_CC_SYSTEM_CPU_CAPS_ARM_CCA: c_uint = 5;
 /// Since CUDA 13.5.
 pub const NVML_CC_SYSTEM_CPU_CAPS_INTEL_TDX_CONNECT: c_uint = 6;
 /// Since CUDA 13.5.
 pub const NVML_CC_SYSTEM_CPU_CAPS_AMD_SEV_TIO: c_uint = 7;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_GPUS_CC_NOT_CAPABLE: c_uint = 0;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_GPUS_CC_CAPABLE: c_uint = 1;
 /// Since CUDA 13.5.
 pub const NVML_CC_SYSTEM_GPUS_CC_BMSAI_CAPABLE: c_uint = 2;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_DEVTOOLS_MODE_OFF: c_uint = 0;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_DEVTOOLS_MODE_ON: c_uint = 1;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_ENVIRONMENT_UNAVAILABLE: c_uint = 0;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_ENVIRONMENT_SIM: c_uint = 1;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_ENVIRONMENT_PROD: c_uint = 2;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_FEATURE_DISABLED: c_uint = 0;
+/// Since CUDA 12.2.
+pub const NVML_CC_SYSTEM_FEATURE_ENABLED: c_uint = 1;
 /// Since CUDA 13.5.
 pub const NVML_CC_SYSTEM_FEATURE_BMSAI_ENABLED: c_uint = 2;
+/// Since CUDA 12.4.
+pub const NVML_CC_SYSTEM_MULTIGPU_NONE: c_uint = 0;
+/// Since CUDA 12.4.
+pub const NVML_CC_SYSTEM_MULTIGPU_PROTECTED_PCIE: c_uint = 1;
+/// Since CUDA 13.0.
+pub const NVML_CC_SYSTEM_MULTIGPU_NVLE: c_uint = 2;
+/// Since CUDA 12.4.
+pub const nvmlSystemConfComputeSettings_v1: c_uint = 16777236;
 /// Since CUDA 13.5.
 pub const NVML_CC_SYSTEM_TDISP_STATE_DISABLED: c_uint = 0;
 /// Since CUDA 13.5.
@@ -1434,10 +1132,106 @@ pub const NVML_CC_SYSTEM_TDISP_STATE_NOT_READY: c_uint = 1;
 pub const NVML_CC_SYSTEM_TDISP_STATE_READY: c_uint = 2;
 /// Since CUDA 13.5.
 pub const nvmlSystemConfComputeSettings_v2: c_uint = 33554456;
+/// Since CUDA 12.2.
+pub const NVML_CC_ACCEPTING_CLIENT_REQUESTS_FALSE: c_uint = 0;
+/// Since CUDA 12.2.
+pub const NVML_CC_ACCEPTING_CLIENT_REQUESTS_TRUE: c_uint = 1;
+/// Since CUDA 12.2.
+pub const NVML_GPU_CERT_CHAIN_SIZE: c_uint = 4096;
+/// Since CUDA 12.2.
+pub const NVML_GPU_ATTESTATION_CERT_CHAIN_SIZE: c_uint = 5120;
+/// Since CUDA 12.2.
+pub const NVML_CC_GPU_CEC_NONCE_SIZE: c_uint = 32;
+/// Since CUDA 12.2.
+pub const NVML_CC_GPU_ATTESTATION_REPORT_SIZE: c_uint = 8192;
+/// Since CUDA 12.2.
+pub const NVML_CC_GPU_CEC_ATTESTATION_REPORT_SIZE: c_uint = 4096;
+/// Since CUDA 12.2.
+pub const NVML_CC_CEC_ATTESTATION_REPORT_NOT_PRESENT: c_uint = 0;
+/// Since CUDA 12.2.
+pub const NVML_CC_CEC_ATTESTATION_REPORT_PRESENT: c_uint = 1;
+/// Since CUDA 12.4.
+pub const NVML_CC_KEY_ROTATION_THRESHOLD_ATTACKER_ADVANTAGE_MIN: c_uint = 50;
+/// Since CUDA 12.4. Its value differs before 12.8.
+pub const NVML_CC_KEY_ROTATION_THRESHOLD_ATTACKER_ADVANTAGE_MAX: c_uint = 65;
+/// Since CUDA 12.4.
+pub const nvmlConfComputeSetKeyRotationThresholdInfo_v1: c_uint = 16777232;
+/// Since CUDA 12.4.
+pub const nvmlConfComputeGetKeyRotationThresholdInfo_v1: c_uint = 16777232;
+/// Since CUDA 12.0.
+pub const NVML_GPU_FABRIC_UUID_LEN: c_uint = 16;
+/// Since CUDA 12.0.
+pub const NVML_GPU_FABRIC_STATE_NOT_SUPPORTED: c_uint = 0;
+/// Since CUDA 12.0.
+pub const NVML_GPU_FABRIC_STATE_NOT_STARTED: c_uint = 1;
+/// Since CUDA 12.0.
+pub const NVML_GPU_FABRIC_STATE_IN_PROGRESS: c_uint = 2;
+/// Since CUDA 12.0.
+pub const NVML_GPU_FABRIC_STATE_COMPLETED: c_uint = 3;
+/// Since CUDA 12.4.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_DEGRADED_BW_NOT_SUPPORTED: c_uint = 0;
+/// Since CUDA 12.4.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_DEGRADED_BW_TRUE: c_uint = 1;
+/// Since CUDA 12.4.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_DEGRADED_BW_FALSE: c_uint = 2;
+/// Since CUDA 12.4.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_DEGRADED_BW: c_uint = 0;
+/// Since CUDA 12.8. It differs in the headers of 12.4, 12.5. There it is 0x11, where the field has two bits.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_DEGRADED_BW: c_uint = 3;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_RECOVERY_NOT_SUPPORTED: c_uint = 0;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_RECOVERY_TRUE: c_uint = 1;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_RECOVERY_FALSE: c_uint = 2;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_ROUTE_RECOVERY: c_uint = 2;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_ROUTE_RECOVERY: c_uint = 3;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_UNHEALTHY_NOT_SUPPORTED: c_uint = 0;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_UNHEALTHY_TRUE: c_uint = 1;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_ROUTE_UNHEALTHY_FALSE: c_uint = 2;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_ROUTE_UNHEALTHY: c_uint = 4;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_ROUTE_UNHEALTHY: c_uint = 3;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_ACCESS_TIMEOUT_RECOVERY_NOT_SUPPORTED: c_uint = 0;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_ACCESS_TIMEOUT_RECOVERY_TRUE: c_uint = 1;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_ACCESS_TIMEOUT_RECOVERY_FALSE: c_uint = 2;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_ACCESS_TIMEOUT_RECOVERY: c_uint = 6;
+/// Since CUDA 12.8.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_ACCESS_TIMEOUT_RECOVERY: c_uint = 3;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_NOT_SUPPORTED: c_uint = 0;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_NONE: c_uint = 1;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INCORRECT_SYSGUID: c_uint = 2;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INCORRECT_CHASSIS_SN: c_uint = 3;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_NO_PARTITION: c_uint = 4;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INSUFFICIENT_NVLINKS: c_uint = 5;
+/// Since CUDA 13.0.87.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INCOMPATIBLE_GPU_FW: c_uint = 6;
+/// Since CUDA 13.0.87.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_INVALID_LOCATION: c_uint = 7;
 /// Since CUDA 13.5.
 pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_GPU_STATE_INVALID: c_uint = 8;
 /// Since CUDA 13.5.
 pub const NVML_GPU_FABRIC_HEALTH_MASK_INCORRECT_CONFIGURATION_FABRIC_OUT_OF_SYNC: c_uint = 9;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_INCORRECT_CONFIGURATION: c_uint = 8;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_INCORRECT_CONFIGURATION: c_uint = 15;
 /// Since CUDA 13.5.
 pub const NVML_GPU_FABRIC_HEALTH_MASK_PARTITION_ASSIGNED_NOT_SUPPORTED: c_uint = 0;
 /// Since CUDA 13.5.
@@ -1470,6 +1264,18 @@ pub const NVML_GPU_FABRIC_HEALTH_MASK_ACCESS_CAPACITY_LIMITED_ADMIN_DISABLED_LIN
 pub const NVML_GPU_FABRIC_HEALTH_MASK_SHIFT_ACCESS_CAPACITY: c_uint = 18;
 /// Since CUDA 13.5.
 pub const NVML_GPU_FABRIC_HEALTH_MASK_WIDTH_ACCESS_CAPACITY: c_uint = 7;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_SUMMARY_NOT_SUPPORTED: c_uint = 0;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_SUMMARY_HEALTHY: c_uint = 1;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_SUMMARY_UNHEALTHY: c_uint = 2;
+/// Since CUDA 13.0.
+pub const NVML_GPU_FABRIC_HEALTH_SUMMARY_LIMITED_CAPACITY: c_uint = 3;
+/// Since CUDA 12.4.
+pub const nvmlGpuFabricInfo_v2: c_uint = 33554468;
+/// Since CUDA 13.0.
+pub const nvmlGpuFabricInfo_v3: c_uint = 50331688;
 /// Since CUDA 13.5.
 pub const NVML_GPU_FABRIC_CLIQUE_MAX: c_uint = 64;
 /// Since CUDA 13.5.
@@ -1482,10 +1288,56 @@ pub const NVML_GPU_FABRIC_CLIQUE_TYPE_UNICAST_LOGICAL_ENDPOINT: c_uint = 2;
 pub const NVML_GPU_FABRIC_CLIQUE_TYPE_MULTICAST_LOGICAL_ENDPOINT: c_uint = 3;
 /// Since CUDA 13.5.
 pub const NVML_GPU_FABRIC_CAP_UC_LOOPBACK_ENABLED: c_ulonglong = 4;
+/// Since CUDA 11.8.
+pub const NVML_INIT_FLAG_NO_GPUS: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_INIT_FLAG_NO_ATTACH: c_uint = 2;
 /// Since CUDA 13.5.
 pub const NVML_INIT_FLAG_FORCE_INIT: c_uint = 4;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_INFOROM_VERSION_BUFFER_SIZE: c_uint = 16;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_UUID_BUFFER_SIZE: c_uint = 80;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_UUID_V2_BUFFER_SIZE: c_uint = 96;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_PART_NUMBER_BUFFER_SIZE: c_uint = 80;
+/// Since CUDA 11.8.
+pub const NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE: c_uint = 80;
+/// Since CUDA 11.8.
+pub const NVML_SYSTEM_NVML_VERSION_BUFFER_SIZE: c_uint = 80;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_NAME_BUFFER_SIZE: c_uint = 64;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_NAME_V2_BUFFER_SIZE: c_uint = 96;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_SERIAL_BUFFER_SIZE: c_uint = 30;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_VBIOS_VERSION_BUFFER_SIZE: c_uint = 32;
 /// Since CUDA 13.5.
 pub const NVML_CPER_CURSOR_HANDLE_INIT: nvmlCPERCursorHandle_t = 0;
+/// Since CUDA 12.8.
+pub const nvmlSystemDriverBranchInfo_v1: c_uint = 16777300;
+/// Since CUDA 11.8.
+pub const NVML_AFFINITY_SCOPE_NODE: c_uint = 0;
+/// Since CUDA 11.8.
+pub const NVML_AFFINITY_SCOPE_SOCKET: c_uint = 1;
+/// Since CUDA 12.8.
+pub const nvmlTemperature_v1: c_uint = 16777228;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_BER_MANTISSA_SHIFT: c_uint = 8;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_BER_MANTISSA_WIDTH: c_uint = 15;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_BER_EXP_SHIFT: c_uint = 0;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_BER_EXP_WIDTH: c_uint = 255;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_STATE_INACTIVE: c_uint = 0;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_STATE_ACTIVE: c_uint = 1;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_STATE_SLEEP: c_uint = 2;
 /// Since CUDA 13.5.
 pub const NVML_NVLINK_STATE_ACTIVE_TRAFFIC_DISABLED: c_uint = 3;
 /// Since CUDA 13.5.
@@ -1498,6 +1350,30 @@ pub const NVML_NVLINK_ADMIN_STATE_UP: c_uint = 2;
 pub const NVML_NVLINK_ADMIN_STATE_DOWN: c_uint = 3;
 /// Since CUDA 13.5.
 pub const NVML_NVLINK_ADMIN_STATE_DIAG: c_uint = 4;
+/// Since CUDA 12.8.
+pub const NVML_NVLINK_TOTAL_SUPPORTED_BW_MODES: c_uint = 23;
+/// Since CUDA 12.8.
+pub const nvmlNvlinkSupportedBwModes_v1: c_uint = 16777244;
+/// Since CUDA 12.8.
+pub const nvmlNvlinkGetBwMode_v1: c_uint = 16777228;
+/// Since CUDA 12.8.
+pub const nvmlNvlinkSetBwMode_v1: c_uint = 16777228;
+/// Since CUDA 13.0.
+pub const nvmlNvLinkInfo_v1: c_uint = 16777224;
+/// Since CUDA 13.0.
+pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_MSE: c_uint = 1;
+/// Since CUDA 13.0.
+pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_NETIR: c_uint = 2;
+/// Since CUDA 13.0.
+pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_NETIR_UPHY: c_uint = 3;
+/// Since CUDA 13.0.
+pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_NETIR_CLN: c_uint = 4;
+/// Since CUDA 13.0.
+pub const NVML_NVLINK_FIRMWARE_UCODE_TYPE_NETIR_DLN: c_uint = 5;
+/// Since CUDA 13.0.
+pub const NVML_NVLINK_FIRMWARE_VERSION_LENGTH: c_uint = 100;
+/// Since CUDA 13.0.
+pub const nvmlNvLinkInfo_v2: c_uint = 33556044;
 /// Since CUDA 13.5.
 pub const NVML_NVLINK_MAX_REMAP_TABLE_ENTRIES_V2: c_uint = 4096;
 /// Since CUDA 13.5.
@@ -1506,12 +1382,132 @@ pub const NVML_NVLINK_REMAP_TABLE_ENTRIES_CHUNK: c_uint = 128;
 pub const NVML_NVLINK_NVLE_PRIVATE_INFO_SIZE: c_uint = 256;
 /// Since CUDA 13.5.
 pub const NVML_NVLINK_NVLE_AES_256_GCM_KEY_SIZE_BYTES: c_uint = 32;
+/// Since CUDA 13.0.
+pub const NVML_PRM_DATA_MAX_SIZE: c_uint = 496;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_MIG_DISABLE: c_uint = 0;
+/// Since CUDA 11.8.
+pub const NVML_DEVICE_MIG_ENABLE: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE: c_uint = 0;
+/// Since CUDA 11.8.
+pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_GPU_INSTANCE_PROFILE_3_SLICE: c_uint = 2;
+/// Since CUDA 11.8.
+pub const NVML_GPU_INSTANCE_PROFILE_4_SLICE: c_uint = 3;
+/// Since CUDA 11.8.
+pub const NVML_GPU_INSTANCE_PROFILE_7_SLICE: c_uint = 4;
+/// Since CUDA 11.8.
+pub const NVML_GPU_INSTANCE_PROFILE_8_SLICE: c_uint = 5;
+/// Since CUDA 11.8.
+pub const NVML_GPU_INSTANCE_PROFILE_6_SLICE: c_uint = 6;
+/// Since CUDA 11.8.
+pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_REV1: c_uint = 7;
+/// Since CUDA 12.0.
+pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE_REV1: c_uint = 8;
+/// Since CUDA 12.0.
+pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_REV2: c_uint = 9;
+/// Since CUDA 12.8.
+pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_GFX: c_uint = 10;
+/// Since CUDA 12.8.
+pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE_GFX: c_uint = 11;
+/// Since CUDA 12.8.
+pub const NVML_GPU_INSTANCE_PROFILE_4_SLICE_GFX: c_uint = 12;
+/// Since CUDA 12.9.
+pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_NO_ME: c_uint = 13;
+/// Since CUDA 12.9.
+pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE_NO_ME: c_uint = 14;
+/// Since CUDA 12.9.
+pub const NVML_GPU_INSTANCE_PROFILE_1_SLICE_ALL_ME: c_uint = 15;
+/// Since CUDA 12.9.
+pub const NVML_GPU_INSTANCE_PROFILE_2_SLICE_ALL_ME: c_uint = 16;
 /// Since CUDA 13.5.
 pub const NVML_GPU_INSTANCE_PROFILE_3_SLICE_GFX: c_uint = 17;
+/// Since CUDA 11.8. Its value differs before 13.5.
+pub const NVML_GPU_INSTANCE_PROFILE_COUNT: c_uint = 18;
+/// Since CUDA 12.8.
+pub const NVML_GPU_INSTANCE_PROFILE_CAPS_P2P: c_uint = 1;
+/// Since CUDA 12.3.
+pub const NVML_GPU_INTSTANCE_PROFILE_CAPS_P2P: c_uint = 1;
+/// Since CUDA 12.8.
+pub const NVML_GPU_INSTANCE_PROFILE_CAPS_GFX: c_uint = 2;
+/// Since CUDA 12.8.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_CAPS_GFX: c_uint = 1;
+/// Since CUDA 11.8.
+pub const nvmlGpuInstanceProfileInfo_v2: c_uint = 33554584;
+/// Since CUDA 12.3.
+pub const nvmlGpuInstanceProfileInfo_v3: c_uint = 50331800;
+/// Since CUDA 11.8.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_1_SLICE: c_uint = 0;
+/// Since CUDA 11.8.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_2_SLICE: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_3_SLICE: c_uint = 2;
+/// Since CUDA 11.8.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_4_SLICE: c_uint = 3;
+/// Since CUDA 11.8.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_7_SLICE: c_uint = 4;
+/// Since CUDA 11.8.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_8_SLICE: c_uint = 5;
+/// Since CUDA 11.8.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_6_SLICE: c_uint = 6;
+/// Since CUDA 12.0.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_1_SLICE_REV1: c_uint = 7;
 /// Since CUDA 13.5.
 pub const NVML_COMPUTE_INSTANCE_PROFILE_7_SLICE_NVL: c_uint = 8;
+/// Since CUDA 11.8. Its value differs before 13.5.
+pub const NVML_COMPUTE_INSTANCE_PROFILE_COUNT: c_uint = 9;
+/// Since CUDA 11.8.
+pub const NVML_COMPUTE_INSTANCE_ENGINE_PROFILE_SHARED: c_uint = 0;
+/// Since CUDA 11.8.
+pub const NVML_COMPUTE_INSTANCE_ENGINE_PROFILE_COUNT: c_uint = 1;
+/// Since CUDA 11.8.
+pub const nvmlComputeInstanceProfileInfo_v2: c_uint = 33554568;
+/// Since CUDA 12.3.
+pub const nvmlComputeInstanceProfileInfo_v3: c_uint = 50331788;
+/// Since CUDA 11.8.
+pub const NVML_GPM_METRICS_GET_VERSION: c_uint = 1;
+/// Since CUDA 11.8.
+pub const NVML_GPM_SUPPORT_VERSION: c_uint = 1;
+/// Since CUDA 12.0. Retired in 12.2.
+pub const NVML_COUNTER_COLLECTION_UNIT_STREAM_STATE_DISABLE: c_uint = 0;
+/// Since CUDA 12.0. Retired in 12.2.
+pub const NVML_COUNTER_COLLECTION_UNIT_STREAM_STATE_ENABLE: c_uint = 1;
+/// Since CUDA 12.5.
+pub const NVML_DEV_CAP_EGM: c_uint = 1;
+/// Since CUDA 12.5.
+pub const nvmlDeviceCapabilities_v1: c_uint = 16777224;
+/// Since CUDA 12.8.
+pub const NVML_255_MASK_BITS_PER_ELEM: c_uint = 32;
+/// Since CUDA 12.8.
+pub const NVML_255_MASK_NUM_ELEMS: c_uint = 8;
+/// Since CUDA 12.8.
+pub const NVML_WORKLOAD_POWER_MAX_PROFILES: c_uint = 255;
+/// Since CUDA 12.8.
+pub const nvmlWorkloadPowerProfileInfo_v1: c_uint = 16777260;
+/// Since CUDA 12.8.
+pub const nvmlWorkloadPowerProfileProfilesInfo_v1: c_uint = 16788472;
+/// Since CUDA 12.8.
+pub const nvmlWorkloadPowerProfileCurrentProfiles_v1: c_uint = 16777316;
+/// Since CUDA 12.8.
+pub const nvmlWorkloadPowerProfileRequestedProfiles_v1: c_uint = 16777252;
 /// Since CUDA 13.5.
 pub const nvmlWorkloadPowerProfileUpdateProfiles_v1: c_uint = 16777252;
+/// Since CUDA 12.8.
+pub const NVML_POWER_SMOOTHING_MAX_NUM_PROFILES: c_uint = 5;
+/// Since CUDA 12.8. Its value differs before 13.5.
+pub const NVML_POWER_SMOOTHING_NUM_PROFILE_PARAMS: c_uint = 8;
+/// Since CUDA 12.8.
+pub const NVML_POWER_SMOOTHING_ADMIN_OVERRIDE_NOT_SET: c_uint = 4294967295;
+/// Since CUDA 12.8.
+pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_PERCENT_TMP_FLOOR: c_uint = 0;
+/// Since CUDA 12.8.
+pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_RAMP_UP_RATE: c_uint = 1;
+/// Since CUDA 12.8.
+pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_RAMP_DOWN_RATE: c_uint = 2;
+/// Since CUDA 12.8.
+pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_RAMP_DOWN_HYSTERESIS: c_uint = 3;
 /// Since CUDA 13.5.
 pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_SECONDARY_POWER_FLOOR: c_uint = 4;
 /// Since CUDA 13.5.
@@ -1520,3 +1516,7 @@ pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_PRIMARY_FLOOR_ACT_WIN_MULT: c_uint 
 pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_PRIMARY_FLOOR_TAR_WIN_MULT: c_uint = 6;
 /// Since CUDA 13.5.
 pub const NVML_POWER_SMOOTHING_PROFILE_PARAM_PRIMARY_FLOOR_ACT_OFFSET: c_uint = 7;
+/// Since CUDA 12.8.
+pub const nvmlPowerSmoothingProfile_v1: c_uint = 16777240;
+/// Since CUDA 12.8.
+pub const nvmlPowerSmoothingState_v1: c_uint = 16777224;

@@ -3,6 +3,36 @@
 use super::*;
 
 open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum nvmlProcessMode_t {
+        /// Since CUDA 13.5.
+        NVML_PROCESS_MODE_COMPUTE = 0,
+        /// Since CUDA 13.5.
+        NVML_PROCESS_MODE_GRAPHICS = 1,
+        /// Since CUDA 13.5.
+        NVML_PROCESS_MODE_MPS = 2,
+        /// Since CUDA 13.5.
+        NVML_PROCESS_MODE_ALL = 3,
+        /// Since CUDA 13.5.
+        NVML_PROCESS_MODE_MAX = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.0.
+    #[repr(u32)]
+    pub enum nvmlDeviceAddressingModeType_t {
+        /// Since CUDA 13.0.
+        NVML_DEVICE_ADDRESSING_MODE_NONE = 0,
+        /// Since CUDA 13.0.
+        NVML_DEVICE_ADDRESSING_MODE_HMM = 1,
+        /// Since CUDA 13.0.
+        NVML_DEVICE_ADDRESSING_MODE_ATS = 2,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum nvmlBridgeChipType_t {
@@ -137,6 +167,8 @@ open_enum! {
         NVML_P2P_STATUS_OK = 0,
         /// Since CUDA 11.8.
         NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED = 1,
+        /// Since CUDA 12.1.
+        NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED = 1,
         /// Since CUDA 11.8.
         NVML_P2P_STATUS_GPU_NOT_SUPPORTED = 2,
         /// Since CUDA 11.8.
@@ -147,8 +179,6 @@ open_enum! {
         NVML_P2P_STATUS_NOT_SUPPORTED = 5,
         /// Since CUDA 11.8.
         NVML_P2P_STATUS_UNKNOWN = 6,
-        /// Since CUDA 12.1.
-        NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED = 1,
     }
 }
 
@@ -164,12 +194,12 @@ open_enum! {
         NVML_P2P_CAPS_INDEX_NVLINK = 2,
         /// Since CUDA 11.8.
         NVML_P2P_CAPS_INDEX_ATOMICS = 3,
+        /// Since CUDA 12.4.
+        NVML_P2P_CAPS_INDEX_PCI = 4,
         /// Since CUDA 11.8.
         NVML_P2P_CAPS_INDEX_PROP = 4,
         /// Since CUDA 11.8.
         NVML_P2P_CAPS_INDEX_UNKNOWN = 5,
-        /// Since CUDA 12.4.
-        NVML_P2P_CAPS_INDEX_PCI = 4,
     }
 }
 
@@ -191,14 +221,14 @@ open_enum! {
         NVML_PROCESSOR_CLK_SAMPLES = 5,
         /// Since CUDA 11.8.
         NVML_MEMORY_CLK_SAMPLES = 6,
-        /// Since CUDA 11.8. Its value differs before 12.4.
-        NVML_SAMPLINGTYPE_COUNT = 10,
         /// Since CUDA 12.2.
         NVML_MODULE_POWER_SAMPLES = 7,
         /// Since CUDA 12.4.
         NVML_JPG_UTILIZATION_SAMPLES = 8,
         /// Since CUDA 12.4.
         NVML_OFA_UTILIZATION_SAMPLES = 9,
+        /// Since CUDA 11.8. Its value differs before 12.4.
+        NVML_SAMPLINGTYPE_COUNT = 10,
     }
 }
 
@@ -229,12 +259,12 @@ open_enum! {
         NVML_VALUE_TYPE_UNSIGNED_LONG_LONG = 3,
         /// Since CUDA 11.8.
         NVML_VALUE_TYPE_SIGNED_LONG_LONG = 4,
-        /// Since CUDA 11.8. Its value differs before 12.8.
-        NVML_VALUE_TYPE_COUNT = 7,
         /// Since CUDA 12.2.
         NVML_VALUE_TYPE_SIGNED_INT = 5,
         /// Since CUDA 12.8.
         NVML_VALUE_TYPE_UNSIGNED_SHORT = 6,
+        /// Since CUDA 11.8. Its value differs before 12.8.
+        NVML_VALUE_TYPE_COUNT = 7,
     }
 }
 
@@ -336,6 +366,51 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum nvmlCoolerControl_t {
+        /// Since CUDA 12.8.
+        NVML_THERMAL_COOLER_SIGNAL_NONE = 0,
+        /// Since CUDA 12.8.
+        NVML_THERMAL_COOLER_SIGNAL_TOGGLE = 1,
+        /// Since CUDA 12.8.
+        NVML_THERMAL_COOLER_SIGNAL_VARIABLE = 2,
+        /// Since CUDA 12.8.
+        NVML_THERMAL_COOLER_SIGNAL_COUNT = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum nvmlCoolerTarget_t {
+        /// Since CUDA 12.8.
+        NVML_THERMAL_COOLER_TARGET_NONE = 1,
+        /// Since CUDA 12.8.
+        NVML_THERMAL_COOLER_TARGET_GPU = 2,
+        /// Since CUDA 12.8.
+        NVML_THERMAL_COOLER_TARGET_MEMORY = 4,
+        /// Since CUDA 12.8.
+        NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY = 8,
+        /// Since CUDA 12.8.
+        NVML_THERMAL_COOLER_TARGET_GPU_RELATED = 14,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.9.
+    #[repr(u32)]
+    pub enum nvmlUUIDType_t {
+        /// Since CUDA 12.9.
+        NVML_UUID_TYPE_NONE = 0,
+        /// Since CUDA 12.9.
+        NVML_UUID_TYPE_ASCII = 1,
+        /// Since CUDA 12.9.
+        NVML_UUID_TYPE_BINARY = 2,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum nvmlEnableState_t {
@@ -386,14 +461,14 @@ open_enum! {
         NVML_BRAND_GEFORCE_RTX = 15,
         /// Since CUDA 11.8.
         NVML_BRAND_TITAN_RTX = 16,
-        /// Since CUDA 11.8. Its value differs before 13.5.
-        NVML_BRAND_COUNT = 20,
         /// Since CUDA 13.5.
         NVML_BRAND_NVIDIA_DLA = 17,
         /// Since CUDA 13.5.
         NVML_BRAND_NVIDIA_NPU = 19,
         /// Since CUDA 13.5.
         NVML_BRAND_NVIDIA_VGAMEDEV = 18,
+        /// Since CUDA 11.8. Its value differs before 13.5.
+        NVML_BRAND_COUNT = 20,
     }
 }
 
@@ -415,10 +490,10 @@ open_enum! {
         NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR = 5,
         /// Since CUDA 11.8.
         NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX = 6,
-        /// Since CUDA 11.8. Its value differs before 12.5.
-        NVML_TEMPERATURE_THRESHOLD_COUNT = 8,
         /// Since CUDA 12.5.
         NVML_TEMPERATURE_THRESHOLD_GPS_CURR = 7,
+        /// Since CUDA 11.8. Its value differs before 12.5.
+        NVML_TEMPERATURE_THRESHOLD_COUNT = 8,
     }
 }
 
@@ -428,10 +503,10 @@ open_enum! {
     pub enum nvmlTemperatureSensors_t {
         /// Since CUDA 11.8.
         NVML_TEMPERATURE_GPU = 0,
-        /// Since CUDA 11.8. Its value differs before 13.5.
-        NVML_TEMPERATURE_COUNT = 2,
         /// Since CUDA 13.5.
         NVML_TEMPERATURE_GPU_MAX = 1,
+        /// Since CUDA 11.8. Its value differs before 13.5.
+        NVML_TEMPERATURE_COUNT = 2,
     }
 }
 
@@ -589,10 +664,10 @@ open_enum! {
         NVML_INFOROM_ECC = 1,
         /// Since CUDA 11.8.
         NVML_INFOROM_POWER = 2,
-        /// Since CUDA 11.8. Its value differs before 12.8.
-        NVML_INFOROM_COUNT = 4,
         /// Since CUDA 12.8.
         NVML_INFOROM_DEN = 3,
+        /// Since CUDA 11.8. Its value differs before 12.8.
+        NVML_INFOROM_COUNT = 4,
     }
 }
 
@@ -653,8 +728,6 @@ open_enum! {
         NVML_ERROR_FREQ_NOT_SUPPORTED = 24,
         /// Since CUDA 11.8.
         NVML_ERROR_ARGUMENT_VERSION_MISMATCH = 25,
-        /// Since CUDA 11.8.
-        NVML_ERROR_UNKNOWN = 999,
         /// Since CUDA 12.0.
         NVML_ERROR_DEPRECATED = 26,
         /// Since CUDA 12.2.
@@ -665,6 +738,8 @@ open_enum! {
         NVML_ERROR_INVALID_STATE = 29,
         /// Since CUDA 13.0.
         NVML_ERROR_RESET_TYPE_NOT_SUPPORTED = 30,
+        /// Since CUDA 11.8.
+        NVML_ERROR_UNKNOWN = 999,
     }
 }
 
@@ -718,6 +793,21 @@ open_enum! {
         NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS = 1,
         /// Since CUDA 11.8.
         NVML_RESTRICTED_API_COUNT = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[repr(u32)]
+    pub enum nvmlGpuUtilizationDomainId_t {
+        /// Since CUDA 11.8.
+        NVML_GPU_UTILIZATION_DOMAIN_GPU = 0,
+        /// Since CUDA 11.8.
+        NVML_GPU_UTILIZATION_DOMAIN_FB = 1,
+        /// Since CUDA 11.8.
+        NVML_GPU_UTILIZATION_DOMAIN_VID = 2,
+        /// Since CUDA 11.8.
+        NVML_GPU_UTILIZATION_DOMAIN_BUS = 3,
     }
 }
 
@@ -800,29 +890,85 @@ open_enum! {
         NVML_VGPU_CAP_NVLINK_P2P = 0,
         /// Since CUDA 11.8.
         NVML_VGPU_CAP_GPUDIRECT = 1,
-        /// Since CUDA 11.8. Its value differs before 12.0.
-        NVML_VGPU_CAP_COUNT = 5,
         /// Since CUDA 12.0.
         NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE = 2,
         /// Since CUDA 12.0.
         NVML_VGPU_CAP_EXCLUSIVE_TYPE = 3,
         /// Since CUDA 12.0.
         NVML_VGPU_CAP_EXCLUSIVE_SIZE = 4,
+        /// Since CUDA 11.8. Its value differs before 12.0.
+        NVML_VGPU_CAP_COUNT = 5,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Since CUDA 12.0.
     #[repr(u32)]
-    pub enum nvmlGpuUtilizationDomainId_t {
-        /// Since CUDA 11.8.
-        NVML_GPU_UTILIZATION_DOMAIN_GPU = 0,
-        /// Since CUDA 11.8.
-        NVML_GPU_UTILIZATION_DOMAIN_FB = 1,
-        /// Since CUDA 11.8.
-        NVML_GPU_UTILIZATION_DOMAIN_VID = 2,
-        /// Since CUDA 11.8.
-        NVML_GPU_UTILIZATION_DOMAIN_BUS = 3,
+    pub enum nvmlVgpuDriverCapability_t {
+        /// Since CUDA 12.0.
+        NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU = 0,
+        /// Since CUDA 12.8.
+        NVML_VGPU_DRIVER_CAP_WARM_UPDATE = 1,
+        /// Since CUDA 12.0. Its value differs before 12.8.
+        NVML_VGPU_DRIVER_CAP_COUNT = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.0.
+    #[repr(u32)]
+    pub enum nvmlDeviceVgpuCapability_t {
+        /// Since CUDA 12.0.
+        NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU = 0,
+        /// Since CUDA 12.0.
+        NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES = 1,
+        /// Since CUDA 12.0.
+        NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES = 2,
+        /// Since CUDA 12.1.
+        NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW = 3,
+        /// Since CUDA 12.1.
+        NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW = 4,
+        /// Since CUDA 12.4.
+        NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING = 5,
+        /// Since CUDA 12.4.
+        NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU = 6,
+        /// Since CUDA 12.4.
+        NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU = 7,
+        /// Since CUDA 12.8.
+        NVML_DEVICE_VGPU_CAP_WARM_UPDATE = 8,
+        /// Since CUDA 12.8.
+        NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS = 9,
+        /// Since CUDA 12.9.
+        NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED = 10,
+        /// Since CUDA 12.9.
+        NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED = 11,
+        /// Since CUDA 13.5.
+        NVML_DEVICE_VGPU_CAP_UVM_STUN = 12,
+        /// Since CUDA 12.0. Its value differs before 13.5.
+        NVML_DEVICE_VGPU_CAP_COUNT = 13,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum nvmlDeviceGpuRecoveryAction_t {
+        /// Since CUDA 12.8.
+        NVML_GPU_RECOVERY_ACTION_NONE = 0,
+        /// Since CUDA 12.8.
+        NVML_GPU_RECOVERY_ACTION_GPU_RESET = 1,
+        /// Since CUDA 12.8.
+        NVML_GPU_RECOVERY_ACTION_NODE_REBOOT = 2,
+        /// Since CUDA 12.8.
+        NVML_GPU_RECOVERY_ACTION_DRAIN_P2P = 3,
+        /// Since CUDA 12.8.
+        NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET = 4,
+        /// Since CUDA 13.5.
+        NVML_GPU_RECOVERY_ACTION_RECOVER_IMEX_DOMAIN = 5,
+        /// Since CUDA 13.5.
+        NVML_GPU_RECOVERY_ACTION_BUS_RESET = 6,
+        /// Since CUDA 13.5.
+        NVML_GPU_RECOVERY_ACTION_SYSTEM_REBOOT = 7,
     }
 }
 
@@ -845,6 +991,64 @@ open_enum! {
         NVML_LED_COLOR_GREEN = 0,
         /// Since CUDA 11.8.
         NVML_LED_COLOR_AMBER = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum nvmlGpuOperationalEventLogLevel_t {
+        /// Since CUDA 13.5.
+        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ALL = 0,
+        /// Since CUDA 13.5.
+        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_TELEMETRY = 10,
+        /// Since CUDA 13.5.
+        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_DIAG = 20,
+        /// Since CUDA 13.5.
+        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_NOTICE = 30,
+        /// Since CUDA 13.5.
+        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_WARNING = 40,
+        /// Since CUDA 13.5.
+        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ERROR = 50,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum nvmlOperationalEventSeverity_t {
+        /// Since CUDA 13.5.
+        NVML_OPERATIONAL_EVENT_SEVERITY_ALL = 0,
+        /// Since CUDA 13.5.
+        NVML_OPERATIONAL_EVENT_SEVERITY_INFORMATIONAL = 10,
+        /// Since CUDA 13.5.
+        NVML_OPERATIONAL_EVENT_SEVERITY_CORRECTED = 20,
+        /// Since CUDA 13.5.
+        NVML_OPERATIONAL_EVENT_SEVERITY_RECOVERABLE = 30,
+        /// Since CUDA 13.5.
+        NVML_OPERATIONAL_EVENT_SEVERITY_FATAL = 40,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum nvmlEventDataType_t {
+        /// Since CUDA 13.5.
+        NVML_EVENT_DATA_TYPE_NVML_EVENT = 0,
+        /// Since CUDA 13.5.
+        NVML_EVENT_DATA_TYPE_GPU_OPERATIONAL_EVENT = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum nvmlGpuOperationalEventContextType_t {
+        /// Since CUDA 13.5.
+        NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_UNKNOWN = 0,
+        /// Since CUDA 13.5.
+        NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_LEGACY_XID = 1,
     }
 }
 
@@ -903,6 +1107,15 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum nvmlCPERType_t {
+        /// Since CUDA 13.5.
+        NVML_CPER_ACCESS_TYPE_GPU = 1,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum nvmlClockLimitId_t {
@@ -912,6 +1125,44 @@ open_enum! {
         NVML_CLOCK_LIMIT_ID_TDP = 4294967041,
         /// Since CUDA 11.8.
         NVML_CLOCK_LIMIT_ID_UNLIMITED = 4294967042,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 12.8.
+    #[repr(u32)]
+    pub enum nvmlNvlinkVersion_t {
+        /// Since CUDA 12.8.
+        NVML_NVLINK_VERSION_INVALID = 0,
+        /// Since CUDA 12.8.
+        NVML_NVLINK_VERSION_1_0 = 1,
+        /// Since CUDA 12.8.
+        NVML_NVLINK_VERSION_2_0 = 2,
+        /// Since CUDA 12.8.
+        NVML_NVLINK_VERSION_2_2 = 3,
+        /// Since CUDA 12.8.
+        NVML_NVLINK_VERSION_3_0 = 4,
+        /// Since CUDA 12.8.
+        NVML_NVLINK_VERSION_3_1 = 5,
+        /// Since CUDA 12.8.
+        NVML_NVLINK_VERSION_4_0 = 6,
+        /// Since CUDA 12.8.
+        NVML_NVLINK_VERSION_5_0 = 7,
+        /// Since CUDA 13.5.
+        NVML_NVLINK_VERSION_6_0 = 8,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum nvmlNvlinkTelemetrySampleType_t {
+        /// Since CUDA 13.5.
+        NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_TX = 0,
+        /// Since CUDA 13.5.
+        NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_RX = 1,
+        /// Since CUDA 13.5.
+        NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_COUNT = 2,
     }
 }
 
@@ -950,6 +1201,59 @@ open_enum! {
 }
 
 open_enum! {
+    /// Since CUDA 13.5.
+    #[repr(u32)]
+    pub enum nvmlPRMCounterId_t {
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_NONE = 0,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_LINK_DOWN_EVENTS = 1,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_SUCCESSFUL_RECOVERY_EVENTS = 2,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_EVENTS = 101,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_SINCE_LAST_RECOVERY = 102,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_BETWEEN_LAST_TWO_RECOVERIES = 103,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_IN_LAST_HOST_SERDES_FEQ_RECOVERY = 104,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_TIME_IN_HOST_SERDES_FEQ_RECOVERY = 105,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_RECOVERY_COUNT = 106,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_SUCCESSFUL_RECOVERY_COUNT = 107,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_HOST_SERDES_FEQ_ATTEMPTS_COUNT = 108,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_STEP_ATTEMPTS = 109,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_TIME = 110,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_TIME = 111,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PORTCOUNTERS_PORT_XMIT_WAIT = 201,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODES = 301,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODE_ERR = 302,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_UNCORRECTABLE_CODE = 303,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_CODES = 304,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_CODES = 305,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_EVENTS = 306,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPCNT_PLR_SYNC_EVENTS = 307,
+        /// Since CUDA 13.5.
+        NVML_PRM_COUNTER_ID_PPRM_OPER_RECOVERY = 1001,
+    }
+}
+
+open_enum! {
     /// Since CUDA 11.8.
     #[repr(u32)]
     pub enum nvmlGpmMetricId_t {
@@ -967,6 +1271,8 @@ open_enum! {
         NVML_GPM_METRIC_DFMA_TENSOR_UTIL = 6,
         /// Since CUDA 11.8.
         NVML_GPM_METRIC_HMMA_TENSOR_UTIL = 7,
+        /// Since CUDA 13.5.
+        NVML_GPM_METRIC_DMMA_TENSOR_UTIL = 8,
         /// Since CUDA 11.8.
         NVML_GPM_METRIC_IMMA_TENSOR_UTIL = 9,
         /// Since CUDA 11.8.
@@ -1015,6 +1321,8 @@ open_enum! {
         NVML_GPM_METRIC_NVJPG_7_UTIL = 47,
         /// Since CUDA 11.8.
         NVML_GPM_METRIC_NVOFA_0_UTIL = 50,
+        /// Since CUDA 12.8.
+        NVML_GPM_METRIC_NVOFA_1_UTIL = 51,
         /// Since CUDA 11.8.
         NVML_GPM_METRIC_NVLINK_TOTAL_RX_PER_SEC = 60,
         /// Since CUDA 11.8.
@@ -1091,10 +1399,6 @@ open_enum! {
         NVML_GPM_METRIC_NVLINK_L17_RX_PER_SEC = 96,
         /// Since CUDA 11.8.
         NVML_GPM_METRIC_NVLINK_L17_TX_PER_SEC = 97,
-        /// Since CUDA 11.8. Its value differs before 13.5.
-        NVML_GPM_METRIC_MAX = 477,
-        /// Since CUDA 12.8.
-        NVML_GPM_METRIC_NVOFA_1_UTIL = 51,
         /// Since CUDA 12.9.
         NVML_GPM_METRIC_C2C_TOTAL_TX_PER_SEC = 100,
         /// Since CUDA 12.9.
@@ -1315,8 +1619,6 @@ open_enum! {
         NVML_GPM_METRIC_GR7_CTXSW_CYCLES_PER_REQ = 208,
         /// Since CUDA 12.9.
         NVML_GPM_METRIC_GR7_CTXSW_ACTIVE_PCT = 209,
-        /// Since CUDA 13.5.
-        NVML_GPM_METRIC_DMMA_TENSOR_UTIL = 8,
         /// Since CUDA 13.5.
         NVML_GPM_METRIC_NVLINK_L18_RX_PER_SEC = 212,
         /// Since CUDA 13.5.
@@ -1847,134 +2149,8 @@ open_enum! {
         NVML_GPM_METRIC_NVLINK_L71_RX_PER_SEC = 475,
         /// Since CUDA 13.5.
         NVML_GPM_METRIC_NVLINK_L71_TX_PER_SEC = 476,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum nvmlVgpuDriverCapability_t {
-        /// Since CUDA 12.0.
-        NVML_VGPU_DRIVER_CAP_HETEROGENEOUS_MULTI_VGPU = 0,
-        /// Since CUDA 12.0. Its value differs before 12.8.
-        NVML_VGPU_DRIVER_CAP_COUNT = 2,
-        /// Since CUDA 12.8.
-        NVML_VGPU_DRIVER_CAP_WARM_UPDATE = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.0.
-    #[repr(u32)]
-    pub enum nvmlDeviceVgpuCapability_t {
-        /// Since CUDA 12.0.
-        NVML_DEVICE_VGPU_CAP_FRACTIONAL_MULTI_VGPU = 0,
-        /// Since CUDA 12.0.
-        NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_PROFILES = 1,
-        /// Since CUDA 12.0.
-        NVML_DEVICE_VGPU_CAP_HETEROGENEOUS_TIMESLICE_SIZES = 2,
-        /// Since CUDA 12.0. Its value differs before 13.5.
-        NVML_DEVICE_VGPU_CAP_COUNT = 13,
-        /// Since CUDA 12.1.
-        NVML_DEVICE_VGPU_CAP_READ_DEVICE_BUFFER_BW = 3,
-        /// Since CUDA 12.1.
-        NVML_DEVICE_VGPU_CAP_WRITE_DEVICE_BUFFER_BW = 4,
-        /// Since CUDA 12.4.
-        NVML_DEVICE_VGPU_CAP_DEVICE_STREAMING = 5,
-        /// Since CUDA 12.4.
-        NVML_DEVICE_VGPU_CAP_MINI_QUARTER_GPU = 6,
-        /// Since CUDA 12.4.
-        NVML_DEVICE_VGPU_CAP_COMPUTE_MEDIA_ENGINE_GPU = 7,
-        /// Since CUDA 12.8.
-        NVML_DEVICE_VGPU_CAP_WARM_UPDATE = 8,
-        /// Since CUDA 12.8.
-        NVML_DEVICE_VGPU_CAP_HOMOGENEOUS_PLACEMENTS = 9,
-        /// Since CUDA 12.9.
-        NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_SUPPORTED = 10,
-        /// Since CUDA 12.9.
-        NVML_DEVICE_VGPU_CAP_MIG_TIMESLICING_ENABLED = 11,
-        /// Since CUDA 13.5.
-        NVML_DEVICE_VGPU_CAP_UVM_STUN = 12,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum nvmlCoolerControl_t {
-        /// Since CUDA 12.8.
-        NVML_THERMAL_COOLER_SIGNAL_NONE = 0,
-        /// Since CUDA 12.8.
-        NVML_THERMAL_COOLER_SIGNAL_TOGGLE = 1,
-        /// Since CUDA 12.8.
-        NVML_THERMAL_COOLER_SIGNAL_VARIABLE = 2,
-        /// Since CUDA 12.8.
-        NVML_THERMAL_COOLER_SIGNAL_COUNT = 3,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum nvmlCoolerTarget_t {
-        /// Since CUDA 12.8.
-        NVML_THERMAL_COOLER_TARGET_NONE = 1,
-        /// Since CUDA 12.8.
-        NVML_THERMAL_COOLER_TARGET_GPU = 2,
-        /// Since CUDA 12.8.
-        NVML_THERMAL_COOLER_TARGET_MEMORY = 4,
-        /// Since CUDA 12.8.
-        NVML_THERMAL_COOLER_TARGET_POWER_SUPPLY = 8,
-        /// Since CUDA 12.8.
-        NVML_THERMAL_COOLER_TARGET_GPU_RELATED = 14,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum nvmlNvlinkVersion_t {
-        /// Since CUDA 12.8.
-        NVML_NVLINK_VERSION_INVALID = 0,
-        /// Since CUDA 12.8.
-        NVML_NVLINK_VERSION_1_0 = 1,
-        /// Since CUDA 12.8.
-        NVML_NVLINK_VERSION_2_0 = 2,
-        /// Since CUDA 12.8.
-        NVML_NVLINK_VERSION_2_2 = 3,
-        /// Since CUDA 12.8.
-        NVML_NVLINK_VERSION_3_0 = 4,
-        /// Since CUDA 12.8.
-        NVML_NVLINK_VERSION_3_1 = 5,
-        /// Since CUDA 12.8.
-        NVML_NVLINK_VERSION_4_0 = 6,
-        /// Since CUDA 12.8.
-        NVML_NVLINK_VERSION_5_0 = 7,
-        /// Since CUDA 13.5.
-        NVML_NVLINK_VERSION_6_0 = 8,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.8.
-    #[repr(u32)]
-    pub enum nvmlDeviceGpuRecoveryAction_t {
-        /// Since CUDA 12.8.
-        NVML_GPU_RECOVERY_ACTION_NONE = 0,
-        /// Since CUDA 12.8.
-        NVML_GPU_RECOVERY_ACTION_GPU_RESET = 1,
-        /// Since CUDA 12.8.
-        NVML_GPU_RECOVERY_ACTION_NODE_REBOOT = 2,
-        /// Since CUDA 12.8.
-        NVML_GPU_RECOVERY_ACTION_DRAIN_P2P = 3,
-        /// Since CUDA 12.8.
-        NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET = 4,
-        /// Since CUDA 13.5.
-        NVML_GPU_RECOVERY_ACTION_RECOVER_IMEX_DOMAIN = 5,
-        /// Since CUDA 13.5.
-        NVML_GPU_RECOVERY_ACTION_BUS_RESET = 6,
-        /// Since CUDA 13.5.
-        NVML_GPU_RECOVERY_ACTION_SYSTEM_REBOOT = 7,
+        /// Since CUDA 11.8. Its value differs before 13.5.
+        NVML_GPM_METRIC_MAX = 477,
     }
 }
 
@@ -2012,8 +2188,6 @@ open_enum! {
         NVML_POWER_PROFILE_HPC = 13,
         /// Since CUDA 12.8.
         NVML_POWER_PROFILE_MIG = 14,
-        /// Since CUDA 12.8. Its value differs before 13.5.
-        NVML_POWER_PROFILE_MAX = 25,
         /// Since CUDA 13.5.
         NVML_POWER_PROFILE_MAX_Q_1 = 15,
         /// Since CUDA 13.5.
@@ -2034,182 +2208,8 @@ open_enum! {
         NVML_POWER_PROFILE_MAX_Q_3 = 23,
         /// Since CUDA 13.5.
         NVML_POWER_PROFILE_LOW_PRIORITY_BACKGROUND = 24,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 12.9.
-    #[repr(u32)]
-    pub enum nvmlUUIDType_t {
-        /// Since CUDA 12.9.
-        NVML_UUID_TYPE_NONE = 0,
-        /// Since CUDA 12.9.
-        NVML_UUID_TYPE_ASCII = 1,
-        /// Since CUDA 12.9.
-        NVML_UUID_TYPE_BINARY = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.0.
-    #[repr(u32)]
-    pub enum nvmlDeviceAddressingModeType_t {
-        /// Since CUDA 13.0.
-        NVML_DEVICE_ADDRESSING_MODE_NONE = 0,
-        /// Since CUDA 13.0.
-        NVML_DEVICE_ADDRESSING_MODE_HMM = 1,
-        /// Since CUDA 13.0.
-        NVML_DEVICE_ADDRESSING_MODE_ATS = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum nvmlProcessMode_t {
-        /// Since CUDA 13.5.
-        NVML_PROCESS_MODE_COMPUTE = 0,
-        /// Since CUDA 13.5.
-        NVML_PROCESS_MODE_GRAPHICS = 1,
-        /// Since CUDA 13.5.
-        NVML_PROCESS_MODE_MPS = 2,
-        /// Since CUDA 13.5.
-        NVML_PROCESS_MODE_ALL = 3,
-        /// Since CUDA 13.5.
-        NVML_PROCESS_MODE_MAX = 4,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum nvmlGpuOperationalEventLogLevel_t {
-        /// Since CUDA 13.5.
-        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ALL = 0,
-        /// Since CUDA 13.5.
-        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_TELEMETRY = 10,
-        /// Since CUDA 13.5.
-        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_DIAG = 20,
-        /// Since CUDA 13.5.
-        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_NOTICE = 30,
-        /// Since CUDA 13.5.
-        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_WARNING = 40,
-        /// Since CUDA 13.5.
-        NVML_GPU_OPERATIONAL_EVENT_LOG_LEVEL_ERROR = 50,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum nvmlOperationalEventSeverity_t {
-        /// Since CUDA 13.5.
-        NVML_OPERATIONAL_EVENT_SEVERITY_ALL = 0,
-        /// Since CUDA 13.5.
-        NVML_OPERATIONAL_EVENT_SEVERITY_INFORMATIONAL = 10,
-        /// Since CUDA 13.5.
-        NVML_OPERATIONAL_EVENT_SEVERITY_CORRECTED = 20,
-        /// Since CUDA 13.5.
-        NVML_OPERATIONAL_EVENT_SEVERITY_RECOVERABLE = 30,
-        /// Since CUDA 13.5.
-        NVML_OPERATIONAL_EVENT_SEVERITY_FATAL = 40,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum nvmlEventDataType_t {
-        /// Since CUDA 13.5.
-        NVML_EVENT_DATA_TYPE_NVML_EVENT = 0,
-        /// Since CUDA 13.5.
-        NVML_EVENT_DATA_TYPE_GPU_OPERATIONAL_EVENT = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum nvmlGpuOperationalEventContextType_t {
-        /// Since CUDA 13.5.
-        NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_UNKNOWN = 0,
-        /// Since CUDA 13.5.
-        NVML_GPU_OPERATIONAL_EVENT_CONTEXT_TYPE_LEGACY_XID = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum nvmlCPERType_t {
-        /// Since CUDA 13.5.
-        NVML_CPER_ACCESS_TYPE_GPU = 1,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum nvmlNvlinkTelemetrySampleType_t {
-        /// Since CUDA 13.5.
-        NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_TX = 0,
-        /// Since CUDA 13.5.
-        NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_RX = 1,
-        /// Since CUDA 13.5.
-        NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_COUNT = 2,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 13.5.
-    #[repr(u32)]
-    pub enum nvmlPRMCounterId_t {
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_NONE = 0,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_LINK_DOWN_EVENTS = 1,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PHYSICAL_LAYER_CTRS_SUCCESSFUL_RECOVERY_EVENTS = 2,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_EVENTS = 101,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_SINCE_LAST_RECOVERY = 102,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_BETWEEN_LAST_TWO_RECOVERIES = 103,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TIME_IN_LAST_HOST_SERDES_FEQ_RECOVERY = 104,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_TIME_IN_HOST_SERDES_FEQ_RECOVERY = 105,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_RECOVERY_COUNT = 106,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_HOST_SERDES_FEQ_SUCCESSFUL_RECOVERY_COUNT = 107,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_HOST_SERDES_FEQ_ATTEMPTS_COUNT = 108,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_STEP_ATTEMPTS = 109,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_LAST_SUCCESSFUL_RECOVERY_TIME = 110,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_RECOVERY_CTRS_TOTAL_SUCCESSFUL_RECOVERY_TIME = 111,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PORTCOUNTERS_PORT_XMIT_WAIT = 201,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODES = 301,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_CODE_ERR = 302,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PLR_RCV_UNCORRECTABLE_CODE = 303,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_CODES = 304,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_CODES = 305,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PLR_XMIT_RETRY_EVENTS = 306,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPCNT_PLR_SYNC_EVENTS = 307,
-        /// Since CUDA 13.5.
-        NVML_PRM_COUNTER_ID_PPRM_OPER_RECOVERY = 1001,
+        /// Since CUDA 12.8. Its value differs before 13.5.
+        NVML_POWER_PROFILE_MAX = 25,
     }
 }
 

@@ -3,6 +3,32 @@
 use super::*;
 
 record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlPciInfoExt_v1_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub domain: c_uint,
+        /// Since CUDA 12.4.
+        pub bus: c_uint,
+        /// Since CUDA 12.4.
+        pub device: c_uint,
+        /// Since CUDA 12.4.
+        pub pciDeviceId: c_uint,
+        /// Since CUDA 12.4.
+        pub pciSubSystemId: c_uint,
+        /// Since CUDA 12.4.
+        pub baseClass: c_uint,
+        /// Since CUDA 12.4.
+        pub subClass: c_uint,
+        /// Since CUDA 12.4.
+        pub busId: [c_char; 32],
+    }
+
+    const DEFAULT: Self = Self { version: nvmlPciInfoExt_v1 as _, ..Self::ZEROED };
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct nvmlPciInfo_st {
         /// Since CUDA 11.8.
@@ -77,6 +103,32 @@ record! {
 }
 
 record! {
+    /// Since CUDA 13.5.
+    pub struct nvmlSetMemoryLimits_v1_t {
+        /// Since CUDA 13.5.
+        pub nameSpace: *const c_char,
+        /// Since CUDA 13.5.
+        pub softLimit: c_ulonglong,
+        /// Since CUDA 13.5.
+        pub hardLimit: c_ulonglong,
+    }
+}
+
+record! {
+    /// Since CUDA 13.5.
+    pub struct nvmlGetMemoryLimits_v1_t {
+        /// Since CUDA 13.5.
+        pub nameSpace: *const c_char,
+        /// Since CUDA 13.5.
+        pub softLimit: c_ulonglong,
+        /// Since CUDA 13.5.
+        pub hardLimit: c_ulonglong,
+        /// Since CUDA 13.5.
+        pub currentUsed: c_ulonglong,
+    }
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct nvmlBAR1Memory_st {
         /// Since CUDA 11.8.
@@ -113,6 +165,38 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.2.140.
+    pub struct nvmlProcessDetail_v1_t {
+        /// Since CUDA 12.2.140.
+        pub pid: c_uint,
+        /// Since CUDA 12.2.140.
+        pub usedGpuMemory: c_ulonglong,
+        /// Since CUDA 12.2.140.
+        pub gpuInstanceId: c_uint,
+        /// Since CUDA 12.2.140.
+        pub computeInstanceId: c_uint,
+        /// Since CUDA 12.2.140.
+        pub usedGpuCcProtectedMemory: c_ulonglong,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.140. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlProcessDetailList_v1_t {
+        /// Since CUDA 12.2.140.
+        pub version: c_uint,
+        /// Since CUDA 12.2.140.
+        pub mode: c_uint,
+        /// Since CUDA 12.2.140.
+        pub numProcArrayEntries: c_uint,
+        /// Since CUDA 12.2.140.
+        pub procArray: *mut nvmlProcessDetail_v1_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlProcessDetailList_v1 as _, ..Self::ZEROED };
+}
+
+record! {
     /// Since CUDA 11.8.
     pub struct nvmlDeviceAttributes_st {
         /// Since CUDA 11.8.
@@ -133,6 +217,48 @@ record! {
         pub computeInstanceSliceCount: c_uint,
         /// Since CUDA 11.8.
         pub memorySizeMB: c_ulonglong,
+    }
+}
+
+record! {
+    /// Since CUDA 12.3.
+    pub struct nvmlC2cModeInfo_v1_t {
+        /// Since CUDA 12.3.
+        pub isC2cEnabled: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlDeviceAddressingMode_v1_t {
+        /// Since CUDA 13.0.
+        pub version: c_uint,
+        /// Since CUDA 13.0.
+        pub value: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlDeviceAddressingMode_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlRepairStatus_v1_t {
+        /// Since CUDA 13.0.
+        pub version: c_uint,
+        /// Since CUDA 13.0.
+        pub bChannelRepairPending: c_uint,
+        /// Since CUDA 13.0.
+        pub bTpcRepairPending: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlRepairStatus_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 13.5.
+    pub struct nvmlUnrepairableMemoryStatus_v1_t {
+        /// Since CUDA 13.5.
+        pub bUnrepairableMemory: c_uint,
     }
 }
 
@@ -249,1341 +375,6 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlClkMonFaultInfo_struct {
-        /// Since CUDA 11.8.
-        pub clkApiDomain: c_uint,
-        /// Since CUDA 11.8.
-        pub clkDomainFaultMask: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlClkMonStatus_status {
-        /// Since CUDA 11.8.
-        pub bGlobalStatus: c_uint,
-        /// Since CUDA 11.8.
-        pub clkMonListSize: c_uint,
-        /// Since CUDA 11.8.
-        pub clkMonList: [nvmlClkMonFaultInfo_t; 32],
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlVgpuInstanceUtilizationSample_st {
-        /// Since CUDA 11.8.
-        pub vgpuInstance: nvmlVgpuInstance_t,
-        /// Since CUDA 11.8.
-        pub timeStamp: c_ulonglong,
-        /// Since CUDA 11.8.
-        pub smUtil: nvmlValue_t,
-        /// Since CUDA 11.8.
-        pub memUtil: nvmlValue_t,
-        /// Since CUDA 11.8.
-        pub encUtil: nvmlValue_t,
-        /// Since CUDA 11.8.
-        pub decUtil: nvmlValue_t,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlVgpuProcessUtilizationSample_st {
-        /// Since CUDA 11.8.
-        pub vgpuInstance: nvmlVgpuInstance_t,
-        /// Since CUDA 11.8.
-        pub pid: c_uint,
-        /// Since CUDA 11.8.
-        pub processName: [c_char; 64],
-        /// Since CUDA 11.8.
-        pub timeStamp: c_ulonglong,
-        /// Since CUDA 11.8.
-        pub smUtil: c_uint,
-        /// Since CUDA 11.8.
-        pub memUtil: c_uint,
-        /// Since CUDA 11.8.
-        pub encUtil: c_uint,
-        /// Since CUDA 11.8.
-        pub decUtil: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlVgpuLicenseExpiry_st {
-        /// Since CUDA 11.8.
-        pub year: c_uint,
-        /// Since CUDA 11.8.
-        pub month: c_ushort,
-        /// Since CUDA 11.8.
-        pub day: c_ushort,
-        /// Since CUDA 11.8.
-        pub hour: c_ushort,
-        /// Since CUDA 11.8.
-        pub min: c_ushort,
-        /// Since CUDA 11.8.
-        pub sec: c_ushort,
-        /// Since CUDA 11.8.
-        pub status: c_uchar,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlVgpuLicenseInfo_st {
-        /// Since CUDA 11.8.
-        pub isLicensed: c_uchar,
-        /// Since CUDA 11.8.
-        pub licenseExpiry: nvmlVgpuLicenseExpiry_t,
-        /// Since CUDA 11.8.
-        pub currentState: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlProcessUtilizationSample_st {
-        /// Since CUDA 11.8.
-        pub pid: c_uint,
-        /// Since CUDA 11.8.
-        pub timeStamp: c_ulonglong,
-        /// Since CUDA 11.8.
-        pub smUtil: c_uint,
-        /// Since CUDA 11.8.
-        pub memUtil: c_uint,
-        /// Since CUDA 11.8.
-        pub encUtil: c_uint,
-        /// Since CUDA 11.8.
-        pub decUtil: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGridLicenseExpiry_st {
-        /// Since CUDA 11.8.
-        pub year: c_uint,
-        /// Since CUDA 11.8.
-        pub month: c_ushort,
-        /// Since CUDA 11.8.
-        pub day: c_ushort,
-        /// Since CUDA 11.8.
-        pub hour: c_ushort,
-        /// Since CUDA 11.8.
-        pub min: c_ushort,
-        /// Since CUDA 11.8.
-        pub sec: c_ushort,
-        /// Since CUDA 11.8.
-        pub status: c_uchar,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGridLicensableFeature_st {
-        /// Since CUDA 11.8.
-        pub featureCode: nvmlGridLicenseFeatureCode_t,
-        /// Since CUDA 11.8.
-        pub featureState: c_uint,
-        /// Since CUDA 11.8.
-        pub licenseInfo: [c_char; 128],
-        /// Since CUDA 11.8.
-        pub productName: [c_char; 128],
-        /// Since CUDA 11.8.
-        pub featureEnabled: c_uint,
-        /// Since CUDA 11.8.
-        pub licenseExpiry: nvmlGridLicenseExpiry_t,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGridLicensableFeatures_st {
-        /// Since CUDA 11.8.
-        pub isGridLicenseSupported: c_int,
-        /// Since CUDA 11.8.
-        pub licensableFeaturesCount: c_uint,
-        /// Since CUDA 11.8.
-        pub gridLicensableFeatures: [nvmlGridLicensableFeature_t; 3],
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGpuDynamicPstatesInfo_st {
-        /// Since CUDA 11.8.
-        pub flags: c_uint,
-        /// Since CUDA 11.8.
-        pub utilization: [nvmlGpuDynamicPstatesInfo_st_utilization; 8],
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGpuDynamicPstatesInfo_st_utilization {
-        /// Since CUDA 11.8.
-        pub bIsPresent: c_uint,
-        /// Since CUDA 11.8.
-        pub percentage: c_uint,
-        /// Since CUDA 11.8.
-        pub incThreshold: c_uint,
-        /// Since CUDA 11.8.
-        pub decThreshold: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlFieldValue_st {
-        /// Since CUDA 11.8.
-        pub fieldId: c_uint,
-        /// Since CUDA 11.8.
-        pub scopeId: c_uint,
-        /// Since CUDA 11.8.
-        pub timestamp: c_longlong,
-        /// Since CUDA 11.8.
-        pub latencyUsec: c_longlong,
-        /// Since CUDA 11.8.
-        pub valueType: nvmlValueType_t,
-        /// Since CUDA 11.8.
-        pub nvmlReturn: nvmlReturn_t,
-        /// Since CUDA 11.8.
-        pub value: nvmlValue_t,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlHwbcEntry_st {
-        /// Since CUDA 11.8.
-        pub hwbcId: c_uint,
-        /// Since CUDA 11.8.
-        pub firmwareVersion: [c_char; 32],
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlLedState_st {
-        /// Since CUDA 11.8.
-        pub cause: [c_char; 256],
-        /// Since CUDA 11.8.
-        pub color: nvmlLedColor_t,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlUnitInfo_st {
-        /// Since CUDA 11.8.
-        pub name: [c_char; 96],
-        /// Since CUDA 11.8.
-        pub id: [c_char; 96],
-        /// Since CUDA 11.8.
-        pub serial: [c_char; 96],
-        /// Since CUDA 11.8.
-        pub firmwareVersion: [c_char; 96],
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlPSUInfo_st {
-        /// Since CUDA 11.8.
-        pub state: [c_char; 256],
-        /// Since CUDA 11.8.
-        pub current: c_uint,
-        /// Since CUDA 11.8.
-        pub voltage: c_uint,
-        /// Since CUDA 11.8.
-        pub power: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlUnitFanInfo_st {
-        /// Since CUDA 11.8.
-        pub speed: c_uint,
-        /// Since CUDA 11.8.
-        pub state: nvmlFanState_t,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlUnitFanSpeeds_st {
-        /// Since CUDA 11.8.
-        pub fans: [nvmlUnitFanInfo_t; 24],
-        /// Since CUDA 11.8.
-        pub count: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlEventData_st {
-        /// Since CUDA 11.8.
-        pub device: nvmlDevice_t,
-        /// Since CUDA 11.8.
-        pub eventType: c_ulonglong,
-        /// Since CUDA 11.8.
-        pub eventData: c_ulonglong,
-        /// Since CUDA 11.8.
-        pub gpuInstanceId: c_uint,
-        /// Since CUDA 11.8.
-        pub computeInstanceId: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlAccountingStats_st {
-        /// Since CUDA 11.8.
-        pub gpuUtilization: c_uint,
-        /// Since CUDA 11.8.
-        pub memoryUtilization: c_uint,
-        /// Since CUDA 11.8.
-        pub maxMemoryUsage: c_ulonglong,
-        /// Since CUDA 11.8.
-        pub time: c_ulonglong,
-        /// Since CUDA 11.8.
-        pub startTime: c_ulonglong,
-        /// Since CUDA 11.8.
-        pub isRunning: c_uint,
-        /// Since CUDA 11.8.
-        pub reserved: [c_uint; 5],
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlEncoderSessionInfo_st {
-        /// Since CUDA 11.8.
-        pub sessionId: c_uint,
-        /// Since CUDA 11.8.
-        pub pid: c_uint,
-        /// Since CUDA 11.8.
-        pub vgpuInstance: nvmlVgpuInstance_t,
-        /// Since CUDA 11.8.
-        pub codecType: nvmlEncoderType_t,
-        /// Since CUDA 11.8.
-        pub hResolution: c_uint,
-        /// Since CUDA 11.8.
-        pub vResolution: c_uint,
-        /// Since CUDA 11.8.
-        pub averageFps: c_uint,
-        /// Since CUDA 11.8.
-        pub averageLatency: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlFBCStats_st {
-        /// Since CUDA 11.8.
-        pub sessionsCount: c_uint,
-        /// Since CUDA 11.8.
-        pub averageFPS: c_uint,
-        /// Since CUDA 11.8.
-        pub averageLatency: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlFBCSessionInfo_st {
-        /// Since CUDA 11.8.
-        pub sessionId: c_uint,
-        /// Since CUDA 11.8.
-        pub pid: c_uint,
-        /// Since CUDA 11.8.
-        pub vgpuInstance: nvmlVgpuInstance_t,
-        /// Since CUDA 11.8.
-        pub displayOrdinal: c_uint,
-        /// Since CUDA 11.8.
-        pub sessionType: nvmlFBCSessionType_t,
-        /// Since CUDA 11.8.
-        pub sessionFlags: c_uint,
-        /// Since CUDA 11.8.
-        pub hMaxResolution: c_uint,
-        /// Since CUDA 11.8.
-        pub vMaxResolution: c_uint,
-        /// Since CUDA 11.8.
-        pub hResolution: c_uint,
-        /// Since CUDA 11.8.
-        pub vResolution: c_uint,
-        /// Since CUDA 11.8.
-        pub averageFPS: c_uint,
-        /// Since CUDA 11.8.
-        pub averageLatency: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlVgpuVersion_st {
-        /// Since CUDA 11.8.
-        pub minVersion: c_uint,
-        /// Since CUDA 11.8.
-        pub maxVersion: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlVgpuMetadata_st {
-        /// Since CUDA 11.8.
-        pub version: c_uint,
-        /// Since CUDA 11.8.
-        pub revision: c_uint,
-        /// Since CUDA 11.8.
-        pub guestInfoState: nvmlVgpuGuestInfoState_t,
-        /// Since CUDA 11.8.
-        pub guestDriverVersion: [c_char; 80],
-        /// Since CUDA 11.8.
-        pub hostDriverVersion: [c_char; 80],
-        /// Since CUDA 11.8.
-        pub reserved: [c_uint; 6],
-        /// Since CUDA 11.8.
-        pub vgpuVirtualizationCaps: c_uint,
-        /// Since CUDA 11.8.
-        pub guestVgpuVersion: c_uint,
-        /// Since CUDA 11.8.
-        pub opaqueDataSize: c_uint,
-        /// Since CUDA 11.8.
-        pub opaqueData: [c_char; 4],
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlVgpuPgpuMetadata_st {
-        /// Since CUDA 11.8.
-        pub version: c_uint,
-        /// Since CUDA 11.8.
-        pub revision: c_uint,
-        /// Since CUDA 11.8.
-        pub hostDriverVersion: [c_char; 80],
-        /// Since CUDA 11.8.
-        pub pgpuVirtualizationCaps: c_uint,
-        /// Since CUDA 11.8.
-        pub reserved: [c_uint; 5],
-        /// Since CUDA 11.8.
-        pub hostSupportedVgpuRange: nvmlVgpuVersion_t,
-        /// Since CUDA 11.8.
-        pub opaqueDataSize: c_uint,
-        /// Since CUDA 11.8.
-        pub opaqueData: [c_char; 4],
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlVgpuPgpuCompatibility_st {
-        /// Since CUDA 11.8.
-        pub vgpuVmCompatibility: nvmlVgpuVmCompatibility_t,
-        /// Since CUDA 11.8.
-        pub compatibilityLimitCode: nvmlVgpuPgpuCompatibilityLimitCode_t,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlExcludedDeviceInfo_st {
-        /// Since CUDA 11.8.
-        pub pciInfo: nvmlPciInfo_t,
-        /// Since CUDA 11.8.
-        pub uuid: [c_char; 80],
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGpuInstancePlacement_st {
-        /// Since CUDA 11.8.
-        pub start: c_uint,
-        /// Since CUDA 11.8.
-        pub size: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGpuInstanceProfileInfo_st {
-        /// Since CUDA 11.8.
-        pub id: c_uint,
-        /// Since CUDA 11.8.
-        pub isP2pSupported: c_uint,
-        /// Since CUDA 11.8.
-        pub sliceCount: c_uint,
-        /// Since CUDA 11.8.
-        pub instanceCount: c_uint,
-        /// Since CUDA 11.8.
-        pub multiprocessorCount: c_uint,
-        /// Since CUDA 11.8.
-        pub copyEngineCount: c_uint,
-        /// Since CUDA 11.8.
-        pub decoderCount: c_uint,
-        /// Since CUDA 11.8.
-        pub encoderCount: c_uint,
-        /// Since CUDA 11.8.
-        pub jpegCount: c_uint,
-        /// Since CUDA 11.8.
-        pub ofaCount: c_uint,
-        /// Since CUDA 11.8.
-        pub memorySizeMB: c_ulonglong,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlGpuInstanceProfileInfo_v2_st {
-        /// Since CUDA 11.8.
-        pub version: c_uint,
-        /// Since CUDA 11.8.
-        pub id: c_uint,
-        /// Since CUDA 11.8.
-        pub isP2pSupported: c_uint,
-        /// Since CUDA 11.8.
-        pub sliceCount: c_uint,
-        /// Since CUDA 11.8.
-        pub instanceCount: c_uint,
-        /// Since CUDA 11.8.
-        pub multiprocessorCount: c_uint,
-        /// Since CUDA 11.8.
-        pub copyEngineCount: c_uint,
-        /// Since CUDA 11.8.
-        pub decoderCount: c_uint,
-        /// Since CUDA 11.8.
-        pub encoderCount: c_uint,
-        /// Since CUDA 11.8.
-        pub jpegCount: c_uint,
-        /// Since CUDA 11.8.
-        pub ofaCount: c_uint,
-        /// Since CUDA 11.8.
-        pub memorySizeMB: c_ulonglong,
-        /// Since CUDA 11.8.
-        pub name: [c_char; 96],
-    }
-
-    const DEFAULT: Self = Self { version: nvmlGpuInstanceProfileInfo_v2 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGpuInstanceInfo_st {
-        /// Since CUDA 11.8.
-        pub device: nvmlDevice_t,
-        /// Since CUDA 11.8.
-        pub id: c_uint,
-        /// Since CUDA 11.8.
-        pub profileId: c_uint,
-        /// Since CUDA 11.8.
-        pub placement: nvmlGpuInstancePlacement_t,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlComputeInstancePlacement_st {
-        /// Since CUDA 11.8.
-        pub start: c_uint,
-        /// Since CUDA 11.8.
-        pub size: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlComputeInstanceProfileInfo_st {
-        /// Since CUDA 11.8.
-        pub id: c_uint,
-        /// Since CUDA 11.8.
-        pub sliceCount: c_uint,
-        /// Since CUDA 11.8.
-        pub instanceCount: c_uint,
-        /// Since CUDA 11.8.
-        pub multiprocessorCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedCopyEngineCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedDecoderCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedEncoderCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedJpegCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedOfaCount: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlComputeInstanceProfileInfo_v2_st {
-        /// Since CUDA 11.8.
-        pub version: c_uint,
-        /// Since CUDA 11.8.
-        pub id: c_uint,
-        /// Since CUDA 11.8.
-        pub sliceCount: c_uint,
-        /// Since CUDA 11.8.
-        pub instanceCount: c_uint,
-        /// Since CUDA 11.8.
-        pub multiprocessorCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedCopyEngineCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedDecoderCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedEncoderCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedJpegCount: c_uint,
-        /// Since CUDA 11.8.
-        pub sharedOfaCount: c_uint,
-        /// Since CUDA 11.8.
-        pub name: [c_char; 96],
-    }
-
-    const DEFAULT: Self = Self { version: nvmlComputeInstanceProfileInfo_v2 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlComputeInstanceInfo_st {
-        /// Since CUDA 11.8.
-        pub device: nvmlDevice_t,
-        /// Since CUDA 11.8.
-        pub gpuInstance: nvmlGpuInstance_t,
-        /// Since CUDA 11.8.
-        pub id: c_uint,
-        /// Since CUDA 11.8.
-        pub profileId: c_uint,
-        /// Since CUDA 11.8.
-        pub placement: nvmlComputeInstancePlacement_t,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGpmMetric_t {
-        /// Since CUDA 11.8.
-        pub metricId: c_uint,
-        /// Since CUDA 11.8.
-        pub nvmlReturn: nvmlReturn_t,
-        /// Since CUDA 11.8.
-        pub value: f64,
-        /// Since CUDA 11.8.
-        pub metricInfo: nvmlGpmMetric_t_metricInfo,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8.
-    pub struct nvmlGpmMetric_t_metricInfo {
-        /// Since CUDA 11.8.
-        pub shortName: *mut c_char,
-        /// Since CUDA 11.8.
-        pub longName: *mut c_char,
-        /// Since CUDA 11.8.
-        pub unit: *mut c_char,
-    }
-}
-
-record! {
-    /// Since CUDA 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlGpmMetricsGet_t {
-        /// Since CUDA 11.8.
-        pub version: c_uint,
-        /// Since CUDA 11.8.
-        pub numMetrics: c_uint,
-        /// Since CUDA 11.8.
-        pub sample1: nvmlGpmSample_t,
-        /// Since CUDA 11.8.
-        pub sample2: nvmlGpmSample_t,
-        /// Since CUDA 11.8.
-        pub metrics: [nvmlGpmMetric_t; 477],
-    }
-
-    const DEFAULT: Self = Self { version: NVML_GPM_METRICS_GET_VERSION as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlGpmSupport_t {
-        /// Since CUDA 11.8.
-        pub version: c_uint,
-        /// Since CUDA 11.8.
-        pub isSupportedDevice: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: NVML_GPM_SUPPORT_VERSION as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub union nvmlVgpuSchedulerParams_t {
-        /// Since CUDA 12.0.
-        pub vgpuSchedDataWithARR: nvmlVgpuSchedulerParams_t_vgpuSchedDataWithARR,
-        /// Since CUDA 12.0.
-        pub vgpuSchedData: nvmlVgpuSchedulerParams_t_vgpuSchedData,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct nvmlVgpuSchedulerParams_t_vgpuSchedDataWithARR {
-        /// Since CUDA 12.0.
-        pub avgFactor: c_uint,
-        /// Since CUDA 12.0.
-        pub timeslice: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct nvmlVgpuSchedulerParams_t_vgpuSchedData {
-        /// Since CUDA 12.0.
-        pub timeslice: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct nvmlVgpuSchedulerLogEntries_st {
-        /// Since CUDA 12.0.
-        pub timestamp: c_ulonglong,
-        /// Since CUDA 12.0.
-        pub timeRunTotal: c_ulonglong,
-        /// Since CUDA 12.0.
-        pub timeRun: c_ulonglong,
-        /// Since CUDA 12.0.
-        pub swRunlistId: c_uint,
-        /// Since CUDA 12.0.
-        pub targetTimeSlice: c_ulonglong,
-        /// Since CUDA 12.0.
-        pub cumulativePreemptionTime: c_ulonglong,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub union nvmlVgpuSchedulerSetParams_t {
-        /// Since CUDA 12.0.
-        pub vgpuSchedDataWithARR: nvmlVgpuSchedulerSetParams_t_vgpuSchedDataWithARR,
-        /// Since CUDA 12.0.
-        pub vgpuSchedData: nvmlVgpuSchedulerSetParams_t_vgpuSchedData,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct nvmlVgpuSchedulerSetParams_t_vgpuSchedDataWithARR {
-        /// Since CUDA 12.0.
-        pub avgFactor: c_uint,
-        /// Since CUDA 12.0.
-        pub frequency: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct nvmlVgpuSchedulerSetParams_t_vgpuSchedData {
-        /// Since CUDA 12.0.
-        pub timeslice: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct nvmlVgpuSchedulerSetState_st {
-        /// Since CUDA 12.0.
-        pub schedulerPolicy: c_uint,
-        /// Since CUDA 12.0.
-        pub enableARRMode: c_uint,
-        /// Since CUDA 12.0.
-        pub schedulerParams: nvmlVgpuSchedulerSetParams_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct nvmlVgpuSchedulerCapabilities_st {
-        /// Since CUDA 12.0.
-        pub supportedSchedulers: [c_uint; 3],
-        /// Since CUDA 12.0.
-        pub maxTimeslice: c_uint,
-        /// Since CUDA 12.0.
-        pub minTimeslice: c_uint,
-        /// Since CUDA 12.0.
-        pub isArrModeSupported: c_uint,
-        /// Since CUDA 12.0.
-        pub maxFrequencyForARR: c_uint,
-        /// Since CUDA 12.0.
-        pub minFrequencyForARR: c_uint,
-        /// Since CUDA 12.0.
-        pub maxAvgFactorForARR: c_uint,
-        /// Since CUDA 12.0.
-        pub minAvgFactorForARR: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.0.
-    pub struct nvmlNvLinkPowerThres_st {
-        /// Since CUDA 12.0.
-        pub lowPwrThreshold: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct nvmlConfComputeSystemCaps_st {
-        /// Since CUDA 12.2.
-        pub cpuCaps: c_uint,
-        /// Since CUDA 12.2.
-        pub gpusCaps: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct nvmlConfComputeSystemState_st {
-        /// Since CUDA 12.2.
-        pub environment: c_uint,
-        /// Since CUDA 12.2.
-        pub ccFeature: c_uint,
-        /// Since CUDA 12.2.
-        pub devToolsMode: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct nvmlConfComputeMemSizeInfo_st {
-        /// Since CUDA 12.2.
-        pub protectedMemSizeKib: c_ulonglong,
-        /// Since CUDA 12.2.
-        pub unprotectedMemSizeKib: c_ulonglong,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct nvmlConfComputeGpuCertificate_st {
-        /// Since CUDA 12.2.
-        pub certChainSize: c_uint,
-        /// Since CUDA 12.2.
-        pub attestationCertChainSize: c_uint,
-        /// Since CUDA 12.2.
-        pub certChain: [c_uchar; 4096],
-        /// Since CUDA 12.2.
-        pub attestationCertChain: [c_uchar; 5120],
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.
-    pub struct nvmlConfComputeGpuAttestationReport_st {
-        /// Since CUDA 12.2.
-        pub isCecAttestationReportPresent: c_uint,
-        /// Since CUDA 12.2.
-        pub attestationReportSize: c_uint,
-        /// Since CUDA 12.2.
-        pub cecAttestationReportSize: c_uint,
-        /// Since CUDA 12.2.
-        pub nonce: [c_uchar; 32],
-        /// Since CUDA 12.2.
-        pub attestationReport: [c_uchar; 8192],
-        /// Since CUDA 12.2.
-        pub cecAttestationReport: [c_uchar; 4096],
-    }
-}
-
-record! {
-    /// Since CUDA 12.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlPowerValue_v2_t {
-        /// Since CUDA 12.2.
-        pub version: c_uint,
-        /// Since CUDA 12.2.
-        pub powerScope: nvmlPowerScopeType_t,
-        /// Since CUDA 12.2.
-        pub powerValueMw: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlPowerValue_v2 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.2.140.
-    pub struct nvmlProcessDetail_v1_t {
-        /// Since CUDA 12.2.140.
-        pub pid: c_uint,
-        /// Since CUDA 12.2.140.
-        pub usedGpuMemory: c_ulonglong,
-        /// Since CUDA 12.2.140.
-        pub gpuInstanceId: c_uint,
-        /// Since CUDA 12.2.140.
-        pub computeInstanceId: c_uint,
-        /// Since CUDA 12.2.140.
-        pub usedGpuCcProtectedMemory: c_ulonglong,
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.140. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlProcessDetailList_v1_t {
-        /// Since CUDA 12.2.140.
-        pub version: c_uint,
-        /// Since CUDA 12.2.140.
-        pub mode: c_uint,
-        /// Since CUDA 12.2.140.
-        pub numProcArrayEntries: c_uint,
-        /// Since CUDA 12.2.140.
-        pub procArray: *mut nvmlProcessDetail_v1_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlProcessDetailList_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.2.140. It differs in the headers of 12.0, 12.2. There `arrMode` is a flag that says whether
-    /// adaptive round robin is on.
-    pub struct nvmlVgpuSchedulerLog_st {
-        /// Since CUDA 12.2.140.
-        pub engineId: c_uint,
-        /// Since CUDA 12.2.140.
-        pub schedulerPolicy: c_uint,
-        /// Since CUDA 12.2.140.
-        pub arrMode: c_uint,
-        /// Since CUDA 12.2.140.
-        pub schedulerParams: nvmlVgpuSchedulerParams_t,
-        /// Since CUDA 12.2.140.
-        pub entriesCount: c_uint,
-        /// Since CUDA 12.2.140.
-        pub logEntries: [nvmlVgpuSchedulerLogEntry_t; 200],
-    }
-}
-
-record! {
-    /// Since CUDA 12.2.140. It differs in the headers of 12.0, 12.2. There `arrMode` is a flag that says whether
-    /// adaptive round robin is on.
-    pub struct nvmlVgpuSchedulerGetState_st {
-        /// Since CUDA 12.2.140.
-        pub schedulerPolicy: c_uint,
-        /// Since CUDA 12.2.140.
-        pub arrMode: c_uint,
-        /// Since CUDA 12.2.140.
-        pub schedulerParams: nvmlVgpuSchedulerParams_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.3.
-    pub struct nvmlC2cModeInfo_v1_t {
-        /// Since CUDA 12.3.
-        pub isC2cEnabled: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.3. It differs in the headers of 12.0, 12.1, 12.2, 12.2.140. Only the sign of `clusterUuid`'s
-    /// bytes does.
-    pub struct nvmlGpuFabricInfo_t {
-        /// Since CUDA 12.3.
-        pub clusterUuid: [c_uchar; 16],
-        /// Since CUDA 12.3.
-        pub status: nvmlReturn_t,
-        /// Since CUDA 12.3.
-        pub cliqueId: c_uint,
-        /// Since CUDA 12.3.
-        pub state: nvmlGpuFabricState_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.3. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlGpuInstanceProfileInfo_v3_st {
-        /// Since CUDA 12.3.
-        pub version: c_uint,
-        /// Since CUDA 12.3.
-        pub id: c_uint,
-        /// Since CUDA 12.3.
-        pub sliceCount: c_uint,
-        /// Since CUDA 12.3.
-        pub instanceCount: c_uint,
-        /// Since CUDA 12.3.
-        pub multiprocessorCount: c_uint,
-        /// Since CUDA 12.3.
-        pub copyEngineCount: c_uint,
-        /// Since CUDA 12.3.
-        pub decoderCount: c_uint,
-        /// Since CUDA 12.3.
-        pub encoderCount: c_uint,
-        /// Since CUDA 12.3.
-        pub jpegCount: c_uint,
-        /// Since CUDA 12.3.
-        pub ofaCount: c_uint,
-        /// Since CUDA 12.3.
-        pub memorySizeMB: c_ulonglong,
-        /// Since CUDA 12.3.
-        pub name: [c_char; 96],
-        /// Since CUDA 12.3.
-        pub capabilities: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlGpuInstanceProfileInfo_v3 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.3. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlComputeInstanceProfileInfo_v3_st {
-        /// Since CUDA 12.3.
-        pub version: c_uint,
-        /// Since CUDA 12.3.
-        pub id: c_uint,
-        /// Since CUDA 12.3.
-        pub sliceCount: c_uint,
-        /// Since CUDA 12.3.
-        pub instanceCount: c_uint,
-        /// Since CUDA 12.3.
-        pub multiprocessorCount: c_uint,
-        /// Since CUDA 12.3.
-        pub sharedCopyEngineCount: c_uint,
-        /// Since CUDA 12.3.
-        pub sharedDecoderCount: c_uint,
-        /// Since CUDA 12.3.
-        pub sharedEncoderCount: c_uint,
-        /// Since CUDA 12.3.
-        pub sharedJpegCount: c_uint,
-        /// Since CUDA 12.3.
-        pub sharedOfaCount: c_uint,
-        /// Since CUDA 12.3.
-        pub name: [c_char; 96],
-        /// Since CUDA 12.3.
-        pub capabilities: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlComputeInstanceProfileInfo_v3 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlPciInfoExt_v1_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub domain: c_uint,
-        /// Since CUDA 12.4.
-        pub bus: c_uint,
-        /// Since CUDA 12.4.
-        pub device: c_uint,
-        /// Since CUDA 12.4.
-        pub pciDeviceId: c_uint,
-        /// Since CUDA 12.4.
-        pub pciSubSystemId: c_uint,
-        /// Since CUDA 12.4.
-        pub baseClass: c_uint,
-        /// Since CUDA 12.4.
-        pub subClass: c_uint,
-        /// Since CUDA 12.4.
-        pub busId: [c_char; 32],
-    }
-
-    const DEFAULT: Self = Self { version: nvmlPciInfoExt_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuHeterogeneousMode_v1_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub mode: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuHeterogeneousMode_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuPlacementId_v1_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub placementId: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuPlacementId_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuPlacementList_v1_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub placementSize: c_uint,
-        /// Since CUDA 12.4.
-        pub count: c_uint,
-        /// Since CUDA 12.4.
-        pub placementIds: *mut c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuPlacementList_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct nvmlVgpuInstanceUtilizationInfo_v1_t {
-        /// Since CUDA 12.4.
-        pub timeStamp: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub vgpuInstance: nvmlVgpuInstance_t,
-        /// Since CUDA 12.4.
-        pub smUtil: nvmlValue_t,
-        /// Since CUDA 12.4.
-        pub memUtil: nvmlValue_t,
-        /// Since CUDA 12.4.
-        pub encUtil: nvmlValue_t,
-        /// Since CUDA 12.4.
-        pub decUtil: nvmlValue_t,
-        /// Since CUDA 12.4.
-        pub jpgUtil: nvmlValue_t,
-        /// Since CUDA 12.4.
-        pub ofaUtil: nvmlValue_t,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuInstancesUtilizationInfo_v1_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub sampleValType: nvmlValueType_t,
-        /// Since CUDA 12.4.
-        pub vgpuInstanceCount: c_uint,
-        /// Since CUDA 12.4.
-        pub lastSeenTimeStamp: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub vgpuUtilArray: *mut nvmlVgpuInstanceUtilizationInfo_v1_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuInstancesUtilizationInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct nvmlVgpuProcessUtilizationInfo_v1_t {
-        /// Since CUDA 12.4.
-        pub processName: [c_char; 64],
-        /// Since CUDA 12.4.
-        pub timeStamp: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub vgpuInstance: nvmlVgpuInstance_t,
-        /// Since CUDA 12.4.
-        pub pid: c_uint,
-        /// Since CUDA 12.4.
-        pub smUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub memUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub encUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub decUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub jpgUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub ofaUtil: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuProcessesUtilizationInfo_v1_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub vgpuProcessCount: c_uint,
-        /// Since CUDA 12.4.
-        pub lastSeenTimeStamp: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub vgpuProcUtilArray: *mut nvmlVgpuProcessUtilizationInfo_v1_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuProcessesUtilizationInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4.
-    pub struct nvmlProcessUtilizationInfo_v1_t {
-        /// Since CUDA 12.4.
-        pub timeStamp: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub pid: c_uint,
-        /// Since CUDA 12.4.
-        pub smUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub memUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub encUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub decUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub jpgUtil: c_uint,
-        /// Since CUDA 12.4.
-        pub ofaUtil: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlProcessesUtilizationInfo_v1_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub processSamplesCount: c_uint,
-        /// Since CUDA 12.4.
-        pub lastSeenTimeStamp: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub procUtilArray: *mut nvmlProcessUtilizationInfo_v1_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlProcessesUtilizationInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlEccSramErrorStatus_v1_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub aggregateUncParity: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub aggregateUncSecDed: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub aggregateCor: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub volatileUncParity: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub volatileUncSecDed: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub volatileCor: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub aggregateUncBucketL2: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub aggregateUncBucketSm: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub aggregateUncBucketPcie: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub aggregateUncBucketMcu: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub aggregateUncBucketOther: c_ulonglong,
-        /// Since CUDA 12.4.
-        pub bThresholdExceeded: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlEccSramErrorStatus_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlSystemConfComputeSettings_v1_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub environment: c_uint,
-        /// Since CUDA 12.4.
-        pub ccFeature: c_uint,
-        /// Since CUDA 12.4.
-        pub devToolsMode: c_uint,
-        /// Since CUDA 12.4.
-        pub multiGpuMode: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlSystemConfComputeSettings_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlConfComputeSetKeyRotationThresholdInfo_st {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub maxAttackerAdvantage: c_ulonglong,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlConfComputeSetKeyRotationThresholdInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlConfComputeGetKeyRotationThresholdInfo_st {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub attackerAdvantage: c_ulonglong,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlConfComputeGetKeyRotationThresholdInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlGpuFabricInfo_v2_t {
-        /// Since CUDA 12.4.
-        pub version: c_uint,
-        /// Since CUDA 12.4.
-        pub clusterUuid: [c_uchar; 16],
-        /// Since CUDA 12.4.
-        pub status: nvmlReturn_t,
-        /// Since CUDA 12.4.
-        pub cliqueId: c_uint,
-        /// Since CUDA 12.4.
-        pub state: nvmlGpuFabricState_t,
-        /// Since CUDA 12.4.
-        pub healthMask: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlGpuFabricInfo_v2 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlClockOffset_v1_t {
-        /// Since CUDA 12.5.
-        pub version: c_uint,
-        /// Since CUDA 12.5.
-        pub type_: nvmlClockType_t,
-        /// Since CUDA 12.5.
-        pub pstate: nvmlPstates_t,
-        /// Since CUDA 12.5.
-        pub clockOffsetMHz: c_int,
-        /// Since CUDA 12.5.
-        pub minClockOffsetMHz: c_int,
-        /// Since CUDA 12.5.
-        pub maxClockOffsetMHz: c_int,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlClockOffset_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlDeviceCapabilities_v1_t {
-        /// Since CUDA 12.5.
-        pub version: c_uint,
-        /// Since CUDA 12.5.
-        pub capMask: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlDeviceCapabilities_v1 as _, ..Self::ZEROED };
-}
-
-record! {
     /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct nvmlCoolerInfo_v1_t {
         /// Since CUDA 12.8.
@@ -1597,320 +388,6 @@ record! {
     }
 
     const DEFAULT: Self = Self { version: nvmlCoolerInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlDramEncryptionInfo_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub encryptionState: nvmlEnableState_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlDramEncryptionInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlMarginTemperature_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub marginTemperature: c_int,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlMarginTemperature_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlFanSpeedInfo_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub fan: c_uint,
-        /// Since CUDA 12.8.
-        pub speed: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlFanSpeedInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlDevicePerfModes_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub str: [c_char; 2048],
-    }
-
-    const DEFAULT: Self = Self { version: nvmlDevicePerfModes_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlDeviceCurrentClockFreqs_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub str: [c_char; 2048],
-    }
-
-    const DEFAULT: Self = Self { version: nvmlDeviceCurrentClockFreqs_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlPlatformInfo_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub ibGuid: [c_uchar; 16],
-        /// Since CUDA 12.8.
-        pub rackGuid: [c_uchar; 16],
-        /// Since CUDA 12.8.
-        pub chassisPhysicalSlotNumber: c_uchar,
-        /// Since CUDA 12.8.
-        pub computeSlotIndex: c_uchar,
-        /// Since CUDA 12.8.
-        pub nodeIndex: c_uchar,
-        /// Since CUDA 12.8.
-        pub peerType: c_uchar,
-        /// Since CUDA 12.8.
-        pub moduleId: c_uchar,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlPlatformInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuPlacementList_v2_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub placementSize: c_uint,
-        /// Since CUDA 12.8.
-        pub count: c_uint,
-        /// Since CUDA 12.8.
-        pub placementIds: *mut c_uint,
-        /// Since CUDA 12.8.
-        pub mode: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuPlacementList_v2 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuTypeBar1Info_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub bar1Size: c_ulonglong,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuTypeBar1Info_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuRuntimeState_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub size: c_ulonglong,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuRuntimeState_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlSystemDriverBranchInfo_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub branch: [c_char; 80],
-    }
-
-    const DEFAULT: Self = Self { version: nvmlSystemDriverBranchInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlTemperature_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub sensorType: nvmlTemperatureSensors_t,
-        /// Since CUDA 12.8.
-        pub temperature: c_int,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlTemperature_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlNvlinkSupportedBwModes_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub bwModes: [c_uchar; 23],
-        /// Since CUDA 12.8.
-        pub totalBwModes: c_uchar,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlNvlinkSupportedBwModes_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlNvlinkGetBwMode_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub bIsBest: c_uint,
-        /// Since CUDA 12.8.
-        pub bwMode: c_uchar,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlNvlinkGetBwMode_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlNvlinkSetBwMode_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub bSetBest: c_uint,
-        /// Since CUDA 12.8.
-        pub bwMode: c_uchar,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlNvlinkSetBwMode_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8.
-    pub struct nvmlMask255_t {
-        /// Since CUDA 12.8.
-        pub mask: [c_uint; 8],
-    }
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlWorkloadPowerProfileInfo_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub profileId: c_uint,
-        /// Since CUDA 12.8.
-        pub priority: c_uint,
-        /// Since CUDA 12.8.
-        pub conflictingMask: nvmlMask255_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlWorkloadPowerProfileInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlWorkloadPowerProfileProfilesInfo_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub perfProfilesMask: nvmlMask255_t,
-        /// Since CUDA 12.8.
-        pub perfProfile: [nvmlWorkloadPowerProfileInfo_t; 255],
-    }
-
-    const DEFAULT: Self = Self { version: nvmlWorkloadPowerProfileProfilesInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlWorkloadPowerProfileCurrentProfiles_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub perfProfilesMask: nvmlMask255_t,
-        /// Since CUDA 12.8.
-        pub requestedProfilesMask: nvmlMask255_t,
-        /// Since CUDA 12.8.
-        pub enforcedProfilesMask: nvmlMask255_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlWorkloadPowerProfileCurrentProfiles_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlWorkloadPowerProfileRequestedProfiles_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub requestedProfilesMask: nvmlMask255_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlWorkloadPowerProfileRequestedProfiles_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlPowerSmoothingProfile_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub profileId: c_uint,
-        /// Since CUDA 12.8.
-        pub paramId: c_uint,
-        /// Since CUDA 12.8.
-        pub value: f64,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlPowerSmoothingProfile_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlPowerSmoothingState_v1_t {
-        /// Since CUDA 12.8.
-        pub version: c_uint,
-        /// Since CUDA 12.8.
-        pub state: nvmlEnableState_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlPowerSmoothingState_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.8.90. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlPlatformInfo_v2_t {
-        /// Since CUDA 12.8.90.
-        pub version: c_uint,
-        /// Since CUDA 12.8.90.
-        pub ibGuid: [c_uchar; 16],
-        /// Since CUDA 12.8.90.
-        pub chassisSerialNumber: [c_uchar; 16],
-        /// Since CUDA 12.8.90.
-        pub slotNumber: c_uchar,
-        /// Since CUDA 12.8.90.
-        pub trayIndex: c_uchar,
-        /// Since CUDA 12.8.90.
-        pub hostId: c_uchar,
-        /// Since CUDA 12.8.90.
-        pub peerType: c_uchar,
-        /// Since CUDA 12.8.90.
-        pub moduleId: c_uchar,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlPlatformInfo_v2 as _, ..Self::ZEROED };
 }
 
 record! {
@@ -1938,218 +415,6 @@ record! {
 }
 
 record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuTypeIdInfo_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub vgpuCount: c_uint,
-        /// Since CUDA 12.9.
-        pub vgpuTypeIds: *mut nvmlVgpuTypeId_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuTypeIdInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuTypeMaxInstance_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub vgpuTypeId: nvmlVgpuTypeId_t,
-        /// Since CUDA 12.9.
-        pub maxInstancePerGI: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuTypeMaxInstance_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlActiveVgpuInstanceInfo_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub vgpuCount: c_uint,
-        /// Since CUDA 12.9.
-        pub vgpuInstances: *mut nvmlVgpuInstance_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlActiveVgpuInstanceInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuSchedulerState_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub engineId: c_uint,
-        /// Since CUDA 12.9.
-        pub schedulerPolicy: c_uint,
-        /// Since CUDA 12.9.
-        pub enableARRMode: c_uint,
-        /// Since CUDA 12.9.
-        pub schedulerParams: nvmlVgpuSchedulerSetParams_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuSchedulerState_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuSchedulerStateInfo_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub engineId: c_uint,
-        /// Since CUDA 12.9.
-        pub schedulerPolicy: c_uint,
-        /// Since CUDA 12.9.
-        pub arrMode: c_uint,
-        /// Since CUDA 12.9.
-        pub schedulerParams: nvmlVgpuSchedulerParams_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuSchedulerStateInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuSchedulerLogInfo_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub engineId: c_uint,
-        /// Since CUDA 12.9.
-        pub schedulerPolicy: c_uint,
-        /// Since CUDA 12.9.
-        pub arrMode: c_uint,
-        /// Since CUDA 12.9.
-        pub schedulerParams: nvmlVgpuSchedulerParams_t,
-        /// Since CUDA 12.9.
-        pub entriesCount: c_uint,
-        /// Since CUDA 12.9.
-        pub logEntries: [nvmlVgpuSchedulerLogEntry_t; 200],
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuSchedulerLogInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlVgpuCreatablePlacementInfo_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub vgpuTypeId: nvmlVgpuTypeId_t,
-        /// Since CUDA 12.9.
-        pub count: c_uint,
-        /// Since CUDA 12.9.
-        pub placementIds: *mut c_uint,
-        /// Since CUDA 12.9.
-        pub placementSize: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlVgpuCreatablePlacementInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlSystemEventSetCreateRequest_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub set: nvmlSystemEventSet_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlSystemEventSetCreateRequest_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlSystemEventSetFreeRequest_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub set: nvmlSystemEventSet_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlSystemEventSetFreeRequest_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlSystemRegisterEventRequest_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub eventTypes: c_ulonglong,
-        /// Since CUDA 12.9.
-        pub set: nvmlSystemEventSet_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlSystemRegisterEventRequest_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 12.9.
-    pub struct nvmlSystemEventData_v1_t {
-        /// Since CUDA 12.9.
-        pub eventType: c_ulonglong,
-        /// Since CUDA 12.9.
-        pub gpuId: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlSystemEventSetWaitRequest_v1_t {
-        /// Since CUDA 12.9.
-        pub version: c_uint,
-        /// Since CUDA 12.9.
-        pub timeoutms: c_uint,
-        /// Since CUDA 12.9.
-        pub set: nvmlSystemEventSet_t,
-        /// Since CUDA 12.9.
-        pub data: *mut nvmlSystemEventData_v1_t,
-        /// Since CUDA 12.9.
-        pub dataSize: c_uint,
-        /// Since CUDA 12.9.
-        pub numEvent: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlSystemEventSetWaitRequest_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlDeviceAddressingMode_v1_t {
-        /// Since CUDA 13.0.
-        pub version: c_uint,
-        /// Since CUDA 13.0.
-        pub value: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlDeviceAddressingMode_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlRepairStatus_v1_t {
-        /// Since CUDA 13.0.
-        pub version: c_uint,
-        /// Since CUDA 13.0.
-        pub bChannelRepairPending: c_uint,
-        /// Since CUDA 13.0.
-        pub bTpcRepairPending: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlRepairStatus_v1 as _, ..Self::ZEROED };
-}
-
-record! {
     /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct nvmlPdi_v1_t {
         /// Since CUDA 13.0.
@@ -2159,193 +424,6 @@ record! {
     }
 
     const DEFAULT: Self = Self { version: nvmlPdi_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 13.0.
-    pub struct nvmlDevicePowerMizerModes_v1_t {
-        /// Since CUDA 13.0.
-        pub currentMode: c_uint,
-        /// Since CUDA 13.0.
-        pub mode: c_uint,
-        /// Since CUDA 13.0.
-        pub supportedPowerMizerModes: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 13.0.
-    pub struct nvmlEccSramUniqueUncorrectedErrorEntry_v1_t {
-        /// Since CUDA 13.0.
-        pub unit: c_uint,
-        /// Since CUDA 13.0.
-        pub location: c_uint,
-        /// Since CUDA 13.0.
-        pub sublocation: c_uint,
-        /// Since CUDA 13.0.
-        pub extlocation: c_uint,
-        /// Since CUDA 13.0.
-        pub address: c_uint,
-        /// Since CUDA 13.0.
-        pub isParity: c_uint,
-        /// Since CUDA 13.0.
-        pub count: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlEccSramUniqueUncorrectedErrorCounts_v1_t {
-        /// Since CUDA 13.0.
-        pub version: c_uint,
-        /// Since CUDA 13.0.
-        pub entryCount: c_uint,
-        /// Since CUDA 13.0.
-        pub entries: *mut nvmlEccSramUniqueUncorrectedErrorEntry_v1_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlEccSramUniqueUncorrectedErrorCounts_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlGpuFabricInfo_v3_t {
-        /// Since CUDA 13.0.
-        pub version: c_uint,
-        /// Since CUDA 13.0.
-        pub clusterUuid: [c_uchar; 16],
-        /// Since CUDA 13.0.
-        pub status: nvmlReturn_t,
-        /// Since CUDA 13.0.
-        pub cliqueId: c_uint,
-        /// Since CUDA 13.0.
-        pub state: nvmlGpuFabricState_t,
-        /// Since CUDA 13.0.
-        pub healthMask: c_uint,
-        /// Since CUDA 13.0.
-        pub healthSummary: c_uchar,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlGpuFabricInfo_v3 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlNvLinkInfo_v1_t {
-        /// Since CUDA 13.0.
-        pub version: c_uint,
-        /// Since CUDA 13.0.
-        pub isNvleEnabled: c_uint,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlNvLinkInfo_v1 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 13.0.
-    pub struct nvmlNvlinkFirmwareVersion_t {
-        /// Since CUDA 13.0.
-        pub ucodeType: c_uchar,
-        /// Since CUDA 13.0.
-        pub major: c_uint,
-        /// Since CUDA 13.0.
-        pub minor: c_uint,
-        /// Since CUDA 13.0.
-        pub subMinor: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 13.0.
-    pub struct nvmlNvlinkFirmwareInfo_t {
-        /// Since CUDA 13.0.
-        pub firmwareVersion: [nvmlNvlinkFirmwareVersion_t; 100],
-        /// Since CUDA 13.0.
-        pub numValidEntries: c_uint,
-    }
-}
-
-record! {
-    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
-    pub struct nvmlNvLinkInfo_v2_t {
-        /// Since CUDA 13.0.
-        pub version: c_uint,
-        /// Since CUDA 13.0.
-        pub isNvleEnabled: c_uint,
-        /// Since CUDA 13.0.
-        pub firmwareInfo: nvmlNvlinkFirmwareInfo_t,
-    }
-
-    const DEFAULT: Self = Self { version: nvmlNvLinkInfo_v2 as _, ..Self::ZEROED };
-}
-
-record! {
-    /// Since CUDA 13.0. These members share their bytes with others, so each is a method, with a `_mut` twin:
-    /// [`outData`](Self::outData).
-    pub struct nvmlPRMTLV_v1_t {
-        /// Since CUDA 13.0.
-        pub dataSize: c_uint,
-        /// Since CUDA 13.0.
-        pub status: c_uint,
-        #[doc(hidden)]
-        pub _inData_align: [nvmlPRMTLV_v1_t_inData_bytes; 0],
-        /// Since CUDA 13.0.
-        pub inData: [c_uchar; 496],
-        #[doc(hidden)]
-        pub _inData_rest: MaybeUninit<[u8; size_of::<nvmlPRMTLV_v1_t_inData_bytes>() - size_of::<[c_uchar; 496]>()]>,
-    }
-}
-
-shared_bytes! {
-    #[inside(nvmlPRMTLV_v1_t, at = inData)]
-    pub union nvmlPRMTLV_v1_t_inData_bytes {
-        inData: [c_uchar; 496],
-        /// Since CUDA 13.0.
-        #[accessor(mutable = outData_mut)]
-        outData: [c_uchar; 496],
-    }
-}
-
-record! {
-    /// Since CUDA 13.0.87.
-    pub struct nvmlHostname_v1_t {
-        /// Since CUDA 13.0.87.
-        pub value: [c_char; 64],
-    }
-}
-
-record! {
-    /// Since CUDA 13.5.
-    pub struct nvmlSetMemoryLimits_v1_t {
-        /// Since CUDA 13.5.
-        pub nameSpace: *const c_char,
-        /// Since CUDA 13.5.
-        pub softLimit: c_ulonglong,
-        /// Since CUDA 13.5.
-        pub hardLimit: c_ulonglong,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5.
-    pub struct nvmlGetMemoryLimits_v1_t {
-        /// Since CUDA 13.5.
-        pub nameSpace: *const c_char,
-        /// Since CUDA 13.5.
-        pub softLimit: c_ulonglong,
-        /// Since CUDA 13.5.
-        pub hardLimit: c_ulonglong,
-        /// Since CUDA 13.5.
-        pub currentUsed: c_ulonglong,
-    }
-}
-
-record! {
-    /// Since CUDA 13.5.
-    pub struct nvmlUnrepairableMemoryStatus_v1_t {
-        /// Since CUDA 13.5.
-        pub bUnrepairableMemory: c_uint,
-    }
 }
 
 record! {
@@ -2537,6 +615,302 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlDramEncryptionInfo_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub encryptionState: nvmlEnableState_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlDramEncryptionInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlMarginTemperature_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub marginTemperature: c_int,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlMarginTemperature_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlClkMonFaultInfo_struct {
+        /// Since CUDA 11.8.
+        pub clkApiDomain: c_uint,
+        /// Since CUDA 11.8.
+        pub clkDomainFaultMask: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlClkMonStatus_status {
+        /// Since CUDA 11.8.
+        pub bGlobalStatus: c_uint,
+        /// Since CUDA 11.8.
+        pub clkMonListSize: c_uint,
+        /// Since CUDA 11.8.
+        pub clkMonList: [nvmlClkMonFaultInfo_t; 32],
+    }
+}
+
+record! {
+    /// Since CUDA 12.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlClockOffset_v1_t {
+        /// Since CUDA 12.5.
+        pub version: c_uint,
+        /// Since CUDA 12.5.
+        pub type_: nvmlClockType_t,
+        /// Since CUDA 12.5.
+        pub pstate: nvmlPstates_t,
+        /// Since CUDA 12.5.
+        pub clockOffsetMHz: c_int,
+        /// Since CUDA 12.5.
+        pub minClockOffsetMHz: c_int,
+        /// Since CUDA 12.5.
+        pub maxClockOffsetMHz: c_int,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlClockOffset_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlFanSpeedInfo_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub fan: c_uint,
+        /// Since CUDA 12.8.
+        pub speed: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlFanSpeedInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlDevicePerfModes_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub str: [c_char; 2048],
+    }
+
+    const DEFAULT: Self = Self { version: nvmlDevicePerfModes_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlDeviceCurrentClockFreqs_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub str: [c_char; 2048],
+    }
+
+    const DEFAULT: Self = Self { version: nvmlDeviceCurrentClockFreqs_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 13.0.
+    pub struct nvmlDevicePowerMizerModes_v1_t {
+        /// Since CUDA 13.0.
+        pub currentMode: c_uint,
+        /// Since CUDA 13.0.
+        pub mode: c_uint,
+        /// Since CUDA 13.0.
+        pub supportedPowerMizerModes: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlProcessUtilizationSample_st {
+        /// Since CUDA 11.8.
+        pub pid: c_uint,
+        /// Since CUDA 11.8.
+        pub timeStamp: c_ulonglong,
+        /// Since CUDA 11.8.
+        pub smUtil: c_uint,
+        /// Since CUDA 11.8.
+        pub memUtil: c_uint,
+        /// Since CUDA 11.8.
+        pub encUtil: c_uint,
+        /// Since CUDA 11.8.
+        pub decUtil: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct nvmlProcessUtilizationInfo_v1_t {
+        /// Since CUDA 12.4.
+        pub timeStamp: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub pid: c_uint,
+        /// Since CUDA 12.4.
+        pub smUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub memUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub encUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub decUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub jpgUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub ofaUtil: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlProcessesUtilizationInfo_v1_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub processSamplesCount: c_uint,
+        /// Since CUDA 12.4.
+        pub lastSeenTimeStamp: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub procUtilArray: *mut nvmlProcessUtilizationInfo_v1_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlProcessesUtilizationInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlEccSramErrorStatus_v1_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub aggregateUncParity: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub aggregateUncSecDed: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub aggregateCor: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub volatileUncParity: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub volatileUncSecDed: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub volatileCor: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub aggregateUncBucketL2: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub aggregateUncBucketSm: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub aggregateUncBucketPcie: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub aggregateUncBucketMcu: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub aggregateUncBucketOther: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub bThresholdExceeded: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlEccSramErrorStatus_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlPlatformInfo_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub ibGuid: [c_uchar; 16],
+        /// Since CUDA 12.8.
+        pub rackGuid: [c_uchar; 16],
+        /// Since CUDA 12.8.
+        pub chassisPhysicalSlotNumber: c_uchar,
+        /// Since CUDA 12.8.
+        pub computeSlotIndex: c_uchar,
+        /// Since CUDA 12.8.
+        pub nodeIndex: c_uchar,
+        /// Since CUDA 12.8.
+        pub peerType: c_uchar,
+        /// Since CUDA 12.8.
+        pub moduleId: c_uchar,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlPlatformInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8.90. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlPlatformInfo_v2_t {
+        /// Since CUDA 12.8.90.
+        pub version: c_uint,
+        /// Since CUDA 12.8.90.
+        pub ibGuid: [c_uchar; 16],
+        /// Since CUDA 12.8.90.
+        pub chassisSerialNumber: [c_uchar; 16],
+        /// Since CUDA 12.8.90.
+        pub slotNumber: c_uchar,
+        /// Since CUDA 12.8.90.
+        pub trayIndex: c_uchar,
+        /// Since CUDA 12.8.90.
+        pub hostId: c_uchar,
+        /// Since CUDA 12.8.90.
+        pub peerType: c_uchar,
+        /// Since CUDA 12.8.90.
+        pub moduleId: c_uchar,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlPlatformInfo_v2 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 13.0.87.
+    pub struct nvmlHostname_v1_t {
+        /// Since CUDA 13.0.87.
+        pub value: [c_char; 64],
+    }
+}
+
+record! {
+    /// Since CUDA 13.0.
+    pub struct nvmlEccSramUniqueUncorrectedErrorEntry_v1_t {
+        /// Since CUDA 13.0.
+        pub unit: c_uint,
+        /// Since CUDA 13.0.
+        pub location: c_uint,
+        /// Since CUDA 13.0.
+        pub sublocation: c_uint,
+        /// Since CUDA 13.0.
+        pub extlocation: c_uint,
+        /// Since CUDA 13.0.
+        pub address: c_uint,
+        /// Since CUDA 13.0.
+        pub isParity: c_uint,
+        /// Since CUDA 13.0.
+        pub count: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlEccSramUniqueUncorrectedErrorCounts_v1_t {
+        /// Since CUDA 13.0.
+        pub version: c_uint,
+        /// Since CUDA 13.0.
+        pub entryCount: c_uint,
+        /// Since CUDA 13.0.
+        pub entries: *mut nvmlEccSramUniqueUncorrectedErrorEntry_v1_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlEccSramUniqueUncorrectedErrorCounts_v1 as _, ..Self::ZEROED };
+}
+
+record! {
     /// Since CUDA 13.5.
     pub struct nvmlRemappedRowsInfo_v2_t {
         /// Since CUDA 13.5.
@@ -2567,6 +941,44 @@ record! {
 }
 
 record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGpuDynamicPstatesInfo_st {
+        /// Since CUDA 11.8.
+        pub flags: c_uint,
+        /// Since CUDA 11.8.
+        pub utilization: [nvmlGpuDynamicPstatesInfo_st_utilization; 8],
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGpuDynamicPstatesInfo_st_utilization {
+        /// Since CUDA 11.8.
+        pub bIsPresent: c_uint,
+        /// Since CUDA 11.8.
+        pub percentage: c_uint,
+        /// Since CUDA 11.8.
+        pub incThreshold: c_uint,
+        /// Since CUDA 11.8.
+        pub decThreshold: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlPowerValue_v2_t {
+        /// Since CUDA 12.2.
+        pub version: c_uint,
+        /// Since CUDA 12.2.
+        pub powerScope: nvmlPowerScopeType_t,
+        /// Since CUDA 12.2.
+        pub powerValueMw: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlPowerValue_v2 as _, ..Self::ZEROED };
+}
+
+record! {
     /// Since CUDA 13.5.
     pub struct nvmlAdaptiveTgpModeInfo_v1_t {
         /// Since CUDA 13.5.
@@ -2580,6 +992,550 @@ record! {
         /// Since CUDA 13.5.
         pub adjustedLimitMw: c_uint,
     }
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuHeterogeneousMode_v1_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub mode: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuHeterogeneousMode_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuPlacementId_v1_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub placementId: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuPlacementId_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuPlacementList_v1_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub placementSize: c_uint,
+        /// Since CUDA 12.4.
+        pub count: c_uint,
+        /// Since CUDA 12.4.
+        pub placementIds: *mut c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuPlacementList_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuPlacementList_v2_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub placementSize: c_uint,
+        /// Since CUDA 12.8.
+        pub count: c_uint,
+        /// Since CUDA 12.8.
+        pub placementIds: *mut c_uint,
+        /// Since CUDA 12.8.
+        pub mode: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuPlacementList_v2 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuTypeBar1Info_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub bar1Size: c_ulonglong,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuTypeBar1Info_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlVgpuInstanceUtilizationSample_st {
+        /// Since CUDA 11.8.
+        pub vgpuInstance: nvmlVgpuInstance_t,
+        /// Since CUDA 11.8.
+        pub timeStamp: c_ulonglong,
+        /// Since CUDA 11.8.
+        pub smUtil: nvmlValue_t,
+        /// Since CUDA 11.8.
+        pub memUtil: nvmlValue_t,
+        /// Since CUDA 11.8.
+        pub encUtil: nvmlValue_t,
+        /// Since CUDA 11.8.
+        pub decUtil: nvmlValue_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct nvmlVgpuInstanceUtilizationInfo_v1_t {
+        /// Since CUDA 12.4.
+        pub timeStamp: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub vgpuInstance: nvmlVgpuInstance_t,
+        /// Since CUDA 12.4.
+        pub smUtil: nvmlValue_t,
+        /// Since CUDA 12.4.
+        pub memUtil: nvmlValue_t,
+        /// Since CUDA 12.4.
+        pub encUtil: nvmlValue_t,
+        /// Since CUDA 12.4.
+        pub decUtil: nvmlValue_t,
+        /// Since CUDA 12.4.
+        pub jpgUtil: nvmlValue_t,
+        /// Since CUDA 12.4.
+        pub ofaUtil: nvmlValue_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuInstancesUtilizationInfo_v1_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub sampleValType: nvmlValueType_t,
+        /// Since CUDA 12.4.
+        pub vgpuInstanceCount: c_uint,
+        /// Since CUDA 12.4.
+        pub lastSeenTimeStamp: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub vgpuUtilArray: *mut nvmlVgpuInstanceUtilizationInfo_v1_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuInstancesUtilizationInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlVgpuProcessUtilizationSample_st {
+        /// Since CUDA 11.8.
+        pub vgpuInstance: nvmlVgpuInstance_t,
+        /// Since CUDA 11.8.
+        pub pid: c_uint,
+        /// Since CUDA 11.8.
+        pub processName: [c_char; 64],
+        /// Since CUDA 11.8.
+        pub timeStamp: c_ulonglong,
+        /// Since CUDA 11.8.
+        pub smUtil: c_uint,
+        /// Since CUDA 11.8.
+        pub memUtil: c_uint,
+        /// Since CUDA 11.8.
+        pub encUtil: c_uint,
+        /// Since CUDA 11.8.
+        pub decUtil: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4.
+    pub struct nvmlVgpuProcessUtilizationInfo_v1_t {
+        /// Since CUDA 12.4.
+        pub processName: [c_char; 64],
+        /// Since CUDA 12.4.
+        pub timeStamp: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub vgpuInstance: nvmlVgpuInstance_t,
+        /// Since CUDA 12.4.
+        pub pid: c_uint,
+        /// Since CUDA 12.4.
+        pub smUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub memUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub encUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub decUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub jpgUtil: c_uint,
+        /// Since CUDA 12.4.
+        pub ofaUtil: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuProcessesUtilizationInfo_v1_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub vgpuProcessCount: c_uint,
+        /// Since CUDA 12.4.
+        pub lastSeenTimeStamp: c_ulonglong,
+        /// Since CUDA 12.4.
+        pub vgpuProcUtilArray: *mut nvmlVgpuProcessUtilizationInfo_v1_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuProcessesUtilizationInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuRuntimeState_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub size: c_ulonglong,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuRuntimeState_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub union nvmlVgpuSchedulerParams_t {
+        /// Since CUDA 12.0.
+        pub vgpuSchedDataWithARR: nvmlVgpuSchedulerParams_t_vgpuSchedDataWithARR,
+        /// Since CUDA 12.0.
+        pub vgpuSchedData: nvmlVgpuSchedulerParams_t_vgpuSchedData,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct nvmlVgpuSchedulerParams_t_vgpuSchedDataWithARR {
+        /// Since CUDA 12.0.
+        pub avgFactor: c_uint,
+        /// Since CUDA 12.0.
+        pub timeslice: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct nvmlVgpuSchedulerParams_t_vgpuSchedData {
+        /// Since CUDA 12.0.
+        pub timeslice: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct nvmlVgpuSchedulerLogEntries_st {
+        /// Since CUDA 12.0.
+        pub timestamp: c_ulonglong,
+        /// Since CUDA 12.0.
+        pub timeRunTotal: c_ulonglong,
+        /// Since CUDA 12.0.
+        pub timeRun: c_ulonglong,
+        /// Since CUDA 12.0.
+        pub swRunlistId: c_uint,
+        /// Since CUDA 12.0.
+        pub targetTimeSlice: c_ulonglong,
+        /// Since CUDA 12.0.
+        pub cumulativePreemptionTime: c_ulonglong,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.140. It differs in the headers of 12.0, 12.2. There `arrMode` is a flag that says whether
+    /// adaptive round robin is on.
+    pub struct nvmlVgpuSchedulerLog_st {
+        /// Since CUDA 12.2.140.
+        pub engineId: c_uint,
+        /// Since CUDA 12.2.140.
+        pub schedulerPolicy: c_uint,
+        /// Since CUDA 12.2.140.
+        pub arrMode: c_uint,
+        /// Since CUDA 12.2.140.
+        pub schedulerParams: nvmlVgpuSchedulerParams_t,
+        /// Since CUDA 12.2.140.
+        pub entriesCount: c_uint,
+        /// Since CUDA 12.2.140.
+        pub logEntries: [nvmlVgpuSchedulerLogEntry_t; 200],
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.140. It differs in the headers of 12.0, 12.2. There `arrMode` is a flag that says whether
+    /// adaptive round robin is on.
+    pub struct nvmlVgpuSchedulerGetState_st {
+        /// Since CUDA 12.2.140.
+        pub schedulerPolicy: c_uint,
+        /// Since CUDA 12.2.140.
+        pub arrMode: c_uint,
+        /// Since CUDA 12.2.140.
+        pub schedulerParams: nvmlVgpuSchedulerParams_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub union nvmlVgpuSchedulerSetParams_t {
+        /// Since CUDA 12.0.
+        pub vgpuSchedDataWithARR: nvmlVgpuSchedulerSetParams_t_vgpuSchedDataWithARR,
+        /// Since CUDA 12.0.
+        pub vgpuSchedData: nvmlVgpuSchedulerSetParams_t_vgpuSchedData,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct nvmlVgpuSchedulerSetParams_t_vgpuSchedDataWithARR {
+        /// Since CUDA 12.0.
+        pub avgFactor: c_uint,
+        /// Since CUDA 12.0.
+        pub frequency: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct nvmlVgpuSchedulerSetParams_t_vgpuSchedData {
+        /// Since CUDA 12.0.
+        pub timeslice: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct nvmlVgpuSchedulerSetState_st {
+        /// Since CUDA 12.0.
+        pub schedulerPolicy: c_uint,
+        /// Since CUDA 12.0.
+        pub enableARRMode: c_uint,
+        /// Since CUDA 12.0.
+        pub schedulerParams: nvmlVgpuSchedulerSetParams_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.0.
+    pub struct nvmlVgpuSchedulerCapabilities_st {
+        /// Since CUDA 12.0.
+        pub supportedSchedulers: [c_uint; 3],
+        /// Since CUDA 12.0.
+        pub maxTimeslice: c_uint,
+        /// Since CUDA 12.0.
+        pub minTimeslice: c_uint,
+        /// Since CUDA 12.0.
+        pub isArrModeSupported: c_uint,
+        /// Since CUDA 12.0.
+        pub maxFrequencyForARR: c_uint,
+        /// Since CUDA 12.0.
+        pub minFrequencyForARR: c_uint,
+        /// Since CUDA 12.0.
+        pub maxAvgFactorForARR: c_uint,
+        /// Since CUDA 12.0.
+        pub minAvgFactorForARR: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlVgpuLicenseExpiry_st {
+        /// Since CUDA 11.8.
+        pub year: c_uint,
+        /// Since CUDA 11.8.
+        pub month: c_ushort,
+        /// Since CUDA 11.8.
+        pub day: c_ushort,
+        /// Since CUDA 11.8.
+        pub hour: c_ushort,
+        /// Since CUDA 11.8.
+        pub min: c_ushort,
+        /// Since CUDA 11.8.
+        pub sec: c_ushort,
+        /// Since CUDA 11.8.
+        pub status: c_uchar,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlVgpuLicenseInfo_st {
+        /// Since CUDA 11.8.
+        pub isLicensed: c_uchar,
+        /// Since CUDA 11.8.
+        pub licenseExpiry: nvmlVgpuLicenseExpiry_t,
+        /// Since CUDA 11.8.
+        pub currentState: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGridLicenseExpiry_st {
+        /// Since CUDA 11.8.
+        pub year: c_uint,
+        /// Since CUDA 11.8.
+        pub month: c_ushort,
+        /// Since CUDA 11.8.
+        pub day: c_ushort,
+        /// Since CUDA 11.8.
+        pub hour: c_ushort,
+        /// Since CUDA 11.8.
+        pub min: c_ushort,
+        /// Since CUDA 11.8.
+        pub sec: c_ushort,
+        /// Since CUDA 11.8.
+        pub status: c_uchar,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGridLicensableFeature_st {
+        /// Since CUDA 11.8.
+        pub featureCode: nvmlGridLicenseFeatureCode_t,
+        /// Since CUDA 11.8.
+        pub featureState: c_uint,
+        /// Since CUDA 11.8.
+        pub licenseInfo: [c_char; 128],
+        /// Since CUDA 11.8.
+        pub productName: [c_char; 128],
+        /// Since CUDA 11.8.
+        pub featureEnabled: c_uint,
+        /// Since CUDA 11.8.
+        pub licenseExpiry: nvmlGridLicenseExpiry_t,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGridLicensableFeatures_st {
+        /// Since CUDA 11.8.
+        pub isGridLicenseSupported: c_int,
+        /// Since CUDA 11.8.
+        pub licensableFeaturesCount: c_uint,
+        /// Since CUDA 11.8.
+        pub gridLicensableFeatures: [nvmlGridLicensableFeature_t; 3],
+    }
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuTypeIdInfo_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub vgpuCount: c_uint,
+        /// Since CUDA 12.9.
+        pub vgpuTypeIds: *mut nvmlVgpuTypeId_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuTypeIdInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuTypeMaxInstance_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub vgpuTypeId: nvmlVgpuTypeId_t,
+        /// Since CUDA 12.9.
+        pub maxInstancePerGI: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuTypeMaxInstance_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlActiveVgpuInstanceInfo_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub vgpuCount: c_uint,
+        /// Since CUDA 12.9.
+        pub vgpuInstances: *mut nvmlVgpuInstance_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlActiveVgpuInstanceInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuSchedulerState_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub engineId: c_uint,
+        /// Since CUDA 12.9.
+        pub schedulerPolicy: c_uint,
+        /// Since CUDA 12.9.
+        pub enableARRMode: c_uint,
+        /// Since CUDA 12.9.
+        pub schedulerParams: nvmlVgpuSchedulerSetParams_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuSchedulerState_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuSchedulerStateInfo_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub engineId: c_uint,
+        /// Since CUDA 12.9.
+        pub schedulerPolicy: c_uint,
+        /// Since CUDA 12.9.
+        pub arrMode: c_uint,
+        /// Since CUDA 12.9.
+        pub schedulerParams: nvmlVgpuSchedulerParams_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuSchedulerStateInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuSchedulerLogInfo_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub engineId: c_uint,
+        /// Since CUDA 12.9.
+        pub schedulerPolicy: c_uint,
+        /// Since CUDA 12.9.
+        pub arrMode: c_uint,
+        /// Since CUDA 12.9.
+        pub schedulerParams: nvmlVgpuSchedulerParams_t,
+        /// Since CUDA 12.9.
+        pub entriesCount: c_uint,
+        /// Since CUDA 12.9.
+        pub logEntries: [nvmlVgpuSchedulerLogEntry_t; 200],
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuSchedulerLogInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlVgpuCreatablePlacementInfo_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub vgpuTypeId: nvmlVgpuTypeId_t,
+        /// Since CUDA 12.9.
+        pub count: c_uint,
+        /// Since CUDA 12.9.
+        pub placementIds: *mut c_uint,
+        /// Since CUDA 12.9.
+        pub placementSize: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlVgpuCreatablePlacementInfo_v1 as _, ..Self::ZEROED };
 }
 
 record! {
@@ -2649,6 +1605,118 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.0.
+    pub struct nvmlNvLinkPowerThres_st {
+        /// Since CUDA 12.0.
+        pub lowPwrThreshold: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlFieldValue_st {
+        /// Since CUDA 11.8.
+        pub fieldId: c_uint,
+        /// Since CUDA 11.8.
+        pub scopeId: c_uint,
+        /// Since CUDA 11.8.
+        pub timestamp: c_longlong,
+        /// Since CUDA 11.8.
+        pub latencyUsec: c_longlong,
+        /// Since CUDA 11.8.
+        pub valueType: nvmlValueType_t,
+        /// Since CUDA 11.8.
+        pub nvmlReturn: nvmlReturn_t,
+        /// Since CUDA 11.8.
+        pub value: nvmlValue_t,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlHwbcEntry_st {
+        /// Since CUDA 11.8.
+        pub hwbcId: c_uint,
+        /// Since CUDA 11.8.
+        pub firmwareVersion: [c_char; 32],
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlLedState_st {
+        /// Since CUDA 11.8.
+        pub cause: [c_char; 256],
+        /// Since CUDA 11.8.
+        pub color: nvmlLedColor_t,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlUnitInfo_st {
+        /// Since CUDA 11.8.
+        pub name: [c_char; 96],
+        /// Since CUDA 11.8.
+        pub id: [c_char; 96],
+        /// Since CUDA 11.8.
+        pub serial: [c_char; 96],
+        /// Since CUDA 11.8.
+        pub firmwareVersion: [c_char; 96],
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlPSUInfo_st {
+        /// Since CUDA 11.8.
+        pub state: [c_char; 256],
+        /// Since CUDA 11.8.
+        pub current: c_uint,
+        /// Since CUDA 11.8.
+        pub voltage: c_uint,
+        /// Since CUDA 11.8.
+        pub power: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlUnitFanInfo_st {
+        /// Since CUDA 11.8.
+        pub speed: c_uint,
+        /// Since CUDA 11.8.
+        pub state: nvmlFanState_t,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlUnitFanSpeeds_st {
+        /// Since CUDA 11.8.
+        pub fans: [nvmlUnitFanInfo_t; 24],
+        /// Since CUDA 11.8.
+        pub count: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlEventData_st {
+        /// Since CUDA 11.8.
+        pub device: nvmlDevice_t,
+        /// Since CUDA 11.8.
+        pub eventType: c_ulonglong,
+        /// Since CUDA 11.8.
+        pub eventData: c_ulonglong,
+        /// Since CUDA 11.8.
+        pub gpuInstanceId: c_uint,
+        /// Since CUDA 11.8.
+        pub computeInstanceId: c_uint,
+    }
+}
+
+record! {
     /// Since CUDA 13.5.
     pub struct nvmlEventSetGetContextCount_v1_t {
         /// Since CUDA 13.5.
@@ -2695,6 +1763,94 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlSystemEventSetCreateRequest_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub set: nvmlSystemEventSet_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlSystemEventSetCreateRequest_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlSystemEventSetFreeRequest_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub set: nvmlSystemEventSet_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlSystemEventSetFreeRequest_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlSystemRegisterEventRequest_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub eventTypes: c_ulonglong,
+        /// Since CUDA 12.9.
+        pub set: nvmlSystemEventSet_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlSystemRegisterEventRequest_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.9.
+    pub struct nvmlSystemEventData_v1_t {
+        /// Since CUDA 12.9.
+        pub eventType: c_ulonglong,
+        /// Since CUDA 12.9.
+        pub gpuId: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlSystemEventSetWaitRequest_v1_t {
+        /// Since CUDA 12.9.
+        pub version: c_uint,
+        /// Since CUDA 12.9.
+        pub timeoutms: c_uint,
+        /// Since CUDA 12.9.
+        pub set: nvmlSystemEventSet_t,
+        /// Since CUDA 12.9.
+        pub data: *mut nvmlSystemEventData_v1_t,
+        /// Since CUDA 12.9.
+        pub dataSize: c_uint,
+        /// Since CUDA 12.9.
+        pub numEvent: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlSystemEventSetWaitRequest_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlAccountingStats_st {
+        /// Since CUDA 11.8.
+        pub gpuUtilization: c_uint,
+        /// Since CUDA 11.8.
+        pub memoryUtilization: c_uint,
+        /// Since CUDA 11.8.
+        pub maxMemoryUsage: c_ulonglong,
+        /// Since CUDA 11.8.
+        pub time: c_ulonglong,
+        /// Since CUDA 11.8.
+        pub startTime: c_ulonglong,
+        /// Since CUDA 11.8.
+        pub isRunning: c_uint,
+        /// Since CUDA 11.8.
+        pub reserved: [c_uint; 5],
+    }
+}
+
+record! {
     /// Since CUDA 13.5.
     pub struct nvmlAccountingStats_v2_t {
         /// Since CUDA 13.5.
@@ -2721,6 +1877,110 @@ record! {
 }
 
 record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlEncoderSessionInfo_st {
+        /// Since CUDA 11.8.
+        pub sessionId: c_uint,
+        /// Since CUDA 11.8.
+        pub pid: c_uint,
+        /// Since CUDA 11.8.
+        pub vgpuInstance: nvmlVgpuInstance_t,
+        /// Since CUDA 11.8.
+        pub codecType: nvmlEncoderType_t,
+        /// Since CUDA 11.8.
+        pub hResolution: c_uint,
+        /// Since CUDA 11.8.
+        pub vResolution: c_uint,
+        /// Since CUDA 11.8.
+        pub averageFps: c_uint,
+        /// Since CUDA 11.8.
+        pub averageLatency: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlFBCStats_st {
+        /// Since CUDA 11.8.
+        pub sessionsCount: c_uint,
+        /// Since CUDA 11.8.
+        pub averageFPS: c_uint,
+        /// Since CUDA 11.8.
+        pub averageLatency: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlFBCSessionInfo_st {
+        /// Since CUDA 11.8.
+        pub sessionId: c_uint,
+        /// Since CUDA 11.8.
+        pub pid: c_uint,
+        /// Since CUDA 11.8.
+        pub vgpuInstance: nvmlVgpuInstance_t,
+        /// Since CUDA 11.8.
+        pub displayOrdinal: c_uint,
+        /// Since CUDA 11.8.
+        pub sessionType: nvmlFBCSessionType_t,
+        /// Since CUDA 11.8.
+        pub sessionFlags: c_uint,
+        /// Since CUDA 11.8.
+        pub hMaxResolution: c_uint,
+        /// Since CUDA 11.8.
+        pub vMaxResolution: c_uint,
+        /// Since CUDA 11.8.
+        pub hResolution: c_uint,
+        /// Since CUDA 11.8.
+        pub vResolution: c_uint,
+        /// Since CUDA 11.8.
+        pub averageFPS: c_uint,
+        /// Since CUDA 11.8.
+        pub averageLatency: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct nvmlConfComputeSystemCaps_st {
+        /// Since CUDA 12.2.
+        pub cpuCaps: c_uint,
+        /// Since CUDA 12.2.
+        pub gpusCaps: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct nvmlConfComputeSystemState_st {
+        /// Since CUDA 12.2.
+        pub environment: c_uint,
+        /// Since CUDA 12.2.
+        pub ccFeature: c_uint,
+        /// Since CUDA 12.2.
+        pub devToolsMode: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlSystemConfComputeSettings_v1_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub environment: c_uint,
+        /// Since CUDA 12.4.
+        pub ccFeature: c_uint,
+        /// Since CUDA 12.4.
+        pub devToolsMode: c_uint,
+        /// Since CUDA 12.4.
+        pub multiGpuMode: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlSystemConfComputeSettings_v1 as _, ..Self::ZEROED };
+}
+
+record! {
     /// Since CUDA 13.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
     pub struct nvmlSystemConfComputeSettings_v2_t {
         /// Since CUDA 13.5.
@@ -2738,6 +1998,129 @@ record! {
     }
 
     const DEFAULT: Self = Self { version: nvmlSystemConfComputeSettings_v2 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct nvmlConfComputeMemSizeInfo_st {
+        /// Since CUDA 12.2.
+        pub protectedMemSizeKib: c_ulonglong,
+        /// Since CUDA 12.2.
+        pub unprotectedMemSizeKib: c_ulonglong,
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct nvmlConfComputeGpuCertificate_st {
+        /// Since CUDA 12.2.
+        pub certChainSize: c_uint,
+        /// Since CUDA 12.2.
+        pub attestationCertChainSize: c_uint,
+        /// Since CUDA 12.2.
+        pub certChain: [c_uchar; 4096],
+        /// Since CUDA 12.2.
+        pub attestationCertChain: [c_uchar; 5120],
+    }
+}
+
+record! {
+    /// Since CUDA 12.2.
+    pub struct nvmlConfComputeGpuAttestationReport_st {
+        /// Since CUDA 12.2.
+        pub isCecAttestationReportPresent: c_uint,
+        /// Since CUDA 12.2.
+        pub attestationReportSize: c_uint,
+        /// Since CUDA 12.2.
+        pub cecAttestationReportSize: c_uint,
+        /// Since CUDA 12.2.
+        pub nonce: [c_uchar; 32],
+        /// Since CUDA 12.2.
+        pub attestationReport: [c_uchar; 8192],
+        /// Since CUDA 12.2.
+        pub cecAttestationReport: [c_uchar; 4096],
+    }
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlConfComputeSetKeyRotationThresholdInfo_st {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub maxAttackerAdvantage: c_ulonglong,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlConfComputeSetKeyRotationThresholdInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlConfComputeGetKeyRotationThresholdInfo_st {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub attackerAdvantage: c_ulonglong,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlConfComputeGetKeyRotationThresholdInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.3. It differs in the headers of 12.0, 12.1, 12.2, 12.2.140. Only the sign of `clusterUuid`'s
+    /// bytes does.
+    pub struct nvmlGpuFabricInfo_t {
+        /// Since CUDA 12.3.
+        pub clusterUuid: [c_uchar; 16],
+        /// Since CUDA 12.3.
+        pub status: nvmlReturn_t,
+        /// Since CUDA 12.3.
+        pub cliqueId: c_uint,
+        /// Since CUDA 12.3.
+        pub state: nvmlGpuFabricState_t,
+    }
+}
+
+record! {
+    /// Since CUDA 12.4. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlGpuFabricInfo_v2_t {
+        /// Since CUDA 12.4.
+        pub version: c_uint,
+        /// Since CUDA 12.4.
+        pub clusterUuid: [c_uchar; 16],
+        /// Since CUDA 12.4.
+        pub status: nvmlReturn_t,
+        /// Since CUDA 12.4.
+        pub cliqueId: c_uint,
+        /// Since CUDA 12.4.
+        pub state: nvmlGpuFabricState_t,
+        /// Since CUDA 12.4.
+        pub healthMask: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlGpuFabricInfo_v2 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlGpuFabricInfo_v3_t {
+        /// Since CUDA 13.0.
+        pub version: c_uint,
+        /// Since CUDA 13.0.
+        pub clusterUuid: [c_uchar; 16],
+        /// Since CUDA 13.0.
+        pub status: nvmlReturn_t,
+        /// Since CUDA 13.0.
+        pub cliqueId: c_uint,
+        /// Since CUDA 13.0.
+        pub state: nvmlGpuFabricState_t,
+        /// Since CUDA 13.0.
+        pub healthMask: c_uint,
+        /// Since CUDA 13.0.
+        pub healthSummary: c_uchar,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlGpuFabricInfo_v3 as _, ..Self::ZEROED };
 }
 
 record! {
@@ -2885,6 +2268,74 @@ record! {
 }
 
 record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlSystemDriverBranchInfo_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub branch: [c_char; 80],
+    }
+
+    const DEFAULT: Self = Self { version: nvmlSystemDriverBranchInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlTemperature_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub sensorType: nvmlTemperatureSensors_t,
+        /// Since CUDA 12.8.
+        pub temperature: c_int,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlTemperature_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlNvlinkSupportedBwModes_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub bwModes: [c_uchar; 23],
+        /// Since CUDA 12.8.
+        pub totalBwModes: c_uchar,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlNvlinkSupportedBwModes_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlNvlinkGetBwMode_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub bIsBest: c_uint,
+        /// Since CUDA 12.8.
+        pub bwMode: c_uchar,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlNvlinkGetBwMode_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlNvlinkSetBwMode_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub bSetBest: c_uint,
+        /// Since CUDA 12.8.
+        pub bwMode: c_uchar,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlNvlinkSetBwMode_v1 as _, ..Self::ZEROED };
+}
+
+record! {
     /// Since CUDA 13.5.
     pub struct nvmlNvlinkSetBwModeAsync_v1_t {
         /// Since CUDA 13.5.
@@ -2894,6 +2345,56 @@ record! {
         /// Since CUDA 13.5.
         pub asyncPollTimeoutMs: c_uint,
     }
+}
+
+record! {
+    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlNvLinkInfo_v1_t {
+        /// Since CUDA 13.0.
+        pub version: c_uint,
+        /// Since CUDA 13.0.
+        pub isNvleEnabled: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlNvLinkInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 13.0.
+    pub struct nvmlNvlinkFirmwareVersion_t {
+        /// Since CUDA 13.0.
+        pub ucodeType: c_uchar,
+        /// Since CUDA 13.0.
+        pub major: c_uint,
+        /// Since CUDA 13.0.
+        pub minor: c_uint,
+        /// Since CUDA 13.0.
+        pub subMinor: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 13.0.
+    pub struct nvmlNvlinkFirmwareInfo_t {
+        /// Since CUDA 13.0.
+        pub firmwareVersion: [nvmlNvlinkFirmwareVersion_t; 100],
+        /// Since CUDA 13.0.
+        pub numValidEntries: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 13.0. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlNvLinkInfo_v2_t {
+        /// Since CUDA 13.0.
+        pub version: c_uint,
+        /// Since CUDA 13.0.
+        pub isNvleEnabled: c_uint,
+        /// Since CUDA 13.0.
+        pub firmwareInfo: nvmlNvlinkFirmwareInfo_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlNvLinkInfo_v2 as _, ..Self::ZEROED };
 }
 
 record! {
@@ -2993,6 +2494,111 @@ record! {
 }
 
 record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlVgpuVersion_st {
+        /// Since CUDA 11.8.
+        pub minVersion: c_uint,
+        /// Since CUDA 11.8.
+        pub maxVersion: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlVgpuMetadata_st {
+        /// Since CUDA 11.8.
+        pub version: c_uint,
+        /// Since CUDA 11.8.
+        pub revision: c_uint,
+        /// Since CUDA 11.8.
+        pub guestInfoState: nvmlVgpuGuestInfoState_t,
+        /// Since CUDA 11.8.
+        pub guestDriverVersion: [c_char; 80],
+        /// Since CUDA 11.8.
+        pub hostDriverVersion: [c_char; 80],
+        /// Since CUDA 11.8.
+        pub reserved: [c_uint; 6],
+        /// Since CUDA 11.8.
+        pub vgpuVirtualizationCaps: c_uint,
+        /// Since CUDA 11.8.
+        pub guestVgpuVersion: c_uint,
+        /// Since CUDA 11.8.
+        pub opaqueDataSize: c_uint,
+        /// Since CUDA 11.8.
+        pub opaqueData: [c_char; 4],
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlVgpuPgpuMetadata_st {
+        /// Since CUDA 11.8.
+        pub version: c_uint,
+        /// Since CUDA 11.8.
+        pub revision: c_uint,
+        /// Since CUDA 11.8.
+        pub hostDriverVersion: [c_char; 80],
+        /// Since CUDA 11.8.
+        pub pgpuVirtualizationCaps: c_uint,
+        /// Since CUDA 11.8.
+        pub reserved: [c_uint; 5],
+        /// Since CUDA 11.8.
+        pub hostSupportedVgpuRange: nvmlVgpuVersion_t,
+        /// Since CUDA 11.8.
+        pub opaqueDataSize: c_uint,
+        /// Since CUDA 11.8.
+        pub opaqueData: [c_char; 4],
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlVgpuPgpuCompatibility_st {
+        /// Since CUDA 11.8.
+        pub vgpuVmCompatibility: nvmlVgpuVmCompatibility_t,
+        /// Since CUDA 11.8.
+        pub compatibilityLimitCode: nvmlVgpuPgpuCompatibilityLimitCode_t,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlExcludedDeviceInfo_st {
+        /// Since CUDA 11.8.
+        pub pciInfo: nvmlPciInfo_t,
+        /// Since CUDA 11.8.
+        pub uuid: [c_char; 80],
+    }
+}
+
+record! {
+    /// Since CUDA 13.0. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`outData`](Self::outData).
+    pub struct nvmlPRMTLV_v1_t {
+        /// Since CUDA 13.0.
+        pub dataSize: c_uint,
+        /// Since CUDA 13.0.
+        pub status: c_uint,
+        #[doc(hidden)]
+        pub _inData_align: [nvmlPRMTLV_v1_t_inData_bytes; 0],
+        /// Since CUDA 13.0.
+        pub inData: [c_uchar; 496],
+        #[doc(hidden)]
+        pub _inData_rest: MaybeUninit<[u8; size_of::<nvmlPRMTLV_v1_t_inData_bytes>() - size_of::<[c_uchar; 496]>()]>,
+    }
+}
+
+shared_bytes! {
+    #[inside(nvmlPRMTLV_v1_t, at = inData)]
+    pub union nvmlPRMTLV_v1_t_inData_bytes {
+        inData: [c_uchar; 496],
+        /// Since CUDA 13.0.
+        #[accessor(mutable = outData_mut)]
+        outData: [c_uchar; 496],
+    }
+}
+
+record! {
     /// Since CUDA 13.5.
     pub struct nvmlPRMCounterInput_v1_t {
         /// Since CUDA 13.5.
@@ -3035,6 +2641,372 @@ record! {
 }
 
 record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGpuInstancePlacement_st {
+        /// Since CUDA 11.8.
+        pub start: c_uint,
+        /// Since CUDA 11.8.
+        pub size: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGpuInstanceProfileInfo_st {
+        /// Since CUDA 11.8.
+        pub id: c_uint,
+        /// Since CUDA 11.8.
+        pub isP2pSupported: c_uint,
+        /// Since CUDA 11.8.
+        pub sliceCount: c_uint,
+        /// Since CUDA 11.8.
+        pub instanceCount: c_uint,
+        /// Since CUDA 11.8.
+        pub multiprocessorCount: c_uint,
+        /// Since CUDA 11.8.
+        pub copyEngineCount: c_uint,
+        /// Since CUDA 11.8.
+        pub decoderCount: c_uint,
+        /// Since CUDA 11.8.
+        pub encoderCount: c_uint,
+        /// Since CUDA 11.8.
+        pub jpegCount: c_uint,
+        /// Since CUDA 11.8.
+        pub ofaCount: c_uint,
+        /// Since CUDA 11.8.
+        pub memorySizeMB: c_ulonglong,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlGpuInstanceProfileInfo_v2_st {
+        /// Since CUDA 11.8.
+        pub version: c_uint,
+        /// Since CUDA 11.8.
+        pub id: c_uint,
+        /// Since CUDA 11.8.
+        pub isP2pSupported: c_uint,
+        /// Since CUDA 11.8.
+        pub sliceCount: c_uint,
+        /// Since CUDA 11.8.
+        pub instanceCount: c_uint,
+        /// Since CUDA 11.8.
+        pub multiprocessorCount: c_uint,
+        /// Since CUDA 11.8.
+        pub copyEngineCount: c_uint,
+        /// Since CUDA 11.8.
+        pub decoderCount: c_uint,
+        /// Since CUDA 11.8.
+        pub encoderCount: c_uint,
+        /// Since CUDA 11.8.
+        pub jpegCount: c_uint,
+        /// Since CUDA 11.8.
+        pub ofaCount: c_uint,
+        /// Since CUDA 11.8.
+        pub memorySizeMB: c_ulonglong,
+        /// Since CUDA 11.8.
+        pub name: [c_char; 96],
+    }
+
+    const DEFAULT: Self = Self { version: nvmlGpuInstanceProfileInfo_v2 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.3. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlGpuInstanceProfileInfo_v3_st {
+        /// Since CUDA 12.3.
+        pub version: c_uint,
+        /// Since CUDA 12.3.
+        pub id: c_uint,
+        /// Since CUDA 12.3.
+        pub sliceCount: c_uint,
+        /// Since CUDA 12.3.
+        pub instanceCount: c_uint,
+        /// Since CUDA 12.3.
+        pub multiprocessorCount: c_uint,
+        /// Since CUDA 12.3.
+        pub copyEngineCount: c_uint,
+        /// Since CUDA 12.3.
+        pub decoderCount: c_uint,
+        /// Since CUDA 12.3.
+        pub encoderCount: c_uint,
+        /// Since CUDA 12.3.
+        pub jpegCount: c_uint,
+        /// Since CUDA 12.3.
+        pub ofaCount: c_uint,
+        /// Since CUDA 12.3.
+        pub memorySizeMB: c_ulonglong,
+        /// Since CUDA 12.3.
+        pub name: [c_char; 96],
+        /// Since CUDA 12.3.
+        pub capabilities: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlGpuInstanceProfileInfo_v3 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGpuInstanceInfo_st {
+        /// Since CUDA 11.8.
+        pub device: nvmlDevice_t,
+        /// Since CUDA 11.8.
+        pub id: c_uint,
+        /// Since CUDA 11.8.
+        pub profileId: c_uint,
+        /// Since CUDA 11.8.
+        pub placement: nvmlGpuInstancePlacement_t,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlComputeInstancePlacement_st {
+        /// Since CUDA 11.8.
+        pub start: c_uint,
+        /// Since CUDA 11.8.
+        pub size: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlComputeInstanceProfileInfo_st {
+        /// Since CUDA 11.8.
+        pub id: c_uint,
+        /// Since CUDA 11.8.
+        pub sliceCount: c_uint,
+        /// Since CUDA 11.8.
+        pub instanceCount: c_uint,
+        /// Since CUDA 11.8.
+        pub multiprocessorCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedCopyEngineCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedDecoderCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedEncoderCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedJpegCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedOfaCount: c_uint,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlComputeInstanceProfileInfo_v2_st {
+        /// Since CUDA 11.8.
+        pub version: c_uint,
+        /// Since CUDA 11.8.
+        pub id: c_uint,
+        /// Since CUDA 11.8.
+        pub sliceCount: c_uint,
+        /// Since CUDA 11.8.
+        pub instanceCount: c_uint,
+        /// Since CUDA 11.8.
+        pub multiprocessorCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedCopyEngineCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedDecoderCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedEncoderCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedJpegCount: c_uint,
+        /// Since CUDA 11.8.
+        pub sharedOfaCount: c_uint,
+        /// Since CUDA 11.8.
+        pub name: [c_char; 96],
+    }
+
+    const DEFAULT: Self = Self { version: nvmlComputeInstanceProfileInfo_v2 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.3. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlComputeInstanceProfileInfo_v3_st {
+        /// Since CUDA 12.3.
+        pub version: c_uint,
+        /// Since CUDA 12.3.
+        pub id: c_uint,
+        /// Since CUDA 12.3.
+        pub sliceCount: c_uint,
+        /// Since CUDA 12.3.
+        pub instanceCount: c_uint,
+        /// Since CUDA 12.3.
+        pub multiprocessorCount: c_uint,
+        /// Since CUDA 12.3.
+        pub sharedCopyEngineCount: c_uint,
+        /// Since CUDA 12.3.
+        pub sharedDecoderCount: c_uint,
+        /// Since CUDA 12.3.
+        pub sharedEncoderCount: c_uint,
+        /// Since CUDA 12.3.
+        pub sharedJpegCount: c_uint,
+        /// Since CUDA 12.3.
+        pub sharedOfaCount: c_uint,
+        /// Since CUDA 12.3.
+        pub name: [c_char; 96],
+        /// Since CUDA 12.3.
+        pub capabilities: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlComputeInstanceProfileInfo_v3 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlComputeInstanceInfo_st {
+        /// Since CUDA 11.8.
+        pub device: nvmlDevice_t,
+        /// Since CUDA 11.8.
+        pub gpuInstance: nvmlGpuInstance_t,
+        /// Since CUDA 11.8.
+        pub id: c_uint,
+        /// Since CUDA 11.8.
+        pub profileId: c_uint,
+        /// Since CUDA 11.8.
+        pub placement: nvmlComputeInstancePlacement_t,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGpmMetric_t {
+        /// Since CUDA 11.8.
+        pub metricId: c_uint,
+        /// Since CUDA 11.8.
+        pub nvmlReturn: nvmlReturn_t,
+        /// Since CUDA 11.8.
+        pub value: f64,
+        /// Since CUDA 11.8.
+        pub metricInfo: nvmlGpmMetric_t_metricInfo,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8.
+    pub struct nvmlGpmMetric_t_metricInfo {
+        /// Since CUDA 11.8.
+        pub shortName: *mut c_char,
+        /// Since CUDA 11.8.
+        pub longName: *mut c_char,
+        /// Since CUDA 11.8.
+        pub unit: *mut c_char,
+    }
+}
+
+record! {
+    /// Since CUDA 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlGpmMetricsGet_t {
+        /// Since CUDA 11.8.
+        pub version: c_uint,
+        /// Since CUDA 11.8.
+        pub numMetrics: c_uint,
+        /// Since CUDA 11.8.
+        pub sample1: nvmlGpmSample_t,
+        /// Since CUDA 11.8.
+        pub sample2: nvmlGpmSample_t,
+        /// Since CUDA 11.8.
+        pub metrics: [nvmlGpmMetric_t; 477],
+    }
+
+    const DEFAULT: Self = Self { version: NVML_GPM_METRICS_GET_VERSION as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlGpmSupport_t {
+        /// Since CUDA 11.8.
+        pub version: c_uint,
+        /// Since CUDA 11.8.
+        pub isSupportedDevice: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: NVML_GPM_SUPPORT_VERSION as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlDeviceCapabilities_v1_t {
+        /// Since CUDA 12.5.
+        pub version: c_uint,
+        /// Since CUDA 12.5.
+        pub capMask: c_uint,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlDeviceCapabilities_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8.
+    pub struct nvmlMask255_t {
+        /// Since CUDA 12.8.
+        pub mask: [c_uint; 8],
+    }
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlWorkloadPowerProfileInfo_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub profileId: c_uint,
+        /// Since CUDA 12.8.
+        pub priority: c_uint,
+        /// Since CUDA 12.8.
+        pub conflictingMask: nvmlMask255_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlWorkloadPowerProfileInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlWorkloadPowerProfileProfilesInfo_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub perfProfilesMask: nvmlMask255_t,
+        /// Since CUDA 12.8.
+        pub perfProfile: [nvmlWorkloadPowerProfileInfo_t; 255],
+    }
+
+    const DEFAULT: Self = Self { version: nvmlWorkloadPowerProfileProfilesInfo_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlWorkloadPowerProfileCurrentProfiles_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub perfProfilesMask: nvmlMask255_t,
+        /// Since CUDA 12.8.
+        pub requestedProfilesMask: nvmlMask255_t,
+        /// Since CUDA 12.8.
+        pub enforcedProfilesMask: nvmlMask255_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlWorkloadPowerProfileCurrentProfiles_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlWorkloadPowerProfileRequestedProfiles_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub requestedProfilesMask: nvmlMask255_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlWorkloadPowerProfileRequestedProfiles_v1 as _, ..Self::ZEROED };
+}
+
+record! {
     /// Since CUDA 13.5.
     pub struct nvmlWorkloadPowerProfileUpdateProfiles_v1_t {
         /// Since CUDA 13.5.
@@ -3042,6 +3014,34 @@ record! {
         /// Since CUDA 13.5.
         pub updateProfilesMask: nvmlMask255_t,
     }
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlPowerSmoothingProfile_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub profileId: c_uint,
+        /// Since CUDA 12.8.
+        pub paramId: c_uint,
+        /// Since CUDA 12.8.
+        pub value: f64,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlPowerSmoothingProfile_v1 as _, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUDA 12.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct nvmlPowerSmoothingState_v1_t {
+        /// Since CUDA 12.8.
+        pub version: c_uint,
+        /// Since CUDA 12.8.
+        pub state: nvmlEnableState_t,
+    }
+
+    const DEFAULT: Self = Self { version: nvmlPowerSmoothingState_v1 as _, ..Self::ZEROED };
 }
 
 record! {

@@ -64,10 +64,10 @@ open_enum! {
         CUDA_C_64U = 27,
         /// Since CUDA 11.8.
         CUDA_R_8F_E4M3 = 28,
-        /// Since CUDA 11.8.
-        CUDA_R_8F_E5M2 = 29,
         /// Since CUDA 12.9.
         CUDA_R_8F_UE4M3 = 28,
+        /// Since CUDA 11.8.
+        CUDA_R_8F_E5M2 = 29,
         /// Since CUDA 12.9.
         CUDA_R_8F_UE8M0 = 30,
         /// Since CUDA 12.9.
@@ -78,19 +78,6 @@ open_enum! {
         CUDA_R_4F_E2M1 = 33,
         /// Since CUDA 13.5.
         CUDA_R_8F_UE5M3 = 34,
-    }
-}
-
-open_enum! {
-    /// Since CUDA 11.8.
-    #[repr(u32)]
-    pub enum libraryPropertyType_t {
-        /// Since CUDA 11.8.
-        MAJOR_VERSION = 0,
-        /// Since CUDA 11.8.
-        MINOR_VERSION = 1,
-        /// Since CUDA 11.8.
-        PATCH_LEVEL = 2,
     }
 }
 
@@ -130,6 +117,19 @@ open_enum! {
         CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_INFINITY = 1,
         /// Since CUDA 13.5.
         CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[repr(u32)]
+    pub enum libraryPropertyType_t {
+        /// Since CUDA 11.8.
+        MAJOR_VERSION = 0,
+        /// Since CUDA 11.8.
+        MINOR_VERSION = 1,
+        /// Since CUDA 11.8.
+        PATCH_LEVEL = 2,
     }
 }
 

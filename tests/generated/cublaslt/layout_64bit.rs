@@ -6,6 +6,6 @@ layouts! {
     cublasLtMatmulDescOpaque_t: cublasLtMatmulDescOpaque_t, size 256, align 8, [data 0], [];
     cublasLtMatrixTransformDescOpaque_t: cublasLtMatrixTransformDescOpaque_t, size 64, align 8, [data 0], [];
     cublasLtMatmulPreferenceOpaque_t: cublasLtMatmulPreferenceOpaque_t, size 96, align 8, [data 0], [];
-    cublasLtMatmulHeuristicResult_t: cublasLtMatmulHeuristicResult_t, size 96, align 8, [algo 0, workspaceSize 64, state 72, wavesCount 76, reserved 80], [];
     cublasLtEmulationDescOpaque_t: cublasLtEmulationDescOpaque_t, size 64, align 8, [data 0], [];
+    cublasLtMatmulHeuristicResult_t: cublasLtMatmulHeuristicResult_t, size 96, align 8, [algo 0, workspaceSize 64, state 72, wavesCount 76, reserved 80], [];
 }

@@ -33,6 +33,9 @@ with_no_library! {
     is(call!(cufftDestroy(_)), CUFFT_SETUP_FAILED);
     is(call!(cufftGetVersion(_)), CUFFT_SETUP_FAILED);
     is(call!(cufftGetProperty(_, _)), CUFFT_SETUP_FAILED);
+    is(call!(cufftSetPlanPropertyInt64(_, _, _)), CUFFT_SETUP_FAILED);
+    is(call!(cufftGetPlanPropertyInt64(_, _, _)), CUFFT_SETUP_FAILED);
+    is(call!(cufftResetPlanProperty(_, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtSetGPUs(_, _, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtMalloc(_, _, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtMemcpy(_, _, _, _)), CUFFT_SETUP_FAILED);
@@ -48,15 +51,12 @@ with_no_library! {
     is(call!(cufftXtSetCallback(_, _, _, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtClearCallback(_, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtSetCallbackSharedSize(_, _, _)), CUFFT_SETUP_FAILED);
+    is(call!(__cufftXtSetJITCallback_12_7(_, _, _, _, _, _)), CUFFT_SETUP_FAILED);
+    is(call!(cufftXtSetJITCallback(_, _, _, _, _, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtMakePlanMany(_, _, _, _, _, _, _, _, _, _, _, _, _, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtGetSizeMany(_, _, _, _, _, _, _, _, _, _, _, _, _, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtExec(_, _, _, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtExecDescriptor(_, _, _, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtSetWorkAreaPolicy(_, _, _)), CUFFT_SETUP_FAILED);
     is(call!(cufftXtSetDistribution(_, _, _)), CUFFT_SETUP_FAILED);
-    is(call!(cufftSetPlanPropertyInt64(_, _, _)), CUFFT_SETUP_FAILED);
-    is(call!(cufftGetPlanPropertyInt64(_, _, _)), CUFFT_SETUP_FAILED);
-    is(call!(cufftResetPlanProperty(_, _)), CUFFT_SETUP_FAILED);
-    is(call!(__cufftXtSetJITCallback_12_7(_, _, _, _, _, _)), CUFFT_SETUP_FAILED);
-    is(call!(cufftXtSetJITCallback(_, _, _, _, _, _)), CUFFT_SETUP_FAILED);
 }

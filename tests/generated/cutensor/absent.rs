@@ -22,6 +22,7 @@ with_no_library! {
     is(call!(cutensorOperationDescriptorGetAttribute(_, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(call!(cutensorCreatePlanPreference(_, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(call!(cutensorDestroyPlanPreference(_)), CUTENSOR_STATUS_NOT_INITIALIZED);
+    is(call!(cutensorPlanPreferenceGetAttribute(_, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(call!(cutensorPlanPreferenceSetAttribute(_, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(call!(cutensorPlanGetAttribute(_, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(call!(cutensorEstimateWorkspaceSize(_, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
@@ -32,6 +33,10 @@ with_no_library! {
     is(call!(cutensorReduce(_, _, _, _, _, _, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(call!(cutensorCreateContractionTrinary(_, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(call!(cutensorContractTrinary(_, _, _, _, _, _, _, _, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
+    is(call!(cutensorCreateBlockSparseTensorDescriptor(_, _, _, _, _, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
+    is(call!(cutensorDestroyBlockSparseTensorDescriptor(_)), CUTENSOR_STATUS_NOT_INITIALIZED);
+    is(call!(cutensorCreateBlockSparseContraction(_, _, _, _, _, _, _, _, _, _, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
+    is(call!(cutensorBlockSparseContract(_, _, _, _, _, _, _, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(text(call!(cutensorGetErrorString(_))), "CUTENSOR_STATUS_SUCCESS");
     assert_zero(call!(cutensorGetVersion()));
     assert_zero(call!(cutensorGetCudartVersion()));
@@ -41,11 +46,6 @@ with_no_library! {
     is(call!(cutensorLoggerSetLevel(_)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(call!(cutensorLoggerSetMask(_)), CUTENSOR_STATUS_NOT_INITIALIZED);
     is(call!(cutensorLoggerForceDisable()), CUTENSOR_STATUS_NOT_INITIALIZED);
-    is(call!(cutensorPlanPreferenceGetAttribute(_, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
-    is(call!(cutensorCreateBlockSparseTensorDescriptor(_, _, _, _, _, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
-    is(call!(cutensorDestroyBlockSparseTensorDescriptor(_)), CUTENSOR_STATUS_NOT_INITIALIZED);
-    is(call!(cutensorCreateBlockSparseContraction(_, _, _, _, _, _, _, _, _, _, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
-    is(call!(cutensorBlockSparseContract(_, _, _, _, _, _, _, _, _, _, _)), CUTENSOR_STATUS_NOT_INITIALIZED);
     assert!(CUTENSOR_COMPUTE_DESC_16F().is_null());
     assert!(CUTENSOR_COMPUTE_DESC_16BF().is_null());
     assert!(CUTENSOR_COMPUTE_DESC_TF32().is_null());

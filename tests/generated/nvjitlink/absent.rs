@@ -10,11 +10,11 @@ with_no_library! {
     is(call!(nvJitLinkGetLinkedCubin(_, _)), NVJITLINK_ERROR_INTERNAL);
     is(call!(nvJitLinkGetLinkedPtxSize(_, _)), NVJITLINK_ERROR_INTERNAL);
     is(call!(nvJitLinkGetLinkedPtx(_, _)), NVJITLINK_ERROR_INTERNAL);
+    is(call!(nvJitLinkGetLinkedLTOIRSize(_, _)), NVJITLINK_ERROR_INTERNAL);
+    is(call!(nvJitLinkGetLinkedLTOIR(_, _)), NVJITLINK_ERROR_INTERNAL);
     is(call!(nvJitLinkGetErrorLogSize(_, _)), NVJITLINK_ERROR_INTERNAL);
     is(call!(nvJitLinkGetErrorLog(_, _)), NVJITLINK_ERROR_INTERNAL);
     is(call!(nvJitLinkGetInfoLogSize(_, _)), NVJITLINK_ERROR_INTERNAL);
     is(call!(nvJitLinkGetInfoLog(_, _)), NVJITLINK_ERROR_INTERNAL);
     is(call!(nvJitLinkVersion(_, _)), NVJITLINK_ERROR_INTERNAL);
-    is(call!(nvJitLinkGetLinkedLTOIRSize(_, _)), NVJITLINK_ERROR_INTERNAL);
-    is(call!(nvJitLinkGetLinkedLTOIR(_, _)), NVJITLINK_ERROR_INTERNAL);
 }

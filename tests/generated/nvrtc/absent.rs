@@ -14,14 +14,14 @@ with_no_library! {
     is(call!(nvrtcGetCUBIN(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
     is(call!(nvrtcGetNVVMSize(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
     is(call!(nvrtcGetNVVM(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
-    is(call!(nvrtcGetProgramLogSize(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
-    is(call!(nvrtcGetProgramLog(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
-    is(call!(nvrtcAddNameExpression(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
-    is(call!(nvrtcGetLoweredName(_, _, _)), NVRTC_ERROR_INTERNAL_ERROR);
     is(call!(nvrtcGetLTOIRSize(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
     is(call!(nvrtcGetLTOIR(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
     is(call!(nvrtcGetOptiXIRSize(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
     is(call!(nvrtcGetOptiXIR(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
+    is(call!(nvrtcGetProgramLogSize(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
+    is(call!(nvrtcGetProgramLog(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
+    is(call!(nvrtcAddNameExpression(_, _)), NVRTC_ERROR_INTERNAL_ERROR);
+    is(call!(nvrtcGetLoweredName(_, _, _)), NVRTC_ERROR_INTERNAL_ERROR);
     is(call!(nvrtcGetPCHHeapSize(_)), NVRTC_ERROR_INTERNAL_ERROR);
     is(call!(nvrtcSetPCHHeapSize(_)), NVRTC_ERROR_INTERNAL_ERROR);
     is(call!(nvrtcGetPCHCreateStatus(_)), NVRTC_ERROR_INTERNAL_ERROR);

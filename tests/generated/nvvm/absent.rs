@@ -4,6 +4,7 @@ with_no_library! {
     is(text(call!(nvvmGetErrorString(_))), "NVVM_SUCCESS");
     is(call!(nvvmVersion(_, _)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
     is(call!(nvvmIRVersion(_, _, _, _)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
+    is(call!(nvvmLLVMVersion(_, _)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
     is(call!(nvvmCreateProgram(_)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
     is(call!(nvvmDestroyProgram(_)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
     is(call!(nvvmAddModuleToProgram(_, _, _, _)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
@@ -14,5 +15,4 @@ with_no_library! {
     is(call!(nvvmGetCompiledResult(_, _)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
     is(call!(nvvmGetProgramLogSize(_, _)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
     is(call!(nvvmGetProgramLog(_, _)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
-    is(call!(nvvmLLVMVersion(_, _)), NVVM_ERROR_PROGRAM_CREATION_FAILURE);
 }

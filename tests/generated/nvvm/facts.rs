@@ -42,6 +42,7 @@
                 function!(nvvmGetErrorString, PFN_nvvmGetErrorString),
                 function!(nvvmVersion, PFN_nvvmVersion),
                 function!(nvvmIRVersion, PFN_nvvmIRVersion),
+                function!(nvvmLLVMVersion, PFN_nvvmLLVMVersion),
                 function!(nvvmCreateProgram, PFN_nvvmCreateProgram),
                 function!(nvvmDestroyProgram, PFN_nvvmDestroyProgram),
                 function!(nvvmAddModuleToProgram, PFN_nvvmAddModuleToProgram),
@@ -52,7 +53,6 @@
                 function!(nvvmGetCompiledResult, PFN_nvvmGetCompiledResult),
                 function!(nvvmGetProgramLogSize, PFN_nvvmGetProgramLogSize),
                 function!(nvvmGetProgramLog, PFN_nvvmGetProgramLog),
-                function!(nvvmLLVMVersion, PFN_nvvmLLVMVersion),
             ],
         ]
     }),

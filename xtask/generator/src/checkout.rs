@@ -5,8 +5,8 @@
 //! No later run undoes anything, because a person may have changed the files since.
 
 use crate::emit::{self, Files};
-use crate::files::{lock, make_parent};
 use anyhow::{Context, Result, ensure};
+use pins::files::{lock, make_parent};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;

@@ -3,15 +3,15 @@
 //! The merge has proved the pins. So a release is handled if it means by each name what its pin does: the newest pin
 //! that is no newer than it, or for a name that this one lacks, the next that has it.
 
-use crate::config::{Package, Pin, Rules, SymbolOrder};
-use crate::fetch::Cache;
-use crate::files::make_parent;
-use crate::inputs::Inputs;
+use crate::checkout::Checkout;
 use crate::merge::{self, Bindings};
 use crate::model::{Release, Version};
-use crate::{parse, special};
+use crate::{parse, reading, special};
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
+use pins::config::{FirstReleases, Package, Pin, Rules, SymbolOrder};
+use pins::files::make_parent;
+use pins::inputs::Inputs;
 use rayon::prelude::*;
 use xtask::project::Project;
 
@@ -19,41 +19,31 @@ use xtask::project::Project;
 const SMALL: u64 = 10;
 
 /// `words` are APIs, and versions such as `12.4` that choose the wheels.
-pub fn run(project: &Project, words: &[String]) -> Result<()> {
+pub fn run(project: &Project, words: &[String], record: bool) -> Result<()> {
     let (versions, apis): (Vec<_>, Vec<_>) =
         words.iter().cloned().partition(|word| word.starts_with(|first: char| first.is_ascii_digit()));
+    ensure!(!record || versions.is_empty() && !apis.is_empty(), "--record takes the names of APIs, and no version");
     let inputs = Inputs::read(project)?.only(&apis)?;
     parse::require_libclang()?;
     inputs.fetch()?;
-    let (cache, mut failed) = (inputs.cache.of_headers(), 0);
+    let mut failed = 0;
     for rules in inputs.public() {
-        let (pins, releases) = (inputs.pins.of(&rules.api), inputs.releases(rules)?);
-        let api = merge::api(rules, releases.clone(), &SymbolOrder::default())?;
+        let pinned = reading::releases(&inputs, rules)?;
+        let api = merge::api(rules, pinned.clone(), &SymbolOrder::default())?;
         let wheels = published(&inputs, rules, &versions)?;
         ensure!(!wheels.is_empty(), "pip lists no wheel of {} with the version {}", rules.api, versions.join(" or "));
-        let is_pinned = |wheel: &Package| pins.iter().any(|pin| pin.packages[0].requirement == wheel.requirement);
-        cache.fetch(&wheels.iter().filter(|wheel| !is_pinned(wheel)).collect::<Vec<_>>())?;
-        let outcomes = wheels.par_iter().map(|wheel| {
-            if is_pinned(wheel) {
-                return ("is pinned".to_owned(), Vec::new());
+        inputs.cache.fetch(&Vec::from_iter(&wheels))?;
+        let outcomes: Vec<_> = wheels.par_iter().map(|wheel| compare(&inputs, &api, &pinned, wheel)).collect();
+        for (wheel, outcome) in wheels.iter().zip(&outcomes) {
+            match outcome {
+                Ok((words, _)) => println!("{}: {wheel} {words}", rules.api),
+                Err(differences) => println!("{}: {wheel} DIFFERS:\n  {differences:#}", rules.api),
             }
-            let nearest = nearest_pin(&pins, wheel);
-            let checks_the_major = rules.library.as_ref().is_some_and(|library| library.accepts.is_some());
-            if checks_the_major && wheel.numbers()[0] != pins[nearest].version.major {
-                return ("is of a major that the loader refuses".to_owned(), Vec::new());
-            }
-            match read(&inputs, &cache, rules, wheel, pin_to_read_with(&pins, wheel).unwrap_or(pins[nearest])) {
-                Ok(release) => {
-                    (format!("agrees with {}", pins[nearest].version), unhandled(&api, &releases, nearest, &release))
-                }
-                Err(error) => (String::new(), vec![format!("{error:#}")]),
-            }
-        });
-        for (wheel, (outcome, differences)) in wheels.iter().zip(outcomes.collect::<Vec<_>>()) {
-            let outcome =
-                if differences.is_empty() { outcome } else { format!("DIFFERS:\n  {}", differences.join("\n  ")) };
-            println!("{}: {} {outcome}", rules.api, wheel.requirement);
-            failed += usize::from(!differences.is_empty());
+        }
+        failed += outcomes.iter().filter(|outcome| outcome.is_err()).count();
+        if versions.is_empty() && outcomes.iter().all(Result::is_ok) {
+            let between: Vec<_> = outcomes.into_iter().flatten().filter_map(|(_, release)| release).collect();
+            keep_first_releases(project, &rules.api, &first_releases(&pinned, &between), record)?;
         }
     }
     ensure!(
@@ -61,6 +51,49 @@ pub fn run(project: &Project, words: &[String]) -> Result<()> {
         "{failed} releases have a difference that the crate does not handle. Pin the first release that has it. \
          If it harms no program, or the loader guards against it, list it under [handled] in the API's rules, with the reason"
     );
+    Ok(())
+}
+
+/// What to say of a wheel that is handled, and its release if that was read.
+fn compare(inputs: &Inputs, api: &Bindings, pinned: &[Release], wheel: &Package) -> Result<(String, Option<Release>)> {
+    let (rules, pins) = (api.rules, inputs.pins.of(&api.rules.api));
+    if pins.iter().any(|pin| pin.packages[0].requirement == wheel.requirement) {
+        return Ok(("is pinned".into(), None));
+    }
+    let nearest = nearest_pin(&pins, wheel);
+    let checks_the_major = rules.library.as_ref().is_some_and(|library| library.accepts.is_some());
+    if checks_the_major && wheel.numbers()[0] != pins[nearest].version.major {
+        return Ok(("is of a major that the loader refuses".into(), None));
+    }
+    let release = read(inputs, rules, wheel, pin_to_read_with(&pins, wheel).unwrap_or(pins[nearest]))?;
+    let differences = unhandled(api, pinned, nearest, &release);
+    ensure!(differences.is_empty(), "{}", differences.join("\n  "));
+    Ok((format!("agrees with {}", pins[nearest].version), Some(release)))
+}
+
+/// Of the names that a release between the pins has before any pin does.
+fn first_releases(pinned: &[Release], between: &[Release]) -> FirstReleases {
+    let names = pinned.iter().flat_map(|pin| {
+        pin.types.keys().chain(pin.functions.keys()).chain(pin.inlines.keys()).chain(pin.constants.keys())
+    });
+    let earlier = names.filter_map(|name| {
+        let has = |release: &&Release| release.declares(name) || release.inlines.contains_key(name);
+        let first_pin = pinned.iter().find(has)?.version;
+        let versions = between.iter().filter(has).map(|release| release.version.max(pinned[0].version));
+        Some((name.clone(), versions.min().filter(|&first| first < first_pin)?))
+    });
+    FirstReleases(earlier.collect())
+}
+
+/// Writes them with `record`. Otherwise an API that has such a file must have this one.
+fn keep_first_releases(project: &Project, api: &str, found: &FirstReleases, record: bool) -> Result<()> {
+    let path = FirstReleases::path(api);
+    if record {
+        Checkout::lock(project)?.write(&[(path.clone(), found.text())].into())?;
+        println!("Wrote {}. Now run `cargo xtask regen {api}`", path.display());
+    }
+    let is_current = FirstReleases::read(project, api)?.is_none_or(|recorded| recorded == *found);
+    ensure!(is_current, "{} is out of date. Run `cargo xtask audit --record {api}`", path.display());
     Ok(())
 }
 
@@ -104,9 +137,9 @@ fn pin_to_read_with<'a>(pins: &[&'a Pin], wheel: &Package) -> Option<&'a Pin> {
 }
 
 /// The wheel's headers, with the pin's other wheels for what they include.
-fn read(inputs: &Inputs, cache: &Cache, rules: &Rules, wheel: &Package, pin: &Pin) -> Result<Release> {
+fn read(inputs: &Inputs, rules: &Rules, wheel: &Package, pin: &Pin) -> Result<Release> {
     let mut includes = inputs.includes(pin)?;
-    includes[0] = cache.package(wheel)?.join("include");
+    includes[0] = inputs.cache.include(wheel)?;
     // An older release may lack a whole header, and an empty one then stands in for it.
     let stand_ins = tempfile::tempdir()?;
     for header in rules.own_headers().filter(|header| parse::find(rules, &includes, header).is_err()) {

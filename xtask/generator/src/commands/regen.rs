@@ -1,16 +1,18 @@
 //! `cargo xtask regen`: runs the stages, from the pins to the files.
 
 use crate::checkout::{Checkout, Differences};
-use crate::config::{PINS, Rules, SymbolOrder};
 use crate::emit::{self, Files};
-use crate::inputs::Inputs;
 use crate::model::Release;
 use crate::released::{self, RecordFile, Surface};
-use crate::{merge, parse, special};
-use anyhow::{Result, ensure};
-use std::collections::BTreeMap;
+use crate::{merge, parse, reading, special};
+use anyhow::{Result, bail, ensure};
+use pins::config::{PINS, Pin, Rules, SymbolOrder};
+use pins::inputs::Inputs;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::Path;
 use xtask::cli::Regen;
+use xtask::folder;
 use xtask::project::Project;
 
 const TESTS_MANIFEST: &str = "tests/real/Cargo.toml";
@@ -25,15 +27,20 @@ pub fn release(project: &Project, apis: &[String]) -> Result<()> {
 }
 
 fn regenerate(project: &Project, options: &Regen, is_a_release: bool) -> Result<()> {
+    folder::check_for_regen(project, options)?;
     let checkout = Checkout::lock(project)?;
-    let inputs = Inputs::read(project)?.only(&options.apis)?;
+    let mut inputs = Inputs::read(project)?.only(&options.apis)?;
+    options.from.iter().try_for_each(|folder| offer(&mut inputs, folder))?;
     parse::require_libclang()?;
+    if options.pin_files {
+        inputs.cache.fetch_wheels(&inputs.packages())?;
+    }
     inputs.fetch()?;
     for rules in inputs.chosen() {
         inputs.check_files(rules, &inputs.pins.of(&rules.api))?;
     }
-    let releases = inputs.all_releases()?;
-    let unhashed = inputs.pins_that_lack_hashes(&releases, options.pin_files)?;
+    let releases = reading::all_releases(&inputs)?;
+    let unhashed = pins_that_lack_hashes(&inputs, &releases, options.pin_files)?;
     let mut files = generate(&inputs, inputs.chosen().into_iter().zip(releases), is_a_release)?.files;
     if !unhashed.is_empty() {
         files.insert(PINS.into(), inputs.pins.text_with_hashes_of(&unhashed)?);
@@ -52,6 +59,38 @@ fn regenerate(project: &Project, options: &Regen, is_a_release: bool) -> Result<
     );
     eprintln!("All {} generated files are up to date", files.len());
     Ok(())
+}
+
+/// A folder of another release would change nothing, which its user would not expect.
+fn offer(inputs: &mut Inputs, folder: &Path) -> Result<()> {
+    let hashes: BTreeSet<_> = inputs.cache.offered.add(&inputs.project, folder)?.into_values().collect();
+    ensure!(
+        inputs.packages().iter().flat_map(|package| package.sha256.values()).any(|hash| hashes.contains(hash)),
+        "the headers in {} are of a release that is not pinned. To add it, run `cargo xtask pin <api> <release> --from`",
+        folder.display()
+    );
+    Ok(())
+}
+
+/// The pins, with their hashes, of the releases that use a file which has none. Without `allowed`, that is an error.
+fn pins_that_lack_hashes(inputs: &Inputs, releases: &[Vec<Release>], allowed: bool) -> Result<Vec<Pin>> {
+    let mut lacking = Vec::new();
+    let pins = inputs.chosen().into_iter().flat_map(|rules| inputs.pins.of(&rules.api));
+    for (pin, release) in pins.zip(releases.iter().flatten()) {
+        let hashed = inputs.hashed(pin, &release.sources)?;
+        if let Some(unused) = hashed.packages.iter().find(|package| package.sha256.is_empty()) {
+            bail!("{pin} uses no file of {unused}. Leave it out");
+        }
+        let mut unhashed = pin.packages.iter().zip(&hashed.packages).flat_map(|(pinned, needed)| {
+            let files = needed.sha256.keys().chain(needed.libraries.keys());
+            files.filter(|&file| !pinned.sha256.contains_key(file) && !pinned.libraries.contains_key(file))
+        });
+        if let Some(file) = unhashed.next() {
+            ensure!(allowed, "{pin} uses {file}, which has no hash in {PINS}. `cargo xtask regen --pin-files` adds it");
+            lacking.push(hashed.clone());
+        }
+    }
+    Ok(lacking)
 }
 
 pub struct Generated {
@@ -92,13 +131,10 @@ pub fn generate<'a>(
     problems.extend(merged.iter().flat_map(|api| released::problems_with_imports(api, &inputs.rules, &surfaces)));
     ensure!(problems.is_empty(), "the rules need these changes:\n  {}", problems.join("\n  "));
 
-    let keep_record = |name: &str, surface: &Surface, files: &mut Files| {
-        let record = RecordFile::read(root, name)?;
-        record.kept_by(surface, is_a_release).map(|text| drop(files.insert(record.path, text)))
-    };
     for api in &merged {
         let rules = api.rules;
-        keep_record(&rules.api, &surfaces[&rules.module], &mut files)?;
+        let record = RecordFile::read(root, &rules.api)?;
+        files.insert(record.path.clone(), record.kept_by(&surfaces[&rules.module], is_a_release)?);
         files.extend(emit::api(api, special::parts(api)?)?);
         files.extend(SymbolOrder::file(&rules.api, api.symbols().into_keys()));
         files.extend(emit::first_files(rules).into_iter().filter(|(path, _)| !root.join(path).exists()));
@@ -110,7 +146,6 @@ pub fn generate<'a>(
     let read = |path: &str| fs::read_to_string(root.join(path));
     if let (Ok(manifest), Ok(crate_root)) = (read("Cargo.toml"), read("src/lib.rs")) {
         let manifest = emit::crate_manifest(&manifest, &inputs.rules, &inputs.project.examples())?;
-        keep_record("project", &released::of_project(&manifest)?, &mut files)?;
         files.insert("Cargo.toml".into(), manifest);
         files.insert("src/lib.rs".into(), emit::crate_root(&crate_root, &inputs.rules)?);
         files.insert(TESTS_MANIFEST.into(), emit::tests_manifest(&read(TESTS_MANIFEST)?, &inputs.rules)?);

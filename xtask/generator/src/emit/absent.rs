@@ -2,10 +2,10 @@
 
 use super::rust::ident;
 use super::{block, joined};
-use crate::config::{Answer, LibraryRules};
 use crate::merge::Bindings;
 use crate::model::{Param, Signature, Value};
 use anyhow::{Context, Result};
+use pins::config::{Answer, LibraryRules};
 use std::collections::BTreeSet;
 
 /// What `#[export]` says of an answer: functions of the module `absent`, with their arguments.

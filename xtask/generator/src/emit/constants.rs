@@ -2,9 +2,9 @@
 
 use super::rust::{enumerator, gate, ident, ty, value};
 use super::{SourceFile, block, docs, enclosed, spaced};
-use crate::config::Pattern;
 use crate::merge::{Bindings, Entry};
 use crate::model::{Constant, Kind, Value, home, plain};
+use pins::config::Pattern;
 
 pub fn enums(api: &Bindings) -> String {
     let mut text = String::new();

@@ -2,11 +2,11 @@
 
 use super::rust::{attribute, declaration, ident, list};
 use super::{SourceFile, absent, block, docs, joined, spaced};
-use crate::config::Answer;
 use crate::merge::{Bindings, Entry, Meaning, Meanings};
 use crate::model::{Argument, Signature, Type, home, plain};
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
+use pins::config::Answer;
 
 pub fn symbols(api: &Bindings) -> String {
     let variants = api.symbols().into_iter().enumerate().map(|(number, (name, entry))| {

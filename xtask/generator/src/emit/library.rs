@@ -1,8 +1,8 @@
 //! The data by which a module's library is found.
 
 use super::{absent, block, docs, enclosed, joined};
-use crate::config::{FileName, LibraryRules, NameTells, Need, NeededBy, Releases, Rules};
 use crate::merge::Bindings;
+use pins::config::{FileName, LibraryRules, NameTells, Need, NeededBy, Releases, Rules};
 
 /// The API whose library the toolkit's search opens first, and so needs without its bindings.
 const DRIVER: &str = "cuda";

@@ -1,7 +1,7 @@
 //! The lists of all APIs, for the search, the tests and the examples. They need only the rules.
 
 use super::{Files, add, enclosed};
-use crate::config::Rules;
+use pins::config::Rules;
 
 pub fn lists(all: &[Rules]) -> Files {
     let (mut layouts, mut absent) = (String::new(), String::new());

@@ -1,7 +1,7 @@
 //! The lists of APIs inside files that people write. Everything else in those files stays as it is.
 
-use crate::config::Rules;
 use anyhow::{Context, Result};
+use pins::config::Rules;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The feature that compiles the search for a library's `files`.

@@ -4,10 +4,10 @@
 
 use super::rust::ident;
 use super::{facts, joined};
-use crate::config::{Language, Realigned};
 use crate::merge::{Bindings, may_lengthen, only_gains_const};
 use crate::model::{Kind, Layout, PRIMITIVES, Record, Release, Type, Value, plain};
 use indexmap::IndexMap;
+use pins::config::{Language, Realigned};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 

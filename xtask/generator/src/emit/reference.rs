@@ -1,9 +1,9 @@
 //! The part of a module's front page that follows from the rules and the headers.
 
 use super::{BANNER, absent, docs, joined};
-use crate::config::{Answer, LibraryRules};
 use crate::merge::Bindings;
 use crate::model::{home, plain};
+use pins::config::{Answer, LibraryRules};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub fn page(api: &Bindings, library: &LibraryRules) -> String {
@@ -17,7 +17,13 @@ pub fn page(api: &Bindings, library: &LibraryRules) -> String {
         "A call that cannot be made does not panic. It {}. [`load`] says why.\n\n",
         absent::doc(library, &Answer::Status)
     );
-    if let Some(oldest) = api.releases.first().filter(|_| rules.has_releases()) {
+    let is_audited = api.constants.values().any(|entry| entry.history.notes.since.is_some());
+    if let Some(oldest) = api.releases.first().filter(|_| rules.has_releases() && is_audited) {
+        let (title, oldest) = (&rules.title, oldest.version);
+        text += &format!(
+            "\"Since\" names the first minor release that has an item. {title} {oldest} stands for earlier ones too.\n\n"
+        );
+    } else if let Some(oldest) = api.releases.first().filter(|_| rules.has_releases()) {
         text += &format!(
             "\"Since\" names the first of [`RELEASES`] that has an item. The item may be older: it may come from a release \
              in between, or from one before {} {}.\n\n",

@@ -1,9 +1,9 @@
 //! How Rust spells the model's names, types and values.
 
 use super::{enclosed, joined};
-use crate::config::Pattern;
 use crate::merge::{Bindings, History};
 use crate::model::{Kind, Param, Signature, Type, Value};
+use pins::config::Pattern;
 
 /// The longest line, before it is indented.
 pub const WIDTH: usize = 110;

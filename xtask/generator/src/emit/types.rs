@@ -3,9 +3,9 @@
 use super::functions::deprecation;
 use super::rust::{alias, gate, ident, member, ty};
 use super::{block, docs, joined};
-use crate::config::Pattern;
 use crate::merge::{Bindings, History};
 use crate::model::{BitField, Field, Kind, Notes, Record, plain};
+use pins::config::Pattern;
 
 /// What another module declares.
 pub fn imports(api: &Bindings) -> String {
@@ -167,7 +167,9 @@ impl Writer<'_> {
         let mut releases = self.api.releases.iter();
         let first = releases
             .position(|release| release.record(self.name).is_some_and(|record| record.field(&field.name).is_some()));
-        let notes = Notes { deprecated_since: None, ..self.history.notes.clone() };
+        let is_later = self.api.rules.has_releases() && first > Some(self.history.first);
+        let since = self.history.notes.since.filter(|_| !is_later);
+        let notes = Notes { since, deprecated_since: None, ..self.history.notes.clone() };
         let history = History { first: first.unwrap_or_default(), notes, ..History::default() };
         docs::history(self.api, &history)
     }

@@ -4,8 +4,8 @@
 //! kernel's parameters, and the kernel then reads other bytes. So the rules must say which kind each such record is.
 
 use super::{Bindings, Export};
-use crate::config::{Realigned, Rules};
 use crate::model::{Record, Release, Type};
+use pins::config::{Realigned, Rules};
 use std::collections::BTreeSet;
 
 /// A record that is a type of its own for each alignment.

@@ -1,9 +1,9 @@
 //! What each function answers when it cannot be called.
 
 use super::Bindings;
-use crate::config::Answer;
 use crate::model::{Kind, Signature, Type, plain};
 use indexmap::IndexMap;
+use pins::config::Answer;
 
 impl Bindings<'_> {
     /// For every export that has one.

@@ -1,8 +1,8 @@
 //! The structs that cannot default to zeroes, such as those that start with their own version.
 
-use crate::config::Rules;
 use crate::model::{Release, Type, home, plain};
 use indexmap::IndexMap;
+use pins::config::Rules;
 use std::collections::BTreeSet;
 
 /// For each struct, its members that are not zero, each with the Rust expression that it starts as.

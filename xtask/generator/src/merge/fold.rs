@@ -2,8 +2,9 @@
 
 use super::compare::Conflict;
 use super::{Entries, Entry, History};
-use crate::config::Rules;
 use crate::model::{Item, Items, Release};
+use indexmap::IndexSet;
+use pins::config::Rules;
 
 const CONFLICT_ADVICE: &str = "[majors] gives each CUDA major its own definition. Within a major, [superseded] keeps \
     the newest release's";
@@ -37,7 +38,25 @@ impl Fold<'_> {
         for (name, entry) in &mut entries {
             entry.history.retired = self.retirement(name, |release| of(release).contains_key(name));
         }
+        let order = self.order(of);
+        entries.sort_by_cached_key(|name, _| order.get_index_of(name));
         entries
+    }
+
+    /// That of the newest headers, in which an item that they lack follows the one that it last followed. So an item
+    /// moves only if the vendor moves it, whichever releases are pinned.
+    fn order<T>(&self, of: fn(&Release) -> &Items<T>) -> IndexSet<String> {
+        let mut order = IndexSet::new();
+        for release in self.releases.iter().rev() {
+            let mut next = 0;
+            for name in of(release).keys() {
+                if !order.contains(name) {
+                    order.shift_insert(next, name.clone());
+                }
+                next = order.get_index_of(name).map_or(0, |index| index + 1);
+            }
+        }
+        order
     }
 
     fn first_seen<T: Clone>(&self, item: &Item<T>, first: usize) -> Entry<T> {

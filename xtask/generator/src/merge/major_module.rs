@@ -3,6 +3,7 @@
 use super::Bindings;
 use crate::model::{Release, Type, Value, home, plain};
 use indexmap::IndexMap;
+use pins::config::Pattern;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
@@ -50,16 +51,15 @@ impl Bindings<'_> {
     /// The majors whose libraries may be called as `function`, if some other major has another export of its name,
     /// or lays out a struct of its arguments differently. The range ends at `u32::MAX` if every later major accepts it.
     pub fn only_in(&self, function: &str) -> Option<RangeInclusive<u32>> {
-        self.rules.majors.as_ref()?;
+        let rules = self.rules.majors.as_ref()?;
         let declaring = self.releases.iter().filter(|release| release.functions.contains_key(function));
         let majors: BTreeSet<_> = declaring.map(|release| release.cuda).collect();
         let name = plain(function);
         let signature = self.canonical(&self.functions[function].def.pointer());
         let has_a_majors_type = signature.parts().iter().any(|part| part.name().and_then(home).is_some());
-        // A library often keeps an old export that its header no longer declares.
         let differs = |release: &Release| {
             has_a_majors_type
-                || release.exports.as_ref().is_some_and(|exports| exports.contains(name))
+                || Pattern::any(&rules.exported_undeclared, name)
                 || release.functions.keys().any(|other| plain(other) == name)
         };
         let is_tied = self.releases.iter().any(|release| !majors.contains(&release.cuda) && differs(release));

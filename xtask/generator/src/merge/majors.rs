@@ -4,9 +4,9 @@
 
 use super::compare::only_gains_const;
 use super::records::merge_type;
-use crate::config::{Majors, Pattern, Rules};
 use crate::model::{Items, Kind, Release, Type, home, plain, qualified};
 use indexmap::IndexMap;
+use pins::config::{Majors, Pattern, Rules};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// For each name that changes, the majors in which it does.

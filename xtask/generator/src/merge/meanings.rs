@@ -1,9 +1,9 @@
 //! What a name means in each release, and so what each release's module holds.
 
 use super::{Bindings, Entries};
-use crate::config::Rules;
 use crate::model::{Kind, Release, Type, Value, home, plain, qualified};
 use indexmap::IndexMap;
+use pins::config::Rules;
 
 /// Something that holds from one release on.
 #[derive(Clone, Debug)]

@@ -27,7 +27,6 @@ pub use tables::AttributeType;
 pub use validate::problems_with_rules;
 pub use values::ValueType;
 
-use crate::config::{Pattern, Rules, SymbolOrder};
 use crate::model::{
     Constant, Field, Initialiser, Inline, Kind, Notes, Release, Signature, Type, TypeDef, Version, home, plain,
 };
@@ -35,6 +34,7 @@ use anyhow::{Result, ensure};
 use compare::same_type;
 use fold::Fold;
 use indexmap::IndexMap;
+use pins::config::{Pattern, Rules, SymbolOrder};
 use records::merge_type;
 
 pub type Entries<T> = IndexMap<String, Entry<T>>;
@@ -230,7 +230,7 @@ impl Bindings<'_> {
     }
 
     pub fn since(&self, history: &History) -> Version {
-        history.notes.since.unwrap_or(self.version(history.first))
+        history.notes.since.or(self.rules.markers.since_otherwise).unwrap_or(self.version(history.first))
     }
 
     /// Whether the function is reached through a platform, and not by its exported name.

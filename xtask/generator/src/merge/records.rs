@@ -3,8 +3,8 @@
 //! Whether it may have the largest alignment is for `alignments` to say.
 
 use super::compare::{Conflict, only_gains_const, same_type};
-use crate::config::Rules;
 use crate::model::{Field, Kind, Record, Release, Type, TypeDef};
+use pins::config::Rules;
 use std::collections::BTreeSet;
 
 pub fn merge_type(

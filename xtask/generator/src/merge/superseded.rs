@@ -6,9 +6,9 @@
 use super::alignments;
 use super::compare::only_gains_const;
 use super::records::merge_type;
-use crate::config::{Pattern, Rules};
 use crate::model::{Kind, Release, plain};
 use indexmap::IndexMap;
+use pins::config::{Pattern, Rules};
 
 /// The names that two releases both declare and mean differently, each with how. A struct may grow.
 pub fn differences(rules: &Rules, older: &Release, newer: &Release) -> IndexMap<String, String> {

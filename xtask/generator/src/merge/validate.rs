@@ -1,19 +1,11 @@
 //! Checks that each name in the rules is one that the headers have, so that a slip changes nothing in silence.
 
 use super::Bindings;
-use crate::config::{Answer, LibraryRules, Pattern, VersionForm};
-use crate::model::{Kind, Signature, Type, Value, plain};
+use crate::model::{Kind, Signature, Type};
+use pins::config::{Answer, LibraryRules, Pattern, VersionForm};
 
 pub fn problems_with_rules(api: &Bindings) -> Vec<String> {
-    let problems = [
-        patterns(api),
-        included(api),
-        versions(api),
-        types(api),
-        library(api),
-        exports(api),
-        api.problems_with_answers(),
-    ];
+    let problems = [patterns(api), included(api), versions(api), types(api), library(api), api.problems_with_answers()];
     problems.concat().iter().map(|problem| format!("{}: {problem}", api.rules.file())).collect()
 }
 
@@ -35,6 +27,11 @@ fn patterns(api: &Bindings) -> Vec<String> {
         ("structs.eq", rules.structs.eq.as_ref(), &structs),
         ("majors.counts", rules.majors.as_ref().and_then(|rules| rules.counts.as_ref()), &items),
         ("majors.in_arrays", rules.majors.as_ref().and_then(|rules| rules.in_arrays.as_ref()), &structs),
+        (
+            "majors.exported_undeclared",
+            rules.majors.as_ref().and_then(|rules| rules.exported_undeclared.as_ref()),
+            &functions,
+        ),
         ("vectors.names", rules.vectors.as_ref().map(|rules| &rules.names), &structs),
         ("queries.groups", rules.queries.as_ref().map(|rules| &rules.groups), &items),
         ("extensions.functions", rules.extensions.as_ref().map(|rules| &rules.functions), &functions),
@@ -106,8 +103,8 @@ fn library(api: &Bindings) -> Vec<String> {
         }
     }
     let version = library.version.as_ref().map(|call| ("version.function", &call.function));
-    // An optional library is another tool's, and our headers do not declare its entry point.
-    for (key, function) in version.into_iter().chain((!library.optional).then_some(("entry_point", entry_point))) {
+    let entry_point = library.entry_point_in.is_none().then_some(("entry_point", entry_point));
+    for (key, function) in version.into_iter().chain(entry_point) {
         if !api.releases.iter().all(|release| release.functions.contains_key(function)) {
             problems.push(format!("{key} = {function:?} is not an export of every release"));
         }
@@ -132,26 +129,6 @@ fn library(api: &Bindings) -> Vec<String> {
         && !function(name).is_some_and(|function| has_form(api, function, VersionForm::Pair))
     {
         problems.push(format!("tells_release = {name:?} must write a major and a minor"));
-    }
-    problems
-}
-
-/// What a header declares, its own library must export.
-fn exports(api: &Bindings) -> Vec<String> {
-    let Some(library) = &api.rules.library else { return Vec::new() };
-    let mut problems = Vec::new();
-    for release in &api.releases {
-        let Some(exports) = &release.exports else { continue };
-        let data = release.constants.iter().filter(|(_, item)| item.def.value == Value::Exported).map(|(name, _)| name);
-        let names = release.functions.keys().chain(data).map(|name| plain(name));
-        let lacking: Vec<_> = names.filter(|&name| !exports.contains(name) && !library.unexported.has(name)).collect();
-        if !lacking.is_empty() {
-            problems.push(format!(
-                "the headers of {} declare {}, which its library lacks. List them under [library.unexported]",
-                release.version,
-                lacking.join(", ")
-            ));
-        }
     }
     problems
 }

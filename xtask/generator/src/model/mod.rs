@@ -1,14 +1,13 @@
 //! What one release of an API declares, in C's names and in neither language's syntax.
 
-mod names;
 mod record;
 mod types;
-mod version;
 
-pub use names::{home, plain, qualified};
+pub use pins::config::Expression;
+pub use pins::names::{home, plain, qualified};
+pub use pins::version::Version;
 pub use record::{BitField, Field, Layout, Record, Span};
 pub use types::{PRIMITIVES, Param, Signature, Type};
-pub use version::Version;
 
 use indexmap::IndexMap;
 use std::collections::{BTreeSet, HashMap};
@@ -43,8 +42,6 @@ pub struct Release {
     pub problems: IndexMap<String, String>,
     /// The comment on each enumerator.
     pub comments: HashMap<String, String>,
-    /// What its pinned library exports, if it has one.
-    pub exports: Option<BTreeSet<String>>,
     /// Every file that was read.
     pub sources: Vec<PathBuf>,
 }
@@ -61,7 +58,7 @@ pub struct Item<T> {
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     pub header: String,
-    /// The version of the specification, where the header marks one.
+    /// The version of the specification, where the header marks one, or the first release as the audit found it.
     pub since: Option<Version>,
     /// The extension that it belongs to.
     pub section: Option<String>,
@@ -81,13 +78,6 @@ pub enum Holds {
         of: String,
         name: String,
     },
-}
-
-/// One value, as each language writes it.
-#[derive(Clone, Debug)]
-pub struct Expression {
-    pub c: String,
-    pub rust: String,
 }
 
 /// A macro that gives each member of a struct a value.

@@ -2,8 +2,8 @@
 
 use super::scan::{Form, Mention, Scan};
 use super::{Problems, skip_it};
-use crate::config::{Pattern, Rules};
 use crate::model::{Item, Notes, Release, Type, Version};
+use pins::config::{Pattern, Rules};
 use std::collections::BTreeSet;
 
 /// Gives each item its notes, and reports each name that is neither in the model nor in the rules.
@@ -72,9 +72,8 @@ fn annotate(rules: &Rules, mention: &Mention, notes: &mut Notes) {
     let mut texts = [&mention.text].into_iter().chain(mention.context.conditions.iter().rev());
     let version = |groups: Vec<&str>| groups[1..].join(".").parse::<Version>().ok();
     let marked = texts.find_map(|text| version(rules.markers.since.groups(text)?));
-    let marked = rules.markers.since_by_name.get(&mention.name).copied().or(marked);
     notes.header = mention.header.clone();
-    notes.since = marked.or(rules.markers.since_otherwise);
+    notes.since = rules.markers.since_by_name.get(&mention.name).copied().or(marked);
     notes.section = mention.context.section.clone();
     notes.deprecated |= rules.markers.deprecated.finds(&mention.text);
     notes.deprecated_since = rules.markers.deprecated_since.groups(&mention.comment).and_then(version);

@@ -1,10 +1,10 @@
 //! Runs bindgen, the same way on every machine.
 
-use crate::config::{Language, Pattern, Rules, Target};
 use crate::model::Release;
 use anyhow::{Context, Result, anyhow};
 use bindgen::CodegenConfig;
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
+use pins::config::{Language, Pattern, Rules, Target};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};

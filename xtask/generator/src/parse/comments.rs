@@ -1,7 +1,7 @@
 //! Reads the facts that only an enumerator's comment holds. The comment itself goes no further.
 
-use crate::config::Rules;
 use crate::model::{Holds, Release};
+use pins::config::Rules;
 
 pub fn annotate(rules: &Rules, release: &mut Release) {
     let mut previous = None;

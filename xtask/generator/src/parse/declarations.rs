@@ -2,9 +2,9 @@
 
 use super::Problems;
 use super::clang::PROBE;
-use crate::config::Rules;
 use crate::model::{BitField, Constant, Field, Item, Kind, Param, Record, Release, Signature, Type, TypeDef, Value};
 use anyhow::{Context, Result, bail, ensure};
+use pins::config::Rules;
 use quote::ToTokens;
 use regex::Regex;
 use std::collections::HashMap;

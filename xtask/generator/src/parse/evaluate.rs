@@ -6,9 +6,9 @@
 use super::Reading;
 use super::clang::{MAIN_FILE, PROBE};
 use super::declarations::number;
-use crate::config::Target;
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
+use pins::config::Target;
 use std::collections::{BTreeSet, HashMap};
 
 /// Expressions, each with the C type to evaluate it as.

@@ -2,8 +2,8 @@
 
 use super::scan::{Form, Mention, Scan};
 use super::{Problems, skip_it};
-use crate::config::Rules;
 use crate::model::{Argument, Inline, Item, Param, Release, Signature};
+use pins::config::Rules;
 
 pub fn read(rules: &Rules, scan: &Scan, release: &mut Release, problems: &mut Problems) {
     let definitions = scan.mentions.iter().filter(|mention| mention.form == Form::Definition);

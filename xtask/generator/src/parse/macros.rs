@@ -3,9 +3,9 @@
 use super::clang::PROBE;
 use super::scan::{Mention, Scan};
 use super::{Problems, Reading, skip_it};
-use crate::config::Rules;
 use crate::model::{Constant, Item, Kind, Release, Type, TypeDef, Value};
 use anyhow::{Context, Result};
+use pins::config::Rules;
 use regex::Regex;
 use std::collections::HashMap;
 use std::sync::LazyLock;

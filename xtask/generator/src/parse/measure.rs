@@ -3,9 +3,9 @@
 use super::evaluate::{Expressions, Values};
 use super::macros::{Number, integer_type};
 use super::{Problems, Reading, skip_it};
-use crate::config::Rules;
 use crate::model::{Constant, Item, Kind, Layout, Release, Span, Type, Value};
 use anyhow::{Context, Result, bail, ensure};
+use pins::config::Rules;
 use std::collections::HashMap;
 
 const POINTER_SIZE: &str = "sizeof(void *)";

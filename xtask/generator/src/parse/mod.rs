@@ -21,11 +21,11 @@ mod variables;
 
 pub use clang::{clang_arguments, find, require_libclang};
 
-use crate::config::Rules;
 use crate::model::{Items, Release, Version};
 use anyhow::{Context, Result};
 use clang::Reader;
 use indexmap::IndexMap;
+use pins::config::Rules;
 use scan::Scan;
 use std::path::PathBuf;
 

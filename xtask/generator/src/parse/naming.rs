@@ -2,10 +2,10 @@
 
 use super::Adjust;
 use super::scan::Scan;
-use crate::config::{Pattern, Rules};
 use crate::model::{Item, Kind, Release, Type, TypeDef};
 use anyhow::{Result, bail, ensure};
 use indexmap::IndexMap;
+use pins::config::{Pattern, Rules};
 
 pub fn settle(rules: &Rules, scan: &Scan, release: &mut Release, adjust: Adjust) -> Result<()> {
     drop_skipped(rules, scan, release);

@@ -1,9 +1,9 @@
 //! Finds each name that a header's text declares, in every branch, with what stands around it.
 
 use super::tokens::{Decorations, TOKEN, declared_name, is_word, split_word};
-use crate::config::{Pattern, Rules};
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
+use pins::config::{Pattern, Rules};
 use regex::Regex;
 use std::collections::HashMap;
 use std::path::PathBuf;

@@ -16,7 +16,7 @@ const BUILT_IN: [&str; 4] = ["__attribute__", "__declspec", "_Alignas", "alignas
 
 /// The words that may stand anywhere in a declaration, and declare nothing.
 pub struct Decorations<'t> {
-    /// Macros that are empty, or an attribute.
+    /// Macros that are empty, an attribute, or another such macro.
     plain: HashSet<&'t str>,
     with_arguments: HashSet<&'t str>,
 }
@@ -24,6 +24,7 @@ pub struct Decorations<'t> {
 impl<'t> Decorations<'t> {
     pub fn defined_in(texts: impl Iterator<Item = &'t str>) -> Self {
         let mut found = Self { plain: HashSet::new(), with_arguments: HashSet::new() };
+        let mut others = Vec::new();
         for line in texts.flat_map(str::lines) {
             let Some(directive) = line.trim_start().strip_prefix('#') else { continue };
             let Some(definition) = directive.trim_start().strip_prefix("define") else { continue };
@@ -31,6 +32,13 @@ impl<'t> Decorations<'t> {
             if body.starts_with('(') {
                 found.with_arguments.insert(name);
             } else if body.trim().is_empty() || BUILT_IN.iter().any(|word| body.trim_start().starts_with(word)) {
+                found.plain.insert(name);
+            } else {
+                others.push((name, body.trim()));
+            }
+        }
+        for (name, body) in others {
+            if found.plain.contains(body) {
                 found.plain.insert(name);
             }
         }

@@ -1,8 +1,8 @@
 //! Makes one type of two structs or enums that a header spells out separately, and a later header unites.
 
-use crate::config::Rules;
 use crate::model::{Kind, Record, Release, Type};
 use anyhow::{Result, ensure};
+use pins::config::Rules;
 
 pub fn unite(rules: &Rules, release: &mut Release) -> Result<()> {
     let twins: Vec<_> =

@@ -2,8 +2,8 @@
 
 use super::scan::{Form, Scan};
 use super::{Problems, skip_it};
-use crate::config::Rules;
 use crate::model::{Release, Type, Value};
+use pins::config::Rules;
 
 pub fn settle(rules: &Rules, scan: &Scan, release: &mut Release, problems: &mut Problems) {
     for mention in scan.mentions.iter().filter(|mention| mention.form == Form::Variable) {

@@ -1,13 +1,14 @@
 //! The surface of an API's generated items. What is provisional has no promise, and is left out.
 
 use super::surface::Surface;
-use crate::config::{LibraryRules, NameTells, Pattern};
 use crate::emit::default_of;
 use crate::merge::{Bindings, Export, may_lengthen};
 use crate::model::{Kind, Record, Type, home, plain, qualified};
+use pins::config::{LibraryRules, NameTells, Pattern};
 
 pub fn of_api(api: &Bindings) -> Surface {
     let mut surface = Surface::default();
+    api.rules.features().iter().for_each(|feature| surface.add_bare(format!("feature {feature}")));
     types(api, &mut surface);
     constants(api, &mut surface);
     functions(api, &mut surface);

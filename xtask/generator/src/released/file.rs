@@ -1,8 +1,8 @@
 //! One file of the record. Its open items and facts start with `+`: they are on offer, and no release has them yet.
 
 use super::surface::{SEPARATOR, Surface};
-use crate::files::files_below;
 use anyhow::{Context, Result, ensure};
+use pins::files::files_below;
 use std::path::{Path, PathBuf};
 
 const FOLDER: &str = "xtask/released";
@@ -25,10 +25,10 @@ impl RecordFile {
     pub fn apis(root: &Path) -> Vec<String> {
         let files = files_below(&root.join(FOLDER));
         let names = files.iter().filter_map(|file| file.file_name()?.to_str()?.strip_suffix(".txt"));
-        names.filter(|&name| name != "project").map(String::from).collect()
+        names.map(String::from).collect()
     }
 
-    /// `name` is an API's, or `project`. What has no file yet has released nothing.
+    /// An API that has no file yet has released nothing.
     pub fn read(root: &Path, name: &str) -> Result<Self> {
         let path = Path::new(FOLDER).join(format!("{name}.txt"));
         let text = match std::fs::read_to_string(root.join(&path)) {

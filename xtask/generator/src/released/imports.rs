@@ -1,8 +1,8 @@
 //! A C type is one Rust type, so one module declares it and the others import it.
 
 use super::surface::Surface;
-use crate::config::Rules;
 use crate::merge::Bindings;
+use pins::config::Rules;
 use std::collections::BTreeMap;
 
 /// `surfaces` has what each module offers.

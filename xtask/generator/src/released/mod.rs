@@ -6,11 +6,9 @@
 mod bindings;
 mod file;
 mod imports;
-mod project;
 mod surface;
 
 pub use bindings::of_api;
 pub use file::RecordFile;
 pub use imports::problems_with_imports;
-pub use project::of_project;
 pub use surface::Surface;

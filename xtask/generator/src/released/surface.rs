@@ -92,5 +92,5 @@ impl Surface {
     }
 }
 
-const KINDS: [&str; 10] =
-    ["attribute", "command", "constant", "feature", "file", "function", "library", "member", "type", "variable"];
+const KINDS: [&str; 9] =
+    ["attribute", "constant", "feature", "file", "function", "library", "member", "type", "variable"];

@@ -1,12 +1,12 @@
 //! The types of cuBLASLt's attributes, which only the header's comments give. No comment goes further than here.
 
-use crate::config::Rules;
 use crate::emit::rust::ty;
 use crate::emit::{block, joined, spaced};
 use crate::merge::Bindings;
 use crate::model::Release;
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
+use pins::config::Rules;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn read(rules: &Rules, release: &mut Release) -> Result<()> {

@@ -1,11 +1,11 @@
 //! NVML's fields, whose numbers change from one driver to the next.
 
-use crate::config::{FirstDriver, Rules};
 use crate::emit::{block, docs, enclosed, joined};
 use crate::merge::Bindings;
 use crate::model::Release;
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
+use pins::config::{FirstDriver, Rules};
 
 const PREFIX: &str = "NVML_FI_";
 const COUNT: &str = "NVML_FI_MAX";

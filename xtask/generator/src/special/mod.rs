@@ -1,4 +1,4 @@
-//! What only one API has. The stages know nothing of these, and [`crate::inputs`] adds them.
+//! What only one API has. The stages know nothing of these, and [`crate::reading`] adds them.
 
 mod attributes;
 mod extensions;
@@ -9,11 +9,11 @@ mod vectors;
 
 pub use fields::read as read_fields;
 
-use crate::config::Rules;
 use crate::emit::SourceFile;
 use crate::merge::Bindings;
 use crate::model::Release;
 use anyhow::Result;
+use pins::config::Rules;
 use std::path::PathBuf;
 
 /// Changes what one variant of the headers declares, before its anonymous types are named.

@@ -1,12 +1,12 @@
 //! The types of the answers to OpenCL's queries, from the rules or from a table in a pinned file.
 
-use crate::config::{Queries, Rules};
 use crate::emit::rust::ty;
 use crate::emit::{enclosed, spaced};
 use crate::merge::Bindings;
 use crate::model::{QueryType, Release, Type};
 use crate::parse;
 use anyhow::{Context, Result, ensure};
+use pins::config::{Queries, Rules};
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 

@@ -1,11 +1,11 @@
 //! The room that an attribute's value needs, where it passes through a `void *` with no size.
 
-use crate::config::Pattern;
 use crate::emit::rust::ty;
 use crate::emit::{block, spaced};
 use crate::merge::Bindings;
 use crate::model::Kind;
 use anyhow::{Context, Result};
+use pins::config::Pattern;
 use std::collections::BTreeMap;
 
 pub fn emit(api: &Bindings) -> Result<String> {

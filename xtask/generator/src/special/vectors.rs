@@ -1,10 +1,10 @@
 //! OpenCL's vector types. Each is a union of several views of its lanes, and becomes a struct with one of them.
 
-use crate::config::Rules;
 use crate::emit::rust::ty;
 use crate::emit::{docs, spaced};
 use crate::merge::Bindings;
 use crate::model::{Kind, Release};
+use pins::config::Rules;
 
 pub fn reduce(rules: &Rules, release: &mut Release) {
     let Some(vectors) = &rules.vectors else { return };

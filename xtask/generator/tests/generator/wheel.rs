@@ -1,7 +1,8 @@
 //! Wheels of the toy API, and a pip that takes them from a folder.
 
-use generator::config::Package;
-use generator::fetch::{pip::Pip, sha256};
+use data_encoding::{BASE64URL_NOPAD, HEXLOWER};
+use pins::config::Package;
+use pins::fetch::{pip::Pip, sha256};
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -21,11 +22,19 @@ pub fn named_wheel(index: &Path, name: &str, version: &str, header: &str, source
     let mut archive = zip::ZipWriter::new(fs::File::create(&path).unwrap());
     let metadata = format!("Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n");
     let library = compile(source);
-    let files: [(&str, &[u8]); 7] = [
+    let hash = |bytes: &[u8]| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        sha256(file.path()).unwrap()
+    };
+    let listed = BASE64URL_NOPAD.encode(&HEXLOWER.decode(hash(&library).as_bytes()).unwrap());
+    let record = format!("{LIBRARY},sha256={listed},{}\r\n", library.len());
+    let files: [(&str, &[u8]); 8] = [
+        (&format!("{name}-{version}.dist-info/RECORD"), record.as_bytes()),
         (&format!("{name}-{version}.dist-info/METADATA"), metadata.as_bytes()),
         (&format!("{name}-{version}.dist-info/WHEEL"), b"Wheel-Version: 1.0\n"),
         ("nvidia/toy/include/toy.h", header.as_bytes()),
-        ("nvidia/toy/tool/include/tool.h", b"in a tree of its own"),
+        ("nvidia/toy/tool/include/tool.h", b"/* In a tree of its own. */"),
         ("nvidia/toy/lib/clang/include/toy.h", b"a compiler's own"),
         (LIBRARY, &library),
         ("nvidia/toy/lib/libother.so", b"another API's"),
@@ -35,13 +44,9 @@ pub fn named_wheel(index: &Path, name: &str, version: &str, header: &str, source
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap();
-    let hash = |name: &str, bytes: &[u8]| {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&file, bytes).unwrap();
-        [(name.to_owned(), sha256(file.path()).unwrap())].into()
-    };
-    let (sha256, libraries) = (hash("toy.h", header.as_bytes()), hash(LIBRARY, &library));
-    (path, Package { requirement: format!("{name}=={version}"), megabytes: 1, sha256, libraries })
+    let (sha256, libraries) =
+        ([("toy.h".into(), hash(header.as_bytes()))].into(), [(LIBRARY.into(), hash(&library))].into());
+    (path, Package { megabytes: 1, sha256, libraries, ..Package::unhashed(&format!("{name}=={version}")) })
 }
 
 fn compile(source: &str) -> Vec<u8> {
@@ -54,4 +59,9 @@ fn compile(source: &str) -> Vec<u8> {
 
 pub fn offline_pip(index: &Path) -> Pip {
     Pip { options: vec!["--no-index".into(), format!("--find-links={}", index.display())], ..Pip::default() }
+}
+
+/// The arguments of `cargo xtask pin`.
+pub fn pin_of(api: &str, version: &str, wheels: &[String]) -> xtask::cli::Pin {
+    xtask::cli::Pin { api: api.into(), version: version.into(), from: None, wheels: wheels.into() }
 }

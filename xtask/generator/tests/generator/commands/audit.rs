@@ -2,7 +2,7 @@
 
 use super::{Checkout, TOY_RULES};
 use crate::assert_has;
-use generator::files::files_below;
+use pins::files::files_below;
 
 const PINNED: &str = "struct s { int a, b; }; enum e { A, B }; int g(struct s *it);";
 
@@ -21,7 +21,7 @@ fn it_prints_a_line_for_each_version_and_keeps_only_their_headers() {
     let (passed, text) = audit(&checkout, "audit");
     assert_has(&text, &["toy==1.0 is pinned\n", "toy==1.5 agrees with 1.0\n", "toy==2.1 agrees with 2.0\n"]);
     assert!(passed);
-    let kept = files_below(&checkout.path(".cache/headers/wheels"));
+    let kept = files_below(&checkout.path(".cache"));
     assert!(!kept.is_empty() && kept.iter().all(|file| !file.to_string_lossy().contains(".so")), "{kept:?}");
     assert!(!audit(&checkout, "audit toy 2.1").1.contains("1.5"));
     assert_has(&audit(&checkout, "audit toy 7").1, &["pip lists no wheel of toy with the version 7"]);
@@ -48,4 +48,18 @@ fn a_planted_difference_fails_it_until_the_rules_handle_it() {
 
     checkout.write(TOY_RULES, &(checkout.read(TOY_RULES) + "handled.'A|B|s|g' = 'why'"));
     assert!(audit(&checkout, "audit").0);
+}
+
+#[test]
+fn it_records_the_first_release_of_a_name_that_is_older_than_its_pin() {
+    let checkout = Checkout::new();
+    checkout.pin("2.0", "int g(void); int a(void);").unwrap();
+    checkout.publish("1.5", "int g(void);");
+    assert!(audit(&checkout, "audit --record toy").0);
+    checkout.regen(false).unwrap();
+    let functions = checkout.read(super::FUNCTIONS);
+    assert_eq!(["1.5", "2.0"].map(|release| functions.matches(&format!("Since Toy {release}.")).count()), [1, 1]);
+
+    checkout.publish("1.2", "int g(void);");
+    assert_has(&audit(&checkout, "audit").1, &["headers/since/toy.txt is out of date"]);
 }

@@ -1,21 +1,21 @@
 //! The commands, on a checkout of the toy API.
 
 mod audit;
-mod others;
+mod folders;
 mod pin;
 mod record;
 mod regen;
 
-use crate::wheel::{named_wheel, offline_pip};
+use crate::wheel::{named_wheel, offline_pip, pin_of};
 use crate::{RULES, assert_stops};
 use anyhow::Result;
 use generator::commands;
-use generator::files::files_below;
+use pins::files::files_below;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use xtask::cli::Regen;
+use xtask::cli::{Pin, Regen};
 use xtask::project::Project;
 
 const PINS: &str = "headers/pins.toml";
@@ -23,6 +23,11 @@ const TOY_RULES: &str = "headers/toy.toml";
 const FUNCTIONS: &str = "src/toy_sys/generated/functions.rs";
 /// The exports of every release's library.
 const LIBRARY: &str = "void a(void) {} void f(void) {} void g(void) {} void version(void) {}";
+
+fn header(version: &str, more: &str) -> String {
+    let number = version[..3].replace('.', "0");
+    format!("#define VERSION {number}\n#define GONE 9\n#define OLD 8\nint f(void);\n{more}")
+}
 
 struct Checkout {
     project: Project,
@@ -51,19 +56,15 @@ impl Checkout {
     }
 
     fn publish_as(&self, name: &str, version: &str, more: &str) -> String {
-        let number = version[..3].replace('.', "0");
-        let header = format!("#define VERSION {number}\n#define GONE 9\n#define OLD 8\nint f(void);\n{more}");
-        named_wheel(self.index.path(), name, version, &header, LIBRARY).1.requirement
+        named_wheel(self.index.path(), name, version, &header(version, more), LIBRARY).1.requirement
     }
 
     fn pin_as(&self, version: &str, packages: &[String]) -> Result<String> {
-        let changes = commands::pin::run(
-            &self.project,
-            offline_pip(self.index.path()),
-            "toy",
-            version.parse().unwrap(),
-            packages,
-        )?;
+        self.pin_with(&pin_of("toy", version, packages))
+    }
+
+    fn pin_with(&self, options: &Pin) -> Result<String> {
+        let changes = commands::pin::run(&self.project, offline_pip(self.index.path()), options)?;
         Ok(changes.iter().map(|change| format!("{change}\n")).collect())
     }
 

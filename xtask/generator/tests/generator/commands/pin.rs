@@ -1,6 +1,6 @@
 //! `cargo xtask pin`.
 
-use super::{Checkout, FUNCTIONS, PINS, TOY_RULES};
+use super::{Checkout, FUNCTIONS, PINS};
 use crate::{assert_has, assert_stops};
 use std::fs;
 
@@ -52,18 +52,10 @@ fn a_refused_pin_changes_nothing() {
     let third = checkout.publish("3.0", "");
     assert_stops(checkout.pin_as("4.0", std::slice::from_ref(&third)), &["VERSION is 300 in what is pinned as 4.0"]);
     assert_stops(checkout.pin_as("3.0", &[third.clone(), third.to_uppercase()]), &["TOY is named twice"]);
-    let cached = ".cache/wheels/toy-3.0/include/toy.h";
+    let cached = ".cache/headers/toy-3.0/include/toy.h";
     checkout.write(cached, &(checkout.read(cached) + "int added(void);"));
     assert_stops(checkout.pin_as("3.0", &[third]), &["SHA-256 of toy.h", "delete"]);
     checkout.assert_is(&before);
-}
-
-#[test]
-fn pin_names_the_functions_that_the_library_lacks() {
-    let (checkout, more) = (Checkout::new(), "int unbuilt(void);");
-    assert_stops(checkout.pin("2.0", more), &["2.0 declare unbuilt, which its library lacks", "[library.unexported]"]);
-    checkout.write(TOY_RULES, &(checkout.read(TOY_RULES) + "library.unexported.unbuilt = 'why'"));
-    assert_has(&checkout.pin("2.0", more).unwrap(), &["+ function unbuilt"]);
 }
 
 #[test]

@@ -53,3 +53,14 @@ fn a_file_with_no_hash_is_refused_until_it_is_pinned() {
     regen::run(&checkout.project, &Regen { pin_files: true, ..Regen::default() }).unwrap();
     assert_eq!(checkout.read(PINS), pins);
 }
+
+#[test]
+fn an_unknown_api_and_no_libclang_are_explained() {
+    let checkout = Checkout::new();
+    for arguments in ["regen tyo", "audit tyo", "pin tyo 1.0 a==1"] {
+        assert_has(&checkout.complaints_of(arguments), &["no API named \"tyo\". The APIs are toy"]);
+    }
+    let output = checkout.xtask("regen --check").env("LIBCLANG_PATH", checkout.index.path()).output().unwrap();
+    assert!(!output.status.success());
+    assert_has(&String::from_utf8_lossy(&output.stderr), &["libclang was not found", "libclang-dev"]);
+}

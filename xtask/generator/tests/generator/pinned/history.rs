@@ -1,12 +1,12 @@
 //! Replays each header bump, as if the crate had been released before it.
 
 use super::{INPUTS, RELEASES, copy_of_the_crate, shell_in};
-use generator::config::{Rules, SymbolOrder};
 use generator::emit::{self, rust};
 use generator::merge::{self, Bindings, Export};
 use generator::model::{Kind, Release, Signature, Type, Value, plain};
 use generator::released::of_api;
 use generator::special;
+use pins::config::{Rules, SymbolOrder};
 use std::fs;
 use std::sync::LazyLock;
 use xshell::cmd;
@@ -130,4 +130,23 @@ fn program_using_all_of(api: &Bindings) -> String {
     }
     let (module, lines, constants) = (&api.rules.module, lines.join("\n"), constants.join("\n"));
     format!("use {{gpu_ffi::{module}::*, std::ffi::*}};\n{lines}\nfn constants() {{\n{constants}\n}}\n")
+}
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn a_few_new_lines_in_a_header_change_a_few_lines_of_ours() {
+    let copy = copy_of_the_crate("stable");
+    let (sh, folder) = (copy.shell().unwrap(), tempfile::tempdir().unwrap());
+    let pinned = &INPUTS.cache.includes(INPUTS.pins.of("opencl").last().unwrap()).unwrap()[0];
+    let header = sh.read_file(pinned.join("CL/cl.h")).unwrap();
+    let new = "typedef cl_uint cl_new_type;\ntypedef struct _cl_new { cl_new_type kind; } cl_new;\ntypedef cl_uint ";
+    let header = header.replacen("typedef cl_uint ", new, 1);
+    sh.write_file(folder.path().join("CL/cl.h"), header).unwrap();
+    let options = xtask::cli::Pin { from: Some(folder.path().into()), ..crate::wheel::pin_of("opencl", "2099.1", &[]) };
+    generator::commands::pin::run(&copy, Default::default(), &options).unwrap();
+
+    let before = INPUTS.project.root.join("src/cl_sys");
+    let difference = cmd!(sh, "diff --recursive {before} src/cl_sys").ignore_status().read().unwrap();
+    let count = |mark| difference.lines().filter(|line| line.starts_with(mark)).count();
+    assert!(difference.contains("cl_new_type") && count('>') < 20 && count('<') == 0, "{difference}");
 }

@@ -5,15 +5,16 @@ mod history;
 mod modules;
 mod needs;
 mod new_library;
+mod other_targets;
 mod planted;
 mod released;
 mod rules;
 
-use generator::config::SymbolOrder;
-use generator::files::{files_below, make_parent};
-use generator::inputs::Inputs;
 use generator::merge::{self, Bindings};
 use generator::model::Release;
+use pins::config::SymbolOrder;
+use pins::files::{files_below, make_parent};
+use pins::inputs::Inputs;
 use std::fs;
 use std::sync::LazyLock;
 use xshell::Shell;
@@ -25,7 +26,7 @@ static INPUTS: LazyLock<Inputs> = LazyLock::new(|| {
     inputs
 });
 
-static RELEASES: LazyLock<Vec<Vec<Release>>> = LazyLock::new(|| INPUTS.all_releases().unwrap());
+static RELEASES: LazyLock<Vec<Vec<Release>>> = LazyLock::new(|| generator::reading::all_releases(&INPUTS).unwrap());
 
 /// One API, as `regen` merges it.
 fn merged(api: &str) -> Bindings<'static> {
@@ -45,7 +46,9 @@ fn copy_of_the_crate(name: &str) -> Project {
             make_parent(&copy).and_then(|()| fs::write(copy, fs::read(file)?)).unwrap();
         }
     }
-    let manifest = fs::read_to_string(from.join("Cargo.toml")).unwrap().replace(r#", "xtask", "xtask/generator""#, "");
+    let manifest = fs::read_to_string(from.join("Cargo.toml"))
+        .unwrap()
+        .replace(r#", "xtask", "xtask/checks", "xtask/generator", "xtask/pins""#, "");
     fs::write(to.join("Cargo.toml"), manifest.split("[profile.generator]").next().unwrap()).unwrap();
     Project { root: to, cache: INPUTS.project.cache.clone() }
 }

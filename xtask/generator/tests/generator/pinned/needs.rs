@@ -1,7 +1,7 @@
 //! Each library's parts and needs in the rules, against the names of other libraries in its real files.
 
 use super::INPUTS;
-use generator::config::{LibraryRules, Need, Pattern, Rules};
+use pins::config::{LibraryRules, Need, Pattern, Rules};
 use regex::bytes::Regex;
 use std::collections::BTreeSet;
 use std::fs;
@@ -14,7 +14,7 @@ fn named_in_the_files_of(api: &str) -> BTreeSet<String> {
     let ending = Regex::new(r"(?-u)\.so[.0-9%dsu]*\x00").unwrap();
     let start = Regex::new(r"(?-u)lib[\w+-]+$").unwrap();
     let mut names = BTreeSet::new();
-    for file in INPUTS.pins.of(api).into_iter().flat_map(|pin| INPUTS.cache.libraries(pin).unwrap()) {
+    for file in INPUTS.pins.of(api).into_iter().flat_map(|pin| INPUTS.cache.libraries().files(pin).unwrap()) {
         let bytes = fs::read(file).unwrap();
         let before = ending.find_iter(&bytes).map(|found| &bytes[found.start().saturating_sub(48)..found.start()]);
         names
@@ -37,7 +37,7 @@ fn brought_by(library: &'static LibraryRules, is_deep: bool) -> Vec<&'static str
 }
 
 fn disagreements(library: &'static LibraryRules, named: &BTreeSet<String>) -> Vec<String> {
-    let matches = |listed: &str, name: &str| generator::config::part_matches(listed, name);
+    let matches = |listed: &str, name: &str| pins::config::part_matches(listed, name);
     let (always_there, brought) = (Pattern::new(ALWAYS_THERE).unwrap(), brought_by(library, true));
     let unlisted = named.iter().filter(|name| {
         let is_brought = *name == stem(&library.files[0].linux) || brought.iter().any(|listed| matches(listed, name));

@@ -1,10 +1,11 @@
 //! A library of our own joins a copy of the crate through its rules alone. The record then guards it.
 
 use super::{copy_of_the_crate, shell_in};
-use crate::wheel::{offline_pip, wheel};
+use crate::wheel::{offline_pip, pin_of, wheel};
 use anyhow::Result;
-use generator::commands::{abi, pin, regen, testing};
-use generator::inputs::Inputs;
+use checks::{abi, testing};
+use generator::commands::{pin, regen};
+use pins::inputs::Inputs;
 use std::fs;
 use xshell::cmd;
 use xtask::cli::Regen;
@@ -26,7 +27,6 @@ no_symbol = "TOY_OLD"
 version = { function = "toyVersion", form = "pair" }
 files = [{ linux = "libtoy.so.1", cuda = "any" }]
 wheel_folders = ["toy"]
-unexported."toyUnbuilt|toyName|toyAdded" = "why"
 "#;
 
 const HEADER: &str = "typedef enum { TOY_OK, TOY_GONE, TOY_OLD } toyStatus;
@@ -55,7 +55,7 @@ struct Copy {
 impl Copy {
     fn pin(&self, release: &str, version: &str, header: &str) -> Result<()> {
         let (_, package) = wheel(self.index.path(), version, header, &format!("{header}{MOCK}"));
-        pin::run(&self.project, offline_pip(self.index.path()), "toy", release.parse().unwrap(), &[package.requirement])
+        pin::run(&self.project, offline_pip(self.index.path()), &pin_of("toy", release, &[package.requirement]))
             .map(drop)
     }
 
@@ -85,7 +85,7 @@ fn a_library_comes_from_its_rules_alone_and_what_it_released_is_kept() {
     let _ = fs::remove_dir_all(&copy.project.cache);
     fs::write(root.join("headers/toy.toml"), RULES).unwrap();
     copy.pin("1.0", "1.0", HEADER).unwrap();
-    it_is_called_and_tested(&copy.project);
+    it_is_called_and_tested(&copy);
     regen::release(&copy.project, &["toy".into()]).unwrap();
 
     let regen = || copy.regen();
@@ -106,8 +106,9 @@ fn a_library_comes_from_its_rules_alone_and_what_it_released_is_kept() {
     assert!(order.contains("\ntoyArea\n") && order.ends_with("\ntoyAdded\n"), "{order}");
 }
 
-fn it_is_called_and_tested(project: &Project) {
-    let inputs = Inputs::read(project).unwrap();
+fn it_is_called_and_tested(Copy { project, index }: &Copy) {
+    let mut inputs = Inputs::read(project).unwrap();
+    inputs.cache.pip = offline_pip(index.path());
     let pins = inputs.pins.of("toy");
     let sh = shell_in(project);
     let run = |verb: &str, rest: &str| {

@@ -1,7 +1,7 @@
 //! The ABI check must catch each kind of fault, in the bindings or in a user's headers.
 
 use super::{INPUTS, copy_of_the_crate, shell_in};
-use generator::commands::abi;
+use checks::abi;
 use std::fs;
 use xshell::cmd;
 

@@ -5,9 +5,9 @@
 
 use super::{INPUTS, copy_of_the_crate, shell_in};
 use generator::emit::rust::ident;
-use generator::files::{files_below, is_hand_written};
 use generator::model::plain;
 use generator::released::{RecordFile, Surface};
+use pins::files::{files_below, is_hand_written};
 use std::fs;
 use syn::visit::{self, Visit};
 use xshell::{Shell, cmd};

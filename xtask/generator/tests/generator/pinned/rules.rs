@@ -3,9 +3,9 @@
 use super::{INPUTS, copy_of_the_crate, merged};
 use crate::assert_stops;
 use generator::commands::pin;
-use generator::config::Rules;
-use generator::files::files_below;
 use generator::{emit, merge, special};
+use pins::config::Rules;
+use pins::files::files_below;
 use std::fs;
 
 #[test]
@@ -21,7 +21,7 @@ fn pinning_a_release_again_gives_the_same_bytes() {
     fs::remove_dir_all(copy.root.join("src/nvrtc_sys/generated")).unwrap();
 
     let packages: Vec<_> = pin.packages.iter().map(|package| package.requirement.clone()).collect();
-    pin::run(&copy, Default::default(), "nvrtc", pin.version, &packages).unwrap();
+    pin::run(&copy, Default::default(), &crate::wheel::pin_of("nvrtc", &pin.version.to_string(), &packages)).unwrap();
     for folder in ["headers", "src", "tests/generated", "xtask/released"] {
         for ours in files_below(&INPUTS.project.root.join(folder)) {
             let theirs = copy.root.join(ours.strip_prefix(&INPUTS.project.root).unwrap());
@@ -38,11 +38,6 @@ fn the_rules_have_no_entry_that_nothing_needs() {
         assert_eq!(merge::problems_with_rules(&api), [""; 0]);
         emit::api(&api, special::parts(&api).unwrap()).unwrap();
         assert_eq!(rules.unused(), [""; 0], "{}", rules.file());
-        assert!(
-            rules.library.as_ref().is_none_or(|library| library.unexported.unused().is_empty()),
-            "{}",
-            rules.file()
-        );
     }
 }
 
@@ -62,4 +57,13 @@ fn a_slip_about_a_librarys_files_is_found_in_the_wheels() {
         let rules = Rules::parse(api, &text.replace(right, wrong)).unwrap();
         assert_stops(INPUTS.check_files(&rules, &INPUTS.pins.of(api)), &[message]);
     }
+}
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn a_misspelt_entry_point_is_refused_though_no_header_declares_it() {
+    let text = fs::read_to_string(INPUTS.project.headers().join("nvtx.toml")).unwrap();
+    let rules = Rules::parse("nvtx", &text.replace("InitializeInjectionNvtx2", "InitializeInjectionNvtx")).unwrap();
+    let outcome = generator::reading::release(&INPUTS, &rules, INPUTS.pins.of("nvtx")[0]);
+    assert_stops(outcome, &["entry_point = \"InitializeInjectionNvtx\" is not in"]);
 }

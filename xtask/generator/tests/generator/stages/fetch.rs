@@ -2,8 +2,9 @@
 
 use crate::assert_stops;
 use crate::wheel::{offline_pip, wheel};
-use generator::config::{Package, Pin};
-use generator::fetch::{Cache, SITE_PACKAGES};
+use pins::config::{Package, Pin};
+use pins::fetch::Cache;
+use pins::files::files_below;
 use std::fs;
 use std::path::Path;
 
@@ -19,23 +20,20 @@ fn a_fetched_package_needs_no_pip_again_and_a_changed_copy_is_noticed() {
     let (mut cache, (_, package)) =
         (offline_cache(folder.path(), &folder.path().join("cache")), wheel(folder.path(), "1.0", "int f(void);", ""));
     cache.fetch(&[&package]).unwrap();
-    let cached = cache.package(&package).unwrap();
+    let include = cache.include(&package).unwrap();
+    assert!(include.join("tool.h").is_file());
+    let kept = files_below(&folder.path().join("cache"));
+    assert!(kept.iter().all(|file| !file.to_string_lossy().contains(".so")), "{kept:?}");
+    let pin = Pin { api: "toy".into(), version: "1.0".parse().unwrap(), cuda: None, packages: vec![package.clone()] };
+    let library = cache.libraries().files(&pin).unwrap().remove(0);
     // Another API may need the wheel's other library later.
-    assert!(
-        ["libtoy.so.1", "libother.so"].iter().all(|file| cached
-            .join(SITE_PACKAGES)
-            .join("nvidia/toy/lib")
-            .join(file)
-            .is_file())
-    );
-    assert!(cached.join("include/tool.h").is_file());
+    assert!(library.with_file_name("libother.so").is_file());
 
     cache.pip.commands.clear();
     cache.fetch(&[&package]).unwrap();
-    let pin = Pin { api: "toy".into(), version: "1.0".parse().unwrap(), packages: vec![package.clone()] };
-    fs::write(&cache.libraries(&pin).unwrap()[0], "edited").unwrap();
-    assert_stops(cache.libraries(&pin), &["SHA-256 of nvidia/toy/lib/libtoy.so.1", "delete"]);
-    fs::write(cached.join("include/toy.h"), "edited").unwrap();
+    fs::write(library, "edited").unwrap();
+    assert_stops(cache.libraries().files(&pin), &["SHA-256 of nvidia/toy/lib/libtoy.so.1", "delete"]);
+    fs::write(include.join("toy.h"), "edited").unwrap();
     assert_stops(cache.fetch(&[&package]), &["SHA-256 of toy.h", "delete", "toy-1.0"]);
 }
 

@@ -2,9 +2,9 @@
 
 use super::{assert_has, assert_stops, files, generate, releases};
 use crate::RULES;
-use generator::config::{Rules, SymbolOrder};
 use generator::merge;
 use generator::model::{Release, Version};
+use pins::config::{Rules, SymbolOrder};
 
 /// Two headers that no one declaration of `it` fits, and what the generator says of them.
 const CONFLICTS: [(&str, &str, &str); 8] = [

@@ -170,6 +170,7 @@ fn an_initialiser_is_the_newest_releases_and_its_struct_outlives_a_change_of_tag
         format!("typedef struct c_v{tag} {{ unsigned size; {more} }} c;\n#define INIT {{ sizeof(c), {values} }}\n")
     };
     let headers = [header(1, "int a;", "-1"), header(2, "int a; float b; const char *d;", "(0 - 1), 0.5f, 0")];
-    let text = generate("structs.untagged = 'c_v\\d'\ninitialisers.INIT = 'c'", &[&headers[0], &headers[1]]).unwrap();
+    let rules = "structs.untagged = 'c_v\\d'\ninitialisers.INIT = 'c'\nrealigned.c = { harmless = 'why' }";
+    let text = generate(rules, &[&headers[0], &headers[1]]).unwrap();
     assert_has(&text, &["const DEFAULT: Self = INIT;", "size: 24, a: -1, b: 0.5, d: core::ptr::null(),"]);
 }

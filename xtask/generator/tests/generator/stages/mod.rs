@@ -7,8 +7,8 @@ mod parse;
 mod pins;
 
 use crate::{RULES, assert_has, assert_stops};
+use ::pins::config::{Rules, SymbolOrder};
 use anyhow::Result;
-use generator::config::{Rules, SymbolOrder};
 use generator::emit::{self, Files};
 use generator::merge::Bindings;
 use generator::model::{Release, Version};

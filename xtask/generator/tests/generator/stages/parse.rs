@@ -174,7 +174,7 @@ fn an_attributes_type_comes_from_its_comment_or_a_correction() {
 fn an_enumerator_with_no_comment_does_not_take_that_of_the_one_before() {
     let header = "enum e {\n/** Option type: int */\nSIZE,\n\nCOUNT\n};";
     let text = generate(r"markers.value_type = 'Option type: (\w+)'", &[header]).unwrap();
-    assert_has(&text, &["Its value is `int`. SIZE = 0, /// Since Toy 1.0. COUNT = 1,"]);
+    assert_has(&text, &["Its value is `c_int`. SIZE = 0, /// Since Toy 1.0. COUNT = 1,"]);
 }
 
 #[test]

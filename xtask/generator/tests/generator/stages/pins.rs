@@ -1,5 +1,5 @@
 use crate::{assert_has, assert_stops};
-use generator::config::{Pins, Rules};
+use pins::config::{Pins, Rules};
 
 fn entry(version: &str) -> String {
     let package =

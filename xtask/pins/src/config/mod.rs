@@ -1,0 +1,28 @@
+//! The files in headers/ that people edit.
+
+mod library;
+mod pattern;
+mod pins;
+mod rules;
+mod sections;
+mod since;
+mod special;
+mod symbols;
+mod wheels;
+
+pub use library::{Answer, FileName, LibraryRules, NameTells, Need, NeededBy, Releases, VersionForm, part_matches};
+pub use pattern::{Marker, Pattern, Table};
+pub use pins::{PINS, Package, Pin, Pins};
+pub use rules::Rules;
+pub use sections::{Expression, Language, Majors, Realigned, Target, Variant};
+pub use since::FirstReleases;
+pub use special::{FirstDriver, Queries};
+pub use symbols::SymbolOrder;
+pub use wheels::PinnedFile;
+
+use anyhow::{Context, Result};
+use std::{fs, path::Path};
+
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {} as UTF-8 text", path.display()))
+}

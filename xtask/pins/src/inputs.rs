@@ -1,0 +1,175 @@
+//! The contents of headers/, and the cache that goes with them.
+
+use crate::config::{Need, Package, Pin, Pins, Rules};
+use crate::fetch::{self, Cache};
+use anyhow::{Context, Result, ensure};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use xtask::project::Project;
+
+pub struct Inputs {
+    pub project: Project,
+    pub pins: Pins,
+    /// Of each API that has a pin, by name.
+    pub rules: Vec<Rules>,
+    pub cache: Cache,
+    /// The APIs to work on. None means all.
+    names: Vec<String>,
+}
+
+impl Inputs {
+    pub fn read(project: &Project) -> Result<Self> {
+        let pins = Pins::read(&project.headers())?;
+        let mut inputs = Self {
+            project: project.clone(),
+            pins,
+            rules: Vec::new(),
+            cache: Cache::new(&project.cache),
+            names: Vec::new(),
+        };
+        for api in inputs.pins.clone().apis() {
+            ensure!(
+                inputs.has_rules(api),
+                "headers/pins.toml pins a release of {api:?}, and there is no headers/{api}.toml. Correct the name"
+            );
+            inputs.add_rules(api)?;
+        }
+        Ok(inputs)
+    }
+
+    fn has_rules(&self, api: &str) -> bool {
+        api != "pins" && self.project.headers().join(format!("{api}.toml")).is_file()
+    }
+
+    /// Reads an API's rules, whether or not it has a pin.
+    pub fn add_rules(&mut self, api: &str) -> Result<()> {
+        if self.rules.iter().any(|rules| rules.api == api) {
+            return Ok(());
+        }
+        ensure!(self.has_rules(api), "{}. To add it, first write headers/{api}.toml", self.no_such_api(api));
+        let rules = Rules::read(&self.project, api)?;
+        if let Some(other) = self.rules.iter().find(|other| other.module == rules.module) {
+            anyhow::bail!("module = {:?} is in both {} and {}", rules.module, other.file(), rules.file());
+        }
+        for other in rules.library.iter().flat_map(|library| library.other_libraries()) {
+            ensure!(self.has_rules(other), "needs or foresees in {} names {other:?}, which has no rules", rules.file());
+        }
+        self.rules.insert(self.rules.partition_point(|other| other.api < rules.api), rules);
+        ensure!(!self.leads_to(api, api), "by the needs in headers/{api}.toml, it needs itself");
+        Ok(())
+    }
+
+    /// Whether one library needs another, directly or not. The search's planner relies on there being no circle.
+    fn leads_to(&self, from: &str, to: &str) -> bool {
+        let library = self.rules_of(from).ok().and_then(|rules| rules.library.as_ref());
+        library.iter().flat_map(|library| &library.needs).any(|need| match need {
+            Need::Library { library, .. } => library == to || self.leads_to(library, to),
+            Need::Part { .. } => false,
+        })
+    }
+
+    fn no_such_api(&self, api: &str) -> String {
+        format!("there is no API named {api:?}. The APIs are {}", Vec::from_iter(self.pins.apis()).join(", "))
+    }
+
+    /// Narrows the work to these APIs, if there are any.
+    pub fn only(mut self, names: &[String]) -> Result<Self> {
+        names.iter().try_for_each(|name| self.rules_of(name).map(drop))?;
+        self.names = names.to_vec();
+        Ok(self)
+    }
+
+    /// The APIs that the user named.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub fn is_chosen(&self, api: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|name| name == api)
+    }
+
+    pub fn chosen(&self) -> Vec<&Rules> {
+        self.rules.iter().filter(|rules| self.is_chosen(&rules.api)).collect()
+    }
+
+    /// The chosen APIs that have a public module.
+    pub fn public(&self) -> Vec<&Rules> {
+        self.chosen().into_iter().filter(|rules| rules.library.is_some()).collect()
+    }
+
+    /// Cargo's flags for a build of the chosen APIs. Every step takes the same, so that the crate is compiled once.
+    pub fn feature_flags(&self) -> Vec<String> {
+        if self.names.is_empty() {
+            return vec!["--all-features".into()];
+        }
+        let features = self.chosen().into_iter().flat_map(Rules::features).collect::<Vec<_>>().join(",");
+        vec!["--no-default-features".into(), format!("--features=abi-check,log,{features}")]
+    }
+
+    pub fn rules_of(&self, api: &str) -> Result<&Rules> {
+        self.rules.iter().find(|rules| rules.api == api).with_context(|| self.no_such_api(api))
+    }
+
+    /// The CUDA major that a pin belongs to, which need not be its own.
+    pub fn cuda_of(&self, pin: &Pin) -> u32 {
+        let library = self.rules_of(&pin.api).ok().and_then(|rules| rules.library.as_ref());
+        pin.cuda.or_else(|| library?.pinned_file(pin)?.cuda()).unwrap_or(pin.version.major)
+    }
+
+    /// An API's newest pin of wheels for one CUDA major.
+    pub fn newest_for(&self, api: &str, major: u32) -> Result<&Pin> {
+        let newest = self.pins.of_wheels(api).into_iter().rfind(|pin| self.cuda_of(pin) == major);
+        newest.with_context(|| format!("{api} has no pin for CUDA {major}"))
+    }
+
+    /// Those of every pin of the chosen APIs.
+    pub fn packages(&self) -> Vec<&Package> {
+        self.chosen().into_iter().flat_map(|rules| self.pins.of(&rules.api)).flat_map(|pin| &pin.packages).collect()
+    }
+
+    pub fn fetch(&self) -> Result<()> {
+        self.cache.fetch(&self.packages())
+    }
+
+    /// The folders to search for a release's headers, ours last.
+    pub fn includes(&self, pin: &Pin) -> Result<Vec<PathBuf>> {
+        Ok([self.cache.includes(pin)?, self.project.own_includes().into()].concat())
+    }
+
+    /// The pin with every library that its wheels list, whether or not the rules name it.
+    pub fn with_libraries(&self, pin: &Pin) -> Result<Pin> {
+        let mut pin = pin.clone();
+        for package in &mut pin.packages {
+            package.libraries = self.cache.contents(package)?.libraries;
+        }
+        Ok(pin)
+    }
+
+    /// Fails if the wheels of these pins contradict what the rules say of the library's files.
+    pub fn check_files(&self, rules: &Rules, pins: &[&Pin]) -> Result<()> {
+        let Some(library) = rules.library.as_ref().filter(|_| rules.pins_libraries()) else { return Ok(()) };
+        let pins = pins.iter().filter(|pin| pin.is_of_wheels());
+        let pins = pins.map(|pin| self.with_libraries(pin)).collect::<Result<Vec<_>>>()?;
+        let mistakes = library.mistakes(&Vec::from_iter(&pins));
+        ensure!(mistakes.is_empty(), "[library] in {} has a mistake:\n  {}", rules.file(), mistakes.join("\n  "));
+        Ok(())
+    }
+
+    /// The pin with a hash for each of these headers, and for each library that tests run. A package may have none.
+    pub fn hashed(&self, pin: &Pin, headers: &[PathBuf]) -> Result<Pin> {
+        let library = self.rules_of(&pin.api)?.library.as_ref().filter(|_| pin.is_of_wheels());
+        let is_ours = |file: &str| library.is_some_and(|library| library.owns(file.rsplit('/').next().unwrap_or(file)));
+        let mut packages = Vec::new();
+        for package in &pin.packages {
+            let (contents, folder) = (self.cache.contents(package)?, self.cache.include(package)?);
+            let read = headers.iter().filter_map(|source| source.strip_prefix(&folder).ok());
+            let read: BTreeSet<_> = read.map(|file| file.to_string_lossy().replace('\\', "/")).collect();
+            let sha256: BTreeMap<_, _> = contents.headers.into_iter().filter(|(file, _)| read.contains(file)).collect();
+            fetch::verify(&sha256, &folder).with_context(|| self.cache.damaged(package))?;
+            ensure!(sha256.len() == read.len(), "{}: it has a file too many", self.cache.damaged(package));
+            let libraries = contents.libraries.into_iter().filter(|(file, _)| is_ours(file)).collect();
+            packages.push(Package { megabytes: contents.megabytes, sha256, libraries, ..package.clone() });
+        }
+        Ok(Pin { packages, ..pin.clone() })
+    }
+}
