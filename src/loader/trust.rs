@@ -10,7 +10,9 @@ use std::path::Path;
 /// this user, the administrator and the owner of `origin`.
 pub(crate) fn check(file: &Path, origin: &Path) -> Result<(), Failure> {
     let mut own_parts = file.ancestors().take_while(|part| !origin.starts_with(part));
-    own_parts.find(|part| is_a_strangers(part, origin)).map_or(Ok(()), |part| {
+    // A layout has many folders, and this installation may lack the one that led here.
+    let owned = origin.ancestors().find(|part| part.exists()).unwrap_or(origin);
+    own_parts.find(|part| is_a_strangers(part, owned)).map_or(Ok(()), |part| {
         Err(Failure::unusable(format!("another user made {}, so it is used only if you name it", part.display())))
     })
 }

@@ -63,7 +63,10 @@ impl Outcome {
 
     /// The needs of a copy that no other provides.
     pub(super) fn lacks(&self, copy: usize) -> impl Iterator<Item = &Need> + '_ {
-        self.list.copies[copy].needs.iter().filter(move |need| self.plan.lacking.contains(&(copy, need.library)))
+        let lacking = &self.plan.lacking;
+        let own = &lacking
+            [lacking.partition_point(|&(user, _)| user < copy)..lacking.partition_point(|&(user, _)| user <= copy)];
+        self.list.copies[copy].needs.iter().filter(move |need| own.contains(&(copy, need.library)))
     }
 
     fn attempt(&self, copy: usize) -> Option<Attempt> {
@@ -106,7 +109,8 @@ impl Outcome {
         let (library, major) = (ALL[need.library], self.list.copies[user].major);
         let advice =
             major.map(|major| format!("Install the CUDA {major} toolkit or the wheel {}", library.wheel_for(major)));
-        let fitting = self.copies_of(library).filter(|&copy| library.may_name(&self.list.files[copy].path, major));
+        let present = self.present[need.library].iter().copied();
+        let fitting = present.filter(|&copy| library.may_name(&self.list.files[copy].path, major));
         let failed =
             fitting.filter_map(|copy| self.attempt(copy)).find(|attempt| attempt.failure.kind == FailureKind::Unusable);
         let why = failed.map_or("was not found".into(), |attempt| {

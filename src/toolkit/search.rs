@@ -17,6 +17,8 @@ pub(super) struct Outcome {
     pub(super) list: List,
     pub(super) plan: Plan,
     pub(super) opened: Opened,
+    /// For each library, the copies whose file is there. Most of the list is places where none is.
+    pub(super) present: Vec<Vec<usize>>,
 }
 
 /// Each turn either ends the search or corrects one entry of the list for good.
@@ -33,7 +35,7 @@ pub(super) fn run(request: &Request<'_>) -> Outcome {
             list.correct(copy, correction);
             continue;
         }
-        return Outcome { list, plan, opened };
+        return Outcome { present: list.present(), list, plan, opened };
     }
 }
 

@@ -1,7 +1,7 @@
 //! Who owns a file on Windows.
 
-use core::ffi::c_void;
-use core::ptr::null_mut;
+use core::mem::size_of_val;
+use core::ptr::null;
 use std::os::windows::ffi::OsStrExt;
 use std::path::Path;
 
@@ -11,7 +11,8 @@ extern "system" {
     fn GetSecurityDescriptorOwner(descriptor: *const u32, owner: *mut *const u32, defaulted: *mut i32) -> i32;
     fn GetLengthSid(sid: *const u32) -> u32;
     fn IsWellKnownSid(sid: *const u32, kind: u32) -> i32;
-    fn CheckTokenMembership(token: *mut c_void, sid: *const u32, is_member: *mut i32) -> i32;
+    fn EqualSid(one: *const u32, other: *const u32) -> i32;
+    fn GetTokenInformation(token: isize, kind: u32, answer: *mut *const u32, bytes: u32, needed: *mut u32) -> i32;
 }
 
 /// A valid security identifier, which is a whole number of words.
@@ -24,7 +25,7 @@ impl Owner {
         const OWNER_SECURITY_INFORMATION: u32 = 1;
         let name: Vec<u16> = path.as_os_str().encode_wide().chain([0]).collect();
         // A descriptor with only an owner has at most 88 bytes.
-        let (mut descriptor, mut sid) = ([0_u32; 64], core::ptr::null());
+        let (mut descriptor, mut sid) = ([0_u32; 64], null());
         // SAFETY: the name ends in a NUL, the buffer has the size given, and the identifier points into the buffer.
         unsafe {
             let is_known =
@@ -37,11 +38,17 @@ impl Owner {
 
     pub(crate) fn is_this_user_or_the_system(&self) -> bool {
         const LOCAL_SYSTEM_AND_ADMINISTRATORS: [u32; 2] = [22, 26];
-        let (sid, mut is_this_user) = (self.0.as_ptr(), 0);
-        // SAFETY: the identifier is valid, and a null token stands for this thread's.
+        const TOKEN_OF_THIS_PROCESS: isize = -4;
+        const TOKEN_USER: u32 = 1;
+        // The answer starts with a pointer to an identifier, which follows it and has at most 68 bytes.
+        let (sid, mut user) = (self.0.as_ptr(), [null(); 32]);
+        let bytes = size_of_val(&user) as u32;
+        // SAFETY: the buffer has the size given, and both identifiers are valid.
         unsafe {
-            CheckTokenMembership(null_mut(), sid, &mut is_this_user);
-            is_this_user != 0 || LOCAL_SYSTEM_AND_ADMINISTRATORS.iter().any(|&kind| IsWellKnownSid(sid, kind) != 0)
+            let is_known =
+                GetTokenInformation(TOKEN_OF_THIS_PROCESS, TOKEN_USER, user.as_mut_ptr(), bytes, &mut 0) != 0;
+            is_known && EqualSid(sid, user[0]) != 0
+                || LOCAL_SYSTEM_AND_ADMINISTRATORS.iter().any(|&kind| IsWellKnownSid(sid, kind) != 0)
         }
     }
 }

@@ -66,7 +66,7 @@ extern "system" {
 /// The folders that Windows takes these names from. It does not list those that a program has added,
 /// so each name is opened and closed again. Unlike Linux, Windows always unloads a closed library.
 pub(crate) fn loader_folders(names: &[&str]) -> Vec<PathBuf> {
-    let files = names.iter().filter_map(|name| Handle::open(Path::new(name)).ok()?.path);
+    let files = names.iter().filter_map(|name| Handle::open(Path::new(name)).ok()?.path.clone());
     let folders = files.filter_map(|file| file.parent().map(PathBuf::from));
     folders.chain(std::env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32"))).collect()
 }

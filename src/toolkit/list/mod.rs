@@ -22,7 +22,7 @@ pub(super) use sources::of_the_system;
 use super::description::Description;
 use super::generated::ALL;
 use super::plan::{Candidate, Wishes};
-use crate::loader::attempt::{Failure, Step};
+use crate::loader::attempt::{Failure, FailureKind, Step};
 use crate::loader::machine::Ignored;
 use crate::Version;
 use std::path::{Path, PathBuf};
@@ -76,6 +76,16 @@ pub(super) enum Correction {
 impl List {
     pub(super) fn library_of(&self, copy: usize) -> &'static Description {
         ALL[self.copies[copy].library]
+    }
+
+    pub(super) fn present(&self) -> Vec<Vec<usize>> {
+        let mut present = vec![Vec::new(); ALL.len()];
+        for (copy, file) in self.files.iter().enumerate() {
+            if file.failure.as_ref().map_or(true, |failure| failure.kind != FailureKind::Missing) {
+                present[self.copies[copy].library].push(copy);
+            }
+        }
+        present
     }
 
     pub(super) fn correct(&mut self, copy: usize, correction: Correction) {

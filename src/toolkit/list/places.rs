@@ -15,6 +15,7 @@ use crate::loader::system_loader;
 use crate::nvidia::folders::link_target;
 use crate::toolkit::description::Description;
 use crate::toolkit::{generated, preferences};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 const SOURCES: &[fn(&mut Places<'_>)] = &[
@@ -77,6 +78,9 @@ impl Place {
             let apart = apart.chain(layouts::folders(folder, library.subfolders, &[]));
             all.extend(apart.map(|own| (own, Some(self.origin.as_ref().unwrap_or(folder).clone()))));
         }
+        // Many folders lead to one tree.
+        let mut seen = HashSet::new();
+        all.retain(|(folder, _)| seen.insert(folder.clone()));
         all
     }
 }

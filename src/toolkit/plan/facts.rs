@@ -77,7 +77,8 @@ pub(crate) struct Plan {
     pub(crate) to_open: Vec<usize>,
     /// A library that the set must have, and has no copy of. The plan has then failed.
     pub(crate) missing: Option<usize>,
-    /// Each copy that was chosen or passed over and needs a library which no copy provides, with that library.
+    /// Each copy that was chosen or passed over and needs a library which no copy provides, with that library. They are
+    /// in the order of the list.
     pub(crate) lacking: Vec<(usize, usize)>,
     /// Each user whose need is not met, with the copy that it gets.
     pub(crate) mismatches: Vec<[usize; 2]>,

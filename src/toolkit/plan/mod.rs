@@ -223,8 +223,7 @@ impl<'a> Planner<'a> {
 
     fn lacking(&self) -> Vec<(usize, usize)> {
         let mut lacking = Vec::new();
-        for &index in self.of_library.iter().flatten() {
-            let copy = &self.copies[index];
+        for (index, copy) in self.copies.iter().enumerate().filter(|(_, copy)| copy.is_usable) {
             let is_in_play = copy.is_offered || !copy.is_loaded || self.chosen[copy.library] == Some(index);
             if is_in_play && self.chosen[copy.library].map_or(true, |chosen| copy.place <= self.copies[chosen].place) {
                 let needs = copy.needs.iter().filter(|need| need.kind != Kind::Output);

@@ -100,3 +100,15 @@ fn as_root_a_strangers_part_and_headers_are_left_out() {
         gpu_ffi::nvrtc_sys::include_folders().unwrap_err();
     });
 }
+
+#[test]
+#[ignore = "needs root"]
+#[cfg(feature = "nvvm")]
+fn as_root_a_named_toolkit_of_another_users_is_used_whole_whichever_folders_it_lacks() {
+    let setup = |machine: &mut Machine| {
+        install_all(machine, "tmp/nvvm/lib64", &["nvvm"], 12);
+        share(machine, &[("tmp", STRANGER)]);
+        machine.set("CUDA_HOME", machine.path("tmp"));
+    };
+    in_own_process(setup, |_| assert_eq!(gpu_ffi::nvvm_sys::load().unwrap().warnings(), [""; 0]));
+}
