@@ -4,7 +4,7 @@ mod support;
 
 use gpu_ffi::cutensor_sys::{self, *};
 use std::ffi::c_void;
-use std::ptr::{from_ref, null, null_mut};
+use std::ptr::{from_mut, from_ref, null, null_mut};
 use support::cuda::{device_name, download, first_device, upload};
 use support::{check_close, numbers, product, Result};
 
@@ -28,7 +28,7 @@ fn contract(a: &[f32], b: &[f32], elements: usize) -> Result<Vec<f32>> {
     let [a, b, c] = [upload(a)?, upload(b)?, upload(&vec![0_f32; elements])?].map(|memory| memory as *mut c_void);
     let (mut handle, mut operation, mut preference, mut plan) = (null_mut(), null_mut(), null_mut(), null_mut());
     let (alpha, beta, same) = (from_ref(&1_f32).cast(), from_ref(&0_f32).cast(), CUTENSOR_OP_IDENTITY);
-    // SAFETY: each tensor has two modes, and memory for their extents. A plan for no workspace needs none.
+    // SAFETY: each tensor has two modes, and memory for their extents. The workspace has the bytes that the plan wants.
     unsafe {
         cutensorCreate(&mut handle).result()?;
         let tensor = |modes: [(i32, i64); 2]| {
@@ -59,8 +59,15 @@ fn contract(a: &[f32], b: &[f32], elements: usize) -> Result<Vec<f32>> {
         .result()?;
         cutensorCreatePlanPreference(handle, &mut preference, CUTENSOR_ALGO_DEFAULT, CUTENSOR_JIT_MODE_NONE)
             .result()?;
-        cutensorCreatePlan(handle, &mut plan, operation, preference, 0).result()?;
-        cutensorContract(handle, plan, alpha, a, b, beta, c, c, null_mut(), 0, null_mut()).result()?;
+        // The estimate is a limit for the plan, which may then want less.
+        let (mut limit, mut bytes) = (0, 0_u64);
+        cutensorEstimateWorkspaceSize(handle, operation, preference, CUTENSOR_WORKSPACE_DEFAULT, &mut limit)
+            .result()?;
+        cutensorCreatePlan(handle, &mut plan, operation, preference, limit).result()?;
+        cutensorPlanGetAttribute(handle, plan, CUTENSOR_PLAN_REQUIRED_WORKSPACE, from_mut(&mut bytes).cast(), 8)
+            .result()?;
+        let workspace = if bytes == 0 { 0 } else { upload(&vec![0_u8; bytes as usize])? } as *mut c_void;
+        cutensorContract(handle, plan, alpha, a, b, beta, c, c, workspace, bytes, null_mut()).result()?;
         let contracted = download(c as u64, elements);
         cutensorDestroy(handle).result()?;
         contracted

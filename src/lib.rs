@@ -20,7 +20,8 @@
 //!
 //! # Structs
 //!
-//! Vendors add fields, so end a literal with `..Default::default()`, or in a constant with `..T::ZEROED`.
+//! Vendors add fields, so end a literal with `..Default::default()`, or in a constant with `..T::ZEROED`. A struct that
+//! cannot grow says so, and takes a plain literal.
 //! Of the members of an anonymous union, the first is a field and the others have accessors.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -35,6 +36,8 @@ mod macros;
 
 #[cfg(any(feature = "opencl", feature = "cuda", feature = "nvml"))]
 mod debug;
+#[cfg(any(feature = "opencl", feature = "cuda"))]
+mod direct3d;
 // With no API at all, nothing is ever loaded, and only the public types are left.
 #[cfg_attr(not(any(feature = "opencl", feature = "cuda", feature = "nvml", feature = "search")), allow(dead_code))]
 mod loader;
@@ -68,6 +71,9 @@ pub mod cudnn_sys;
 pub mod cufft_sys;
 #[cfg(feature = "cufile")]
 pub mod cufile_sys;
+#[cfg(feature = "cupti-parameters")]
+#[doc(hidden)]
+pub mod cupti_parameters_sys;
 #[cfg(feature = "cupti")]
 pub mod cupti_sys;
 #[cfg(feature = "curand")]

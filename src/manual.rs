@@ -16,7 +16,7 @@ macro_rules! links {
 #[cfg_attr(any(feature = "cuda", not(doctest)), doc = include_str!("../docs/wrapper.md"))]
 pub mod wrapper {}
 
-/// Explains `SYMBOL`, `is_available` and `replace`, and how to trace calls.
+/// Explains `SYMBOL`, `is_available`, `pointer` and `replace`, and how to trace calls.
 ///
 #[doc = links!()]
 #[cfg_attr(any(feature = "cuda", not(doctest)), doc = include_str!("../docs/testing.md"))]
@@ -34,7 +34,7 @@ pub mod loading {}
 #[cfg_attr(any(feature = "cuda", not(doctest)), doc = include_str!("../docs/versions.md"))]
 pub mod versions {}
 
-/// Lists what changes for code that comes from cudarc, nvml-wrapper, opencl-sys or cl3.
+/// Lists what changes for code that comes from bindgen, cudarc, nvml-wrapper, opencl-sys or cl3.
 ///
 #[doc = links!()]
 #[cfg_attr(any(feature = "cuda", not(doctest)), doc = include_str!("../docs/porting.md"))]

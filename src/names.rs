@@ -19,12 +19,31 @@ impl Names {
     pub(crate) fn of(&self, value: i64) -> Option<&'static str> {
         self.with_nul(value)?.strip_suffix('\0')
     }
+}
 
+#[inline]
+pub(crate) fn debug(names: &Names, value: i64, f: &mut Formatter<'_>) -> fmt::Result {
+    match names.of(value) {
+        Some(name) => f.pad(name),
+        None => Debug::fmt(&value, f),
+    }
+}
+
+#[cfg(feature = "cuda")]
+pub(crate) mod flags {
+    use super::{fmt, Formatter, Names};
+
+    /// A value with no name of its own prints as the named values in it, and then any other bits as a number.
     #[inline]
-    pub(crate) fn debug(&self, value: i64, f: &mut Formatter<'_>) -> fmt::Result {
-        match self.of(value) {
-            Some(name) => f.pad(name),
-            None => Debug::fmt(&value, f),
+    pub(crate) fn debug(names: &Names, value: i64, f: &mut Formatter<'_>) -> fmt::Result {
+        let within = || names.0.iter().copied().filter(|&known| known & value == known);
+        // In some enums a few bits together are one choice, which has its own name.
+        let widest = within().filter(|&part| part != 0 && !within().any(|other| other != part && other & part == part));
+        let unknown = within().fold(value, |rest, part| rest & !part);
+        for (index, part) in widest.chain((unknown != 0 || value == 0).then_some(unknown)).enumerate() {
+            f.write_str(if index > 0 { " | " } else { "" })?;
+            super::debug(names, part, f)?;
         }
+        Ok(())
     }
 }

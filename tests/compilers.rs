@@ -19,6 +19,9 @@ fn the_runtime_has_the_functions_of_its_own_major() -> Result {
     );
     let available = [v12::cudaGetDeviceProperties::is_available(), v13::cudaGetDeviceProperties::is_available()];
     assert_eq!(available, [12, 13].map(|major| runtime.cuda_major() == Some(major)));
+    let direct3d = cudart_sys::Symbol::ALL.iter().filter(|symbol| symbol.name().contains("D3D"));
+    let wrong = Vec::from_iter(direct3d.filter(|symbol| symbol.is_available() != cfg!(windows)));
+    assert!(wrong.is_empty(), "Windows alone has each function of Direct3D, but for {wrong:?}");
     Ok(())
 }
 

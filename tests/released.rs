@@ -126,6 +126,10 @@ const _: (cuda_sys::CUmemLocation, cuda_sys::CUlaunchAttributeValue) =
     (cuda_sys::CUmemLocation::ZEROED, cuda_sys::CUlaunchAttributeValue::ZEROED);
 has!(cuda_sys::CUevent_flags: Into<u32> + Into<u64>);
 const _: unsafe fn(Option<cuda_sys::PFN_cuInit>) -> Option<cuda_sys::PFN_cuInit> = cuda_sys::cuInit::replace;
+const _: fn() -> Option<cuda_sys::PFN_cuInit> = cuda_sys::cuInit::pointer;
+const _: fn(cuda_sys::CUlimit) -> Option<&'static str> = cuda_sys::CUlimit::name;
+const _: &[cuda_sys::CUlimit] = cuda_sys::CUlimit::ALL;
+const _: Option<gpu_ffi::cupti_sys::parameters::cuInit_params> = None;
 
 // The files that compilers need
 const _: fn() -> Result<Vec<PathBuf>, LoadError> = gpu_ffi::nvrtc_sys::include_folders;
@@ -201,6 +205,7 @@ enables! {
     "cufft": "toolkit";
     "cufile": "toolkit";
     "cupti": "toolkit";
+    "cupti-parameters": "cupti", "cuda", "cudart";
     "curand": "toolkit";
     "cusolver": "cublaslt", "cusparse";
     "cusparse": "toolkit";

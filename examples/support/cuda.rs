@@ -6,7 +6,7 @@ use std::ffi::{c_char, c_int, CStr};
 use std::mem::size_of_val;
 use std::ptr::{from_mut, null_mut};
 
-const PTX: &str = concat!(include_str!("double.ptx"), "\0");
+pub const PTX: &str = concat!(include_str!("double.ptx"), "\0");
 
 pub fn device_name(device: CUdevice) -> Result<String> {
     let mut name = [0 as c_char; 256];

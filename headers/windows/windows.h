@@ -1,4 +1,4 @@
-/* The files in this folder stand in for Windows's SDK, with just the types that Khronos's headers use.
+/* The files in this folder stand in for Windows's SDK, with just the types that the vendors' headers use.
  * The C probe never sees them: on Windows it checks the result against the real headers. */
 #pragma once
 typedef unsigned int UINT;

@@ -58,7 +58,7 @@ macro_rules! otherwise {
     };
 }
 
-/// The type that has a function's name, for `name::SYMBOL`, `name::is_available` and `name::replace`.
+/// The type that has a function's name, for `name::SYMBOL`, `is_available`, `pointer` and `replace`.
 ///
 /// Types and functions have separate names, and `use` brings both, so the type follows every alias of
 /// the function. Rustdoc does not see it, because it would find each link to the function ambiguous.
@@ -97,8 +97,16 @@ macro_rules! function_items {
             Self::address(Self::SYMBOL.name()).is_ok()
         }
 
-        /// Sends every call of this export to `new`, or with `None` to the library again, in the whole
-        /// process. It returns what calls reached before, and loads the library if need be.
+        /// What a call would reach, to hand to C or to keep in a table. It loads the library if need be.
+        #[inline]
+        pub fn pointer() -> Option<$pointer> {
+            let found = Self::address(Self::SYMBOL.name()).ok()?;
+            // SAFETY: the address is that of the export which the header declares with this type, or of its replacement.
+            Some(unsafe { core::mem::transmute_copy::<Address, $pointer>(&found) })
+        }
+
+        /// Sends every call of this export to `new`, or with `None` to the library again, on every
+        /// thread. It returns what calls reached before, and loads the library if need be.
         ///
         /// # Safety
         ///
@@ -125,7 +133,7 @@ macro_rules! function_items {
 macro_rules! function_footer {
     () => {
         "\n A call that cannot be made [does not panic](crate#when-a-call-cannot-be-made). Like every function, \
-         this one has [`SYMBOL`, `is_available` and `replace`](crate::manual::testing)."
+         this one has [`SYMBOL`, `is_available`, `pointer` and `replace`](crate::manual::testing)."
     };
 }
 

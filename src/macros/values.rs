@@ -1,14 +1,20 @@
 //! Enums.
 
 /// A C enum, of which any value is valid. It becomes a struct around an integer, with a constant for each name.
+///
+/// The enum has each value once, and `other_names` the later names of those values.
 macro_rules! open_enum {
     (
         $(#[doc = $doc:literal])*
+        $(#[debug($as_flags:ident)])?
         #[repr($integer:ty)]
         $(#[$attribute:meta])*
         pub enum $name:ident {
             $($(#[doc = $member_doc:literal])* $member:ident = $value:literal,)*
         }
+        $(other_names {
+            $($(#[doc = $other_doc:literal])* $other:ident = $other_value:literal,)*
+        })?
     ) => {
         $(#[doc = $doc])*
         $(#[$attribute])*
@@ -18,12 +24,23 @@ macro_rules! open_enum {
 
         impl $name {
             $($(#[doc = $member_doc])* pub const $member: Self = Self($value);)*
+            $($($(#[doc = $other_doc])* pub const $other: Self = Self($other_value);)*)?
+
+            /// Each known value once, in the header's order. A later release of this crate may add some.
+            pub const ALL: &'static [Self] = &[$(Self($value)),*];
 
             pub(crate) const NAMES: crate::names::Names =
                 crate::names::Names(&[$($value),*], concat!($(stringify!($member), "\0"),*));
+
+            /// The header's first name for this value, if it has one.
+            #[inline]
+            pub fn name(self) -> Option<&'static str> {
+                Self::NAMES.of(self.0 as i64)
+            }
         }
 
         $($(#[doc = $member_doc])* pub const $member: $name = $name($value);)*
+        $($($(#[doc = $other_doc])* pub const $other: $name = $name($other_value);)*)?
 
         impl From<$name> for $integer {
             #[inline]
@@ -35,7 +52,7 @@ macro_rules! open_enum {
         impl core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                Self::NAMES.debug(self.0 as i64, f)
+                crate::names::$($as_flags::)?debug(&Self::NAMES, self.0 as i64, f)
             }
         }
     };
@@ -156,7 +173,7 @@ macro_rules! status {
         impl core::fmt::Display for $name {
             #[inline]
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                let name = Self::NAMES.of(self.0.into()).unwrap_or(concat!("unknown ", stringify!($name)));
+                let name = self.name().unwrap_or(concat!("unknown ", stringify!($name)));
                 write!(f, "{name} ({})", self.0)
             }
         }

@@ -18,5 +18,11 @@ fn streams_and_statuses_work_as_cudas_do() {
     assert!(!stream.is_null());
     assert_eq!(CUBLAS_STATUS_INVALID_VALUE.result().unwrap_err().to_string(), "CUBLAS_STATUS_INVALID_VALUE (7)");
     assert_eq!(CUBLASLT_EPILOGUE_RELU | CUBLASLT_EPILOGUE_BIAS, CUBLASLT_EPILOGUE_RELU_BIAS);
-    assert_eq!(Symbol::cublasLtEmulationDescCreate.since(), Version::new(13, 11));
+    assert_eq!(Symbol::cublasLtEmulationDescCreate.since(), Version::new(13, 1));
+}
+
+#[test]
+fn an_algorithm_can_be_a_key() {
+    let algorithms = [[1; 8], [2; 8], [1; 8]].map(|data| cublasLtMatmulAlgo_t { data });
+    assert_eq!(std::collections::HashSet::from(algorithms).len(), 2);
 }

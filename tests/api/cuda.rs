@@ -53,6 +53,53 @@ fn flags_combine() {
 }
 
 #[test]
+fn an_enum_lists_each_value_once_and_names_it_as_the_header_first_does() {
+    let flags = [CU_EVENT_DEFAULT, CU_EVENT_BLOCKING_SYNC, CU_EVENT_DISABLE_TIMING, CU_EVENT_INTERPROCESS];
+    assert_eq!(CUevent_flags::ALL, flags);
+    assert_eq!([CU_CTX_BLOCKING_SYNC.name(), CUctx_flags(1 << 20).name()], [Some("CU_CTX_SCHED_BLOCKING_SYNC"), None]);
+    let attributes = CUdevice_attribute::ALL;
+    assert_eq!(
+        attributes.iter().filter_map(|attribute| attribute.name()).collect::<HashSet<_>>().len(),
+        attributes.len()
+    );
+    assert_eq!(CU_SHAREDMEM_CARVEOUT_DEFAULT.name(), Some("CU_SHAREDMEM_CARVEOUT_DEFAULT"));
+}
+
+#[test]
+fn flags_print_as_their_names_and_unknown_bits_as_a_number() {
+    let printed = [0, 2, 3, 64, 66].map(|bits| format!("{:?}", CUevent_flags(bits)));
+    let expected = [
+        "CU_EVENT_DEFAULT",
+        "CU_EVENT_DISABLE_TIMING",
+        "CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING",
+        "64",
+        "CU_EVENT_DISABLE_TIMING | 64",
+    ];
+    assert_eq!(printed, expected);
+    // The two bits of this choice are each another choice.
+    let wait = CU_STREAM_WAIT_VALUE_NOR | CU_STREAM_WAIT_VALUE_FLUSH;
+    assert_eq!(format!("{wait:?}"), "CU_STREAM_WAIT_VALUE_NOR | CU_STREAM_WAIT_VALUE_FLUSH");
+    assert_eq!(format!("{:?}", CUuserObject_flags(0)), "0");
+}
+
+#[test]
+fn a_struct_that_cannot_grow_takes_a_plain_literal() {
+    let cluster = CUlaunchAttributeValue_union_clusterDim { x: 2, y: 1, z: 1 };
+    let extent = CUextent3D { width: 3, height: 4, depth: 5 };
+    #[allow(clippy::needless_update)]
+    let as_before = CUoffset3D { x: 1, y: 2, z: 3, ..Default::default() };
+    assert_eq!((cluster.x, extent.depth, as_before.z), (2, 5, 3));
+}
+
+#[test]
+fn direct3d_is_declared_on_every_target_under_cs_names() {
+    let _: unsafe fn(*mut CUgraphicsResource, *mut ID3D11Resource, u32) -> _ = v11_8::cuGraphicsD3D11RegisterResource;
+    assert_eq!(cuD3D11CtxCreate::SYMBOL, Symbol::cuD3D11CtxCreate_v2);
+    #[cfg(feature = "opencl")]
+    let _: *mut gpu_ffi::cl_sys::IDirect3DVertexBuffer9 = std::ptr::null_mut::<IDirect3DVertexBuffer9>();
+}
+
+#[test]
 fn a_field_stays_a_field_when_a_later_member_shares_its_bytes() {
     let id = i32::from_ne_bytes([3, 1, 0, 0]);
     let mut location = CUmemLocation { type_: CU_MEM_LOCATION_TYPE_DEVICE, id, ..Default::default() };
@@ -132,6 +179,11 @@ fn each_name_asks_about_the_export_that_it_calls() {
     // SAFETY: no address is called.
     unsafe { cuda_sys::load_with(|name| usize::from(name == "cuEventElapsedTime") as *const _) }.unwrap();
     assert!(v12_4::cuEventElapsedTime::is_available() && !v13_0::cuEventElapsedTime::is_available());
+    let older: Option<PFN_cuEventElapsedTime_v2000> = v12_4::cuEventElapsedTime::pointer();
+    assert_eq!(
+        (older.map(|pointer| pointer as usize), v13_0::cuEventElapsedTime::pointer().is_some()),
+        (Some(1), false)
+    );
     assert_eq!(v13_0::cuEventElapsedTime::SYMBOL, Symbol::cuEventElapsedTime_v2);
     assert_eq!(cuda_sys::cuEventElapsedTime::SYMBOL, Symbol::cuEventElapsedTime);
     assert_eq!([cuda_sys::cuMemAlloc::SYMBOL, legacy::cuMemAlloc::SYMBOL], [Symbol::cuMemAlloc_v2, Symbol::cuMemAlloc]);
@@ -141,7 +193,7 @@ fn each_name_asks_about_the_export_that_it_calls() {
 fn a_struct_can_be_a_constant_and_an_id_can_be_a_key() {
     const SECOND: CUmemLocation = CUmemLocation { id: 1, ..CUmemLocation::ZEROED };
     assert_eq!((SECOND.id, SECOND.type_), (1, CU_MEM_LOCATION_TYPE_INVALID));
-    let ids = [CUuuid::ZEROED, CUuuid { bytes: [1; 16], ..CUuuid::ZEROED }, CUuuid::default()];
+    let ids = [CUuuid::ZEROED, CUuuid { bytes: [1; 16] }, CUuuid::default()];
     assert_eq!(HashSet::from(ids).len(), 2);
     assert_eq!(
         HashSet::from([CUipcMemHandle::ZEROED; 2]).len() + HashSet::from([CUipcEventHandle::ZEROED; 2]).len(),
@@ -190,6 +242,7 @@ fn each_modules_functions_take_its_own_tensor_map_and_the_two_convert() {
 }
 
 #[test]
+#[cfg(target_pointer_width = "64")]
 fn an_attribute_tells_the_room_for_its_value() {
     assert_eq!(CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES.value_size(), Some(8));
     assert_eq!(CU_POINTER_ATTRIBUTE_IS_MANAGED.value_size(), Some(4));

@@ -97,7 +97,7 @@ fn a_querys_type_gives_its_element_and_a_number_that_is_no_query_has_none() {
 #[test]
 fn a_format_knows_its_channels_and_its_bytes() {
     let sizes = |image_channel_order, image_channel_data_type| {
-        let format = cl_image_format { image_channel_order, image_channel_data_type, ..Default::default() };
+        let format = cl_image_format { image_channel_order, image_channel_data_type };
         (format.channel_count(), format.element_size())
     };
     assert_eq!(sizes(CL_RGBA, CL_HALF_FLOAT), (Some(4), Some(8)));
@@ -147,4 +147,32 @@ fn direct3ds_errors_have_names_and_property_tables_have_their_core_keys() {
     );
     assert_eq!(error_name(-1000), Some("CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR"));
     assert_eq!(names::QUEUE_PROPERTIES[..2], [(0x1093, "CL_QUEUE_PROPERTIES"), (0x1094, "CL_QUEUE_SIZE")]);
+}
+
+#[test]
+fn khronoss_structs_take_plain_literals() {
+    let format = cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_FLOAT };
+    let region = cl_buffer_region { origin: 16, size: 32 };
+    let image = cl_image_desc {
+        image_type: CL_MEM_OBJECT_IMAGE2D,
+        image_width: 4,
+        image_height: 2,
+        image_depth: 0,
+        image_array_size: 0,
+        image_row_pitch: 0,
+        image_slice_pitch: 0,
+        num_mip_levels: 0,
+        num_samples: 0,
+        buffer: 8 as cl_mem,
+    };
+    // SAFETY: both members have one type.
+    assert_eq!((format.element_size(), region.size, unsafe { *image.mem_object() }), (Some(16), 32, image.buffer));
+}
+
+#[test]
+fn nvidias_direct3d_functions_are_extensions() {
+    let create: Option<PFN_clCreateFromD3D11BufferNV> = Extensions::default().clCreateFromD3D11BufferNV;
+    let as_in_c: clCreateFromD3D11BufferNV_fn = create;
+    assert!(as_in_c.is_none());
+    assert!(names::ERRORS.contains(&(CL_INVALID_D3D9_DEVICE_NV, "CL_INVALID_D3D9_DEVICE_NV")));
 }

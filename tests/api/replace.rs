@@ -14,6 +14,7 @@ fn each_replacement_answers_and_gives_back_the_one_before() {
         assert_eq!(clFinish(queue), CL_OUT_OF_RESOURCES);
         let first = clFinish::replace(Some(fake::<CL_OUT_OF_HOST_MEMORY>)).unwrap();
         assert_eq!([clFinish(queue), first(queue)], [CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES]);
+        assert_eq!(clFinish::pointer().unwrap()(queue), CL_OUT_OF_HOST_MEMORY);
         clFinish::replace(library);
     }
 }

@@ -15,6 +15,9 @@ mod opencl_x86_windows { #[allow(unused_imports)] use gpu_ffi::cl_sys::*; includ
 #[cfg(feature = "cublaslt")]
 #[cfg(target_pointer_width = "64")]
 mod cublaslt_64bit { #[allow(unused_imports)] use gpu_ffi::cublaslt_sys::*; include!("cublaslt/layout_64bit.rs"); }
+#[cfg(feature = "cupti-parameters")]
+#[cfg(target_pointer_width = "64")]
+mod cupti_parameters_64bit { #[allow(unused_imports)] use gpu_ffi::cupti_parameters_sys::*; include!("cupti_parameters/layout_64bit.rs"); }
 #[cfg(feature = "nvml")]
 #[cfg(target_pointer_width = "64")]
 mod nvml_64bit { #[allow(unused_imports)] use gpu_ffi::nvml_sys::*; include!("nvml/layout_64bit.rs"); }

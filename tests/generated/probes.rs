@@ -7,6 +7,8 @@
     probe!("opencl", "CL/cl.h", "GPU_FFI_OPENCL_INCLUDE", "GPU_FFI_OPENCL_RELEASE", ["opencl-beta", "opencl-icd"]),
     #[cfg(feature = "cublaslt")]
     probe!("cublaslt", "cublasLt.h", "GPU_FFI_CUBLASLT_INCLUDE", "GPU_FFI_CUBLASLT_RELEASE", []),
+    #[cfg(feature = "cupti-parameters")]
+    probe!("cupti_parameters", "cupti.h", "GPU_FFI_CUPTI_PARAMETERS_INCLUDE", "GPU_FFI_CUPTI_PARAMETERS_RELEASE", []),
     #[cfg(feature = "nvml")]
     probe!("nvml", "nvml.h", "GPU_FFI_NVML_INCLUDE", "GPU_FFI_NVML_RELEASE", []),
     #[cfg(feature = "nvtx")]

@@ -6,8 +6,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 out=$PWD/target/on-a-gpu
-steps=(tests tests_without_a_cache tensor_map no_warnings cudnn_layouts runtimes compilers mismatched_linker solvers cupti cufile nvml_field
-    profiler trace opencl beside_torch beside_cudarc sanitizer)
+steps=(tests tests_without_a_cache tensor_map no_warnings cudnn_layouts runtimes compilers mismatched_linker solvers cupti
+    counters cufile nvml_field profiler trace opencl beside_torch beside_cudarc sanitizer)
 
 build() {
     rm -rf "$out"
@@ -105,7 +105,12 @@ step_solvers() {
     in_each_layout "$out/examples/cusolver_solve"
 }
 
-step_cupti() { in_each_layout "$out/examples/cupti_kernel"; }
+step_cupti() {
+    in_each_layout "$out/examples/cupti_kernel"
+    in_each_layout "$out/tests/nvidia" --ignored profiling::a_callback
+}
+
+step_counters() { in_each_layout "$out/tests/nvidia" --ignored --show-output profiling::the_range_profiler; }
 
 # cuFile refuses a file unless udev knows its disk, and a container has no udev. So this gives the example a record of
 # the disk, which no other process sees. cuFile leaves a log in the working folder.
@@ -156,8 +161,8 @@ step_opencl() {
 step_beside_torch() { "$VIRTUAL_ENV/bin/python" tests/real/beside_torch.py "$out/examples/libplugin.so"; }
 
 step_sanitizer() {
-    for example in cudart_copy cufft_transform nvjitlink_double nvtx_ranges cuda_double nvrtc_double cudnn_convolution \
-        cublaslt_matmul cusparse_product cusolver_solve; do
+    for example in cudart_copy cufft_transform nvjitlink_double nvtx_ranges cuda_double cuda_graph nvrtc_double \
+        cudnn_convolution cublaslt_matmul cusparse_product cusolver_solve; do
         compute-sanitizer --error-exitcode 1 "$out/examples/$example"
     done
     # These two make no call that the sanitizer can watch.

@@ -406,11 +406,11 @@ pub const CL_PLATFORM_NAME: cl_platform_info = 0x902;
 pub const CL_PLATFORM_VENDOR: cl_platform_info = 0x903;
 /// Since OpenCL 1.0. The answer is `char[]`.
 pub const CL_PLATFORM_EXTENSIONS: cl_platform_info = 0x904;
-/// Since OpenCL 2.1. The answer is `cl_ulong`.
+/// Since OpenCL 2.1. The answer is [`cl_ulong`].
 pub const CL_PLATFORM_HOST_TIMER_RESOLUTION: cl_platform_info = 0x905;
-/// Since OpenCL 3.0. The answer is `cl_version`.
+/// Since OpenCL 3.0. The answer is [`cl_version`].
 pub const CL_PLATFORM_NUMERIC_VERSION: cl_platform_info = 0x906;
-/// Since OpenCL 3.0. The answer is `cl_name_version[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION: cl_platform_info = 0x907;
 /// Since OpenCL 1.0.
 pub const CL_DEVICE_TYPE_DEFAULT: cl_device_type = 1;
@@ -424,13 +424,13 @@ pub const CL_DEVICE_TYPE_ACCELERATOR: cl_device_type = 8;
 pub const CL_DEVICE_TYPE_CUSTOM: cl_device_type = 0x10;
 /// Since OpenCL 1.0.
 pub const CL_DEVICE_TYPE_ALL: cl_device_type = 0xFFFFFFFF;
-/// Since OpenCL 1.0. The answer is `cl_device_type`.
+/// Since OpenCL 1.0. The answer is [`cl_device_type`].
 pub const CL_DEVICE_TYPE: cl_device_info = 0x1000;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_VENDOR_ID: cl_device_info = 0x1001;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_COMPUTE_UNITS: cl_device_info = 0x1002;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: cl_device_info = 0x1003;
 /// Since OpenCL 1.0. The answer is `size_t`.
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE: cl_device_info = 0x1004;
@@ -438,27 +438,27 @@ pub const CL_DEVICE_MAX_WORK_GROUP_SIZE: cl_device_info = 0x1004;
 pub const CL_DEVICE_MAX_WORK_ITEM_SIZES: cl_device_info = 0x1005;
 /// Since OpenCL 3.1. The answer is `size_t[]`.
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZES: cl_device_info = 0x1005;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: cl_device_info = 0x1006;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: cl_device_info = 0x1007;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT: cl_device_info = 0x1008;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG: cl_device_info = 0x1009;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: cl_device_info = 0x100A;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: cl_device_info = 0x100B;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_CLOCK_FREQUENCY: cl_device_info = 0x100C;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_ADDRESS_BITS: cl_device_info = 0x100D;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_READ_IMAGE_ARGS: cl_device_info = 0x100E;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_WRITE_IMAGE_ARGS: cl_device_info = 0x100F;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_DEVICE_MAX_MEM_ALLOC_SIZE: cl_device_info = 0x1010;
 /// Since OpenCL 1.0. The answer is `size_t`.
 pub const CL_DEVICE_IMAGE2D_MAX_WIDTH: cl_device_info = 0x1011;
@@ -470,49 +470,49 @@ pub const CL_DEVICE_IMAGE3D_MAX_WIDTH: cl_device_info = 0x1013;
 pub const CL_DEVICE_IMAGE3D_MAX_HEIGHT: cl_device_info = 0x1014;
 /// Since OpenCL 1.0. The answer is `size_t`.
 pub const CL_DEVICE_IMAGE3D_MAX_DEPTH: cl_device_info = 0x1015;
-/// Since OpenCL 1.0. The answer is `cl_bool`.
+/// Since OpenCL 1.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_IMAGE_SUPPORT: cl_device_info = 0x1016;
 /// Since OpenCL 1.0. The answer is `size_t`.
 pub const CL_DEVICE_MAX_PARAMETER_SIZE: cl_device_info = 0x1017;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_SAMPLERS: cl_device_info = 0x1018;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MEM_BASE_ADDR_ALIGN: cl_device_info = 0x1019;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: cl_device_info = 0x101A;
-/// Since OpenCL 1.0. The answer is `cl_device_fp_config`.
+/// Since OpenCL 1.0. The answer is [`cl_device_fp_config`].
 pub const CL_DEVICE_SINGLE_FP_CONFIG: cl_device_info = 0x101B;
-/// Since OpenCL 1.0. The answer is `cl_device_mem_cache_type`.
+/// Since OpenCL 1.0. The answer is [`cl_device_mem_cache_type`].
 pub const CL_DEVICE_GLOBAL_MEM_CACHE_TYPE: cl_device_info = 0x101C;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: cl_device_info = 0x101D;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: cl_device_info = 0x101E;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_DEVICE_GLOBAL_MEM_SIZE: cl_device_info = 0x101F;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: cl_device_info = 0x1020;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_CONSTANT_ARGS: cl_device_info = 0x1021;
-/// Since OpenCL 1.0. The answer is `cl_device_local_mem_type`.
+/// Since OpenCL 1.0. The answer is [`cl_device_local_mem_type`].
 pub const CL_DEVICE_LOCAL_MEM_TYPE: cl_device_info = 0x1022;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_DEVICE_LOCAL_MEM_SIZE: cl_device_info = 0x1023;
-/// Since OpenCL 1.0. The answer is `cl_bool`.
+/// Since OpenCL 1.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_ERROR_CORRECTION_SUPPORT: cl_device_info = 0x1024;
 /// Since OpenCL 1.0. The answer is `size_t`.
 pub const CL_DEVICE_PROFILING_TIMER_RESOLUTION: cl_device_info = 0x1025;
-/// Since OpenCL 1.0. The answer is `cl_bool`.
+/// Since OpenCL 1.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_ENDIAN_LITTLE: cl_device_info = 0x1026;
-/// Since OpenCL 1.0. The answer is `cl_bool`.
+/// Since OpenCL 1.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_AVAILABLE: cl_device_info = 0x1027;
-/// Since OpenCL 1.0. The answer is `cl_bool`.
+/// Since OpenCL 1.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_COMPILER_AVAILABLE: cl_device_info = 0x1028;
-/// Since OpenCL 1.0. The answer is `cl_device_exec_capabilities`.
+/// Since OpenCL 1.0. The answer is [`cl_device_exec_capabilities`].
 pub const CL_DEVICE_EXECUTION_CAPABILITIES: cl_device_info = 0x1029;
-/// Since OpenCL 1.0. The answer is `cl_command_queue_properties`.
+/// Since OpenCL 1.0. The answer is [`cl_command_queue_properties`].
 pub const CL_DEVICE_QUEUE_PROPERTIES: cl_device_info = 0x102A;
-/// Since OpenCL 2.0. The answer is `cl_command_queue_properties`.
+/// Since OpenCL 2.0. The answer is [`cl_command_queue_properties`].
 pub const CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: cl_device_info = 0x102A;
 /// Since OpenCL 1.0. The answer is `char[]`.
 pub const CL_DEVICE_NAME: cl_device_info = 0x102B;
@@ -526,31 +526,31 @@ pub const CL_DEVICE_PROFILE: cl_device_info = 0x102E;
 pub const CL_DEVICE_VERSION: cl_device_info = 0x102F;
 /// Since OpenCL 1.0. The answer is `char[]`.
 pub const CL_DEVICE_EXTENSIONS: cl_device_info = 0x1030;
-/// Since OpenCL 1.0. The answer is `cl_platform_id`.
+/// Since OpenCL 1.0. The answer is [`cl_platform_id`].
 pub const CL_DEVICE_PLATFORM: cl_device_info = 0x1031;
-/// Since OpenCL 1.2. The answer is `cl_device_fp_config`.
+/// Since OpenCL 1.2. The answer is [`cl_device_fp_config`].
 pub const CL_DEVICE_DOUBLE_FP_CONFIG: cl_device_info = 0x1032;
-/// Since OpenCL 1.1. The answer is `cl_uint`.
+/// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF: cl_device_info = 0x1034;
-/// Since OpenCL 1.1. The answer is `cl_bool`.
+/// Since OpenCL 1.1. The answer is [`cl_bool`].
 pub const CL_DEVICE_HOST_UNIFIED_MEMORY: cl_device_info = 0x1035;
-/// Since OpenCL 1.1. The answer is `cl_uint`.
+/// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: cl_device_info = 0x1036;
-/// Since OpenCL 1.1. The answer is `cl_uint`.
+/// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: cl_device_info = 0x1037;
-/// Since OpenCL 1.1. The answer is `cl_uint`.
+/// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: cl_device_info = 0x1038;
-/// Since OpenCL 1.1. The answer is `cl_uint`.
+/// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: cl_device_info = 0x1039;
-/// Since OpenCL 1.1. The answer is `cl_uint`.
+/// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: cl_device_info = 0x103A;
-/// Since OpenCL 1.1. The answer is `cl_uint`.
+/// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: cl_device_info = 0x103B;
-/// Since OpenCL 1.1. The answer is `cl_uint`.
+/// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: cl_device_info = 0x103C;
 /// Since OpenCL 1.1. The answer is `char[]`.
 pub const CL_DEVICE_OPENCL_C_VERSION: cl_device_info = 0x103D;
-/// Since OpenCL 1.2. The answer is `cl_bool`.
+/// Since OpenCL 1.2. The answer is [`cl_bool`].
 pub const CL_DEVICE_LINKER_AVAILABLE: cl_device_info = 0x103E;
 /// Since OpenCL 1.2. The answer is `char[]`.
 pub const CL_DEVICE_BUILT_IN_KERNELS: cl_device_info = 0x103F;
@@ -558,113 +558,113 @@ pub const CL_DEVICE_BUILT_IN_KERNELS: cl_device_info = 0x103F;
 pub const CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: cl_device_info = 0x1040;
 /// Since OpenCL 1.2. The answer is `size_t`.
 pub const CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: cl_device_info = 0x1041;
-/// Since OpenCL 1.2. The answer is `cl_device_id`.
+/// Since OpenCL 1.2. The answer is [`cl_device_id`].
 pub const CL_DEVICE_PARENT_DEVICE: cl_device_info = 0x1042;
-/// Since OpenCL 1.2. The answer is `cl_uint`.
+/// Since OpenCL 1.2. The answer is [`cl_uint`].
 pub const CL_DEVICE_PARTITION_MAX_SUB_DEVICES: cl_device_info = 0x1043;
-/// Since OpenCL 1.2. The answer is `cl_device_partition_property[]`.
+/// Since OpenCL 1.2. The answer is an array of [`cl_device_partition_property`].
 pub const CL_DEVICE_PARTITION_PROPERTIES: cl_device_info = 0x1044;
-/// Since OpenCL 1.2. The answer is `cl_device_affinity_domain`.
+/// Since OpenCL 1.2. The answer is [`cl_device_affinity_domain`].
 pub const CL_DEVICE_PARTITION_AFFINITY_DOMAIN: cl_device_info = 0x1045;
-/// Since OpenCL 1.2. The answer is `cl_device_partition_property[]`.
+/// Since OpenCL 1.2. The answer is an array of [`cl_device_partition_property`].
 pub const CL_DEVICE_PARTITION_TYPE: cl_device_info = 0x1046;
-/// Since OpenCL 1.2. The answer is `cl_uint`.
+/// Since OpenCL 1.2. The answer is [`cl_uint`].
 pub const CL_DEVICE_REFERENCE_COUNT: cl_device_info = 0x1047;
-/// Since OpenCL 1.2. The answer is `cl_bool`.
+/// Since OpenCL 1.2. The answer is [`cl_bool`].
 pub const CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: cl_device_info = 0x1048;
 /// Since OpenCL 1.2. The answer is `size_t`.
 pub const CL_DEVICE_PRINTF_BUFFER_SIZE: cl_device_info = 0x1049;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_IMAGE_PITCH_ALIGNMENT: cl_device_info = 0x104A;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: cl_device_info = 0x104B;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: cl_device_info = 0x104C;
 /// Since OpenCL 2.0. The answer is `size_t`.
 pub const CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: cl_device_info = 0x104D;
-/// Since OpenCL 2.0. The answer is `cl_command_queue_properties`.
+/// Since OpenCL 2.0. The answer is [`cl_command_queue_properties`].
 pub const CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: cl_device_info = 0x104E;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: cl_device_info = 0x104F;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: cl_device_info = 0x1050;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_ON_DEVICE_QUEUES: cl_device_info = 0x1051;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_ON_DEVICE_EVENTS: cl_device_info = 0x1052;
-/// Since OpenCL 2.0. The answer is `cl_device_svm_capabilities`.
+/// Since OpenCL 2.0. The answer is [`cl_device_svm_capabilities`].
 pub const CL_DEVICE_SVM_CAPABILITIES: cl_device_info = 0x1053;
 /// Since OpenCL 2.0. The answer is `size_t`.
 pub const CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: cl_device_info = 0x1054;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_PIPE_ARGS: cl_device_info = 0x1055;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: cl_device_info = 0x1056;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PIPE_MAX_PACKET_SIZE: cl_device_info = 0x1057;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: cl_device_info = 0x1058;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT: cl_device_info = 0x1059;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: cl_device_info = 0x105A;
 /// Since OpenCL 2.1. The answer is `char[]`.
 pub const CL_DEVICE_IL_VERSION: cl_device_info = 0x105B;
-/// Since OpenCL 2.1. The answer is `cl_uint`.
+/// Since OpenCL 2.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_NUM_SUB_GROUPS: cl_device_info = 0x105C;
-/// Since OpenCL 2.1. The answer is `cl_bool`.
+/// Since OpenCL 2.1. The answer is [`cl_bool`].
 pub const CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: cl_device_info = 0x105D;
-/// Since OpenCL 3.0. The answer is `cl_version`.
+/// Since OpenCL 3.0. The answer is [`cl_version`].
 pub const CL_DEVICE_NUMERIC_VERSION: cl_device_info = 0x105E;
-/// Since OpenCL 3.0. The answer is `cl_name_version[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_EXTENSIONS_WITH_VERSION: cl_device_info = 0x1060;
-/// Since OpenCL 3.0. The answer is `cl_name_version[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_ILS_WITH_VERSION: cl_device_info = 0x1061;
-/// Since OpenCL 3.0. The answer is `cl_name_version[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: cl_device_info = 0x1062;
-/// Since OpenCL 3.0. The answer is `cl_device_atomic_capabilities`.
+/// Since OpenCL 3.0. The answer is [`cl_device_atomic_capabilities`].
 pub const CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: cl_device_info = 0x1063;
-/// Since OpenCL 3.0. The answer is `cl_device_atomic_capabilities`.
+/// Since OpenCL 3.0. The answer is [`cl_device_atomic_capabilities`].
 pub const CL_DEVICE_ATOMIC_FENCE_CAPABILITIES: cl_device_info = 0x1064;
-/// Since OpenCL 3.0. The answer is `cl_bool`.
+/// Since OpenCL 3.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: cl_device_info = 0x1065;
-/// Since OpenCL 3.0. The answer is `cl_name_version[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_OPENCL_C_ALL_VERSIONS: cl_device_info = 0x1066;
 /// Since OpenCL 3.0. The answer is `size_t`.
 pub const CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: cl_device_info = 0x1067;
-/// Since OpenCL 3.0. The answer is `cl_bool`.
+/// Since OpenCL 3.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: cl_device_info = 0x1068;
-/// Since OpenCL 3.0. The answer is `cl_bool`.
+/// Since OpenCL 3.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: cl_device_info = 0x1069;
-/// Since OpenCL 3.1. The answer is `cl_uchar[]`.
+/// Since OpenCL 3.1. The answer is an array of [`cl_uchar`].
 pub const CL_DEVICE_UUID: cl_device_info = 0x106A;
-/// Since OpenCL 3.1. The answer is `cl_uchar[]`.
+/// Since OpenCL 3.1. The answer is an array of [`cl_uchar`].
 pub const CL_DRIVER_UUID: cl_device_info = 0x106B;
-/// Since OpenCL 3.1. The answer is `cl_bool`.
+/// Since OpenCL 3.1. The answer is [`cl_bool`].
 pub const CL_DEVICE_LUID_VALID: cl_device_info = 0x106C;
-/// Since OpenCL 3.1. The answer is `cl_uchar[]`.
+/// Since OpenCL 3.1. The answer is an array of [`cl_uchar`].
 pub const CL_DEVICE_LUID: cl_device_info = 0x106D;
-/// Since OpenCL 3.1. The answer is `cl_uint`.
+/// Since OpenCL 3.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NODE_MASK: cl_device_info = 0x106E;
-/// Since OpenCL 3.0. The answer is `cl_name_version[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_OPENCL_C_FEATURES: cl_device_info = 0x106F;
-/// Since OpenCL 3.0. The answer is `cl_device_device_enqueue_capabilities`.
+/// Since OpenCL 3.0. The answer is [`cl_device_device_enqueue_capabilities`].
 pub const CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: cl_device_info = 0x1070;
-/// Since OpenCL 3.0. The answer is `cl_bool`.
+/// Since OpenCL 3.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_PIPE_SUPPORT: cl_device_info = 0x1071;
 /// Since OpenCL 3.0. The answer is `char[]`.
 pub const CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: cl_device_info = 0x1072;
-/// Since OpenCL 3.1. The answer is `cl_device_integer_dot_product_capabilities`.
+/// Since OpenCL 3.1. The answer is [`cl_device_integer_dot_product_capabilities`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES: cl_device_info = 0x1073;
-/// Since OpenCL 3.1. The answer is `cl_device_integer_dot_product_acceleration_properties`.
+/// Since OpenCL 3.1. The answer is [`cl_device_integer_dot_product_acceleration_properties`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT: cl_device_info = 0x1074;
-/// Since OpenCL 3.1. The answer is `cl_device_integer_dot_product_acceleration_properties`.
+/// Since OpenCL 3.1. The answer is [`cl_device_integer_dot_product_acceleration_properties`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED: cl_device_info = 0x1075;
 /// Since OpenCL 3.1. The answer is `const char*[]`.
 pub const CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS: cl_device_info = 0x12B9;
 /// Since OpenCL 3.1. The answer is `const char*[]`.
 pub const CL_DEVICE_SPIRV_EXTENSIONS: cl_device_info = 0x12BA;
-/// Since OpenCL 3.1. The answer is `cl_uint[]`.
+/// Since OpenCL 3.1. The answer is an array of [`cl_uint`].
 pub const CL_DEVICE_SPIRV_CAPABILITIES: cl_device_info = 0x12BB;
 /// Since OpenCL 1.0.
 pub const CL_FP_DENORM: cl_device_fp_config = 1;
@@ -704,13 +704,13 @@ pub const CL_QUEUE_PROFILING_ENABLE: cl_command_queue_properties = 2;
 pub const CL_QUEUE_ON_DEVICE: cl_command_queue_properties = 4;
 /// Since OpenCL 2.0.
 pub const CL_QUEUE_ON_DEVICE_DEFAULT: cl_command_queue_properties = 8;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_CONTEXT_REFERENCE_COUNT: cl_context_info = 0x1080;
-/// Since OpenCL 1.0. The answer is `cl_device_id[]`.
+/// Since OpenCL 1.0. The answer is an array of [`cl_device_id`].
 pub const CL_CONTEXT_DEVICES: cl_context_info = 0x1081;
-/// Since OpenCL 1.0. The answer is `cl_context_properties[]`.
+/// Since OpenCL 1.0. The answer is an array of [`cl_context_properties`].
 pub const CL_CONTEXT_PROPERTIES: cl_context_info = 0x1082;
-/// Since OpenCL 1.1. The answer is `cl_uint`.
+/// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_CONTEXT_NUM_DEVICES: cl_context_info = 0x1083;
 /// Since OpenCL 1.0.
 pub const CL_CONTEXT_PLATFORM: cl_context_properties = 0x1084;
@@ -744,19 +744,19 @@ pub const CL_DEVICE_SVM_FINE_GRAIN_BUFFER: cl_device_svm_capabilities = 2;
 pub const CL_DEVICE_SVM_FINE_GRAIN_SYSTEM: cl_device_svm_capabilities = 4;
 /// Since OpenCL 2.0.
 pub const CL_DEVICE_SVM_ATOMICS: cl_device_svm_capabilities = 8;
-/// Since OpenCL 1.0. The answer is `cl_context`.
+/// Since OpenCL 1.0. The answer is [`cl_context`].
 pub const CL_QUEUE_CONTEXT: cl_command_queue_info = 0x1090;
-/// Since OpenCL 1.0. The answer is `cl_device_id`.
+/// Since OpenCL 1.0. The answer is [`cl_device_id`].
 pub const CL_QUEUE_DEVICE: cl_command_queue_info = 0x1091;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_QUEUE_REFERENCE_COUNT: cl_command_queue_info = 0x1092;
-/// Since OpenCL 1.0. The answer is `cl_command_queue_properties`.
+/// Since OpenCL 1.0. The answer is [`cl_command_queue_properties`].
 pub const CL_QUEUE_PROPERTIES: cl_command_queue_info = 0x1093;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_QUEUE_SIZE: cl_command_queue_info = 0x1094;
-/// Since OpenCL 2.1. The answer is `cl_command_queue`.
+/// Since OpenCL 2.1. The answer is [`cl_command_queue`].
 pub const CL_QUEUE_DEVICE_DEFAULT: cl_command_queue_info = 0x1095;
-/// Since OpenCL 3.0. The answer is `cl_queue_properties[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_queue_properties`].
 pub const CL_QUEUE_PROPERTIES_ARRAY: cl_command_queue_info = 0x1098;
 /// Since OpenCL 1.0.
 pub const CL_MEM_READ_WRITE: cl_mem_flags = 1;
@@ -872,29 +872,29 @@ pub const CL_MEM_OBJECT_IMAGE1D_ARRAY: cl_mem_object_type = 0x10F5;
 pub const CL_MEM_OBJECT_IMAGE1D_BUFFER: cl_mem_object_type = 0x10F6;
 /// Since OpenCL 2.0.
 pub const CL_MEM_OBJECT_PIPE: cl_mem_object_type = 0x10F7;
-/// Since OpenCL 1.0. The answer is `cl_mem_object_type`.
+/// Since OpenCL 1.0. The answer is [`cl_mem_object_type`].
 pub const CL_MEM_TYPE: cl_mem_info = 0x1100;
-/// Since OpenCL 1.0. The answer is `cl_mem_flags`.
+/// Since OpenCL 1.0. The answer is [`cl_mem_flags`].
 pub const CL_MEM_FLAGS: cl_mem_info = 0x1101;
 /// Since OpenCL 1.0. The answer is `size_t`.
 pub const CL_MEM_SIZE: cl_mem_info = 0x1102;
 /// Since OpenCL 1.0. The answer is `void*`.
 pub const CL_MEM_HOST_PTR: cl_mem_info = 0x1103;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_MEM_MAP_COUNT: cl_mem_info = 0x1104;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_MEM_REFERENCE_COUNT: cl_mem_info = 0x1105;
-/// Since OpenCL 1.0. The answer is `cl_context`.
+/// Since OpenCL 1.0. The answer is [`cl_context`].
 pub const CL_MEM_CONTEXT: cl_mem_info = 0x1106;
-/// Since OpenCL 1.1. The answer is `cl_mem`.
+/// Since OpenCL 1.1. The answer is [`cl_mem`].
 pub const CL_MEM_ASSOCIATED_MEMOBJECT: cl_mem_info = 0x1107;
 /// Since OpenCL 1.1. The answer is `size_t`.
 pub const CL_MEM_OFFSET: cl_mem_info = 0x1108;
-/// Since OpenCL 2.0. The answer is `cl_bool`.
+/// Since OpenCL 2.0. The answer is [`cl_bool`].
 pub const CL_MEM_USES_SVM_POINTER: cl_mem_info = 0x1109;
-/// Since OpenCL 3.0. The answer is `cl_mem_properties[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_mem_properties`].
 pub const CL_MEM_PROPERTIES: cl_mem_info = 0x110A;
-/// Since OpenCL 1.0. The answer is `cl_image_format`.
+/// Since OpenCL 1.0. The answer is [`cl_image_format`].
 pub const CL_IMAGE_FORMAT: cl_image_info = 0x1110;
 /// Since OpenCL 1.0. The answer is `size_t`.
 pub const CL_IMAGE_ELEMENT_SIZE: cl_image_info = 0x1111;
@@ -910,17 +910,17 @@ pub const CL_IMAGE_HEIGHT: cl_image_info = 0x1115;
 pub const CL_IMAGE_DEPTH: cl_image_info = 0x1116;
 /// Since OpenCL 1.2. The answer is `size_t`.
 pub const CL_IMAGE_ARRAY_SIZE: cl_image_info = 0x1117;
-/// Since OpenCL 1.2. The answer is `cl_mem`.
+/// Since OpenCL 1.2. The answer is [`cl_mem`].
 pub const CL_IMAGE_BUFFER: cl_image_info = 0x1118;
-/// Since OpenCL 1.2. The answer is `cl_uint`.
+/// Since OpenCL 1.2. The answer is [`cl_uint`].
 pub const CL_IMAGE_NUM_MIP_LEVELS: cl_image_info = 0x1119;
-/// Since OpenCL 1.2. The answer is `cl_uint`.
+/// Since OpenCL 1.2. The answer is [`cl_uint`].
 pub const CL_IMAGE_NUM_SAMPLES: cl_image_info = 0x111A;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_PIPE_PACKET_SIZE: cl_pipe_info = 0x1120;
-/// Since OpenCL 2.0. The answer is `cl_uint`.
+/// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_PIPE_MAX_PACKETS: cl_pipe_info = 0x1121;
-/// Since OpenCL 3.0. The answer is `cl_pipe_properties[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_pipe_properties`].
 pub const CL_PIPE_PROPERTIES: cl_pipe_info = 0x1122;
 /// Since OpenCL 1.0.
 pub const CL_ADDRESS_NONE: cl_addressing_mode = 0x1130;
@@ -936,23 +936,23 @@ pub const CL_ADDRESS_MIRRORED_REPEAT: cl_addressing_mode = 0x1134;
 pub const CL_FILTER_NEAREST: cl_filter_mode = 0x1140;
 /// Since OpenCL 1.0.
 pub const CL_FILTER_LINEAR: cl_filter_mode = 0x1141;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_SAMPLER_REFERENCE_COUNT: cl_sampler_info = 0x1150;
-/// Since OpenCL 1.0. The answer is `cl_context`.
+/// Since OpenCL 1.0. The answer is [`cl_context`].
 pub const CL_SAMPLER_CONTEXT: cl_sampler_info = 0x1151;
-/// Since OpenCL 1.0. The answer is `cl_bool`.
+/// Since OpenCL 1.0. The answer is [`cl_bool`].
 pub const CL_SAMPLER_NORMALIZED_COORDS: cl_sampler_info = 0x1152;
-/// Since OpenCL 1.0. The answer is `cl_addressing_mode`.
+/// Since OpenCL 1.0. The answer is [`cl_addressing_mode`].
 pub const CL_SAMPLER_ADDRESSING_MODE: cl_sampler_info = 0x1153;
-/// Since OpenCL 1.0. The answer is `cl_filter_mode`.
+/// Since OpenCL 1.0. The answer is [`cl_filter_mode`].
 pub const CL_SAMPLER_FILTER_MODE: cl_sampler_info = 0x1154;
-/// Since OpenCL 2.0. The answer is `cl_filter_mode`.
+/// Since OpenCL 2.0. The answer is [`cl_filter_mode`].
 pub const CL_SAMPLER_MIP_FILTER_MODE: cl_sampler_info = 0x1155;
-/// Since OpenCL 2.0. The answer is `cl_float`.
+/// Since OpenCL 2.0. The answer is [`cl_float`].
 pub const CL_SAMPLER_LOD_MIN: cl_sampler_info = 0x1156;
-/// Since OpenCL 2.0. The answer is `cl_float`.
+/// Since OpenCL 2.0. The answer is [`cl_float`].
 pub const CL_SAMPLER_LOD_MAX: cl_sampler_info = 0x1157;
-/// Since OpenCL 3.0. The answer is `cl_sampler_properties[]`.
+/// Since OpenCL 3.0. The answer is an array of [`cl_sampler_properties`].
 pub const CL_SAMPLER_PROPERTIES: cl_sampler_info = 0x1158;
 /// Since OpenCL 1.0.
 pub const CL_MAP_READ: cl_map_flags = 1;
@@ -960,13 +960,13 @@ pub const CL_MAP_READ: cl_map_flags = 1;
 pub const CL_MAP_WRITE: cl_map_flags = 2;
 /// Since OpenCL 1.2.
 pub const CL_MAP_WRITE_INVALIDATE_REGION: cl_map_flags = 4;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_PROGRAM_REFERENCE_COUNT: cl_program_info = 0x1160;
-/// Since OpenCL 1.0. The answer is `cl_context`.
+/// Since OpenCL 1.0. The answer is [`cl_context`].
 pub const CL_PROGRAM_CONTEXT: cl_program_info = 0x1161;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_PROGRAM_NUM_DEVICES: cl_program_info = 0x1162;
-/// Since OpenCL 1.0. The answer is `cl_device_id[]`.
+/// Since OpenCL 1.0. The answer is an array of [`cl_device_id`].
 pub const CL_PROGRAM_DEVICES: cl_program_info = 0x1163;
 /// Since OpenCL 1.0. The answer is `char[]`.
 pub const CL_PROGRAM_SOURCE: cl_program_info = 0x1164;
@@ -980,17 +980,17 @@ pub const CL_PROGRAM_NUM_KERNELS: cl_program_info = 0x1167;
 pub const CL_PROGRAM_KERNEL_NAMES: cl_program_info = 0x1168;
 /// Since OpenCL 2.1. The answer is `unsigned char[]`.
 pub const CL_PROGRAM_IL: cl_program_info = 0x1169;
-/// Since OpenCL 2.2. The answer is `cl_bool`.
+/// Since OpenCL 2.2. The answer is [`cl_bool`].
 pub const CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: cl_program_info = 0x116A;
-/// Since OpenCL 2.2. The answer is `cl_bool`.
+/// Since OpenCL 2.2. The answer is [`cl_bool`].
 pub const CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: cl_program_info = 0x116B;
-/// Since OpenCL 1.0. The answer is `cl_build_status`.
+/// Since OpenCL 1.0. The answer is [`cl_build_status`].
 pub const CL_PROGRAM_BUILD_STATUS: cl_program_build_info = 0x1181;
 /// Since OpenCL 1.0. The answer is `char[]`.
 pub const CL_PROGRAM_BUILD_OPTIONS: cl_program_build_info = 0x1182;
 /// Since OpenCL 1.0. The answer is `char[]`.
 pub const CL_PROGRAM_BUILD_LOG: cl_program_build_info = 0x1183;
-/// Since OpenCL 1.2. The answer is `cl_program_binary_type`.
+/// Since OpenCL 1.2. The answer is [`cl_program_binary_type`].
 pub const CL_PROGRAM_BINARY_TYPE: cl_program_build_info = 0x1184;
 /// Since OpenCL 2.0. The answer is `size_t`.
 pub const CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: cl_program_build_info = 0x1185;
@@ -1012,23 +1012,23 @@ pub const CL_BUILD_ERROR: cl_build_status = -2;
 pub const CL_BUILD_IN_PROGRESS: cl_build_status = -3;
 /// Since OpenCL 1.0. The answer is `char[]`.
 pub const CL_KERNEL_FUNCTION_NAME: cl_kernel_info = 0x1190;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_KERNEL_NUM_ARGS: cl_kernel_info = 0x1191;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_KERNEL_REFERENCE_COUNT: cl_kernel_info = 0x1192;
-/// Since OpenCL 1.0. The answer is `cl_context`.
+/// Since OpenCL 1.0. The answer is [`cl_context`].
 pub const CL_KERNEL_CONTEXT: cl_kernel_info = 0x1193;
-/// Since OpenCL 1.0. The answer is `cl_program`.
+/// Since OpenCL 1.0. The answer is [`cl_program`].
 pub const CL_KERNEL_PROGRAM: cl_kernel_info = 0x1194;
 /// Since OpenCL 1.2. The answer is `char[]`.
 pub const CL_KERNEL_ATTRIBUTES: cl_kernel_info = 0x1195;
-/// Since OpenCL 1.2. The answer is `cl_kernel_arg_address_qualifier`.
+/// Since OpenCL 1.2. The answer is [`cl_kernel_arg_address_qualifier`].
 pub const CL_KERNEL_ARG_ADDRESS_QUALIFIER: cl_kernel_arg_info = 0x1196;
-/// Since OpenCL 1.2. The answer is `cl_kernel_arg_access_qualifier`.
+/// Since OpenCL 1.2. The answer is [`cl_kernel_arg_access_qualifier`].
 pub const CL_KERNEL_ARG_ACCESS_QUALIFIER: cl_kernel_arg_info = 0x1197;
 /// Since OpenCL 1.2. The answer is `char[]`.
 pub const CL_KERNEL_ARG_TYPE_NAME: cl_kernel_arg_info = 0x1198;
-/// Since OpenCL 1.2. The answer is `cl_kernel_arg_type_qualifier`.
+/// Since OpenCL 1.2. The answer is [`cl_kernel_arg_type_qualifier`].
 pub const CL_KERNEL_ARG_TYPE_QUALIFIER: cl_kernel_arg_info = 0x1199;
 /// Since OpenCL 1.2. The answer is `char[]`.
 pub const CL_KERNEL_ARG_NAME: cl_kernel_arg_info = 0x119A;
@@ -1062,11 +1062,11 @@ pub const CL_KERNEL_ARG_TYPE_PIPE: cl_kernel_arg_type_qualifier = 8;
 pub const CL_KERNEL_WORK_GROUP_SIZE: cl_kernel_work_group_info = 0x11B0;
 /// Since OpenCL 1.0. The answer is `size_t[]`.
 pub const CL_KERNEL_COMPILE_WORK_GROUP_SIZE: cl_kernel_work_group_info = 0x11B1;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_KERNEL_LOCAL_MEM_SIZE: cl_kernel_work_group_info = 0x11B2;
 /// Since OpenCL 1.0. The answer is `size_t`.
 pub const CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: cl_kernel_work_group_info = 0x11B3;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_KERNEL_PRIVATE_MEM_SIZE: cl_kernel_work_group_info = 0x11B4;
 /// Since OpenCL 1.2. The answer is `size_t[]`.
 pub const CL_KERNEL_GLOBAL_WORK_SIZE: cl_kernel_work_group_info = 0x11B5;
@@ -1082,17 +1082,18 @@ pub const CL_KERNEL_MAX_NUM_SUB_GROUPS: cl_kernel_sub_group_info = 0x11B9;
 pub const CL_KERNEL_COMPILE_NUM_SUB_GROUPS: cl_kernel_sub_group_info = 0x11BA;
 /// Since OpenCL 2.0. The answer is `void*[]`.
 pub const CL_KERNEL_EXEC_INFO_SVM_PTRS: cl_kernel_exec_info = 0x11B6;
-/// Since OpenCL 2.0. The answer is `cl_bool`.
+/// Since OpenCL 2.0. The answer is [`cl_bool`].
 pub const CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM: cl_kernel_exec_info = 0x11B7;
-/// Since OpenCL 1.0. The answer is `cl_command_queue`.
+/// Since OpenCL 1.0. The answer is [`cl_command_queue`].
 pub const CL_EVENT_COMMAND_QUEUE: cl_event_info = 0x11D0;
-/// Since OpenCL 1.0. The answer is `cl_command_type`.
+/// Since OpenCL 1.0. The answer is [`cl_command_type`].
 pub const CL_EVENT_COMMAND_TYPE: cl_event_info = 0x11D1;
-/// Since OpenCL 1.0. The answer is `cl_uint`.
+/// Since OpenCL 1.0. The answer is [`cl_uint`].
 pub const CL_EVENT_REFERENCE_COUNT: cl_event_info = 0x11D2;
-/// Since OpenCL 1.0. The answer is `cl_int`.
+/// Since OpenCL 1.0. The answer is [`cl_int`]. It takes [`CL_COMPLETE`], [`CL_RUNNING`], [`CL_SUBMITTED`],
+/// [`CL_QUEUED`].
 pub const CL_EVENT_COMMAND_EXECUTION_STATUS: cl_event_info = 0x11D3;
-/// Since OpenCL 1.1. The answer is `cl_context`.
+/// Since OpenCL 1.1. The answer is [`cl_context`].
 pub const CL_EVENT_CONTEXT: cl_event_info = 0x11D4;
 /// Since OpenCL 1.0.
 pub const CL_COMMAND_NDRANGE_KERNEL: cl_command_type = 0x11F0;
@@ -1166,15 +1167,15 @@ pub const CL_SUBMITTED: cl_int = 2;
 pub const CL_QUEUED: cl_int = 3;
 /// Since OpenCL 1.1.
 pub const CL_BUFFER_CREATE_TYPE_REGION: cl_buffer_create_type = 0x1220;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_QUEUED: cl_profiling_info = 0x1280;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_SUBMIT: cl_profiling_info = 0x1281;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_START: cl_profiling_info = 0x1282;
-/// Since OpenCL 1.0. The answer is `cl_ulong`.
+/// Since OpenCL 1.0. The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_END: cl_profiling_info = 0x1283;
-/// Since OpenCL 2.0. The answer is `cl_ulong`.
+/// Since OpenCL 2.0. The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_COMPLETE: cl_profiling_info = 0x1284;
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_ORDER_RELAXED: cl_device_atomic_capabilities = 1;
@@ -1394,7 +1395,7 @@ pub const CL_KHR_FP64_EXTENSION_VERSION: cl_version = 4194304;
 pub const cl_khr_fp16: cl_int = 1;
 /// Part of `cl_khr_fp16`.
 pub const CL_KHR_FP16_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_khr_fp16`. The answer is `cl_device_fp_config`.
+/// Part of `cl_khr_fp16`. The answer is [`cl_device_fp_config`].
 pub const CL_DEVICE_HALF_FP_CONFIG: cl_device_info = 0x1033;
 /// Part of `cl_APPLE_SetMemObjectDestructor`.
 pub const cl_APPLE_SetMemObjectDestructor: cl_int = 1;
@@ -1418,7 +1419,7 @@ pub const CL_ICD2_TAG_KHR: isize = (if usize::BITS == 64 { 5715144129571992369_i
 pub const cl_khr_icd_unloadable: cl_int = 1;
 /// Part of `cl_khr_icd_unloadable`.
 pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_khr_icd_unloadable`. The answer is `cl_bool`.
+/// Part of `cl_khr_icd_unloadable`. The answer is [`cl_bool`].
 pub const CL_PLATFORM_UNLOADABLE_KHR: cl_platform_info = 0x921;
 /// Part of `cl_khr_il_program`.
 pub const cl_khr_il_program: cl_int = 1;
@@ -1432,9 +1433,9 @@ pub const CL_PROGRAM_IL_KHR: cl_program_info = 0x1169;
 pub const cl_khr_image2d_from_buffer: cl_int = 1;
 /// Part of `cl_khr_image2d_from_buffer`.
 pub const CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_khr_image2d_from_buffer`. The answer is `cl_uint`.
+/// Part of `cl_khr_image2d_from_buffer`. The answer is [`cl_uint`].
 pub const CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR: cl_device_info = 0x104A;
-/// Part of `cl_khr_image2d_from_buffer`. The answer is `cl_uint`.
+/// Part of `cl_khr_image2d_from_buffer`. The answer is [`cl_uint`].
 pub const CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR: cl_device_info = 0x104B;
 /// Part of `cl_khr_initialize_memory`.
 pub const cl_khr_initialize_memory: cl_int = 1;
@@ -1450,7 +1451,7 @@ pub const CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR: cl_context_memory_initialize
 pub const cl_khr_terminate_context: cl_int = 1;
 /// Part of `cl_khr_terminate_context`.
 pub const CL_KHR_TERMINATE_CONTEXT_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_khr_terminate_context`. The answer is `cl_device_terminate_capability_khr`.
+/// Part of `cl_khr_terminate_context`. The answer is [`cl_device_terminate_capability_khr`].
 pub const CL_DEVICE_TERMINATE_CAPABILITY_KHR: cl_device_info = 0x2031;
 /// Part of `cl_khr_terminate_context`.
 pub const CL_CONTEXT_TERMINATE_KHR: cl_context_properties = 0x2032;
@@ -1474,49 +1475,49 @@ pub const CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_VERSION: cl_version = 4194304;
 pub const cl_nv_device_attribute_query: cl_int = 1;
 /// Part of `cl_nv_device_attribute_query`.
 pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
-/// Part of `cl_nv_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: cl_device_info = 0x4000;
-/// Part of `cl_nv_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV: cl_device_info = 0x4001;
-/// Part of `cl_nv_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_REGISTERS_PER_BLOCK_NV: cl_device_info = 0x4002;
-/// Part of `cl_nv_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_WARP_SIZE_NV: cl_device_info = 0x4003;
-/// Part of `cl_nv_device_attribute_query`. The answer is `cl_bool`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_bool`].
 pub const CL_DEVICE_GPU_OVERLAP_NV: cl_device_info = 0x4004;
-/// Part of `cl_nv_device_attribute_query`. The answer is `cl_bool`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_bool`].
 pub const CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV: cl_device_info = 0x4005;
-/// Part of `cl_nv_device_attribute_query`. The answer is `cl_bool`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_bool`].
 pub const CL_DEVICE_INTEGRATED_MEMORY_NV: cl_device_info = 0x4006;
 /// Part of `cl_amd_device_attribute_query`.
 pub const cl_amd_device_attribute_query: cl_int = 1;
 /// Part of `cl_amd_device_attribute_query`.
 pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_ulong`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_ulong`].
 pub const CL_DEVICE_PROFILING_TIMER_OFFSET_AMD: cl_device_info = 0x4036;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_device_topology_amd`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_device_topology_amd`].
 pub const CL_DEVICE_TOPOLOGY_AMD: cl_device_info = 0x4037;
 /// Part of `cl_amd_device_attribute_query`. The answer is `char[]`.
 pub const CL_DEVICE_BOARD_NAME_AMD: cl_device_info = 0x4038;
 /// Part of `cl_amd_device_attribute_query`. The answer is `size_t[]`.
 pub const CL_DEVICE_GLOBAL_FREE_MEMORY_AMD: cl_device_info = 0x4039;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD: cl_device_info = 0x4040;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_SIMD_WIDTH_AMD: cl_device_info = 0x4041;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD: cl_device_info = 0x4042;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_WAVEFRONT_WIDTH_AMD: cl_device_info = 0x4043;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD: cl_device_info = 0x4044;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD: cl_device_info = 0x4045;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD: cl_device_info = 0x4046;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD: cl_device_info = 0x4047;
-/// Part of `cl_amd_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_amd_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_LOCAL_MEM_BANKS_AMD: cl_device_info = 0x4048;
 /// Part of `cl_amd_device_attribute_query`.
 pub const CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD: cl_device_info = 0x4049;
@@ -1552,15 +1553,15 @@ pub const CL_DEVICE_PARTITION_FAILED_EXT: cl_int = -1057;
 pub const CL_INVALID_PARTITION_COUNT_EXT: cl_int = -1058;
 /// Part of `cl_ext_device_fission`.
 pub const CL_INVALID_PARTITION_NAME_EXT: cl_int = -1059;
-/// Part of `cl_ext_device_fission`. The answer is `cl_device_id`.
+/// Part of `cl_ext_device_fission`. The answer is [`cl_device_id`].
 pub const CL_DEVICE_PARENT_DEVICE_EXT: cl_device_info = 0x4054;
-/// Part of `cl_ext_device_fission`. The answer is `cl_device_partition_property_ext[]`.
+/// Part of `cl_ext_device_fission`. The answer is an array of [`cl_device_partition_property_ext`].
 pub const CL_DEVICE_PARTITION_TYPES_EXT: cl_device_info = 0x4055;
-/// Part of `cl_ext_device_fission`. The answer is `cl_device_partition_property_ext[]`.
+/// Part of `cl_ext_device_fission`. The answer is an array of [`cl_device_partition_property_ext`].
 pub const CL_DEVICE_AFFINITY_DOMAINS_EXT: cl_device_info = 0x4056;
-/// Part of `cl_ext_device_fission`. The answer is `cl_uint`.
+/// Part of `cl_ext_device_fission`. The answer is [`cl_uint`].
 pub const CL_DEVICE_REFERENCE_COUNT_EXT: cl_device_info = 0x4057;
-/// Part of `cl_ext_device_fission`. The answer is `cl_device_partition_property_ext[]`.
+/// Part of `cl_ext_device_fission`. The answer is an array of [`cl_device_partition_property_ext`].
 pub const CL_DEVICE_PARTITION_STYLE_EXT: cl_device_info = 0x4058;
 /// Part of `cl_ext_device_fission`.
 pub const CL_DEVICE_PARTITION_EQUALLY_EXT: cl_device_partition_property_ext = 0x4050;
@@ -1600,7 +1601,7 @@ pub const CL_COMMAND_MIGRATE_MEM_OBJECT_EXT: cl_command_type = 0x4040;
 pub const cl_ext_cxx_for_opencl: cl_int = 1;
 /// Part of `cl_ext_cxx_for_opencl`.
 pub const CL_EXT_CXX_FOR_OPENCL_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_ext_cxx_for_opencl`. The answer is `cl_version`.
+/// Part of `cl_ext_cxx_for_opencl`. The answer is [`cl_version`].
 pub const CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: cl_device_info = 0x4230;
 /// Part of `cl_qcom_ext_host_ptr`.
 pub const cl_qcom_ext_host_ptr: cl_int = 1;
@@ -1700,7 +1701,7 @@ pub const CL_MEM_ALLOC_CPU_LOCAL_IMG: cl_bitfield = 8;
 pub const CL_MEM_ALLOC_GPU_LOCAL_IMG: cl_bitfield = 0x10;
 /// Part of `cl_img_mem_properties`.
 pub const CL_MEM_ALLOC_GPU_PRIVATE_IMG: cl_bitfield = 0x20;
-/// Part of `cl_img_mem_properties`. The answer is `cl_bitfield`.
+/// Part of `cl_img_mem_properties`. The answer is [`cl_bitfield`].
 pub const CL_DEVICE_MEMORY_CAPABILITIES_IMG: cl_device_info = 0x40D8;
 /// Part of `cl_khr_subgroups`.
 pub const cl_khr_subgroups: cl_int = 1;
@@ -1748,7 +1749,7 @@ pub const CL_QUEUE_THROTTLE_LOW_KHR: cl_queue_throttle_khr = 4;
 pub const cl_khr_subgroup_named_barrier: cl_int = 1;
 /// Part of `cl_khr_subgroup_named_barrier`.
 pub const CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_khr_subgroup_named_barrier`. The answer is `cl_uint`.
+/// Part of `cl_khr_subgroup_named_barrier`. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR: cl_device_info = 0x2035;
 /// Part of `cl_khr_extended_versioning`.
 pub const cl_khr_extended_versioning: cl_int = 1;
@@ -1768,19 +1769,19 @@ pub const CL_VERSION_MINOR_MASK_KHR: cl_version = 1023;
 pub const CL_VERSION_PATCH_MASK_KHR: cl_version = 4095;
 /// Part of `cl_khr_extended_versioning`.
 pub const CL_NAME_VERSION_MAX_NAME_SIZE_KHR: usize = 64;
-/// Part of `cl_khr_extended_versioning`. The answer is `cl_version`.
+/// Part of `cl_khr_extended_versioning`. The answer is [`cl_version`].
 pub const CL_PLATFORM_NUMERIC_VERSION_KHR: cl_platform_info = 0x906;
-/// Part of `cl_khr_extended_versioning`. The answer is `cl_name_version[]`.
+/// Part of `cl_khr_extended_versioning`. The answer is an array of [`cl_name_version`].
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR: cl_platform_info = 0x907;
-/// Part of `cl_khr_extended_versioning`. The answer is `cl_version`.
+/// Part of `cl_khr_extended_versioning`. The answer is [`cl_version`].
 pub const CL_DEVICE_NUMERIC_VERSION_KHR: cl_device_info = 0x105E;
-/// Part of `cl_khr_extended_versioning`. The answer is `cl_version_khr`.
+/// Part of `cl_khr_extended_versioning`. The answer is [`cl_version_khr`].
 pub const CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: cl_device_info = 0x105F;
-/// Part of `cl_khr_extended_versioning`. The answer is `cl_name_version[]`.
+/// Part of `cl_khr_extended_versioning`. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR: cl_device_info = 0x1060;
-/// Part of `cl_khr_extended_versioning`. The answer is `cl_name_version[]`.
+/// Part of `cl_khr_extended_versioning`. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_ILS_WITH_VERSION_KHR: cl_device_info = 0x1061;
-/// Part of `cl_khr_extended_versioning`. The answer is `cl_name_version[]`.
+/// Part of `cl_khr_extended_versioning`. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR: cl_device_info = 0x1062;
 /// Part of `cl_khr_device_uuid`.
 pub const cl_khr_device_uuid: cl_int = 1;
@@ -1790,21 +1791,21 @@ pub const CL_KHR_DEVICE_UUID_EXTENSION_VERSION: cl_version = 4194304;
 pub const CL_UUID_SIZE_KHR: usize = 16;
 /// Part of `cl_khr_device_uuid`.
 pub const CL_LUID_SIZE_KHR: usize = 8;
-/// Part of `cl_khr_device_uuid`. The answer is `cl_uchar[]`.
+/// Part of `cl_khr_device_uuid`. The answer is an array of [`cl_uchar`].
 pub const CL_DEVICE_UUID_KHR: cl_device_info = 0x106A;
-/// Part of `cl_khr_device_uuid`. The answer is `cl_uchar[]`.
+/// Part of `cl_khr_device_uuid`. The answer is an array of [`cl_uchar`].
 pub const CL_DRIVER_UUID_KHR: cl_device_info = 0x106B;
-/// Part of `cl_khr_device_uuid`. The answer is `cl_bool`.
+/// Part of `cl_khr_device_uuid`. The answer is [`cl_bool`].
 pub const CL_DEVICE_LUID_VALID_KHR: cl_device_info = 0x106C;
-/// Part of `cl_khr_device_uuid`. The answer is `cl_uchar[]`.
+/// Part of `cl_khr_device_uuid`. The answer is an array of [`cl_uchar`].
 pub const CL_DEVICE_LUID_KHR: cl_device_info = 0x106D;
-/// Part of `cl_khr_device_uuid`. The answer is `cl_uint`.
+/// Part of `cl_khr_device_uuid`. The answer is [`cl_uint`].
 pub const CL_DEVICE_NODE_MASK_KHR: cl_device_info = 0x106E;
 /// Part of `cl_khr_pci_bus_info`.
 pub const cl_khr_pci_bus_info: cl_int = 1;
 /// Part of `cl_khr_pci_bus_info`.
 pub const CL_KHR_PCI_BUS_INFO_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_khr_pci_bus_info`. The answer is `cl_device_pci_bus_info_khr`.
+/// Part of `cl_khr_pci_bus_info`. The answer is [`cl_device_pci_bus_info_khr`].
 pub const CL_DEVICE_PCI_BUS_INFO_KHR: cl_device_info = 0x410F;
 /// Part of `cl_khr_suggested_local_work_size`.
 pub const cl_khr_suggested_local_work_size: cl_int = 1;
@@ -1818,23 +1819,23 @@ pub const CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_VERSION: cl_version = 8388608;
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR: cl_device_integer_dot_product_capabilities_khr = 1;
 /// Part of `cl_khr_integer_dot_product`.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR: cl_device_integer_dot_product_capabilities_khr = 2;
-/// Part of `cl_khr_integer_dot_product`. The answer is `cl_device_integer_dot_product_capabilities`.
+/// Part of `cl_khr_integer_dot_product`. The answer is [`cl_device_integer_dot_product_capabilities`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: cl_device_info = 0x1073;
 /// Part of `cl_khr_integer_dot_product`. The answer is
-/// `cl_device_integer_dot_product_acceleration_properties`.
+/// [`cl_device_integer_dot_product_acceleration_properties`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR: cl_device_info = 0x1074;
 /// Part of `cl_khr_integer_dot_product`. The answer is
-/// `cl_device_integer_dot_product_acceleration_properties`.
+/// [`cl_device_integer_dot_product_acceleration_properties`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR: cl_device_info = 0x1075;
 /// Part of `cl_khr_external_memory`.
 pub const cl_khr_external_memory: cl_int = 1;
 /// Part of `cl_khr_external_memory`.
 pub const CL_KHR_EXTERNAL_MEMORY_EXTENSION_VERSION: cl_version = 4194305;
-/// Part of `cl_khr_external_memory`. The answer is `cl_external_memory_handle_type_khr[]`.
+/// Part of `cl_khr_external_memory`. The answer is an array of [`cl_external_memory_handle_type_khr`].
 pub const CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x2044;
-/// Part of `cl_khr_external_memory`. The answer is `cl_external_memory_handle_type_khr[]`.
+/// Part of `cl_khr_external_memory`. The answer is an array of [`cl_external_memory_handle_type_khr`].
 pub const CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204F;
-/// Part of `cl_khr_external_memory`. The answer is `cl_external_memory_handle_type_khr[]`.
+/// Part of `cl_khr_external_memory`. The answer is an array of [`cl_external_memory_handle_type_khr`].
 pub const CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR: cl_device_info = 0x2052;
 /// Part of `cl_khr_external_memory`.
 pub const CL_MEM_DEVICE_HANDLE_LIST_KHR: cl_mem_properties = 0x2051;
@@ -1870,19 +1871,19 @@ pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR: cl_external_memory_ha
 pub const cl_khr_external_semaphore: cl_int = 1;
 /// Part of `cl_khr_external_semaphore`.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_VERSION: cl_version = 4194305;
-/// Part of `cl_khr_external_semaphore`. The answer is `cl_external_semaphore_handle_type_khr[]`.
+/// Part of `cl_khr_external_semaphore`. The answer is an array of [`cl_external_semaphore_handle_type_khr`].
 pub const CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x2037;
-/// Part of `cl_khr_external_semaphore`. The answer is `cl_external_semaphore_handle_type_khr[]`.
+/// Part of `cl_khr_external_semaphore`. The answer is an array of [`cl_external_semaphore_handle_type_khr`].
 pub const CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x2038;
-/// Part of `cl_khr_external_semaphore`. The answer is `cl_external_semaphore_handle_type_khr[]`.
+/// Part of `cl_khr_external_semaphore`. The answer is an array of [`cl_external_semaphore_handle_type_khr`].
 pub const CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204D;
-/// Part of `cl_khr_external_semaphore`. The answer is `cl_external_semaphore_handle_type_khr[]`.
+/// Part of `cl_khr_external_semaphore`. The answer is an array of [`cl_external_semaphore_handle_type_khr`].
 pub const CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204E;
-/// Part of `cl_khr_external_semaphore`. The answer is `cl_external_semaphore_handle_type_khr[]`.
+/// Part of `cl_khr_external_semaphore`. The answer is an array of [`cl_external_semaphore_handle_type_khr`].
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_semaphore_properties_khr = 0x203F;
 /// Part of `cl_khr_external_semaphore`.
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR: cl_semaphore_properties_khr = 0;
-/// Part of `cl_khr_external_semaphore`. The answer is `cl_bool`.
+/// Part of `cl_khr_external_semaphore`. The answer is [`cl_bool`].
 pub const CL_SEMAPHORE_EXPORTABLE_KHR: cl_semaphore_info_khr = 0x2054;
 /// Part of `cl_khr_external_semaphore_opaque_fd`.
 pub const cl_khr_external_semaphore_opaque_fd: cl_int = 1;
@@ -1902,21 +1903,21 @@ pub const cl_khr_semaphore: cl_int = 1;
 pub const CL_KHR_SEMAPHORE_EXTENSION_VERSION: cl_version = 4194304;
 /// Part of `cl_khr_semaphore`.
 pub const CL_SEMAPHORE_TYPE_BINARY_KHR: cl_semaphore_type_khr = 1;
-/// Part of `cl_khr_semaphore`. The answer is `cl_semaphore_type_khr[]`.
+/// Part of `cl_khr_semaphore`. The answer is an array of [`cl_semaphore_type_khr`].
 pub const CL_PLATFORM_SEMAPHORE_TYPES_KHR: cl_platform_info = 0x2036;
-/// Part of `cl_khr_semaphore`. The answer is `cl_semaphore_type_khr[]`.
+/// Part of `cl_khr_semaphore`. The answer is an array of [`cl_semaphore_type_khr`].
 pub const CL_DEVICE_SEMAPHORE_TYPES_KHR: cl_device_info = 0x204C;
-/// Part of `cl_khr_semaphore`. The answer is `cl_context`.
+/// Part of `cl_khr_semaphore`. The answer is [`cl_context`].
 pub const CL_SEMAPHORE_CONTEXT_KHR: cl_semaphore_info_khr = 0x2039;
-/// Part of `cl_khr_semaphore`. The answer is `cl_uint`.
+/// Part of `cl_khr_semaphore`. The answer is [`cl_uint`].
 pub const CL_SEMAPHORE_REFERENCE_COUNT_KHR: cl_semaphore_info_khr = 0x203A;
-/// Part of `cl_khr_semaphore`. The answer is `cl_semaphore_properties_khr[]`.
+/// Part of `cl_khr_semaphore`. The answer is an array of [`cl_semaphore_properties_khr`].
 pub const CL_SEMAPHORE_PROPERTIES_KHR: cl_semaphore_info_khr = 0x203B;
-/// Part of `cl_khr_semaphore`. The answer is `cl_semaphore_payload_khr`.
+/// Part of `cl_khr_semaphore`. The answer is [`cl_semaphore_payload_khr`].
 pub const CL_SEMAPHORE_PAYLOAD_KHR: cl_semaphore_info_khr = 0x203C;
-/// Part of `cl_khr_semaphore`. The answer is `cl_semaphore_type_khr`.
+/// Part of `cl_khr_semaphore`. The answer is [`cl_semaphore_type_khr`].
 pub const CL_SEMAPHORE_TYPE_KHR: cl_semaphore_info_khr = 0x203D;
-/// Part of `cl_khr_semaphore`. The answer is `cl_device_id[]`.
+/// Part of `cl_khr_semaphore`. The answer is an array of [`cl_device_id`].
 pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: cl_semaphore_info_khr = 0x2053;
 /// Part of `cl_khr_semaphore`.
 pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR: cl_semaphore_info_khr = 0;
@@ -1952,9 +1953,9 @@ pub const CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM: cl_import_propertie
 pub const cl_arm_shared_virtual_memory: cl_int = 1;
 /// Part of `cl_arm_shared_virtual_memory`.
 pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_VERSION: cl_version = 0;
-/// Part of `cl_arm_shared_virtual_memory`. The answer is `cl_device_svm_capabilities_arm`.
+/// Part of `cl_arm_shared_virtual_memory`. The answer is [`cl_device_svm_capabilities_arm`].
 pub const CL_DEVICE_SVM_CAPABILITIES_ARM: cl_device_info = 0x40B6;
-/// Part of `cl_arm_shared_virtual_memory`. The answer is `cl_bool`.
+/// Part of `cl_arm_shared_virtual_memory`. The answer is [`cl_bool`].
 pub const CL_MEM_USES_SVM_POINTER_ARM: cl_mem_info = 0x40B7;
 /// Part of `cl_arm_shared_virtual_memory`.
 pub const CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM: cl_kernel_exec_info_arm = 0x40B8;
@@ -1986,13 +1987,13 @@ pub const CL_MEM_SVM_ATOMICS_ARM: cl_svm_mem_flags_arm = 0x800;
 pub const cl_arm_get_core_id: cl_int = 1;
 /// Part of `cl_arm_get_core_id`.
 pub const CL_ARM_GET_CORE_ID_EXTENSION_VERSION: cl_version = 0;
-/// Part of `cl_arm_get_core_id`. The answer is `cl_ulong`.
+/// Part of `cl_arm_get_core_id`. The answer is [`cl_ulong`].
 pub const CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM: cl_device_info = 0x40BF;
 /// Part of `cl_arm_job_slot_selection`.
 pub const cl_arm_job_slot_selection: cl_int = 1;
 /// Part of `cl_arm_job_slot_selection`.
 pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_VERSION: cl_version = 0;
-/// Part of `cl_arm_job_slot_selection`. The answer is `cl_uint`.
+/// Part of `cl_arm_job_slot_selection`. The answer is [`cl_uint`].
 pub const CL_DEVICE_JOB_SLOTS_ARM: cl_device_info = 0x41E0;
 /// Part of `cl_arm_job_slot_selection`.
 pub const CL_QUEUE_JOB_SLOT_ARM: cl_queue_properties = 0x41E1;
@@ -2016,21 +2017,21 @@ pub const CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM: cl_device_scheduling_control
 pub const CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM: cl_device_scheduling_controls_capabilities_arm = 0x40;
 /// Part of `cl_arm_scheduling_controls`.
 pub const CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM: cl_device_scheduling_controls_capabilities_arm = 0x80;
-/// Part of `cl_arm_scheduling_controls`. The answer is `cl_device_scheduling_controls_capabilities_arm`.
+/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_device_scheduling_controls_capabilities_arm`].
 pub const CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM: cl_device_info = 0x41E4;
-/// Part of `cl_arm_scheduling_controls`. The answer is `cl_int[]`.
+/// Part of `cl_arm_scheduling_controls`. The answer is an array of [`cl_int`].
 pub const CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM: cl_device_info = 0x41EB;
-/// Part of `cl_arm_scheduling_controls`. The answer is `cl_uint`.
+/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_WARP_COUNT_ARM: cl_device_info = 0x41EA;
-/// Part of `cl_arm_scheduling_controls`. The answer is `cl_uint`.
+/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
 pub const CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM: cl_kernel_exec_info = 0x41E5;
-/// Part of `cl_arm_scheduling_controls`. The answer is `cl_int`.
+/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_int`].
 pub const CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM: cl_kernel_exec_info = 0x41E6;
-/// Part of `cl_arm_scheduling_controls`. The answer is `cl_uint`.
+/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
 pub const CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM: cl_kernel_exec_info = 0x41E8;
-/// Part of `cl_arm_scheduling_controls`. The answer is `cl_uint`.
+/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
 pub const CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM: cl_kernel_exec_info = 0x41F1;
-/// Part of `cl_arm_scheduling_controls`. The answer is `cl_uint`.
+/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
 pub const CL_KERNEL_MAX_WARP_COUNT_ARM: cl_kernel_info = 0x41E9;
 /// Part of `cl_arm_scheduling_controls`.
 pub const CL_QUEUE_KERNEL_BATCHING_ARM: cl_queue_properties = 0x41E7;
@@ -2051,9 +2052,9 @@ pub const CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM: cl_device_controlled_ter
 /// Part of `cl_arm_controlled_kernel_termination`.
 pub const CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM: cl_device_controlled_termination_capabilities_arm = 4;
 /// Part of `cl_arm_controlled_kernel_termination`. The answer is
-/// `cl_device_controlled_termination_capabilities_arm`.
+/// [`cl_device_controlled_termination_capabilities_arm`].
 pub const CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM: cl_device_info = 0x41EE;
-/// Part of `cl_arm_controlled_kernel_termination`. The answer is `cl_uint`.
+/// Part of `cl_arm_controlled_kernel_termination`. The answer is [`cl_uint`].
 pub const CL_EVENT_COMMAND_TERMINATION_REASON_ARM: cl_event_info = 0x41ED;
 /// Part of `cl_arm_controlled_kernel_termination`.
 pub const CL_COMMAND_TERMINATION_COMPLETION_ARM: cl_uint = 0;
@@ -2083,19 +2084,19 @@ pub const CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 pub const CL_DEVICE_FEATURE_FLAG_DP4A_INTEL: cl_device_feature_capabilities_intel = 1;
 /// Part of `cl_intel_device_attribute_query`.
 pub const CL_DEVICE_FEATURE_FLAG_DPAS_INTEL: cl_device_feature_capabilities_intel = 2;
-/// Part of `cl_intel_device_attribute_query`. The answer is `cl_version`.
+/// Part of `cl_intel_device_attribute_query`. The answer is [`cl_version`].
 pub const CL_DEVICE_IP_VERSION_INTEL: cl_device_info = 0x4250;
-/// Part of `cl_intel_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_intel_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_ID_INTEL: cl_device_info = 0x4251;
-/// Part of `cl_intel_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_intel_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_NUM_SLICES_INTEL: cl_device_info = 0x4252;
-/// Part of `cl_intel_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_intel_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL: cl_device_info = 0x4253;
-/// Part of `cl_intel_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_intel_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL: cl_device_info = 0x4254;
-/// Part of `cl_intel_device_attribute_query`. The answer is `cl_uint`.
+/// Part of `cl_intel_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_NUM_THREADS_PER_EU_INTEL: cl_device_info = 0x4255;
-/// Part of `cl_intel_device_attribute_query`. The answer is `cl_device_feature_capabilities_intel`.
+/// Part of `cl_intel_device_attribute_query`. The answer is [`cl_device_feature_capabilities_intel`].
 pub const CL_DEVICE_FEATURE_CAPABILITIES_INTEL: cl_device_info = 0x4256;
 /// Part of `cl_intel_device_partition_by_names`.
 pub const cl_intel_device_partition_by_names: cl_int = 1;
@@ -2111,11 +2112,11 @@ pub const cl_intel_accelerator: cl_int = 1;
 pub const CL_INTEL_ACCELERATOR_EXTENSION_VERSION: cl_version = 0;
 /// Part of `cl_intel_accelerator`.
 pub const CL_ACCELERATOR_DESCRIPTOR_INTEL: cl_accelerator_info_intel = 0x4090;
-/// Part of `cl_intel_accelerator`. The answer is `cl_uint`.
+/// Part of `cl_intel_accelerator`. The answer is [`cl_uint`].
 pub const CL_ACCELERATOR_REFERENCE_COUNT_INTEL: cl_accelerator_info_intel = 0x4091;
-/// Part of `cl_intel_accelerator`. The answer is `cl_context`.
+/// Part of `cl_intel_accelerator`. The answer is [`cl_context`].
 pub const CL_ACCELERATOR_CONTEXT_INTEL: cl_accelerator_info_intel = 0x4092;
-/// Part of `cl_intel_accelerator`. The answer is `cl_accelerator_type_intel`.
+/// Part of `cl_intel_accelerator`. The answer is [`cl_accelerator_type_intel`].
 pub const CL_ACCELERATOR_TYPE_INTEL: cl_accelerator_info_intel = 0x4093;
 /// Part of `cl_intel_accelerator`.
 pub const CL_INVALID_ACCELERATOR_INTEL: cl_int = -1094;
@@ -2157,7 +2158,7 @@ pub const CL_ME_SEARCH_PATH_RADIUS_16_12_INTEL: cl_uint = 5;
 pub const cl_intel_advanced_motion_estimation: cl_int = 1;
 /// Part of `cl_intel_advanced_motion_estimation`.
 pub const CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0;
-/// Part of `cl_intel_advanced_motion_estimation`. The answer is `cl_uint`.
+/// Part of `cl_intel_advanced_motion_estimation`. The answer is [`cl_uint`].
 pub const CL_DEVICE_ME_VERSION_INTEL: cl_device_info = 0x407E;
 /// Part of `cl_intel_advanced_motion_estimation`.
 pub const CL_ME_VERSION_LEGACY_INTEL: cl_uint = 0;
@@ -2237,9 +2238,9 @@ pub const CL_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL: cl_uint = 48;
 pub const cl_intel_simultaneous_sharing: cl_int = 1;
 /// Part of `cl_intel_simultaneous_sharing`.
 pub const CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_VERSION: cl_version = 0;
-/// Part of `cl_intel_simultaneous_sharing`. The answer is `cl_uint[]`.
+/// Part of `cl_intel_simultaneous_sharing`. The answer is an array of [`cl_uint`].
 pub const CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL: cl_device_info = 0x4104;
-/// Part of `cl_intel_simultaneous_sharing`. The answer is `cl_uint`.
+/// Part of `cl_intel_simultaneous_sharing`. The answer is [`cl_uint`].
 pub const CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL: cl_device_info = 0x4105;
 /// Part of `cl_intel_egl_image_yuv`.
 pub const cl_intel_egl_image_yuv: cl_int = 1;
@@ -2265,7 +2266,7 @@ pub const cl_intel_required_subgroup_size: cl_int = 1;
 pub const CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_VERSION: cl_version = 0;
 /// Part of `cl_intel_required_subgroup_size`. The answer is `size_t[]`.
 pub const CL_DEVICE_SUB_GROUP_SIZES_INTEL: cl_device_info = 0x4108;
-/// Part of `cl_intel_required_subgroup_size`. The answer is `cl_ulong`.
+/// Part of `cl_intel_required_subgroup_size`. The answer is [`cl_ulong`].
 pub const CL_KERNEL_SPILL_MEM_SIZE_INTEL: cl_kernel_work_group_info = 0x4109;
 /// Part of `cl_intel_required_subgroup_size`. The answer is `size_t`.
 pub const CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: cl_kernel_sub_group_info = 0x410A;
@@ -2301,11 +2302,11 @@ pub const CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL: cl_device_info = 0x417F;
 pub const cl_intel_device_side_avc_motion_estimation: cl_int = 1;
 /// Part of `cl_intel_device_side_avc_motion_estimation`.
 pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0;
-/// Part of `cl_intel_device_side_avc_motion_estimation`. The answer is `cl_uint`.
+/// Part of `cl_intel_device_side_avc_motion_estimation`. The answer is [`cl_uint`].
 pub const CL_DEVICE_AVC_ME_VERSION_INTEL: cl_device_info = 0x410B;
-/// Part of `cl_intel_device_side_avc_motion_estimation`. The answer is `cl_bool`.
+/// Part of `cl_intel_device_side_avc_motion_estimation`. The answer is [`cl_bool`].
 pub const CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL: cl_device_info = 0x410C;
-/// Part of `cl_intel_device_side_avc_motion_estimation`. The answer is `cl_bool`.
+/// Part of `cl_intel_device_side_avc_motion_estimation`. The answer is [`cl_bool`].
 pub const CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL: cl_device_info = 0x410D;
 /// Part of `cl_intel_device_side_avc_motion_estimation`.
 pub const CL_AVC_ME_VERSION_0_INTEL: cl_uint = 0;
@@ -2514,19 +2515,19 @@ pub const cl_intel_unified_shared_memory: cl_int = 1;
 /// Part of `cl_intel_unified_shared_memory`.
 pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION: cl_version = 4198400;
 /// Part of `cl_intel_unified_shared_memory`. The answer is
-/// `cl_device_unified_shared_memory_capabilities_intel`.
+/// [`cl_device_unified_shared_memory_capabilities_intel`].
 pub const CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4190;
 /// Part of `cl_intel_unified_shared_memory`. The answer is
-/// `cl_device_unified_shared_memory_capabilities_intel`.
+/// [`cl_device_unified_shared_memory_capabilities_intel`].
 pub const CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4191;
 /// Part of `cl_intel_unified_shared_memory`. The answer is
-/// `cl_device_unified_shared_memory_capabilities_intel`.
+/// [`cl_device_unified_shared_memory_capabilities_intel`].
 pub const CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4192;
 /// Part of `cl_intel_unified_shared_memory`. The answer is
-/// `cl_device_unified_shared_memory_capabilities_intel`.
+/// [`cl_device_unified_shared_memory_capabilities_intel`].
 pub const CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4193;
 /// Part of `cl_intel_unified_shared_memory`. The answer is
-/// `cl_device_unified_shared_memory_capabilities_intel`.
+/// [`cl_device_unified_shared_memory_capabilities_intel`].
 pub const CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4194;
 /// Part of `cl_intel_unified_shared_memory`.
 pub const CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 1;
@@ -2544,13 +2545,13 @@ pub const CL_MEM_ALLOC_WRITE_COMBINED_INTEL: cl_mem_alloc_flags_intel = 1;
 pub const CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL: cl_mem_alloc_flags_intel = 2;
 /// Part of `cl_intel_unified_shared_memory`.
 pub const CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL: cl_mem_alloc_flags_intel = 4;
-/// Part of `cl_intel_unified_shared_memory`. The answer is `cl_unified_shared_memory_type_intel`.
+/// Part of `cl_intel_unified_shared_memory`. The answer is [`cl_unified_shared_memory_type_intel`].
 pub const CL_MEM_ALLOC_TYPE_INTEL: cl_mem_info_intel = 0x419A;
 /// Part of `cl_intel_unified_shared_memory`. The answer is `void*`.
 pub const CL_MEM_ALLOC_BASE_PTR_INTEL: cl_mem_info_intel = 0x419B;
 /// Part of `cl_intel_unified_shared_memory`. The answer is `size_t`.
 pub const CL_MEM_ALLOC_SIZE_INTEL: cl_mem_info_intel = 0x419C;
-/// Part of `cl_intel_unified_shared_memory`. The answer is `cl_device_id`.
+/// Part of `cl_intel_unified_shared_memory`. The answer is [`cl_device_id`].
 pub const CL_MEM_ALLOC_DEVICE_INTEL: cl_mem_info_intel = 0x419D;
 /// Part of `cl_intel_unified_shared_memory`.
 pub const CL_MEM_TYPE_UNKNOWN_INTEL: cl_unified_shared_memory_type_intel = 0x4196;
@@ -2560,11 +2561,11 @@ pub const CL_MEM_TYPE_HOST_INTEL: cl_unified_shared_memory_type_intel = 0x4197;
 pub const CL_MEM_TYPE_DEVICE_INTEL: cl_unified_shared_memory_type_intel = 0x4198;
 /// Part of `cl_intel_unified_shared_memory`.
 pub const CL_MEM_TYPE_SHARED_INTEL: cl_unified_shared_memory_type_intel = 0x4199;
-/// Part of `cl_intel_unified_shared_memory`. The answer is `cl_bool`.
+/// Part of `cl_intel_unified_shared_memory`. The answer is [`cl_bool`].
 pub const CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL: cl_kernel_exec_info = 0x4200;
-/// Part of `cl_intel_unified_shared_memory`. The answer is `cl_bool`.
+/// Part of `cl_intel_unified_shared_memory`. The answer is [`cl_bool`].
 pub const CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL: cl_kernel_exec_info = 0x4201;
-/// Part of `cl_intel_unified_shared_memory`. The answer is `cl_bool`.
+/// Part of `cl_intel_unified_shared_memory`. The answer is [`cl_bool`].
 pub const CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL: cl_kernel_exec_info = 0x4202;
 /// Part of `cl_intel_unified_shared_memory`. The answer is `void*[]`.
 pub const CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: cl_kernel_exec_info = 0x4203;
@@ -2616,7 +2617,7 @@ pub const cl_intel_command_queue_families: cl_int = 1;
 pub const CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_VERSION: cl_version = 0;
 /// Part of `cl_intel_command_queue_families`.
 pub const CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL: usize = 64;
-/// Part of `cl_intel_command_queue_families`. The answer is `cl_queue_family_properties_intel[]`.
+/// Part of `cl_intel_command_queue_families`. The answer is an array of [`cl_queue_family_properties_intel`].
 pub const CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL: cl_device_info = 0x418B;
 /// Part of `cl_intel_command_queue_families`.
 pub const CL_QUEUE_FAMILY_INTEL: cl_queue_properties = 0x418C;
@@ -2676,13 +2677,13 @@ pub const CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: cl_image_requirement
 pub const CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT: cl_image_requirements_info_ext = 0x1290;
 /// Part of `cl_ext_image_requirements_info`. The answer is `size_t`.
 pub const CL_IMAGE_REQUIREMENTS_SIZE_EXT: cl_image_requirements_info_ext = 0x12B2;
-/// Part of `cl_ext_image_requirements_info`. The answer is `cl_uint`.
+/// Part of `cl_ext_image_requirements_info`. The answer is [`cl_uint`].
 pub const CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT: cl_image_requirements_info_ext = 0x12B3;
-/// Part of `cl_ext_image_requirements_info`. The answer is `cl_uint`.
+/// Part of `cl_ext_image_requirements_info`. The answer is [`cl_uint`].
 pub const CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT: cl_image_requirements_info_ext = 0x12B4;
-/// Part of `cl_ext_image_requirements_info`. The answer is `cl_uint`.
+/// Part of `cl_ext_image_requirements_info`. The answer is [`cl_uint`].
 pub const CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT: cl_image_requirements_info_ext = 0x12B5;
-/// Part of `cl_ext_image_requirements_info`. The answer is `cl_uint`.
+/// Part of `cl_ext_image_requirements_info`. The answer is [`cl_uint`].
 pub const CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT: cl_image_requirements_info_ext = 0x12B6;
 /// Part of `cl_ext_image_from_buffer`.
 pub const cl_ext_image_from_buffer: cl_int = 1;
@@ -2722,11 +2723,11 @@ pub const CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT: cl_device_fp_atomic_capabili
 pub const CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT: cl_device_fp_atomic_capabilities_ext = 0x20000;
 /// Part of `cl_ext_float_atomics`.
 pub const CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT: cl_device_fp_atomic_capabilities_ext = 0x40000;
-/// Part of `cl_ext_float_atomics`. The answer is `cl_device_fp_atomic_capabilities_ext`.
+/// Part of `cl_ext_float_atomics`. The answer is [`cl_device_fp_atomic_capabilities_ext`].
 pub const CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4231;
-/// Part of `cl_ext_float_atomics`. The answer is `cl_device_fp_atomic_capabilities_ext`.
+/// Part of `cl_ext_float_atomics`. The answer is [`cl_device_fp_atomic_capabilities_ext`].
 pub const CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4232;
-/// Part of `cl_ext_float_atomics`. The answer is `cl_device_fp_atomic_capabilities_ext`.
+/// Part of `cl_ext_float_atomics`. The answer is [`cl_device_fp_atomic_capabilities_ext`].
 pub const CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4233;
 /// Part of `cl_intel_create_mem_object_properties`.
 pub const cl_intel_create_mem_object_properties: cl_int = 1;
@@ -2796,7 +2797,7 @@ pub const CL_KHR_INT64_EXTENDED_ATOMICS_EXTENSION_VERSION: cl_version = 4194304;
 pub const cl_khr_kernel_clock: cl_int = 1;
 /// Part of `cl_khr_kernel_clock`.
 pub const CL_KHR_KERNEL_CLOCK_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_khr_kernel_clock`. The answer is `cl_device_kernel_clock_capabilities_khr`.
+/// Part of `cl_khr_kernel_clock`. The answer is [`cl_device_kernel_clock_capabilities_khr`].
 pub const CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR: cl_device_info = 0x1076;
 /// Part of `cl_khr_kernel_clock`.
 pub const CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR: cl_device_kernel_clock_capabilities_khr = 1;
@@ -2840,7 +2841,7 @@ pub const CL_KHR_SPIRV_QUERIES_EXTENSION_VERSION: cl_version = 4194304;
 pub const CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: cl_device_info = 0x12B9;
 /// Part of `cl_khr_spirv_queries`. The answer is `const char*[]`.
 pub const CL_DEVICE_SPIRV_EXTENSIONS_KHR: cl_device_info = 0x12BA;
-/// Part of `cl_khr_spirv_queries`. The answer is `cl_uint[]`.
+/// Part of `cl_khr_spirv_queries`. The answer is an array of [`cl_uint`].
 pub const CL_DEVICE_SPIRV_CAPABILITIES_KHR: cl_device_info = 0x12BB;
 /// Part of `cl_khr_srgb_image_writes`.
 pub const cl_khr_srgb_image_writes: cl_int = 1;
@@ -2888,9 +2889,9 @@ pub const cl_ext_buffer_device_address: cl_int = 1;
 pub const CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_VERSION: cl_version = 4194306;
 /// Part of `cl_ext_buffer_device_address`.
 pub const CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT: cl_mem_properties = 0x5000;
-/// Part of `cl_ext_buffer_device_address`. The answer is `cl_mem_device_address_ext[]`.
+/// Part of `cl_ext_buffer_device_address`. The answer is an array of [`cl_mem_device_address_ext`].
 pub const CL_MEM_DEVICE_ADDRESS_EXT: cl_mem_info = 0x5001;
-/// Part of `cl_ext_buffer_device_address`. The answer is `cl_mem_device_address_ext[]`.
+/// Part of `cl_ext_buffer_device_address`. The answer is an array of [`cl_mem_device_address_ext`].
 pub const CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT: cl_kernel_exec_info = 0x5002;
 /// Part of `cl_ext_image_unorm_int_2_101010`.
 pub const cl_ext_image_unorm_int_2_101010: cl_int = 1;
@@ -2936,11 +2937,11 @@ pub const CL_CONTEXT_SAFETY_PROPERTIES_IMG: cl_context_properties = 0x40D9;
 pub const CL_CONTEXT_WORKGROUP_PROTECTION_IMG: cl_context_safety_properties_img = 1;
 /// Part of `cl_img_safety_mechanisms`.
 pub const CL_CONTEXT_ENHANCED_EVENT_EXECUTION_STATUS_IMG: cl_context_safety_properties_img = 2;
-/// Part of `cl_img_safety_mechanisms`. The answer is `cl_device_svm_capabilities`.
+/// Part of `cl_img_safety_mechanisms`. The answer is [`cl_device_svm_capabilities`].
 pub const CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: cl_device_info = 0x40DA;
-/// Part of `cl_img_safety_mechanisms`. The answer is `cl_device_device_enqueue_capabilities`.
+/// Part of `cl_img_safety_mechanisms`. The answer is [`cl_device_device_enqueue_capabilities`].
 pub const CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: cl_device_info = 0x40DB;
-/// Part of `cl_img_safety_mechanisms`. The answer is `cl_ulong`.
+/// Part of `cl_img_safety_mechanisms`. The answer is [`cl_ulong`].
 pub const CL_DEVICE_SAFETY_MEM_SIZE_IMG: cl_device_info = 0x40DC;
 /// Part of `cl_img_safety_mechanisms`.
 pub const CL_ECC_RECOVERED_IMG: cl_int = 0x40DD;
@@ -2956,7 +2957,7 @@ pub const CL_ECC_UNRECOVERED_IMG: cl_int = -1130;
 pub const cl_intel_kernel_allocations_info: cl_int = 1;
 /// Part of `cl_intel_kernel_allocations_info`.
 pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_intel_kernel_allocations_info`. The answer is `cl_kernel_allocation_info_intel[]`.
+/// Part of `cl_intel_kernel_allocations_info`. The answer is an array of [`cl_kernel_allocation_info_intel`].
 pub const CL_KERNEL_ALLOCATIONS_INFO_INTEL: cl_kernel_work_group_info = 0x425A;
 /// Part of `cl_qcom_perf_hint`.
 pub const cl_qcom_perf_hint: cl_int = 1;
@@ -2976,9 +2977,9 @@ pub const cl_khr_gl_sharing: cl_int = 1;
 pub const CL_KHR_GL_SHARING_EXTENSION_VERSION: cl_version = 4194304;
 /// Part of `cl_khr_gl_sharing`.
 pub const CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR: cl_int = -1000;
-/// Part of `cl_khr_gl_sharing`. The answer is `cl_device_id`.
+/// Part of `cl_khr_gl_sharing`. The answer is [`cl_device_id`].
 pub const CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR: cl_gl_context_info = 0x2006;
-/// Part of `cl_khr_gl_sharing`. The answer is `cl_device_id[]`.
+/// Part of `cl_khr_gl_sharing`. The answer is an array of [`cl_device_id`].
 pub const CL_DEVICES_FOR_GL_CONTEXT_KHR: cl_gl_context_info = 0x2007;
 /// Part of `cl_khr_gl_sharing`.
 pub const CL_GL_CONTEXT_KHR: cl_context_properties = 0x2008;
@@ -3006,9 +3007,9 @@ pub const CL_GL_OBJECT_TEXTURE1D: cl_gl_object_type = 0x200F;
 pub const CL_GL_OBJECT_TEXTURE1D_ARRAY: cl_gl_object_type = 0x2010;
 /// Part of `cl_khr_gl_sharing`.
 pub const CL_GL_OBJECT_TEXTURE_BUFFER: cl_gl_object_type = 0x2011;
-/// Part of `cl_khr_gl_sharing`. The answer is `cl_GLenum`.
+/// Part of `cl_khr_gl_sharing`. The answer is [`cl_GLenum`].
 pub const CL_GL_TEXTURE_TARGET: cl_gl_texture_info = 0x2004;
-/// Part of `cl_khr_gl_sharing`. The answer is `cl_GLint`.
+/// Part of `cl_khr_gl_sharing`. The answer is [`cl_GLint`].
 pub const CL_GL_MIPMAP_LEVEL: cl_gl_texture_info = 0x2005;
 /// Part of `cl_khr_gl_event`.
 pub const cl_khr_gl_event: cl_int = 1;
@@ -3028,7 +3029,7 @@ pub const CL_UNORM_INT24: cl_channel_type = 0x10DF;
 pub const cl_khr_gl_msaa_sharing: cl_int = 1;
 /// Part of `cl_khr_gl_msaa_sharing`.
 pub const CL_KHR_GL_MSAA_SHARING_EXTENSION_VERSION: cl_version = 4194304;
-/// Part of `cl_khr_gl_msaa_sharing`. The answer is `cl_GLint`.
+/// Part of `cl_khr_gl_msaa_sharing`. The answer is [`cl_GLint`].
 pub const CL_GL_NUM_SAMPLES: cl_gl_texture_info = 0x2012;
 /// Part of `cl_intel_sharing_format_query_gl`.
 pub const cl_intel_sharing_format_query_gl: cl_int = 1;
@@ -3078,7 +3079,7 @@ pub const CL_ALL_DEVICES_FOR_VA_API_INTEL: cl_va_api_device_set_intel = 0x4096;
 pub const CL_CONTEXT_VA_API_DISPLAY_INTEL: cl_context_info = 0x4097;
 /// Part of `cl_intel_va_api_media_sharing`. The answer is `unsigned int*`.
 pub const CL_MEM_VA_API_MEDIA_SURFACE_INTEL: cl_mem_info = 0x4098;
-/// Part of `cl_intel_va_api_media_sharing`. The answer is `cl_uint`.
+/// Part of `cl_intel_va_api_media_sharing`. The answer is [`cl_uint`].
 pub const CL_IMAGE_VA_API_PLANE_INTEL: cl_image_info = 0x4099;
 /// Part of `cl_intel_va_api_media_sharing`.
 pub const CL_COMMAND_ACQUIRE_VA_API_MEDIA_SURFACES_INTEL: cl_command_type = 0x409A;
@@ -3092,7 +3093,7 @@ pub const CL_DEVICE_PCI_BUS_ID_NV: cl_device_info = 0x4008;
 pub const CL_DEVICE_PCI_SLOT_ID_NV: cl_device_info = 0x4009;
 /// Part of `cl_nv_device_attribute_query`.
 pub const CL_DEVICE_PCI_DOMAIN_ID_NV: cl_device_info = 0x400A;
-/// Part of `cl_ext_atomic_counters_32`. The answer is `cl_uint`.
+/// Part of `cl_ext_atomic_counters_32`. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT: cl_device_info = 0x4032;
 /// Part of `cl_amd_offline_devices`.
 pub const CL_CONTEXT_OFFLINE_DEVICES_AMD: cl_context_properties = 0x403F;
@@ -3102,9 +3103,9 @@ pub const CL_MEM_USE_PERSISTENT_MEM_AMD: cl_mem_flags = 0x40;
 pub const CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD: cl_uint = 1;
 /// Part of `cl_APPLE_gl_sharing`.
 pub const CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE: cl_context_properties = 0x10000000;
-/// Part of `cl_APPLE_gl_sharing`. The answer is `cl_device_id`.
+/// Part of `cl_APPLE_gl_sharing`. The answer is [`cl_device_id`].
 pub const CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE: cl_gl_context_info = 0x10000002;
-/// Part of `cl_APPLE_gl_sharing`. The answer is `cl_device_id[]`.
+/// Part of `cl_APPLE_gl_sharing`. The answer is an array of [`cl_device_id`].
 pub const CL_CGL_DEVICES_FOR_SUPPORTED_VIRTUAL_SCREENS_APPLE: cl_gl_context_info = 0x10000003;
 /// Part of `cl_APPLE_gl_sharing`.
 pub const CL_INVALID_GL_CONTEXT_APPLE: cl_int = -1000;
@@ -3143,11 +3144,11 @@ pub const CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION: cl_version = 36872;
 #[cfg(feature = "opencl-beta")]
 pub const CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR: cl_device_info = 0x12A9;
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is
-/// `cl_command_queue_properties`.
+/// [`cl_command_queue_properties`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR: cl_device_info = 0x129A;
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is
-/// `cl_command_queue_properties`.
+/// [`cl_command_queue_properties`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: cl_device_info = 0x12AA;
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
@@ -3168,13 +3169,14 @@ pub const CL_INVALID_SYNC_POINT_WAIT_LIST_KHR: cl_int = -1139;
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_INCOMPATIBLE_COMMAND_QUEUE_KHR: cl_int = -1140;
-/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is `cl_command_queue[]`.
+/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is an array of
+/// [`cl_command_queue`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_COMMAND_BUFFER_QUEUES_KHR: cl_command_buffer_info_khr = 0x1294;
-/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is `cl_uint`.
+/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is [`cl_uint`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_COMMAND_BUFFER_NUM_QUEUES_KHR: cl_command_buffer_info_khr = 0x1295;
-/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is `cl_uint`.
+/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is [`cl_uint`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR: cl_command_buffer_info_khr = 0x1296;
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is
@@ -3185,7 +3187,7 @@ pub const CL_COMMAND_BUFFER_STATE_KHR: cl_command_buffer_info_khr = 0x1297;
 /// `cl_command_buffer_properties_khr[]`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR: cl_command_buffer_info_khr = 0x1298;
-/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is `cl_context`.
+/// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`. The answer is [`cl_context`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_COMMAND_BUFFER_CONTEXT_KHR: cl_command_buffer_info_khr = 0x1299;
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
@@ -3216,11 +3218,11 @@ pub const CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR: cl_platform_command_buffe
 /// Part of `cl_khr_command_buffer_multi_device`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR: cl_platform_command_buffer_capabilities_khr = 4;
-/// Part of `cl_khr_command_buffer_multi_device`. Provisional: needs `opencl-beta`. The answer is `cl_uint`.
+/// Part of `cl_khr_command_buffer_multi_device`. Provisional: needs `opencl-beta`. The answer is [`cl_uint`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR: cl_device_info = 0x12AB;
-/// Part of `cl_khr_command_buffer_multi_device`. Provisional: needs `opencl-beta`. The answer is
-/// `cl_device_id[]`.
+/// Part of `cl_khr_command_buffer_multi_device`. Provisional: needs `opencl-beta`. The answer is an array of
+/// [`cl_device_id`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR: cl_device_info = 0x12AC;
 /// Part of `cl_khr_command_buffer_multi_device`. Provisional: needs `opencl-beta`.
@@ -3270,7 +3272,7 @@ pub const CL_MUTABLE_DISPATCH_ARGUMENTS_KHR: cl_mutable_dispatch_fields_khr = 8;
 #[cfg(feature = "opencl-beta")]
 pub const CL_MUTABLE_DISPATCH_EXEC_INFO_KHR: cl_mutable_dispatch_fields_khr = 0x10;
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`. The answer is
-/// `cl_command_queue`.
+/// [`cl_command_queue`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR: cl_mutable_command_info_khr = 0x12A0;
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`. The answer is
@@ -3278,7 +3280,7 @@ pub const CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR: cl_mutable_command_info_khr = 0x
 #[cfg(feature = "opencl-beta")]
 pub const CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR: cl_mutable_command_info_khr = 0x12A1;
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`. The answer is
-/// `cl_command_type`.
+/// [`cl_command_type`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR: cl_mutable_command_info_khr = 0x12AD;
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`. The answer is
@@ -3286,11 +3288,11 @@ pub const CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR: cl_mutable_command_info_khr = 0x1
 #[cfg(feature = "opencl-beta")]
 pub const CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR: cl_mutable_command_info_khr = 0x12A2;
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`. The answer is
-/// `cl_kernel`.
+/// [`cl_kernel`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_MUTABLE_DISPATCH_KERNEL_KHR: cl_mutable_command_info_khr = 0x12A3;
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`. The answer is
-/// `cl_uint`.
+/// [`cl_uint`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_MUTABLE_DISPATCH_DIMENSIONS_KHR: cl_mutable_command_info_khr = 0x12A4;
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`. The answer is
@@ -3431,7 +3433,7 @@ pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR: cl_svm_alloc_access_flags_khr =
 /// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 0x200;
-/// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`. The answer is `cl_uint`.
+/// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`. The answer is [`cl_uint`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_SVM_INFO_TYPE_INDEX_KHR: cl_svm_pointer_info_khr = 0x2088;
 /// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`. The answer is `cl_svm_capabilities_khr`.
@@ -3451,7 +3453,7 @@ pub const CL_SVM_INFO_BASE_PTR_KHR: cl_svm_pointer_info_khr = 0x419B;
 /// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`. The answer is `size_t`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_SVM_INFO_SIZE_KHR: cl_svm_pointer_info_khr = 0x419C;
-/// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`. The answer is `cl_device_id`.
+/// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`. The answer is [`cl_device_id`].
 #[cfg(feature = "opencl-beta")]
 pub const CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR: cl_svm_pointer_info_khr = 0x419D;
 /// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`.
@@ -3523,11 +3525,11 @@ pub const CL_PREFERRED_DEVICES_FOR_D3D10_KHR: cl_d3d10_device_set_khr = 0x4012;
 pub const CL_ALL_DEVICES_FOR_D3D10_KHR: cl_d3d10_device_set_khr = 0x4013;
 /// Part of `cl_khr_d3d10_sharing`.
 pub const CL_CONTEXT_D3D10_DEVICE_KHR: cl_context_info = 0x4014;
-/// Part of `cl_khr_d3d10_sharing`. The answer is `cl_bool`.
+/// Part of `cl_khr_d3d10_sharing`. The answer is [`cl_bool`].
 pub const CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR: cl_context_info = 0x402C;
 /// Part of `cl_khr_d3d10_sharing`. The answer is `void*`.
 pub const CL_MEM_D3D10_RESOURCE_KHR: cl_mem_info = 0x4015;
-/// Part of `cl_khr_d3d10_sharing`. The answer is `cl_uint`.
+/// Part of `cl_khr_d3d10_sharing`. The answer is [`cl_uint`].
 pub const CL_IMAGE_D3D10_SUBRESOURCE_KHR: cl_image_info = 0x4016;
 /// Part of `cl_khr_d3d10_sharing`.
 pub const CL_COMMAND_ACQUIRE_D3D10_OBJECTS_KHR: cl_command_type = 0x4017;
@@ -3559,11 +3561,11 @@ pub const CL_PREFERRED_DEVICES_FOR_D3D11_KHR: cl_d3d11_device_set_khr = 0x401B;
 pub const CL_ALL_DEVICES_FOR_D3D11_KHR: cl_d3d11_device_set_khr = 0x401C;
 /// Part of `cl_khr_d3d11_sharing`.
 pub const CL_CONTEXT_D3D11_DEVICE_KHR: cl_context_info = 0x401D;
-/// Part of `cl_khr_d3d11_sharing`. The answer is `cl_bool`.
+/// Part of `cl_khr_d3d11_sharing`. The answer is [`cl_bool`].
 pub const CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR: cl_context_info = 0x402D;
 /// Part of `cl_khr_d3d11_sharing`. The answer is `void*`.
 pub const CL_MEM_D3D11_RESOURCE_KHR: cl_mem_info = 0x401E;
-/// Part of `cl_khr_d3d11_sharing`. The answer is `cl_uint`.
+/// Part of `cl_khr_d3d11_sharing`. The answer is [`cl_uint`].
 pub const CL_IMAGE_D3D11_SUBRESOURCE_KHR: cl_image_info = 0x401F;
 /// Part of `cl_khr_d3d11_sharing`.
 pub const CL_COMMAND_ACQUIRE_D3D11_OBJECTS_KHR: cl_command_type = 0x4020;
@@ -3601,11 +3603,11 @@ pub const CL_CONTEXT_ADAPTER_D3D9_KHR: cl_context_info = 0x2025;
 pub const CL_CONTEXT_ADAPTER_D3D9EX_KHR: cl_context_info = 0x2026;
 /// Part of `cl_khr_dx9_media_sharing`.
 pub const CL_CONTEXT_ADAPTER_DXVA_KHR: cl_context_info = 0x2027;
-/// Part of `cl_khr_dx9_media_sharing`. The answer is `cl_dx9_media_adapter_type_khr`.
+/// Part of `cl_khr_dx9_media_sharing`. The answer is [`cl_dx9_media_adapter_type_khr`].
 pub const CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR: cl_mem_info = 0x2028;
-/// Part of `cl_khr_dx9_media_sharing`. The answer is `cl_dx9_surface_info_khr`.
+/// Part of `cl_khr_dx9_media_sharing`. The answer is [`cl_dx9_surface_info_khr`].
 pub const CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR: cl_mem_info = 0x2029;
-/// Part of `cl_khr_dx9_media_sharing`. The answer is `cl_uint`.
+/// Part of `cl_khr_dx9_media_sharing`. The answer is [`cl_uint`].
 pub const CL_IMAGE_DX9_MEDIA_PLANE_KHR: cl_image_info = 0x202A;
 /// Part of `cl_khr_dx9_media_sharing`.
 pub const CL_COMMAND_ACQUIRE_DX9_MEDIA_SURFACES_KHR: cl_command_type = 0x202B;
@@ -3643,7 +3645,7 @@ pub const CL_CONTEXT_DXVA_DEVICE_INTEL: cl_context_info = 0x4073;
 pub const CL_MEM_DX9_RESOURCE_INTEL: cl_mem_info = 0x4027;
 /// Part of `cl_intel_dx9_media_sharing`. The answer is `void*`.
 pub const CL_MEM_DX9_SHARED_HANDLE_INTEL: cl_mem_info = 0x4074;
-/// Part of `cl_intel_dx9_media_sharing`. The answer is `cl_uint`.
+/// Part of `cl_intel_dx9_media_sharing`. The answer is [`cl_uint`].
 pub const CL_IMAGE_DX9_PLANE_INTEL: cl_image_info = 0x4075;
 /// Part of `cl_intel_dx9_media_sharing`.
 pub const CL_COMMAND_ACQUIRE_DX9_OBJECTS_INTEL: cl_command_type = 0x402A;
@@ -3653,6 +3655,86 @@ pub const CL_COMMAND_RELEASE_DX9_OBJECTS_INTEL: cl_command_type = 0x402B;
 pub const cl_intel_sharing_format_query_dx9: cl_int = 1;
 /// Part of `cl_intel_sharing_format_query_dx9`.
 pub const CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_VERSION: cl_version = 0;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_INVALID_D3D9_DEVICE_NV: cl_int = -1010;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_INVALID_D3D9_RESOURCE_NV: cl_int = -1011;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_D3D9_RESOURCE_ALREADY_ACQUIRED_NV: cl_int = -1012;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_D3D9_RESOURCE_NOT_ACQUIRED_NV: cl_int = -1013;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_D3D9_DEVICE_NV: cl_d3d9_device_source_nv = 0x4022;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_D3D9_ADAPTER_NAME_NV: cl_d3d9_device_source_nv = 0x4023;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_PREFERRED_DEVICES_FOR_D3D9_NV: cl_d3d9_device_set_nv = 0x4024;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_ALL_DEVICES_FOR_D3D9_NV: cl_d3d9_device_set_nv = 0x4025;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_CONTEXT_D3D9_DEVICE_NV: cl_context_info = 0x4026;
+/// Part of `cl_nv_d3d9_sharing`. The answer is `void*`.
+pub const CL_MEM_D3D9_RESOURCE_NV: cl_mem_info = 0x4027;
+/// Part of `cl_nv_d3d9_sharing`. The answer is [`cl_uint`].
+pub const CL_IMAGE_D3D9_FACE_NV: cl_image_info = 0x4028;
+/// Part of `cl_nv_d3d9_sharing`. The answer is [`cl_uint`].
+pub const CL_IMAGE_D3D9_LEVEL_NV: cl_image_info = 0x4029;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_COMMAND_ACQUIRE_D3D9_OBJECTS_NV: cl_command_type = 0x402A;
+/// Part of `cl_nv_d3d9_sharing`.
+pub const CL_COMMAND_RELEASE_D3D9_OBJECTS_NV: cl_command_type = 0x402B;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_INVALID_D3D10_DEVICE_NV: cl_int = -1002;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_INVALID_D3D10_RESOURCE_NV: cl_int = -1003;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_D3D10_RESOURCE_ALREADY_ACQUIRED_NV: cl_int = -1004;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_D3D10_RESOURCE_NOT_ACQUIRED_NV: cl_int = -1005;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_D3D10_DEVICE_NV: cl_d3d10_device_source_nv = 0x4010;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_D3D10_DXGI_ADAPTER_NV: cl_d3d10_device_source_nv = 0x4011;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_PREFERRED_DEVICES_FOR_D3D10_NV: cl_d3d10_device_set_nv = 0x4012;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_ALL_DEVICES_FOR_D3D10_NV: cl_d3d10_device_set_nv = 0x4013;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_CONTEXT_D3D10_DEVICE_NV: cl_context_info = 0x4014;
+/// Part of `cl_nv_d3d10_sharing`. The answer is `void*`.
+pub const CL_MEM_D3D10_RESOURCE_NV: cl_mem_info = 0x4015;
+/// Part of `cl_nv_d3d10_sharing`. The answer is [`cl_uint`].
+pub const CL_IMAGE_D3D10_SUBRESOURCE_NV: cl_image_info = 0x4016;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_COMMAND_ACQUIRE_D3D10_OBJECTS_NV: cl_command_type = 0x4017;
+/// Part of `cl_nv_d3d10_sharing`.
+pub const CL_COMMAND_RELEASE_D3D10_OBJECTS_NV: cl_command_type = 0x4018;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_INVALID_D3D11_DEVICE_NV: cl_int = -1006;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_INVALID_D3D11_RESOURCE_NV: cl_int = -1007;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_D3D11_RESOURCE_ALREADY_ACQUIRED_NV: cl_int = -1008;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_D3D11_RESOURCE_NOT_ACQUIRED_NV: cl_int = -1009;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_D3D11_DEVICE_NV: cl_d3d11_device_source_nv = 0x4019;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_D3D11_DXGI_ADAPTER_NV: cl_d3d11_device_source_nv = 0x401A;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_PREFERRED_DEVICES_FOR_D3D11_NV: cl_d3d11_device_set_nv = 0x401B;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_ALL_DEVICES_FOR_D3D11_NV: cl_d3d11_device_set_nv = 0x401C;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_CONTEXT_D3D11_DEVICE_NV: cl_context_info = 0x401D;
+/// Part of `cl_nv_d3d11_sharing`. The answer is `void*`.
+pub const CL_MEM_D3D11_RESOURCE_NV: cl_mem_info = 0x401E;
+/// Part of `cl_nv_d3d11_sharing`. The answer is [`cl_uint`].
+pub const CL_IMAGE_D3D11_SUBRESOURCE_NV: cl_image_info = 0x401F;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_COMMAND_ACQUIRE_D3D11_OBJECTS_NV: cl_command_type = 0x4020;
+/// Part of `cl_nv_d3d11_sharing`.
+pub const CL_COMMAND_RELEASE_D3D11_OBJECTS_NV: cl_command_type = 0x4021;
 /// Part of `cl_loader_layers`. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub const CL_LOADER_LAYERS_EXTENSION_NAME: &CStr = c"cl_loader_layers";

@@ -1736,4 +1736,264 @@ extensions! {
         dx9_formats: *mut c_uint,
         num_surface_formats: *mut cl_uint,
     ) -> cl_int;
+
+    /// Part of `cl_nv_d3d9_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d9_sharing", version = 0x0, pointer = PFN_clGetDeviceIDsFromD3D9NV)]
+    pub fn clGetDeviceIDsFromD3D9NV(
+        platform: cl_platform_id,
+        d3d_device_source: cl_d3d9_device_source_nv,
+        d3d_object: *mut c_void,
+        d3d_device_set: cl_d3d9_device_set_nv,
+        num_entries: cl_uint,
+        devices: *mut cl_device_id,
+        num_devices: *mut cl_uint,
+    ) -> cl_int;
+
+    /// Part of `cl_nv_d3d9_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d9_sharing", version = 0x0, pointer = PFN_clCreateFromD3D9VertexBufferNV)]
+    pub fn clCreateFromD3D9VertexBufferNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut IDirect3DVertexBuffer9,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d9_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d9_sharing", version = 0x0, pointer = PFN_clCreateFromD3D9IndexBufferNV)]
+    pub fn clCreateFromD3D9IndexBufferNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut IDirect3DIndexBuffer9,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d9_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d9_sharing", version = 0x0, pointer = PFN_clCreateFromD3D9SurfaceNV)]
+    pub fn clCreateFromD3D9SurfaceNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut IDirect3DSurface9,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d9_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d9_sharing", version = 0x0, pointer = PFN_clCreateFromD3D9TextureNV)]
+    pub fn clCreateFromD3D9TextureNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut IDirect3DTexture9,
+        miplevel: c_uint,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d9_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d9_sharing", version = 0x0, pointer = PFN_clCreateFromD3D9CubeTextureNV)]
+    pub fn clCreateFromD3D9CubeTextureNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut IDirect3DCubeTexture9,
+        facetype: c_uint,
+        miplevel: c_uint,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d9_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d9_sharing", version = 0x0, pointer = PFN_clCreateFromD3D9VolumeTextureNV)]
+    pub fn clCreateFromD3D9VolumeTextureNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut IDirect3DVolumeTexture9,
+        miplevel: c_uint,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d9_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d9_sharing", version = 0x0, pointer = PFN_clEnqueueAcquireD3D9ObjectsNV)]
+    pub fn clEnqueueAcquireD3D9ObjectsNV(
+        command_queue: cl_command_queue,
+        num_objects: cl_uint,
+        mem_objects: *const cl_mem,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int;
+
+    /// Part of `cl_nv_d3d9_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d9_sharing", version = 0x0, pointer = PFN_clEnqueueReleaseD3D9ObjectsNV)]
+    pub fn clEnqueueReleaseD3D9ObjectsNV(
+        command_queue: cl_command_queue,
+        num_objects: cl_uint,
+        mem_objects: *mut cl_mem,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int;
+
+    /// Part of `cl_nv_d3d10_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d10_sharing", version = 0x0, pointer = PFN_clGetDeviceIDsFromD3D10NV)]
+    pub fn clGetDeviceIDsFromD3D10NV(
+        platform: cl_platform_id,
+        d3d_device_source: cl_d3d10_device_source_nv,
+        d3d_object: *mut c_void,
+        d3d_device_set: cl_d3d10_device_set_nv,
+        num_entries: cl_uint,
+        devices: *mut cl_device_id,
+        num_devices: *mut cl_uint,
+    ) -> cl_int;
+
+    /// Part of `cl_nv_d3d10_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d10_sharing", version = 0x0, pointer = PFN_clCreateFromD3D10BufferNV)]
+    pub fn clCreateFromD3D10BufferNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut ID3D10Buffer,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d10_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d10_sharing", version = 0x0, pointer = PFN_clCreateFromD3D10Texture2DNV)]
+    pub fn clCreateFromD3D10Texture2DNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut ID3D10Texture2D,
+        subresource: c_uint,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d10_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d10_sharing", version = 0x0, pointer = PFN_clCreateFromD3D10Texture3DNV)]
+    pub fn clCreateFromD3D10Texture3DNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut ID3D10Texture3D,
+        subresource: c_uint,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d10_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d10_sharing", version = 0x0, pointer = PFN_clEnqueueAcquireD3D10ObjectsNV)]
+    pub fn clEnqueueAcquireD3D10ObjectsNV(
+        command_queue: cl_command_queue,
+        num_objects: cl_uint,
+        mem_objects: *const cl_mem,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int;
+
+    /// Part of `cl_nv_d3d10_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d10_sharing", version = 0x0, pointer = PFN_clEnqueueReleaseD3D10ObjectsNV)]
+    pub fn clEnqueueReleaseD3D10ObjectsNV(
+        command_queue: cl_command_queue,
+        num_objects: cl_uint,
+        mem_objects: *mut cl_mem,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int;
+
+    /// Part of `cl_nv_d3d11_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d11_sharing", version = 0x0, pointer = PFN_clGetDeviceIDsFromD3D11NV)]
+    pub fn clGetDeviceIDsFromD3D11NV(
+        platform: cl_platform_id,
+        d3d_device_source: cl_d3d11_device_source_nv,
+        d3d_object: *mut c_void,
+        d3d_device_set: cl_d3d11_device_set_nv,
+        num_entries: cl_uint,
+        devices: *mut cl_device_id,
+        num_devices: *mut cl_uint,
+    ) -> cl_int;
+
+    /// Part of `cl_nv_d3d11_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d11_sharing", version = 0x0, pointer = PFN_clCreateFromD3D11BufferNV)]
+    pub fn clCreateFromD3D11BufferNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut ID3D11Buffer,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d11_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d11_sharing", version = 0x0, pointer = PFN_clCreateFromD3D11Texture2DNV)]
+    pub fn clCreateFromD3D11Texture2DNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut ID3D11Texture2D,
+        subresource: c_uint,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d11_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d11_sharing", version = 0x0, pointer = PFN_clCreateFromD3D11Texture3DNV)]
+    pub fn clCreateFromD3D11Texture3DNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        resource: *mut ID3D11Texture3D,
+        subresource: c_uint,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_d3d11_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d11_sharing", version = 0x0, pointer = PFN_clEnqueueAcquireD3D11ObjectsNV)]
+    pub fn clEnqueueAcquireD3D11ObjectsNV(
+        command_queue: cl_command_queue,
+        num_objects: cl_uint,
+        mem_objects: *const cl_mem,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int;
+
+    /// Part of `cl_nv_d3d11_sharing`.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_d3d11_sharing", version = 0x0, pointer = PFN_clEnqueueReleaseD3D11ObjectsNV)]
+    pub fn clEnqueueReleaseD3D11ObjectsNV(
+        command_queue: cl_command_queue,
+        num_objects: cl_uint,
+        mem_objects: *mut cl_mem,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int;
 }

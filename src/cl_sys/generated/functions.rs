@@ -514,6 +514,8 @@ functions! {
 
     /// Events. Since OpenCL 1.1.
     ///
+    /// `command_exec_callback_type` takes [`CL_COMPLETE`], [`CL_RUNNING`], [`CL_SUBMITTED`], [`CL_QUEUED`].
+    ///
     /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetEventCallback.html>
     #[export(symbol = 113, pointer = PFN_clSetEventCallback)]
     pub fn clSetEventCallback(
@@ -936,6 +938,9 @@ functions! {
 
     /// Kernels. Since OpenCL 1.0.
     ///
+    /// For a buffer, pass the size and the address of your [`cl_mem`]. For a `local` argument, pass the bytes to
+    /// reserve and null.
+    ///
     /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelArg.html>
     #[export(symbol = 114, pointer = PFN_clSetKernelArg)]
     pub fn clSetKernelArg(
@@ -1100,6 +1105,8 @@ functions! {
 
     /// Platforms and devices. Since OpenCL 1.0.
     ///
+    /// [`CL_DEVICE_NOT_FOUND`] is an answer: the platform has no device of that type.
+    ///
     /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceIDs.html>
     #[export(symbol = 68, pointer = PFN_clGetDeviceIDs)]
     pub fn clGetDeviceIDs(
@@ -1111,6 +1118,9 @@ functions! {
     ) -> cl_int;
 
     /// Platforms and devices. Since OpenCL 1.0.
+    ///
+    /// To learn the size of an answer, pass 0 and null for the value. That of a text counts its NUL.
+    /// [`query_type`] tells each answer's type.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html>
     #[export(symbol = 69, pointer = PFN_clGetDeviceInfo)]
@@ -1156,6 +1166,9 @@ functions! {
 
     /// Platforms and devices. Since OpenCL 1.0.
     ///
+    /// To learn the size of an answer, pass 0 and null for the value. That of a text counts its NUL.
+    /// [`query_type`] tells each answer's type.
+    ///
     /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html>
     #[export(symbol = 86, pointer = PFN_clGetPlatformInfo)]
     pub fn clGetPlatformInfo(
@@ -1181,6 +1194,9 @@ functions! {
 
 functions! {
     /// Programs. Since OpenCL 1.0.
+    ///
+    /// After [`CL_BUILD_PROGRAM_FAILURE`], [`clGetProgramBuildInfo`] gives the compiler's messages for
+    /// [`CL_PROGRAM_BUILD_LOG`].
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clBuildProgram.html>
     #[export(symbol = 0, pointer = PFN_clBuildProgram)]

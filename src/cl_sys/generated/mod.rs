@@ -10,6 +10,7 @@ use core::mem::{size_of, MaybeUninit};
 mod aliases;
 mod constants;
 mod functions;
+mod imports;
 mod library;
 mod structs;
 mod symbols;
@@ -23,6 +24,7 @@ pub use self::{
     aliases::*,
     constants::*,
     functions::*,
+    imports::*,
     library::*,
     structs::*,
     symbols::*,

@@ -123,6 +123,18 @@ name_tables! {
         CL_INVALID_DX9_RESOURCE_INTEL,
         CL_DX9_RESOURCE_ALREADY_ACQUIRED_INTEL,
         CL_DX9_RESOURCE_NOT_ACQUIRED_INTEL,
+        CL_INVALID_D3D9_DEVICE_NV,
+        CL_INVALID_D3D9_RESOURCE_NV,
+        CL_D3D9_RESOURCE_ALREADY_ACQUIRED_NV,
+        CL_D3D9_RESOURCE_NOT_ACQUIRED_NV,
+        CL_INVALID_D3D10_DEVICE_NV,
+        CL_INVALID_D3D10_RESOURCE_NV,
+        CL_D3D10_RESOURCE_ALREADY_ACQUIRED_NV,
+        CL_D3D10_RESOURCE_NOT_ACQUIRED_NV,
+        CL_INVALID_D3D11_DEVICE_NV,
+        CL_INVALID_D3D11_RESOURCE_NV,
+        CL_D3D11_RESOURCE_ALREADY_ACQUIRED_NV,
+        CL_D3D11_RESOURCE_NOT_ACQUIRED_NV,
     ];
 
     /// Values of `cl_bool`, with their names.
@@ -472,6 +484,9 @@ name_tables! {
         CL_CONTEXT_D3D9_DEVICE_INTEL,
         CL_CONTEXT_D3D9EX_DEVICE_INTEL,
         CL_CONTEXT_DXVA_DEVICE_INTEL,
+        CL_CONTEXT_D3D9_DEVICE_NV,
+        CL_CONTEXT_D3D10_DEVICE_NV,
+        CL_CONTEXT_D3D11_DEVICE_NV,
     ];
 
     /// Values of `cl_context_properties`, with their names.
@@ -673,6 +688,9 @@ name_tables! {
         CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR,
         CL_MEM_DX9_RESOURCE_INTEL,
         CL_MEM_DX9_SHARED_HANDLE_INTEL,
+        CL_MEM_D3D9_RESOURCE_NV,
+        CL_MEM_D3D10_RESOURCE_NV,
+        CL_MEM_D3D11_RESOURCE_NV,
     ];
 
     /// Values of `cl_image_info`, with their names.
@@ -693,6 +711,10 @@ name_tables! {
         CL_IMAGE_D3D11_SUBRESOURCE_KHR,
         CL_IMAGE_DX9_MEDIA_PLANE_KHR,
         CL_IMAGE_DX9_PLANE_INTEL,
+        CL_IMAGE_D3D9_FACE_NV,
+        CL_IMAGE_D3D9_LEVEL_NV,
+        CL_IMAGE_D3D10_SUBRESOURCE_NV,
+        CL_IMAGE_D3D11_SUBRESOURCE_NV,
     ];
 
     /// Values of `cl_pipe_info`, with their names.
@@ -956,6 +978,12 @@ name_tables! {
         CL_COMMAND_RELEASE_DX9_MEDIA_SURFACES_KHR,
         CL_COMMAND_ACQUIRE_DX9_OBJECTS_INTEL,
         CL_COMMAND_RELEASE_DX9_OBJECTS_INTEL,
+        CL_COMMAND_ACQUIRE_D3D9_OBJECTS_NV,
+        CL_COMMAND_RELEASE_D3D9_OBJECTS_NV,
+        CL_COMMAND_ACQUIRE_D3D10_OBJECTS_NV,
+        CL_COMMAND_RELEASE_D3D10_OBJECTS_NV,
+        CL_COMMAND_ACQUIRE_D3D11_OBJECTS_NV,
+        CL_COMMAND_RELEASE_D3D11_OBJECTS_NV,
     ];
 
     /// Values of `cl_int`, with their names.
@@ -1587,6 +1615,42 @@ name_tables! {
     pub const DX9_DEVICE_SET_INTEL: [cl_dx9_device_set_intel] = [
         CL_PREFERRED_DEVICES_FOR_DX9_INTEL,
         CL_ALL_DEVICES_FOR_DX9_INTEL,
+    ];
+
+    /// Values of `cl_d3d9_device_source_nv`, with their names.
+    pub const D3D9_DEVICE_SOURCE_NV: [cl_d3d9_device_source_nv] = [
+        CL_D3D9_DEVICE_NV,
+        CL_D3D9_ADAPTER_NAME_NV,
+    ];
+
+    /// Values of `cl_d3d9_device_set_nv`, with their names.
+    pub const D3D9_DEVICE_SET_NV: [cl_d3d9_device_set_nv] = [
+        CL_PREFERRED_DEVICES_FOR_D3D9_NV,
+        CL_ALL_DEVICES_FOR_D3D9_NV,
+    ];
+
+    /// Values of `cl_d3d10_device_source_nv`, with their names.
+    pub const D3D10_DEVICE_SOURCE_NV: [cl_d3d10_device_source_nv] = [
+        CL_D3D10_DEVICE_NV,
+        CL_D3D10_DXGI_ADAPTER_NV,
+    ];
+
+    /// Values of `cl_d3d10_device_set_nv`, with their names.
+    pub const D3D10_DEVICE_SET_NV: [cl_d3d10_device_set_nv] = [
+        CL_PREFERRED_DEVICES_FOR_D3D10_NV,
+        CL_ALL_DEVICES_FOR_D3D10_NV,
+    ];
+
+    /// Values of `cl_d3d11_device_source_nv`, with their names.
+    pub const D3D11_DEVICE_SOURCE_NV: [cl_d3d11_device_source_nv] = [
+        CL_D3D11_DEVICE_NV,
+        CL_D3D11_DXGI_ADAPTER_NV,
+    ];
+
+    /// Values of `cl_d3d11_device_set_nv`, with their names.
+    pub const D3D11_DEVICE_SET_NV: [cl_d3d11_device_set_nv] = [
+        CL_PREFERRED_DEVICES_FOR_D3D11_NV,
+        CL_ALL_DEVICES_FOR_D3D11_NV,
     ];
 
     /// Values of `cl_layer_info`, with their names.

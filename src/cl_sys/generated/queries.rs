@@ -565,6 +565,8 @@ queries! {
         0x401F, // CL_IMAGE_D3D11_SUBRESOURCE_KHR
         0x202A, // CL_IMAGE_DX9_MEDIA_PLANE_KHR
         0x4075, // CL_IMAGE_DX9_PLANE_INTEL
+        0x4028, // CL_IMAGE_D3D9_FACE_NV
+        0x4029, // CL_IMAGE_D3D9_LEVEL_NV
     ]
 
     array_of::<u32>("cl_uint") for [

@@ -3,6 +3,7 @@
 use super::*;
 
 record! {
+    #[complete]
     /// Since OpenCL 1.0.
     #[derive(PartialEq, Eq, Hash)]
     pub struct _cl_image_format {
@@ -14,6 +15,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since OpenCL 1.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`mem_object`](Self::mem_object).
     pub struct _cl_image_desc {
@@ -35,12 +37,8 @@ record! {
         pub num_mip_levels: cl_uint,
         /// Since OpenCL 1.2.
         pub num_samples: cl_uint,
-        #[doc(hidden)]
-        pub _buffer_align: [_cl_image_desc_buffer_bytes; 0],
         /// Since OpenCL 1.2.
         pub buffer: cl_mem,
-        #[doc(hidden)]
-        pub _buffer_rest: MaybeUninit<[u8; size_of::<_cl_image_desc_buffer_bytes>() - size_of::<cl_mem>()]>,
     }
 }
 
@@ -55,6 +53,7 @@ shared_bytes! {
 }
 
 record! {
+    #[complete]
     /// Since OpenCL 1.1.
     pub struct _cl_buffer_region {
         /// Since OpenCL 1.1.
@@ -65,6 +64,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since OpenCL 3.0.
     #[derive(PartialEq, Eq, Hash)]
     pub struct _cl_name_version {
@@ -76,6 +76,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since OpenCL 3.1.
     pub struct _cl_device_integer_dot_product_acceleration_properties {
         /// Since OpenCL 3.1.
@@ -94,6 +95,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_qcom_ext_host_ptr`.
     pub struct _cl_mem_ext_host_ptr {
         /// Part of `cl_qcom_ext_host_ptr`.
@@ -104,6 +106,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_qcom_ion_host_ptr`.
     pub struct _cl_mem_ion_host_ptr {
         /// Part of `cl_qcom_ion_host_ptr`.
@@ -116,6 +119,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_qcom_android_native_buffer_host_ptr`.
     pub struct _cl_mem_android_native_buffer_host_ptr {
         /// Part of `cl_qcom_android_native_buffer_host_ptr`.
@@ -126,6 +130,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_khr_extended_versioning`.
     #[derive(PartialEq, Eq, Hash)]
     pub struct _cl_name_version_khr {
@@ -137,6 +142,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_khr_pci_bus_info`.
     #[derive(PartialEq, Eq, Hash)]
     pub struct _cl_device_pci_bus_info_khr {
@@ -152,6 +158,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_khr_integer_dot_product`.
     pub struct _cl_device_integer_dot_product_acceleration_properties_khr {
         /// Part of `cl_khr_integer_dot_product`.
@@ -170,6 +177,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_intel_motion_estimation`.
     pub struct _cl_motion_estimation_desc_intel {
         /// Part of `cl_intel_motion_estimation`.
@@ -184,6 +192,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_intel_command_queue_families`.
     pub struct _cl_queue_family_properties_intel {
         /// Part of `cl_intel_command_queue_families`.
@@ -198,6 +207,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_intel_kernel_allocations_info`.
     pub struct _cl_kernel_allocation_info_intel {
         /// Part of `cl_intel_kernel_allocations_info`.
@@ -222,6 +232,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_amd_device_attribute_query`.
     pub struct cl_device_topology_amd_raw {
         /// Part of `cl_amd_device_attribute_query`.
@@ -232,7 +243,10 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_amd_device_attribute_query`.
+    ///
+    /// `bus` is signed, as in C. Read it as `bus as u8`, or bus 193 becomes negative.
     pub struct cl_device_topology_amd_pcie {
         /// Part of `cl_amd_device_attribute_query`.
         pub type_: cl_uint,
@@ -303,6 +317,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Part of `cl_khr_dx9_media_sharing`.
     pub struct _cl_dx9_surface_info_khr {
         /// Part of `cl_khr_dx9_media_sharing`.

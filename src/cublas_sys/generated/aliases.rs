@@ -5,9 +5,13 @@ use super::*;
 opaque! {
     /// Since cuBLAS 11.11.
     pub struct cublasContext;
+    /// Since cuBLAS 11.11.
+    pub struct cublasXtContext;
 }
 
 /// Since cuBLAS 11.11.
 pub type cublasHandle_t = *mut cublasContext;
 /// Since cuBLAS 11.11.
 pub type cublasLogCallback = Option<unsafe extern "system" fn(msg: *const c_char)>;
+/// Since cuBLAS 11.11.
+pub type cublasXtHandle_t = *mut cublasXtContext;

@@ -9053,3 +9053,876 @@ functions! {
         ldb: i64,
     ) -> cublasStatus_t;
 }
+
+functions! {
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-gemm>
+    #[export(symbol = 539, pointer = PFN_cublasXtCgemm)]
+    pub fn cublasXtCgemm(
+        handle: cublasXtHandle_t,
+        transa: cublasOperation_t,
+        transb: cublasOperation_t,
+        m: usize,
+        n: usize,
+        k: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        B: *const cuComplex,
+        ldb: usize,
+        beta: *const cuComplex,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-hemm>
+    #[export(symbol = 540, pointer = PFN_cublasXtChemm)]
+    pub fn cublasXtChemm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        B: *const cuComplex,
+        ldb: usize,
+        beta: *const cuComplex,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-her2k>
+    #[export(symbol = 541, pointer = PFN_cublasXtCher2k)]
+    pub fn cublasXtCher2k(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        B: *const cuComplex,
+        ldb: usize,
+        beta: *const f32,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-herk>
+    #[export(symbol = 542, pointer = PFN_cublasXtCherk)]
+    pub fn cublasXtCherk(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const f32,
+        A: *const cuComplex,
+        lda: usize,
+        beta: *const f32,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-herkx>
+    #[export(symbol = 543, pointer = PFN_cublasXtCherkx)]
+    pub fn cublasXtCherkx(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        B: *const cuComplex,
+        ldb: usize,
+        beta: *const f32,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtcreate>
+    #[export(symbol = 544, pointer = PFN_cublasXtCreate)]
+    pub fn cublasXtCreate(handle: *mut cublasXtHandle_t) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-spmm>
+    #[export(symbol = 545, pointer = PFN_cublasXtCspmm)]
+    pub fn cublasXtCspmm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuComplex,
+        AP: *const cuComplex,
+        B: *const cuComplex,
+        ldb: usize,
+        beta: *const cuComplex,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-symm>
+    #[export(symbol = 546, pointer = PFN_cublasXtCsymm)]
+    pub fn cublasXtCsymm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        B: *const cuComplex,
+        ldb: usize,
+        beta: *const cuComplex,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syr2k>
+    #[export(symbol = 547, pointer = PFN_cublasXtCsyr2k)]
+    pub fn cublasXtCsyr2k(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        B: *const cuComplex,
+        ldb: usize,
+        beta: *const cuComplex,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrk>
+    #[export(symbol = 548, pointer = PFN_cublasXtCsyrk)]
+    pub fn cublasXtCsyrk(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        beta: *const cuComplex,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrkx>
+    #[export(symbol = 549, pointer = PFN_cublasXtCsyrkx)]
+    pub fn cublasXtCsyrkx(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        B: *const cuComplex,
+        ldb: usize,
+        beta: *const cuComplex,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trmm>
+    #[export(symbol = 550, pointer = PFN_cublasXtCtrmm)]
+    pub fn cublasXtCtrmm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        diag: cublasDiagType_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        B: *const cuComplex,
+        ldb: usize,
+        C: *mut cuComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trsm>
+    #[export(symbol = 551, pointer = PFN_cublasXtCtrsm)]
+    pub fn cublasXtCtrsm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        diag: cublasDiagType_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuComplex,
+        A: *const cuComplex,
+        lda: usize,
+        B: *mut cuComplex,
+        ldb: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtdestroy>
+    #[export(symbol = 552, pointer = PFN_cublasXtDestroy)]
+    pub fn cublasXtDestroy(handle: cublasXtHandle_t) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtdeviceselect>
+    #[export(symbol = 553, pointer = PFN_cublasXtDeviceSelect)]
+    pub fn cublasXtDeviceSelect(
+        handle: cublasXtHandle_t,
+        nbDevices: c_int,
+        deviceId: *mut c_int,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-gemm>
+    #[export(symbol = 554, pointer = PFN_cublasXtDgemm)]
+    pub fn cublasXtDgemm(
+        handle: cublasXtHandle_t,
+        transa: cublasOperation_t,
+        transb: cublasOperation_t,
+        m: usize,
+        n: usize,
+        k: usize,
+        alpha: *const f64,
+        A: *const f64,
+        lda: usize,
+        B: *const f64,
+        ldb: usize,
+        beta: *const f64,
+        C: *mut f64,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-spmm>
+    #[export(symbol = 555, pointer = PFN_cublasXtDspmm)]
+    pub fn cublasXtDspmm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const f64,
+        AP: *const f64,
+        B: *const f64,
+        ldb: usize,
+        beta: *const f64,
+        C: *mut f64,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-symm>
+    #[export(symbol = 556, pointer = PFN_cublasXtDsymm)]
+    pub fn cublasXtDsymm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const f64,
+        A: *const f64,
+        lda: usize,
+        B: *const f64,
+        ldb: usize,
+        beta: *const f64,
+        C: *mut f64,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syr2k>
+    #[export(symbol = 557, pointer = PFN_cublasXtDsyr2k)]
+    pub fn cublasXtDsyr2k(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const f64,
+        A: *const f64,
+        lda: usize,
+        B: *const f64,
+        ldb: usize,
+        beta: *const f64,
+        C: *mut f64,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrk>
+    #[export(symbol = 558, pointer = PFN_cublasXtDsyrk)]
+    pub fn cublasXtDsyrk(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const f64,
+        A: *const f64,
+        lda: usize,
+        beta: *const f64,
+        C: *mut f64,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrkx>
+    #[export(symbol = 559, pointer = PFN_cublasXtDsyrkx)]
+    pub fn cublasXtDsyrkx(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const f64,
+        A: *const f64,
+        lda: usize,
+        B: *const f64,
+        ldb: usize,
+        beta: *const f64,
+        C: *mut f64,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trmm>
+    #[export(symbol = 560, pointer = PFN_cublasXtDtrmm)]
+    pub fn cublasXtDtrmm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        diag: cublasDiagType_t,
+        m: usize,
+        n: usize,
+        alpha: *const f64,
+        A: *const f64,
+        lda: usize,
+        B: *const f64,
+        ldb: usize,
+        C: *mut f64,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trsm>
+    #[export(symbol = 561, pointer = PFN_cublasXtDtrsm)]
+    pub fn cublasXtDtrsm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        diag: cublasDiagType_t,
+        m: usize,
+        n: usize,
+        alpha: *const f64,
+        A: *const f64,
+        lda: usize,
+        B: *mut f64,
+        ldb: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtgetblockdim>
+    #[export(symbol = 562, pointer = PFN_cublasXtGetBlockDim)]
+    pub fn cublasXtGetBlockDim(handle: cublasXtHandle_t, blockDim: *mut c_int) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtgetnumboards>
+    #[export(symbol = 563, pointer = PFN_cublasXtGetNumBoards)]
+    pub fn cublasXtGetNumBoards(nbDevices: c_int, deviceId: *mut c_int, nbBoards: *mut c_int) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtgetpinningmemmode>
+    #[export(symbol = 564, pointer = PFN_cublasXtGetPinningMemMode)]
+    pub fn cublasXtGetPinningMemMode(
+        handle: cublasXtHandle_t,
+        mode: *mut cublasXtPinnedMemMode_t,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtmaxboards>
+    #[export(symbol = 565, pointer = PFN_cublasXtMaxBoards)]
+    pub fn cublasXtMaxBoards(nbGpuBoards: *mut c_int) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtsetblockdim>
+    #[export(symbol = 566, pointer = PFN_cublasXtSetBlockDim)]
+    pub fn cublasXtSetBlockDim(handle: cublasXtHandle_t, blockDim: c_int) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtsetcpuratio>
+    #[export(symbol = 567, pointer = PFN_cublasXtSetCpuRatio)]
+    pub fn cublasXtSetCpuRatio(
+        handle: cublasXtHandle_t,
+        blasOp: cublasXtBlasOp_t,
+        type_: cublasXtOpType_t,
+        ratio: f32,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtsetcpuroutine>
+    #[export(symbol = 568, pointer = PFN_cublasXtSetCpuRoutine)]
+    pub fn cublasXtSetCpuRoutine(
+        handle: cublasXtHandle_t,
+        blasOp: cublasXtBlasOp_t,
+        type_: cublasXtOpType_t,
+        blasFunctor: *mut c_void,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtsetpinningmemmode>
+    #[export(symbol = 569, pointer = PFN_cublasXtSetPinningMemMode)]
+    pub fn cublasXtSetPinningMemMode(handle: cublasXtHandle_t, mode: cublasXtPinnedMemMode_t) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-gemm>
+    #[export(symbol = 570, pointer = PFN_cublasXtSgemm)]
+    pub fn cublasXtSgemm(
+        handle: cublasXtHandle_t,
+        transa: cublasOperation_t,
+        transb: cublasOperation_t,
+        m: usize,
+        n: usize,
+        k: usize,
+        alpha: *const f32,
+        A: *const f32,
+        lda: usize,
+        B: *const f32,
+        ldb: usize,
+        beta: *const f32,
+        C: *mut f32,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-spmm>
+    #[export(symbol = 571, pointer = PFN_cublasXtSspmm)]
+    pub fn cublasXtSspmm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const f32,
+        AP: *const f32,
+        B: *const f32,
+        ldb: usize,
+        beta: *const f32,
+        C: *mut f32,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-symm>
+    #[export(symbol = 572, pointer = PFN_cublasXtSsymm)]
+    pub fn cublasXtSsymm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const f32,
+        A: *const f32,
+        lda: usize,
+        B: *const f32,
+        ldb: usize,
+        beta: *const f32,
+        C: *mut f32,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syr2k>
+    #[export(symbol = 573, pointer = PFN_cublasXtSsyr2k)]
+    pub fn cublasXtSsyr2k(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const f32,
+        A: *const f32,
+        lda: usize,
+        B: *const f32,
+        ldb: usize,
+        beta: *const f32,
+        C: *mut f32,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrk>
+    #[export(symbol = 574, pointer = PFN_cublasXtSsyrk)]
+    pub fn cublasXtSsyrk(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const f32,
+        A: *const f32,
+        lda: usize,
+        beta: *const f32,
+        C: *mut f32,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrkx>
+    #[export(symbol = 575, pointer = PFN_cublasXtSsyrkx)]
+    pub fn cublasXtSsyrkx(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const f32,
+        A: *const f32,
+        lda: usize,
+        B: *const f32,
+        ldb: usize,
+        beta: *const f32,
+        C: *mut f32,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trmm>
+    #[export(symbol = 576, pointer = PFN_cublasXtStrmm)]
+    pub fn cublasXtStrmm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        diag: cublasDiagType_t,
+        m: usize,
+        n: usize,
+        alpha: *const f32,
+        A: *const f32,
+        lda: usize,
+        B: *const f32,
+        ldb: usize,
+        C: *mut f32,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trsm>
+    #[export(symbol = 577, pointer = PFN_cublasXtStrsm)]
+    pub fn cublasXtStrsm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        diag: cublasDiagType_t,
+        m: usize,
+        n: usize,
+        alpha: *const f32,
+        A: *const f32,
+        lda: usize,
+        B: *mut f32,
+        ldb: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-gemm>
+    #[export(symbol = 578, pointer = PFN_cublasXtZgemm)]
+    pub fn cublasXtZgemm(
+        handle: cublasXtHandle_t,
+        transa: cublasOperation_t,
+        transb: cublasOperation_t,
+        m: usize,
+        n: usize,
+        k: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        B: *const cuDoubleComplex,
+        ldb: usize,
+        beta: *const cuDoubleComplex,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-hemm>
+    #[export(symbol = 579, pointer = PFN_cublasXtZhemm)]
+    pub fn cublasXtZhemm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        B: *const cuDoubleComplex,
+        ldb: usize,
+        beta: *const cuDoubleComplex,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-her2k>
+    #[export(symbol = 580, pointer = PFN_cublasXtZher2k)]
+    pub fn cublasXtZher2k(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        B: *const cuDoubleComplex,
+        ldb: usize,
+        beta: *const f64,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-herk>
+    #[export(symbol = 581, pointer = PFN_cublasXtZherk)]
+    pub fn cublasXtZherk(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const f64,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        beta: *const f64,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-herkx>
+    #[export(symbol = 582, pointer = PFN_cublasXtZherkx)]
+    pub fn cublasXtZherkx(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        B: *const cuDoubleComplex,
+        ldb: usize,
+        beta: *const f64,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-spmm>
+    #[export(symbol = 583, pointer = PFN_cublasXtZspmm)]
+    pub fn cublasXtZspmm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuDoubleComplex,
+        AP: *const cuDoubleComplex,
+        B: *const cuDoubleComplex,
+        ldb: usize,
+        beta: *const cuDoubleComplex,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-symm>
+    #[export(symbol = 584, pointer = PFN_cublasXtZsymm)]
+    pub fn cublasXtZsymm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        B: *const cuDoubleComplex,
+        ldb: usize,
+        beta: *const cuDoubleComplex,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syr2k>
+    #[export(symbol = 585, pointer = PFN_cublasXtZsyr2k)]
+    pub fn cublasXtZsyr2k(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        B: *const cuDoubleComplex,
+        ldb: usize,
+        beta: *const cuDoubleComplex,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrk>
+    #[export(symbol = 586, pointer = PFN_cublasXtZsyrk)]
+    pub fn cublasXtZsyrk(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        beta: *const cuDoubleComplex,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrkx>
+    #[export(symbol = 587, pointer = PFN_cublasXtZsyrkx)]
+    pub fn cublasXtZsyrkx(
+        handle: cublasXtHandle_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        n: usize,
+        k: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        B: *const cuDoubleComplex,
+        ldb: usize,
+        beta: *const cuDoubleComplex,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trmm>
+    #[export(symbol = 588, pointer = PFN_cublasXtZtrmm)]
+    pub fn cublasXtZtrmm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        diag: cublasDiagType_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        B: *const cuDoubleComplex,
+        ldb: usize,
+        C: *mut cuDoubleComplex,
+        ldc: usize,
+    ) -> cublasStatus_t;
+
+    /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trsm>
+    #[export(symbol = 589, pointer = PFN_cublasXtZtrsm)]
+    pub fn cublasXtZtrsm(
+        handle: cublasXtHandle_t,
+        side: cublasSideMode_t,
+        uplo: cublasFillMode_t,
+        trans: cublasOperation_t,
+        diag: cublasDiagType_t,
+        m: usize,
+        n: usize,
+        alpha: *const cuDoubleComplex,
+        A: *const cuDoubleComplex,
+        lda: usize,
+        B: *mut cuDoubleComplex,
+        ldb: usize,
+    ) -> cublasStatus_t;
+}

@@ -8,6 +8,7 @@ use core::ffi::*;
 use core::mem::{size_of, MaybeUninit};
 
 mod aliases;
+mod enums;
 mod functions;
 mod imports;
 mod library;
@@ -19,6 +20,7 @@ mod symbols;
 #[allow(unreachable_pub)]
 pub use self::{
     aliases::*,
+    enums::*,
     functions::*,
     imports::*,
     library::*,

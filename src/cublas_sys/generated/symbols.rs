@@ -1621,5 +1621,158 @@ symbols! {
         /// Since cuBLAS 13.11.
         #[since(major = 13, minor = 11)]
         cublasSetFixedPointEmulationMaxMantissaBitCount = 538,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCgemm = 539,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtChemm = 540,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCher2k = 541,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCherk = 542,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCherkx = 543,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCreate = 544,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCspmm = 545,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCsymm = 546,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCsyr2k = 547,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCsyrk = 548,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCsyrkx = 549,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCtrmm = 550,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtCtrsm = 551,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDestroy = 552,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDeviceSelect = 553,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDgemm = 554,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDspmm = 555,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDsymm = 556,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDsyr2k = 557,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDsyrk = 558,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDsyrkx = 559,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDtrmm = 560,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtDtrsm = 561,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtGetBlockDim = 562,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtGetNumBoards = 563,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtGetPinningMemMode = 564,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtMaxBoards = 565,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSetBlockDim = 566,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSetCpuRatio = 567,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSetCpuRoutine = 568,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSetPinningMemMode = 569,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSgemm = 570,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSspmm = 571,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSsymm = 572,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSsyr2k = 573,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSsyrk = 574,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtSsyrkx = 575,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtStrmm = 576,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtStrsm = 577,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZgemm = 578,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZhemm = 579,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZher2k = 580,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZherk = 581,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZherkx = 582,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZspmm = 583,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZsymm = 584,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZsyr2k = 585,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZsyrk = 586,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZsyrkx = 587,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZtrmm = 588,
+        /// Since cuBLAS 11.11.
+        #[since(major = 11, minor = 11)]
+        cublasXtZtrsm = 589,
     }
 }

@@ -76,9 +76,12 @@ open_enum! {
         /// Since cuBLAS 11.11.
         CUBLAS_OP_C = 2,
         /// Since cuBLAS 11.11.
-        CUBLAS_OP_HERMITAN = 2,
-        /// Since cuBLAS 11.11.
         CUBLAS_OP_CONJG = 3,
+    }
+
+    other_names {
+        /// Since cuBLAS 11.11.
+        CUBLAS_OP_HERMITAN = 2,
     }
 }
 
@@ -110,8 +113,6 @@ open_enum! {
     pub enum cublasGemmAlgo_t {
         /// Since cuBLAS 11.11.
         CUBLAS_GEMM_DFALT = -1,
-        /// Since cuBLAS 11.11.
-        CUBLAS_GEMM_DEFAULT = -1,
         /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO0 = 0,
         /// Since cuBLAS 11.11.
@@ -163,8 +164,6 @@ open_enum! {
         /// Since cuBLAS 11.11.
         CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
         /// Since cuBLAS 11.11.
-        CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO0_TENSOR_OP = 100,
         /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO1_TENSOR_OP = 101,
@@ -199,10 +198,18 @@ open_enum! {
         /// Since cuBLAS 13.0.
         CUBLAS_GEMM_AUTOTUNE = 999,
     }
+
+    other_names {
+        /// Since cuBLAS 11.11.
+        CUBLAS_GEMM_DEFAULT = -1,
+        /// Since cuBLAS 11.11.
+        CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
+    }
 }
 
 open_enum! {
     /// Since cuBLAS 11.11.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cublasMath_t {
         /// Since cuBLAS 11.11.
@@ -1836,6 +1843,7 @@ open_enum! {
 
 open_enum! {
     /// Since cuBLAS 11.11.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cublasLtPointerModeMask_t {
         /// Since cuBLAS 11.11.
@@ -1898,9 +1906,9 @@ open_enum! {
     /// Since cuBLAS 11.11.
     #[repr(u32)]
     pub enum cublasLtMatrixLayoutAttribute_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATRIX_LAYOUT_TYPE = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasLtOrder_t`].
         CUBLASLT_MATRIX_LAYOUT_ORDER = 1,
         /// Since cuBLAS 11.11. Its value is `ValueType::U64`.
         CUBLASLT_MATRIX_LAYOUT_ROWS = 2,
@@ -1914,7 +1922,7 @@ open_enum! {
         CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET = 6,
         /// Since cuBLAS 11.11. Its value is `ValueType::I64`.
         CUBLASLT_MATRIX_LAYOUT_PLANE_OFFSET = 7,
-        /// Since cuBLAS 12.9. Its value is `ValueType::U32`.
+        /// Since cuBLAS 12.9. Its value is `ValueType::U32`. It takes [`cublasLtBatchMode_t`].
         CUBLASLT_MATRIX_LAYOUT_BATCH_MODE = 8,
         /// Since cuBLAS 13.2. Its value is `ValueType::Pointer`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_ROWS_ARRAY = 9,
@@ -1922,9 +1930,9 @@ open_enum! {
         CUBLASLT_GROUPED_MATRIX_LAYOUT_COLS_ARRAY = 10,
         /// Since cuBLAS 13.2. Its value is `ValueType::Pointer`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_LD_ARRAY = 11,
-        /// Since cuBLAS 13.2. Its value is `ValueType::I32`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::I32`. It takes [`cublasLtIntegerWidth_t`].
         CUBLASLT_GROUPED_MATRIX_LAYOUT_ROWS_COLS_ARRAY_INTEGER_WIDTH = 12,
-        /// Since cuBLAS 13.2. Its value is `ValueType::I32`.
+        /// Since cuBLAS 13.2. Its value is `ValueType::I32`. It takes [`cublasLtIntegerWidth_t`].
         CUBLASLT_GROUPED_MATRIX_LAYOUT_LD_ARRAY_INTEGER_WIDTH = 13,
     }
 }
@@ -1933,21 +1941,21 @@ open_enum! {
     /// Since cuBLAS 11.11.
     #[repr(u32)]
     pub enum cublasLtMatmulDescAttributes_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasComputeType_t`].
         CUBLASLT_MATMUL_DESC_COMPUTE_TYPE = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATMUL_DESC_SCALE_TYPE = 1,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasLtPointerMode_t`].
         CUBLASLT_MATMUL_DESC_POINTER_MODE = 2,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATMUL_DESC_TRANSA = 3,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATMUL_DESC_TRANSB = 4,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATMUL_DESC_TRANSC = 5,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasFillMode_t`].
         CUBLASLT_MATMUL_DESC_FILL_MODE = 6,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtEpilogue_t`].
         CUBLASLT_MATMUL_DESC_EPILOGUE = 7,
         /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_BIAS_POINTER = 8,
@@ -1973,7 +1981,7 @@ open_enum! {
         CUBLASLT_MATMUL_DESC_D_SCALE_POINTER = 20,
         /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_AMAX_D_POINTER = 21,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_DATA_TYPE = 22,
         /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_SCALE_POINTER = 23,
@@ -1981,21 +1989,21 @@ open_enum! {
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_AMAX_POINTER = 24,
         /// Since cuBLAS 11.11. Its value is `ValueType::I8`.
         CUBLASLT_MATMUL_DESC_FAST_ACCUM = 25,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE = 26,
-        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_A_SCALE_MODE = 31,
-        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_B_SCALE_MODE = 32,
-        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_C_SCALE_MODE = 33,
-        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_D_SCALE_MODE = 34,
-        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_SCALE_MODE = 35,
         /// Since cuBLAS 12.8. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_D_OUT_SCALE_POINTER = 36,
-        /// Since cuBLAS 12.8. Its value is `ValueType::I32`.
+        /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_D_OUT_SCALE_MODE = 37,
         /// Since cuBLAS 13.1. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_EMULATION_DESCRIPTOR = 38,
@@ -2003,7 +2011,7 @@ open_enum! {
         CUBLASLT_MATMUL_DESC_ALPHA_BATCH_STRIDE = 39,
         /// Since cuBLAS 13.2. Its value is `ValueType::I64`.
         CUBLASLT_MATMUL_DESC_BETA_BATCH_STRIDE = 40,
-        /// Since cuBLAS 13.8. Its value is `ValueType::U32`.
+        /// Since cuBLAS 13.8. Its value is `ValueType::U32`. It takes [`cublasLtMatmulBatchInvarianceFlags_t`].
         CUBLASLT_MATMUL_DESC_BATCH_INVARIANCE_FLAGS = 41,
         /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_ATOMIC_SYNC_NUM_CHUNKS_D_ROWS = 27,
@@ -2018,6 +2026,7 @@ open_enum! {
 
 open_enum! {
     /// Since cuBLAS 13.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cublasLtMatmulBatchInvarianceFlags_t {
         /// Since cuBLAS 13.8.
@@ -2041,13 +2050,13 @@ open_enum! {
     /// Since cuBLAS 11.11.
     #[repr(u32)]
     pub enum cublasLtMatrixTransformDescAttributes_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATRIX_TRANSFORM_DESC_SCALE_TYPE = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasLtPointerMode_t`].
         CUBLASLT_MATRIX_TRANSFORM_DESC_POINTER_MODE = 1,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA = 2,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSB = 3,
     }
 }
@@ -2067,11 +2076,11 @@ open_enum! {
     /// Since cuBLAS 13.1.
     #[repr(u32)]
     pub enum cublasLtEmulationDescAttributes_t {
-        /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
+        /// Since cuBLAS 13.1. Its value is `ValueType::I32`. It takes [`cublasEmulationStrategy_t`].
         CUBLASLT_EMULATION_DESC_STRATEGY = 0,
-        /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
+        /// Since cuBLAS 13.1. Its value is `ValueType::I32`. It takes [`cudaEmulationSpecialValuesSupport`].
         CUBLASLT_EMULATION_DESC_SPECIAL_VALUES_SUPPORT = 1,
-        /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
+        /// Since cuBLAS 13.1. Its value is `ValueType::I32`. It takes [`cudaEmulationMantissaControl`].
         CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_CONTROL = 2,
         /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
         CUBLASLT_EMULATION_DESC_FIXEDPOINT_MAX_MANTISSA_BIT_COUNT = 3,
@@ -2084,6 +2093,7 @@ open_enum! {
 
 open_enum! {
     /// Since cuBLAS 11.11.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cublasLtReductionScheme_t {
         /// Since cuBLAS 11.11.
@@ -2101,6 +2111,7 @@ open_enum! {
 
 open_enum! {
     /// Since cuBLAS 11.11.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cublasLtEpilogue_t {
         /// Since cuBLAS 11.11.
@@ -2169,11 +2180,11 @@ open_enum! {
     /// Since cuBLAS 11.11.
     #[repr(u32)]
     pub enum cublasLtMatmulPreferenceAttributes_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtMatmulSearch_t`].
         CUBLASLT_MATMUL_PREF_SEARCH_MODE = 0,
         /// Since cuBLAS 11.11. Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES = 1,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtReductionScheme_t`].
         CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK = 3,
         /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES = 5,
@@ -2185,7 +2196,7 @@ open_enum! {
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES = 8,
         /// Since cuBLAS 11.11. Its value is `ValueType::F32`.
         CUBLASLT_MATMUL_PREF_MAX_WAVES_COUNT = 9,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U64`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U64`. It takes [`cublasLtNumericalImplFlags_t`].
         CUBLASLT_MATMUL_PREF_IMPL_MASK = 12,
         /// Since cuBLAS 13.2. Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_GROUPED_AVERAGE_REDUCTION_DIM = 13,
@@ -2195,15 +2206,20 @@ open_enum! {
         CUBLASLT_MATMUL_PREF_GROUPED_DESC_D_AVERAGE_COLS = 15,
         /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_PREF_A_EQUALS_B = 16,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`. It takes [`cublasMath_t`].
         CUBLASLT_MATMUL_PREF_MATH_MODE_MASK = 2,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`. It takes [`cublasLt3mMode_t`].
         CUBLASLT_MATMUL_PREF_GAUSSIAN_MODE_MASK = 4,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`. It takes
+        /// [`cublasLtPointerModeMask_t`].
         CUBLASLT_MATMUL_PREF_POINTER_MODE_MASK = 10,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`. It takes [`cublasLtEpilogue_t`].
         CUBLASLT_MATMUL_PREF_EPILOGUE_MASK = 11,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`.
+    }
+
+    other_names {
+        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`. It takes
+        /// [`cublasLtMatmulDescAttributes_t`].
         CUBLASLT_MATMUL_PREF_SM_COUNT_TARGET = 13,
     }
 }
@@ -2214,7 +2230,7 @@ open_enum! {
     pub enum cublasLtMatmulAlgoCapAttributes_t {
         /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_SPLITK_SUPPORT = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtReductionScheme_t`].
         CUBLASLT_ALGO_CAP_REDUCTION_SCHEME_MASK = 1,
         /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CAP_CTA_SWIZZLING_SUPPORT = 2,
@@ -2224,21 +2240,21 @@ open_enum! {
         CUBLASLT_ALGO_CAP_OUT_OF_PLACE_RESULT_SUPPORT = 4,
         /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_UPLO_SUPPORT = 5,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32Array`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32Array`. It takes [`cublasLtMatmulTile_t`].
         CUBLASLT_ALGO_CAP_TILE_IDS = 6,
         /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_CUSTOM_OPTION_MAX = 7,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasLtOrder_t`].
         CUBLASLT_ALGO_CAP_CUSTOM_MEMORY_ORDER = 10,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtPointerModeMask_t`].
         CUBLASLT_ALGO_CAP_POINTER_MODE_MASK = 11,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtEpilogue_t`].
         CUBLASLT_ALGO_CAP_EPILOGUE_MASK = 12,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32Array`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32Array`. It takes [`cublasLtMatmulStages_t`].
         CUBLASLT_ALGO_CAP_STAGES_IDS = 13,
         /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_LD_NEGATIVE = 14,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U64`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U64`. It takes [`cublasLtNumericalImplFlags_t`].
         CUBLASLT_ALGO_CAP_NUMERICAL_IMPL_FLAGS = 15,
         /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CAP_MIN_ALIGNMENT_A_BYTES = 16,
@@ -2256,7 +2272,7 @@ open_enum! {
         CUBLASLT_ALGO_CAP_POINTER_ARRAY_GROUPED_SUPPORT = 23,
         /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_MATHMODE_IMPL = 8,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`.
+        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`. It takes [`cublasMath_t`].
         CUBLASLT_ALGO_CAP_GAUSSIAN_IMPL = 9,
         /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_ATOMIC_SYNC = 20,
@@ -2269,21 +2285,21 @@ open_enum! {
     pub enum cublasLtMatmulAlgoConfigAttributes_t {
         /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CONFIG_ID = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtMatmulTile_t`].
         CUBLASLT_ALGO_CONFIG_TILE_ID = 1,
         /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CONFIG_SPLITK_NUM = 2,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtReductionScheme_t`].
         CUBLASLT_ALGO_CONFIG_REDUCTION_SCHEME = 3,
         /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CONFIG_CTA_SWIZZLING = 4,
         /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CONFIG_CUSTOM_OPTION = 5,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtMatmulStages_t`].
         CUBLASLT_ALGO_CONFIG_STAGES_ID = 6,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U16`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U16`. It takes [`cublasLtMatmulInnerShape_t`].
         CUBLASLT_ALGO_CONFIG_INNER_SHAPE_ID = 7,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U16`.
+        /// Since cuBLAS 11.11. Its value is `ValueType::U16`. It takes [`cublasLtClusterShape_t`].
         CUBLASLT_ALGO_CONFIG_CLUSTER_SHAPE_ID = 8,
     }
 }

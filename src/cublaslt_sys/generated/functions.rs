@@ -17,6 +17,8 @@ functions! {
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocapgetattribute>
     #[export(symbol = 16, pointer = PFN_cublasLtMatmulAlgoCapGetAttribute)]
     pub fn cublasLtMatmulAlgoCapGetAttribute(
@@ -28,6 +30,9 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
+    /// [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocheck>
     #[export(symbol = 17, pointer = PFN_cublasLtMatmulAlgoCheck)]
@@ -44,6 +49,8 @@ functions! {
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfiggetattribute>
     #[export(symbol = 18, pointer = PFN_cublasLtMatmulAlgoConfigGetAttribute)]
     pub fn cublasLtMatmulAlgoConfigGetAttribute(
@@ -56,6 +63,11 @@ functions! {
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
     ///
+    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
+    /// size of the attribute's `value_type`.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfigsetattribute>
     #[export(symbol = 19, pointer = PFN_cublasLtMatmulAlgoConfigSetAttribute)]
     pub fn cublasLtMatmulAlgoConfigSetAttribute(
@@ -66,6 +78,12 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
+    ///
+    /// If no algorithm has these types and layouts, it returns [`CUBLAS_STATUS_NOT_SUPPORTED`]. After a success,
+    /// only the first `returnAlgoCount` results are filled.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
+    /// [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetheuristic>
     #[export(symbol = 20, pointer = PFN_cublasLtMatmulAlgoGetHeuristic)]
@@ -84,6 +102,8 @@ functions! {
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetids>
     #[export(symbol = 21, pointer = PFN_cublasLtMatmulAlgoGetIds)]
     pub fn cublasLtMatmulAlgoGetIds(
@@ -101,6 +121,9 @@ functions! {
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
+    /// [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoinit>
     #[export(symbol = 22, pointer = PFN_cublasLtMatmulAlgoInit)]
     pub fn cublasLtMatmulAlgoInit(
@@ -117,17 +140,23 @@ functions! {
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencecreate>
     #[export(symbol = 28, pointer = PFN_cublasLtMatmulPreferenceCreate)]
     pub fn cublasLtMatmulPreferenceCreate(pref: *mut cublasLtMatmulPreference_t) -> cublasStatus_t;
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencedestroy>
     #[export(symbol = 29, pointer = PFN_cublasLtMatmulPreferenceDestroy)]
     pub fn cublasLtMatmulPreferenceDestroy(pref: cublasLtMatmulPreference_t) -> cublasStatus_t;
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencegetattribute>
     #[export(symbol = 30, pointer = PFN_cublasLtMatmulPreferenceGetAttribute)]
@@ -141,11 +170,18 @@ functions! {
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
     ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferenceinit>
     #[export(symbol = 31, pointer = PFN_cublasLtMatmulPreferenceInit_internal)]
     pub fn cublasLtMatmulPreferenceInit_internal(pref: cublasLtMatmulPreference_t, size: usize) -> cublasStatus_t;
 
     /// Choosing an algorithm. Since cuBLAS 11.11.
+    ///
+    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
+    /// size of the attribute's `value_type`.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencesetattribute>
     #[export(symbol = 32, pointer = PFN_cublasLtMatmulPreferenceSetAttribute)]
@@ -157,6 +193,9 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Choosing an algorithm. Since cuBLAS 13.5.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
+    /// [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocheckforstream>
     #[export(symbol = 52, pointer = PFN_cublasLtMatmulAlgoCheckForStream)]
@@ -173,6 +212,9 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Choosing an algorithm. Since cuBLAS 13.5.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
+    /// [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetheuristicforstream>
     #[export(symbol = 53, pointer = PFN_cublasLtMatmulAlgoGetHeuristicForStream)]
@@ -256,11 +298,15 @@ functions! {
 functions! {
     /// Logging. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggerforcedisable>
     #[export(symbol = 9, pointer = PFN_cublasLtLoggerForceDisable)]
     pub fn cublasLtLoggerForceDisable() -> cublasStatus_t;
 
     /// Logging. Since cuBLAS 11.11.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggeropenfile>
     #[export(symbol = 10, pointer = PFN_cublasLtLoggerOpenFile)]
@@ -268,11 +314,15 @@ functions! {
 
     /// Logging. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetcallback>
     #[export(symbol = 11, pointer = PFN_cublasLtLoggerSetCallback)]
     pub fn cublasLtLoggerSetCallback(callback: cublasLtLoggerCallback_t) -> cublasStatus_t;
 
     /// Logging. Since cuBLAS 11.11.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetfile>
     #[export(symbol = 12, pointer = PFN_cublasLtLoggerSetFile)]
@@ -280,11 +330,15 @@ functions! {
 
     /// Logging. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetlevel>
     #[export(symbol = 13, pointer = PFN_cublasLtLoggerSetLevel)]
     pub fn cublasLtLoggerSetLevel(level: c_int) -> cublasStatus_t;
 
     /// Logging. Since cuBLAS 11.11.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetmask>
     #[export(symbol = 14, pointer = PFN_cublasLtLoggerSetMask)]
@@ -293,6 +347,11 @@ functions! {
 
 functions! {
     /// Matrix layouts. Since cuBLAS 11.11.
+    ///
+    /// The matrix is stored by columns, so `ld` is at least `rows`. For one that is stored by rows, set
+    /// [`CUBLASLT_MATRIX_LAYOUT_ORDER`].
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutcreate>
     #[export(symbol = 33, pointer = PFN_cublasLtMatrixLayoutCreate)]
@@ -306,11 +365,15 @@ functions! {
 
     /// Matrix layouts. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutdestroy>
     #[export(symbol = 34, pointer = PFN_cublasLtMatrixLayoutDestroy)]
     pub fn cublasLtMatrixLayoutDestroy(matLayout: cublasLtMatrixLayout_t) -> cublasStatus_t;
 
     /// Matrix layouts. Since cuBLAS 11.11.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutgetattribute>
     #[export(symbol = 35, pointer = PFN_cublasLtMatrixLayoutGetAttribute)]
@@ -323,6 +386,8 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Matrix layouts. Since cuBLAS 11.11.
+    ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutinit>
     #[export(symbol = 36, pointer = PFN_cublasLtMatrixLayoutInit_internal)]
@@ -337,6 +402,11 @@ functions! {
 
     /// Matrix layouts. Since cuBLAS 11.11.
     ///
+    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
+    /// size of the attribute's `value_type`.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutsetattribute>
     #[export(symbol = 37, pointer = PFN_cublasLtMatrixLayoutSetAttribute)]
     pub fn cublasLtMatrixLayoutSetAttribute(
@@ -347,6 +417,8 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Matrix layouts. Since cuBLAS 13.2.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutcreate>
     #[export(symbol = 50, pointer = PFN_cublasLtGroupedMatrixLayoutCreate)]
@@ -360,6 +432,8 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Matrix layouts. Since cuBLAS 13.2.
+    ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutinit>
     #[export(symbol = 51, pointer = PFN_cublasLtGroupedMatrixLayoutInit_internal)]
@@ -400,6 +474,8 @@ functions! {
 
     /// Matrix multiplication. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldesccreate>
     #[export(symbol = 23, pointer = PFN_cublasLtMatmulDescCreate)]
     pub fn cublasLtMatmulDescCreate(
@@ -410,11 +486,15 @@ functions! {
 
     /// Matrix multiplication. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescdestroy>
     #[export(symbol = 24, pointer = PFN_cublasLtMatmulDescDestroy)]
     pub fn cublasLtMatmulDescDestroy(matmulDesc: cublasLtMatmulDesc_t) -> cublasStatus_t;
 
     /// Matrix multiplication. Since cuBLAS 11.11.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescgetattribute>
     #[export(symbol = 25, pointer = PFN_cublasLtMatmulDescGetAttribute)]
@@ -428,6 +508,8 @@ functions! {
 
     /// Matrix multiplication. Since cuBLAS 11.11.
     ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescinit>
     #[export(symbol = 26, pointer = PFN_cublasLtMatmulDescInit_internal)]
     pub fn cublasLtMatmulDescInit_internal(
@@ -438,6 +520,11 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Matrix multiplication. Since cuBLAS 11.11.
+    ///
+    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
+    /// size of the attribute's `value_type`.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescsetattribute>
     #[export(symbol = 27, pointer = PFN_cublasLtMatmulDescSetAttribute)]
@@ -450,17 +537,23 @@ functions! {
 
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdesccreate>
     #[export(symbol = 45, pointer = PFN_cublasLtEmulationDescCreate)]
     pub fn cublasLtEmulationDescCreate(emulationDesc: *mut cublasLtEmulationDesc_t) -> cublasStatus_t;
 
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescdestroy>
     #[export(symbol = 46, pointer = PFN_cublasLtEmulationDescDestroy)]
     pub fn cublasLtEmulationDescDestroy(emulationDesc: cublasLtEmulationDesc_t) -> cublasStatus_t;
 
     /// Matrix multiplication. Since cuBLAS 13.1.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescgetattribute>
     #[export(symbol = 47, pointer = PFN_cublasLtEmulationDescGetAttribute)]
@@ -474,6 +567,8 @@ functions! {
 
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescinit>
     #[export(symbol = 48, pointer = PFN_cublasLtEmulationDescInit_internal)]
     pub fn cublasLtEmulationDescInit_internal(
@@ -482,6 +577,11 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Matrix multiplication. Since cuBLAS 13.1.
+    ///
+    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
+    /// size of the attribute's `value_type`.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescsetattribute>
     #[export(symbol = 49, pointer = PFN_cublasLtEmulationDescSetAttribute)]
@@ -514,6 +614,8 @@ functions! {
 
     /// Matrix transforms. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdesccreate>
     #[export(symbol = 39, pointer = PFN_cublasLtMatrixTransformDescCreate)]
     pub fn cublasLtMatrixTransformDescCreate(
@@ -523,11 +625,15 @@ functions! {
 
     /// Matrix transforms. Since cuBLAS 11.11.
     ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescdestroy>
     #[export(symbol = 40, pointer = PFN_cublasLtMatrixTransformDescDestroy)]
     pub fn cublasLtMatrixTransformDescDestroy(transformDesc: cublasLtMatrixTransformDesc_t) -> cublasStatus_t;
 
     /// Matrix transforms. Since cuBLAS 11.11.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescgetattribute>
     #[export(symbol = 41, pointer = PFN_cublasLtMatrixTransformDescGetAttribute)]
@@ -541,6 +647,8 @@ functions! {
 
     /// Matrix transforms. Since cuBLAS 11.11.
     ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescinit>
     #[export(symbol = 42, pointer = PFN_cublasLtMatrixTransformDescInit_internal)]
     pub fn cublasLtMatrixTransformDescInit_internal(
@@ -550,6 +658,11 @@ functions! {
     ) -> cublasStatus_t;
 
     /// Matrix transforms. Since cuBLAS 11.11.
+    ///
+    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
+    /// size of the attribute's `value_type`.
+    ///
+    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescsetattribute>
     #[export(symbol = 43, pointer = PFN_cublasLtMatrixTransformDescSetAttribute)]

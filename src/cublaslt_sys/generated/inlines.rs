@@ -3,8 +3,9 @@
 use super::*;
 
 forwarders! {
-    /// Since cuBLAS 11.11. It initialises a descriptor in the caller's memory, which needs no destroying. As in
-    /// C, this is an inline function that calls [`cublasLtMatrixLayoutInit_internal`].
+    /// Since cuBLAS 11.11. As in C, this is an inline function that calls [`cublasLtMatrixLayoutInit_internal`].
+    ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutinit>
     pub fn cublasLtMatrixLayoutInit(
@@ -17,8 +18,10 @@ forwarders! {
         cublasLtMatrixLayoutInit_internal(matLayout, size_of::<cublasLtMatrixLayoutOpaque_t>(), type_, rows, cols, ld)
     }
 
-    /// Since cuBLAS 13.2. It initialises a descriptor in the caller's memory, which needs no destroying. As in C,
-    /// this is an inline function that calls [`cublasLtGroupedMatrixLayoutInit_internal`].
+    /// Since cuBLAS 13.2. As in C, this is an inline function that calls
+    /// [`cublasLtGroupedMatrixLayoutInit_internal`].
+    ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutinit>
     pub fn cublasLtGroupedMatrixLayoutInit(
@@ -40,8 +43,9 @@ forwarders! {
         )
     }
 
-    /// Since cuBLAS 11.11. It initialises a descriptor in the caller's memory, which needs no destroying. As in
-    /// C, this is an inline function that calls [`cublasLtMatmulDescInit_internal`].
+    /// Since cuBLAS 11.11. As in C, this is an inline function that calls [`cublasLtMatmulDescInit_internal`].
+    ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescinit>
     pub fn cublasLtMatmulDescInit(
@@ -52,8 +56,10 @@ forwarders! {
         cublasLtMatmulDescInit_internal(matmulDesc, size_of::<cublasLtMatmulDescOpaque_t>(), computeType, scaleType)
     }
 
-    /// Since cuBLAS 11.11. It initialises a descriptor in the caller's memory, which needs no destroying. As in
-    /// C, this is an inline function that calls [`cublasLtMatrixTransformDescInit_internal`].
+    /// Since cuBLAS 11.11. As in C, this is an inline function that calls
+    /// [`cublasLtMatrixTransformDescInit_internal`].
+    ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescinit>
     pub fn cublasLtMatrixTransformDescInit(
@@ -67,16 +73,19 @@ forwarders! {
         )
     }
 
-    /// Since cuBLAS 13.1. It initialises a descriptor in the caller's memory, which needs no destroying. As in C,
-    /// this is an inline function that calls [`cublasLtEmulationDescInit_internal`].
+    /// Since cuBLAS 13.1. As in C, this is an inline function that calls [`cublasLtEmulationDescInit_internal`].
+    ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescinit>
     pub fn cublasLtEmulationDescInit(emulationDesc: cublasLtEmulationDesc_t) -> cublasStatus_t {
         cublasLtEmulationDescInit_internal(emulationDesc, size_of::<cublasLtEmulationDescOpaque_t>())
     }
 
-    /// Since cuBLAS 11.11. It initialises a descriptor in the caller's memory, which needs no destroying. As in
-    /// C, this is an inline function that calls [`cublasLtMatmulPreferenceInit_internal`].
+    /// Since cuBLAS 11.11. As in C, this is an inline function that calls
+    /// [`cublasLtMatmulPreferenceInit_internal`].
+    ///
+    /// It initialises a descriptor in the caller's memory, which needs no destroying.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferenceinit>
     pub fn cublasLtMatmulPreferenceInit(pref: cublasLtMatmulPreference_t) -> cublasStatus_t {

@@ -11,7 +11,9 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since cuBLAS 11.11.
+    #[derive(PartialEq, Eq, Hash)]
     pub struct cublasLtMatmulAlgo_t {
         /// Since cuBLAS 11.11.
         pub data: [u64; 8],

@@ -59,6 +59,20 @@ opaque! {
     pub struct CUlogsCallbackEntry_st;
     /// Since CUDA 11.8.
     pub struct CUeglStreamConnection_st;
+    /// Since CUDA 11.8.
+    pub struct IDirect3DDevice9;
+    /// Since CUDA 11.8.
+    pub struct IDirect3DResource9;
+    /// Since CUDA 11.8.
+    pub struct ID3D10Device;
+    /// Since CUDA 11.8.
+    pub struct ID3D10Resource;
+    /// Since CUDA 11.8.
+    pub struct IDXGIAdapter;
+    /// Since CUDA 11.8.
+    pub struct ID3D11Device;
+    /// Since CUDA 11.8.
+    pub struct ID3D11Resource;
 }
 
 /// Since CUDA 11.8.
@@ -72,6 +86,8 @@ pub type CUdeviceptr = CUdeviceptr_v2;
 /// Since CUDA 11.8.
 pub type CUdevice_v1 = c_int;
 /// Since CUDA 11.8.
+///
+/// Its constants are [`CU_DEVICE_CPU`], [`CU_DEVICE_INVALID`].
 pub type CUdevice = CUdevice_v1;
 /// Since CUDA 11.8.
 pub type CUcontext = *mut CUctx_st;
@@ -94,6 +110,8 @@ pub type CUsurfref = *mut CUsurfref_st;
 /// Since CUDA 11.8.
 pub type CUevent = *mut CUevent_st;
 /// Since CUDA 11.8.
+///
+/// Its constants are [`CU_STREAM_LEGACY`], [`CU_STREAM_PER_THREAD`].
 pub type CUstream = *mut CUstream_st;
 /// Since CUDA 11.8.
 pub type CUgraphicsResource = *mut CUgraphicsResource_st;
@@ -172,21 +190,33 @@ pub type CUaccessPolicyWindow_v1 = CUaccessPolicyWindow_st;
 /// Since CUDA 11.8.
 pub type CUaccessPolicyWindow = CUaccessPolicyWindow_v1;
 /// Since CUDA 11.8.
+///
+/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
 pub type CUDA_KERNEL_NODE_PARAMS_v1 = CUDA_KERNEL_NODE_PARAMS_st;
 /// Since CUDA 12.0.
+///
+/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
 pub type CUDA_KERNEL_NODE_PARAMS_v2 = CUDA_KERNEL_NODE_PARAMS_v2_st;
 /// Since CUDA 11.8.
+///
+/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
 #[deprecated(
     note = "this is `CUDA_KERNEL_NODE_PARAMS_v1`, but in C it means `CUDA_KERNEL_NODE_PARAMS_v2` from CUDA 12.0; use a versioned name or a release module",
 )]
 pub type CUDA_KERNEL_NODE_PARAMS = CUDA_KERNEL_NODE_PARAMS_v1;
 /// Since CUDA 12.2.
+///
+/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
 pub type CUDA_KERNEL_NODE_PARAMS_v3 = CUDA_KERNEL_NODE_PARAMS_v3_st;
 /// Since CUDA 11.8.
 pub type CUDA_MEMSET_NODE_PARAMS_v1 = CUDA_MEMSET_NODE_PARAMS_st;
 /// Since CUDA 11.8.
+///
+/// `width` counts elements of `elementSize` bytes, which is 1, 2 or 4. For a plain range, `height` is 1.
 pub type CUDA_MEMSET_NODE_PARAMS = CUDA_MEMSET_NODE_PARAMS_v1;
 /// Since CUDA 12.2.
+///
+/// `width` counts elements of `elementSize` bytes, which is 1, 2 or 4. For a plain range, `height` is 1.
 pub type CUDA_MEMSET_NODE_PARAMS_v2 = CUDA_MEMSET_NODE_PARAMS_v2_st;
 /// Since CUDA 11.8.
 pub type CUDA_HOST_NODE_PARAMS_v1 = CUDA_HOST_NODE_PARAMS_st;
@@ -205,6 +235,8 @@ pub type CUlaunchAttributeValue = CUlaunchAttributeValue_union;
 /// Since CUDA 11.8.
 pub type CUlaunchAttribute = CUlaunchAttribute_st;
 /// Since CUDA 11.8.
+///
+/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
 pub type CUlaunchConfig = CUlaunchConfig_st;
 /// Since CUDA 11.8.
 pub use super::CUlaunchAttributeID as CUkernelNodeAttrID;
@@ -413,6 +445,9 @@ pub type CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 = CUDA_FABRIC_CPY_BATCH_NODE_PARAM
 /// Since CUDA 13.5.
 pub type CUDA_FABRIC_CPY_BATCH_NODE_PARAMS = CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1;
 /// Since CUDA 12.2.
+///
+/// Start from `Default`, set `type_`, and fill that type's member through its method, such as
+/// [`kernel_mut`](CUgraphNodeParams_st::kernel_mut) or [`memset_mut`](CUgraphNodeParams_st::memset_mut).
 pub type CUgraphNodeParams = CUgraphNodeParams_st;
 /// Since CUDA 13.4.
 pub type CUcheckpointCustomStoragePerDeviceData = CUcheckpointCustomStoragePerDeviceData_st;
@@ -757,3 +792,17 @@ pub type CUDA_ARRAY_DESCRIPTOR_v1 = CUDA_ARRAY_DESCRIPTOR_v1_st;
 pub type CUDA_ARRAY3D_DESCRIPTOR_v1 = CUDA_ARRAY3D_DESCRIPTOR_v1_st;
 /// Since CUDA 11.8.
 pub type HGPUNV = *mut c_void;
+/// Since CUDA 11.8.
+pub use super::CUd3d9DeviceList as CUd3d9DeviceList_enum;
+/// Since CUDA 11.8.
+pub use super::CUd3d9register_flags as CUd3d9register_flags_enum;
+/// Since CUDA 11.8.
+pub use super::CUd3d9map_flags as CUd3d9map_flags_enum;
+/// Since CUDA 11.8.
+pub use super::CUd3d10DeviceList as CUd3d10DeviceList_enum;
+/// Since CUDA 11.8.
+pub use super::CUD3D10register_flags as CUD3D10register_flags_enum;
+/// Since CUDA 11.8.
+pub use super::CUD3D10map_flags as CUD3D10map_flags_enum;
+/// Since CUDA 11.8.
+pub use super::CUd3d11DeviceList as CUd3d11DeviceList_enum;

@@ -32,9 +32,10 @@ pub const CU_STREAM_ATTRIBUTE_PRIORITY: CUlaunchAttributeID = CUlaunchAttributeI
 pub const CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP: CUlaunchAttributeID = CUlaunchAttributeID(9);
 /// Since CUDA 12.0.
 pub const CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN: CUlaunchAttributeID = CUlaunchAttributeID(10);
-/// Since CUDA 11.8. This is the newest pinned release, and a driver may be older. So never pass it to
-/// `cuGetProcAddress`: pass a release module's, or the number in a `PFN_` type's name. Its value differs
-/// before 13.5.
+/// Since CUDA 11.8. Its value differs before 13.5.
+///
+/// This is the newest pinned release, and a driver may be older. So never pass it to `cuGetProcAddress`: pass
+/// a release module's, or the number in a `PFN_` type's name.
 pub const CUDA_VERSION: c_int = 13050;
 /// Since CUDA 11.8.
 pub const CU_IPC_HANDLE_SIZE: usize = 64;

@@ -4,6 +4,7 @@ use super::*;
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUipcMem_flags {
         /// Since CUDA 11.8.
@@ -13,6 +14,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemAttach_flags {
         /// Since CUDA 11.8.
@@ -26,6 +28,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUctx_flags {
         /// Since CUDA 11.8.
@@ -36,8 +39,6 @@ open_enum! {
         CU_CTX_SCHED_YIELD = 2,
         /// Since CUDA 11.8.
         CU_CTX_SCHED_BLOCKING_SYNC = 4,
-        /// Since CUDA 11.8.
-        CU_CTX_BLOCKING_SYNC = 4,
         /// Since CUDA 11.8.
         CU_CTX_SCHED_MASK = 7,
         /// Since CUDA 11.8. Deprecated.
@@ -53,10 +54,16 @@ open_enum! {
         /// Since CUDA 11.8. Its value differs before 12.1.
         CU_CTX_FLAGS_MASK = 255,
     }
+
+    other_names {
+        /// Since CUDA 11.8.
+        CU_CTX_BLOCKING_SYNC = 4,
+    }
 }
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUevent_sched_flags {
         /// Since CUDA 11.8.
@@ -72,6 +79,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cl_event_flags {
         /// Since CUDA 11.8.
@@ -87,6 +95,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cl_context_flags {
         /// Since CUDA 11.8.
@@ -113,6 +122,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUstream_flags {
         /// Since CUDA 11.8.
@@ -124,6 +134,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUevent_flags {
         /// Since CUDA 11.8.
@@ -139,6 +150,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUevent_record_flags {
         /// Since CUDA 11.8.
@@ -150,6 +162,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUevent_wait_flags {
         /// Since CUDA 11.8.
@@ -196,6 +209,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.0.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUatomicOperationCapability {
         /// Since CUDA 13.0.
@@ -217,6 +231,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUstreamWaitValue_flags {
         /// Since CUDA 11.8.
@@ -234,6 +249,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUstreamWriteValue_flags {
         /// Since CUDA 11.8.
@@ -266,6 +282,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUstreamMemoryBarrier_flags {
         /// Since CUDA 11.8.
@@ -301,6 +318,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUoccupancy_flags {
         /// Since CUDA 11.8.
@@ -312,6 +330,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUstreamUpdateCaptureDependencies_flags {
         /// Since CUDA 11.8.
@@ -515,8 +534,6 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z = 7,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK = 8,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = 8,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY = 9,
         /// Since CUDA 11.8. Its value is `c_int`.
@@ -525,8 +542,6 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_MAX_PITCH = 11,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK = 12,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = 12,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CLOCK_RATE = 13,
         /// Since CUDA 11.8. Its value is `c_int`.
@@ -541,7 +556,7 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_INTEGRATED = 18,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY = 19,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUcomputemode`].
         CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = 20,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH = 21,
@@ -561,12 +576,6 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT = 28,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS = 29,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH = 27,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT = 28,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES = 29,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT = 30,
         /// Since CUDA 11.8. Its value is `c_int`.
@@ -714,8 +723,6 @@ open_enum! {
         /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102,
         /// Since CUDA 11.8. Its value is `c_int`.
-        CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
-        /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED = 103,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED = 104,
@@ -743,11 +750,11 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED = 115,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED = 116,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUflushGPUDirectRDMAWritesOptions`].
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS = 117,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUGPUDirectRDMAWritesOrdering`].
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING = 118,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUmemAllocationHandleType`].
         CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES = 119,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH = 120,
@@ -769,7 +776,7 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED = 128,
         /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS = 129,
-        /// Since CUDA 12.2. Its value is `c_int`.
+        /// Since CUDA 12.2. Its value is `c_int`. It takes [`CUdeviceNumaConfig`].
         CU_DEVICE_ATTRIBUTE_NUMA_CONFIG = 130,
         /// Since CUDA 12.2. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_NUMA_ID = 131,
@@ -781,7 +788,7 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID = 134,
         /// Since CUDA 12.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED = 135,
-        /// Since CUDA 12.8. Its value is `c_int`.
+        /// Since CUDA 12.8. Its value is `c_int`. It takes [`CUmemDecompressAlgorithm`].
         CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK = 136,
         /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH = 137,
@@ -835,6 +842,21 @@ open_enum! {
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_LOCALIZED_MEMORY_SUPPORTED = 161,
         /// Since CUDA 11.8. Its value differs before 13.4.
         CU_DEVICE_ATTRIBUTE_MAX = 162,
+    }
+
+    other_names {
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = 8,
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = 12,
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH = 27,
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT = 28,
+        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES = 29,
+        /// Since CUDA 11.8. Its value is `c_int`.
+        CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
         /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS = 92,
         /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
@@ -874,7 +896,7 @@ open_enum! {
         CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
         /// Since CUDA 11.8. Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_MAPPED = 13,
-        /// Since CUDA 11.8. Its value is `c_ulonglong`.
+        /// Since CUDA 11.8. Its value is `c_ulonglong`. It takes [`CUmemAllocationHandleType`].
         CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = 14,
         /// Since CUDA 11.8. Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE = 15,
@@ -916,8 +938,10 @@ open_enum! {
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7,
         /// Since CUDA 11.8. Its value is `c_int`.
+        ///
+        /// A launch with more than 48 KiB of shared memory fails until you raise this with [`cuFuncSetAttribute`].
         CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUshared_carveout`].
         CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET = 10,
@@ -929,11 +953,11 @@ open_enum! {
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH = 13,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUclusterSchedulingPolicy`].
         CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = 15,
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_DEVICE_NODE_UPDATE_SUPPORTED = 16,
-        /// Since CUDA 13.4. Its value is `c_int`.
+        /// Since CUDA 13.4. Its value is `c_int`. It takes [`CUsharedMemoryMode`].
         CU_FUNC_ATTRIBUTE_SHARED_MEMORY_MODE = 17,
         /// Since CUDA 11.8. Its value differs before 13.4.
         CU_FUNC_ATTRIBUTE_MAX = 18,
@@ -1073,9 +1097,9 @@ open_enum! {
         CU_JIT_OPTIMIZATION_LEVEL = 7,
         /// Since CUDA 11.8.
         CU_JIT_TARGET_FROM_CUCONTEXT = 8,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// Since CUDA 11.8. Its value is `c_uint`. It takes [`CUjit_target`].
         CU_JIT_TARGET = 9,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// Since CUDA 11.8. Its value is `c_uint`. It takes [`CUjit_fallback`].
         CU_JIT_FALLBACK_STRATEGY = 10,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_JIT_GENERATE_DEBUG_INFO = 11,
@@ -1083,7 +1107,7 @@ open_enum! {
         CU_JIT_LOG_VERBOSE = 12,
         /// Since CUDA 11.8. Its value is `c_int`.
         CU_JIT_GENERATE_LINE_INFO = 13,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// Since CUDA 11.8. Its value is `c_uint`. It takes [`CUjit_cacheMode`].
         CU_JIT_CACHE_MODE = 14,
         /// Since CUDA 11.8. Deprecated.
         CU_JIT_NEW_SM3X_OPT = 15,
@@ -1270,6 +1294,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUgraphicsRegisterFlags {
         /// Since CUDA 11.8.
@@ -1287,6 +1312,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUgraphicsMapResourceFlags {
         /// Since CUDA 11.8.
@@ -1570,7 +1596,8 @@ open_enum! {
         CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 14,
         /// Since CUDA 13.0. Its value goes in [`CUlaunchAttributeValue_union::nvlinkUtilCentricScheduling`].
         CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING = 16,
-        /// Since CUDA 13.2. Its value goes in [`CUlaunchAttributeValue_union::portableClusterSizeMode`].
+        /// Since CUDA 13.2. Its value goes in [`CUlaunchAttributeValue_union::portableClusterSizeMode`]. It takes
+        /// [`CUlaunchAttributePortableClusterMode`].
         CU_LAUNCH_ATTRIBUTE_PORTABLE_CLUSTER_SIZE_MODE = 17,
         /// Since CUDA 13.2.
         CU_LAUNCH_ATTRIBUTE_SHARED_MEMORY_MODE = 18,
@@ -1607,6 +1634,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUdriverProcAddress_flags {
         /// Since CUDA 11.8.
@@ -1785,6 +1813,9 @@ open_enum! {
         /// Since CUDA 11.8.
         CUDA_ERROR_NOT_FOUND = 500,
         /// Since CUDA 11.8.
+        ///
+        /// `CUDA_ERROR_NOT_READY` is an answer, and no failure: the work has not finished yet. Match it before you
+        /// call `result`.
         CUDA_ERROR_NOT_READY = 600,
         /// Since CUDA 11.8.
         CUDA_ERROR_ILLEGAL_ADDRESS = 700,
@@ -1909,10 +1940,13 @@ open_enum! {
         CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED = 3,
         /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED = 4,
-        /// Since CUDA 11.8. Its value is `c_int`.
-        CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED = 4,
         /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_ONLY_PARTIAL_NATIVE_ATOMIC_SUPPORTED = 5,
+    }
+
+    other_names {
+        /// Since CUDA 11.8. Its value is `c_int`.
+        CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED = 4,
     }
 }
 
@@ -2183,6 +2217,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemAllocationHandleType {
         /// Since CUDA 11.8.
@@ -2202,6 +2237,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemAccess_flags {
         /// Since CUDA 11.8.
@@ -2221,8 +2257,6 @@ open_enum! {
     pub enum CUmemLocationType {
         /// Since CUDA 11.8.
         CU_MEM_LOCATION_TYPE_INVALID = 0,
-        /// Since CUDA 13.0.
-        CU_MEM_LOCATION_TYPE_NONE = 0,
         /// Since CUDA 11.8.
         CU_MEM_LOCATION_TYPE_DEVICE = 1,
         /// Since CUDA 12.2.
@@ -2237,6 +2271,11 @@ open_enum! {
         CU_MEM_LOCATION_TYPE_DEVICE_LOCALITY_DOMAIN = 6,
         /// Since CUDA 11.8.
         CU_MEM_LOCATION_TYPE_MAX = 2147483647,
+    }
+
+    other_names {
+        /// Since CUDA 13.0.
+        CU_MEM_LOCATION_TYPE_NONE = 0,
     }
 }
 
@@ -2257,6 +2296,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemAllocationGranularity_flags {
         /// Since CUDA 11.8.
@@ -2279,6 +2319,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemRangeFlags {
         /// Since CUDA 12.8.
@@ -2330,6 +2371,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.1.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUmulticastGranularity_flags {
         /// Since CUDA 12.1.
@@ -2403,6 +2445,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemcpyFlags {
         /// Since CUDA 12.8.
@@ -2472,6 +2515,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUflushGPUDirectRDMAWritesOptions {
         /// Since CUDA 11.8.
@@ -2516,6 +2560,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUgraphDebugDot_flags {
         /// Since CUDA 11.8.
@@ -2559,6 +2604,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUuserObject_flags {
         /// Since CUDA 11.8.
@@ -2568,6 +2614,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUuserObjectRetain_flags {
         /// Since CUDA 11.8.
@@ -2577,6 +2624,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUgraphInstantiate_flags {
         /// Since CUDA 11.8.
@@ -2633,6 +2681,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemDecompressAlgorithm {
         /// Since CUDA 12.8.
@@ -2663,6 +2712,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.3.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUlogicalEndpointIpcHandleType {
         /// Since CUDA 13.3.
@@ -2687,6 +2737,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.3.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUlogicalEndpointFlag {
         /// Since CUDA 13.3.
@@ -2751,7 +2802,7 @@ open_enum! {
         CU_COREDUMP_FILE = 5,
         /// Since CUDA 12.1. Its value is an array of `c_char`.
         CU_COREDUMP_PIPE = 6,
-        /// Since CUDA 12.5.
+        /// Since CUDA 12.5. Its value is `c_uint`. It takes [`CUCoredumpGenerationFlags`].
         CU_COREDUMP_GENERATION_FLAGS = 7,
         /// Since CUDA 12.1. Its value differs before 12.5.
         CU_COREDUMP_MAX = 8,
@@ -2760,6 +2811,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.5.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUCoredumpGenerationFlags {
         /// Since CUDA 12.5.
@@ -2793,6 +2845,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.4.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUgreenCtxCreate_flags {
         /// Since CUDA 13.3.
@@ -2804,6 +2857,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.1.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUdevSmResourceGroup_flags {
         /// Since CUDA 13.1.
@@ -2819,6 +2873,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.5.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUdevSmResourceSplit_flags {
         /// Since CUDA 12.5.
@@ -2880,6 +2935,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUeglResourceLocationFlags {
         /// Since CUDA 11.8.
@@ -3147,6 +3203,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum CUGLmap_flags {
         /// Since CUDA 11.8.
@@ -3166,6 +3223,97 @@ open_enum! {
         CU_OUT_KEY_VALUE_PAIR = 0,
         /// Since CUDA 11.8.
         CU_OUT_CSV = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[repr(u32)]
+    pub enum CUd3d9DeviceList {
+        /// Since CUDA 11.8.
+        CU_D3D9_DEVICE_LIST_ALL = 1,
+        /// Since CUDA 11.8.
+        CU_D3D9_DEVICE_LIST_CURRENT_FRAME = 2,
+        /// Since CUDA 11.8.
+        CU_D3D9_DEVICE_LIST_NEXT_FRAME = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[debug(flags)]
+    #[repr(u32)]
+    pub enum CUd3d9register_flags {
+        /// Since CUDA 11.8.
+        CU_D3D9_REGISTER_FLAGS_NONE = 0,
+        /// Since CUDA 11.8.
+        CU_D3D9_REGISTER_FLAGS_ARRAY = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[debug(flags)]
+    #[repr(u32)]
+    pub enum CUd3d9map_flags {
+        /// Since CUDA 11.8.
+        CU_D3D9_MAPRESOURCE_FLAGS_NONE = 0,
+        /// Since CUDA 11.8.
+        CU_D3D9_MAPRESOURCE_FLAGS_READONLY = 1,
+        /// Since CUDA 11.8.
+        CU_D3D9_MAPRESOURCE_FLAGS_WRITEDISCARD = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[repr(u32)]
+    pub enum CUd3d10DeviceList {
+        /// Since CUDA 11.8.
+        CU_D3D10_DEVICE_LIST_ALL = 1,
+        /// Since CUDA 11.8.
+        CU_D3D10_DEVICE_LIST_CURRENT_FRAME = 2,
+        /// Since CUDA 11.8.
+        CU_D3D10_DEVICE_LIST_NEXT_FRAME = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[debug(flags)]
+    #[repr(u32)]
+    pub enum CUD3D10register_flags {
+        /// Since CUDA 11.8.
+        CU_D3D10_REGISTER_FLAGS_NONE = 0,
+        /// Since CUDA 11.8.
+        CU_D3D10_REGISTER_FLAGS_ARRAY = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[debug(flags)]
+    #[repr(u32)]
+    pub enum CUD3D10map_flags {
+        /// Since CUDA 11.8.
+        CU_D3D10_MAPRESOURCE_FLAGS_NONE = 0,
+        /// Since CUDA 11.8.
+        CU_D3D10_MAPRESOURCE_FLAGS_READONLY = 1,
+        /// Since CUDA 11.8.
+        CU_D3D10_MAPRESOURCE_FLAGS_WRITEDISCARD = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[repr(u32)]
+    pub enum CUd3d11DeviceList {
+        /// Since CUDA 11.8.
+        CU_D3D11_DEVICE_LIST_ALL = 1,
+        /// Since CUDA 11.8.
+        CU_D3D11_DEVICE_LIST_CURRENT_FRAME = 2,
+        /// Since CUDA 11.8.
+        CU_D3D11_DEVICE_LIST_NEXT_FRAME = 3,
     }
 }
 
@@ -3209,4 +3357,8 @@ flags! {
     CUdevSmResourceSplit_flags,
     CUeglResourceLocationFlags,
     CUGLmap_flags,
+    CUd3d9register_flags,
+    CUd3d9map_flags,
+    CUD3D10register_flags,
+    CUD3D10map_flags,
 }

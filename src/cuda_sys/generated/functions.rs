@@ -5,11 +5,18 @@ use super::*;
 functions! {
     /// Checkpoints. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 617, pointer = PFN_cuCheckpointProcessCheckpoint)]
     pub fn cuCheckpointProcessCheckpoint(pid: c_int, args: *mut CUcheckpointCheckpointArgs) -> CUresult;
 
     /// Checkpoints. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 618, pointer = PFN_cuCheckpointProcessGetRestoreThreadId)]
@@ -17,11 +24,18 @@ functions! {
 
     /// Checkpoints. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 619, pointer = PFN_cuCheckpointProcessGetState)]
     pub fn cuCheckpointProcessGetState(pid: c_int, state: *mut CUprocessState) -> CUresult;
 
     /// Checkpoints. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_NOT_READY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 620, pointer = PFN_cuCheckpointProcessLock)]
@@ -29,17 +43,27 @@ functions! {
 
     /// Checkpoints. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 621, pointer = PFN_cuCheckpointProcessRestore)]
     pub fn cuCheckpointProcessRestore(pid: c_int, args: *mut CUcheckpointRestoreArgs) -> CUresult;
 
     /// Checkpoints. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 622, pointer = PFN_cuCheckpointProcessUnlock)]
     pub fn cuCheckpointProcessUnlock(pid: c_int, args: *mut CUcheckpointUnlockArgs) -> CUresult;
 
     /// Checkpoints. Since CUDA 13.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[export(symbol = 697, pointer = PFN_cuCheckpointOperationComplete)]
@@ -49,17 +73,29 @@ functions! {
 functions! {
     /// Cliques. Since CUDA 13.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[export(symbol = 698, pointer = PFN_cuDeviceGetCliqueCount)]
     pub fn cuDeviceGetCliqueCount(count: *mut usize, dev: CUdevice) -> CUresult;
 
     /// Cliques. Since CUDA 13.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[export(symbol = 699, pointer = PFN_cuDeviceGetCliqueInfo)]
     pub fn cuDeviceGetCliqueInfo(cliqueInfo: *mut CUcliqueInfo, count: *mut usize, dev: CUdevice) -> CUresult;
 
     /// Cliques. Since CUDA 13.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[export(symbol = 700, pointer = PFN_cuDeviceGetFabricClusterUuid)]
@@ -69,18 +105,35 @@ functions! {
 functions! {
     /// Contexts. Since CUDA 11.8. Deprecated.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[export(symbol = 12, pointer = PFN_cuCtxAttach)]
     pub fn cuCtxAttach(pctx: *mut CUcontext, flags: c_uint) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. Deprecated since 4.0. The name `cuCtxCreate` calls it before 13.0. For `flags`,
-    /// see [`CUctx_flags`].
+    /// Contexts. Since CUDA 11.8. Deprecated since 4.0. The name `cuCtxCreate` calls it before 13.0.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 14, pointer = PFN_cuCtxCreate_v2)]
     pub fn cuCtxCreate_v2(pctx: *mut CUcontext, flags: c_uint, dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. Deprecated since 4.0. For `flags`, see [`CUctx_flags`].
+    /// Contexts. Since CUDA 11.8. Deprecated since 4.0.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 15, pointer = PFN_cuCtxCreate_v3)]
@@ -94,11 +147,17 @@ functions! {
 
     /// Contexts. Since CUDA 11.8. The name `cuCtxDestroy` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 17, pointer = PFN_cuCtxDestroy_v2)]
     pub fn cuCtxDestroy_v2(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[export(symbol = 18, pointer = PFN_cuCtxDetach)]
@@ -106,11 +165,18 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 21, pointer = PFN_cuCtxGetApiVersion)]
     pub fn cuCtxGetApiVersion(ctx: CUcontext, version: *mut c_uint) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 22, pointer = PFN_cuCtxGetCacheConfig)]
@@ -118,11 +184,19 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// On a thread with no context, it succeeds and gives null.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 23, pointer = PFN_cuCtxGetCurrent)]
     pub fn cuCtxGetCurrent(pctx: *mut CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 24, pointer = PFN_cuCtxGetDevice)]
@@ -130,11 +204,20 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 25, pointer = PFN_cuCtxGetExecAffinity)]
     pub fn cuCtxGetExecAffinity(pExecAffinity: *mut CUexecAffinityParam, type_: CUexecAffinityType) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
+    /// Contexts. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 26, pointer = PFN_cuCtxGetFlags)]
@@ -142,11 +225,17 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNSUPPORTED_LIMIT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 27, pointer = PFN_cuCtxGetLimit)]
     pub fn cuCtxGetLimit(pvalue: *mut usize, limit: CUlimit) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. Deprecated since 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[export(symbol = 28, pointer = PFN_cuCtxGetSharedMemConfig)]
@@ -154,11 +243,16 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 29, pointer = PFN_cuCtxGetStreamPriorityRange)]
     pub fn cuCtxGetStreamPriorityRange(leastPriority: *mut c_int, greatestPriority: *mut c_int) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. The name `cuCtxPopCurrent` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 31, pointer = PFN_cuCtxPopCurrent_v2)]
@@ -166,11 +260,16 @@ functions! {
 
     /// Contexts. Since CUDA 11.8. The name `cuCtxPushCurrent` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 33, pointer = PFN_cuCtxPushCurrent_v2)]
     pub fn cuCtxPushCurrent_v2(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 34, pointer = PFN_cuCtxResetPersistingL2Cache)]
@@ -178,11 +277,17 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 35, pointer = PFN_cuCtxSetCacheConfig)]
     pub fn cuCtxSetCacheConfig(config: CUfunc_cache) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 36, pointer = PFN_cuCtxSetCurrent)]
@@ -190,11 +295,17 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNSUPPORTED_LIMIT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 37, pointer = PFN_cuCtxSetLimit)]
     pub fn cuCtxSetLimit(limit: CUlimit, value: usize) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. Deprecated since 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[export(symbol = 38, pointer = PFN_cuCtxSetSharedMemConfig)]
@@ -202,11 +313,19 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 39, pointer = PFN_cuCtxSynchronize)]
     pub fn cuCtxSynchronize() -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
+    /// Contexts. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 62, pointer = PFN_cuDevicePrimaryCtxGetState)]
@@ -214,11 +333,17 @@ functions! {
 
     /// Contexts. Since CUDA 11.8. The name `cuDevicePrimaryCtxRelease` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 64, pointer = PFN_cuDevicePrimaryCtxRelease_v2)]
     pub fn cuDevicePrimaryCtxRelease_v2(dev: CUdevice) -> CUresult;
 
     /// Contexts. Since CUDA 11.8. The name `cuDevicePrimaryCtxReset` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 66, pointer = PFN_cuDevicePrimaryCtxReset_v2)]
@@ -226,12 +351,22 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// It does not make the context current. Call [`cuCtxSetCurrent`] on each thread that uses it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 67, pointer = PFN_cuDevicePrimaryCtxRetain)]
     pub fn cuDevicePrimaryCtxRetain(pctx: *mut CUcontext, dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. Deprecated since 4.0. The name `cuDevicePrimaryCtxSetFlags` calls it. For
-    /// `flags`, see [`CUctx_flags`].
+    /// Contexts. Since CUDA 11.8. Deprecated since 4.0. The name `cuDevicePrimaryCtxSetFlags` calls it.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 69, pointer = PFN_cuDevicePrimaryCtxSetFlags_v2)]
@@ -239,18 +374,33 @@ functions! {
 
     /// Contexts. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 530, pointer = PFN_cuCtxGetId)]
     pub fn cuCtxGetId(ctx: CUcontext, ctxId: *mut c_ulonglong) -> CUresult;
 
-    /// Contexts. Since CUDA 12.1. For `flags`, see [`CUctx_flags`].
+    /// Contexts. Since CUDA 12.1.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 561, pointer = PFN_cuCtxSetFlags)]
     pub fn cuCtxSetFlags(flags: c_uint) -> CUresult;
 
-    /// Contexts. Since CUDA 12.5. Deprecated since 4.0. The name `cuCtxCreate` calls it from 13.0. For `flags`,
-    /// see [`CUctx_flags`].
+    /// Contexts. Since CUDA 12.5. Deprecated since 4.0. The name `cuCtxCreate` calls it from 13.0.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 610, pointer = PFN_cuCtxCreate_v4)]
@@ -263,11 +413,19 @@ functions! {
 
     /// Contexts. Since CUDA 12.5.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 611, pointer = PFN_cuCtxRecordEvent)]
     pub fn cuCtxRecordEvent(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
 
     /// Contexts. Since CUDA 12.5.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 612, pointer = PFN_cuCtxWaitEvent)]
@@ -275,11 +433,18 @@ functions! {
 
     /// Contexts. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 638, pointer = PFN_cuCtxGetDevice_v2)]
     pub fn cuCtxGetDevice_v2(device: *mut CUdevice, ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 639, pointer = PFN_cuCtxSynchronize_v2)]
@@ -289,11 +454,17 @@ functions! {
 functions! {
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 557, pointer = PFN_cuCoredumpGetAttribute)]
     pub fn cuCoredumpGetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 558, pointer = PFN_cuCoredumpGetAttributeGlobal)]
@@ -305,11 +476,18 @@ functions! {
 
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 559, pointer = PFN_cuCoredumpSetAttribute)]
     pub fn cuCoredumpSetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 560, pointer = PFN_cuCoredumpSetAttributeGlobal)]
@@ -321,17 +499,26 @@ functions! {
 
     /// Core dumps. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 666, pointer = PFN_cuCoredumpDeregisterCompleteCallback)]
     pub fn cuCoredumpDeregisterCompleteCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
     /// Core dumps. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 667, pointer = PFN_cuCoredumpDeregisterStartCallback)]
     pub fn cuCoredumpDeregisterStartCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
     /// Core dumps. Since CUDA 13.2.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 668, pointer = PFN_cuCoredumpRegisterCompleteCallback)]
@@ -342,6 +529,9 @@ functions! {
     ) -> CUresult;
 
     /// Core dumps. Since CUDA 13.2.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[export(symbol = 669, pointer = PFN_cuCoredumpRegisterStartCallback)]
@@ -355,11 +545,19 @@ functions! {
 functions! {
     /// Devices. Since CUDA 11.8. Deprecated since 5.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
     #[export(symbol = 43, pointer = PFN_cuDeviceComputeCapability)]
     pub fn cuDeviceComputeCapability(major: *mut c_int, minor: *mut c_int, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 44, pointer = PFN_cuDeviceGet)]
@@ -367,11 +565,18 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 45, pointer = PFN_cuDeviceGetAttribute)]
     pub fn cuDeviceGetAttribute(pi: *mut c_int, attrib: CUdevice_attribute, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 47, pointer = PFN_cuDeviceGetCount)]
@@ -379,11 +584,19 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 48, pointer = PFN_cuDeviceGetDefaultMemPool)]
     pub fn cuDeviceGetDefaultMemPool(pool_out: *mut CUmemoryPool, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 49, pointer = PFN_cuDeviceGetExecAffinitySupport)]
@@ -391,11 +604,16 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 51, pointer = PFN_cuDeviceGetLuid)]
     pub fn cuDeviceGetLuid(luid: *mut c_char, deviceNodeMask: *mut c_uint, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 52, pointer = PFN_cuDeviceGetMemPool)]
@@ -403,11 +621,21 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 53, pointer = PFN_cuDeviceGetName)]
     pub fn cuDeviceGetName(name: *mut c_char, len: c_int, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8. For `flags`, see [`CUDA_NVSCISYNC_ATTR_SIGNAL`], [`CUDA_NVSCISYNC_ATTR_WAIT`].
+    /// Devices. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUDA_NVSCISYNC_ATTR_SIGNAL`], [`CUDA_NVSCISYNC_ATTR_WAIT`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 54, pointer = PFN_cuDeviceGetNvSciSyncAttributes)]
@@ -415,11 +643,19 @@ functions! {
 
     /// Devices. Since CUDA 11.8. Deprecated since 5.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
     #[export(symbol = 57, pointer = PFN_cuDeviceGetProperties)]
     pub fn cuDeviceGetProperties(prop: *mut CUdevprop, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 58, pointer = PFN_cuDeviceGetTexture1DLinearMaxWidth)]
@@ -432,11 +668,16 @@ functions! {
 
     /// Devices. Since CUDA 11.8. The name `cuDeviceGetUuid` calls it from 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 60, pointer = PFN_cuDeviceGetUuid_v2)]
     pub fn cuDeviceGetUuid_v2(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 71, pointer = PFN_cuDeviceSetMemPool)]
@@ -444,11 +685,18 @@ functions! {
 
     /// Devices. Since CUDA 11.8. The name `cuDeviceTotalMem` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 73, pointer = PFN_cuDeviceTotalMem_v2)]
     pub fn cuDeviceTotalMem_v2(bytes: *mut usize, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 87, pointer = PFN_cuFlushGPUDirectRDMAWrites)]
@@ -458,6 +706,11 @@ functions! {
     ) -> CUresult;
 
     /// Devices. Since CUDA 13.0.
+    ///
+    /// `capabilities` takes [`CUatomicOperationCapability`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 640, pointer = PFN_cuDeviceGetHostAtomicCapabilities)]
@@ -470,7 +723,576 @@ functions! {
 }
 
 functions! {
+    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 725, pointer = PFN_cuD3D10CtxCreateOnDevice)]
+    pub fn cuD3D10CtxCreateOnDevice(
+        pCtx: *mut CUcontext,
+        flags: c_uint,
+        pD3DDevice: *mut ID3D10Device,
+        cudaDevice: CUdevice,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0. The name `cuD3D10CtxCreate` calls it.
+    ///
+    /// `Flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 726, pointer = PFN_cuD3D10CtxCreate_v2)]
+    pub fn cuD3D10CtxCreate_v2(
+        pCtx: *mut CUcontext,
+        pCudaDevice: *mut CUdevice,
+        Flags: c_uint,
+        pD3DDevice: *mut ID3D10Device,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
+    #[export(symbol = 727, pointer = PFN_cuD3D10GetDevice)]
+    pub fn cuD3D10GetDevice(pCudaDevice: *mut CUdevice, pAdapter: *mut IDXGIAdapter) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
+    #[export(symbol = 728, pointer = PFN_cuD3D10GetDevices)]
+    pub fn cuD3D10GetDevices(
+        pCudaDeviceCount: *mut c_uint,
+        pCudaDevices: *mut CUdevice,
+        cudaDeviceCount: c_uint,
+        pD3D10Device: *mut ID3D10Device,
+        deviceList: CUd3d10DeviceList,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 729, pointer = PFN_cuD3D10GetDirect3DDevice)]
+    pub fn cuD3D10GetDirect3DDevice(ppD3DDevice: *mut *mut ID3D10Device) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 730, pointer = PFN_cuD3D10MapResources)]
+    pub fn cuD3D10MapResources(count: c_uint, ppResources: *mut *mut ID3D10Resource) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// `Flags` takes [`CUD3D10register_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 731, pointer = PFN_cuD3D10RegisterResource)]
+    pub fn cuD3D10RegisterResource(pResource: *mut ID3D10Resource, Flags: c_uint) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 732, pointer = PFN_cuD3D10ResourceGetMappedArray)]
+    pub fn cuD3D10ResourceGetMappedArray(
+        pArray: *mut CUarray,
+        pResource: *mut ID3D10Resource,
+        SubResource: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPitch` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 734, pointer = PFN_cuD3D10ResourceGetMappedPitch_v2)]
+    pub fn cuD3D10ResourceGetMappedPitch_v2(
+        pPitch: *mut usize,
+        pPitchSlice: *mut usize,
+        pResource: *mut ID3D10Resource,
+        SubResource: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPointer` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 736, pointer = PFN_cuD3D10ResourceGetMappedPointer_v2)]
+    pub fn cuD3D10ResourceGetMappedPointer_v2(
+        pDevPtr: *mut CUdeviceptr,
+        pResource: *mut ID3D10Resource,
+        SubResource: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D10ResourceGetMappedSize` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 738, pointer = PFN_cuD3D10ResourceGetMappedSize_v2)]
+    pub fn cuD3D10ResourceGetMappedSize_v2(
+        pSize: *mut usize,
+        pResource: *mut ID3D10Resource,
+        SubResource: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D10ResourceGetSurfaceDimensions` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 740, pointer = PFN_cuD3D10ResourceGetSurfaceDimensions_v2)]
+    pub fn cuD3D10ResourceGetSurfaceDimensions_v2(
+        pWidth: *mut usize,
+        pHeight: *mut usize,
+        pDepth: *mut usize,
+        pResource: *mut ID3D10Resource,
+        SubResource: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// `Flags` takes [`CUD3D10map_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 741, pointer = PFN_cuD3D10ResourceSetMapFlags)]
+    pub fn cuD3D10ResourceSetMapFlags(pResource: *mut ID3D10Resource, Flags: c_uint) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 742, pointer = PFN_cuD3D10UnmapResources)]
+    pub fn cuD3D10UnmapResources(count: c_uint, ppResources: *mut *mut ID3D10Resource) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 743, pointer = PFN_cuD3D10UnregisterResource)]
+    pub fn cuD3D10UnregisterResource(pResource: *mut ID3D10Resource) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
+    #[export(symbol = 745, pointer = PFN_cuD3D11CtxCreateOnDevice)]
+    pub fn cuD3D11CtxCreateOnDevice(
+        pCtx: *mut CUcontext,
+        flags: c_uint,
+        pD3DDevice: *mut ID3D11Device,
+        cudaDevice: CUdevice,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0. The name `cuD3D11CtxCreate` calls it.
+    ///
+    /// `Flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
+    #[export(symbol = 746, pointer = PFN_cuD3D11CtxCreate_v2)]
+    pub fn cuD3D11CtxCreate_v2(
+        pCtx: *mut CUcontext,
+        pCudaDevice: *mut CUdevice,
+        Flags: c_uint,
+        pD3DDevice: *mut ID3D11Device,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
+    #[export(symbol = 747, pointer = PFN_cuD3D11GetDevice)]
+    pub fn cuD3D11GetDevice(pCudaDevice: *mut CUdevice, pAdapter: *mut IDXGIAdapter) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
+    #[export(symbol = 748, pointer = PFN_cuD3D11GetDevices)]
+    pub fn cuD3D11GetDevices(
+        pCudaDeviceCount: *mut c_uint,
+        pCudaDevices: *mut CUdevice,
+        cudaDeviceCount: c_uint,
+        pD3D11Device: *mut ID3D11Device,
+        deviceList: CUd3d11DeviceList,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
+    #[export(symbol = 749, pointer = PFN_cuD3D11GetDirect3DDevice)]
+    pub fn cuD3D11GetDirect3DDevice(ppD3DDevice: *mut *mut ID3D11Device) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 750, pointer = PFN_cuD3D9Begin)]
+    pub fn cuD3D9Begin(pDevice: *mut IDirect3DDevice9) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[export(symbol = 752, pointer = PFN_cuD3D9CtxCreateOnDevice)]
+    pub fn cuD3D9CtxCreateOnDevice(
+        pCtx: *mut CUcontext,
+        flags: c_uint,
+        pD3DDevice: *mut IDirect3DDevice9,
+        cudaDevice: CUdevice,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. The name `cuD3D9CtxCreate` calls it.
+    ///
+    /// `Flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[export(symbol = 753, pointer = PFN_cuD3D9CtxCreate_v2)]
+    pub fn cuD3D9CtxCreate_v2(
+        pCtx: *mut CUcontext,
+        pCudaDevice: *mut CUdevice,
+        Flags: c_uint,
+        pD3DDevice: *mut IDirect3DDevice9,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 754, pointer = PFN_cuD3D9End)]
+    pub fn cuD3D9End() -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[export(symbol = 755, pointer = PFN_cuD3D9GetDevice)]
+    pub fn cuD3D9GetDevice(pCudaDevice: *mut CUdevice, pszAdapterName: *const c_char) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[export(symbol = 756, pointer = PFN_cuD3D9GetDevices)]
+    pub fn cuD3D9GetDevices(
+        pCudaDeviceCount: *mut c_uint,
+        pCudaDevices: *mut CUdevice,
+        cudaDeviceCount: c_uint,
+        pD3D9Device: *mut IDirect3DDevice9,
+        deviceList: CUd3d9DeviceList,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[export(symbol = 757, pointer = PFN_cuD3D9GetDirect3DDevice)]
+    pub fn cuD3D9GetDirect3DDevice(ppD3DDevice: *mut *mut IDirect3DDevice9) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 758, pointer = PFN_cuD3D9MapResources)]
+    pub fn cuD3D9MapResources(count: c_uint, ppResource: *mut *mut IDirect3DResource9) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated. The name `cuD3D9MapVertexBuffer` calls it.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 760, pointer = PFN_cuD3D9MapVertexBuffer_v2)]
+    pub fn cuD3D9MapVertexBuffer_v2(
+        pDevPtr: *mut CUdeviceptr,
+        pSize: *mut usize,
+        pVB: *mut IDirect3DVertexBuffer9,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// `Flags` takes [`CUd3d9register_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 761, pointer = PFN_cuD3D9RegisterResource)]
+    pub fn cuD3D9RegisterResource(pResource: *mut IDirect3DResource9, Flags: c_uint) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 762, pointer = PFN_cuD3D9RegisterVertexBuffer)]
+    pub fn cuD3D9RegisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// `Face` takes [`CUarray_cubemap_face`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 763, pointer = PFN_cuD3D9ResourceGetMappedArray)]
+    pub fn cuD3D9ResourceGetMappedArray(
+        pArray: *mut CUarray,
+        pResource: *mut IDirect3DResource9,
+        Face: c_uint,
+        Level: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPitch` calls it.
+    ///
+    /// `Face` takes [`CUarray_cubemap_face`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 765, pointer = PFN_cuD3D9ResourceGetMappedPitch_v2)]
+    pub fn cuD3D9ResourceGetMappedPitch_v2(
+        pPitch: *mut usize,
+        pPitchSlice: *mut usize,
+        pResource: *mut IDirect3DResource9,
+        Face: c_uint,
+        Level: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPointer` calls it.
+    ///
+    /// `Face` takes [`CUarray_cubemap_face`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 767, pointer = PFN_cuD3D9ResourceGetMappedPointer_v2)]
+    pub fn cuD3D9ResourceGetMappedPointer_v2(
+        pDevPtr: *mut CUdeviceptr,
+        pResource: *mut IDirect3DResource9,
+        Face: c_uint,
+        Level: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D9ResourceGetMappedSize` calls it.
+    ///
+    /// `Face` takes [`CUarray_cubemap_face`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 769, pointer = PFN_cuD3D9ResourceGetMappedSize_v2)]
+    pub fn cuD3D9ResourceGetMappedSize_v2(
+        pSize: *mut usize,
+        pResource: *mut IDirect3DResource9,
+        Face: c_uint,
+        Level: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D9ResourceGetSurfaceDimensions` calls it.
+    ///
+    /// `Face` takes [`CUarray_cubemap_face`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 771, pointer = PFN_cuD3D9ResourceGetSurfaceDimensions_v2)]
+    pub fn cuD3D9ResourceGetSurfaceDimensions_v2(
+        pWidth: *mut usize,
+        pHeight: *mut usize,
+        pDepth: *mut usize,
+        pResource: *mut IDirect3DResource9,
+        Face: c_uint,
+        Level: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// `Flags` takes [`CUd3d9map_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 772, pointer = PFN_cuD3D9ResourceSetMapFlags)]
+    pub fn cuD3D9ResourceSetMapFlags(pResource: *mut IDirect3DResource9, Flags: c_uint) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 773, pointer = PFN_cuD3D9UnmapResources)]
+    pub fn cuD3D9UnmapResources(count: c_uint, ppResource: *mut *mut IDirect3DResource9) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 774, pointer = PFN_cuD3D9UnmapVertexBuffer)]
+    pub fn cuD3D9UnmapVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 775, pointer = PFN_cuD3D9UnregisterResource)]
+    pub fn cuD3D9UnregisterResource(pResource: *mut IDirect3DResource9) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 776, pointer = PFN_cuD3D9UnregisterVertexBuffer)]
+    pub fn cuD3D9UnregisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUgraphicsRegisterFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
+    #[export(symbol = 777, pointer = PFN_cuGraphicsD3D10RegisterResource)]
+    pub fn cuGraphicsD3D10RegisterResource(
+        pCudaResource: *mut CUgraphicsResource,
+        pD3DResource: *mut ID3D10Resource,
+        Flags: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUgraphicsRegisterFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
+    #[export(symbol = 778, pointer = PFN_cuGraphicsD3D11RegisterResource)]
+    pub fn cuGraphicsD3D11RegisterResource(
+        pCudaResource: *mut CUgraphicsResource,
+        pD3DResource: *mut ID3D11Resource,
+        Flags: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUgraphicsRegisterFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[export(symbol = 779, pointer = PFN_cuGraphicsD3D9RegisterResource)]
+    pub fn cuGraphicsD3D9RegisterResource(
+        pCudaResource: *mut CUgraphicsResource,
+        pD3DResource: *mut IDirect3DResource9,
+        Flags: c_uint,
+    ) -> CUresult;
+}
+
+functions! {
     /// EGL. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_LAUNCH_TIMEOUT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 707, pointer = PFN_cuEGLStreamConsumerAcquireFrame)]
@@ -483,11 +1305,19 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 708, pointer = PFN_cuEGLStreamConsumerConnect)]
     pub fn cuEGLStreamConsumerConnect(conn: *mut CUeglStreamConnection, stream: *mut c_void) -> CUresult;
 
-    /// EGL. Since CUDA 11.8. For `flags`, see [`CUeglResourceLocationFlags`].
+    /// EGL. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUeglResourceLocationFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 709, pointer = PFN_cuEGLStreamConsumerConnectWithFlags)]
@@ -499,11 +1329,16 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 710, pointer = PFN_cuEGLStreamConsumerDisconnect)]
     pub fn cuEGLStreamConsumerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
     /// EGL. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 711, pointer = PFN_cuEGLStreamConsumerReleaseFrame)]
@@ -514,6 +1349,9 @@ functions! {
     ) -> CUresult;
 
     /// EGL. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 712, pointer = PFN_cuEGLStreamProducerConnect)]
@@ -526,11 +1364,16 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 713, pointer = PFN_cuEGLStreamProducerDisconnect)]
     pub fn cuEGLStreamProducerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
     /// EGL. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 714, pointer = PFN_cuEGLStreamProducerPresentFrame)]
@@ -542,6 +1385,9 @@ functions! {
 
     /// EGL. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_LAUNCH_TIMEOUT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 715, pointer = PFN_cuEGLStreamProducerReturnFrame)]
     pub fn cuEGLStreamProducerReturnFrame(
@@ -550,13 +1396,24 @@ functions! {
         pStream: *mut CUstream,
     ) -> CUresult;
 
-    /// EGL. Since CUDA 11.8. For `flags`, see [`CUevent_flags`].
+    /// EGL. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUevent_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 716, pointer = PFN_cuEventCreateFromEGLSync)]
     pub fn cuEventCreateFromEGLSync(phEvent: *mut CUevent, eglSync: *mut c_void, flags: c_uint) -> CUresult;
 
-    /// EGL. Since CUDA 11.8. For `flags`, see [`CUgraphicsMapResourceFlags`].
+    /// EGL. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUgraphicsMapResourceFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 717, pointer = PFN_cuGraphicsEGLRegisterImage)]
@@ -567,6 +1424,10 @@ functions! {
     ) -> CUresult;
 
     /// EGL. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[export(symbol = 718, pointer = PFN_cuGraphicsResourceGetMappedEglFrame)]
@@ -582,6 +1443,8 @@ functions! {
     /// Errors and logs. Since CUDA 11.8. If it cannot be called, it still gives the status's name, and never
     /// null.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
     #[export(
         symbol = 111,
@@ -594,6 +1457,8 @@ functions! {
     /// Errors and logs. Since CUDA 11.8. If it cannot be called, it still gives the status's name, and never
     /// null.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
     #[export(
         symbol = 112,
@@ -605,17 +1470,29 @@ functions! {
 
     /// Errors and logs. Since CUDA 12.9.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 633, pointer = PFN_cuLogsCurrent)]
     pub fn cuLogsCurrent(iterator_out: *mut CUlogIterator, flags: c_uint) -> CUresult;
 
     /// Errors and logs. Since CUDA 12.9.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 634, pointer = PFN_cuLogsDumpToFile)]
     pub fn cuLogsDumpToFile(iterator: *mut CUlogIterator, pathToFile: *const c_char, flags: c_uint) -> CUresult;
 
     /// Errors and logs. Since CUDA 12.9.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 635, pointer = PFN_cuLogsDumpToMemory)]
@@ -628,6 +1505,8 @@ functions! {
 
     /// Errors and logs. Since CUDA 12.9.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 636, pointer = PFN_cuLogsRegisterCallback)]
     pub fn cuLogsRegisterCallback(
@@ -638,13 +1517,21 @@ functions! {
 
     /// Errors and logs. Since CUDA 12.9.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[export(symbol = 637, pointer = PFN_cuLogsUnregisterCallback)]
     pub fn cuLogsUnregisterCallback(callback: CUlogsCallbackHandle) -> CUresult;
 }
 
 functions! {
-    /// Events. Since CUDA 11.8. For `Flags`, see [`CUevent_flags`].
+    /// Events. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUevent_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 75, pointer = PFN_cuEventCreate)]
@@ -652,11 +1539,21 @@ functions! {
 
     /// Events. Since CUDA 11.8. The name `cuEventDestroy` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 77, pointer = PFN_cuEventDestroy_v2)]
     pub fn cuEventDestroy_v2(hEvent: CUevent) -> CUresult;
 
     /// Events. Since CUDA 11.8.
+    ///
+    /// `CUDA_ERROR_NOT_READY` is an answer, and no failure: the work has not finished yet. Match it before you
+    /// call `result`.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_READY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 79, pointer = PFN_cuEventQuery)]
@@ -664,17 +1561,33 @@ functions! {
 
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 80, pointer = PFN_cuEventRecord)]
     pub fn cuEventRecord(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
-    /// Events. Since CUDA 11.8. For `flags`, see [`CUevent_record_flags`].
+    /// Events. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUevent_record_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 81, pointer = PFN_cuEventRecordWithFlags)]
     pub fn cuEventRecordWithFlags(hEvent: CUevent, hStream: CUstream, flags: c_uint) -> CUresult;
 
-    /// Events. Since CUDA 11.8. For `flags`, see [`CUevent_record_flags`].
+    /// Events. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUevent_record_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 82, pointer = PFN_cuEventRecordWithFlags_ptsz)]
@@ -682,17 +1595,30 @@ functions! {
 
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 83, pointer = PFN_cuEventRecord_ptsz)]
     pub fn cuEventRecord_ptsz(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 84, pointer = PFN_cuEventSynchronize)]
     pub fn cuEventSynchronize(hEvent: CUevent) -> CUresult;
 
     /// Events. Since CUDA 12.8. The name `cuEventElapsedTime` calls it from 13.0.
+    ///
+    /// If either event has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 623, pointer = PFN_cuEventElapsedTime_v2)]
@@ -702,17 +1628,26 @@ functions! {
 functions! {
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 40, pointer = PFN_cuDestroyExternalMemory)]
     pub fn cuDestroyExternalMemory(extMem: CUexternalMemory) -> CUresult;
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 41, pointer = PFN_cuDestroyExternalSemaphore)]
     pub fn cuDestroyExternalSemaphore(extSem: CUexternalSemaphore) -> CUresult;
 
     /// External memory and semaphores. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 85, pointer = PFN_cuExternalMemoryGetMappedBuffer)]
@@ -724,6 +1659,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 86, pointer = PFN_cuExternalMemoryGetMappedMipmappedArray)]
     pub fn cuExternalMemoryGetMappedMipmappedArray(
@@ -734,6 +1672,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 202, pointer = PFN_cuImportExternalMemory)]
     pub fn cuImportExternalMemory(
@@ -743,6 +1684,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 203, pointer = PFN_cuImportExternalSemaphore)]
     pub fn cuImportExternalSemaphore(
@@ -751,6 +1695,9 @@ functions! {
     ) -> CUresult;
 
     /// External memory and semaphores. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 420, pointer = PFN_cuSignalExternalSemaphoresAsync)]
@@ -763,6 +1710,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 421, pointer = PFN_cuSignalExternalSemaphoresAsync_ptsz)]
     pub fn cuSignalExternalSemaphoresAsync_ptsz(
@@ -774,6 +1724,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 528, pointer = PFN_cuWaitExternalSemaphoresAsync)]
     pub fn cuWaitExternalSemaphoresAsync(
@@ -784,6 +1737,9 @@ functions! {
     ) -> CUresult;
 
     /// External memory and semaphores. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[export(symbol = 529, pointer = PFN_cuWaitExternalSemaphoresAsync_ptsz)]
@@ -798,6 +1754,10 @@ functions! {
 functions! {
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 191, pointer = PFN_cuGraphicsMapResources)]
     pub fn cuGraphicsMapResources(
@@ -807,6 +1767,10 @@ functions! {
     ) -> CUresult;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 192, pointer = PFN_cuGraphicsMapResources_ptsz)]
@@ -818,6 +1782,10 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 193, pointer = PFN_cuGraphicsResourceGetMappedMipmappedArray)]
     pub fn cuGraphicsResourceGetMappedMipmappedArray(
@@ -827,6 +1795,10 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. The name `cuGraphicsResourceGetMappedPointer` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_POINTER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 195, pointer = PFN_cuGraphicsResourceGetMappedPointer_v2)]
     pub fn cuGraphicsResourceGetMappedPointer_v2(
@@ -835,14 +1807,23 @@ functions! {
         resource: CUgraphicsResource,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8. The name `cuGraphicsResourceSetMapFlags` calls it. For `flags`, see
-    /// [`CUgraphicsMapResourceFlags`].
+    /// Graphics resources. Since CUDA 11.8. The name `cuGraphicsResourceSetMapFlags` calls it.
+    ///
+    /// `flags` takes [`CUgraphicsMapResourceFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 197, pointer = PFN_cuGraphicsResourceSetMapFlags_v2)]
     pub fn cuGraphicsResourceSetMapFlags_v2(resource: CUgraphicsResource, flags: c_uint) -> CUresult;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 198, pointer = PFN_cuGraphicsSubResourceGetMappedArray)]
@@ -855,6 +1836,10 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 199, pointer = PFN_cuGraphicsUnmapResources)]
     pub fn cuGraphicsUnmapResources(
@@ -864,6 +1849,10 @@ functions! {
     ) -> CUresult;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 200, pointer = PFN_cuGraphicsUnmapResources_ptsz)]
@@ -875,6 +1864,10 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 201, pointer = PFN_cuGraphicsUnregisterResource)]
     pub fn cuGraphicsUnregisterResource(resource: CUgraphicsResource) -> CUresult;
@@ -882,6 +1875,8 @@ functions! {
 
 functions! {
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 50, pointer = PFN_cuDeviceGetGraphMemAttribute)]
@@ -893,11 +1888,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 61, pointer = PFN_cuDeviceGraphMemTrim)]
     pub fn cuDeviceGraphMemTrim(device: CUdevice) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 70, pointer = PFN_cuDeviceSetGraphMemAttribute)]
@@ -908,6 +1907,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 115, pointer = PFN_cuGraphAddBatchMemOpNode)]
@@ -921,6 +1923,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 116, pointer = PFN_cuGraphAddChildGraphNode)]
     pub fn cuGraphAddChildGraphNode(
@@ -933,6 +1938,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 118, pointer = PFN_cuGraphAddEmptyNode)]
     pub fn cuGraphAddEmptyNode(
@@ -943,6 +1951,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 119, pointer = PFN_cuGraphAddEventRecordNode)]
@@ -956,6 +1967,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 120, pointer = PFN_cuGraphAddEventWaitNode)]
     pub fn cuGraphAddEventWaitNode(
@@ -967,6 +1981,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 121, pointer = PFN_cuGraphAddExternalSemaphoresSignalNode)]
@@ -980,6 +1997,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 122, pointer = PFN_cuGraphAddExternalSemaphoresWaitNode)]
     pub fn cuGraphAddExternalSemaphoresWaitNode(
@@ -991,6 +2011,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 123, pointer = PFN_cuGraphAddHostNode)]
@@ -1004,6 +2027,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 125, pointer = PFN_cuGraphAddMemAllocNode)]
     pub fn cuGraphAddMemAllocNode(
@@ -1016,6 +2042,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 126, pointer = PFN_cuGraphAddMemFreeNode)]
     pub fn cuGraphAddMemFreeNode(
@@ -1027,6 +2056,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 127, pointer = PFN_cuGraphAddMemcpyNode)]
@@ -1041,6 +2073,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 128, pointer = PFN_cuGraphAddMemsetNode)]
     pub fn cuGraphAddMemsetNode(
@@ -1054,6 +2089,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 129, pointer = PFN_cuGraphBatchMemOpNodeGetParams)]
     pub fn cuGraphBatchMemOpNodeGetParams(
@@ -1062,6 +2100,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 130, pointer = PFN_cuGraphBatchMemOpNodeSetParams)]
@@ -1072,11 +2113,17 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 131, pointer = PFN_cuGraphChildGraphNodeGetGraph)]
     pub fn cuGraphChildGraphNodeGetGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 132, pointer = PFN_cuGraphClone)]
@@ -1084,11 +2131,21 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 133, pointer = PFN_cuGraphCreate)]
     pub fn cuGraphCreate(phGraph: *mut CUgraph, flags: c_uint) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. For `flags`, see [`CUgraphDebugDot_flags`].
+    /// Graphs. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUgraphDebugDot_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OPERATING_SYSTEM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 134, pointer = PFN_cuGraphDebugDotPrint)]
@@ -1096,11 +2153,16 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 135, pointer = PFN_cuGraphDestroy)]
     pub fn cuGraphDestroy(hGraph: CUgraph) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 136, pointer = PFN_cuGraphDestroyNode)]
@@ -1108,11 +2170,17 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 137, pointer = PFN_cuGraphEventRecordNodeGetEvent)]
     pub fn cuGraphEventRecordNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 138, pointer = PFN_cuGraphEventRecordNodeSetEvent)]
@@ -1120,17 +2188,25 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 139, pointer = PFN_cuGraphEventWaitNodeGetEvent)]
     pub fn cuGraphEventWaitNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 140, pointer = PFN_cuGraphEventWaitNodeSetEvent)]
     pub fn cuGraphEventWaitNodeSetEvent(hNode: CUgraphNode, event: CUevent) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 141, pointer = PFN_cuGraphExecBatchMemOpNodeSetParams)]
@@ -1142,6 +2218,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 142, pointer = PFN_cuGraphExecChildGraphNodeSetParams)]
     pub fn cuGraphExecChildGraphNodeSetParams(
@@ -1152,11 +2230,16 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 143, pointer = PFN_cuGraphExecDestroy)]
     pub fn cuGraphExecDestroy(hGraphExec: CUgraphExec) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 144, pointer = PFN_cuGraphExecEventRecordNodeSetEvent)]
@@ -1168,6 +2251,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 145, pointer = PFN_cuGraphExecEventWaitNodeSetEvent)]
     pub fn cuGraphExecEventWaitNodeSetEvent(
@@ -1177,6 +2262,8 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 146, pointer = PFN_cuGraphExecExternalSemaphoresSignalNodeSetParams)]
@@ -1188,6 +2275,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 147, pointer = PFN_cuGraphExecExternalSemaphoresWaitNodeSetParams)]
     pub fn cuGraphExecExternalSemaphoresWaitNodeSetParams(
@@ -1198,6 +2287,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 148, pointer = PFN_cuGraphExecHostNodeSetParams)]
     pub fn cuGraphExecHostNodeSetParams(
@@ -1207,6 +2298,8 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 150, pointer = PFN_cuGraphExecMemcpyNodeSetParams)]
@@ -1219,6 +2312,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 151, pointer = PFN_cuGraphExecMemsetNodeSetParams)]
     pub fn cuGraphExecMemsetNodeSetParams(
@@ -1230,6 +2325,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 153, pointer = PFN_cuGraphExternalSemaphoresSignalNodeGetParams)]
     pub fn cuGraphExternalSemaphoresSignalNodeGetParams(
@@ -1238,6 +2336,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 154, pointer = PFN_cuGraphExternalSemaphoresSignalNodeSetParams)]
@@ -1248,6 +2349,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 155, pointer = PFN_cuGraphExternalSemaphoresWaitNodeGetParams)]
     pub fn cuGraphExternalSemaphoresWaitNodeGetParams(
@@ -1256,6 +2360,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 156, pointer = PFN_cuGraphExternalSemaphoresWaitNodeSetParams)]
@@ -1266,11 +2373,17 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 158, pointer = PFN_cuGraphGetNodes)]
     pub fn cuGraphGetNodes(hGraph: CUgraph, nodes: *mut CUgraphNode, numNodes: *mut usize) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 159, pointer = PFN_cuGraphGetRootNodes)]
@@ -1278,18 +2391,28 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 160, pointer = PFN_cuGraphHostNodeGetParams)]
     pub fn cuGraphHostNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_HOST_NODE_PARAMS) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 161, pointer = PFN_cuGraphHostNodeSetParams)]
     pub fn cuGraphHostNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_HOST_NODE_PARAMS) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphInstantiate` calls it from 12.0. For `flags`, see
-    /// [`CUgraphInstantiate_flags`].
+    /// Graphs. Since CUDA 11.8. The name `cuGraphInstantiate` calls it from 12.0.
+    ///
+    /// `flags` takes [`CUgraphInstantiate_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 163, pointer = PFN_cuGraphInstantiateWithFlags)]
@@ -1300,6 +2423,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphInstantiate` calls it before 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 164, pointer = PFN_cuGraphInstantiate_v2)]
@@ -1313,11 +2439,16 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 165, pointer = PFN_cuGraphKernelNodeCopyAttributes)]
     pub fn cuGraphKernelNodeCopyAttributes(dst: CUgraphNode, src: CUgraphNode) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 166, pointer = PFN_cuGraphKernelNodeGetAttribute)]
@@ -1329,6 +2460,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 168, pointer = PFN_cuGraphKernelNodeSetAttribute)]
     pub fn cuGraphKernelNodeSetAttribute(
@@ -1339,17 +2473,26 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 170, pointer = PFN_cuGraphLaunch)]
     pub fn cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 171, pointer = PFN_cuGraphLaunch_ptsz)]
     pub fn cuGraphLaunch_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 172, pointer = PFN_cuGraphMemAllocNodeGetParams)]
@@ -1360,11 +2503,17 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 173, pointer = PFN_cuGraphMemFreeNodeGetParams)]
     pub fn cuGraphMemFreeNodeGetParams(hNode: CUgraphNode, dptr_out: *mut CUdeviceptr) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 174, pointer = PFN_cuGraphMemcpyNodeGetParams)]
@@ -1372,11 +2521,17 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 175, pointer = PFN_cuGraphMemcpyNodeSetParams)]
     pub fn cuGraphMemcpyNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMCPY3D) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 176, pointer = PFN_cuGraphMemsetNodeGetParams)]
@@ -1384,11 +2539,16 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 177, pointer = PFN_cuGraphMemsetNodeSetParams)]
     pub fn cuGraphMemsetNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMSET_NODE_PARAMS) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 178, pointer = PFN_cuGraphNodeFindInClone)]
@@ -1400,11 +2560,16 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 181, pointer = PFN_cuGraphNodeGetEnabled)]
     pub fn cuGraphNodeGetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: *mut c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 182, pointer = PFN_cuGraphNodeGetType)]
@@ -1412,17 +2577,25 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 183, pointer = PFN_cuGraphNodeSetEnabled)]
     pub fn cuGraphNodeSetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 184, pointer = PFN_cuGraphReleaseUserObject)]
     pub fn cuGraphReleaseUserObject(graph: CUgraph, object: CUuserObject, count: c_uint) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. For `flags`, see [`CUuserObjectRetain_flags`].
+    /// Graphs. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUuserObjectRetain_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 186, pointer = PFN_cuGraphRetainUserObject)]
@@ -1430,17 +2603,27 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 187, pointer = PFN_cuGraphUpload)]
     pub fn cuGraphUpload(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 188, pointer = PFN_cuGraphUpload_ptsz)]
     pub fn cuGraphUpload_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. For `flags`, see [`CUuserObject_flags`].
+    /// Graphs. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUuserObject_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 524, pointer = PFN_cuUserObjectCreate)]
@@ -1454,17 +2637,24 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 525, pointer = PFN_cuUserObjectRelease)]
     pub fn cuUserObjectRelease(object: CUuserObject, count: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 526, pointer = PFN_cuUserObjectRetain)]
     pub fn cuUserObjectRetain(object: CUuserObject, count: c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphAddKernelNode` calls it from 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 532, pointer = PFN_cuGraphAddKernelNode_v2)]
@@ -1476,13 +2666,19 @@ functions! {
         nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 12.0. For `flags`, see [`CUgraphInstantiate_flags`].
+    /// Graphs. Since CUDA 12.0.
+    ///
+    /// `flags` takes [`CUgraphInstantiate_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 533, pointer = PFN_cuGraphExecGetFlags)]
     pub fn cuGraphExecGetFlags(hGraphExec: CUgraphExec, flags: *mut cuuint64_t) -> CUresult;
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphExecKernelNodeSetParams` calls it from 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 534, pointer = PFN_cuGraphExecKernelNodeSetParams_v2)]
@@ -1494,6 +2690,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphExecUpdate` calls it from 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 535, pointer = PFN_cuGraphExecUpdate_v2)]
     pub fn cuGraphExecUpdate_v2(
@@ -1503,6 +2701,8 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 536, pointer = PFN_cuGraphInstantiateWithParams)]
@@ -1514,6 +2714,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 537, pointer = PFN_cuGraphInstantiateWithParams_ptsz)]
     pub fn cuGraphInstantiateWithParams_ptsz(
@@ -1524,6 +2726,9 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeGetParams` calls it from 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 538, pointer = PFN_cuGraphKernelNodeGetParams_v2)]
     pub fn cuGraphKernelNodeGetParams_v2(
@@ -1533,6 +2738,9 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeSetParams` calls it from 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 539, pointer = PFN_cuGraphKernelNodeSetParams_v2)]
     pub fn cuGraphKernelNodeSetParams_v2(
@@ -1541,6 +2749,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 569, pointer = PFN_cuGraphExecNodeSetParams)]
@@ -1552,11 +2763,16 @@ functions! {
 
     /// Graphs. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 570, pointer = PFN_cuGraphNodeSetParams)]
     pub fn cuGraphNodeSetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphAddDependencies` calls it from 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 575, pointer = PFN_cuGraphAddDependencies_v2)]
@@ -1570,6 +2786,9 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphAddNode` calls it from 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 576, pointer = PFN_cuGraphAddNode_v2)]
     pub fn cuGraphAddNode_v2(
@@ -1581,7 +2800,12 @@ functions! {
         nodeParams: *mut CUgraphNodeParams,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 12.3. For `flags`, see [`CU_GRAPH_COND_ASSIGN_DEFAULT`].
+    /// Graphs. Since CUDA 12.3.
+    ///
+    /// `flags` takes [`CU_GRAPH_COND_ASSIGN_DEFAULT`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 577, pointer = PFN_cuGraphConditionalHandleCreate)]
@@ -1595,6 +2819,9 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphGetEdges` calls it from 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 578, pointer = PFN_cuGraphGetEdges_v2)]
     pub fn cuGraphGetEdges_v2(
@@ -1607,6 +2834,9 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependencies` calls it from 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 579, pointer = PFN_cuGraphNodeGetDependencies_v2)]
     pub fn cuGraphNodeGetDependencies_v2(
@@ -1618,6 +2848,9 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependentNodes` calls it from 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 580, pointer = PFN_cuGraphNodeGetDependentNodes_v2)]
     pub fn cuGraphNodeGetDependentNodes_v2(
@@ -1628,6 +2861,8 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 12.3. The name `cuGraphRemoveDependencies` calls it from 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 581, pointer = PFN_cuGraphRemoveDependencies_v2)]
@@ -1641,11 +2876,15 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 657, pointer = PFN_cuGraphExecGetId)]
     pub fn cuGraphExecGetId(hGraphExec: CUgraphExec, graphId: *mut c_uint) -> CUresult;
 
     /// Graphs. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 658, pointer = PFN_cuGraphGetId)]
@@ -1653,11 +2892,15 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 659, pointer = PFN_cuGraphNodeGetContainingGraph)]
     pub fn cuGraphNodeGetContainingGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
     /// Graphs. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 660, pointer = PFN_cuGraphNodeGetLocalId)]
@@ -1665,17 +2908,25 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 661, pointer = PFN_cuGraphNodeGetToolsId)]
     pub fn cuGraphNodeGetToolsId(hNode: CUgraphNode, toolsNodeId: *mut c_ulonglong) -> CUresult;
 
     /// Graphs. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 671, pointer = PFN_cuGraphNodeGetParams)]
     pub fn cuGraphNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
     /// Graphs. Since CUDA 13.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 701, pointer = PFN_cuGraphAddNode_v3)]
@@ -1690,6 +2941,9 @@ functions! {
 
     /// Graphs. Since CUDA 13.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 702, pointer = PFN_cuGraphNodeSetParams_v2)]
     pub fn cuGraphNodeSetParams_v2(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
@@ -1698,11 +2952,18 @@ functions! {
 functions! {
     /// Green contexts. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 589, pointer = PFN_cuCtxFromGreenCtx)]
     pub fn cuCtxFromGreenCtx(pContext: *mut CUcontext, hCtx: CUgreenCtx) -> CUresult;
 
     /// Green contexts. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 590, pointer = PFN_cuCtxGetDevResource)]
@@ -1714,6 +2975,10 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`],
+    /// [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 591, pointer = PFN_cuDevResourceGenerateDesc)]
     pub fn cuDevResourceGenerateDesc(
@@ -1722,7 +2987,13 @@ functions! {
         nbResources: c_uint,
     ) -> CUresult;
 
-    /// Green contexts. Since CUDA 12.4. For `useFlags`, see [`CUdevSmResourceSplit_flags`].
+    /// Green contexts. Since CUDA 12.4.
+    ///
+    /// `useFlags` takes [`CUdevSmResourceSplit_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 592, pointer = PFN_cuDevSmResourceSplitByCount)]
@@ -1737,6 +3008,10 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 593, pointer = PFN_cuDeviceGetDevResource)]
     pub fn cuDeviceGetDevResource(
@@ -1745,7 +3020,13 @@ functions! {
         type_: CUdevResourceType,
     ) -> CUresult;
 
-    /// Green contexts. Since CUDA 12.4. For `flags`, see [`CUgreenCtxCreate_flags`].
+    /// Green contexts. Since CUDA 12.4.
+    ///
+    /// `flags` takes [`CUgreenCtxCreate_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 599, pointer = PFN_cuGreenCtxCreate)]
@@ -1758,11 +3039,18 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 600, pointer = PFN_cuGreenCtxDestroy)]
     pub fn cuGreenCtxDestroy(hCtx: CUgreenCtx) -> CUresult;
 
     /// Green contexts. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 601, pointer = PFN_cuGreenCtxGetDevResource)]
@@ -1774,11 +3062,19 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 602, pointer = PFN_cuGreenCtxRecordEvent)]
     pub fn cuGreenCtxRecordEvent(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult;
 
     /// Green contexts. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 603, pointer = PFN_cuGreenCtxWaitEvent)]
@@ -1786,11 +3082,20 @@ functions! {
 
     /// Green contexts. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 609, pointer = PFN_cuStreamGetGreenCtx)]
     pub fn cuStreamGetGreenCtx(hStream: CUstream, phCtx: *mut CUgreenCtx) -> CUresult;
 
-    /// Green contexts. Since CUDA 12.5. For `flags`, see [`CUstream_flags`].
+    /// Green contexts. Since CUDA 12.5.
+    ///
+    /// `flags` takes [`CUstream_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 613, pointer = PFN_cuGreenCtxStreamCreate)]
@@ -1803,11 +3108,21 @@ functions! {
 
     /// Green contexts. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 642, pointer = PFN_cuGreenCtxGetId)]
     pub fn cuGreenCtxGetId(greenCtx: CUgreenCtx, greenCtxId: *mut c_ulonglong) -> CUresult;
 
     /// Green contexts. Since CUDA 13.1.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 656, pointer = PFN_cuDevSmResourceSplit)]
@@ -1822,6 +3137,10 @@ functions! {
 
     /// Green contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 664, pointer = PFN_cuStreamGetDevResource)]
     pub fn cuStreamGetDevResource(
@@ -1831,6 +3150,10 @@ functions! {
     ) -> CUresult;
 
     /// Green contexts. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[export(symbol = 665, pointer = PFN_cuStreamGetDevResource_ptsz)]
@@ -1844,11 +3167,19 @@ functions! {
 functions! {
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_FUNCTION_NOT_LOADED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 88, pointer = PFN_cuFuncGetAttribute)]
     pub fn cuFuncGetAttribute(pi: *mut c_int, attrib: CUfunction_attribute, hfunc: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 89, pointer = PFN_cuFuncGetModule)]
@@ -1856,11 +3187,19 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 90, pointer = PFN_cuFuncSetAttribute)]
     pub fn cuFuncSetAttribute(hfunc: CUfunction, attrib: CUfunction_attribute, value: c_int) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 91, pointer = PFN_cuFuncSetBlockShape)]
@@ -1868,11 +3207,17 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 92, pointer = PFN_cuFuncSetCacheConfig)]
     pub fn cuFuncSetCacheConfig(hfunc: CUfunction, config: CUfunc_cache) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 93, pointer = PFN_cuFuncSetSharedMemConfig)]
@@ -1880,17 +3225,33 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 94, pointer = PFN_cuFuncSetSharedSize)]
     pub fn cuFuncSetSharedSize(hfunc: CUfunction, bytes: c_uint) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
+    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 211, pointer = PFN_cuLaunch)]
     pub fn cuLaunch(f: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
+    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
+    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 212, pointer = PFN_cuLaunchCooperativeKernel)]
@@ -1907,9 +3268,17 @@ functions! {
         kernelParams: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated since 11.3. For `flags`, see
-    /// [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC`],
+    /// Launching kernels. Since CUDA 11.8. Deprecated since 11.3.
+    ///
+    /// `flags` takes [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC`],
     /// [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
+    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
+    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 213, pointer = PFN_cuLaunchCooperativeKernelMultiDevice)]
@@ -1920,6 +3289,13 @@ functions! {
     ) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
+    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
+    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 214, pointer = PFN_cuLaunchCooperativeKernel_ptsz)]
@@ -1938,11 +3314,22 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
+    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 215, pointer = PFN_cuLaunchGrid)]
     pub fn cuLaunchGrid(f: CUfunction, grid_width: c_int, grid_height: c_int) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`],
+    /// [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 216, pointer = PFN_cuLaunchGridAsync)]
@@ -1950,17 +3337,35 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 217, pointer = PFN_cuLaunchHostFunc)]
     pub fn cuLaunchHostFunc(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 218, pointer = PFN_cuLaunchHostFunc_ptsz)]
     pub fn cuLaunchHostFunc_ptsz(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`. `kernelParams` has the address of each
+    /// argument. For device memory, that is the address of your [`CUdeviceptr`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
+    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
+    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 219, pointer = PFN_cuLaunchKernel)]
@@ -1980,6 +3385,16 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`. `kernelParams` has the address of each
+    /// argument. For device memory, that is the address of your [`CUdeviceptr`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
+    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
+    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 220, pointer = PFN_cuLaunchKernelEx)]
     pub fn cuLaunchKernelEx(
@@ -1991,6 +3406,16 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`. `kernelParams` has the address of each
+    /// argument. For device memory, that is the address of your [`CUdeviceptr`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
+    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
+    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 221, pointer = PFN_cuLaunchKernelEx_ptsz)]
     pub fn cuLaunchKernelEx_ptsz(
@@ -2001,6 +3426,16 @@ functions! {
     ) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`. `kernelParams` has the address of each
+    /// argument. For device memory, that is the address of your [`CUdeviceptr`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
+    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
+    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 222, pointer = PFN_cuLaunchKernel_ptsz)]
@@ -2020,6 +3455,10 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 402, pointer = PFN_cuOccupancyAvailableDynamicSMemPerBlock)]
     pub fn cuOccupancyAvailableDynamicSMemPerBlock(
@@ -2031,6 +3470,10 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 403, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor)]
     pub fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
@@ -2040,7 +3483,13 @@ functions! {
         dynamicSMemSize: usize,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. For `flags`, see [`CUoccupancy_flags`].
+    /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUoccupancy_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 404, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
@@ -2054,6 +3503,10 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_CLUSTER_SIZE`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 405, pointer = PFN_cuOccupancyMaxActiveClusters)]
     pub fn cuOccupancyMaxActiveClusters(
@@ -2063,6 +3516,10 @@ functions! {
     ) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 406, pointer = PFN_cuOccupancyMaxPotentialBlockSize)]
@@ -2075,7 +3532,13 @@ functions! {
         blockSizeLimit: c_int,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. For `flags`, see [`CUoccupancy_flags`].
+    /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUoccupancy_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 407, pointer = PFN_cuOccupancyMaxPotentialBlockSizeWithFlags)]
@@ -2091,6 +3554,10 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[export(symbol = 408, pointer = PFN_cuOccupancyMaxPotentialClusterSize)]
     pub fn cuOccupancyMaxPotentialClusterSize(
@@ -2101,11 +3568,17 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 409, pointer = PFN_cuParamSetSize)]
     pub fn cuParamSetSize(hfunc: CUfunction, numbytes: c_uint) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 410, pointer = PFN_cuParamSetTexRef)]
@@ -2113,11 +3586,17 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 411, pointer = PFN_cuParamSetf)]
     pub fn cuParamSetf(hfunc: CUfunction, offset: c_int, value: f32) -> CUresult;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 412, pointer = PFN_cuParamSeti)]
@@ -2125,17 +3604,24 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[export(symbol = 413, pointer = PFN_cuParamSetv)]
     pub fn cuParamSetv(hfunc: CUfunction, offset: c_int, ptr: *mut c_void, numbytes: c_uint) -> CUresult;
 
     /// Launching kernels. Since CUDA 12.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 574, pointer = PFN_cuFuncGetName)]
     pub fn cuFuncGetName(name: *mut *const c_char, hfunc: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 596, pointer = PFN_cuFuncGetParamInfo)]
@@ -2148,11 +3634,17 @@ functions! {
 
     /// Launching kernels. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 597, pointer = PFN_cuFuncIsLoaded)]
     pub fn cuFuncIsLoaded(state: *mut CUfunctionLoadingState, function: CUfunction) -> CUresult;
 
     /// Launching kernels. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 598, pointer = PFN_cuFuncLoad)]
@@ -2160,11 +3652,19 @@ functions! {
 
     /// Launching kernels. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 670, pointer = PFN_cuFuncGetParamCount)]
     pub fn cuFuncGetParamCount(func: CUfunction, paramCount: *mut usize) -> CUresult;
 
     /// Launching kernels. Since CUDA 13.2.
+    ///
+    /// `syncMode` takes [`CUhostTaskSyncMode`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 673, pointer = PFN_cuLaunchHostFunc_v2)]
@@ -2176,6 +3676,12 @@ functions! {
     ) -> CUresult;
 
     /// Launching kernels. Since CUDA 13.2.
+    ///
+    /// `syncMode` takes [`CUhostTaskSyncMode`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[export(symbol = 674, pointer = PFN_cuLaunchHostFunc_v2_ptsz)]
@@ -2190,11 +3696,19 @@ functions! {
 functions! {
     /// Memory. Since CUDA 11.8. The name `cuArray3DCreate` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 1, pointer = PFN_cuArray3DCreate_v2)]
     pub fn cuArray3DCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuArray3DGetDescriptor` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 3, pointer = PFN_cuArray3DGetDescriptor_v2)]
@@ -2202,11 +3716,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuArrayCreate` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 5, pointer = PFN_cuArrayCreate_v2)]
     pub fn cuArrayCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 6, pointer = PFN_cuArrayDestroy)]
@@ -2214,11 +3736,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuArrayGetDescriptor` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 8, pointer = PFN_cuArrayGetDescriptor_v2)]
     pub fn cuArrayGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR, hArray: CUarray) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 9, pointer = PFN_cuArrayGetMemoryRequirements)]
@@ -2230,11 +3758,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 10, pointer = PFN_cuArrayGetPlane)]
     pub fn cuArrayGetPlane(pPlaneArray: *mut CUarray, hArray: CUarray, planeIdx: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 11, pointer = PFN_cuArrayGetSparseProperties)]
@@ -2245,11 +3779,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 46, pointer = PFN_cuDeviceGetByPCIBusId)]
     pub fn cuDeviceGetByPCIBusId(dev: *mut CUdevice, pciBusId: *const c_char) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 56, pointer = PFN_cuDeviceGetPCIBusId)]
@@ -2257,11 +3797,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
+    /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 205, pointer = PFN_cuIpcCloseMemHandle)]
     pub fn cuIpcCloseMemHandle(dptr: CUdeviceptr) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 206, pointer = PFN_cuIpcGetEventHandle)]
@@ -2269,17 +3815,31 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 207, pointer = PFN_cuIpcGetMemHandle)]
     pub fn cuIpcGetMemHandle(pHandle: *mut CUipcMemHandle, dptr: CUdeviceptr) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
+    /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 208, pointer = PFN_cuIpcOpenEventHandle)]
     pub fn cuIpcOpenEventHandle(phEvent: *mut CUevent, handle: CUipcEventHandle) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuIpcOpenMemHandle` calls it. For `Flags`, see [`CUipcMem_flags`].
+    /// Memory. Since CUDA 11.8. The name `cuIpcOpenMemHandle` calls it.
+    ///
+    /// `Flags` takes [`CUipcMem_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
+    /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_TOO_MANY_PEERS`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 210, pointer = PFN_cuIpcOpenMemHandle_v2)]
@@ -2287,17 +3847,31 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemAllocHost` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 240, pointer = PFN_cuMemAllocHost_v2)]
     pub fn cuMemAllocHost_v2(pp: *mut *mut c_void, bytesize: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. For `flags`, see [`CUmemAttach_flags`].
+    /// Memory. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUmemAttach_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 241, pointer = PFN_cuMemAllocManaged)]
     pub fn cuMemAllocManaged(dptr: *mut CUdeviceptr, bytesize: usize, flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemAllocPitch` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 243, pointer = PFN_cuMemAllocPitch_v2)]
@@ -2311,11 +3885,20 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemAlloc` calls it.
     ///
+    /// It refuses 0 bytes with [`CUDA_ERROR_INVALID_VALUE`], so an empty buffer needs a case of its own.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 244, pointer = PFN_cuMemAlloc_v2)]
     pub fn cuMemAlloc_v2(dptr: *mut CUdeviceptr, bytesize: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 250, pointer = PFN_cuMemFreeHost)]
@@ -2323,17 +3906,29 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemFree` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 251, pointer = PFN_cuMemFree_v2)]
     pub fn cuMemFree_v2(dptr: CUdeviceptr) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemGetAddressRange` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 254, pointer = PFN_cuMemGetAddressRange_v2)]
     pub fn cuMemGetAddressRange_v2(pbase: *mut CUdeviceptr, psize: *mut usize, dptr: CUdeviceptr) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. For `flags`, see [`CUmemRangeFlags`].
+    /// Memory. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUmemRangeFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 257, pointer = PFN_cuMemGetHandleForAddressRange)]
@@ -2347,12 +3942,21 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemGetInfo` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 259, pointer = PFN_cuMemGetInfo_v2)]
     pub fn cuMemGetInfo_v2(free: *mut usize, total: *mut usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. For `Flags`, see [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
+    /// Memory. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 260, pointer = PFN_cuMemHostAlloc)]
@@ -2360,20 +3964,36 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemHostGetDevicePointer` calls it.
     ///
+    /// `Flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 262, pointer = PFN_cuMemHostGetDevicePointer_v2)]
     pub fn cuMemHostGetDevicePointer_v2(pdptr: *mut CUdeviceptr, p: *mut c_void, Flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. For `pFlags`, see [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
+    /// Memory. Since CUDA 11.8.
+    ///
+    /// `pFlags` takes [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 263, pointer = PFN_cuMemHostGetFlags)]
     pub fn cuMemHostGetFlags(pFlags: *mut c_uint, p: *mut c_void) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemHostRegister` calls it. For `Flags`, see
-    /// [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`], [`CU_MEMHOSTREGISTER_IOMEMORY`],
-    /// [`CU_MEMHOSTREGISTER_READ_ONLY`].
+    /// Memory. Since CUDA 11.8. The name `cuMemHostRegister` calls it.
+    ///
+    /// `Flags` takes [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`],
+    /// [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 265, pointer = PFN_cuMemHostRegister_v2)]
@@ -2381,11 +4001,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 266, pointer = PFN_cuMemHostUnregister)]
     pub fn cuMemHostUnregister(p: *mut c_void) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 283, pointer = PFN_cuMemPrefetchAsync_ptsz)]
@@ -2398,6 +4025,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 284, pointer = PFN_cuMemRangeGetAttribute)]
     pub fn cuMemRangeGetAttribute(
@@ -2409,6 +4039,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 285, pointer = PFN_cuMemRangeGetAttributes)]
@@ -2423,11 +4056,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 290, pointer = PFN_cuMemcpy)]
     pub fn cuMemcpy(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy2DAsync` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 293, pointer = PFN_cuMemcpy2DAsync_v2)]
@@ -2435,11 +4075,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 294, pointer = PFN_cuMemcpy2DAsync_v2_ptsz)]
     pub fn cuMemcpy2DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy2DUnaligned` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 296, pointer = PFN_cuMemcpy2DUnaligned_v2)]
@@ -2447,11 +4094,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 297, pointer = PFN_cuMemcpy2DUnaligned_v2_ptds)]
     pub fn cuMemcpy2DUnaligned_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy2D` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 298, pointer = PFN_cuMemcpy2D_v2)]
@@ -2459,11 +4112,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 299, pointer = PFN_cuMemcpy2D_v2_ptds)]
     pub fn cuMemcpy2D_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy3DAsync` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 302, pointer = PFN_cuMemcpy3DAsync_v2)]
@@ -2471,11 +4131,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 303, pointer = PFN_cuMemcpy3DAsync_v2_ptsz)]
     pub fn cuMemcpy3DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 304, pointer = PFN_cuMemcpy3DPeer)]
@@ -2483,11 +4150,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 305, pointer = PFN_cuMemcpy3DPeerAsync)]
     pub fn cuMemcpy3DPeerAsync(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 306, pointer = PFN_cuMemcpy3DPeerAsync_ptsz)]
@@ -2495,11 +4168,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 307, pointer = PFN_cuMemcpy3DPeer_ptds)]
     pub fn cuMemcpy3DPeer_ptds(pCopy: *const CUDA_MEMCPY3D_PEER) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpy3D` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 308, pointer = PFN_cuMemcpy3D_v2)]
@@ -2507,11 +4186,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 309, pointer = PFN_cuMemcpy3D_v2_ptds)]
     pub fn cuMemcpy3D_v2_ptds(pCopy: *const CUDA_MEMCPY3D) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 310, pointer = PFN_cuMemcpyAsync)]
@@ -2519,11 +4205,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 311, pointer = PFN_cuMemcpyAsync_ptsz)]
     pub fn cuMemcpyAsync_ptsz(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoA` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 313, pointer = PFN_cuMemcpyAtoA_v2)]
@@ -2537,6 +4230,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 314, pointer = PFN_cuMemcpyAtoA_v2_ptds)]
     pub fn cuMemcpyAtoA_v2_ptds(
@@ -2549,6 +4245,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoD` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 316, pointer = PFN_cuMemcpyAtoD_v2)]
     pub fn cuMemcpyAtoD_v2(
@@ -2560,6 +4259,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 317, pointer = PFN_cuMemcpyAtoD_v2_ptds)]
     pub fn cuMemcpyAtoD_v2_ptds(
@@ -2570,6 +4272,10 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoHAsync` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 320, pointer = PFN_cuMemcpyAtoHAsync_v2)]
@@ -2583,6 +4289,10 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 321, pointer = PFN_cuMemcpyAtoHAsync_v2_ptsz)]
     pub fn cuMemcpyAtoHAsync_v2_ptsz(
@@ -2595,6 +4305,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoH` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 322, pointer = PFN_cuMemcpyAtoH_v2)]
     pub fn cuMemcpyAtoH_v2(
@@ -2605,6 +4318,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 323, pointer = PFN_cuMemcpyAtoH_v2_ptds)]
@@ -2617,6 +4333,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoA` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 325, pointer = PFN_cuMemcpyDtoA_v2)]
     pub fn cuMemcpyDtoA_v2(
@@ -2627,6 +4346,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 326, pointer = PFN_cuMemcpyDtoA_v2_ptds)]
@@ -2639,6 +4361,10 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoDAsync` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 329, pointer = PFN_cuMemcpyDtoDAsync_v2)]
     pub fn cuMemcpyDtoDAsync_v2(
@@ -2649,6 +4375,10 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 330, pointer = PFN_cuMemcpyDtoDAsync_v2_ptsz)]
@@ -2661,17 +4391,27 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoD` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 331, pointer = PFN_cuMemcpyDtoD_v2)]
     pub fn cuMemcpyDtoD_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 332, pointer = PFN_cuMemcpyDtoD_v2_ptds)]
     pub fn cuMemcpyDtoD_v2_ptds(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoHAsync` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 335, pointer = PFN_cuMemcpyDtoHAsync_v2)]
@@ -2684,6 +4424,10 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 336, pointer = PFN_cuMemcpyDtoHAsync_v2_ptsz)]
     pub fn cuMemcpyDtoHAsync_v2_ptsz(
@@ -2695,17 +4439,27 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoH` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 337, pointer = PFN_cuMemcpyDtoH_v2)]
     pub fn cuMemcpyDtoH_v2(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 338, pointer = PFN_cuMemcpyDtoH_v2_ptds)]
     pub fn cuMemcpyDtoH_v2_ptds(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoAAsync` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 341, pointer = PFN_cuMemcpyHtoAAsync_v2)]
@@ -2719,6 +4473,10 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 342, pointer = PFN_cuMemcpyHtoAAsync_v2_ptsz)]
     pub fn cuMemcpyHtoAAsync_v2_ptsz(
@@ -2731,6 +4489,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoA` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 343, pointer = PFN_cuMemcpyHtoA_v2)]
     pub fn cuMemcpyHtoA_v2(
@@ -2741,6 +4502,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 344, pointer = PFN_cuMemcpyHtoA_v2_ptds)]
@@ -2753,6 +4517,10 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoDAsync` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 347, pointer = PFN_cuMemcpyHtoDAsync_v2)]
     pub fn cuMemcpyHtoDAsync_v2(
@@ -2763,6 +4531,10 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 348, pointer = PFN_cuMemcpyHtoDAsync_v2_ptsz)]
@@ -2775,17 +4547,26 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoD` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 349, pointer = PFN_cuMemcpyHtoD_v2)]
     pub fn cuMemcpyHtoD_v2(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 350, pointer = PFN_cuMemcpyHtoD_v2_ptds)]
     pub fn cuMemcpyHtoD_v2_ptds(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 351, pointer = PFN_cuMemcpyPeer)]
@@ -2798,6 +4579,10 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 352, pointer = PFN_cuMemcpyPeerAsync)]
@@ -2812,6 +4597,10 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 353, pointer = PFN_cuMemcpyPeerAsync_ptsz)]
     pub fn cuMemcpyPeerAsync_ptsz(
@@ -2825,6 +4614,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 354, pointer = PFN_cuMemcpyPeer_ptds)]
     pub fn cuMemcpyPeer_ptds(
@@ -2837,11 +4629,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 355, pointer = PFN_cuMemcpy_ptds)]
     pub fn cuMemcpy_ptds(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 357, pointer = PFN_cuMemsetD16Async)]
@@ -2849,11 +4649,21 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 358, pointer = PFN_cuMemsetD16Async_ptsz)]
     pub fn cuMemsetD16Async_ptsz(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD16` calls it.
+    ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 359, pointer = PFN_cuMemsetD16_v2)]
@@ -2861,11 +4671,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 360, pointer = PFN_cuMemsetD16_v2_ptds)]
     pub fn cuMemsetD16_v2_ptds(dstDevice: CUdeviceptr, us: c_ushort, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 362, pointer = PFN_cuMemsetD2D16Async)]
@@ -2880,6 +4698,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 363, pointer = PFN_cuMemsetD2D16Async_ptsz)]
     pub fn cuMemsetD2D16Async_ptsz(
@@ -2893,6 +4714,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD2D16` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 364, pointer = PFN_cuMemsetD2D16_v2)]
     pub fn cuMemsetD2D16_v2(
@@ -2905,6 +4729,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 365, pointer = PFN_cuMemsetD2D16_v2_ptds)]
     pub fn cuMemsetD2D16_v2_ptds(
@@ -2916,6 +4743,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 367, pointer = PFN_cuMemsetD2D32Async)]
@@ -2930,6 +4760,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 368, pointer = PFN_cuMemsetD2D32Async_ptsz)]
     pub fn cuMemsetD2D32Async_ptsz(
@@ -2943,6 +4776,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD2D32` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 369, pointer = PFN_cuMemsetD2D32_v2)]
     pub fn cuMemsetD2D32_v2(
@@ -2955,6 +4791,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 370, pointer = PFN_cuMemsetD2D32_v2_ptds)]
     pub fn cuMemsetD2D32_v2_ptds(
@@ -2966,6 +4805,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 372, pointer = PFN_cuMemsetD2D8Async)]
@@ -2980,6 +4822,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 373, pointer = PFN_cuMemsetD2D8Async_ptsz)]
     pub fn cuMemsetD2D8Async_ptsz(
@@ -2993,6 +4838,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD2D8` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 374, pointer = PFN_cuMemsetD2D8_v2)]
     pub fn cuMemsetD2D8_v2(
@@ -3004,6 +4852,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 375, pointer = PFN_cuMemsetD2D8_v2_ptds)]
@@ -3017,11 +4868,21 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 377, pointer = PFN_cuMemsetD32Async)]
     pub fn cuMemsetD32Async(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 378, pointer = PFN_cuMemsetD32Async_ptsz)]
@@ -3029,11 +4890,21 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD32` calls it.
     ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 379, pointer = PFN_cuMemsetD32_v2)]
     pub fn cuMemsetD32_v2(dstDevice: CUdeviceptr, ui: c_uint, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 380, pointer = PFN_cuMemsetD32_v2_ptds)]
@@ -3041,11 +4912,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 382, pointer = PFN_cuMemsetD8Async)]
     pub fn cuMemsetD8Async(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 383, pointer = PFN_cuMemsetD8Async_ptsz)]
@@ -3053,17 +4930,27 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemsetD8` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 384, pointer = PFN_cuMemsetD8_v2)]
     pub fn cuMemsetD8_v2(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 385, pointer = PFN_cuMemsetD8_v2_ptds)]
     pub fn cuMemsetD8_v2_ptds(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 386, pointer = PFN_cuMipmappedArrayCreate)]
@@ -3075,11 +4962,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 387, pointer = PFN_cuMipmappedArrayDestroy)]
     pub fn cuMipmappedArrayDestroy(hMipmappedArray: CUmipmappedArray) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 388, pointer = PFN_cuMipmappedArrayGetLevel)]
@@ -3091,6 +4986,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 389, pointer = PFN_cuMipmappedArrayGetMemoryRequirements)]
     pub fn cuMipmappedArrayGetMemoryRequirements(
@@ -3101,6 +4998,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 390, pointer = PFN_cuMipmappedArrayGetSparseProperties)]
     pub fn cuMipmappedArrayGetSparseProperties(
@@ -3110,11 +5009,22 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// For memory that the driver does not know, it returns [`CUDA_ERROR_INVALID_VALUE`].
+    /// [`cuPointerGetAttributes`] succeeds there, and gives zeroes. `value_size` tells the room that `data`
+    /// needs.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 414, pointer = PFN_cuPointerGetAttribute)]
     pub fn cuPointerGetAttribute(data: *mut c_void, attribute: CUpointer_attribute, ptr: CUdeviceptr) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 415, pointer = PFN_cuPointerGetAttributes)]
@@ -3127,6 +5037,10 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 416, pointer = PFN_cuPointerSetAttribute)]
     pub fn cuPointerSetAttribute(
@@ -3136,6 +5050,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 12.2. The name `cuMemAdvise` calls it from 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 571, pointer = PFN_cuMemAdvise_v2)]
@@ -3147,6 +5064,11 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 12.2. The name `cuMemPrefetchAsync` calls it from 13.0.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 572, pointer = PFN_cuMemPrefetchAsync_v2)]
@@ -3160,6 +5082,11 @@ functions! {
 
     /// Memory. Since CUDA 12.2.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 573, pointer = PFN_cuMemPrefetchAsync_v2_ptsz)]
     pub fn cuMemPrefetchAsync_v2_ptsz(
@@ -3172,6 +5099,10 @@ functions! {
 
     /// Memory. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 594, pointer = PFN_cuDeviceRegisterAsyncNotification)]
     pub fn cuDeviceRegisterAsyncNotification(
@@ -3183,11 +5114,21 @@ functions! {
 
     /// Memory. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 595, pointer = PFN_cuDeviceUnregisterAsyncNotification)]
     pub fn cuDeviceUnregisterAsyncNotification(device: CUdevice, callback: CUasyncCallbackHandle) -> CUresult;
 
     /// Memory. Since CUDA 12.8.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 624, pointer = PFN_cuMemBatchDecompressAsync)]
@@ -3201,6 +5142,12 @@ functions! {
 
     /// Memory. Since CUDA 12.8.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 625, pointer = PFN_cuMemBatchDecompressAsync_ptsz)]
     pub fn cuMemBatchDecompressAsync_ptsz(
@@ -3213,6 +5160,11 @@ functions! {
 
     /// Memory. Since CUDA 12.8.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 627, pointer = PFN_cuMemcpy3DBatchAsync_ptsz)]
     pub fn cuMemcpy3DBatchAsync_ptsz(
@@ -3224,6 +5176,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 629, pointer = PFN_cuMemcpyBatchAsync_ptsz)]
@@ -3241,6 +5196,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
+    /// `flags` must be 0.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 643, pointer = PFN_cuMemDiscardAndPrefetchBatchAsync)]
     pub fn cuMemDiscardAndPrefetchBatchAsync(
@@ -3255,6 +5212,8 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 13.0.
+    ///
+    /// `flags` must be 0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 644, pointer = PFN_cuMemDiscardAndPrefetchBatchAsync_ptsz)]
@@ -3271,6 +5230,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
+    /// `flags` must be 0.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 645, pointer = PFN_cuMemDiscardBatchAsync)]
     pub fn cuMemDiscardBatchAsync(
@@ -3283,6 +5244,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
+    /// `flags` must be 0.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 646, pointer = PFN_cuMemDiscardBatchAsync_ptsz)]
     pub fn cuMemDiscardBatchAsync_ptsz(
@@ -3294,6 +5257,8 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 13.0.
+    ///
+    /// `flags` must be 0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 649, pointer = PFN_cuMemPrefetchBatchAsync)]
@@ -3310,6 +5275,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
+    /// `flags` must be 0.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 650, pointer = PFN_cuMemPrefetchBatchAsync_ptsz)]
     pub fn cuMemPrefetchBatchAsync_ptsz(
@@ -3325,6 +5292,11 @@ functions! {
 
     /// Memory. Since CUDA 13.0. The name `cuMemcpy3DBatchAsync` calls it from 13.0.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 652, pointer = PFN_cuMemcpy3DBatchAsync_v2)]
     pub fn cuMemcpy3DBatchAsync_v2(
@@ -3336,6 +5308,11 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 653, pointer = PFN_cuMemcpy3DBatchAsync_v2_ptsz)]
     pub fn cuMemcpy3DBatchAsync_v2_ptsz(
@@ -3346,6 +5323,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 13.0. The name `cuMemcpyBatchAsync` calls it from 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 654, pointer = PFN_cuMemcpyBatchAsync_v2)]
@@ -3362,6 +5342,9 @@ functions! {
 
     /// Memory. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 655, pointer = PFN_cuMemcpyBatchAsync_v2_ptsz)]
     pub fn cuMemcpyBatchAsync_v2_ptsz(
@@ -3377,6 +5360,11 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 675, pointer = PFN_cuMemcpy3DWithAttributesAsync)]
     pub fn cuMemcpy3DWithAttributesAsync(
@@ -3387,6 +5375,11 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 676, pointer = PFN_cuMemcpy3DWithAttributesAsync_ptsz)]
     pub fn cuMemcpy3DWithAttributesAsync_ptsz(
@@ -3396,6 +5389,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 13.2.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 677, pointer = PFN_cuMemcpyWithAttributesAsync)]
@@ -3409,6 +5405,9 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 678, pointer = PFN_cuMemcpyWithAttributesAsync_ptsz)]
     pub fn cuMemcpyWithAttributesAsync_ptsz(
@@ -3420,6 +5419,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 13.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 703, pointer = PFN_cuMemGetLocationInfo)]
@@ -3435,11 +5437,20 @@ functions! {
 functions! {
     /// Memory across GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_NOT_ENABLED`], [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 19, pointer = PFN_cuCtxDisablePeerAccess)]
     pub fn cuCtxDisablePeerAccess(peerContext: CUcontext) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 11.8.
+    ///
+    /// `Flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED`], [`CUDA_ERROR_TOO_MANY_PEERS`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 20, pointer = PFN_cuCtxEnablePeerAccess)]
@@ -3447,11 +5458,17 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 42, pointer = PFN_cuDeviceCanAccessPeer)]
     pub fn cuDeviceCanAccessPeer(canAccessPeer: *mut c_int, dev: CUdevice, peerDev: CUdevice) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 55, pointer = PFN_cuDeviceGetP2PAttribute)]
@@ -3464,11 +5481,22 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 12.1.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 562, pointer = PFN_cuMulticastAddDevice)]
     pub fn cuMulticastAddDevice(mcHandle: CUmemGenericAllocationHandle, dev: CUdevice) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 12.1.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 563, pointer = PFN_cuMulticastBindAddr)]
@@ -3481,6 +5509,13 @@ functions! {
     ) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 12.1.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 564, pointer = PFN_cuMulticastBindMem)]
@@ -3495,6 +5530,10 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 12.1.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 565, pointer = PFN_cuMulticastCreate)]
     pub fn cuMulticastCreate(
@@ -3503,6 +5542,10 @@ functions! {
     ) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 12.1.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 566, pointer = PFN_cuMulticastGetGranularity)]
@@ -3514,6 +5557,10 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 12.1.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 567, pointer = PFN_cuMulticastUnbind)]
     pub fn cuMulticastUnbind(
@@ -3524,6 +5571,11 @@ functions! {
     ) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.0.
+    ///
+    /// `capabilities` takes [`CUatomicOperationCapability`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[export(symbol = 641, pointer = PFN_cuDeviceGetP2PAtomicCapabilities)]
@@ -3537,6 +5589,13 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.1.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 662, pointer = PFN_cuMulticastBindAddr_v2)]
     pub fn cuMulticastBindAddr_v2(
@@ -3549,6 +5608,13 @@ functions! {
     ) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.1.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[export(symbol = 663, pointer = PFN_cuMulticastBindMem_v2)]
@@ -3564,11 +5630,22 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 683, pointer = PFN_cuLogicalEndpointAddDevice)]
     pub fn cuLogicalEndpointAddDevice(leId: CUlogicalEndpointId, dev: CUdevice) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 684, pointer = PFN_cuLogicalEndpointBindAddr)]
@@ -3582,6 +5659,13 @@ functions! {
     ) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 685, pointer = PFN_cuLogicalEndpointBindMem)]
@@ -3597,17 +5681,29 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 686, pointer = PFN_cuLogicalEndpointCreate)]
     pub fn cuLogicalEndpointCreate(leId: CUlogicalEndpointId, prop: *const CUlogicalEndpointProp) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 687, pointer = PFN_cuLogicalEndpointDestroy)]
     pub fn cuLogicalEndpointDestroy(leId: CUlogicalEndpointId) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 688, pointer = PFN_cuLogicalEndpointExport)]
@@ -3619,6 +5715,11 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 689, pointer = PFN_cuLogicalEndpointGetLimits)]
     pub fn cuLogicalEndpointGetLimits(
@@ -3629,17 +5730,29 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 690, pointer = PFN_cuLogicalEndpointIdRelease)]
     pub fn cuLogicalEndpointIdRelease(baseLeId: CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 691, pointer = PFN_cuLogicalEndpointIdReserve)]
     pub fn cuLogicalEndpointIdReserve(baseLeId: *mut CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 692, pointer = PFN_cuLogicalEndpointImport)]
@@ -3651,6 +5764,11 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 693, pointer = PFN_cuLogicalEndpointQuery)]
     pub fn cuLogicalEndpointQuery(
@@ -3660,6 +5778,11 @@ functions! {
     ) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.3.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[export(symbol = 694, pointer = PFN_cuLogicalEndpointUnbind)]
@@ -3672,6 +5795,11 @@ functions! {
 
     /// Memory across GPUs. Since CUDA 13.5.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     #[export(symbol = 704, pointer = PFN_cuFabricCpyBatchAsync)]
     pub fn cuFabricCpyBatchAsync(
@@ -3682,6 +5810,11 @@ functions! {
     ) -> CUresult;
 
     /// Memory across GPUs. Since CUDA 13.5.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     #[export(symbol = 705, pointer = PFN_cuFabricCpyBatchAsync_ptsz)]
@@ -3696,17 +5829,29 @@ functions! {
 functions! {
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 235, pointer = PFN_cuMemAllocAsync)]
     pub fn cuMemAllocAsync(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 236, pointer = PFN_cuMemAllocAsync_ptsz)]
     pub fn cuMemAllocAsync_ptsz(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 237, pointer = PFN_cuMemAllocFromPoolAsync)]
@@ -3719,6 +5864,10 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 238, pointer = PFN_cuMemAllocFromPoolAsync_ptsz)]
     pub fn cuMemAllocFromPoolAsync_ptsz(
@@ -3730,11 +5879,17 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 248, pointer = PFN_cuMemFreeAsync)]
     pub fn cuMemFreeAsync(dptr: CUdeviceptr, hStream: CUstream) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 249, pointer = PFN_cuMemFreeAsync_ptsz)]
@@ -3742,11 +5897,17 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 271, pointer = PFN_cuMemPoolCreate)]
     pub fn cuMemPoolCreate(pool: *mut CUmemoryPool, poolProps: *const CUmemPoolProps) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 272, pointer = PFN_cuMemPoolDestroy)]
@@ -3754,11 +5915,19 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 273, pointer = PFN_cuMemPoolExportPointer)]
     pub fn cuMemPoolExportPointer(shareData_out: *mut CUmemPoolPtrExportData, ptr: CUdeviceptr) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 274, pointer = PFN_cuMemPoolExportToShareableHandle)]
@@ -3781,11 +5950,19 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 276, pointer = PFN_cuMemPoolGetAttribute)]
     pub fn cuMemPoolGetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 277, pointer = PFN_cuMemPoolImportFromShareableHandle)]
@@ -3798,6 +5975,9 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 278, pointer = PFN_cuMemPoolImportPointer)]
     pub fn cuMemPoolImportPointer(
@@ -3808,11 +5988,16 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 279, pointer = PFN_cuMemPoolSetAccess)]
     pub fn cuMemPoolSetAccess(pool: CUmemoryPool, map: *const CUmemAccessDesc, count: usize) -> CUresult;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 280, pointer = PFN_cuMemPoolSetAttribute)]
@@ -3820,11 +6005,18 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 281, pointer = PFN_cuMemPoolTrimTo)]
     pub fn cuMemPoolTrimTo(pool: CUmemoryPool, minBytesToKeep: usize) -> CUresult;
 
     /// Memory pools. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 647, pointer = PFN_cuMemGetDefaultMemPool)]
@@ -3836,6 +6028,9 @@ functions! {
 
     /// Memory pools. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 648, pointer = PFN_cuMemGetMemPool)]
     pub fn cuMemGetMemPool(
@@ -3845,6 +6040,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory pools. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 651, pointer = PFN_cuMemSetMemPool)]
@@ -3857,6 +6055,10 @@ functions! {
 
 functions! {
     /// Modules and libraries. Since CUDA 11.8. The name `cuLinkAddData` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`],
+    /// [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 224, pointer = PFN_cuLinkAddData_v2)]
@@ -3873,6 +6075,11 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8. The name `cuLinkAddFile` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`],
+    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_NO_BINARY_FOR_GPU`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 226, pointer = PFN_cuLinkAddFile_v2)]
     pub fn cuLinkAddFile_v2(
@@ -3886,11 +6093,18 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 227, pointer = PFN_cuLinkComplete)]
     pub fn cuLinkComplete(state: CUlinkState, cubinOut: *mut *mut c_void, sizeOut: *mut usize) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8. The name `cuLinkCreate` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 229, pointer = PFN_cuLinkCreate_v2)]
@@ -3903,17 +6117,27 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 230, pointer = PFN_cuLinkDestroy)]
     pub fn cuLinkDestroy(state: CUlinkState) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 391, pointer = PFN_cuModuleGetFunction)]
     pub fn cuModuleGetFunction(hfunc: *mut CUfunction, hmod: CUmodule, name: *const c_char) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8. The name `cuModuleGetGlobal` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 393, pointer = PFN_cuModuleGetGlobal_v2)]
@@ -3926,11 +6150,17 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 394, pointer = PFN_cuModuleGetLoadingMode)]
     pub fn cuModuleGetLoadingMode(mode: *mut CUmoduleLoadingMode) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8. Deprecated since 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
     #[export(symbol = 395, pointer = PFN_cuModuleGetSurfRef)]
@@ -3938,11 +6168,22 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8. Deprecated since 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
     #[export(symbol = 396, pointer = PFN_cuModuleGetTexRef)]
     pub fn cuModuleGetTexRef(pTexRef: *mut CUtexref, hmod: CUmodule, name: *const c_char) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
+    /// [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 397, pointer = PFN_cuModuleLoad)]
@@ -3950,11 +6191,28 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// It takes no length, so PTX must end in a NUL. A `&str` has none.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 398, pointer = PFN_cuModuleLoadData)]
     pub fn cuModuleLoadData(module: *mut CUmodule, image: *const c_void) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
+    ///
+    /// PTX must end in a NUL. An option whose value is a number has that number in place of its pointer, as in
+    /// `4096 as *mut c_void`.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 399, pointer = PFN_cuModuleLoadDataEx)]
@@ -3968,17 +6226,32 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
+    /// [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 400, pointer = PFN_cuModuleLoadFatBinary)]
     pub fn cuModuleLoadFatBinary(module: *mut CUmodule, fatCubin: *const c_void) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 401, pointer = PFN_cuModuleUnload)]
     pub fn cuModuleUnload(hmod: CUmodule) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 540, pointer = PFN_cuKernelGetAttribute)]
@@ -3991,11 +6264,19 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 541, pointer = PFN_cuKernelGetFunction)]
     pub fn cuKernelGetFunction(pFunc: *mut CUfunction, kernel: CUkernel) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 542, pointer = PFN_cuKernelSetAttribute)]
@@ -4008,11 +6289,19 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 543, pointer = PFN_cuKernelSetCacheConfig)]
     pub fn cuKernelSetCacheConfig(kernel: CUkernel, config: CUfunc_cache, dev: CUdevice) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 544, pointer = PFN_cuLibraryGetGlobal)]
@@ -4025,11 +6314,19 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 545, pointer = PFN_cuLibraryGetKernel)]
     pub fn cuLibraryGetKernel(pKernel: *mut CUkernel, library: CUlibrary, name: *const c_char) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 546, pointer = PFN_cuLibraryGetManaged)]
@@ -4042,11 +6339,19 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 547, pointer = PFN_cuLibraryGetModule)]
     pub fn cuLibraryGetModule(pMod: *mut CUmodule, library: CUlibrary) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 548, pointer = PFN_cuLibraryGetUnifiedFunction)]
@@ -4057,6 +6362,14 @@ functions! {
     ) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.0.
+    ///
+    /// It takes no length, so PTX must end in a NUL. A `&str` has none.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`],
+    /// [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
+    /// [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 549, pointer = PFN_cuLibraryLoadData)]
@@ -4073,6 +6386,12 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`],
+    /// [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`],
+    /// [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
+    /// [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 550, pointer = PFN_cuLibraryLoadFromFile)]
     pub fn cuLibraryLoadFromFile(
@@ -4088,17 +6407,24 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 551, pointer = PFN_cuLibraryUnload)]
     pub fn cuLibraryUnload(library: CUlibrary) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 582, pointer = PFN_cuKernelGetName)]
     pub fn cuKernelGetName(name: *mut *const c_char, hfunc: CUkernel) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 604, pointer = PFN_cuKernelGetParamInfo)]
@@ -4111,17 +6437,26 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 605, pointer = PFN_cuLibraryEnumerateKernels)]
     pub fn cuLibraryEnumerateKernels(kernels: *mut CUkernel, numKernels: c_uint, lib: CUlibrary) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 606, pointer = PFN_cuLibraryGetKernelCount)]
     pub fn cuLibraryGetKernelCount(count: *mut c_uint, lib: CUlibrary) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 607, pointer = PFN_cuModuleEnumerateFunctions)]
@@ -4133,11 +6468,18 @@ functions! {
 
     /// Modules and libraries. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 608, pointer = PFN_cuModuleGetFunctionCount)]
     pub fn cuModuleGetFunctionCount(count: *mut c_uint, mod_: CUmodule) -> CUresult;
 
     /// Modules and libraries. Since CUDA 12.5.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 614, pointer = PFN_cuKernelGetLibrary)]
@@ -4145,20 +6487,30 @@ functions! {
 
     /// Modules and libraries. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[export(symbol = 672, pointer = PFN_cuKernelGetParamCount)]
     pub fn cuKernelGetParamCount(kernel: CUkernel, paramCount: *mut usize) -> CUresult;
 }
 
 functions! {
-    /// OpenGL. Since CUDA 11.8. Deprecated since 5.0. The name `cuGLCtxCreate` calls it. For `Flags`, see
-    /// [`CUctx_flags`].
+    /// OpenGL. Since CUDA 11.8. Deprecated since 5.0. The name `cuGLCtxCreate` calls it.
+    ///
+    /// `Flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 96, pointer = PFN_cuGLCtxCreate_v2)]
     pub fn cuGLCtxCreate_v2(pCtx: *mut CUcontext, Flags: c_uint, device: CUdevice) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. The name `cuGLGetDevices` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 98, pointer = PFN_cuGLGetDevices_v2)]
@@ -4171,11 +6523,18 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 99, pointer = PFN_cuGLInit)]
     pub fn cuGLInit() -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0. The name `cuGLMapBufferObjectAsync` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_MAP_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 102, pointer = PFN_cuGLMapBufferObjectAsync_v2)]
@@ -4188,6 +6547,10 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_MAP_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 103, pointer = PFN_cuGLMapBufferObjectAsync_v2_ptsz)]
     pub fn cuGLMapBufferObjectAsync_v2_ptsz(
@@ -4199,11 +6562,19 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0. The name `cuGLMapBufferObject` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_MAP_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 104, pointer = PFN_cuGLMapBufferObject_v2)]
     pub fn cuGLMapBufferObject_v2(dptr: *mut CUdeviceptr, size: *mut usize, buffer: GLuint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_MAP_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 105, pointer = PFN_cuGLMapBufferObject_v2_ptds)]
@@ -4211,11 +6582,19 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_ALREADY_MAPPED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 106, pointer = PFN_cuGLRegisterBufferObject)]
     pub fn cuGLRegisterBufferObject(buffer: GLuint) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0. For `Flags`, see [`CUGLmap_flags`].
+    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// `Flags` takes [`CUGLmap_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 107, pointer = PFN_cuGLSetBufferObjectMapFlags)]
@@ -4223,11 +6602,17 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 108, pointer = PFN_cuGLUnmapBufferObject)]
     pub fn cuGLUnmapBufferObject(buffer: GLuint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 109, pointer = PFN_cuGLUnmapBufferObjectAsync)]
@@ -4235,11 +6620,19 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 110, pointer = PFN_cuGLUnregisterBufferObject)]
     pub fn cuGLUnregisterBufferObject(buffer: GLuint) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. For `Flags`, see [`CUgraphicsRegisterFlags`].
+    /// OpenGL. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUgraphicsRegisterFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 189, pointer = PFN_cuGraphicsGLRegisterBuffer)]
@@ -4249,7 +6642,12 @@ functions! {
         Flags: c_uint,
     ) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. For `Flags`, see [`CUgraphicsRegisterFlags`].
+    /// OpenGL. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUgraphicsRegisterFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 190, pointer = PFN_cuGraphicsGLRegisterImage)]
@@ -4262,6 +6660,9 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 527, pointer = PFN_cuWGLGetDevice)]
     pub fn cuWGLGetDevice(pDevice: *mut CUdevice, hGpu: HGPUNV) -> CUresult;
@@ -4269,12 +6670,16 @@ functions! {
 
 functions! {
     /// Since CUDA 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/>
     #[export(symbol = 113, pointer = PFN_cuGetExportTable)]
     pub fn cuGetExportTable(ppExportTable: *mut *const c_void, pExportTableId: *const CUuuid) -> CUresult;
 }
 
 functions! {
     /// Profiling. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER__DEPRECATED.html>
     #[export(symbol = 417, pointer = PFN_cuProfilerInitialize)]
@@ -4286,11 +6691,15 @@ functions! {
 
     /// Profiling. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
     #[export(symbol = 418, pointer = PFN_cuProfilerStart)]
     pub fn cuProfilerStart() -> CUresult;
 
     /// Profiling. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
     #[export(symbol = 419, pointer = PFN_cuProfilerStop)]
@@ -4300,20 +6709,33 @@ functions! {
 functions! {
     /// Start-up, versions and entry points. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VERSION.html>
     #[export(symbol = 74, pointer = PFN_cuDriverGetVersion)]
     pub fn cuDriverGetVersion(driverVersion: *mut c_int) -> CUresult;
 
     /// Start-up, versions and entry points. Since CUDA 11.8.
     ///
+    /// `Flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_SYSTEM_DRIVER_MISMATCH`],
+    /// [`CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__INITIALIZE.html>
     #[export(symbol = 204, pointer = PFN_cuInit)]
     pub fn cuInit(Flags: c_uint) -> CUresult;
 
-    /// Start-up, versions and entry points. Since CUDA 12.0. A driver refuses a `cudaVersion` that is newer than
-    /// itself, as the root's `CUDA_VERSION` may be. Pass the number in the name of the `PFN_` type that you call
-    /// the result through. The name `cuGetProcAddress` calls it from 12.0. For `flags`, see
-    /// [`CUdriverProcAddress_flags`].
+    /// Start-up, versions and entry points. Since CUDA 12.0. The name `cuGetProcAddress` calls it from 12.0.
+    ///
+    /// A driver refuses a `cudaVersion` that is newer than itself, as the root's `CUDA_VERSION` may be. Pass the
+    /// number in the name of the `PFN_` type that you call the result through.
+    ///
+    /// `flags` takes [`CUdriverProcAddress_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 531, pointer = PFN_cuGetProcAddress_v2)]
@@ -4329,6 +6751,12 @@ functions! {
 functions! {
     /// Streams. Since CUDA 11.8.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 422, pointer = PFN_cuStreamAddCallback)]
     pub fn cuStreamAddCallback(
@@ -4340,6 +6768,12 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 423, pointer = PFN_cuStreamAddCallback_ptsz)]
     pub fn cuStreamAddCallback_ptsz(
@@ -4349,13 +6783,25 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUmemAttach_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUmemAttach_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 424, pointer = PFN_cuStreamAttachMemAsync)]
     pub fn cuStreamAttachMemAsync(hStream: CUstream, dptr: CUdeviceptr, length: usize, flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUmemAttach_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUmemAttach_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 425, pointer = PFN_cuStreamAttachMemAsync_ptsz)]
@@ -4368,6 +6814,11 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 427, pointer = PFN_cuStreamBatchMemOp_ptsz)]
     pub fn cuStreamBatchMemOp_ptsz(
@@ -4378,6 +6829,11 @@ functions! {
     ) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamBatchMemOp` calls it from 12.0.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 428, pointer = PFN_cuStreamBatchMemOp_v2)]
@@ -4390,6 +6846,11 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 429, pointer = PFN_cuStreamBatchMemOp_v2_ptsz)]
     pub fn cuStreamBatchMemOp_v2_ptsz(
@@ -4401,11 +6862,21 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 431, pointer = PFN_cuStreamBeginCapture_ptsz)]
     pub fn cuStreamBeginCapture_ptsz(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamBeginCapture` calls it.
+    ///
+    /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 432, pointer = PFN_cuStreamBeginCapture_v2)]
@@ -4413,11 +6884,18 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 433, pointer = PFN_cuStreamBeginCapture_v2_ptsz)]
     pub fn cuStreamBeginCapture_v2_ptsz(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 434, pointer = PFN_cuStreamCopyAttributes)]
@@ -4425,17 +6903,31 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 435, pointer = PFN_cuStreamCopyAttributes_ptsz)]
     pub fn cuStreamCopyAttributes_ptsz(dst: CUstream, src: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `Flags`, see [`CUstream_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUstream_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 436, pointer = PFN_cuStreamCreate)]
     pub fn cuStreamCreate(phStream: *mut CUstream, Flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstream_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstream_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 437, pointer = PFN_cuStreamCreateWithPriority)]
@@ -4443,11 +6935,18 @@ functions! {
 
     /// Streams. Since CUDA 11.8. The name `cuStreamDestroy` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 439, pointer = PFN_cuStreamDestroy_v2)]
     pub fn cuStreamDestroy_v2(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 440, pointer = PFN_cuStreamEndCapture)]
@@ -4455,11 +6954,17 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 441, pointer = PFN_cuStreamEndCapture_ptsz)]
     pub fn cuStreamEndCapture_ptsz(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 442, pointer = PFN_cuStreamGetAttribute)]
@@ -4471,6 +6976,9 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 443, pointer = PFN_cuStreamGetAttribute_ptsz)]
     pub fn cuStreamGetAttribute_ptsz(
@@ -4481,6 +6989,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 445, pointer = PFN_cuStreamGetCaptureInfo_ptsz)]
     pub fn cuStreamGetCaptureInfo_ptsz(
@@ -4490,6 +7000,9 @@ functions! {
     ) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamGetCaptureInfo` calls it from 12.0 and before 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 446, pointer = PFN_cuStreamGetCaptureInfo_v2)]
@@ -4504,6 +7017,9 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 447, pointer = PFN_cuStreamGetCaptureInfo_v2_ptsz)]
     pub fn cuStreamGetCaptureInfo_v2_ptsz(
@@ -4517,23 +7033,43 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 448, pointer = PFN_cuStreamGetCtx)]
     pub fn cuStreamGetCtx(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 449, pointer = PFN_cuStreamGetCtx_ptsz)]
     pub fn cuStreamGetCtx_ptsz(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstream_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstream_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 450, pointer = PFN_cuStreamGetFlags)]
     pub fn cuStreamGetFlags(hStream: CUstream, flags: *mut c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstream_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstream_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 451, pointer = PFN_cuStreamGetFlags_ptsz)]
@@ -4541,11 +7077,19 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 452, pointer = PFN_cuStreamGetPriority)]
     pub fn cuStreamGetPriority(hStream: CUstream, priority: *mut c_int) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 453, pointer = PFN_cuStreamGetPriority_ptsz)]
@@ -4553,11 +7097,17 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 454, pointer = PFN_cuStreamIsCapturing)]
     pub fn cuStreamIsCapturing(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 455, pointer = PFN_cuStreamIsCapturing_ptsz)]
@@ -4565,17 +7115,34 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// `CUDA_ERROR_NOT_READY` is an answer, and no failure: the work has not finished yet. Match it before you
+    /// call `result`.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_READY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 456, pointer = PFN_cuStreamQuery)]
     pub fn cuStreamQuery(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// `CUDA_ERROR_NOT_READY` is an answer, and no failure: the work has not finished yet. Match it before you
+    /// call `result`.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_READY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 457, pointer = PFN_cuStreamQuery_ptsz)]
     pub fn cuStreamQuery_ptsz(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 458, pointer = PFN_cuStreamSetAttribute)]
@@ -4587,6 +7154,9 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 459, pointer = PFN_cuStreamSetAttribute_ptsz)]
     pub fn cuStreamSetAttribute_ptsz(
@@ -4597,17 +7167,28 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 460, pointer = PFN_cuStreamSynchronize)]
     pub fn cuStreamSynchronize(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 461, pointer = PFN_cuStreamSynchronize_ptsz)]
     pub fn cuStreamSynchronize_ptsz(hStream: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamUpdateCaptureDependencies_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 463, pointer = PFN_cuStreamUpdateCaptureDependencies_ptsz)]
@@ -4618,19 +7199,34 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `Flags`, see [`CUevent_wait_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUevent_wait_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 464, pointer = PFN_cuStreamWaitEvent)]
     pub fn cuStreamWaitEvent(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `Flags`, see [`CUevent_wait_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUevent_wait_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 465, pointer = PFN_cuStreamWaitEvent_ptsz)]
     pub fn cuStreamWaitEvent_ptsz(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWaitValue_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 467, pointer = PFN_cuStreamWaitValue32_ptsz)]
@@ -4641,8 +7237,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue32` calls it from 12.0. For `flags`, see
-    /// [`CUstreamWaitValue_flags`].
+    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue32` calls it from 12.0.
+    ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 468, pointer = PFN_cuStreamWaitValue32_v2)]
@@ -4653,7 +7253,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWaitValue_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 469, pointer = PFN_cuStreamWaitValue32_v2_ptsz)]
@@ -4664,7 +7269,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWaitValue_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 471, pointer = PFN_cuStreamWaitValue64_ptsz)]
@@ -4675,8 +7285,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue64` calls it from 12.0. For `flags`, see
-    /// [`CUstreamWaitValue_flags`].
+    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue64` calls it from 12.0.
+    ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 472, pointer = PFN_cuStreamWaitValue64_v2)]
@@ -4687,7 +7301,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWaitValue_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 473, pointer = PFN_cuStreamWaitValue64_v2_ptsz)]
@@ -4698,7 +7317,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWriteValue_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 475, pointer = PFN_cuStreamWriteValue32_ptsz)]
@@ -4709,8 +7333,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue32` calls it from 12.0. For `flags`, see
-    /// [`CUstreamWriteValue_flags`].
+    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue32` calls it from 12.0.
+    ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 476, pointer = PFN_cuStreamWriteValue32_v2)]
@@ -4721,7 +7349,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWriteValue_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 477, pointer = PFN_cuStreamWriteValue32_v2_ptsz)]
@@ -4732,7 +7365,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWriteValue_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 479, pointer = PFN_cuStreamWriteValue64_ptsz)]
@@ -4743,8 +7381,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue64` calls it from 12.0. For `flags`, see
-    /// [`CUstreamWriteValue_flags`].
+    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue64` calls it from 12.0.
+    ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 480, pointer = PFN_cuStreamWriteValue64_v2)]
@@ -4755,7 +7397,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. For `flags`, see [`CUstreamWriteValue_flags`].
+    /// Streams. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 481, pointer = PFN_cuStreamWriteValue64_v2_ptsz)]
@@ -4768,11 +7415,17 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 523, pointer = PFN_cuThreadExchangeStreamCaptureMode)]
     pub fn cuThreadExchangeStreamCaptureMode(mode: *mut CUstreamCaptureMode) -> CUresult;
 
     /// Streams. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 552, pointer = PFN_cuStreamGetId)]
@@ -4780,11 +7433,17 @@ functions! {
 
     /// Streams. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 553, pointer = PFN_cuStreamGetId_ptsz)]
     pub fn cuStreamGetId_ptsz(hStream: CUstream, streamId: *mut c_ulonglong) -> CUresult;
 
     /// Streams. Since CUDA 12.3.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 583, pointer = PFN_cuStreamBeginCaptureToGraph)]
@@ -4799,6 +7458,9 @@ functions! {
 
     /// Streams. Since CUDA 12.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 584, pointer = PFN_cuStreamBeginCaptureToGraph_ptsz)]
     pub fn cuStreamBeginCaptureToGraph_ptsz(
@@ -4811,6 +7473,9 @@ functions! {
     ) -> CUresult;
 
     /// Streams. Since CUDA 12.3. The name `cuStreamGetCaptureInfo` calls it from 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 585, pointer = PFN_cuStreamGetCaptureInfo_v3)]
@@ -4826,6 +7491,9 @@ functions! {
 
     /// Streams. Since CUDA 12.3.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 586, pointer = PFN_cuStreamGetCaptureInfo_v3_ptsz)]
     pub fn cuStreamGetCaptureInfo_v3_ptsz(
@@ -4838,8 +7506,12 @@ functions! {
         numDependencies_out: *mut usize,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 12.3. The name `cuStreamUpdateCaptureDependencies` calls it from 13.0. For `flags`,
-    /// see [`CUstreamUpdateCaptureDependencies_flags`].
+    /// Streams. Since CUDA 12.3. The name `cuStreamUpdateCaptureDependencies` calls it from 13.0.
+    ///
+    /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 587, pointer = PFN_cuStreamUpdateCaptureDependencies_v2)]
@@ -4851,7 +7523,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 12.3. For `flags`, see [`CUstreamUpdateCaptureDependencies_flags`].
+    /// Streams. Since CUDA 12.3.
+    ///
+    /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 588, pointer = PFN_cuStreamUpdateCaptureDependencies_v2_ptsz)]
@@ -4865,11 +7542,17 @@ functions! {
 
     /// Streams. Since CUDA 12.5.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 615, pointer = PFN_cuStreamGetCtx_v2)]
     pub fn cuStreamGetCtx_v2(hStream: CUstream, pCtx: *mut CUcontext, pGreenCtx: *mut CUgreenCtx) -> CUresult;
 
     /// Streams. Since CUDA 12.5.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 616, pointer = PFN_cuStreamGetCtx_v2_ptsz)]
@@ -4877,17 +7560,29 @@ functions! {
 
     /// Streams. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 630, pointer = PFN_cuStreamGetDevice)]
     pub fn cuStreamGetDevice(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
     /// Streams. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 631, pointer = PFN_cuStreamGetDevice_ptsz)]
     pub fn cuStreamGetDevice_ptsz(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
     /// Streams. Since CUDA 13.2.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 679, pointer = PFN_cuStreamBeginCaptureToCig)]
@@ -4898,6 +7593,10 @@ functions! {
 
     /// Streams. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 680, pointer = PFN_cuStreamBeginCaptureToCig_ptsz)]
     pub fn cuStreamBeginCaptureToCig_ptsz(
@@ -4907,17 +7606,26 @@ functions! {
 
     /// Streams. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 681, pointer = PFN_cuStreamEndCaptureToCig)]
     pub fn cuStreamEndCaptureToCig(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 682, pointer = PFN_cuStreamEndCaptureToCig_ptsz)]
     pub fn cuStreamEndCaptureToCig_ptsz(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 13.3.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 695, pointer = PFN_cuStreamBeginRecaptureToGraph)]
@@ -4930,6 +7638,9 @@ functions! {
     ) -> CUresult;
 
     /// Streams. Since CUDA 13.3.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 696, pointer = PFN_cuStreamBeginRecaptureToGraph_ptsz)]
@@ -4944,6 +7655,9 @@ functions! {
 
 functions! {
     /// Tensor maps. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 554, pointer = PFN_cuTensorMapEncodeIm2col)]
@@ -4967,6 +7681,9 @@ functions! {
 
     /// Tensor maps. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 555, pointer = PFN_cuTensorMapEncodeTiled)]
     pub fn cuTensorMapEncodeTiled(
@@ -4986,11 +7703,17 @@ functions! {
 
     /// Tensor maps. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 556, pointer = PFN_cuTensorMapReplaceAddress)]
     pub fn cuTensorMapReplaceAddress(tensorMap: *mut CUtensorMap, globalAddress: *mut c_void) -> CUresult;
 
     /// Tensor maps. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 632, pointer = PFN_cuTensorMapEncodeIm2colWide)]
@@ -5015,6 +7738,9 @@ functions! {
 
     /// Tensor maps. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 706, pointer = PFN_cuTensorMapSetAllocationClass)]
     pub fn cuTensorMapSetAllocationClass(
@@ -5027,11 +7753,17 @@ functions! {
 functions! {
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[export(symbol = 482, pointer = PFN_cuSurfObjectCreate)]
     pub fn cuSurfObjectCreate(pSurfObject: *mut CUsurfObject, pResDesc: *const CUDA_RESOURCE_DESC) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[export(symbol = 483, pointer = PFN_cuSurfObjectDestroy)]
@@ -5039,11 +7771,17 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[export(symbol = 484, pointer = PFN_cuSurfObjectGetResourceDesc)]
     pub fn cuSurfObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, surfObject: CUsurfObject) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
     #[export(symbol = 485, pointer = PFN_cuSurfRefGetArray)]
@@ -5051,11 +7789,19 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// `Flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
     #[export(symbol = 486, pointer = PFN_cuSurfRefSetArray)]
     pub fn cuSurfRefSetArray(hSurfRef: CUsurfref, hArray: CUarray, Flags: c_uint) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 487, pointer = PFN_cuTexObjectCreate)]
@@ -5068,17 +7814,26 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 488, pointer = PFN_cuTexObjectDestroy)]
     pub fn cuTexObjectDestroy(texObject: CUtexObject) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 489, pointer = PFN_cuTexObjectGetResourceDesc)]
     pub fn cuTexObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, texObject: CUtexObject) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 490, pointer = PFN_cuTexObjectGetResourceViewDesc)]
@@ -5089,11 +7844,17 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[export(symbol = 491, pointer = PFN_cuTexObjectGetTextureDesc)]
     pub fn cuTexObjectGetTextureDesc(pTexDesc: *mut CUDA_TEXTURE_DESC, texObject: CUtexObject) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 492, pointer = PFN_cuTexRefCreate)]
@@ -5101,11 +7862,17 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 493, pointer = PFN_cuTexRefDestroy)]
     pub fn cuTexRefDestroy(hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 495, pointer = PFN_cuTexRefGetAddressMode)]
@@ -5113,11 +7880,17 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. The name `cuTexRefGetAddress` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 496, pointer = PFN_cuTexRefGetAddress_v2)]
     pub fn cuTexRefGetAddress_v2(pdptr: *mut CUdeviceptr, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 497, pointer = PFN_cuTexRefGetArray)]
@@ -5125,25 +7898,38 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 498, pointer = PFN_cuTexRefGetBorderColor)]
     pub fn cuTexRefGetBorderColor(pBorderColor: *mut f32, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 499, pointer = PFN_cuTexRefGetFilterMode)]
     pub fn cuTexRefGetFilterMode(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. For `pFlags`, see [`CU_TRSF_READ_AS_INTEGER`],
-    /// [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`], [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`],
-    /// [`CU_TRSF_SEAMLESS_CUBEMAP`].
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// `pFlags` takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`],
+    /// [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 500, pointer = PFN_cuTexRefGetFlags)]
     pub fn cuTexRefGetFlags(pFlags: *mut c_uint, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 501, pointer = PFN_cuTexRefGetFormat)]
@@ -5155,11 +7941,17 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 502, pointer = PFN_cuTexRefGetMaxAnisotropy)]
     pub fn cuTexRefGetMaxAnisotropy(pmaxAniso: *mut c_int, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 503, pointer = PFN_cuTexRefGetMipmapFilterMode)]
@@ -5167,11 +7959,17 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 504, pointer = PFN_cuTexRefGetMipmapLevelBias)]
     pub fn cuTexRefGetMipmapLevelBias(pbias: *mut f32, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 505, pointer = PFN_cuTexRefGetMipmapLevelClamp)]
@@ -5183,11 +7981,17 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 506, pointer = PFN_cuTexRefGetMipmappedArray)]
     pub fn cuTexRefGetMipmappedArray(phMipmappedArray: *mut CUmipmappedArray, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 509, pointer = PFN_cuTexRefSetAddress2D_v2)]
@@ -5200,6 +8004,9 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. The name `cuTexRefSetAddress2D` calls it.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 510, pointer = PFN_cuTexRefSetAddress2D_v3)]
     pub fn cuTexRefSetAddress2D_v3(
@@ -5211,11 +8018,17 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 511, pointer = PFN_cuTexRefSetAddressMode)]
     pub fn cuTexRefSetAddressMode(hTexRef: CUtexref, dim: c_int, am: CUaddress_mode) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. The name `cuTexRefSetAddress` calls it.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 512, pointer = PFN_cuTexRefSetAddress_v2)]
@@ -5226,7 +8039,12 @@ functions! {
         bytes: usize,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. For `Flags`, see [`CU_TRSA_OVERRIDE_FORMAT`].
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// `Flags` takes [`CU_TRSA_OVERRIDE_FORMAT`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 513, pointer = PFN_cuTexRefSetArray)]
@@ -5234,19 +8052,29 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 514, pointer = PFN_cuTexRefSetBorderColor)]
     pub fn cuTexRefSetBorderColor(hTexRef: CUtexref, pBorderColor: *mut f32) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 515, pointer = PFN_cuTexRefSetFilterMode)]
     pub fn cuTexRefSetFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. For `Flags`, see [`CU_TRSF_READ_AS_INTEGER`],
-    /// [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`], [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`],
-    /// [`CU_TRSF_SEAMLESS_CUBEMAP`].
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// `Flags` takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`],
+    /// [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 516, pointer = PFN_cuTexRefSetFlags)]
@@ -5254,11 +8082,17 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 517, pointer = PFN_cuTexRefSetFormat)]
     pub fn cuTexRefSetFormat(hTexRef: CUtexref, fmt: CUarray_format, NumPackedComponents: c_int) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 518, pointer = PFN_cuTexRefSetMaxAnisotropy)]
@@ -5266,17 +8100,26 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 519, pointer = PFN_cuTexRefSetMipmapFilterMode)]
     pub fn cuTexRefSetMipmapFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 520, pointer = PFN_cuTexRefSetMipmapLevelBias)]
     pub fn cuTexRefSetMipmapLevelBias(hTexRef: CUtexref, bias: f32) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 521, pointer = PFN_cuTexRefSetMipmapLevelClamp)]
@@ -5286,7 +8129,12 @@ functions! {
         maxMipmapLevelClamp: f32,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. For `Flags`, see [`CU_TRSA_OVERRIDE_FORMAT`].
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    ///
+    /// `Flags` takes [`CU_TRSA_OVERRIDE_FORMAT`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 522, pointer = PFN_cuTexRefSetMipmappedArray)]
@@ -5298,7 +8146,12 @@ functions! {
 }
 
 functions! {
-    /// VDPAU. Since CUDA 11.8. For `flags`, see [`CUgraphicsMapResourceFlags`].
+    /// VDPAU. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUgraphicsMapResourceFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 719, pointer = PFN_cuGraphicsVDPAURegisterOutputSurface)]
@@ -5308,7 +8161,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// VDPAU. Since CUDA 11.8. For `flags`, see [`CUgraphicsMapResourceFlags`].
+    /// VDPAU. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUgraphicsMapResourceFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 720, pointer = PFN_cuGraphicsVDPAURegisterVideoSurface)]
@@ -5318,7 +8176,13 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// VDPAU. Since CUDA 11.8. The name `cuVDPAUCtxCreate` calls it. For `flags`, see [`CUctx_flags`].
+    /// VDPAU. Since CUDA 11.8. The name `cuVDPAUCtxCreate` calls it.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 722, pointer = PFN_cuVDPAUCtxCreate_v2)]
@@ -5332,6 +8196,9 @@ functions! {
 
     /// VDPAU. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 723, pointer = PFN_cuVDPAUGetDevice)]
     pub fn cuVDPAUGetDevice(
@@ -5344,11 +8211,24 @@ functions! {
 functions! {
     /// Virtual memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 231, pointer = PFN_cuMemAddressFree)]
     pub fn cuMemAddressFree(ptr: CUdeviceptr, size: usize) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
+    ///
+    /// `size` is a multiple of the granularity of what you will map. An `alignment` and an `addr` of 0 leave
+    /// those to the driver.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 232, pointer = PFN_cuMemAddressReserve)]
@@ -5362,6 +8242,15 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
+    /// `size` must be a multiple of what [`cuMemGetAllocationGranularity`] gives. `prop` needs a `type_` and a
+    /// `location`, whose `id` is the device.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 245, pointer = PFN_cuMemCreate)]
     pub fn cuMemCreate(
@@ -5373,6 +8262,12 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 246, pointer = PFN_cuMemExportToShareableHandle)]
     pub fn cuMemExportToShareableHandle(
@@ -5382,13 +8277,23 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8. For `flags`, see [`CUmemAccess_flags`].
+    /// Virtual memory. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUmemAccess_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 252, pointer = PFN_cuMemGetAccess)]
     pub fn cuMemGetAccess(flags: *mut c_ulonglong, location: *const CUmemLocation, ptr: CUdeviceptr) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 255, pointer = PFN_cuMemGetAllocationGranularity)]
@@ -5400,6 +8305,10 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 256, pointer = PFN_cuMemGetAllocationPropertiesFromHandle)]
     pub fn cuMemGetAllocationPropertiesFromHandle(
@@ -5408,6 +8317,10 @@ functions! {
     ) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 267, pointer = PFN_cuMemImportFromShareableHandle)]
@@ -5418,6 +8331,16 @@ functions! {
     ) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
+    ///
+    /// Reserve the range with [`cuMemAddressReserve`] first. Nothing can use the memory until [`cuMemSetAccess`]
+    /// allows it.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_INITIALIZED`],
+    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 268, pointer = PFN_cuMemMap)]
@@ -5431,11 +8354,17 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 269, pointer = PFN_cuMemMapArrayAsync)]
     pub fn cuMemMapArrayAsync(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 270, pointer = PFN_cuMemMapArrayAsync_ptsz)]
@@ -5443,11 +8372,21 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
+    /// A mapping keeps the memory alive, so you can call this as soon as [`cuMemMap`] returns.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 286, pointer = PFN_cuMemRelease)]
     pub fn cuMemRelease(handle: CUmemGenericAllocationHandle) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 287, pointer = PFN_cuMemRetainAllocationHandle)]
@@ -5455,11 +8394,18 @@ functions! {
 
     /// Virtual memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 288, pointer = PFN_cuMemSetAccess)]
     pub fn cuMemSetAccess(ptr: CUdeviceptr, size: usize, desc: *const CUmemAccessDesc, count: usize) -> CUresult;
 
     /// Virtual memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[export(symbol = 289, pointer = PFN_cuMemUnmap)]

@@ -8,7 +8,13 @@
 use super::*;
 
 functions! {
-    /// Contexts. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
+    /// Contexts. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 13, pointer = PFN_cuCtxCreate)]
@@ -16,11 +22,17 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 16, pointer = PFN_cuCtxDestroy)]
     pub fn cuCtxDestroy(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 30, pointer = PFN_cuCtxPopCurrent)]
@@ -28,11 +40,17 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[export(symbol = 32, pointer = PFN_cuCtxPushCurrent)]
     pub fn cuCtxPushCurrent(ctx: CUcontext) -> CUresult;
 
     /// Contexts. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 63, pointer = PFN_cuDevicePrimaryCtxRelease)]
@@ -40,11 +58,19 @@ functions! {
 
     /// Contexts. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 65, pointer = PFN_cuDevicePrimaryCtxReset)]
     pub fn cuDevicePrimaryCtxReset(dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
+    /// Contexts. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[export(symbol = 68, pointer = PFN_cuDevicePrimaryCtxSetFlags)]
@@ -54,11 +80,18 @@ functions! {
 functions! {
     /// Devices. Since CUDA 11.8. The name `cuDeviceGetUuid` calls it before 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 59, pointer = PFN_cuDeviceGetUuid)]
     pub fn cuDeviceGetUuid(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[export(symbol = 72, pointer = PFN_cuDeviceTotalMem)]
@@ -66,13 +99,215 @@ functions! {
 }
 
 functions! {
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 724, pointer = PFN_cuD3D10CtxCreate)]
+    pub fn cuD3D10CtxCreate(
+        pCtx: *mut CUcontext,
+        pCudaDevice: *mut CUdevice,
+        Flags: c_uint,
+        pD3DDevice: *mut ID3D10Device,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 733, pointer = PFN_cuD3D10ResourceGetMappedPitch)]
+    pub fn cuD3D10ResourceGetMappedPitch(
+        pPitch: *mut c_uint,
+        pPitchSlice: *mut c_uint,
+        pResource: *mut ID3D10Resource,
+        SubResource: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 735, pointer = PFN_cuD3D10ResourceGetMappedPointer)]
+    pub fn cuD3D10ResourceGetMappedPointer(
+        pDevPtr: *mut CUdeviceptr_v1,
+        pResource: *mut ID3D10Resource,
+        SubResource: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 737, pointer = PFN_cuD3D10ResourceGetMappedSize)]
+    pub fn cuD3D10ResourceGetMappedSize(
+        pSize: *mut c_uint,
+        pResource: *mut ID3D10Resource,
+        SubResource: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[export(symbol = 739, pointer = PFN_cuD3D10ResourceGetSurfaceDimensions)]
+    pub fn cuD3D10ResourceGetSurfaceDimensions(
+        pWidth: *mut c_uint,
+        pHeight: *mut c_uint,
+        pDepth: *mut c_uint,
+        pResource: *mut ID3D10Resource,
+        SubResource: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
+    #[export(symbol = 744, pointer = PFN_cuD3D11CtxCreate)]
+    pub fn cuD3D11CtxCreate(
+        pCtx: *mut CUcontext,
+        pCudaDevice: *mut CUdevice,
+        Flags: c_uint,
+        pD3DDevice: *mut ID3D11Device,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[export(symbol = 751, pointer = PFN_cuD3D9CtxCreate)]
+    pub fn cuD3D9CtxCreate(
+        pCtx: *mut CUcontext,
+        pCudaDevice: *mut CUdevice,
+        Flags: c_uint,
+        pD3DDevice: *mut IDirect3DDevice9,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 759, pointer = PFN_cuD3D9MapVertexBuffer)]
+    pub fn cuD3D9MapVertexBuffer(
+        pDevPtr: *mut CUdeviceptr_v1,
+        pSize: *mut c_uint,
+        pVB: *mut IDirect3DVertexBuffer9,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Face` takes [`CUarray_cubemap_face`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 764, pointer = PFN_cuD3D9ResourceGetMappedPitch)]
+    pub fn cuD3D9ResourceGetMappedPitch(
+        pPitch: *mut c_uint,
+        pPitchSlice: *mut c_uint,
+        pResource: *mut IDirect3DResource9,
+        Face: c_uint,
+        Level: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Face` takes [`CUarray_cubemap_face`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 766, pointer = PFN_cuD3D9ResourceGetMappedPointer)]
+    pub fn cuD3D9ResourceGetMappedPointer(
+        pDevPtr: *mut CUdeviceptr_v1,
+        pResource: *mut IDirect3DResource9,
+        Face: c_uint,
+        Level: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Face` takes [`CUarray_cubemap_face`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 768, pointer = PFN_cuD3D9ResourceGetMappedSize)]
+    pub fn cuD3D9ResourceGetMappedSize(
+        pSize: *mut c_uint,
+        pResource: *mut IDirect3DResource9,
+        Face: c_uint,
+        Level: c_uint,
+    ) -> CUresult;
+
+    /// Direct3D. Since CUDA 11.8.
+    ///
+    /// `Face` takes [`CUarray_cubemap_face`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[export(symbol = 770, pointer = PFN_cuD3D9ResourceGetSurfaceDimensions)]
+    pub fn cuD3D9ResourceGetSurfaceDimensions(
+        pWidth: *mut c_uint,
+        pHeight: *mut c_uint,
+        pDepth: *mut c_uint,
+        pResource: *mut IDirect3DResource9,
+        Face: c_uint,
+        Level: c_uint,
+    ) -> CUresult;
+}
+
+functions! {
     /// Events. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 76, pointer = PFN_cuEventDestroy)]
     pub fn cuEventDestroy(hEvent: CUevent) -> CUresult;
 
     /// Events. Since CUDA 11.8. The name `cuEventElapsedTime` calls it before 13.0.
+    ///
+    /// If either event has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[export(symbol = 78, pointer = PFN_cuEventElapsedTime)]
@@ -82,6 +317,10 @@ functions! {
 functions! {
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_POINTER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 194, pointer = PFN_cuGraphicsResourceGetMappedPointer)]
     pub fn cuGraphicsResourceGetMappedPointer(
@@ -90,7 +329,13 @@ functions! {
         resource: CUgraphicsResource,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8. For `flags`, see [`CUgraphicsMapResourceFlags`].
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUgraphicsMapResourceFlags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[export(symbol = 196, pointer = PFN_cuGraphicsResourceSetMapFlags)]
@@ -99,6 +344,8 @@ functions! {
 
 functions! {
     /// Graphs. Since CUDA 11.8. The name `cuGraphAddDependencies` calls it before 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 117, pointer = PFN_cuGraphAddDependencies)]
@@ -110,6 +357,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphAddKernelNode` calls it before 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 124, pointer = PFN_cuGraphAddKernelNode)]
@@ -123,6 +373,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphExecKernelNodeSetParams` calls it before 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 149, pointer = PFN_cuGraphExecKernelNodeSetParams)]
     pub fn cuGraphExecKernelNodeSetParams(
@@ -132,6 +384,8 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphExecUpdate` calls it before 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 152, pointer = PFN_cuGraphExecUpdate)]
@@ -144,6 +398,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphGetEdges` calls it before 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 157, pointer = PFN_cuGraphGetEdges)]
     pub fn cuGraphGetEdges(
@@ -154,6 +411,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 162, pointer = PFN_cuGraphInstantiate)]
@@ -167,11 +427,17 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphKernelNodeGetParams` calls it before 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 167, pointer = PFN_cuGraphKernelNodeGetParams)]
     pub fn cuGraphKernelNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_KERNEL_NODE_PARAMS_v1) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphKernelNodeSetParams` calls it before 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 169, pointer = PFN_cuGraphKernelNodeSetParams)]
@@ -181,6 +447,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphNodeGetDependencies` calls it before 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 179, pointer = PFN_cuGraphNodeGetDependencies)]
@@ -192,6 +461,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphNodeGetDependentNodes` calls it before 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 180, pointer = PFN_cuGraphNodeGetDependentNodes)]
     pub fn cuGraphNodeGetDependentNodes(
@@ -201,6 +473,8 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 11.8. The name `cuGraphRemoveDependencies` calls it before 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 185, pointer = PFN_cuGraphRemoveDependencies)]
@@ -212,6 +486,9 @@ functions! {
     ) -> CUresult;
 
     /// Graphs. Since CUDA 12.2. The name `cuGraphAddNode` calls it before 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[export(symbol = 568, pointer = PFN_cuGraphAddNode)]
@@ -227,11 +504,19 @@ functions! {
 functions! {
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 0, pointer = PFN_cuArray3DCreate)]
     pub fn cuArray3DCreate(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 2, pointer = PFN_cuArray3DGetDescriptor)]
@@ -239,17 +524,31 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 4, pointer = PFN_cuArrayCreate)]
     pub fn cuArrayCreate(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 7, pointer = PFN_cuArrayGetDescriptor)]
     pub fn cuArrayGetDescriptor(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR_v1, hArray: CUarray) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. For `Flags`, see [`CUipcMem_flags`].
+    /// Memory. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUipcMem_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
+    /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_TOO_MANY_PEERS`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 209, pointer = PFN_cuIpcOpenMemHandle)]
@@ -257,11 +556,20 @@ functions! {
 
     /// Memory. Since CUDA 11.8. The name `cuMemAdvise` calls it before 13.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 233, pointer = PFN_cuMemAdvise)]
     pub fn cuMemAdvise(devPtr: CUdeviceptr, count: usize, advice: CUmem_advise, device: CUdevice) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// It refuses 0 bytes with [`CUDA_ERROR_INVALID_VALUE`], so an empty buffer needs a case of its own.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 234, pointer = PFN_cuMemAlloc)]
@@ -269,11 +577,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 239, pointer = PFN_cuMemAllocHost)]
     pub fn cuMemAllocHost(pp: *mut *mut c_void, bytesize: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 242, pointer = PFN_cuMemAllocPitch)]
@@ -287,11 +603,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 247, pointer = PFN_cuMemFree)]
     pub fn cuMemFree(dptr: CUdeviceptr_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`],
+    /// [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 253, pointer = PFN_cuMemGetAddressRange)]
@@ -299,24 +622,42 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 258, pointer = PFN_cuMemGetInfo)]
     pub fn cuMemGetInfo(free: *mut c_uint, total: *mut c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// `Flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 261, pointer = PFN_cuMemHostGetDevicePointer)]
     pub fn cuMemHostGetDevicePointer(pdptr: *mut CUdeviceptr_v1, p: *mut c_void, Flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. For `Flags`, see [`CU_MEMHOSTREGISTER_PORTABLE`],
-    /// [`CU_MEMHOSTREGISTER_DEVICEMAP`], [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
+    /// Memory. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`],
+    /// [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED`], [`CUDA_ERROR_NOT_PERMITTED`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 264, pointer = PFN_cuMemHostRegister)]
     pub fn cuMemHostRegister(p: *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8. The name `cuMemPrefetchAsync` calls it before 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[export(symbol = 282, pointer = PFN_cuMemPrefetchAsync)]
@@ -329,11 +670,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 291, pointer = PFN_cuMemcpy2D)]
     pub fn cuMemcpy2D(pCopy: *const CUDA_MEMCPY2D_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 292, pointer = PFN_cuMemcpy2DAsync)]
@@ -341,11 +689,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 295, pointer = PFN_cuMemcpy2DUnaligned)]
     pub fn cuMemcpy2DUnaligned(pCopy: *const CUDA_MEMCPY2D_v1) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 300, pointer = PFN_cuMemcpy3D)]
@@ -353,11 +707,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 301, pointer = PFN_cuMemcpy3DAsync)]
     pub fn cuMemcpy3DAsync(pCopy: *const CUDA_MEMCPY3D_v1, hStream: CUstream) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 312, pointer = PFN_cuMemcpyAtoA)]
@@ -371,6 +732,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 315, pointer = PFN_cuMemcpyAtoD)]
     pub fn cuMemcpyAtoD(
@@ -382,11 +746,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 318, pointer = PFN_cuMemcpyAtoH)]
     pub fn cuMemcpyAtoH(dstHost: *mut c_void, srcArray: CUarray, srcOffset: c_uint, ByteCount: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 319, pointer = PFN_cuMemcpyAtoHAsync)]
@@ -400,6 +771,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 324, pointer = PFN_cuMemcpyDtoA)]
     pub fn cuMemcpyDtoA(
@@ -411,11 +785,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 327, pointer = PFN_cuMemcpyDtoD)]
     pub fn cuMemcpyDtoD(dstDevice: CUdeviceptr_v1, srcDevice: CUdeviceptr_v1, ByteCount: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 328, pointer = PFN_cuMemcpyDtoDAsync)]
@@ -428,11 +809,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 333, pointer = PFN_cuMemcpyDtoH)]
     pub fn cuMemcpyDtoH(dstHost: *mut c_void, srcDevice: CUdeviceptr_v1, ByteCount: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 334, pointer = PFN_cuMemcpyDtoHAsync)]
@@ -445,6 +833,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 339, pointer = PFN_cuMemcpyHtoA)]
     pub fn cuMemcpyHtoA(
@@ -455,6 +846,10 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 340, pointer = PFN_cuMemcpyHtoAAsync)]
@@ -468,11 +863,18 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 345, pointer = PFN_cuMemcpyHtoD)]
     pub fn cuMemcpyHtoD(dstDevice: CUdeviceptr_v1, srcHost: *const c_void, ByteCount: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 346, pointer = PFN_cuMemcpyHtoDAsync)]
@@ -485,11 +887,19 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 356, pointer = PFN_cuMemsetD16)]
     pub fn cuMemsetD16(dstDevice: CUdeviceptr_v1, us: c_ushort, N: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 361, pointer = PFN_cuMemsetD2D16)]
@@ -503,6 +913,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 366, pointer = PFN_cuMemsetD2D32)]
     pub fn cuMemsetD2D32(
@@ -514,6 +927,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 371, pointer = PFN_cuMemsetD2D8)]
@@ -527,17 +943,30 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// `N` counts elements, and not bytes.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 376, pointer = PFN_cuMemsetD32)]
     pub fn cuMemsetD32(dstDevice: CUdeviceptr_v1, ui: c_uint, N: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 381, pointer = PFN_cuMemsetD8)]
     pub fn cuMemsetD8(dstDevice: CUdeviceptr_v1, uc: c_uchar, N: c_uint) -> CUresult;
 
     /// Memory. Since CUDA 12.8. The name `cuMemcpy3DBatchAsync` calls it before 13.0.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 626, pointer = PFN_cuMemcpy3DBatchAsync)]
@@ -550,6 +979,9 @@ functions! {
     ) -> CUresult;
 
     /// Memory. Since CUDA 12.8. The name `cuMemcpyBatchAsync` calls it before 13.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[export(symbol = 628, pointer = PFN_cuMemcpyBatchAsync)]
@@ -569,6 +1001,10 @@ functions! {
 functions! {
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`],
+    /// [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 223, pointer = PFN_cuLinkAddData)]
     pub fn cuLinkAddData(
@@ -584,6 +1020,11 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`],
+    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`],
+    /// [`CUDA_ERROR_NO_BINARY_FOR_GPU`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 225, pointer = PFN_cuLinkAddFile)]
     pub fn cuLinkAddFile(
@@ -597,6 +1038,10 @@ functions! {
 
     /// Modules and libraries. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 228, pointer = PFN_cuLinkCreate)]
     pub fn cuLinkCreate(
@@ -607,6 +1052,10 @@ functions! {
     ) -> CUresult;
 
     /// Modules and libraries. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[export(symbol = 392, pointer = PFN_cuModuleGetGlobal)]
@@ -619,13 +1068,22 @@ functions! {
 }
 
 functions! {
-    /// OpenGL. Since CUDA 11.8. For `Flags`, see [`CUctx_flags`].
+    /// OpenGL. Since CUDA 11.8.
+    ///
+    /// `Flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 95, pointer = PFN_cuGLCtxCreate)]
     pub fn cuGLCtxCreate(pCtx: *mut CUcontext, Flags: c_uint, device: CUdevice) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[export(symbol = 97, pointer = PFN_cuGLGetDevices)]
@@ -638,11 +1096,19 @@ functions! {
 
     /// OpenGL. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_MAP_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 100, pointer = PFN_cuGLMapBufferObject)]
     pub fn cuGLMapBufferObject(dptr: *mut CUdeviceptr_v1, size: *mut c_uint, buffer: GLuint) -> CUresult;
 
     /// OpenGL. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_MAP_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[export(symbol = 101, pointer = PFN_cuGLMapBufferObjectAsync)]
@@ -655,10 +1121,15 @@ functions! {
 }
 
 functions! {
-    /// Start-up, versions and entry points. Since CUDA 11.8. A driver refuses a `cudaVersion` that is newer than
-    /// itself, as the root's `CUDA_VERSION` may be. Pass the number in the name of the `PFN_` type that you call
-    /// the result through. The name `cuGetProcAddress` calls it before 12.0. For `flags`, see
-    /// [`CUdriverProcAddress_flags`].
+    /// Start-up, versions and entry points. Since CUDA 11.8. The name `cuGetProcAddress` calls it before 12.0.
+    ///
+    /// A driver refuses a `cudaVersion` that is newer than itself, as the root's `CUDA_VERSION` may be. Pass the
+    /// number in the name of the `PFN_` type that you call the result through.
+    ///
+    /// `flags` takes [`CUdriverProcAddress_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 114, pointer = PFN_cuGetProcAddress)]
@@ -673,6 +1144,11 @@ functions! {
 functions! {
     /// Streams. Since CUDA 11.8. The name `cuStreamBatchMemOp` calls it before 12.0.
     ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 426, pointer = PFN_cuStreamBatchMemOp)]
     pub fn cuStreamBatchMemOp(
@@ -684,17 +1160,28 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 430, pointer = PFN_cuStreamBeginCapture)]
     pub fn cuStreamBeginCapture(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 438, pointer = PFN_cuStreamDestroy)]
     pub fn cuStreamDestroy(hStream: CUstream) -> CUresult;
 
     /// Streams. Since CUDA 11.8. The name `cuStreamGetCaptureInfo` calls it before 12.0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 444, pointer = PFN_cuStreamGetCaptureInfo)]
@@ -704,8 +1191,12 @@ functions! {
         id_out: *mut cuuint64_t,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamUpdateCaptureDependencies` calls it before 13.0. For `flags`,
-    /// see [`CUstreamUpdateCaptureDependencies_flags`].
+    /// Streams. Since CUDA 11.8. The name `cuStreamUpdateCaptureDependencies` calls it before 13.0.
+    ///
+    /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[export(symbol = 462, pointer = PFN_cuStreamUpdateCaptureDependencies)]
@@ -716,29 +1207,45 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue32` calls it before 12.0. For `flags`, see
-    /// [`CUstreamWaitValue_flags`].
+    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue32` calls it before 12.0.
+    ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 466, pointer = PFN_cuStreamWaitValue32)]
     pub fn cuStreamWaitValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue64` calls it before 12.0. For `flags`, see
-    /// [`CUstreamWaitValue_flags`].
+    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue64` calls it before 12.0.
+    ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 470, pointer = PFN_cuStreamWaitValue64)]
     pub fn cuStreamWaitValue64(stream: CUstream, addr: CUdeviceptr, value: cuuint64_t, flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue32` calls it before 12.0. For `flags`, see
-    /// [`CUstreamWriteValue_flags`].
+    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue32` calls it before 12.0.
+    ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 474, pointer = PFN_cuStreamWriteValue32)]
     pub fn cuStreamWriteValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue64` calls it before 12.0. For `flags`, see
-    /// [`CUstreamWriteValue_flags`].
+    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue64` calls it before 12.0.
+    ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[export(symbol = 478, pointer = PFN_cuStreamWriteValue64)]
@@ -748,11 +1255,17 @@ functions! {
 functions! {
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 494, pointer = PFN_cuTexRefGetAddress)]
     pub fn cuTexRefGetAddress(pdptr: *mut CUdeviceptr_v1, hTexRef: CUtexref) -> CUresult;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 507, pointer = PFN_cuTexRefSetAddress)]
@@ -765,6 +1278,9 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 508, pointer = PFN_cuTexRefSetAddress2D)]
     pub fn cuTexRefSetAddress2D(
@@ -776,7 +1292,13 @@ functions! {
 }
 
 functions! {
-    /// VDPAU. Since CUDA 11.8. For `flags`, see [`CUctx_flags`].
+    /// VDPAU. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[export(symbol = 721, pointer = PFN_cuVDPAUCtxCreate)]

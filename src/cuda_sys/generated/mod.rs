@@ -3,7 +3,7 @@
 // Each part starts with `use super::*`, and uses some of these.
 #![allow(unused_imports)]
 
-// The root's functions take the root's form of a split record.
+// Some items are written with the root's form of a split record.
 #![allow(deprecated)]
 
 use crate::loader::{calls::Absent, slot::Slot, system::Address};
@@ -14,6 +14,7 @@ mod aliases;
 mod constants;
 mod enums;
 mod functions;
+mod imports;
 mod library;
 mod pointers;
 mod redirects;
@@ -48,6 +49,7 @@ pub use self::{
     constants::*,
     enums::*,
     functions::*,
+    imports::*,
     library::*,
     pointers::*,
     redirects::*,

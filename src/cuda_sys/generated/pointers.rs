@@ -4274,3 +4274,340 @@ pub type PFN_cuWGLGetDevice_v2020 = unsafe extern "system" fn(
     pDevice: *mut CUdevice_v1,
     hGpu: HGPUNV,
 ) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9GetDevice_v2000 = unsafe extern "system" fn(
+    pCudaDevice: *mut CUdevice_v1,
+    pszAdapterName: *const c_char,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9GetDevices_v3020 = unsafe extern "system" fn(
+    pCudaDeviceCount: *mut c_uint,
+    pCudaDevices: *mut CUdevice_v1,
+    cudaDeviceCount: c_uint,
+    pD3D9Device: *mut IDirect3DDevice9,
+    deviceList: CUd3d9DeviceList,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9CtxCreate_v3020 = unsafe extern "system" fn(
+    pCtx: *mut CUcontext,
+    pCudaDevice: *mut CUdevice_v1,
+    Flags: c_uint,
+    pD3DDevice: *mut IDirect3DDevice9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9CtxCreateOnDevice_v3020 = unsafe extern "system" fn(
+    pCtx: *mut CUcontext,
+    flags: c_uint,
+    pD3DDevice: *mut IDirect3DDevice9,
+    cudaDevice: CUdevice_v1,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9GetDirect3DDevice_v2000 = unsafe extern "system" fn(
+    ppD3DDevice: *mut *mut IDirect3DDevice9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuGraphicsD3D9RegisterResource_v3000 = unsafe extern "system" fn(
+    pCudaResource: *mut CUgraphicsResource,
+    pD3DResource: *mut IDirect3DResource9,
+    Flags: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9RegisterResource_v2000 = unsafe extern "system" fn(
+    pResource: *mut IDirect3DResource9,
+    Flags: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9UnregisterResource_v2000 = unsafe extern "system" fn(
+    pResource: *mut IDirect3DResource9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9MapResources_v2000 = unsafe extern "system" fn(
+    count: c_uint,
+    ppResource: *mut *mut IDirect3DResource9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9UnmapResources_v2000 = unsafe extern "system" fn(
+    count: c_uint,
+    ppResource: *mut *mut IDirect3DResource9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceSetMapFlags_v2000 = unsafe extern "system" fn(
+    pResource: *mut IDirect3DResource9,
+    Flags: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceGetSurfaceDimensions_v3020 = unsafe extern "system" fn(
+    pWidth: *mut usize,
+    pHeight: *mut usize,
+    pDepth: *mut usize,
+    pResource: *mut IDirect3DResource9,
+    Face: c_uint,
+    Level: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceGetMappedArray_v2010 = unsafe extern "system" fn(
+    pArray: *mut CUarray,
+    pResource: *mut IDirect3DResource9,
+    Face: c_uint,
+    Level: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceGetMappedPointer_v3020 = unsafe extern "system" fn(
+    pDevPtr: *mut CUdeviceptr_v2,
+    pResource: *mut IDirect3DResource9,
+    Face: c_uint,
+    Level: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceGetMappedSize_v3020 = unsafe extern "system" fn(
+    pSize: *mut usize,
+    pResource: *mut IDirect3DResource9,
+    Face: c_uint,
+    Level: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceGetMappedPitch_v3020 = unsafe extern "system" fn(
+    pPitch: *mut usize,
+    pPitchSlice: *mut usize,
+    pResource: *mut IDirect3DResource9,
+    Face: c_uint,
+    Level: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9Begin_v2000 = unsafe extern "system" fn(pDevice: *mut IDirect3DDevice9) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9End_v2000 = unsafe extern "system" fn() -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9RegisterVertexBuffer_v2000 = unsafe extern "system" fn(
+    pVB: *mut IDirect3DVertexBuffer9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9MapVertexBuffer_v3020 = unsafe extern "system" fn(
+    pDevPtr: *mut CUdeviceptr_v2,
+    pSize: *mut usize,
+    pVB: *mut IDirect3DVertexBuffer9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9UnmapVertexBuffer_v2000 = unsafe extern "system" fn(
+    pVB: *mut IDirect3DVertexBuffer9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9UnregisterVertexBuffer_v2000 = unsafe extern "system" fn(
+    pVB: *mut IDirect3DVertexBuffer9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10GetDevice_v2010 = unsafe extern "system" fn(
+    pCudaDevice: *mut CUdevice_v1,
+    pAdapter: *mut IDXGIAdapter,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10GetDevices_v3020 = unsafe extern "system" fn(
+    pCudaDeviceCount: *mut c_uint,
+    pCudaDevices: *mut CUdevice_v1,
+    cudaDeviceCount: c_uint,
+    pD3D10Device: *mut ID3D10Device,
+    deviceList: CUd3d10DeviceList,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuGraphicsD3D10RegisterResource_v3000 = unsafe extern "system" fn(
+    pCudaResource: *mut CUgraphicsResource,
+    pD3DResource: *mut ID3D10Resource,
+    Flags: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10CtxCreate_v3020 = unsafe extern "system" fn(
+    pCtx: *mut CUcontext,
+    pCudaDevice: *mut CUdevice_v1,
+    Flags: c_uint,
+    pD3DDevice: *mut ID3D10Device,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10CtxCreateOnDevice_v3020 = unsafe extern "system" fn(
+    pCtx: *mut CUcontext,
+    flags: c_uint,
+    pD3DDevice: *mut ID3D10Device,
+    cudaDevice: CUdevice_v1,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10GetDirect3DDevice_v3020 = unsafe extern "system" fn(
+    ppD3DDevice: *mut *mut ID3D10Device,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10RegisterResource_v2010 = unsafe extern "system" fn(
+    pResource: *mut ID3D10Resource,
+    Flags: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10UnregisterResource_v2010 = unsafe extern "system" fn(
+    pResource: *mut ID3D10Resource,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10MapResources_v2010 = unsafe extern "system" fn(
+    count: c_uint,
+    ppResources: *mut *mut ID3D10Resource,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10UnmapResources_v2010 = unsafe extern "system" fn(
+    count: c_uint,
+    ppResources: *mut *mut ID3D10Resource,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceSetMapFlags_v2010 = unsafe extern "system" fn(
+    pResource: *mut ID3D10Resource,
+    Flags: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceGetMappedArray_v2010 = unsafe extern "system" fn(
+    pArray: *mut CUarray,
+    pResource: *mut ID3D10Resource,
+    SubResource: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceGetMappedPointer_v3020 = unsafe extern "system" fn(
+    pDevPtr: *mut CUdeviceptr_v2,
+    pResource: *mut ID3D10Resource,
+    SubResource: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceGetMappedSize_v3020 = unsafe extern "system" fn(
+    pSize: *mut usize,
+    pResource: *mut ID3D10Resource,
+    SubResource: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceGetMappedPitch_v3020 = unsafe extern "system" fn(
+    pPitch: *mut usize,
+    pPitchSlice: *mut usize,
+    pResource: *mut ID3D10Resource,
+    SubResource: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceGetSurfaceDimensions_v3020 = unsafe extern "system" fn(
+    pWidth: *mut usize,
+    pHeight: *mut usize,
+    pDepth: *mut usize,
+    pResource: *mut ID3D10Resource,
+    SubResource: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D11GetDevice_v3000 = unsafe extern "system" fn(
+    pCudaDevice: *mut CUdevice_v1,
+    pAdapter: *mut IDXGIAdapter,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D11GetDevices_v3020 = unsafe extern "system" fn(
+    pCudaDeviceCount: *mut c_uint,
+    pCudaDevices: *mut CUdevice_v1,
+    cudaDeviceCount: c_uint,
+    pD3D11Device: *mut ID3D11Device,
+    deviceList: CUd3d11DeviceList,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuGraphicsD3D11RegisterResource_v3000 = unsafe extern "system" fn(
+    pCudaResource: *mut CUgraphicsResource,
+    pD3DResource: *mut ID3D11Resource,
+    Flags: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D11CtxCreate_v3020 = unsafe extern "system" fn(
+    pCtx: *mut CUcontext,
+    pCudaDevice: *mut CUdevice_v1,
+    Flags: c_uint,
+    pD3DDevice: *mut ID3D11Device,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D11CtxCreateOnDevice_v3020 = unsafe extern "system" fn(
+    pCtx: *mut CUcontext,
+    flags: c_uint,
+    pD3DDevice: *mut ID3D11Device,
+    cudaDevice: CUdevice_v1,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D11GetDirect3DDevice_v3020 = unsafe extern "system" fn(
+    ppD3DDevice: *mut *mut ID3D11Device,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9CtxCreate_v2000 = unsafe extern "system" fn(
+    pCtx: *mut CUcontext,
+    pCudaDevice: *mut CUdevice_v1,
+    Flags: c_uint,
+    pD3DDevice: *mut IDirect3DDevice9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceGetSurfaceDimensions_v2000 = unsafe extern "system" fn(
+    pWidth: *mut c_uint,
+    pHeight: *mut c_uint,
+    pDepth: *mut c_uint,
+    pResource: *mut IDirect3DResource9,
+    Face: c_uint,
+    Level: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceGetMappedPointer_v2000 = unsafe extern "system" fn(
+    pDevPtr: *mut CUdeviceptr_v1,
+    pResource: *mut IDirect3DResource9,
+    Face: c_uint,
+    Level: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceGetMappedSize_v2000 = unsafe extern "system" fn(
+    pSize: *mut c_uint,
+    pResource: *mut IDirect3DResource9,
+    Face: c_uint,
+    Level: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9ResourceGetMappedPitch_v2000 = unsafe extern "system" fn(
+    pPitch: *mut c_uint,
+    pPitchSlice: *mut c_uint,
+    pResource: *mut IDirect3DResource9,
+    Face: c_uint,
+    Level: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D9MapVertexBuffer_v2000 = unsafe extern "system" fn(
+    pDevPtr: *mut CUdeviceptr_v1,
+    pSize: *mut c_uint,
+    pVB: *mut IDirect3DVertexBuffer9,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10CtxCreate_v2010 = unsafe extern "system" fn(
+    pCtx: *mut CUcontext,
+    pCudaDevice: *mut CUdevice_v1,
+    Flags: c_uint,
+    pD3DDevice: *mut ID3D10Device,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceGetMappedPitch_v2010 = unsafe extern "system" fn(
+    pPitch: *mut c_uint,
+    pPitchSlice: *mut c_uint,
+    pResource: *mut ID3D10Resource,
+    SubResource: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceGetMappedPointer_v2010 = unsafe extern "system" fn(
+    pDevPtr: *mut CUdeviceptr_v1,
+    pResource: *mut ID3D10Resource,
+    SubResource: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceGetMappedSize_v2010 = unsafe extern "system" fn(
+    pSize: *mut c_uint,
+    pResource: *mut ID3D10Resource,
+    SubResource: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D10ResourceGetSurfaceDimensions_v2010 = unsafe extern "system" fn(
+    pWidth: *mut c_uint,
+    pHeight: *mut c_uint,
+    pDepth: *mut c_uint,
+    pResource: *mut ID3D10Resource,
+    SubResource: c_uint,
+) -> CUresult;
+/// Since CUDA 11.8.
+pub type PFN_cuD3D11CtxCreate_v3000 = unsafe extern "system" fn(
+    pCtx: *mut CUcontext,
+    pCudaDevice: *mut CUdevice_v1,
+    Flags: c_uint,
+    pD3DDevice: *mut ID3D11Device,
+) -> CUresult;

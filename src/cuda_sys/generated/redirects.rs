@@ -307,8 +307,74 @@ pub use super::cuGLGetDevices_v2 as cuGLGetDevices;
 #[doc(inline)]
 pub use super::cuVDPAUCtxCreate_v2 as cuVDPAUCtxCreate;
 
+/// C's name for the export `cuD3D9CtxCreate_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D9CtxCreate_v2 as cuD3D9CtxCreate;
+
+/// C's name for the export `cuD3D9ResourceGetSurfaceDimensions_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D9ResourceGetSurfaceDimensions_v2 as cuD3D9ResourceGetSurfaceDimensions;
+
+/// C's name for the export `cuD3D9ResourceGetMappedPointer_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D9ResourceGetMappedPointer_v2 as cuD3D9ResourceGetMappedPointer;
+
+/// C's name for the export `cuD3D9ResourceGetMappedSize_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D9ResourceGetMappedSize_v2 as cuD3D9ResourceGetMappedSize;
+
+/// C's name for the export `cuD3D9ResourceGetMappedPitch_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D9ResourceGetMappedPitch_v2 as cuD3D9ResourceGetMappedPitch;
+
+/// C's name for the export `cuD3D9MapVertexBuffer_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D9MapVertexBuffer_v2 as cuD3D9MapVertexBuffer;
+
+/// C's name for the export `cuD3D10CtxCreate_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D10CtxCreate_v2 as cuD3D10CtxCreate;
+
+/// C's name for the export `cuD3D10ResourceGetSurfaceDimensions_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D10ResourceGetSurfaceDimensions_v2 as cuD3D10ResourceGetSurfaceDimensions;
+
+/// C's name for the export `cuD3D10ResourceGetMappedPointer_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D10ResourceGetMappedPointer_v2 as cuD3D10ResourceGetMappedPointer;
+
+/// C's name for the export `cuD3D10ResourceGetMappedSize_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D10ResourceGetMappedSize_v2 as cuD3D10ResourceGetMappedSize;
+
+/// C's name for the export `cuD3D10ResourceGetMappedPitch_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D10ResourceGetMappedPitch_v2 as cuD3D10ResourceGetMappedPitch;
+
+/// C's name for the export `cuD3D11CtxCreate_v2`.
+///
+#[doc(inline)]
+pub use super::cuD3D11CtxCreate_v2 as cuD3D11CtxCreate;
+
 forwarders! {
     /// Calls the export [`cuCtxCreate_v2`]. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUctx_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
+    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[deprecated(
@@ -319,6 +385,9 @@ forwarders! {
     }
 
     /// Calls the export [`cuGraphInstantiate_v2`]. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
@@ -336,6 +405,9 @@ forwarders! {
 
     /// Calls the export [`legacy::cuDeviceGetUuid`]. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[deprecated(
         note = "this calls `cuDeviceGetUuid`, but in C it means `cuDeviceGetUuid_v2` from CUDA 13.0; use a versioned name or a release module",
@@ -345,6 +417,9 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuMemPrefetchAsync`]. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[deprecated(
@@ -361,6 +436,9 @@ forwarders! {
 
     /// Calls the export [`legacy::cuMemAdvise`]. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[deprecated(
         note = "this calls `cuMemAdvise`, but in C it means `cuMemAdvise_v2` from CUDA 13.0; use a versioned name or a release module",
@@ -370,6 +448,8 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuStreamGetCaptureInfo`]. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[deprecated(
@@ -384,6 +464,11 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuStreamUpdateCaptureDependencies`]. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_ILLEGAL_STATE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[deprecated(
@@ -400,6 +485,12 @@ forwarders! {
 
     /// Calls the export [`legacy::cuEventElapsedTime`]. Since CUDA 11.8.
     ///
+    /// If either event has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
+    /// [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[deprecated(
         note = "this calls `cuEventElapsedTime`, but in C it means `cuEventElapsedTime_v2` from CUDA 13.0; use a versioned name or a release module",
@@ -409,6 +500,11 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuStreamWaitValue32`]. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
@@ -420,6 +516,11 @@ forwarders! {
 
     /// Calls the export [`legacy::cuStreamWaitValue64`]. Since CUDA 11.8.
     ///
+    /// `flags` takes [`CUstreamWaitValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
         note = "this calls `cuStreamWaitValue64`, but in C it means `cuStreamWaitValue64_v2` from CUDA 12.0; use a versioned name or a release module",
@@ -429,6 +530,11 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuStreamWriteValue32`]. Since CUDA 11.8.
+    ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
@@ -440,6 +546,11 @@ forwarders! {
 
     /// Calls the export [`legacy::cuStreamWriteValue64`]. Since CUDA 11.8.
     ///
+    /// `flags` takes [`CUstreamWriteValue_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
         note = "this calls `cuStreamWriteValue64`, but in C it means `cuStreamWriteValue64_v2` from CUDA 12.0; use a versioned name or a release module",
@@ -449,6 +560,11 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuStreamBatchMemOp`]. Since CUDA 11.8.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[deprecated(
@@ -464,6 +580,9 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuGraphAddKernelNode`]. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
@@ -481,6 +600,9 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphKernelNodeGetParams`]. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphKernelNodeGetParams`, but in C it means `cuGraphKernelNodeGetParams_v2` from CUDA 12.0; use a versioned name or a release module",
@@ -490,6 +612,9 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuGraphKernelNodeSetParams`]. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
@@ -503,6 +628,9 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuGraphGetEdges`]. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
@@ -519,6 +647,9 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphNodeGetDependencies`]. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphNodeGetDependencies`, but in C it means `cuGraphNodeGetDependencies_v2` from CUDA 13.0; use a versioned name or a release module",
@@ -533,6 +664,9 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphNodeGetDependentNodes`]. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphNodeGetDependentNodes`, but in C it means `cuGraphNodeGetDependentNodes_v2` from CUDA 13.0; use a versioned name or a release module",
@@ -546,6 +680,8 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuGraphAddDependencies`]. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
@@ -562,6 +698,8 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphRemoveDependencies`]. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphRemoveDependencies`, but in C it means `cuGraphRemoveDependencies_v2` from CUDA 13.0; use a versioned name or a release module",
@@ -577,6 +715,8 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGraphExecKernelNodeSetParams`]. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
         note = "this calls `cuGraphExecKernelNodeSetParams`, but in C it means `cuGraphExecKernelNodeSetParams_v2` from CUDA 12.0; use a versioned name or a release module",
@@ -590,6 +730,8 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuGraphExecUpdate`]. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
@@ -606,6 +748,14 @@ forwarders! {
 
     /// Calls the export [`legacy::cuGetProcAddress`]. Since CUDA 11.8.
     ///
+    /// A driver refuses a `cudaVersion` that is newer than itself, as the root's `CUDA_VERSION` may be. Pass the
+    /// number in the name of the `PFN_` type that you call the result through.
+    ///
+    /// `flags` takes [`CUdriverProcAddress_flags`].
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[deprecated(
         note = "this calls `cuGetProcAddress`, but in C it means `cuGetProcAddress_v2` from CUDA 12.0; use a versioned name or a release module",
@@ -620,6 +770,9 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuGraphAddNode`]. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
+    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[deprecated(
@@ -636,6 +789,9 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuMemcpyBatchAsync`]. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[deprecated(
@@ -656,6 +812,11 @@ forwarders! {
     }
 
     /// Calls the export [`legacy::cuMemcpy3DBatchAsync`]. Since CUDA 12.8.
+    ///
+    /// `flags` must be 0.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[deprecated(

@@ -3,6 +3,7 @@
 use super::*;
 
 record! {
+    #[complete]
     /// Since CUDA 11.8.
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUuuid_st {
@@ -12,6 +13,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 12.3.
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUmemFabricHandle_st {
@@ -21,6 +23,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 11.8.
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUipcEventHandle_st {
@@ -30,6 +33,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 11.8.
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUipcMemHandle_st {
@@ -72,7 +76,7 @@ record! {
         pub value: cuuint32_t,
         #[doc(hidden)]
         pub _value_rest: MaybeUninit<[u8; size_of::<CUstreamMemOpWaitValueParams_st_value_bytes>() - size_of::<cuuint32_t>()]>,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUstreamWaitValue_flags`].
         pub flags: c_uint,
         /// Since CUDA 11.8.
         pub alias: CUdeviceptr,
@@ -103,7 +107,7 @@ record! {
         pub value: cuuint32_t,
         #[doc(hidden)]
         pub _value_rest: MaybeUninit<[u8; size_of::<CUstreamMemOpWriteValueParams_st_value_bytes>() - size_of::<cuuint32_t>()]>,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUstreamWriteValue_flags`].
         pub flags: c_uint,
         /// Since CUDA 11.8.
         pub alias: CUdeviceptr,
@@ -125,7 +129,7 @@ record! {
     pub struct CUstreamMemOpFlushRemoteWritesParams_st {
         /// Since CUDA 11.8.
         pub operation: CUstreamBatchMemOpType,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It must be 0.
         pub flags: c_uint,
     }
 }
@@ -135,7 +139,7 @@ record! {
     pub struct CUstreamMemOpMemoryBarrierParams_st {
         /// Since CUDA 11.8.
         pub operation: CUstreamBatchMemOpType,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUstreamMemoryBarrier_flags`].
         pub flags: c_uint,
     }
 }
@@ -145,7 +149,7 @@ record! {
     pub struct CUstreamMemOpAtomicReductionParams_st {
         /// Since CUDA 13.1.
         pub operation: CUstreamBatchMemOpType,
-        /// Since CUDA 13.1.
+        /// Since CUDA 13.1. It must be 0.
         pub flags: c_uint,
         /// Since CUDA 13.1.
         pub reductionOp: CUstreamAtomicReductionOpType,
@@ -258,6 +262,8 @@ record! {
 
 record! {
     /// Since CUDA 11.8.
+    ///
+    /// Set each of the six dimensions. `Default` has 0, which no launch accepts.
     pub struct CUDA_KERNEL_NODE_PARAMS_st {
         /// Since CUDA 11.8.
         pub func: CUfunction,
@@ -284,6 +290,8 @@ record! {
 
 record! {
     /// Since CUDA 12.0.
+    ///
+    /// Set each of the six dimensions. `Default` has 0, which no launch accepts.
     pub struct CUDA_KERNEL_NODE_PARAMS_v2_st {
         /// Since CUDA 12.0.
         pub func: CUfunction,
@@ -314,6 +322,8 @@ record! {
 
 record! {
     /// Since CUDA 12.2.
+    ///
+    /// Set each of the six dimensions. `Default` has 0, which no launch accepts.
     pub struct CUDA_KERNEL_NODE_PARAMS_v3_st {
         /// Since CUDA 12.2.
         pub func: CUfunction,
@@ -344,6 +354,8 @@ record! {
 
 record! {
     /// Since CUDA 11.8.
+    ///
+    /// `width` counts elements of `elementSize` bytes, which is 1, 2 or 4. For a plain range, `height` is 1.
     pub struct CUDA_MEMSET_NODE_PARAMS_st {
         /// Since CUDA 11.8.
         pub dst: CUdeviceptr,
@@ -362,6 +374,8 @@ record! {
 
 record! {
     /// Since CUDA 12.2.
+    ///
+    /// `width` counts elements of `elementSize` bytes, which is 1, 2 or 4. For a plain range, `height` is 1.
     pub struct CUDA_MEMSET_NODE_PARAMS_v2_st {
         /// Since CUDA 12.2.
         pub dst: CUdeviceptr,
@@ -398,7 +412,7 @@ record! {
         pub fn_: CUhostFn,
         /// Since CUDA 12.2.
         pub userData: *mut c_void,
-        /// Since CUDA 13.2.
+        /// Since CUDA 13.2. It takes [`CUhostTaskSyncMode`].
         pub syncMode: c_uint,
         #[doc(hidden)]
         pub _ctx_align: [CUDA_HOST_NODE_PARAMS_v2_st_ctx_bytes; 0],
@@ -438,11 +452,11 @@ record! {
 record! {
     /// Since CUDA 12.3.
     pub struct CUgraphEdgeData_st {
-        /// Since CUDA 12.3.
+        /// Since CUDA 12.3. It takes [`CU_GRAPH_KERNEL_NODE_PORT_DEFAULT`], [`CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC`], [`CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER`].
         pub from_port: c_uchar,
         /// Since CUDA 12.3.
         pub to_port: c_uchar,
-        /// Since CUDA 12.3.
+        /// Since CUDA 12.3. It takes [`CUgraphDependencyType`].
         pub type_: c_uchar,
         #[doc(hidden)]
         pub reserved: [c_uchar; 5],
@@ -452,7 +466,7 @@ record! {
 record! {
     /// Since CUDA 12.0.
     pub struct CUDA_GRAPH_INSTANTIATE_PARAMS_st {
-        /// Since CUDA 12.0.
+        /// Since CUDA 12.0. It takes [`CUgraphInstantiate_flags`].
         pub flags: cuuint64_t,
         /// Since CUDA 12.0.
         pub hUploadStream: CUstream,
@@ -504,7 +518,7 @@ record! {
         pub preferredClusterDim: CUlaunchAttributeValue_union_preferredClusterDim,
         /// Since CUDA 12.4.
         pub deviceUpdatableKernelNode: CUlaunchAttributeValue_union_deviceUpdatableKernelNode,
-        /// Since CUDA 12.5.
+        /// Since CUDA 12.5. It takes [`CUshared_carveout`].
         pub sharedMemCarveout: c_uint,
         /// Since CUDA 13.0.
         pub nvlinkUtilCentricScheduling: c_uint,
@@ -516,6 +530,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 11.8.
     pub struct CUlaunchAttributeValue_union_clusterDim {
         /// Since CUDA 11.8.
@@ -532,7 +547,7 @@ record! {
     pub struct CUlaunchAttributeValue_union_programmaticEvent {
         /// Since CUDA 11.8.
         pub event: CUevent,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUevent_record_flags`].
         pub flags: c_int,
         /// Since CUDA 11.8.
         pub triggerAtBlockStart: c_int,
@@ -544,12 +559,13 @@ record! {
     pub struct CUlaunchAttributeValue_union_launchCompletionEvent {
         /// Since CUDA 12.3.
         pub event: CUevent,
-        /// Since CUDA 12.3.
+        /// Since CUDA 12.3. It takes [`CUevent_record_flags`].
         pub flags: c_int,
     }
 }
 
 record! {
+    #[complete]
     /// Since CUDA 12.8.
     pub struct CUlaunchAttributeValue_union_preferredClusterDim {
         /// Since CUDA 12.8.
@@ -585,6 +601,8 @@ record! {
 
 record! {
     /// Since CUDA 11.8.
+    ///
+    /// Set each of the six dimensions. `Default` has 0, which no launch accepts.
     pub struct CUlaunchConfig_st {
         /// Since CUDA 11.8.
         pub gridDimX: c_uint,
@@ -842,7 +860,7 @@ record! {
 record! {
     /// Since CUDA 12.2.
     pub struct CUDA_MEMCPY_NODE_PARAMS_st {
-        /// Since CUDA 12.2.
+        /// Since CUDA 12.2. It must be 0.
         pub flags: c_int,
         #[doc(hidden)]
         pub reserved: c_int,
@@ -880,7 +898,7 @@ record! {
         pub Format: CUarray_format,
         /// Since CUDA 11.8.
         pub NumChannels: c_uint,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUDA_ARRAY3D_DESCRIPTOR`], [`CUDA_ARRAY3D_LAYERED`], [`CUDA_ARRAY3D_2DARRAY`], [`CUDA_ARRAY3D_SURFACE_LDST`], [`CUDA_ARRAY3D_CUBEMAP`], [`CUDA_ARRAY3D_TEXTURE_GATHER`], [`CUDA_ARRAY3D_DEPTH_TEXTURE`], [`CUDA_ARRAY3D_COLOR_ATTACHMENT`], [`CUDA_ARRAY3D_SPARSE`], [`CUDA_ARRAY3D_DEFERRED_MAPPING`], [`CUDA_ARRAY3D_VIDEO_ENCODE_DECODE`].
         pub Flags: c_uint,
     }
 }
@@ -894,7 +912,7 @@ record! {
         pub miptailFirstLevel: c_uint,
         /// Since CUDA 11.8.
         pub miptailSize: c_ulonglong,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CU_ARRAY_SPARSE_PROPERTIES_SINGLE_MIPTAIL`].
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 4],
@@ -932,7 +950,7 @@ record! {
         pub resType: CUresourcetype,
         /// Since CUDA 11.8.
         pub res: CUDA_RESOURCE_DESC_st_res,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It must be 0.
         pub flags: c_uint,
     }
 }
@@ -1016,7 +1034,7 @@ record! {
         pub addressMode: [CUaddress_mode; 3],
         /// Since CUDA 11.8.
         pub filterMode: CUfilter_mode,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`], [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
         pub flags: c_uint,
         /// Since CUDA 11.8.
         pub maxAnisotropy: c_uint,
@@ -1104,7 +1122,7 @@ record! {
         pub handle: CUDA_EXTERNAL_MEMORY_HANDLE_DESC_st_handle,
         /// Since CUDA 11.8.
         pub size: c_ulonglong,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUDA_EXTERNAL_MEMORY_DEDICATED`].
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1140,7 +1158,7 @@ record! {
         pub offset: c_ulonglong,
         /// Since CUDA 11.8.
         pub size: c_ulonglong,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It must be 0.
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1168,7 +1186,7 @@ record! {
         pub type_: CUexternalSemaphoreHandleType,
         /// Since CUDA 11.8.
         pub handle: CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st_handle,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It must be 0.
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1202,7 +1220,7 @@ record! {
     pub struct CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st {
         /// Since CUDA 11.8.
         pub params: CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUDA_EXTERNAL_SEMAPHORE_SIGNAL_SKIP_NVSCIBUF_MEMSYNC`].
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1254,7 +1272,7 @@ record! {
     pub struct CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st {
         /// Since CUDA 11.8.
         pub params: CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st_params,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUDA_EXTERNAL_SEMAPHORE_WAIT_SKIP_NVSCIBUF_MEMSYNC`].
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1406,7 +1424,7 @@ record! {
         pub offset: c_ulonglong,
         /// Since CUDA 11.8.
         pub deviceBitMask: c_uint,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It must be 0.
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 2],
@@ -1529,11 +1547,11 @@ record! {
 record! {
     /// Since CUDA 11.8.
     pub struct CUmemAllocationProp_st_allocFlags {
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUmemAllocationCompType`].
         pub compressionType: c_uchar,
         /// Since CUDA 11.8.
         pub gpuDirectRDMACapable: c_uchar,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CU_MEM_CREATE_USAGE_TILE_POOL`], [`CU_MEM_CREATE_USAGE_HW_DECOMPRESS`], [`CU_MEM_CREATE_USAGE_GPU_DIRECT_RDMA_OVER_PCIE`].
         pub usage: c_ushort,
         #[doc(hidden)]
         pub reserved: [c_uchar; 4],
@@ -1547,9 +1565,9 @@ record! {
         pub numDevices: c_uint,
         /// Since CUDA 12.1.
         pub size: usize,
-        /// Since CUDA 12.1.
+        /// Since CUDA 12.1. It takes [`CUmemAllocationHandleType`].
         pub handleTypes: c_ulonglong,
-        /// Since CUDA 12.1.
+        /// Since CUDA 12.1. It must be 0.
         pub flags: c_ulonglong,
     }
 }
@@ -1589,7 +1607,7 @@ record! {
         pub win32SecurityAttributes: *mut c_void,
         /// Since CUDA 12.2.
         pub maxSize: usize,
-        /// Since CUDA 12.6.
+        /// Since CUDA 12.6. It takes [`CU_MEM_POOL_CREATE_USAGE_HW_DECOMPRESS`].
         pub usage: c_ushort,
         /// Since CUDA 13.4.
         pub gpuDirectRDMACapable: c_uchar,
@@ -1599,6 +1617,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 11.8.
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUmemPoolPtrExportData_st {
@@ -1616,12 +1635,13 @@ record! {
         pub srcLocHint: CUmemLocation,
         /// Since CUDA 12.8.
         pub dstLocHint: CUmemLocation,
-        /// Since CUDA 12.8.
+        /// Since CUDA 12.8. It takes [`CUmemcpyFlags`].
         pub flags: c_uint,
     }
 }
 
 record! {
+    #[complete]
     /// Since CUDA 12.8.
     pub struct CUoffset3D_st {
         /// Since CUDA 12.8.
@@ -1634,6 +1654,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 12.8.
     pub struct CUextent3D_st {
         /// Since CUDA 12.8.
@@ -1700,7 +1721,7 @@ record! {
         pub extent: CUextent3D,
         /// Since CUDA 12.8.
         pub srcAccessOrder: CUmemcpySrcAccessOrder,
-        /// Since CUDA 12.8.
+        /// Since CUDA 12.8. It takes [`CUmemcpyFlags`].
         pub flags: c_uint,
     }
 }
@@ -1833,7 +1854,7 @@ record! {
         pub numOps: usize,
         /// Since CUDA 13.5.
         pub opList: *mut CUDA_FABRIC_COPY_BATCH_OP,
-        /// Since CUDA 13.5.
+        /// Since CUDA 13.5. It must be 0.
         pub flags: c_ulonglong,
         #[doc(hidden)]
         pub _ctx_align: [CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st_ctx_bytes; 0],
@@ -1855,7 +1876,11 @@ shared_bytes! {
 }
 
 record! {
-    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// Since CUDA 12.2.
+    ///
+    /// Start from `Default`, set `type_`, and fill that type's member through its method, such as
+    /// [`kernel_mut`](CUgraphNodeParams_st::kernel_mut) or [`memset_mut`](CUgraphNodeParams_st::memset_mut).
+    /// These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`kernel`](Self::kernel), [`memcpy`](Self::memcpy), [`memset`](Self::memset), [`host`](Self::host),
     /// [`graph`](Self::graph), [`eventWait`](Self::eventWait), [`eventRecord`](Self::eventRecord),
     /// [`extSemSignal`](Self::extSemSignal), [`extSemWait`](Self::extSemWait), [`alloc`](Self::alloc),
@@ -2039,6 +2064,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 13.3.
     pub struct CUlogicalEndpointFabricHandle_st {
         /// Since CUDA 13.3.
@@ -2060,9 +2086,9 @@ record! {
         pub _unicast_rest: MaybeUninit<[u8; size_of::<CUlogicalEndpointProp_struct_unicast_bytes>() - size_of::<CUlogicalEndpointProp_struct_unicast>()]>,
         /// Since CUDA 13.3.
         pub size: c_ulonglong,
-        /// Since CUDA 13.3.
+        /// Since CUDA 13.3. It takes [`CUlogicalEndpointIpcHandleType`].
         pub ipcHandleTypes: c_uint,
-        /// Since CUDA 13.3.
+        /// Since CUDA 13.3. It takes [`CUlogicalEndpointFlag`].
         pub flags: c_uint,
     }
 }
@@ -2156,7 +2182,7 @@ record! {
         pub minSmPartitionSize: c_uint,
         /// Since CUDA 13.0.
         pub smCoscheduledAlignment: c_uint,
-        /// Since CUDA 13.1.
+        /// Since CUDA 13.1. It takes [`CUdevSmResourceGroup_flags`].
         pub flags: c_uint,
         /// Since CUDA 13.4.
         pub localityDomainId: c_uint,
@@ -2192,7 +2218,7 @@ record! {
         pub coscheduledSmCount: c_uint,
         /// Since CUDA 13.1.
         pub preferredCoscheduledSmCount: c_uint,
-        /// Since CUDA 13.1.
+        /// Since CUDA 13.1. It takes [`CUdevSmResourceGroup_flags`].
         pub flags: c_uint,
         /// Since CUDA 13.4.
         pub localityDomainId: c_uint,
@@ -2391,7 +2417,7 @@ record! {
         pub Format: CUarray_format,
         /// Since CUDA 11.8.
         pub NumChannels: c_uint,
-        /// Since CUDA 11.8.
+        /// Since CUDA 11.8. It takes [`CUDA_ARRAY3D_DESCRIPTOR`], [`CUDA_ARRAY3D_LAYERED`], [`CUDA_ARRAY3D_2DARRAY`], [`CUDA_ARRAY3D_SURFACE_LDST`], [`CUDA_ARRAY3D_CUBEMAP`], [`CUDA_ARRAY3D_TEXTURE_GATHER`], [`CUDA_ARRAY3D_DEPTH_TEXTURE`], [`CUDA_ARRAY3D_COLOR_ATTACHMENT`], [`CUDA_ARRAY3D_SPARSE`], [`CUDA_ARRAY3D_DEFERRED_MAPPING`], [`CUDA_ARRAY3D_VIDEO_ENCODE_DECODE`].
         pub Flags: c_uint,
     }
 }

@@ -2190,5 +2190,181 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuVDPAUGetDevice = 723,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D10CtxCreate`, and not what C now means by this name.
+        #[since(major = 11, minor = 8)]
+        cuD3D10CtxCreate = 724,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10CtxCreateOnDevice = 725,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10CtxCreate_v2 = 726,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuD3D10GetDevice = 727,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuD3D10GetDevices = 728,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10GetDirect3DDevice = 729,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10MapResources = 730,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10RegisterResource = 731,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceGetMappedArray = 732,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D10ResourceGetMappedPitch`, and not what C now means by
+        /// this name.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceGetMappedPitch = 733,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceGetMappedPitch_v2 = 734,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D10ResourceGetMappedPointer`, and not what C now means by
+        /// this name.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceGetMappedPointer = 735,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceGetMappedPointer_v2 = 736,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D10ResourceGetMappedSize`, and not what C now means by this
+        /// name.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceGetMappedSize = 737,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceGetMappedSize_v2 = 738,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D10ResourceGetSurfaceDimensions`, and not what C now means
+        /// by this name.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceGetSurfaceDimensions = 739,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceGetSurfaceDimensions_v2 = 740,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10ResourceSetMapFlags = 741,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10UnmapResources = 742,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D10UnregisterResource = 743,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D11CtxCreate`, and not what C now means by this name.
+        #[since(major = 11, minor = 8)]
+        cuD3D11CtxCreate = 744,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D11CtxCreateOnDevice = 745,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D11CtxCreate_v2 = 746,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuD3D11GetDevice = 747,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuD3D11GetDevices = 748,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D11GetDirect3DDevice = 749,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cuD3D9Begin = 750,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D9CtxCreate`, and not what C now means by this name.
+        #[since(major = 11, minor = 8)]
+        cuD3D9CtxCreate = 751,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuD3D9CtxCreateOnDevice = 752,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuD3D9CtxCreate_v2 = 753,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cuD3D9End = 754,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuD3D9GetDevice = 755,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuD3D9GetDevices = 756,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuD3D9GetDirect3DDevice = 757,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9MapResources = 758,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D9MapVertexBuffer`, and not what C now means by this name.
+        #[since(major = 11, minor = 8)]
+        cuD3D9MapVertexBuffer = 759,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cuD3D9MapVertexBuffer_v2 = 760,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9RegisterResource = 761,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cuD3D9RegisterVertexBuffer = 762,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceGetMappedArray = 763,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D9ResourceGetMappedPitch`, and not what C now means by this
+        /// name.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceGetMappedPitch = 764,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceGetMappedPitch_v2 = 765,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D9ResourceGetMappedPointer`, and not what C now means by
+        /// this name.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceGetMappedPointer = 766,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceGetMappedPointer_v2 = 767,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D9ResourceGetMappedSize`, and not what C now means by this
+        /// name.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceGetMappedSize = 768,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceGetMappedSize_v2 = 769,
+        /// Since CUDA 11.8. It is the export `legacy::cuD3D9ResourceGetSurfaceDimensions`, and not what C now means
+        /// by this name.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceGetSurfaceDimensions = 770,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceGetSurfaceDimensions_v2 = 771,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9ResourceSetMapFlags = 772,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9UnmapResources = 773,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cuD3D9UnmapVertexBuffer = 774,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cuD3D9UnregisterResource = 775,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cuD3D9UnregisterVertexBuffer = 776,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuGraphicsD3D10RegisterResource = 777,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuGraphicsD3D11RegisterResource = 778,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cuGraphicsD3D9RegisterResource = 779,
     }
 }

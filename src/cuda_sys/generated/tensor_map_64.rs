@@ -82,6 +82,9 @@ pub type PFN_cuTensorMapEncodeIm2colWide_v12080 = unsafe extern "system" fn(
 functions! {
     /// Tensor maps. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 554, pointer = PFN_cuTensorMapEncodeIm2col)]
     pub fn cuTensorMapEncodeIm2col(
@@ -104,6 +107,9 @@ functions! {
 
     /// Tensor maps. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 555, pointer = PFN_cuTensorMapEncodeTiled)]
     pub fn cuTensorMapEncodeTiled(
@@ -123,11 +129,17 @@ functions! {
 
     /// Tensor maps. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 556, pointer = PFN_cuTensorMapReplaceAddress)]
     pub fn cuTensorMapReplaceAddress(tensorMap: *mut CUtensorMap, globalAddress: *mut c_void) -> CUresult;
 
     /// Tensor maps. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
+    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[export(symbol = 632, pointer = PFN_cuTensorMapEncodeIm2colWide)]

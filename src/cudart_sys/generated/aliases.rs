@@ -3,10 +3,10 @@
 use super::*;
 
 opaque! {
-    /// Since CUDA 13.1.
-    pub struct cudaExecutionContext_st;
     /// Since CUDA 11.8.
     pub struct cudaArray;
+    /// Since CUDA 13.1.
+    pub struct cudaExecutionContext_st;
     /// Since CUDA 11.8.
     pub struct cudaMipmappedArray;
     /// Since CUDA 11.8.

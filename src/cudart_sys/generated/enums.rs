@@ -518,6 +518,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaStreamUpdateCaptureDependenciesFlags {
         /// Since CUDA 11.8.
@@ -529,6 +530,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaUserObjectFlags {
         /// Since CUDA 11.8.
@@ -538,6 +540,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaUserObjectRetainFlags {
         /// Since CUDA 11.8.
@@ -558,6 +561,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaGraphicsRegisterFlags {
         /// Since CUDA 11.8.
@@ -575,6 +579,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaGraphicsMapFlags {
         /// Since CUDA 11.8.
@@ -875,6 +880,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaFlushGPUDirectRDMAWritesOptions {
         /// Since CUDA 11.8.
@@ -1209,6 +1215,9 @@ open_enum! {
         cudaDevAttrTensorMapLargeTensorMinSize = 160,
         /// Since CUDA 11.8. Its value differs before 13.5.
         cudaDevAttrMax = 161,
+    }
+
+    other_names {
         /// Since CUDA 11.8. Deprecated. Retired in 13.0.
         cudaDevAttrCooperativeMultiDeviceLaunch = 96,
         /// Since CUDA 11.8. Deprecated. Retired in 13.0.
@@ -1259,8 +1268,6 @@ open_enum! {
     pub enum cudaMemLocationType {
         /// Since CUDA 11.8.
         cudaMemLocationTypeInvalid = 0,
-        /// Since CUDA 13.0.
-        cudaMemLocationTypeNone = 0,
         /// Since CUDA 11.8.
         cudaMemLocationTypeDevice = 1,
         /// Since CUDA 12.2.
@@ -1274,10 +1281,16 @@ open_enum! {
         /// Since CUDA 13.4.
         cudaMemLocationTypeDeviceLocalityDomain = 6,
     }
+
+    other_names {
+        /// Since CUDA 13.0.
+        cudaMemLocationTypeNone = 0,
+    }
 }
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaMemAccessFlags {
         /// Since CUDA 11.8.
@@ -1306,6 +1319,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaMemAllocationHandleType {
         /// Since CUDA 11.8.
@@ -1338,6 +1352,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaMemcpyFlags {
         /// Since CUDA 12.8.
@@ -1429,6 +1444,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.0.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaAtomicOperationCapability {
         /// Since CUDA 13.0.
@@ -1636,6 +1652,9 @@ open_enum! {
         cudaCGScopeGrid = 1,
         /// Since CUDA 13.0.
         cudaCGScopeReserved = 2,
+    }
+
+    other_names {
         /// Since CUDA 11.8. Retired in 13.0.
         cudaCGScopeMultiGrid = 2,
     }
@@ -1658,6 +1677,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.3.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaGraphConditionalHandleFlags {
         /// Since CUDA 12.3.
@@ -1804,6 +1824,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaGetDriverEntryPointFlags {
         /// Since CUDA 11.8.
@@ -1830,6 +1851,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaGraphDebugDotFlags {
         /// Since CUDA 11.8.
@@ -1861,6 +1883,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaGraphInstantiateFlags {
         /// Since CUDA 11.8.
@@ -1990,9 +2013,12 @@ open_enum! {
         /// Since CUDA 13.3.
         cudaFabricOpStatusInfoSuccess = 0,
         /// Since CUDA 13.3.
-        cudaFabricOpStatusInfoLast = 0,
-        /// Since CUDA 13.3.
         cudaFabricOpStatusInfoMax = 2147483647,
+    }
+
+    other_names {
+        /// Since CUDA 13.3.
+        cudaFabricOpStatusInfoLast = 0,
     }
 }
 
@@ -2072,6 +2098,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaGLMapFlags {
         /// Since CUDA 11.8.
@@ -2096,6 +2123,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 11.8.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaEglResourceLocationFlags {
         /// Since CUDA 11.8.
@@ -2338,6 +2366,97 @@ open_enum! {
     }
 }
 
+open_enum! {
+    /// Since CUDA 11.8.
+    #[repr(u32)]
+    pub enum cudaD3D9DeviceList {
+        /// Since CUDA 11.8.
+        cudaD3D9DeviceListAll = 1,
+        /// Since CUDA 11.8.
+        cudaD3D9DeviceListCurrentFrame = 2,
+        /// Since CUDA 11.8.
+        cudaD3D9DeviceListNextFrame = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[debug(flags)]
+    #[repr(u32)]
+    pub enum cudaD3D9RegisterFlags {
+        /// Since CUDA 11.8.
+        cudaD3D9RegisterFlagsNone = 0,
+        /// Since CUDA 11.8.
+        cudaD3D9RegisterFlagsArray = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[debug(flags)]
+    #[repr(u32)]
+    pub enum cudaD3D9MapFlags {
+        /// Since CUDA 11.8.
+        cudaD3D9MapFlagsNone = 0,
+        /// Since CUDA 11.8.
+        cudaD3D9MapFlagsReadOnly = 1,
+        /// Since CUDA 11.8.
+        cudaD3D9MapFlagsWriteDiscard = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[repr(u32)]
+    pub enum cudaD3D10DeviceList {
+        /// Since CUDA 11.8.
+        cudaD3D10DeviceListAll = 1,
+        /// Since CUDA 11.8.
+        cudaD3D10DeviceListCurrentFrame = 2,
+        /// Since CUDA 11.8.
+        cudaD3D10DeviceListNextFrame = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[debug(flags)]
+    #[repr(u32)]
+    pub enum cudaD3D10RegisterFlags {
+        /// Since CUDA 11.8.
+        cudaD3D10RegisterFlagsNone = 0,
+        /// Since CUDA 11.8.
+        cudaD3D10RegisterFlagsArray = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[debug(flags)]
+    #[repr(u32)]
+    pub enum cudaD3D10MapFlags {
+        /// Since CUDA 11.8.
+        cudaD3D10MapFlagsNone = 0,
+        /// Since CUDA 11.8.
+        cudaD3D10MapFlagsReadOnly = 1,
+        /// Since CUDA 11.8.
+        cudaD3D10MapFlagsWriteDiscard = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUDA 11.8.
+    #[repr(u32)]
+    pub enum cudaD3D11DeviceList {
+        /// Since CUDA 11.8.
+        cudaD3D11DeviceListAll = 1,
+        /// Since CUDA 11.8.
+        cudaD3D11DeviceListCurrentFrame = 2,
+        /// Since CUDA 11.8.
+        cudaD3D11DeviceListNextFrame = 3,
+    }
+}
+
 flags! {
     cudaStreamUpdateCaptureDependenciesFlags,
     cudaUserObjectFlags,
@@ -2355,4 +2474,8 @@ flags! {
     cudaGraphInstantiateFlags,
     cudaGLMapFlags,
     cudaEglResourceLocationFlags,
+    cudaD3D9RegisterFlags,
+    cudaD3D9MapFlags,
+    cudaD3D10RegisterFlags,
+    cudaD3D10MapFlags,
 }

@@ -5,6 +5,8 @@ use super::*;
 functions! {
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 22, pointer = PFN_cudaDeviceFlushGPUDirectRDMAWrites)]
     pub fn cudaDeviceFlushGPUDirectRDMAWrites(
@@ -14,11 +16,15 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 23, pointer = PFN_cudaDeviceGetAttribute)]
     pub fn cudaDeviceGetAttribute(value: *mut c_int, attr: cudaDeviceAttr, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 24, pointer = PFN_cudaDeviceGetByPCIBusId)]
@@ -26,11 +32,16 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 25, pointer = PFN_cudaDeviceGetCacheConfig)]
     pub fn cudaDeviceGetCacheConfig(pCacheConfig: *mut cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 26, pointer = PFN_cudaDeviceGetDefaultMemPool)]
@@ -38,17 +49,26 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
+    /// [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 28, pointer = PFN_cudaDeviceGetLimit)]
     pub fn cudaDeviceGetLimit(pValue: *mut usize, limit: cudaLimit) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 29, pointer = PFN_cudaDeviceGetMemPool)]
     pub fn cudaDeviceGetMemPool(memPool: *mut cudaMemPool_t, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorDeviceUninitialized`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorMemoryAllocation`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 30, pointer = PFN_cudaDeviceGetNvSciSyncAttributes)]
@@ -59,6 +79,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 31, pointer = PFN_cudaDeviceGetP2PAttribute)]
@@ -71,17 +93,23 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 32, pointer = PFN_cudaDeviceGetPCIBusId)]
     pub fn cudaDeviceGetPCIBusId(pciBusId: *mut c_char, len: c_int, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 12.4.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
     #[export(symbol = 33, pointer = PFN_cudaDeviceGetSharedMemConfig)]
     pub fn cudaDeviceGetSharedMemConfig(pConfig: *mut cudaSharedMemConfig) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 34, pointer = PFN_cudaDeviceGetStreamPriorityRange)]
@@ -91,6 +119,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
+    /// [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 35, pointer = PFN_cudaDeviceGetTexture1DLinearMaxWidth)]
@@ -102,11 +133,15 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 37, pointer = PFN_cudaDeviceReset)]
     pub fn cudaDeviceReset() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 38, pointer = PFN_cudaDeviceSetCacheConfig)]
@@ -114,11 +149,17 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 40, pointer = PFN_cudaDeviceSetLimit)]
     pub fn cudaDeviceSetLimit(limit: cudaLimit, value: usize) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 41, pointer = PFN_cudaDeviceSetMemPool)]
@@ -126,11 +167,15 @@ functions! {
 
     /// Devices. Since CUDA 11.8. Deprecated since 12.4.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
     #[export(symbol = 42, pointer = PFN_cudaDeviceSetSharedMemConfig)]
     pub fn cudaDeviceSetSharedMemConfig(config: cudaSharedMemConfig) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureUnsupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 43, pointer = PFN_cudaDeviceSynchronize)]
@@ -138,11 +183,15 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 68, pointer = PFN_cudaGetDevice)]
     pub fn cudaGetDevice(device: *mut c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 69, pointer = PFN_cudaGetDeviceCount)]
@@ -150,11 +199,16 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 70, pointer = PFN_cudaGetDeviceFlags)]
     pub fn cudaGetDeviceFlags(flags: *mut c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`],
+    /// [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 182, pointer = PFN_cudaIpcCloseMemHandle)]
@@ -162,11 +216,18 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorMemoryAllocation`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 183, pointer = PFN_cudaIpcGetEventHandle)]
     pub fn cudaIpcGetEventHandle(handle: *mut cudaIpcEventHandle_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMemoryAllocation`],
+    /// [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 184, pointer = PFN_cudaIpcGetMemHandle)]
@@ -174,11 +235,18 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`],
+    /// [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`], [`cudaErrorDeviceUninitialized`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 185, pointer = PFN_cudaIpcOpenEventHandle)]
     pub fn cudaIpcOpenEventHandle(event: *mut cudaEvent_t, handle: cudaIpcEventHandle_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorDeviceUninitialized`], [`cudaErrorTooManyPeers`],
+    /// [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 186, pointer = PFN_cudaIpcOpenMemHandle)]
@@ -190,11 +258,15 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 296, pointer = PFN_cudaSetDevice)]
     pub fn cudaSetDevice(device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 4.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 297, pointer = PFN_cudaSetDeviceFlags)]
@@ -202,11 +274,15 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 300, pointer = PFN_cudaSetValidDevices)]
     pub fn cudaSetValidDevices(device_arr: *mut c_int, len: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 339, pointer = PFN_cudaThreadExit)]
@@ -214,11 +290,16 @@ functions! {
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 340, pointer = PFN_cudaThreadGetCacheConfig)]
     pub fn cudaThreadGetCacheConfig(pCacheConfig: *mut cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
+    /// [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 341, pointer = PFN_cudaThreadGetLimit)]
@@ -226,11 +307,16 @@ functions! {
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 342, pointer = PFN_cudaThreadSetCacheConfig)]
     pub fn cudaThreadSetCacheConfig(cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
+    /// [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 343, pointer = PFN_cudaThreadSetLimit)]
@@ -238,11 +324,15 @@ functions! {
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 344, pointer = PFN_cudaThreadSynchronize)]
     pub fn cudaThreadSynchronize() -> cudaError_t;
 
     /// Devices. Since CUDA 12.0. Retired in 13.0. It is available only with a library for CUDA 12.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 351, pointer = PFN_cudaGetDeviceProperties_v2, majors = 12..=12)]
@@ -250,11 +340,16 @@ functions! {
 
     /// Devices. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 355, pointer = PFN_cudaInitDevice)]
     pub fn cudaInitDevice(device: c_int, deviceFlags: c_uint, flags: c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 380, pointer = PFN_cudaDeviceRegisterAsyncNotification)]
@@ -267,6 +362,9 @@ functions! {
 
     /// Devices. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 381, pointer = PFN_cudaDeviceUnregisterAsyncNotification)]
     pub fn cudaDeviceUnregisterAsyncNotification(
@@ -275,6 +373,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Devices. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 402, pointer = PFN_cudaDeviceGetHostAtomicCapabilities)]
@@ -286,6 +386,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Devices. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 403, pointer = PFN_cudaDeviceGetP2PAtomicCapabilities)]
@@ -315,11 +417,37 @@ functions! {
 
     /// Errors and logs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMissingConfiguration`],
+    /// [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorLaunchFailure`],
+    /// [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorUnmapBufferObjectFailed`],
+    /// [`cudaErrorInvalidDevicePointer`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`],
+    /// [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidMemcpyDirection`],
+    /// [`cudaErrorInvalidFilterSetting`], [`cudaErrorInvalidNormSetting`], [`cudaErrorUnknown`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorInsufficientDriver`], [`cudaErrorNoDevice`],
+    /// [`cudaErrorSetOnActiveProcess`], [`cudaErrorStartupFailure`], [`cudaErrorInvalidPtx`],
+    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
+    /// [`cudaErrorJitCompilationDisabled`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
     #[export(symbol = 78, pointer = PFN_cudaGetLastError)]
     pub fn cudaGetLastError() -> cudaError_t;
 
     /// Errors and logs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMissingConfiguration`],
+    /// [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorLaunchFailure`],
+    /// [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorUnmapBufferObjectFailed`],
+    /// [`cudaErrorInvalidDevicePointer`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`],
+    /// [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidMemcpyDirection`],
+    /// [`cudaErrorInvalidFilterSetting`], [`cudaErrorInvalidNormSetting`], [`cudaErrorUnknown`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorInsufficientDriver`], [`cudaErrorNoDevice`],
+    /// [`cudaErrorSetOnActiveProcess`], [`cudaErrorStartupFailure`], [`cudaErrorInvalidPtx`],
+    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
+    /// [`cudaErrorJitCompilationDisabled`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
     #[export(symbol = 290, pointer = PFN_cudaPeekAtLastError)]
@@ -327,11 +455,15 @@ functions! {
 
     /// Errors and logs. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 404, pointer = PFN_cudaLogsCurrent)]
     pub fn cudaLogsCurrent(iterator_out: *mut cudaLogIterator, flags: c_uint) -> cudaError_t;
 
     /// Errors and logs. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 405, pointer = PFN_cudaLogsDumpToFile)]
@@ -342,6 +474,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Errors and logs. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 406, pointer = PFN_cudaLogsDumpToMemory)]
@@ -354,6 +488,8 @@ functions! {
 
     /// Errors and logs. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 407, pointer = PFN_cudaLogsRegisterCallback)]
     pub fn cudaLogsRegisterCallback(
@@ -364,6 +500,8 @@ functions! {
 
     /// Errors and logs. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[export(symbol = 408, pointer = PFN_cudaLogsUnregisterCallback)]
     pub fn cudaLogsUnregisterCallback(callback: cudaLogsCallbackHandle) -> cudaError_t;
@@ -372,11 +510,17 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`],
+    /// [`cudaErrorMemoryAllocation`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 45, pointer = PFN_cudaEventCreate)]
     pub fn cudaEventCreate(event: *mut cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`],
+    /// [`cudaErrorMemoryAllocation`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 46, pointer = PFN_cudaEventCreateWithFlags)]
@@ -384,11 +528,17 @@ functions! {
 
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 47, pointer = PFN_cudaEventDestroy)]
     pub fn cudaEventDestroy(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 48, pointer = PFN_cudaEventElapsedTime)]
@@ -396,11 +546,17 @@ functions! {
 
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 49, pointer = PFN_cudaEventQuery)]
     pub fn cudaEventQuery(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 50, pointer = PFN_cudaEventRecord)]
@@ -408,11 +564,17 @@ functions! {
 
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 51, pointer = PFN_cudaEventRecordWithFlags)]
     pub fn cudaEventRecordWithFlags(event: cudaEvent_t, stream: cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 52, pointer = PFN_cudaEventRecordWithFlags_ptsz)]
@@ -420,17 +582,26 @@ functions! {
 
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 53, pointer = PFN_cudaEventRecord_ptsz)]
     pub fn cudaEventRecord_ptsz(event: cudaEvent_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 54, pointer = PFN_cudaEventSynchronize)]
     pub fn cudaEventSynchronize(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 12.8. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[export(symbol = 385, pointer = PFN_cudaEventElapsedTime_v2)]
@@ -439,6 +610,10 @@ functions! {
 
 functions! {
     /// Execution contexts. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
+    /// [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 422, pointer = PFN_cudaDevResourceGenerateDesc)]
@@ -449,6 +624,10 @@ functions! {
     ) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
+    /// [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 423, pointer = PFN_cudaDevSmResourceSplit)]
@@ -463,6 +642,10 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
+    /// [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 424, pointer = PFN_cudaDevSmResourceSplitByCount)]
     pub fn cudaDevSmResourceSplitByCount(
@@ -476,6 +659,10 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
+    /// [`cudaErrorInvalidDevice`], [`cudaErrorInvalidResourceType`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 425, pointer = PFN_cudaDeviceGetDevResource)]
     pub fn cudaDeviceGetDevResource(
@@ -486,17 +673,25 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 426, pointer = PFN_cudaDeviceGetExecutionCtx)]
     pub fn cudaDeviceGetExecutionCtx(ctx: *mut cudaExecutionContext_t, device: c_int) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
+    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 427, pointer = PFN_cudaExecutionCtxDestroy)]
     pub fn cudaExecutionCtxDestroy(ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorNotPermitted`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 428, pointer = PFN_cudaExecutionCtxGetDevResource)]
@@ -508,11 +703,17 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 429, pointer = PFN_cudaExecutionCtxGetDevice)]
     pub fn cudaExecutionCtxGetDevice(device: *mut c_int, ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 430, pointer = PFN_cudaExecutionCtxGetId)]
@@ -520,11 +721,17 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 431, pointer = PFN_cudaExecutionCtxRecordEvent)]
     pub fn cudaExecutionCtxRecordEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
+    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 432, pointer = PFN_cudaExecutionCtxStreamCreate)]
@@ -537,17 +744,27 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 433, pointer = PFN_cudaExecutionCtxSynchronize)]
     pub fn cudaExecutionCtxSynchronize(ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 434, pointer = PFN_cudaExecutionCtxWaitEvent)]
     pub fn cudaExecutionCtxWaitEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorNotPermitted`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 441, pointer = PFN_cudaGreenCtxCreate)]
@@ -560,6 +777,10 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 442, pointer = PFN_cudaStreamGetDevResource)]
     pub fn cudaStreamGetDevResource(
@@ -569,6 +790,10 @@ functions! {
     ) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 443, pointer = PFN_cudaStreamGetDevResource_ptsz)]
@@ -582,17 +807,24 @@ functions! {
 functions! {
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 15, pointer = PFN_cudaDestroyExternalMemory)]
     pub fn cudaDestroyExternalMemory(extMem: cudaExternalMemory_t) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 16, pointer = PFN_cudaDestroyExternalSemaphore)]
     pub fn cudaDestroyExternalSemaphore(extSem: cudaExternalSemaphore_t) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 55, pointer = PFN_cudaExternalMemoryGetMappedBuffer)]
@@ -604,6 +836,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 56, pointer = PFN_cudaExternalMemoryGetMappedMipmappedArray)]
     pub fn cudaExternalMemoryGetMappedMipmappedArray(
@@ -614,6 +849,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 180, pointer = PFN_cudaImportExternalMemory)]
     pub fn cudaImportExternalMemory(
@@ -623,6 +861,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorOperatingSystem`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 181, pointer = PFN_cudaImportExternalSemaphore)]
     pub fn cudaImportExternalSemaphore(
@@ -631,6 +872,8 @@ functions! {
     ) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 301, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2)]
@@ -643,6 +886,8 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 302, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaSignalExternalSemaphoresAsync_v2_ptsz(
@@ -653,6 +898,9 @@ functions! {
     ) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorTimeout`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 349, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2)]
@@ -665,6 +913,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorTimeout`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 350, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaWaitExternalSemaphoresAsync_v2_ptsz(
@@ -675,6 +926,8 @@ functions! {
     ) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 418, pointer = PFN_cudaSignalExternalSemaphoresAsync, majors = 13..=13)]
@@ -687,6 +940,8 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 419, pointer = PFN_cudaSignalExternalSemaphoresAsync_ptsz, majors = 13..=13)]
     pub fn cudaSignalExternalSemaphoresAsync_ptsz(
@@ -698,6 +953,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorTimeout`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 420, pointer = PFN_cudaWaitExternalSemaphoresAsync, majors = 13..=13)]
     pub fn cudaWaitExternalSemaphoresAsync(
@@ -708,6 +966,9 @@ functions! {
     ) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorTimeout`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 421, pointer = PFN_cudaWaitExternalSemaphoresAsync_ptsz, majors = 13..=13)]
@@ -722,6 +983,9 @@ functions! {
 functions! {
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 168, pointer = PFN_cudaGraphicsMapResources)]
     pub fn cudaGraphicsMapResources(
@@ -732,6 +996,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 169, pointer = PFN_cudaGraphicsResourceGetMappedMipmappedArray)]
     pub fn cudaGraphicsResourceGetMappedMipmappedArray(
@@ -740,6 +1007,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 170, pointer = PFN_cudaGraphicsResourceGetMappedPointer)]
@@ -751,11 +1021,17 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 171, pointer = PFN_cudaGraphicsResourceSetMapFlags)]
     pub fn cudaGraphicsResourceSetMapFlags(resource: cudaGraphicsResource_t, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 172, pointer = PFN_cudaGraphicsSubResourceGetMappedArray)]
@@ -768,6 +1044,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 173, pointer = PFN_cudaGraphicsUnmapResources)]
     pub fn cudaGraphicsUnmapResources(
@@ -778,11 +1057,17 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[export(symbol = 174, pointer = PFN_cudaGraphicsUnregisterResource)]
     pub fn cudaGraphicsUnregisterResource(resource: cudaGraphicsResource_t) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`],
+    /// [`cudaErrorLaunchTimeout`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 455, pointer = PFN_cudaEGLStreamConsumerAcquireFrame)]
@@ -795,11 +1080,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 456, pointer = PFN_cudaEGLStreamConsumerConnect)]
     pub fn cudaEGLStreamConsumerConnect(conn: *mut cudaEglStreamConnection, eglStream: *mut c_void) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 457, pointer = PFN_cudaEGLStreamConsumerConnectWithFlags)]
@@ -811,11 +1100,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 458, pointer = PFN_cudaEGLStreamConsumerDisconnect)]
     pub fn cudaEGLStreamConsumerDisconnect(conn: *mut cudaEglStreamConnection) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 459, pointer = PFN_cudaEGLStreamConsumerReleaseFrame)]
@@ -826,6 +1119,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 460, pointer = PFN_cudaEGLStreamProducerConnect)]
@@ -838,11 +1133,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 461, pointer = PFN_cudaEGLStreamProducerDisconnect)]
     pub fn cudaEGLStreamProducerDisconnect(conn: *mut cudaEglStreamConnection) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 462, pointer = PFN_cudaEGLStreamProducerPresentFrame)]
@@ -854,6 +1153,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLaunchTimeout`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 463, pointer = PFN_cudaEGLStreamProducerReturnFrame)]
     pub fn cudaEGLStreamProducerReturnFrame(
@@ -864,6 +1166,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`], [`cudaErrorMemoryAllocation`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 464, pointer = PFN_cudaEventCreateFromEGLSync)]
     pub fn cudaEventCreateFromEGLSync(
@@ -873,6 +1178,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`],
+    /// [`cudaErrorInvalidGraphicsContext`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL.html>
     #[export(symbol = 465, pointer = PFN_cudaGLGetDevices)]
@@ -885,11 +1193,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 466, pointer = PFN_cudaGLMapBufferObject)]
     pub fn cudaGLMapBufferObject(devPtr: *mut *mut c_void, bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 467, pointer = PFN_cudaGLMapBufferObjectAsync)]
@@ -901,11 +1213,16 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 468, pointer = PFN_cudaGLRegisterBufferObject)]
     pub fn cudaGLRegisterBufferObject(bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 469, pointer = PFN_cudaGLSetBufferObjectMapFlags)]
@@ -913,11 +1230,16 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorSetOnActiveProcess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 470, pointer = PFN_cudaGLSetGLDevice)]
     pub fn cudaGLSetGLDevice(device: c_int) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 471, pointer = PFN_cudaGLUnmapBufferObject)]
@@ -925,17 +1247,24 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 472, pointer = PFN_cudaGLUnmapBufferObjectAsync)]
     pub fn cudaGLUnmapBufferObjectAsync(bufObj: GLuint, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 473, pointer = PFN_cudaGLUnregisterBufferObject)]
     pub fn cudaGLUnregisterBufferObject(bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 474, pointer = PFN_cudaGraphicsEGLRegisterImage)]
@@ -947,6 +1276,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL.html>
     #[export(symbol = 475, pointer = PFN_cudaGraphicsGLRegisterBuffer)]
     pub fn cudaGraphicsGLRegisterBuffer(
@@ -956,6 +1288,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL.html>
     #[export(symbol = 476, pointer = PFN_cudaGraphicsGLRegisterImage)]
@@ -968,6 +1303,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[export(symbol = 477, pointer = PFN_cudaGraphicsResourceGetMappedEglFrame)]
     pub fn cudaGraphicsResourceGetMappedEglFrame(
@@ -979,6 +1316,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
     #[export(symbol = 478, pointer = PFN_cudaGraphicsVDPAURegisterOutputSurface)]
     pub fn cudaGraphicsVDPAURegisterOutputSurface(
@@ -988,6 +1328,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
     #[export(symbol = 479, pointer = PFN_cudaGraphicsVDPAURegisterVideoSurface)]
@@ -999,6 +1342,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
     #[export(symbol = 480, pointer = PFN_cudaVDPAUGetDevice)]
     pub fn cudaVDPAUGetDevice(
@@ -1009,6 +1354,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorSetOnActiveProcess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
     #[export(symbol = 481, pointer = PFN_cudaVDPAUSetVDPAUDevice)]
     pub fn cudaVDPAUSetVDPAUDevice(
@@ -1016,10 +1364,436 @@ functions! {
         vdpDevice: u32,
         vdpGetProcAddress: Option<unsafe extern "system" fn(device: u32, function_id: u32, function_pointer: *mut *mut c_void) -> u32>,
     ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10.html>
+    #[export(symbol = 482, pointer = PFN_cudaD3D10GetDevice)]
+    pub fn cudaD3D10GetDevice(device: *mut c_int, pAdapter: *mut IDXGIAdapter) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10.html>
+    #[export(symbol = 483, pointer = PFN_cudaD3D10GetDevices)]
+    pub fn cudaD3D10GetDevices(
+        pCudaDeviceCount: *mut c_uint,
+        pCudaDevices: *mut c_int,
+        cudaDeviceCount: c_uint,
+        pD3D10Device: *mut ID3D10Device,
+        deviceList: cudaD3D10DeviceList,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 484, pointer = PFN_cudaD3D10GetDirect3DDevice)]
+    pub fn cudaD3D10GetDirect3DDevice(ppD3D10Device: *mut *mut ID3D10Device) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 485, pointer = PFN_cudaD3D10MapResources)]
+    pub fn cudaD3D10MapResources(count: c_int, ppResources: *mut *mut ID3D10Resource) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 486, pointer = PFN_cudaD3D10RegisterResource)]
+    pub fn cudaD3D10RegisterResource(pResource: *mut ID3D10Resource, flags: c_uint) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 487, pointer = PFN_cudaD3D10ResourceGetMappedArray)]
+    pub fn cudaD3D10ResourceGetMappedArray(
+        ppArray: *mut *mut cudaArray,
+        pResource: *mut ID3D10Resource,
+        subResource: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 488, pointer = PFN_cudaD3D10ResourceGetMappedPitch)]
+    pub fn cudaD3D10ResourceGetMappedPitch(
+        pPitch: *mut usize,
+        pPitchSlice: *mut usize,
+        pResource: *mut ID3D10Resource,
+        subResource: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 489, pointer = PFN_cudaD3D10ResourceGetMappedPointer)]
+    pub fn cudaD3D10ResourceGetMappedPointer(
+        pPointer: *mut *mut c_void,
+        pResource: *mut ID3D10Resource,
+        subResource: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 490, pointer = PFN_cudaD3D10ResourceGetMappedSize)]
+    pub fn cudaD3D10ResourceGetMappedSize(
+        pSize: *mut usize,
+        pResource: *mut ID3D10Resource,
+        subResource: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 491, pointer = PFN_cudaD3D10ResourceGetSurfaceDimensions)]
+    pub fn cudaD3D10ResourceGetSurfaceDimensions(
+        pWidth: *mut usize,
+        pHeight: *mut usize,
+        pDepth: *mut usize,
+        pResource: *mut ID3D10Resource,
+        subResource: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 492, pointer = PFN_cudaD3D10ResourceSetMapFlags)]
+    pub fn cudaD3D10ResourceSetMapFlags(pResource: *mut ID3D10Resource, flags: c_uint) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 493, pointer = PFN_cudaD3D10SetDirect3DDevice)]
+    pub fn cudaD3D10SetDirect3DDevice(pD3D10Device: *mut ID3D10Device, device: c_int) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 494, pointer = PFN_cudaD3D10UnmapResources)]
+    pub fn cudaD3D10UnmapResources(count: c_int, ppResources: *mut *mut ID3D10Resource) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[export(symbol = 495, pointer = PFN_cudaD3D10UnregisterResource)]
+    pub fn cudaD3D10UnregisterResource(pResource: *mut ID3D10Resource) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11.html>
+    #[export(symbol = 496, pointer = PFN_cudaD3D11GetDevice)]
+    pub fn cudaD3D11GetDevice(device: *mut c_int, pAdapter: *mut IDXGIAdapter) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11.html>
+    #[export(symbol = 497, pointer = PFN_cudaD3D11GetDevices)]
+    pub fn cudaD3D11GetDevices(
+        pCudaDeviceCount: *mut c_uint,
+        pCudaDevices: *mut c_int,
+        cudaDeviceCount: c_uint,
+        pD3D11Device: *mut ID3D11Device,
+        deviceList: cudaD3D11DeviceList,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
+    #[export(symbol = 498, pointer = PFN_cudaD3D11GetDirect3DDevice)]
+    pub fn cudaD3D11GetDirect3DDevice(ppD3D11Device: *mut *mut ID3D11Device) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
+    #[export(symbol = 499, pointer = PFN_cudaD3D11SetDirect3DDevice)]
+    pub fn cudaD3D11SetDirect3DDevice(pD3D11Device: *mut ID3D11Device, device: c_int) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 500, pointer = PFN_cudaD3D9Begin)]
+    pub fn cudaD3D9Begin(pDevice: *mut IDirect3DDevice9) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 501, pointer = PFN_cudaD3D9End)]
+    pub fn cudaD3D9End() -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[export(symbol = 502, pointer = PFN_cudaD3D9GetDevice)]
+    pub fn cudaD3D9GetDevice(device: *mut c_int, pszAdapterName: *const c_char) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[export(symbol = 503, pointer = PFN_cudaD3D9GetDevices)]
+    pub fn cudaD3D9GetDevices(
+        pCudaDeviceCount: *mut c_uint,
+        pCudaDevices: *mut c_int,
+        cudaDeviceCount: c_uint,
+        pD3D9Device: *mut IDirect3DDevice9,
+        deviceList: cudaD3D9DeviceList,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidGraphicsContext`],
+    /// [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[export(symbol = 504, pointer = PFN_cudaD3D9GetDirect3DDevice)]
+    pub fn cudaD3D9GetDirect3DDevice(ppD3D9Device: *mut *mut IDirect3DDevice9) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 505, pointer = PFN_cudaD3D9MapResources)]
+    pub fn cudaD3D9MapResources(count: c_int, ppResources: *mut *mut IDirect3DResource9) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 506, pointer = PFN_cudaD3D9MapVertexBuffer)]
+    pub fn cudaD3D9MapVertexBuffer(dptr: *mut *mut c_void, pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 507, pointer = PFN_cudaD3D9RegisterResource)]
+    pub fn cudaD3D9RegisterResource(pResource: *mut IDirect3DResource9, flags: c_uint) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 508, pointer = PFN_cudaD3D9RegisterVertexBuffer)]
+    pub fn cudaD3D9RegisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 509, pointer = PFN_cudaD3D9ResourceGetMappedArray)]
+    pub fn cudaD3D9ResourceGetMappedArray(
+        ppArray: *mut *mut cudaArray,
+        pResource: *mut IDirect3DResource9,
+        face: c_uint,
+        level: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 510, pointer = PFN_cudaD3D9ResourceGetMappedPitch)]
+    pub fn cudaD3D9ResourceGetMappedPitch(
+        pPitch: *mut usize,
+        pPitchSlice: *mut usize,
+        pResource: *mut IDirect3DResource9,
+        face: c_uint,
+        level: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 511, pointer = PFN_cudaD3D9ResourceGetMappedPointer)]
+    pub fn cudaD3D9ResourceGetMappedPointer(
+        pPointer: *mut *mut c_void,
+        pResource: *mut IDirect3DResource9,
+        face: c_uint,
+        level: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 512, pointer = PFN_cudaD3D9ResourceGetMappedSize)]
+    pub fn cudaD3D9ResourceGetMappedSize(
+        pSize: *mut usize,
+        pResource: *mut IDirect3DResource9,
+        face: c_uint,
+        level: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 513, pointer = PFN_cudaD3D9ResourceGetSurfaceDimensions)]
+    pub fn cudaD3D9ResourceGetSurfaceDimensions(
+        pWidth: *mut usize,
+        pHeight: *mut usize,
+        pDepth: *mut usize,
+        pResource: *mut IDirect3DResource9,
+        face: c_uint,
+        level: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 514, pointer = PFN_cudaD3D9ResourceSetMapFlags)]
+    pub fn cudaD3D9ResourceSetMapFlags(pResource: *mut IDirect3DResource9, flags: c_uint) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[export(symbol = 515, pointer = PFN_cudaD3D9SetDirect3DDevice)]
+    pub fn cudaD3D9SetDirect3DDevice(pD3D9Device: *mut IDirect3DDevice9, device: c_int) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 516, pointer = PFN_cudaD3D9UnmapResources)]
+    pub fn cudaD3D9UnmapResources(count: c_int, ppResources: *mut *mut IDirect3DResource9) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 517, pointer = PFN_cudaD3D9UnmapVertexBuffer)]
+    pub fn cudaD3D9UnmapVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 518, pointer = PFN_cudaD3D9UnregisterResource)]
+    pub fn cudaD3D9UnregisterResource(pResource: *mut IDirect3DResource9) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8. Deprecated.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[export(symbol = 519, pointer = PFN_cudaD3D9UnregisterVertexBuffer)]
+    pub fn cudaD3D9UnregisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10.html>
+    #[export(symbol = 520, pointer = PFN_cudaGraphicsD3D10RegisterResource)]
+    pub fn cudaGraphicsD3D10RegisterResource(
+        resource: *mut *mut cudaGraphicsResource,
+        pD3DResource: *mut ID3D10Resource,
+        flags: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11.html>
+    #[export(symbol = 521, pointer = PFN_cudaGraphicsD3D11RegisterResource)]
+    pub fn cudaGraphicsD3D11RegisterResource(
+        resource: *mut *mut cudaGraphicsResource,
+        pD3DResource: *mut ID3D11Resource,
+        flags: c_uint,
+    ) -> cudaError_t;
+
+    /// Graphics resources. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[export(symbol = 522, pointer = PFN_cudaGraphicsD3D9RegisterResource)]
+    pub fn cudaGraphicsD3D9RegisterResource(
+        resource: *mut *mut cudaGraphicsResource,
+        pD3DResource: *mut IDirect3DResource9,
+        flags: c_uint,
+    ) -> cudaError_t;
 }
 
 functions! {
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 27, pointer = PFN_cudaDeviceGetGraphMemAttribute)]
@@ -1031,11 +1805,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 36, pointer = PFN_cudaDeviceGraphMemTrim)]
     pub fn cudaDeviceGraphMemTrim(device: c_int) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 39, pointer = PFN_cudaDeviceSetGraphMemAttribute)]
@@ -1046,6 +1824,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 90, pointer = PFN_cudaGraphAddChildGraphNode)]
@@ -1059,6 +1839,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 92, pointer = PFN_cudaGraphAddEmptyNode)]
     pub fn cudaGraphAddEmptyNode(
@@ -1069,6 +1851,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 93, pointer = PFN_cudaGraphAddEventRecordNode)]
@@ -1082,6 +1866,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 94, pointer = PFN_cudaGraphAddEventWaitNode)]
     pub fn cudaGraphAddEventWaitNode(
@@ -1093,6 +1879,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 95, pointer = PFN_cudaGraphAddExternalSemaphoresSignalNode)]
@@ -1106,6 +1894,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 96, pointer = PFN_cudaGraphAddExternalSemaphoresWaitNode)]
     pub fn cudaGraphAddExternalSemaphoresWaitNode(
@@ -1117,6 +1907,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 97, pointer = PFN_cudaGraphAddHostNode)]
@@ -1130,6 +1922,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidDeviceFunction`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 98, pointer = PFN_cudaGraphAddKernelNode)]
     pub fn cudaGraphAddKernelNode(
@@ -1141,6 +1936,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 99, pointer = PFN_cudaGraphAddMemAllocNode)]
@@ -1154,6 +1952,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 100, pointer = PFN_cudaGraphAddMemFreeNode)]
     pub fn cudaGraphAddMemFreeNode(
@@ -1166,6 +1967,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 101, pointer = PFN_cudaGraphAddMemcpyNode)]
     pub fn cudaGraphAddMemcpyNode(
@@ -1177,6 +1980,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 102, pointer = PFN_cudaGraphAddMemcpyNode1D)]
@@ -1192,6 +1997,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 103, pointer = PFN_cudaGraphAddMemcpyNodeFromSymbol)]
@@ -1209,6 +2016,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 104, pointer = PFN_cudaGraphAddMemcpyNodeToSymbol)]
     pub fn cudaGraphAddMemcpyNodeToSymbol(
@@ -1225,6 +2034,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 105, pointer = PFN_cudaGraphAddMemsetNode)]
     pub fn cudaGraphAddMemsetNode(
@@ -1237,11 +2048,16 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 106, pointer = PFN_cudaGraphChildGraphNodeGetGraph)]
     pub fn cudaGraphChildGraphNodeGetGraph(node: cudaGraphNode_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 107, pointer = PFN_cudaGraphClone)]
@@ -1249,11 +2065,16 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 108, pointer = PFN_cudaGraphCreate)]
     pub fn cudaGraphCreate(pGraph: *mut cudaGraph_t, flags: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorOperatingSystem`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 109, pointer = PFN_cudaGraphDebugDotPrint)]
@@ -1261,11 +2082,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 110, pointer = PFN_cudaGraphDestroy)]
     pub fn cudaGraphDestroy(graph: cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 111, pointer = PFN_cudaGraphDestroyNode)]
@@ -1273,11 +2098,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 112, pointer = PFN_cudaGraphEventRecordNodeGetEvent)]
     pub fn cudaGraphEventRecordNodeGetEvent(node: cudaGraphNode_t, event_out: *mut cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 113, pointer = PFN_cudaGraphEventRecordNodeSetEvent)]
@@ -1285,17 +2114,23 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 114, pointer = PFN_cudaGraphEventWaitNodeGetEvent)]
     pub fn cudaGraphEventWaitNodeGetEvent(node: cudaGraphNode_t, event_out: *mut cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 115, pointer = PFN_cudaGraphEventWaitNodeSetEvent)]
     pub fn cudaGraphEventWaitNodeSetEvent(node: cudaGraphNode_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 116, pointer = PFN_cudaGraphExecChildGraphNodeSetParams)]
@@ -1307,11 +2142,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 117, pointer = PFN_cudaGraphExecDestroy)]
     pub fn cudaGraphExecDestroy(graphExec: cudaGraphExec_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 118, pointer = PFN_cudaGraphExecEventRecordNodeSetEvent)]
@@ -1323,6 +2162,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 119, pointer = PFN_cudaGraphExecEventWaitNodeSetEvent)]
     pub fn cudaGraphExecEventWaitNodeSetEvent(
@@ -1332,6 +2173,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 120, pointer = PFN_cudaGraphExecExternalSemaphoresSignalNodeSetParams)]
@@ -1343,6 +2186,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 121, pointer = PFN_cudaGraphExecExternalSemaphoresWaitNodeSetParams)]
     pub fn cudaGraphExecExternalSemaphoresWaitNodeSetParams(
@@ -1352,6 +2197,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 122, pointer = PFN_cudaGraphExecHostNodeSetParams)]
@@ -1363,6 +2210,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 123, pointer = PFN_cudaGraphExecKernelNodeSetParams)]
     pub fn cudaGraphExecKernelNodeSetParams(
@@ -1373,6 +2222,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 124, pointer = PFN_cudaGraphExecMemcpyNodeSetParams)]
     pub fn cudaGraphExecMemcpyNodeSetParams(
@@ -1382,6 +2233,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 125, pointer = PFN_cudaGraphExecMemcpyNodeSetParams1D)]
@@ -1395,6 +2248,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 126, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsFromSymbol)]
@@ -1410,6 +2265,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 127, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsToSymbol)]
     pub fn cudaGraphExecMemcpyNodeSetParamsToSymbol(
@@ -1424,6 +2281,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 128, pointer = PFN_cudaGraphExecMemsetNodeSetParams)]
     pub fn cudaGraphExecMemsetNodeSetParams(
@@ -1434,6 +2293,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 130, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeGetParams)]
     pub fn cudaGraphExternalSemaphoresSignalNodeGetParams(
@@ -1442,6 +2303,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 131, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeSetParams)]
@@ -1452,6 +2315,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 132, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeGetParams)]
     pub fn cudaGraphExternalSemaphoresWaitNodeGetParams(
@@ -1460,6 +2325,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 133, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeSetParams)]
@@ -1470,11 +2337,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 135, pointer = PFN_cudaGraphGetNodes)]
     pub fn cudaGraphGetNodes(graph: cudaGraph_t, nodes: *mut cudaGraphNode_t, numNodes: *mut usize) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 136, pointer = PFN_cudaGraphGetRootNodes)]
@@ -1486,11 +2357,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 137, pointer = PFN_cudaGraphHostNodeGetParams)]
     pub fn cudaGraphHostNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaHostNodeParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 138, pointer = PFN_cudaGraphHostNodeSetParams)]
@@ -1500,6 +2375,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 140, pointer = PFN_cudaGraphInstantiateWithFlags)]
@@ -1511,11 +2388,16 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 141, pointer = PFN_cudaGraphKernelNodeCopyAttributes)]
     pub fn cudaGraphKernelNodeCopyAttributes(hSrc: cudaGraphNode_t, hDst: cudaGraphNode_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 142, pointer = PFN_cudaGraphKernelNodeGetAttribute)]
@@ -1527,6 +2409,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidDeviceFunction`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 143, pointer = PFN_cudaGraphKernelNodeGetParams)]
     pub fn cudaGraphKernelNodeGetParams(
@@ -1535,6 +2420,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 144, pointer = PFN_cudaGraphKernelNodeSetAttribute)]
@@ -1546,6 +2434,9 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorMemoryAllocation`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 145, pointer = PFN_cudaGraphKernelNodeSetParams)]
     pub fn cudaGraphKernelNodeSetParams(
@@ -1555,17 +2446,23 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 146, pointer = PFN_cudaGraphLaunch)]
     pub fn cudaGraphLaunch(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 147, pointer = PFN_cudaGraphLaunch_ptsz)]
     pub fn cudaGraphLaunch_ptsz(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 148, pointer = PFN_cudaGraphMemAllocNodeGetParams)]
@@ -1576,17 +2473,23 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 149, pointer = PFN_cudaGraphMemFreeNodeGetParams)]
     pub fn cudaGraphMemFreeNodeGetParams(node: cudaGraphNode_t, dptr_out: *mut c_void) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 150, pointer = PFN_cudaGraphMemcpyNodeGetParams)]
     pub fn cudaGraphMemcpyNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaMemcpy3DParms) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 151, pointer = PFN_cudaGraphMemcpyNodeSetParams)]
@@ -1596,6 +2499,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 152, pointer = PFN_cudaGraphMemcpyNodeSetParams1D)]
@@ -1608,6 +2513,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 153, pointer = PFN_cudaGraphMemcpyNodeSetParamsFromSymbol)]
@@ -1622,6 +2529,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 154, pointer = PFN_cudaGraphMemcpyNodeSetParamsToSymbol)]
     pub fn cudaGraphMemcpyNodeSetParamsToSymbol(
@@ -1635,11 +2544,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 155, pointer = PFN_cudaGraphMemsetNodeGetParams)]
     pub fn cudaGraphMemsetNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaMemsetParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 156, pointer = PFN_cudaGraphMemsetNodeSetParams)]
@@ -1649,6 +2562,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 157, pointer = PFN_cudaGraphNodeFindInClone)]
@@ -1660,6 +2575,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 160, pointer = PFN_cudaGraphNodeGetEnabled)]
     pub fn cudaGraphNodeGetEnabled(
@@ -1670,11 +2587,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 161, pointer = PFN_cudaGraphNodeGetType)]
     pub fn cudaGraphNodeGetType(node: cudaGraphNode_t, pType: *mut cudaGraphNodeType) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 162, pointer = PFN_cudaGraphNodeSetEnabled)]
@@ -1686,11 +2607,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 163, pointer = PFN_cudaGraphReleaseUserObject)]
     pub fn cudaGraphReleaseUserObject(graph: cudaGraph_t, object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 165, pointer = PFN_cudaGraphRetainUserObject)]
@@ -1703,17 +2628,23 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 166, pointer = PFN_cudaGraphUpload)]
     pub fn cudaGraphUpload(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 167, pointer = PFN_cudaGraphUpload_ptsz)]
     pub fn cudaGraphUpload_ptsz(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 346, pointer = PFN_cudaUserObjectCreate)]
@@ -1727,11 +2658,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 347, pointer = PFN_cudaUserObjectRelease)]
     pub fn cudaUserObjectRelease(object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 348, pointer = PFN_cudaUserObjectRetain)]
@@ -1739,11 +2674,15 @@ functions! {
 
     /// Graphs. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 352, pointer = PFN_cudaGraphExecGetFlags)]
     pub fn cudaGraphExecGetFlags(graphExec: cudaGraphExec_t, flags: *mut c_ulonglong) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 353, pointer = PFN_cudaGraphInstantiateWithParams)]
@@ -1755,6 +2694,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 354, pointer = PFN_cudaGraphInstantiateWithParams_ptsz)]
     pub fn cudaGraphInstantiateWithParams_ptsz(
@@ -1764,6 +2705,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 360, pointer = PFN_cudaGraphExecNodeSetParams)]
@@ -1775,11 +2719,16 @@ functions! {
 
     /// Graphs. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 361, pointer = PFN_cudaGraphNodeSetParams)]
     pub fn cudaGraphNodeSetParams(node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 366, pointer = PFN_cudaGraphAddDependencies_v2)]
@@ -1792,6 +2741,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 367, pointer = PFN_cudaGraphAddNode_v2)]
@@ -1817,6 +2769,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 369, pointer = PFN_cudaGraphGetEdges_v2)]
     pub fn cudaGraphGetEdges_v2(
@@ -1829,6 +2783,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 370, pointer = PFN_cudaGraphNodeGetDependencies_v2)]
     pub fn cudaGraphNodeGetDependencies_v2(
@@ -1840,6 +2796,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 371, pointer = PFN_cudaGraphNodeGetDependentNodes_v2)]
     pub fn cudaGraphNodeGetDependentNodes_v2(
@@ -1850,6 +2808,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.3. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 372, pointer = PFN_cudaGraphRemoveDependencies_v2)]
@@ -1875,11 +2835,15 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 436, pointer = PFN_cudaGraphExecGetId)]
     pub fn cudaGraphExecGetId(hGraphExec: cudaGraphExec_t, graphID: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 437, pointer = PFN_cudaGraphGetId)]
@@ -1887,11 +2851,15 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 438, pointer = PFN_cudaGraphNodeGetContainingGraph)]
     pub fn cudaGraphNodeGetContainingGraph(hNode: cudaGraphNode_t, phGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 439, pointer = PFN_cudaGraphNodeGetLocalId)]
@@ -1899,11 +2867,15 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
+    /// Its header lists these statuses: [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 440, pointer = PFN_cudaGraphNodeGetToolsId)]
     pub fn cudaGraphNodeGetToolsId(hNode: cudaGraphNode_t, toolsNodeId: *mut c_ulonglong) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.2.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 445, pointer = PFN_cudaGraphNodeGetParams)]
@@ -1913,11 +2885,16 @@ functions! {
 functions! {
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 63, pointer = PFN_cudaFuncGetAttributes)]
     pub fn cudaFuncGetAttributes(attr: *mut cudaFuncAttributes, func: *const c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 64, pointer = PFN_cudaFuncSetAttribute)]
@@ -1925,17 +2902,27 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 65, pointer = PFN_cudaFuncSetCacheConfig)]
     pub fn cudaFuncSetCacheConfig(func: *const c_void, cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 12.4.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__DEPRECATED.html>
     #[export(symbol = 66, pointer = PFN_cudaFuncSetSharedMemConfig)]
     pub fn cudaFuncSetSharedMemConfig(func: *const c_void, config: cudaSharedMemConfig) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
+    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`],
+    /// [`cudaErrorSharedObjectInitFailed`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 187, pointer = PFN_cudaLaunchCooperativeKernel)]
@@ -1950,6 +2937,11 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 11.3. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
+    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`],
+    /// [`cudaErrorSharedObjectInitFailed`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 188, pointer = PFN_cudaLaunchCooperativeKernelMultiDevice)]
     pub fn cudaLaunchCooperativeKernelMultiDevice(
@@ -1959,6 +2951,11 @@ functions! {
     ) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
+    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`],
+    /// [`cudaErrorSharedObjectInitFailed`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 189, pointer = PFN_cudaLaunchCooperativeKernel_ptsz)]
@@ -1973,17 +2970,29 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 190, pointer = PFN_cudaLaunchHostFunc)]
     pub fn cudaLaunchHostFunc(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 191, pointer = PFN_cudaLaunchHostFunc_ptsz)]
     pub fn cudaLaunchHostFunc_ptsz(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
+    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`],
+    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
+    /// [`cudaErrorJitCompilationDisabled`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 192, pointer = PFN_cudaLaunchKernel)]
@@ -1998,6 +3007,12 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
+    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`],
+    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
+    /// [`cudaErrorJitCompilationDisabled`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 193, pointer = PFN_cudaLaunchKernelExC)]
     pub fn cudaLaunchKernelExC(
@@ -2008,6 +3023,12 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
+    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`],
+    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
+    /// [`cudaErrorJitCompilationDisabled`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 194, pointer = PFN_cudaLaunchKernelExC_ptsz)]
     pub fn cudaLaunchKernelExC_ptsz(
@@ -2017,6 +3038,12 @@ functions! {
     ) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
+    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`],
+    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
+    /// [`cudaErrorJitCompilationDisabled`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 195, pointer = PFN_cudaLaunchKernel_ptsz)]
@@ -2031,6 +3058,9 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 285, pointer = PFN_cudaOccupancyAvailableDynamicSMemPerBlock)]
     pub fn cudaOccupancyAvailableDynamicSMemPerBlock(
@@ -2042,6 +3072,9 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 286, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessor)]
     pub fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(
@@ -2052,6 +3085,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 287, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
@@ -2065,6 +3101,9 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorInvalidClusterSize`], [`cudaErrorUnknown`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 288, pointer = PFN_cudaOccupancyMaxActiveClusters)]
     pub fn cudaOccupancyMaxActiveClusters(
@@ -2074,6 +3113,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[export(symbol = 289, pointer = PFN_cudaOccupancyMaxPotentialClusterSize)]
@@ -2085,17 +3127,24 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 298, pointer = PFN_cudaSetDoubleForDevice)]
     pub fn cudaSetDoubleForDevice(d: *mut f64) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 299, pointer = PFN_cudaSetDoubleForHost)]
     pub fn cudaSetDoubleForHost(d: *mut f64) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 12.3.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidDeviceFunction`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 365, pointer = PFN_cudaFuncGetName)]
@@ -2120,6 +3169,9 @@ functions! {
 
     /// Launching kernels. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 446, pointer = PFN_cudaLaunchHostFunc_v2)]
     pub fn cudaLaunchHostFunc_v2(
@@ -2130,6 +3182,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 13.2.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[export(symbol = 447, pointer = PFN_cudaLaunchHostFunc_v2_ptsz)]
@@ -2144,6 +3199,9 @@ functions! {
 functions! {
     /// Libraries. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
+    /// [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 386, pointer = PFN_cudaKernelSetAttributeForDevice)]
     pub fn cudaKernelSetAttributeForDevice(
@@ -2155,6 +3213,9 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 387, pointer = PFN_cudaLibraryEnumerateKernels)]
     pub fn cudaLibraryEnumerateKernels(
@@ -2164,6 +3225,10 @@ functions! {
     ) -> cudaError_t;
 
     /// Libraries. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorSymbolNotFound`], [`cudaErrorDeviceUninitialized`], [`cudaErrorContextIsDestroyed`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 388, pointer = PFN_cudaLibraryGetGlobal)]
@@ -2176,6 +3241,10 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorSymbolNotFound`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 389, pointer = PFN_cudaLibraryGetKernel)]
     pub fn cudaLibraryGetKernel(
@@ -2186,11 +3255,18 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 390, pointer = PFN_cudaLibraryGetKernelCount)]
     pub fn cudaLibraryGetKernelCount(count: *mut c_uint, lib: cudaLibrary_t) -> cudaError_t;
 
     /// Libraries. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorSymbolNotFound`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 391, pointer = PFN_cudaLibraryGetManaged)]
@@ -2203,6 +3279,10 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorSymbolNotFound`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 392, pointer = PFN_cudaLibraryGetUnifiedFunction)]
     pub fn cudaLibraryGetUnifiedFunction(
@@ -2212,6 +3292,12 @@ functions! {
     ) -> cudaError_t;
 
     /// Libraries. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`],
+    /// [`cudaErrorSharedObjectSymbolNotFound`], [`cudaErrorSharedObjectInitFailed`],
+    /// [`cudaErrorJitCompilerNotFound`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 393, pointer = PFN_cudaLibraryLoadData)]
@@ -2228,6 +3314,12 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`],
+    /// [`cudaErrorSharedObjectSymbolNotFound`], [`cudaErrorSharedObjectInitFailed`],
+    /// [`cudaErrorJitCompilerNotFound`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 394, pointer = PFN_cudaLibraryLoadFromFile)]
     pub fn cudaLibraryLoadFromFile(
@@ -2243,6 +3335,9 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
+    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[export(symbol = 395, pointer = PFN_cudaLibraryUnload)]
     pub fn cudaLibraryUnload(library: cudaLibrary_t) -> cudaError_t;
@@ -2250,6 +3345,8 @@ functions! {
 
 functions! {
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 0, pointer = PFN_cudaArrayGetInfo)]
@@ -2262,6 +3359,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 1, pointer = PFN_cudaArrayGetMemoryRequirements)]
     pub fn cudaArrayGetMemoryRequirements(
@@ -2272,11 +3371,16 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 2, pointer = PFN_cudaArrayGetPlane)]
     pub fn cudaArrayGetPlane(pPlaneArray: *mut cudaArray_t, hArray: cudaArray_t, planeIdx: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 3, pointer = PFN_cudaArrayGetSparseProperties)]
@@ -2287,11 +3391,16 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
     #[export(symbol = 19, pointer = PFN_cudaDeviceCanAccessPeer)]
     pub fn cudaDeviceCanAccessPeer(canAccessPeer: *mut c_int, device: c_int, peerDevice: c_int) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorPeerAccessNotEnabled`],
+    /// [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
     #[export(symbol = 20, pointer = PFN_cudaDeviceDisablePeerAccess)]
@@ -2299,11 +3408,16 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorPeerAccessAlreadyEnabled`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
     #[export(symbol = 21, pointer = PFN_cudaDeviceEnablePeerAccess)]
     pub fn cudaDeviceEnablePeerAccess(peerDevice: c_int, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 57, pointer = PFN_cudaFree)]
@@ -2311,11 +3425,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 58, pointer = PFN_cudaFreeArray)]
     pub fn cudaFreeArray(array: cudaArray_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 61, pointer = PFN_cudaFreeHost)]
@@ -2323,11 +3441,16 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 62, pointer = PFN_cudaFreeMipmappedArray)]
     pub fn cudaFreeMipmappedArray(mipmappedArray: cudaMipmappedArray_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 79, pointer = PFN_cudaGetMipmappedArrayLevel)]
@@ -2339,11 +3462,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorNoKernelImageForDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 82, pointer = PFN_cudaGetSymbolAddress)]
     pub fn cudaGetSymbolAddress(devPtr: *mut *mut c_void, symbol: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorNoKernelImageForDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 83, pointer = PFN_cudaGetSymbolSize)]
@@ -2351,11 +3480,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 175, pointer = PFN_cudaHostAlloc)]
     pub fn cudaHostAlloc(pHost: *mut *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 176, pointer = PFN_cudaHostGetDevicePointer)]
@@ -2363,11 +3498,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 177, pointer = PFN_cudaHostGetFlags)]
     pub fn cudaHostGetFlags(pFlags: *mut c_uint, pHost: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`], [`cudaErrorHostMemoryAlreadyRegistered`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorExternalDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 178, pointer = PFN_cudaHostRegister)]
@@ -2375,11 +3516,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorHostMemoryNotRegistered`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 179, pointer = PFN_cudaHostUnregister)]
     pub fn cudaHostUnregister(ptr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 196, pointer = PFN_cudaMalloc)]
@@ -2387,11 +3534,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 197, pointer = PFN_cudaMalloc3D)]
     pub fn cudaMalloc3D(pitchedDevPtr: *mut cudaPitchedPtr, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 198, pointer = PFN_cudaMalloc3DArray)]
@@ -2403,6 +3556,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 199, pointer = PFN_cudaMallocArray)]
@@ -2416,17 +3572,26 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 204, pointer = PFN_cudaMallocHost)]
     pub fn cudaMallocHost(ptr: *mut *mut c_void, size: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMemoryAllocation`],
+    /// [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 205, pointer = PFN_cudaMallocManaged)]
     pub fn cudaMallocManaged(devPtr: *mut *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 206, pointer = PFN_cudaMallocMipmappedArray)]
@@ -2440,6 +3605,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorMemoryAllocation`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 207, pointer = PFN_cudaMallocPitch)]
     pub fn cudaMallocPitch(
@@ -2451,11 +3619,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 209, pointer = PFN_cudaMemGetInfo)]
     pub fn cudaMemGetInfo(free: *mut usize, total: *mut usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 223, pointer = PFN_cudaMemRangeGetAttribute)]
@@ -2468,6 +3640,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 224, pointer = PFN_cudaMemRangeGetAttributes)]
@@ -2482,11 +3656,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 225, pointer = PFN_cudaMemcpy)]
     pub fn cudaMemcpy(dst: *mut c_void, src: *const c_void, count: usize, kind: cudaMemcpyKind) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 226, pointer = PFN_cudaMemcpy2D)]
@@ -2501,6 +3681,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 227, pointer = PFN_cudaMemcpy2DArrayToArray)]
@@ -2518,6 +3701,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 228, pointer = PFN_cudaMemcpy2DArrayToArray_ptds)]
     pub fn cudaMemcpy2DArrayToArray_ptds(
@@ -2534,6 +3720,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 229, pointer = PFN_cudaMemcpy2DAsync)]
     pub fn cudaMemcpy2DAsync(
@@ -2548,6 +3737,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 230, pointer = PFN_cudaMemcpy2DAsync_ptsz)]
@@ -2564,6 +3756,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 231, pointer = PFN_cudaMemcpy2DFromArray)]
     pub fn cudaMemcpy2DFromArray(
@@ -2578,6 +3773,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 232, pointer = PFN_cudaMemcpy2DFromArrayAsync)]
@@ -2595,6 +3793,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 233, pointer = PFN_cudaMemcpy2DFromArrayAsync_ptsz)]
     pub fn cudaMemcpy2DFromArrayAsync_ptsz(
@@ -2611,6 +3812,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 234, pointer = PFN_cudaMemcpy2DFromArray_ptds)]
     pub fn cudaMemcpy2DFromArray_ptds(
@@ -2626,6 +3830,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 235, pointer = PFN_cudaMemcpy2DToArray)]
     pub fn cudaMemcpy2DToArray(
@@ -2640,6 +3847,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 236, pointer = PFN_cudaMemcpy2DToArrayAsync)]
@@ -2657,6 +3867,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 237, pointer = PFN_cudaMemcpy2DToArrayAsync_ptsz)]
     pub fn cudaMemcpy2DToArrayAsync_ptsz(
@@ -2673,6 +3886,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 238, pointer = PFN_cudaMemcpy2DToArray_ptds)]
     pub fn cudaMemcpy2DToArray_ptds(
@@ -2688,6 +3904,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 239, pointer = PFN_cudaMemcpy2D_ptds)]
     pub fn cudaMemcpy2D_ptds(
@@ -2702,11 +3921,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 240, pointer = PFN_cudaMemcpy3D)]
     pub fn cudaMemcpy3D(p: *const cudaMemcpy3DParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 241, pointer = PFN_cudaMemcpy3DAsync)]
@@ -2714,11 +3939,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 242, pointer = PFN_cudaMemcpy3DAsync_ptsz)]
     pub fn cudaMemcpy3DAsync_ptsz(p: *const cudaMemcpy3DParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorInvalidPitchValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 243, pointer = PFN_cudaMemcpy3DPeer)]
@@ -2726,11 +3957,17 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorInvalidPitchValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 244, pointer = PFN_cudaMemcpy3DPeerAsync)]
     pub fn cudaMemcpy3DPeerAsync(p: *const cudaMemcpy3DPeerParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorInvalidPitchValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 245, pointer = PFN_cudaMemcpy3DPeerAsync_ptsz)]
@@ -2738,17 +3975,26 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorInvalidPitchValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 246, pointer = PFN_cudaMemcpy3DPeer_ptds)]
     pub fn cudaMemcpy3DPeer_ptds(p: *const cudaMemcpy3DPeerParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 247, pointer = PFN_cudaMemcpy3D_ptds)]
     pub fn cudaMemcpy3D_ptds(p: *const cudaMemcpy3DParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 248, pointer = PFN_cudaMemcpyArrayToArray)]
@@ -2765,6 +4011,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 249, pointer = PFN_cudaMemcpyArrayToArray_ptds)]
     pub fn cudaMemcpyArrayToArray_ptds(
@@ -2780,6 +4029,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 250, pointer = PFN_cudaMemcpyAsync)]
     pub fn cudaMemcpyAsync(
@@ -2791,6 +4043,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 251, pointer = PFN_cudaMemcpyAsync_ptsz)]
@@ -2804,6 +4059,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 252, pointer = PFN_cudaMemcpyFromArray)]
     pub fn cudaMemcpyFromArray(
@@ -2816,6 +4074,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 253, pointer = PFN_cudaMemcpyFromArrayAsync)]
@@ -2831,6 +4092,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 254, pointer = PFN_cudaMemcpyFromArrayAsync_ptsz)]
     pub fn cudaMemcpyFromArrayAsync_ptsz(
@@ -2845,6 +4109,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 255, pointer = PFN_cudaMemcpyFromArray_ptds)]
     pub fn cudaMemcpyFromArray_ptds(
@@ -2858,6 +4125,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 256, pointer = PFN_cudaMemcpyFromSymbol)]
     pub fn cudaMemcpyFromSymbol(
@@ -2869,6 +4139,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 257, pointer = PFN_cudaMemcpyFromSymbolAsync)]
@@ -2883,6 +4156,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 258, pointer = PFN_cudaMemcpyFromSymbolAsync_ptsz)]
     pub fn cudaMemcpyFromSymbolAsync_ptsz(
@@ -2896,6 +4172,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 259, pointer = PFN_cudaMemcpyFromSymbol_ptds)]
     pub fn cudaMemcpyFromSymbol_ptds(
@@ -2908,6 +4187,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 260, pointer = PFN_cudaMemcpyPeer)]
     pub fn cudaMemcpyPeer(
@@ -2919,6 +4200,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 261, pointer = PFN_cudaMemcpyPeerAsync)]
@@ -2933,6 +4216,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 262, pointer = PFN_cudaMemcpyToArray)]
     pub fn cudaMemcpyToArray(
@@ -2945,6 +4231,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8. Deprecated.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 263, pointer = PFN_cudaMemcpyToArrayAsync)]
@@ -2960,6 +4249,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 264, pointer = PFN_cudaMemcpyToArrayAsync_ptsz)]
     pub fn cudaMemcpyToArrayAsync_ptsz(
@@ -2974,6 +4266,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 265, pointer = PFN_cudaMemcpyToArray_ptds)]
     pub fn cudaMemcpyToArray_ptds(
@@ -2987,6 +4282,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 266, pointer = PFN_cudaMemcpyToSymbol)]
     pub fn cudaMemcpyToSymbol(
@@ -2998,6 +4296,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 267, pointer = PFN_cudaMemcpyToSymbolAsync)]
@@ -3012,6 +4313,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 268, pointer = PFN_cudaMemcpyToSymbolAsync_ptsz)]
     pub fn cudaMemcpyToSymbolAsync_ptsz(
@@ -3025,6 +4329,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
+    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 269, pointer = PFN_cudaMemcpyToSymbol_ptds)]
     pub fn cudaMemcpyToSymbol_ptds(
@@ -3037,6 +4344,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidMemcpyDirection`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 270, pointer = PFN_cudaMemcpy_ptds)]
     pub fn cudaMemcpy_ptds(
@@ -3048,11 +4358,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 271, pointer = PFN_cudaMemset)]
     pub fn cudaMemset(devPtr: *mut c_void, value: c_int, count: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 272, pointer = PFN_cudaMemset2D)]
@@ -3065,6 +4379,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 273, pointer = PFN_cudaMemset2DAsync)]
@@ -3079,6 +4395,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 274, pointer = PFN_cudaMemset2DAsync_ptsz)]
     pub fn cudaMemset2DAsync_ptsz(
@@ -3092,6 +4410,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 275, pointer = PFN_cudaMemset2D_ptds)]
     pub fn cudaMemset2D_ptds(
@@ -3104,11 +4424,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 276, pointer = PFN_cudaMemset3D)]
     pub fn cudaMemset3D(pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 277, pointer = PFN_cudaMemset3DAsync)]
@@ -3121,6 +4445,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 278, pointer = PFN_cudaMemset3DAsync_ptsz)]
     pub fn cudaMemset3DAsync_ptsz(
@@ -3132,17 +4458,23 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 279, pointer = PFN_cudaMemset3D_ptds)]
     pub fn cudaMemset3D_ptds(pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 280, pointer = PFN_cudaMemsetAsync)]
     pub fn cudaMemsetAsync(devPtr: *mut c_void, value: c_int, count: usize, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 281, pointer = PFN_cudaMemsetAsync_ptsz)]
@@ -3155,11 +4487,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 282, pointer = PFN_cudaMemset_ptds)]
     pub fn cudaMemset_ptds(devPtr: *mut c_void, value: c_int, count: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 283, pointer = PFN_cudaMipmappedArrayGetMemoryRequirements)]
@@ -3171,6 +4507,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 284, pointer = PFN_cudaMipmappedArrayGetSparseProperties)]
     pub fn cudaMipmappedArrayGetSparseProperties(
@@ -3180,11 +4518,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__UNIFIED.html>
     #[export(symbol = 291, pointer = PFN_cudaPointerGetAttributes)]
     pub fn cudaPointerGetAttributes(attributes: *mut cudaPointerAttributes, ptr: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 12.2. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 362, pointer = PFN_cudaMemAdvise_v2)]
@@ -3197,6 +4539,8 @@ functions! {
 
     /// Memory. Since CUDA 12.2. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 363, pointer = PFN_cudaMemPrefetchAsync_v2)]
     pub fn cudaMemPrefetchAsync_v2(
@@ -3208,6 +4552,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 12.2. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 364, pointer = PFN_cudaMemPrefetchAsync_v2_ptsz)]
@@ -3305,6 +4651,8 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 448, pointer = PFN_cudaMemcpy3DWithAttributesAsync)]
     pub fn cudaMemcpy3DWithAttributesAsync(
@@ -3315,6 +4663,8 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 449, pointer = PFN_cudaMemcpy3DWithAttributesAsync_ptsz)]
     pub fn cudaMemcpy3DWithAttributesAsync_ptsz(
@@ -3324,6 +4674,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 13.2.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 450, pointer = PFN_cudaMemcpyWithAttributesAsync)]
@@ -3337,6 +4689,8 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 451, pointer = PFN_cudaMemcpyWithAttributesAsync_ptsz)]
     pub fn cudaMemcpyWithAttributesAsync_ptsz(
@@ -3348,6 +4702,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 13.4.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 454, pointer = PFN_cudaMemGetLocationInfo)]
@@ -3363,11 +4719,15 @@ functions! {
 functions! {
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 59, pointer = PFN_cudaFreeAsync)]
     pub fn cudaFreeAsync(devPtr: *mut c_void, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 60, pointer = PFN_cudaFreeAsync_ptsz)]
@@ -3375,17 +4735,23 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 200, pointer = PFN_cudaMallocAsync)]
     pub fn cudaMallocAsync(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 201, pointer = PFN_cudaMallocAsync_ptsz)]
     pub fn cudaMallocAsync_ptsz(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 202, pointer = PFN_cudaMallocFromPoolAsync)]
@@ -3398,6 +4764,8 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 203, pointer = PFN_cudaMallocFromPoolAsync_ptsz)]
     pub fn cudaMallocFromPoolAsync_ptsz(
@@ -3409,11 +4777,15 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 210, pointer = PFN_cudaMemPoolCreate)]
     pub fn cudaMemPoolCreate(memPool: *mut cudaMemPool_t, poolProps: *const cudaMemPoolProps) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 211, pointer = PFN_cudaMemPoolDestroy)]
@@ -3421,11 +4793,15 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 212, pointer = PFN_cudaMemPoolExportPointer)]
     pub fn cudaMemPoolExportPointer(exportData: *mut cudaMemPoolPtrExportData, ptr: *mut c_void) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 213, pointer = PFN_cudaMemPoolExportToShareableHandle)]
@@ -3448,6 +4824,8 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 215, pointer = PFN_cudaMemPoolGetAttribute)]
     pub fn cudaMemPoolGetAttribute(
@@ -3457,6 +4835,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 216, pointer = PFN_cudaMemPoolImportFromShareableHandle)]
@@ -3479,6 +4859,8 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 218, pointer = PFN_cudaMemPoolSetAccess)]
     pub fn cudaMemPoolSetAccess(
@@ -3488,6 +4870,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 219, pointer = PFN_cudaMemPoolSetAttribute)]
@@ -3499,11 +4883,15 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 220, pointer = PFN_cudaMemPoolTrimTo)]
     pub fn cudaMemPoolTrimTo(memPool: cudaMemPool_t, minBytesToKeep: usize) -> cudaError_t;
 
     /// Memory pools. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 413, pointer = PFN_cudaMemGetDefaultMemPool)]
@@ -3515,6 +4903,8 @@ functions! {
 
     /// Memory pools. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 414, pointer = PFN_cudaMemGetMemPool)]
     pub fn cudaMemGetMemPool(
@@ -3524,6 +4914,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory pools. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[export(symbol = 417, pointer = PFN_cudaMemSetMemPool)]
@@ -3536,12 +4928,17 @@ functions! {
 
 functions! {
     /// Since CUDA 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/>
     #[export(symbol = 76, pointer = PFN_cudaGetExportTable)]
     pub fn cudaGetExportTable(ppExportTable: *mut *const c_void, pExportTableId: *const cudaUUID_t) -> cudaError_t;
 }
 
 functions! {
     /// Profiling. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorProfilerDisabled`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__PROFILER__DEPRECATED.html>
     #[export(symbol = 292, pointer = PFN_cudaProfilerInitialize)]
@@ -3553,11 +4950,15 @@ functions! {
 
     /// Profiling. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PROFILER.html>
     #[export(symbol = 293, pointer = PFN_cudaProfilerStart)]
     pub fn cudaProfilerStart() -> cudaError_t;
 
     /// Profiling. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PROFILER.html>
     #[export(symbol = 294, pointer = PFN_cudaProfilerStop)]
@@ -3567,11 +4968,16 @@ functions! {
 functions! {
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 14, pointer = PFN_cudaCtxResetPersistingL2Cache)]
     pub fn cudaCtxResetPersistingL2Cache() -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 303, pointer = PFN_cudaStreamAddCallback)]
@@ -3584,6 +4990,9 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
+    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 304, pointer = PFN_cudaStreamAddCallback_ptsz)]
     pub fn cudaStreamAddCallback_ptsz(
@@ -3594,6 +5003,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 305, pointer = PFN_cudaStreamAttachMemAsync)]
@@ -3606,6 +5018,9 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 306, pointer = PFN_cudaStreamAttachMemAsync_ptsz)]
     pub fn cudaStreamAttachMemAsync_ptsz(
@@ -3617,11 +5032,15 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 307, pointer = PFN_cudaStreamBeginCapture)]
     pub fn cudaStreamBeginCapture(stream: cudaStream_t, mode: cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 308, pointer = PFN_cudaStreamBeginCapture_ptsz)]
@@ -3629,11 +5048,15 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 309, pointer = PFN_cudaStreamCopyAttributes)]
     pub fn cudaStreamCopyAttributes(dst: cudaStream_t, src: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 310, pointer = PFN_cudaStreamCopyAttributes_ptsz)]
@@ -3641,11 +5064,15 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 311, pointer = PFN_cudaStreamCreate)]
     pub fn cudaStreamCreate(pStream: *mut cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 312, pointer = PFN_cudaStreamCreateWithFlags)]
@@ -3653,11 +5080,16 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 313, pointer = PFN_cudaStreamCreateWithPriority)]
     pub fn cudaStreamCreateWithPriority(pStream: *mut cudaStream_t, flags: c_uint, priority: c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 314, pointer = PFN_cudaStreamDestroy)]
@@ -3665,17 +5097,26 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorStreamCaptureWrongThread`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 315, pointer = PFN_cudaStreamEndCapture)]
     pub fn cudaStreamEndCapture(stream: cudaStream_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorStreamCaptureWrongThread`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 316, pointer = PFN_cudaStreamEndCapture_ptsz)]
     pub fn cudaStreamEndCapture_ptsz(stream: cudaStream_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 317, pointer = PFN_cudaStreamGetAttribute)]
@@ -3687,6 +5128,9 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 318, pointer = PFN_cudaStreamGetAttribute_ptsz)]
     pub fn cudaStreamGetAttribute_ptsz(
@@ -3696,6 +5140,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorStreamCaptureImplicit`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 321, pointer = PFN_cudaStreamGetCaptureInfo_v2)]
@@ -3710,6 +5157,9 @@ functions! {
 
     /// Streams. Since CUDA 11.8. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorStreamCaptureImplicit`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 322, pointer = PFN_cudaStreamGetCaptureInfo_v2_ptsz)]
     pub fn cudaStreamGetCaptureInfo_v2_ptsz(
@@ -3723,11 +5173,17 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 323, pointer = PFN_cudaStreamGetFlags)]
     pub fn cudaStreamGetFlags(hStream: cudaStream_t, flags: *mut c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 324, pointer = PFN_cudaStreamGetFlags_ptsz)]
@@ -3735,17 +5191,26 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 325, pointer = PFN_cudaStreamGetPriority)]
     pub fn cudaStreamGetPriority(hStream: cudaStream_t, priority: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 326, pointer = PFN_cudaStreamGetPriority_ptsz)]
     pub fn cudaStreamGetPriority_ptsz(hStream: cudaStream_t, priority: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorStreamCaptureImplicit`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 327, pointer = PFN_cudaStreamIsCapturing)]
@@ -3756,6 +5221,9 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorStreamCaptureImplicit`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 328, pointer = PFN_cudaStreamIsCapturing_ptsz)]
     pub fn cudaStreamIsCapturing_ptsz(
@@ -3765,17 +5233,26 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 329, pointer = PFN_cudaStreamQuery)]
     pub fn cudaStreamQuery(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 330, pointer = PFN_cudaStreamQuery_ptsz)]
     pub fn cudaStreamQuery_ptsz(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 331, pointer = PFN_cudaStreamSetAttribute)]
@@ -3787,6 +5264,9 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 332, pointer = PFN_cudaStreamSetAttribute_ptsz)]
     pub fn cudaStreamSetAttribute_ptsz(
@@ -3797,11 +5277,15 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 333, pointer = PFN_cudaStreamSynchronize)]
     pub fn cudaStreamSynchronize(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 334, pointer = PFN_cudaStreamSynchronize_ptsz)]
@@ -3809,11 +5293,17 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 336, pointer = PFN_cudaStreamWaitEvent)]
     pub fn cudaStreamWaitEvent(stream: cudaStream_t, event: cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 337, pointer = PFN_cudaStreamWaitEvent_ptsz)]
@@ -3821,11 +5311,16 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__STREAM.html>
     #[export(symbol = 338, pointer = PFN_cudaThreadExchangeStreamCaptureMode)]
     pub fn cudaThreadExchangeStreamCaptureMode(mode: *mut cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 356, pointer = PFN_cudaStreamGetId)]
@@ -3833,11 +5328,16 @@ functions! {
 
     /// Streams. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 357, pointer = PFN_cudaStreamGetId_ptsz)]
     pub fn cudaStreamGetId_ptsz(hStream: cudaStream_t, streamId: *mut c_ulonglong) -> cudaError_t;
 
     /// Streams. Since CUDA 12.3.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 373, pointer = PFN_cudaStreamBeginCaptureToGraph)]
@@ -3852,6 +5352,8 @@ functions! {
 
     /// Streams. Since CUDA 12.3.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 374, pointer = PFN_cudaStreamBeginCaptureToGraph_ptsz)]
     pub fn cudaStreamBeginCaptureToGraph_ptsz(
@@ -3864,6 +5366,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Streams. Since CUDA 12.3. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 375, pointer = PFN_cudaStreamGetCaptureInfo_v3)]
@@ -3879,6 +5384,9 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 376, pointer = PFN_cudaStreamGetCaptureInfo_v3_ptsz)]
     pub fn cudaStreamGetCaptureInfo_v3_ptsz(
@@ -3893,6 +5401,8 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 378, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2)]
     pub fn cudaStreamUpdateCaptureDependencies_v2(
@@ -3904,6 +5414,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Streams. Since CUDA 12.3. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 379, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2_ptsz)]
@@ -3917,17 +5429,23 @@ functions! {
 
     /// Streams. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 400, pointer = PFN_cudaStreamGetDevice)]
     pub fn cudaStreamGetDevice(hStream: cudaStream_t, device: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 401, pointer = PFN_cudaStreamGetDevice_ptsz)]
     pub fn cudaStreamGetDevice_ptsz(hStream: cudaStream_t, device: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 13.3.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 452, pointer = PFN_cudaStreamBeginRecaptureToGraph)]
@@ -3939,6 +5457,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Streams. Since CUDA 13.3.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 453, pointer = PFN_cudaStreamBeginRecaptureToGraph_ptsz)]
@@ -3953,6 +5473,8 @@ functions! {
 functions! {
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSurface`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__SURFACE.html>
     #[export(symbol = 4, pointer = PFN_cudaBindSurfaceToArray)]
     pub fn cudaBindSurfaceToArray(
@@ -3962,6 +5484,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[export(symbol = 5, pointer = PFN_cudaBindTexture)]
@@ -3974,6 +5498,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[export(symbol = 6, pointer = PFN_cudaBindTexture2D)]
@@ -3989,6 +5515,8 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[export(symbol = 7, pointer = PFN_cudaBindTextureToArray)]
     pub fn cudaBindTextureToArray(
@@ -3998,6 +5526,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[export(symbol = 8, pointer = PFN_cudaBindTextureToMipmappedArray)]
@@ -4021,6 +5551,9 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidResourceHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[export(symbol = 11, pointer = PFN_cudaCreateSurfaceObject)]
     pub fn cudaCreateSurfaceObject(
@@ -4029,6 +5562,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 12, pointer = PFN_cudaCreateTextureObject)]
@@ -4041,6 +5576,8 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Retired in 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 13, pointer = PFN_cudaCreateTextureObject_v2)]
     pub fn cudaCreateTextureObject_v2(
@@ -4052,11 +5589,15 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[export(symbol = 17, pointer = PFN_cudaDestroySurfaceObject)]
     pub fn cudaDestroySurfaceObject(surfObject: cudaSurfaceObject_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 18, pointer = PFN_cudaDestroyTextureObject)]
@@ -4064,11 +5605,15 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 67, pointer = PFN_cudaGetChannelDesc)]
     pub fn cudaGetChannelDesc(desc: *mut cudaChannelFormatDesc, array: cudaArray_const_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[export(symbol = 80, pointer = PFN_cudaGetSurfaceObjectResourceDesc)]
@@ -4079,17 +5624,24 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSurface`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__SURFACE.html>
     #[export(symbol = 81, pointer = PFN_cudaGetSurfaceReference)]
     pub fn cudaGetSurfaceReference(surfref: *mut *const surfaceReference, symbol: *const c_void) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`],
+    /// [`cudaErrorInvalidTextureBinding`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[export(symbol = 84, pointer = PFN_cudaGetTextureAlignmentOffset)]
     pub fn cudaGetTextureAlignmentOffset(offset: *mut usize, texref: *const textureReference) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 85, pointer = PFN_cudaGetTextureObjectResourceDesc)]
@@ -4100,6 +5652,8 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 86, pointer = PFN_cudaGetTextureObjectResourceViewDesc)]
     pub fn cudaGetTextureObjectResourceViewDesc(
@@ -4108,6 +5662,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 87, pointer = PFN_cudaGetTextureObjectTextureDesc)]
@@ -4118,6 +5674,8 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Retired in 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 88, pointer = PFN_cudaGetTextureObjectTextureDesc_v2)]
     pub fn cudaGetTextureObjectTextureDesc_v2(
@@ -4127,11 +5685,15 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[export(symbol = 89, pointer = PFN_cudaGetTextureReference)]
     pub fn cudaGetTextureReference(texref: *mut *const textureReference, symbol: *const c_void) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[export(symbol = 345, pointer = PFN_cudaUnbindTexture)]
@@ -4141,11 +5703,15 @@ functions! {
 functions! {
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART____VERSION.html>
     #[export(symbol = 44, pointer = PFN_cudaDriverGetVersion)]
     pub fn cudaDriverGetVersion(driverVersion: *mut c_int) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html>
     #[export(symbol = 77, pointer = PFN_cudaGetFuncBySymbol)]
@@ -4153,17 +5719,23 @@ functions! {
 
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART____VERSION.html>
     #[export(symbol = 295, pointer = PFN_cudaRuntimeGetVersion)]
     pub fn cudaRuntimeGetVersion(runtimeVersion: *mut c_int) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 12.1.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html>
     #[export(symbol = 358, pointer = PFN_cudaGetKernel)]
     pub fn cudaGetKernel(kernelPtr: *mut cudaKernel_t, entryFuncAddr: *const c_void) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 12.5.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 383, pointer = PFN_cudaGetDriverEntryPointByVersion)]
@@ -4176,6 +5748,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 12.5.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 384, pointer = PFN_cudaGetDriverEntryPointByVersion_ptsz)]

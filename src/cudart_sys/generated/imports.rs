@@ -21,6 +21,14 @@ pub use crate::cuda_sys::{
     CUgraphDeviceUpdatableNode_st,
     CUlogsCallbackEntry_st,
     CUeglStreamConnection_st,
+    IDirect3DDevice9,
+    IDirect3DResource9,
+    IDirect3DVertexBuffer9,
+    ID3D10Device,
+    ID3D10Resource,
+    IDXGIAdapter,
+    ID3D11Device,
+    ID3D11Resource,
 };
 
 pub use crate::toolkit_sys::{

@@ -502,6 +502,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 11.8.
     pub struct cudaMemPoolPtrExportData {
         /// Since CUDA 11.8.
@@ -564,6 +565,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 12.8.
     pub struct cudaOffset3D {
         /// Since CUDA 12.8.
@@ -636,6 +638,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 11.8.
     pub struct cudaIpcEventHandle_st {
         /// Since CUDA 11.8.
@@ -644,6 +647,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 11.8.
     pub struct cudaIpcMemHandle_st {
         /// Since CUDA 11.8.
@@ -652,6 +656,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 12.3.
     pub struct cudaMemFabricHandle_st {
         /// Since CUDA 12.3.
@@ -1465,6 +1470,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 11.8.
     pub struct cudaLaunchAttributeValue_clusterDim {
         /// Since CUDA 11.8.
@@ -1489,6 +1495,7 @@ record! {
 }
 
 record! {
+    #[complete]
     /// Since CUDA 12.8.
     pub struct cudaLaunchAttributeValue_preferredClusterDim {
         /// Since CUDA 12.8.

@@ -1450,5 +1450,128 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaVDPAUSetVDPAUDevice = 481,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10GetDevice = 482,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10GetDevices = 483,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10GetDirect3DDevice = 484,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10MapResources = 485,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10RegisterResource = 486,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10ResourceGetMappedArray = 487,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10ResourceGetMappedPitch = 488,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10ResourceGetMappedPointer = 489,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10ResourceGetMappedSize = 490,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10ResourceGetSurfaceDimensions = 491,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10ResourceSetMapFlags = 492,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10SetDirect3DDevice = 493,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10UnmapResources = 494,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D10UnregisterResource = 495,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaD3D11GetDevice = 496,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaD3D11GetDevices = 497,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D11GetDirect3DDevice = 498,
+        /// Since CUDA 11.8. Deprecated since 5.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D11SetDirect3DDevice = 499,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9Begin = 500,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9End = 501,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9GetDevice = 502,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9GetDevices = 503,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9GetDirect3DDevice = 504,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9MapResources = 505,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9MapVertexBuffer = 506,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9RegisterResource = 507,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9RegisterVertexBuffer = 508,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9ResourceGetMappedArray = 509,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9ResourceGetMappedPitch = 510,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9ResourceGetMappedPointer = 511,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9ResourceGetMappedSize = 512,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9ResourceGetSurfaceDimensions = 513,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9ResourceSetMapFlags = 514,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9SetDirect3DDevice = 515,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9UnmapResources = 516,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9UnmapVertexBuffer = 517,
+        /// Since CUDA 11.8. Deprecated since 3.0.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9UnregisterResource = 518,
+        /// Since CUDA 11.8. Deprecated.
+        #[since(major = 11, minor = 8)]
+        cudaD3D9UnregisterVertexBuffer = 519,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaGraphicsD3D10RegisterResource = 520,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaGraphicsD3D11RegisterResource = 521,
+        /// Since CUDA 11.8.
+        #[since(major = 11, minor = 8)]
+        cudaGraphicsD3D9RegisterResource = 522,
     }
 }

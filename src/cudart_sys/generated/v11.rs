@@ -216,11 +216,15 @@ pub const cudaDeviceMask: c_uint = 31;
 functions! {
     /// Devices. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 9, pointer = PFN_cudaChooseDevice, majors = 11..=12)]
     pub fn cudaChooseDevice(device: *mut c_int, prop: *const cudaDeviceProp) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 71, pointer = PFN_cudaGetDeviceProperties, majors = 11..=11)]
@@ -229,6 +233,8 @@ functions! {
 
 functions! {
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 91, pointer = PFN_cudaGraphAddDependencies, majors = 11..=12)]
@@ -241,6 +247,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorGraphExecUpdateFailure`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 129, pointer = PFN_cudaGraphExecUpdate, majors = 11..=11)]
     pub fn cudaGraphExecUpdate(
@@ -252,6 +260,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 134, pointer = PFN_cudaGraphGetEdges, majors = 11..=12)]
     pub fn cudaGraphGetEdges(
@@ -262,6 +272,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 139, pointer = PFN_cudaGraphInstantiate, majors = 11..=11)]
@@ -275,6 +287,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = 11..=12)]
     pub fn cudaGraphNodeGetDependencies(
@@ -285,6 +299,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = 11..=12)]
     pub fn cudaGraphNodeGetDependentNodes(
@@ -294,6 +310,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = 11..=12)]
@@ -308,6 +326,8 @@ functions! {
 functions! {
     /// Memory. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 208, pointer = PFN_cudaMemAdvise, majors = 11..=12)]
     pub fn cudaMemAdvise(
@@ -319,6 +339,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 221, pointer = PFN_cudaMemPrefetchAsync, majors = 11..=12)]
     pub fn cudaMemPrefetchAsync(
@@ -329,6 +351,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = 11..=12)]
@@ -343,6 +367,8 @@ functions! {
 functions! {
     /// Streams. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = 11..=11)]
     pub fn cudaStreamGetCaptureInfo(
@@ -353,6 +379,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = 11..=11)]
     pub fn cudaStreamGetCaptureInfo_ptsz(
@@ -362,6 +390,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = 11..=12)]
@@ -377,6 +407,9 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 11.8. Retired in 12.0. It is available only with a library
     /// for CUDA 11.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorSymbolNotFound`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 11..=11)]
     pub fn cudaGetDriverEntryPoint(
@@ -387,6 +420,9 @@ functions! {
 
     /// Versions, and the driver's objects. Since CUDA 11.8. Retired in 12.0. It is available only with a library
     /// for CUDA 11.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorSymbolNotFound`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 11..=11)]
@@ -408,12 +444,12 @@ pub use super::{
     load_with,
     GLenum,
     GLuint,
+    cudaArray,
     cudaRoundMode,
     dim3,
     cudaError_t,
     cudaChannelFormatKind,
     cudaChannelFormatDesc,
-    cudaArray,
     cudaArray_t,
     cudaArray_const_t,
     cudaMipmappedArray,
@@ -591,6 +627,21 @@ pub use super::{
     cudaStreamAttrValue,
     cudaKernelNodeAttrID,
     cudaKernelNodeAttrValue,
+    IDirect3DDevice9,
+    IDirect3DResource9,
+    IDirect3DVertexBuffer9,
+    cudaD3D9DeviceList,
+    cudaD3D9RegisterFlags,
+    cudaD3D9MapFlags,
+    ID3D10Device,
+    ID3D10Resource,
+    IDXGIAdapter,
+    cudaD3D10DeviceList,
+    cudaD3D10RegisterFlags,
+    cudaD3D10MapFlags,
+    ID3D11Device,
+    ID3D11Resource,
+    cudaD3D11DeviceList,
     cudaRoundNearest,
     cudaRoundZero,
     cudaRoundPosInf,
@@ -1301,6 +1352,25 @@ pub use super::{
     cudaTextureType2DLayered,
     cudaTextureTypeCubemapLayered,
     CUDA_EGL_MAX_PLANES,
+    cudaD3D9DeviceListAll,
+    cudaD3D9DeviceListCurrentFrame,
+    cudaD3D9DeviceListNextFrame,
+    cudaD3D9RegisterFlagsNone,
+    cudaD3D9RegisterFlagsArray,
+    cudaD3D9MapFlagsNone,
+    cudaD3D9MapFlagsReadOnly,
+    cudaD3D9MapFlagsWriteDiscard,
+    cudaD3D10DeviceListAll,
+    cudaD3D10DeviceListCurrentFrame,
+    cudaD3D10DeviceListNextFrame,
+    cudaD3D10RegisterFlagsNone,
+    cudaD3D10RegisterFlagsArray,
+    cudaD3D10MapFlagsNone,
+    cudaD3D10MapFlagsReadOnly,
+    cudaD3D10MapFlagsWriteDiscard,
+    cudaD3D11DeviceListAll,
+    cudaD3D11DeviceListCurrentFrame,
+    cudaD3D11DeviceListNextFrame,
     cudaDeviceReset,
     cudaDeviceSynchronize,
     cudaDeviceSetLimit,
@@ -1662,6 +1732,47 @@ pub use super::{
     cudaMallocFromPoolAsync_ptsz,
     cudaGraphUpload_ptsz,
     cudaGraphLaunch_ptsz,
+    cudaD3D9GetDirect3DDevice,
+    cudaGraphicsD3D9RegisterResource,
+    cudaD3D9GetDevice,
+    cudaD3D9GetDevices,
+    cudaD3D9SetDirect3DDevice,
+    cudaD3D9RegisterResource,
+    cudaD3D9UnregisterResource,
+    cudaD3D9MapResources,
+    cudaD3D9UnmapResources,
+    cudaD3D9ResourceSetMapFlags,
+    cudaD3D9ResourceGetSurfaceDimensions,
+    cudaD3D9ResourceGetMappedArray,
+    cudaD3D9ResourceGetMappedPointer,
+    cudaD3D9ResourceGetMappedSize,
+    cudaD3D9ResourceGetMappedPitch,
+    cudaD3D9Begin,
+    cudaD3D9End,
+    cudaD3D9RegisterVertexBuffer,
+    cudaD3D9UnregisterVertexBuffer,
+    cudaD3D9MapVertexBuffer,
+    cudaD3D9UnmapVertexBuffer,
+    cudaGraphicsD3D10RegisterResource,
+    cudaD3D10GetDevice,
+    cudaD3D10GetDevices,
+    cudaD3D10GetDirect3DDevice,
+    cudaD3D10SetDirect3DDevice,
+    cudaD3D10RegisterResource,
+    cudaD3D10UnregisterResource,
+    cudaD3D10MapResources,
+    cudaD3D10UnmapResources,
+    cudaD3D10ResourceGetMappedArray,
+    cudaD3D10ResourceSetMapFlags,
+    cudaD3D10ResourceGetSurfaceDimensions,
+    cudaD3D10ResourceGetMappedPointer,
+    cudaD3D10ResourceGetMappedSize,
+    cudaD3D10ResourceGetMappedPitch,
+    cudaGraphicsD3D11RegisterResource,
+    cudaD3D11GetDevice,
+    cudaD3D11GetDevices,
+    cudaD3D11GetDirect3DDevice,
+    cudaD3D11SetDirect3DDevice,
     cudaSignalExternalSemaphoresAsync_v2 as cudaSignalExternalSemaphoresAsync,
     cudaWaitExternalSemaphoresAsync_v2 as cudaWaitExternalSemaphoresAsync,
     PFN_cudaDeviceReset,
@@ -2025,4 +2136,45 @@ pub use super::{
     PFN_cudaMallocFromPoolAsync_ptsz,
     PFN_cudaGraphUpload_ptsz,
     PFN_cudaGraphLaunch_ptsz,
+    PFN_cudaD3D9GetDirect3DDevice,
+    PFN_cudaGraphicsD3D9RegisterResource,
+    PFN_cudaD3D9GetDevice,
+    PFN_cudaD3D9GetDevices,
+    PFN_cudaD3D9SetDirect3DDevice,
+    PFN_cudaD3D9RegisterResource,
+    PFN_cudaD3D9UnregisterResource,
+    PFN_cudaD3D9MapResources,
+    PFN_cudaD3D9UnmapResources,
+    PFN_cudaD3D9ResourceSetMapFlags,
+    PFN_cudaD3D9ResourceGetSurfaceDimensions,
+    PFN_cudaD3D9ResourceGetMappedArray,
+    PFN_cudaD3D9ResourceGetMappedPointer,
+    PFN_cudaD3D9ResourceGetMappedSize,
+    PFN_cudaD3D9ResourceGetMappedPitch,
+    PFN_cudaD3D9Begin,
+    PFN_cudaD3D9End,
+    PFN_cudaD3D9RegisterVertexBuffer,
+    PFN_cudaD3D9UnregisterVertexBuffer,
+    PFN_cudaD3D9MapVertexBuffer,
+    PFN_cudaD3D9UnmapVertexBuffer,
+    PFN_cudaGraphicsD3D10RegisterResource,
+    PFN_cudaD3D10GetDevice,
+    PFN_cudaD3D10GetDevices,
+    PFN_cudaD3D10GetDirect3DDevice,
+    PFN_cudaD3D10SetDirect3DDevice,
+    PFN_cudaD3D10RegisterResource,
+    PFN_cudaD3D10UnregisterResource,
+    PFN_cudaD3D10MapResources,
+    PFN_cudaD3D10UnmapResources,
+    PFN_cudaD3D10ResourceGetMappedArray,
+    PFN_cudaD3D10ResourceSetMapFlags,
+    PFN_cudaD3D10ResourceGetSurfaceDimensions,
+    PFN_cudaD3D10ResourceGetMappedPointer,
+    PFN_cudaD3D10ResourceGetMappedSize,
+    PFN_cudaD3D10ResourceGetMappedPitch,
+    PFN_cudaGraphicsD3D11RegisterResource,
+    PFN_cudaD3D11GetDevice,
+    PFN_cudaD3D11GetDevices,
+    PFN_cudaD3D11GetDirect3DDevice,
+    PFN_cudaD3D11SetDirect3DDevice,
 };

@@ -20,6 +20,8 @@ pub const __CUDART_API_VERSION: c_uint = 12090;
 functions! {
     /// Graphs. Since CUDA 12.0. It is available only with a library for CUDA 12 or 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorGraphExecUpdateFailure`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 129, pointer = PFN_cudaGraphExecUpdate, majors = 12..=13)]
     pub fn cudaGraphExecUpdate(
@@ -30,6 +32,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. It is available only with a library for CUDA 12 or 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 139, pointer = PFN_cudaGraphInstantiate, majors = 12..=13)]
     pub fn cudaGraphInstantiate(
@@ -39,6 +43,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.2. Retired in 13.0. It is available only with a library for CUDA 12.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 359, pointer = PFN_cudaGraphAddNode, majors = 12..=12)]
@@ -54,6 +61,8 @@ functions! {
 functions! {
     /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = 12..=12)]
     pub fn cudaMemcpy3DBatchAsync(
@@ -66,6 +75,8 @@ functions! {
 
     /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = 12..=12)]
     pub fn cudaMemcpy3DBatchAsync_ptsz(
@@ -77,6 +88,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = 12..=12)]
@@ -93,6 +106,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = 12..=12)]
@@ -112,6 +127,8 @@ functions! {
 functions! {
     /// Streams. Since CUDA 12.3. Retired in 13.0. It is available only with a library for CUDA 12.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = 12..=12)]
     pub fn cudaStreamUpdateCaptureDependencies_ptsz(
@@ -126,6 +143,8 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 12.0. Deprecated since 13.0. It is available only with a
     /// library for CUDA 12 or 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 12..=13)]
     pub fn cudaGetDriverEntryPoint(
@@ -137,6 +156,9 @@ functions! {
 
     /// Versions, and the driver's objects. Since CUDA 12.0. It is available only with a library for CUDA 12 or
     /// 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
+    /// [`cudaErrorSymbolNotFound`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 12..=13)]
@@ -159,12 +181,12 @@ pub use super::{
     load_with,
     GLenum,
     GLuint,
+    cudaArray,
     cudaRoundMode,
     dim3,
     cudaError_t,
     cudaChannelFormatKind,
     cudaChannelFormatDesc,
-    cudaArray,
     cudaArray_t,
     cudaArray_const_t,
     cudaMipmappedArray,
@@ -347,6 +369,21 @@ pub use super::{
     cudaStreamAttrValue,
     cudaKernelNodeAttrID,
     cudaKernelNodeAttrValue,
+    IDirect3DDevice9,
+    IDirect3DResource9,
+    IDirect3DVertexBuffer9,
+    cudaD3D9DeviceList,
+    cudaD3D9RegisterFlags,
+    cudaD3D9MapFlags,
+    ID3D10Device,
+    ID3D10Resource,
+    IDXGIAdapter,
+    cudaD3D10DeviceList,
+    cudaD3D10RegisterFlags,
+    cudaD3D10MapFlags,
+    ID3D11Device,
+    ID3D11Resource,
+    cudaD3D11DeviceList,
     CUkern_st,
     cudaKernel_t,
     cudaMemcpyNodeParams,
@@ -1144,6 +1181,25 @@ pub use super::{
     cudaTextureType2DLayered,
     cudaTextureTypeCubemapLayered,
     CUDA_EGL_MAX_PLANES,
+    cudaD3D9DeviceListAll,
+    cudaD3D9DeviceListCurrentFrame,
+    cudaD3D9DeviceListNextFrame,
+    cudaD3D9RegisterFlagsNone,
+    cudaD3D9RegisterFlagsArray,
+    cudaD3D9MapFlagsNone,
+    cudaD3D9MapFlagsReadOnly,
+    cudaD3D9MapFlagsWriteDiscard,
+    cudaD3D10DeviceListAll,
+    cudaD3D10DeviceListCurrentFrame,
+    cudaD3D10DeviceListNextFrame,
+    cudaD3D10RegisterFlagsNone,
+    cudaD3D10RegisterFlagsArray,
+    cudaD3D10MapFlagsNone,
+    cudaD3D10MapFlagsReadOnly,
+    cudaD3D10MapFlagsWriteDiscard,
+    cudaD3D11DeviceListAll,
+    cudaD3D11DeviceListCurrentFrame,
+    cudaD3D11DeviceListNextFrame,
     cudaErrorUnsupportedDevSideSync,
     cudaDevAttrReserved127,
     cudaDevAttrReserved128,
@@ -1607,6 +1663,47 @@ pub use super::{
     cudaGraphInstantiateWithParams_ptsz,
     cudaGraphUpload_ptsz,
     cudaGraphLaunch_ptsz,
+    cudaD3D9GetDirect3DDevice,
+    cudaGraphicsD3D9RegisterResource,
+    cudaD3D9GetDevice,
+    cudaD3D9GetDevices,
+    cudaD3D9SetDirect3DDevice,
+    cudaD3D9RegisterResource,
+    cudaD3D9UnregisterResource,
+    cudaD3D9MapResources,
+    cudaD3D9UnmapResources,
+    cudaD3D9ResourceSetMapFlags,
+    cudaD3D9ResourceGetSurfaceDimensions,
+    cudaD3D9ResourceGetMappedArray,
+    cudaD3D9ResourceGetMappedPointer,
+    cudaD3D9ResourceGetMappedSize,
+    cudaD3D9ResourceGetMappedPitch,
+    cudaD3D9Begin,
+    cudaD3D9End,
+    cudaD3D9RegisterVertexBuffer,
+    cudaD3D9UnregisterVertexBuffer,
+    cudaD3D9MapVertexBuffer,
+    cudaD3D9UnmapVertexBuffer,
+    cudaGraphicsD3D10RegisterResource,
+    cudaD3D10GetDevice,
+    cudaD3D10GetDevices,
+    cudaD3D10GetDirect3DDevice,
+    cudaD3D10SetDirect3DDevice,
+    cudaD3D10RegisterResource,
+    cudaD3D10UnregisterResource,
+    cudaD3D10MapResources,
+    cudaD3D10UnmapResources,
+    cudaD3D10ResourceGetMappedArray,
+    cudaD3D10ResourceSetMapFlags,
+    cudaD3D10ResourceGetSurfaceDimensions,
+    cudaD3D10ResourceGetMappedPointer,
+    cudaD3D10ResourceGetMappedSize,
+    cudaD3D10ResourceGetMappedPitch,
+    cudaGraphicsD3D11RegisterResource,
+    cudaD3D11GetDevice,
+    cudaD3D11GetDevices,
+    cudaD3D11GetDirect3DDevice,
+    cudaD3D11SetDirect3DDevice,
     cudaSignalExternalSemaphoresAsync_v2 as cudaSignalExternalSemaphoresAsync,
     cudaWaitExternalSemaphoresAsync_v2 as cudaWaitExternalSemaphoresAsync,
     cudaStreamGetCaptureInfo_v2 as cudaStreamGetCaptureInfo,
@@ -2015,6 +2112,47 @@ pub use super::{
     PFN_cudaGraphInstantiateWithParams_ptsz,
     PFN_cudaGraphUpload_ptsz,
     PFN_cudaGraphLaunch_ptsz,
+    PFN_cudaD3D9GetDirect3DDevice,
+    PFN_cudaGraphicsD3D9RegisterResource,
+    PFN_cudaD3D9GetDevice,
+    PFN_cudaD3D9GetDevices,
+    PFN_cudaD3D9SetDirect3DDevice,
+    PFN_cudaD3D9RegisterResource,
+    PFN_cudaD3D9UnregisterResource,
+    PFN_cudaD3D9MapResources,
+    PFN_cudaD3D9UnmapResources,
+    PFN_cudaD3D9ResourceSetMapFlags,
+    PFN_cudaD3D9ResourceGetSurfaceDimensions,
+    PFN_cudaD3D9ResourceGetMappedArray,
+    PFN_cudaD3D9ResourceGetMappedPointer,
+    PFN_cudaD3D9ResourceGetMappedSize,
+    PFN_cudaD3D9ResourceGetMappedPitch,
+    PFN_cudaD3D9Begin,
+    PFN_cudaD3D9End,
+    PFN_cudaD3D9RegisterVertexBuffer,
+    PFN_cudaD3D9UnregisterVertexBuffer,
+    PFN_cudaD3D9MapVertexBuffer,
+    PFN_cudaD3D9UnmapVertexBuffer,
+    PFN_cudaGraphicsD3D10RegisterResource,
+    PFN_cudaD3D10GetDevice,
+    PFN_cudaD3D10GetDevices,
+    PFN_cudaD3D10GetDirect3DDevice,
+    PFN_cudaD3D10SetDirect3DDevice,
+    PFN_cudaD3D10RegisterResource,
+    PFN_cudaD3D10UnregisterResource,
+    PFN_cudaD3D10MapResources,
+    PFN_cudaD3D10UnmapResources,
+    PFN_cudaD3D10ResourceGetMappedArray,
+    PFN_cudaD3D10ResourceSetMapFlags,
+    PFN_cudaD3D10ResourceGetSurfaceDimensions,
+    PFN_cudaD3D10ResourceGetMappedPointer,
+    PFN_cudaD3D10ResourceGetMappedSize,
+    PFN_cudaD3D10ResourceGetMappedPitch,
+    PFN_cudaGraphicsD3D11RegisterResource,
+    PFN_cudaD3D11GetDevice,
+    PFN_cudaD3D11GetDevices,
+    PFN_cudaD3D11GetDirect3DDevice,
+    PFN_cudaD3D11SetDirect3DDevice,
     PFN_cudaGetKernel,
     PFN_cudaMemPrefetchAsync_v2,
     PFN_cudaMemAdvise_v2,

@@ -202,11 +202,15 @@ record! {
 functions! {
     /// Devices. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 9, pointer = PFN_cudaChooseDevice, majors = 13..=13)]
     pub fn cudaChooseDevice(device: *mut c_int, prop: *const cudaDeviceProp) -> cudaError_t;
 
     /// Devices. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[export(symbol = 71, pointer = PFN_cudaGetDeviceProperties, majors = 13..=13)]
@@ -215,6 +219,8 @@ functions! {
 
 functions! {
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 91, pointer = PFN_cudaGraphAddDependencies, majors = 13..=13)]
@@ -228,6 +234,8 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 134, pointer = PFN_cudaGraphGetEdges, majors = 13..=13)]
     pub fn cudaGraphGetEdges(
@@ -240,6 +248,8 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = 13..=13)]
     pub fn cudaGraphNodeGetDependencies(
@@ -250,6 +260,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = 13..=13)]
@@ -262,6 +274,8 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = 13..=13)]
     pub fn cudaGraphRemoveDependencies(
@@ -273,6 +287,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[export(symbol = 359, pointer = PFN_cudaGraphAddNode, majors = 13..=13)]
@@ -289,6 +306,9 @@ functions! {
 functions! {
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorNotSupported`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 208, pointer = PFN_cudaMemAdvise, majors = 13..=13)]
     pub fn cudaMemAdvise(
@@ -299,6 +319,9 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
+    /// [`cudaErrorNotSupported`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 221, pointer = PFN_cudaMemPrefetchAsync, majors = 13..=13)]
@@ -312,6 +335,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = 13..=13)]
     pub fn cudaMemPrefetchAsync_ptsz(
@@ -324,6 +349,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = 13..=13)]
     pub fn cudaMemcpy3DBatchAsync(
@@ -335,6 +362,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = 13..=13)]
     pub fn cudaMemcpy3DBatchAsync_ptsz(
@@ -345,6 +374,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = 13..=13)]
@@ -360,6 +391,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[export(symbol = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = 13..=13)]
@@ -378,6 +411,9 @@ functions! {
 functions! {
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
+    /// [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = 13..=13)]
     pub fn cudaStreamGetCaptureInfo(
@@ -391,6 +427,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = 13..=13)]
@@ -406,6 +444,8 @@ functions! {
 
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = 13..=13)]
     pub fn cudaStreamUpdateCaptureDependencies(
@@ -417,6 +457,8 @@ functions! {
     ) -> cudaError_t;
 
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
+    ///
+    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[export(symbol = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = 13..=13)]
@@ -440,12 +482,12 @@ pub use super::{
     load_with,
     GLenum,
     GLuint,
+    cudaArray,
     cudaRoundMode,
     dim3,
     cudaError_t,
     cudaChannelFormatKind,
     cudaChannelFormatDesc,
-    cudaArray,
     cudaArray_t,
     cudaArray_const_t,
     cudaMipmappedArray,
@@ -686,6 +728,21 @@ pub use super::{
     cudaStreamAttrValue,
     cudaKernelNodeAttrID,
     cudaKernelNodeAttrValue,
+    IDirect3DDevice9,
+    IDirect3DResource9,
+    IDirect3DVertexBuffer9,
+    cudaD3D9DeviceList,
+    cudaD3D9RegisterFlags,
+    cudaD3D9MapFlags,
+    ID3D10Device,
+    ID3D10Resource,
+    IDXGIAdapter,
+    cudaD3D10DeviceList,
+    cudaD3D10RegisterFlags,
+    cudaD3D10MapFlags,
+    ID3D11Device,
+    ID3D11Resource,
+    cudaD3D11DeviceList,
     CUdevResourceDesc_st,
     cudaDevResourceDesc_t,
     cudaExecutionContext_st,
@@ -1577,6 +1634,25 @@ pub use super::{
     cudaTextureType2DLayered,
     cudaTextureTypeCubemapLayered,
     CUDA_EGL_MAX_PLANES,
+    cudaD3D9DeviceListAll,
+    cudaD3D9DeviceListCurrentFrame,
+    cudaD3D9DeviceListNextFrame,
+    cudaD3D9RegisterFlagsNone,
+    cudaD3D9RegisterFlagsArray,
+    cudaD3D9MapFlagsNone,
+    cudaD3D9MapFlagsReadOnly,
+    cudaD3D9MapFlagsWriteDiscard,
+    cudaD3D10DeviceListAll,
+    cudaD3D10DeviceListCurrentFrame,
+    cudaD3D10DeviceListNextFrame,
+    cudaD3D10RegisterFlagsNone,
+    cudaD3D10RegisterFlagsArray,
+    cudaD3D10MapFlagsNone,
+    cudaD3D10MapFlagsReadOnly,
+    cudaD3D10MapFlagsWriteDiscard,
+    cudaD3D11DeviceListAll,
+    cudaD3D11DeviceListCurrentFrame,
+    cudaD3D11DeviceListNextFrame,
     cudaErrorStreamDetached,
     cudaDevSmResourceGroupDefault,
     cudaDevSmResourceGroupBackfill,
@@ -2044,6 +2120,47 @@ pub use super::{
     cudaGraphLaunch_ptsz,
     v12::cudaGetDriverEntryPoint_ptsz,
     cudaGetDriverEntryPointByVersion_ptsz,
+    cudaD3D9GetDirect3DDevice,
+    cudaGraphicsD3D9RegisterResource,
+    cudaD3D9GetDevice,
+    cudaD3D9GetDevices,
+    cudaD3D9SetDirect3DDevice,
+    cudaD3D9RegisterResource,
+    cudaD3D9UnregisterResource,
+    cudaD3D9MapResources,
+    cudaD3D9UnmapResources,
+    cudaD3D9ResourceSetMapFlags,
+    cudaD3D9ResourceGetSurfaceDimensions,
+    cudaD3D9ResourceGetMappedArray,
+    cudaD3D9ResourceGetMappedPointer,
+    cudaD3D9ResourceGetMappedSize,
+    cudaD3D9ResourceGetMappedPitch,
+    cudaD3D9Begin,
+    cudaD3D9End,
+    cudaD3D9RegisterVertexBuffer,
+    cudaD3D9UnregisterVertexBuffer,
+    cudaD3D9MapVertexBuffer,
+    cudaD3D9UnmapVertexBuffer,
+    cudaGraphicsD3D10RegisterResource,
+    cudaD3D10GetDevice,
+    cudaD3D10GetDevices,
+    cudaD3D10GetDirect3DDevice,
+    cudaD3D10SetDirect3DDevice,
+    cudaD3D10RegisterResource,
+    cudaD3D10UnregisterResource,
+    cudaD3D10MapResources,
+    cudaD3D10UnmapResources,
+    cudaD3D10ResourceGetMappedArray,
+    cudaD3D10ResourceSetMapFlags,
+    cudaD3D10ResourceGetSurfaceDimensions,
+    cudaD3D10ResourceGetMappedPointer,
+    cudaD3D10ResourceGetMappedSize,
+    cudaD3D10ResourceGetMappedPitch,
+    cudaGraphicsD3D11RegisterResource,
+    cudaD3D11GetDevice,
+    cudaD3D11GetDevices,
+    cudaD3D11GetDirect3DDevice,
+    cudaD3D11SetDirect3DDevice,
     cudaGraphNodeGetContainingGraph,
     cudaGraphNodeGetLocalId,
     cudaGraphNodeGetToolsId,
@@ -2465,6 +2582,47 @@ pub use super::{
     PFN_cudaGraphLaunch_ptsz,
     v12::PFN_cudaGetDriverEntryPoint_ptsz,
     PFN_cudaGetDriverEntryPointByVersion_ptsz,
+    PFN_cudaD3D9GetDirect3DDevice,
+    PFN_cudaGraphicsD3D9RegisterResource,
+    PFN_cudaD3D9GetDevice,
+    PFN_cudaD3D9GetDevices,
+    PFN_cudaD3D9SetDirect3DDevice,
+    PFN_cudaD3D9RegisterResource,
+    PFN_cudaD3D9UnregisterResource,
+    PFN_cudaD3D9MapResources,
+    PFN_cudaD3D9UnmapResources,
+    PFN_cudaD3D9ResourceSetMapFlags,
+    PFN_cudaD3D9ResourceGetSurfaceDimensions,
+    PFN_cudaD3D9ResourceGetMappedArray,
+    PFN_cudaD3D9ResourceGetMappedPointer,
+    PFN_cudaD3D9ResourceGetMappedSize,
+    PFN_cudaD3D9ResourceGetMappedPitch,
+    PFN_cudaD3D9Begin,
+    PFN_cudaD3D9End,
+    PFN_cudaD3D9RegisterVertexBuffer,
+    PFN_cudaD3D9UnregisterVertexBuffer,
+    PFN_cudaD3D9MapVertexBuffer,
+    PFN_cudaD3D9UnmapVertexBuffer,
+    PFN_cudaGraphicsD3D10RegisterResource,
+    PFN_cudaD3D10GetDevice,
+    PFN_cudaD3D10GetDevices,
+    PFN_cudaD3D10GetDirect3DDevice,
+    PFN_cudaD3D10SetDirect3DDevice,
+    PFN_cudaD3D10RegisterResource,
+    PFN_cudaD3D10UnregisterResource,
+    PFN_cudaD3D10MapResources,
+    PFN_cudaD3D10UnmapResources,
+    PFN_cudaD3D10ResourceGetMappedArray,
+    PFN_cudaD3D10ResourceSetMapFlags,
+    PFN_cudaD3D10ResourceGetSurfaceDimensions,
+    PFN_cudaD3D10ResourceGetMappedPointer,
+    PFN_cudaD3D10ResourceGetMappedSize,
+    PFN_cudaD3D10ResourceGetMappedPitch,
+    PFN_cudaGraphicsD3D11RegisterResource,
+    PFN_cudaD3D11GetDevice,
+    PFN_cudaD3D11GetDevices,
+    PFN_cudaD3D11GetDirect3DDevice,
+    PFN_cudaD3D11SetDirect3DDevice,
     PFN_cudaGraphNodeGetContainingGraph,
     PFN_cudaGraphNodeGetLocalId,
     PFN_cudaGraphNodeGetToolsId,

@@ -104,9 +104,12 @@ open_enum! {
         /// Since cuDNN 9.29.
         CUDNN_STATUS_EXECUTION_FAILED_CURAND = 5004,
         /// Since cuDNN 9.29. Deprecated.
-        CUDNN_STATUS_ALLOC_FAILED = 4003,
-        /// Since cuDNN 9.29. Deprecated.
         CUDNN_STATUS_INVALID_VALUE = 2001,
+    }
+
+    other_names {
+        /// Since cuDNN 9.29. Deprecated.
+        CUDNN_STATUS_ALLOC_FAILED = 4003,
         /// Since cuDNN 9.29. Deprecated.
         CUDNN_STATUS_ARCH_MISMATCH = 3007,
         /// Since cuDNN 9.29. Deprecated.
@@ -441,11 +444,14 @@ open_enum! {
         /// Since cuDNN 9.29.
         CUDNN_RESAMPLE_AVGPOOL = 2,
         /// Since cuDNN 9.29.
-        CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING = 2,
-        /// Since cuDNN 9.29.
         CUDNN_RESAMPLE_AVGPOOL_EXCLUDE_PADDING = 4,
         /// Since cuDNN 9.29.
         CUDNN_RESAMPLE_MAXPOOL = 3,
+    }
+
+    other_names {
+        /// Since cuDNN 9.29.
+        CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING = 2,
     }
 }
 
@@ -852,12 +858,6 @@ open_enum! {
         CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_COMPUTE_TYPES = 1646,
         /// Since cuDNN 9.29.
         CUDNN_ATTR_OPERATION_REDUCTION_IDENTITY_VALUE_TYPES = 1647,
-        /// Since cuDNN 9.29. Deprecated.
-        CUDNN_ATTR_OPERATION_REDUCTION_INIT_VALUES = 1641,
-        /// Since cuDNN 9.29. Deprecated.
-        CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_ACCUMULATOR_UIDS = 1643,
-        /// Since cuDNN 9.29. Deprecated.
-        CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_CURRENT_UIDS = 1644,
         /// Since cuDNN 9.29.
         CUDNN_ATTR_RESAMPLE_MODE = 1700,
         /// Since cuDNN 9.29.
@@ -1286,6 +1286,15 @@ open_enum! {
         CUDNN_ATTR_OPERATION_SOFTMAX_SINK_DESC = 3105,
         /// Since cuDNN 9.29.
         CUDNN_ATTR_OPERATION_SOFTMAX_STATS_LOG2 = 3106,
+    }
+
+    other_names {
+        /// Since cuDNN 9.29. Deprecated.
+        CUDNN_ATTR_OPERATION_REDUCTION_INIT_VALUES = 1641,
+        /// Since cuDNN 9.29. Deprecated.
+        CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_ACCUMULATOR_UIDS = 1643,
+        /// Since cuDNN 9.29. Deprecated.
+        CUDNN_ATTR_OPERATION_REDUCTION_SUBGRAPH_CURRENT_UIDS = 1644,
     }
 }
 

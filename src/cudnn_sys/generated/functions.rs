@@ -235,6 +235,9 @@ functions! {
 functions! {
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_NOT_INITIALIZED`], [`CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnncreate>
     #[export(symbol = 33, pointer = PFN_cudnnCreate)]
     pub fn cudnnCreate(handle: *mut cudnnHandle_t) -> cudnnStatus_t;
@@ -304,6 +307,8 @@ functions! {
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetstream>
     #[export(symbol = 152, pointer = PFN_cudnnGetStream)]
     pub fn cudnnGetStream(handle: cudnnHandle_t, streamId: *mut cudaStream_t) -> cudnnStatus_t;
@@ -315,6 +320,8 @@ functions! {
     pub fn cudnnGetVersion() -> usize;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngraphversioncheck>
     #[export(symbol = 168, pointer = PFN_cudnnGraphVersionCheck)]
@@ -339,6 +346,8 @@ functions! {
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnsetstream>
     #[export(symbol = 226, pointer = PFN_cudnnSetStream)]
     pub fn cudnnSetStream(handle: cudnnHandle_t, streamId: cudaStream_t) -> cudnnStatus_t;
@@ -347,11 +356,15 @@ functions! {
 functions! {
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnadvversioncheck>
     #[export(symbol = 3, pointer = PFN_cudnnAdvVersionCheck)]
     pub fn cudnnAdvVersionCheck() -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnbuildrnndynamic>
     #[export(symbol = 20, pointer = PFN_cudnnBuildRNNDynamic)]
@@ -409,17 +422,23 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreatectclossdescriptor>
     #[export(symbol = 36, pointer = PFN_cudnnCreateCTCLossDescriptor)]
     pub fn cudnnCreateCTCLossDescriptor(ctcLossDesc: *mut cudnnCTCLossDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndatadescriptor>
     #[export(symbol = 46, pointer = PFN_cudnnCreateRNNDataDescriptor)]
     pub fn cudnnCreateRNNDataDescriptor(rnnDataDesc: *mut cudnnRNNDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndescriptor>
     #[export(symbol = 47, pointer = PFN_cudnnCreateRNNDescriptor)]
@@ -439,17 +458,23 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyctclossdescriptor>
     #[export(symbol = 58, pointer = PFN_cudnnDestroyCTCLossDescriptor)]
     pub fn cudnnDestroyCTCLossDescriptor(ctcLossDesc: cudnnCTCLossDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndatadescriptor>
     #[export(symbol = 68, pointer = PFN_cudnnDestroyRNNDataDescriptor)]
     pub fn cudnnDestroyRNNDataDescriptor(rnnDataDesc: cudnnRNNDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndescriptor>
     #[export(symbol = 69, pointer = PFN_cudnnDestroyRNNDescriptor)]
@@ -603,8 +628,11 @@ functions! {
         paddingFill: *mut c_void,
     ) -> cudnnStatus_t;
 
-    /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. For `auxFlags`, see [`CUDNN_RNN_PADDED_IO_DISABLED`],
-    /// [`CUDNN_RNN_PADDED_IO_ENABLED`].
+    /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
+    ///
+    /// `auxFlags` takes [`CUDNN_RNN_PADDED_IO_DISABLED`], [`CUDNN_RNN_PADDED_IO_ENABLED`].
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnndescriptor_v8>
     #[export(symbol = 144, pointer = PFN_cudnnGetRNNDescriptor_v8)]
@@ -628,6 +656,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnntempspacesizes>
     #[export(symbol = 145, pointer = PFN_cudnnGetRNNTempSpaceSizes)]
     pub fn cudnnGetRNNTempSpaceSizes(
@@ -640,6 +670,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightparams>
     #[export(symbol = 146, pointer = PFN_cudnnGetRNNWeightParams)]
@@ -657,6 +689,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightspacesize>
     #[export(symbol = 147, pointer = PFN_cudnnGetRNNWeightSpaceSize)]
@@ -769,6 +803,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwarddata_v8>
     #[export(symbol = 188, pointer = PFN_cudnnRNNBackwardData_v8)]
     pub fn cudnnRNNBackwardData_v8(
@@ -798,6 +834,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwardweights_v8>
     #[export(symbol = 189, pointer = PFN_cudnnRNNBackwardWeights_v8)]
     pub fn cudnnRNNBackwardWeights_v8(
@@ -820,6 +858,9 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_EXECUTION_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnforward>
     #[export(symbol = 190, pointer = PFN_cudnnRNNForward)]
@@ -860,6 +901,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnngetclip_v9>
     #[export(symbol = 192, pointer = PFN_cudnnRNNGetClip_v9)]
     pub fn cudnnRNNGetClip_v9(
@@ -882,6 +925,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnsetclip_v9>
     #[export(symbol = 194, pointer = PFN_cudnnRNNSetClip_v9)]
@@ -953,6 +998,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor_v9>
     #[export(symbol = 205, pointer = PFN_cudnnSetCTCLossDescriptor_v9)]
     pub fn cudnnSetCTCLossDescriptor_v9(
@@ -978,8 +1025,12 @@ functions! {
         paddingFill: *mut c_void,
     ) -> cudnnStatus_t;
 
-    /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. For `auxFlags`, see [`CUDNN_RNN_PADDED_IO_DISABLED`],
-    /// [`CUDNN_RNN_PADDED_IO_ENABLED`].
+    /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
+    ///
+    /// `auxFlags` takes [`CUDNN_RNN_PADDED_IO_DISABLED`], [`CUDNN_RNN_PADDED_IO_ENABLED`].
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetrnndescriptor_v8>
     #[export(symbol = 222, pointer = PFN_cudnnSetRNNDescriptor_v8)]
@@ -1649,6 +1700,8 @@ functions! {
 functions! {
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationbackward>
     #[export(symbol = 0, pointer = PFN_cudnnActivationBackward)]
     pub fn cudnnActivationBackward(
@@ -1668,6 +1721,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationforward>
     #[export(symbol = 1, pointer = PFN_cudnnActivationForward)]
     pub fn cudnnActivationForward(
@@ -1682,6 +1737,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnaddtensor>
     #[export(symbol = 2, pointer = PFN_cudnnAddTensor)]
@@ -1837,11 +1894,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateactivationdescriptor>
     #[export(symbol = 34, pointer = PFN_cudnnCreateActivationDescriptor)]
     pub fn cudnnCreateActivationDescriptor(activationDesc: *mut cudnnActivationDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatedropoutdescriptor>
     #[export(symbol = 38, pointer = PFN_cudnnCreateDropoutDescriptor)]
@@ -1849,11 +1910,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatefilterdescriptor>
     #[export(symbol = 39, pointer = PFN_cudnnCreateFilterDescriptor)]
     pub fn cudnnCreateFilterDescriptor(filterDesc: *mut cudnnFilterDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatelrndescriptor>
     #[export(symbol = 43, pointer = PFN_cudnnCreateLRNDescriptor)]
@@ -1861,17 +1926,23 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateoptensordescriptor>
     #[export(symbol = 44, pointer = PFN_cudnnCreateOpTensorDescriptor)]
     pub fn cudnnCreateOpTensorDescriptor(opTensorDesc: *mut cudnnOpTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatepoolingdescriptor>
     #[export(symbol = 45, pointer = PFN_cudnnCreatePoolingDescriptor)]
     pub fn cudnnCreatePoolingDescriptor(poolingDesc: *mut cudnnPoolingDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatereducetensordescriptor>
     #[export(symbol = 48, pointer = PFN_cudnnCreateReduceTensorDescriptor)]
@@ -1881,6 +1952,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatespatialtransformerdescriptor>
     #[export(symbol = 50, pointer = PFN_cudnnCreateSpatialTransformerDescriptor)]
     pub fn cudnnCreateSpatialTransformerDescriptor(
@@ -1889,11 +1962,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensordescriptor>
     #[export(symbol = 51, pointer = PFN_cudnnCreateTensorDescriptor)]
     pub fn cudnnCreateTensorDescriptor(tensorDesc: *mut cudnnTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensortransformdescriptor>
     #[export(symbol = 52, pointer = PFN_cudnnCreateTensorTransformDescriptor)]
@@ -1902,6 +1979,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivebntensordescriptor>
     #[export(symbol = 53, pointer = PFN_cudnnDeriveBNTensorDescriptor)]
@@ -1912,6 +1991,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivenormtensordescriptor>
     #[export(symbol = 54, pointer = PFN_cudnnDeriveNormTensorDescriptor)]
@@ -1925,11 +2006,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyactivationdescriptor>
     #[export(symbol = 56, pointer = PFN_cudnnDestroyActivationDescriptor)]
     pub fn cudnnDestroyActivationDescriptor(activationDesc: cudnnActivationDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroydropoutdescriptor>
     #[export(symbol = 60, pointer = PFN_cudnnDestroyDropoutDescriptor)]
@@ -1937,11 +2022,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyfilterdescriptor>
     #[export(symbol = 61, pointer = PFN_cudnnDestroyFilterDescriptor)]
     pub fn cudnnDestroyFilterDescriptor(filterDesc: cudnnFilterDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroylrndescriptor>
     #[export(symbol = 65, pointer = PFN_cudnnDestroyLRNDescriptor)]
@@ -1949,11 +2038,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyoptensordescriptor>
     #[export(symbol = 66, pointer = PFN_cudnnDestroyOpTensorDescriptor)]
     pub fn cudnnDestroyOpTensorDescriptor(opTensorDesc: cudnnOpTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroypoolingdescriptor>
     #[export(symbol = 67, pointer = PFN_cudnnDestroyPoolingDescriptor)]
@@ -1961,11 +2054,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyreducetensordescriptor>
     #[export(symbol = 70, pointer = PFN_cudnnDestroyReduceTensorDescriptor)]
     pub fn cudnnDestroyReduceTensorDescriptor(reduceTensorDesc: cudnnReduceTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyspatialtransformerdescriptor>
     #[export(symbol = 72, pointer = PFN_cudnnDestroySpatialTransformerDescriptor)]
@@ -1973,11 +2070,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensordescriptor>
     #[export(symbol = 73, pointer = PFN_cudnnDestroyTensorDescriptor)]
     pub fn cudnnDestroyTensorDescriptor(tensorDesc: cudnnTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensortransformdescriptor>
     #[export(symbol = 74, pointer = PFN_cudnnDestroyTensorTransformDescriptor)]
@@ -2025,6 +2126,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutbackward>
     #[export(symbol = 77, pointer = PFN_cudnnDropoutBackward)]
     pub fn cudnnDropoutBackward(
@@ -2039,6 +2142,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutforward>
     #[export(symbol = 78, pointer = PFN_cudnnDropoutForward)]
@@ -2055,6 +2160,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetreservespacesize>
     #[export(symbol = 79, pointer = PFN_cudnnDropoutGetReserveSpaceSize)]
     pub fn cudnnDropoutGetReserveSpaceSize(
@@ -2064,11 +2171,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetstatessize>
     #[export(symbol = 80, pointer = PFN_cudnnDropoutGetStatesSize)]
     pub fn cudnnDropoutGetStatesSize(handle: cudnnHandle_t, sizeInBytes: *mut usize) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptor>
     #[export(symbol = 90, pointer = PFN_cudnnGetActivationDescriptor)]
@@ -2081,6 +2192,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptorswishbeta>
     #[export(symbol = 91, pointer = PFN_cudnnGetActivationDescriptorSwishBeta)]
     pub fn cudnnGetActivationDescriptorSwishBeta(
@@ -2089,6 +2202,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationbackwardexworkspacesize>
     #[export(symbol = 93, pointer = PFN_cudnnGetBatchNormalizationBackwardExWorkspaceSize)]
@@ -2108,6 +2223,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationforwardtrainingexworkspacesize>
     #[export(symbol = 94, pointer = PFN_cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize)]
     pub fn cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
@@ -2124,6 +2241,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationtrainingexreservespacesize>
     #[export(symbol = 95, pointer = PFN_cudnnGetBatchNormalizationTrainingExReserveSpaceSize)]
     pub fn cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
@@ -2136,6 +2255,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetdropoutdescriptor>
     #[export(symbol = 120, pointer = PFN_cudnnGetDropoutDescriptor)]
@@ -2176,11 +2297,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfiltersizeinbytes>
     #[export(symbol = 125, pointer = PFN_cudnnGetFilterSizeInBytes)]
     pub fn cudnnGetFilterSizeInBytes(filterDesc: cudnnFilterDescriptor_t, size: *mut usize) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetlrndescriptor>
     #[export(symbol = 129, pointer = PFN_cudnnGetLRNDescriptor)]
@@ -2193,6 +2318,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationbackwardworkspacesize>
     #[export(symbol = 134, pointer = PFN_cudnnGetNormalizationBackwardWorkspaceSize)]
@@ -2215,6 +2342,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationforwardtrainingworkspacesize>
     #[export(symbol = 135, pointer = PFN_cudnnGetNormalizationForwardTrainingWorkspaceSize)]
     pub fn cudnnGetNormalizationForwardTrainingWorkspaceSize(
@@ -2234,6 +2363,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationtrainingreservespacesize>
     #[export(symbol = 136, pointer = PFN_cudnnGetNormalizationTrainingReserveSpaceSize)]
     pub fn cudnnGetNormalizationTrainingReserveSpaceSize(
@@ -2249,6 +2380,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetoptensordescriptor>
     #[export(symbol = 137, pointer = PFN_cudnnGetOpTensorDescriptor)]
     pub fn cudnnGetOpTensorDescriptor(
@@ -2259,6 +2392,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2ddescriptor>
     #[export(symbol = 138, pointer = PFN_cudnnGetPooling2dDescriptor)]
@@ -2276,6 +2411,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2dforwardoutputdim>
     #[export(symbol = 139, pointer = PFN_cudnnGetPooling2dForwardOutputDim)]
     pub fn cudnnGetPooling2dForwardOutputDim(
@@ -2288,6 +2425,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingnddescriptor>
     #[export(symbol = 140, pointer = PFN_cudnnGetPoolingNdDescriptor)]
@@ -2304,6 +2443,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingndforwardoutputdim>
     #[export(symbol = 141, pointer = PFN_cudnnGetPoolingNdForwardOutputDim)]
     pub fn cudnnGetPoolingNdForwardOutputDim(
@@ -2314,6 +2455,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreducetensordescriptor>
     #[export(symbol = 148, pointer = PFN_cudnnGetReduceTensorDescriptor)]
@@ -2328,6 +2471,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionindicessize>
     #[export(symbol = 149, pointer = PFN_cudnnGetReductionIndicesSize)]
     pub fn cudnnGetReductionIndicesSize(
@@ -2339,6 +2484,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionworkspacesize>
     #[export(symbol = 150, pointer = PFN_cudnnGetReductionWorkspaceSize)]
@@ -2369,6 +2516,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensornddescriptor>
     #[export(symbol = 154, pointer = PFN_cudnnGetTensorNdDescriptor)]
     pub fn cudnnGetTensorNdDescriptor(
@@ -2382,11 +2531,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensorsizeinbytes>
     #[export(symbol = 155, pointer = PFN_cudnnGetTensorSizeInBytes)]
     pub fn cudnnGetTensorSizeInBytes(tensorDesc: cudnnTensorDescriptor_t, size: *mut usize) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensortransformdescriptor>
     #[export(symbol = 156, pointer = PFN_cudnnGetTensorTransformDescriptor)]
@@ -2402,6 +2555,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnninittransformdest>
     #[export(symbol = 170, pointer = PFN_cudnnInitTransformDest)]
     pub fn cudnnInitTransformDest(
@@ -2412,6 +2568,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelbackward>
     #[export(symbol = 171, pointer = PFN_cudnnLRNCrossChannelBackward)]
@@ -2432,6 +2590,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelforward>
     #[export(symbol = 172, pointer = PFN_cudnnLRNCrossChannelForward)]
@@ -2552,6 +2712,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnoptensor>
     #[export(symbol = 183, pointer = PFN_cudnnOpTensor)]
     pub fn cudnnOpTensor(
@@ -2570,11 +2732,15 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnopsversioncheck>
     #[export(symbol = 184, pointer = PFN_cudnnOpsVersionCheck)]
     pub fn cudnnOpsVersionCheck() -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingbackward>
     #[export(symbol = 185, pointer = PFN_cudnnPoolingBackward)]
@@ -2595,6 +2761,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingforward>
     #[export(symbol = 186, pointer = PFN_cudnnPoolingForward)]
     pub fn cudnnPoolingForward(
@@ -2609,6 +2777,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnreducetensor>
     #[export(symbol = 195, pointer = PFN_cudnnReduceTensor)]
@@ -2629,6 +2799,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnrestoredropoutdescriptor>
     #[export(symbol = 197, pointer = PFN_cudnnRestoreDropoutDescriptor)]
     pub fn cudnnRestoreDropoutDescriptor(
@@ -2642,6 +2814,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnscaletensor>
     #[export(symbol = 198, pointer = PFN_cudnnScaleTensor)]
     pub fn cudnnScaleTensor(
@@ -2652,6 +2826,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptor>
     #[export(symbol = 199, pointer = PFN_cudnnSetActivationDescriptor)]
@@ -2664,6 +2840,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptorswishbeta>
     #[export(symbol = 200, pointer = PFN_cudnnSetActivationDescriptorSwishBeta)]
     pub fn cudnnSetActivationDescriptorSwishBeta(
@@ -2672,6 +2850,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetdropoutdescriptor>
     #[export(symbol = 212, pointer = PFN_cudnnSetDropoutDescriptor)]
@@ -2712,6 +2892,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetlrndescriptor>
     #[export(symbol = 217, pointer = PFN_cudnnSetLRNDescriptor)]
     pub fn cudnnSetLRNDescriptor(
@@ -2724,6 +2906,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetoptensordescriptor>
     #[export(symbol = 218, pointer = PFN_cudnnSetOpTensorDescriptor)]
     pub fn cudnnSetOpTensorDescriptor(
@@ -2734,6 +2918,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpooling2ddescriptor>
     #[export(symbol = 219, pointer = PFN_cudnnSetPooling2dDescriptor)]
@@ -2751,6 +2937,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpoolingnddescriptor>
     #[export(symbol = 220, pointer = PFN_cudnnSetPoolingNdDescriptor)]
     pub fn cudnnSetPoolingNdDescriptor(
@@ -2765,6 +2953,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetreducetensordescriptor>
     #[export(symbol = 223, pointer = PFN_cudnnSetReduceTensorDescriptor)]
     pub fn cudnnSetReduceTensorDescriptor(
@@ -2778,6 +2968,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetspatialtransformernddescriptor>
     #[export(symbol = 225, pointer = PFN_cudnnSetSpatialTransformerNdDescriptor)]
     pub fn cudnnSetSpatialTransformerNdDescriptor(
@@ -2789,6 +2981,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor>
     #[export(symbol = 227, pointer = PFN_cudnnSetTensor)]
@@ -2832,6 +3026,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptor>
     #[export(symbol = 230, pointer = PFN_cudnnSetTensorNdDescriptor)]
     pub fn cudnnSetTensorNdDescriptor(
@@ -2844,6 +3040,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptorex>
     #[export(symbol = 231, pointer = PFN_cudnnSetTensorNdDescriptorEx)]
     pub fn cudnnSetTensorNdDescriptorEx(
@@ -2855,6 +3053,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensortransformdescriptor>
     #[export(symbol = 232, pointer = PFN_cudnnSetTensorTransformDescriptor)]
@@ -2869,6 +3069,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxbackward>
     #[export(symbol = 233, pointer = PFN_cudnnSoftmaxBackward)]
@@ -2888,6 +3090,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxforward>
     #[export(symbol = 234, pointer = PFN_cudnnSoftmaxForward)]
     pub fn cudnnSoftmaxForward(
@@ -2904,6 +3108,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorbackward>
     #[export(symbol = 235, pointer = PFN_cudnnSpatialTfGridGeneratorBackward)]
     pub fn cudnnSpatialTfGridGeneratorBackward(
@@ -2915,6 +3121,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorforward>
     #[export(symbol = 236, pointer = PFN_cudnnSpatialTfGridGeneratorForward)]
     pub fn cudnnSpatialTfGridGeneratorForward(
@@ -2925,6 +3133,8 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerbackward>
     #[export(symbol = 237, pointer = PFN_cudnnSpatialTfSamplerBackward)]
@@ -2947,6 +3157,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerforward>
     #[export(symbol = 238, pointer = PFN_cudnnSpatialTfSamplerForward)]
     pub fn cudnnSpatialTfSamplerForward(
@@ -2963,6 +3175,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformfilter>
     #[export(symbol = 240, pointer = PFN_cudnnTransformFilter)]
     pub fn cudnnTransformFilter(
@@ -2978,6 +3193,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensor>
     #[export(symbol = 241, pointer = PFN_cudnnTransformTensor)]
     pub fn cudnnTransformTensor(
@@ -2991,6 +3209,9 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensorex>
     #[export(symbol = 242, pointer = PFN_cudnnTransformTensorEx)]
@@ -3230,6 +3451,9 @@ functions! {
 functions! {
     /// The graph API. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`],
+    /// [`CUDNN_STATUS_ALLOC_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendcreatedescriptor>
     #[export(symbol = 6, pointer = PFN_cudnnBackendCreateDescriptor)]
     pub fn cudnnBackendCreateDescriptor(
@@ -3239,11 +3463,16 @@ functions! {
 
     /// The graph API. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackenddestroydescriptor>
     #[export(symbol = 7, pointer = PFN_cudnnBackendDestroyDescriptor)]
     pub fn cudnnBackendDestroyDescriptor(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
     /// The graph API. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendexecute>
     #[export(symbol = 8, pointer = PFN_cudnnBackendExecute)]
@@ -3255,11 +3484,17 @@ functions! {
 
     /// The graph API. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_NOT_SUPPORTED`], [`CUDNN_STATUS_INTERNAL_ERROR`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendfinalize>
     #[export(symbol = 9, pointer = PFN_cudnnBackendFinalize)]
     pub fn cudnnBackendFinalize(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
     /// The graph API. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_NOT_INITIALIZED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendgetattribute>
     #[export(symbol = 10, pointer = PFN_cudnnBackendGetAttribute)]
@@ -3280,6 +3515,9 @@ functions! {
 
     /// The graph API. Since cuDNN 9.29.
     ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendpopulatecudagraph>
     #[export(symbol = 12, pointer = PFN_cudnnBackendPopulateCudaGraph)]
     pub fn cudnnBackendPopulateCudaGraph(
@@ -3290,6 +3528,9 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// The graph API. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_INITIALIZED`],
+    /// [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendsetattribute>
     #[export(symbol = 13, pointer = PFN_cudnnBackendSetAttribute)]
@@ -3302,6 +3543,9 @@ functions! {
     ) -> cudnnStatus_t;
 
     /// The graph API. Since cuDNN 9.29.
+    ///
+    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
+    /// [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendupdatecudagraph>
     #[export(symbol = 14, pointer = PFN_cudnnBackendUpdateCudaGraph)]

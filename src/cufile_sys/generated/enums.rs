@@ -155,9 +155,12 @@ open_enum! {
         /// Since cuFile 1.20.
         CU_FILE_VANILLA_POSIX_IO_MODE = 2,
         /// Since cuFile 1.20.
-        CU_FILE_POSIX_IO_MODE = 2,
-        /// Since cuFile 1.20.
         CU_FILE_FALLBACK_IO_MODE = 4,
+    }
+
+    other_names {
+        /// Since cuFile 1.20.
+        CU_FILE_POSIX_IO_MODE = 2,
     }
 }
 

@@ -323,15 +323,17 @@ functions! {
     #[export(symbol = 38, pointer = PFN_cuFileGetStatsL1)]
     pub fn cuFileGetStatsL1(stats: *mut CUfileStatsLevel1_t) -> CUfileError_t;
 
-    /// The driver, its settings and its statistics. Since cuFile 1.20. It is unavailable before cuFile 1.19,
-    /// whose struct has its members at other places.
+    /// The driver, its settings and its statistics. Since cuFile 1.20.
+    ///
+    /// It is unavailable before cuFile 1.19, whose struct has its members at other places.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
     #[export(symbol = 39, pointer = PFN_cuFileGetStatsL2)]
     pub fn cuFileGetStatsL2(stats: *mut CUfileStatsLevel2_t) -> CUfileError_t;
 
-    /// The driver, its settings and its statistics. Since cuFile 1.20. It is unavailable before cuFile 1.19,
-    /// whose struct has its members at other places.
+    /// The driver, its settings and its statistics. Since cuFile 1.20.
+    ///
+    /// It is unavailable before cuFile 1.19, whose struct has its members at other places.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
     #[export(symbol = 40, pointer = PFN_cuFileGetStatsL3)]

@@ -5,6 +5,12 @@ use super::*;
 opaque! {
     /// Since CUPTI 11.8.
     pub struct CUpti_Subscriber_st;
+    /// Since CUPTI 12.9.
+    pub struct CUpti_Profiler_Host_Object;
+    /// Since CUPTI 12.9.
+    pub struct CUpti_RangeProfiler_Object;
+    /// Since CUPTI 12.9.
+    pub struct CUpti_PmSampling_Object;
 }
 
 /// Since CUPTI 11.8.
@@ -66,6 +72,18 @@ pub type CUpti_BuffersCallbackCompleteFunc_v2 = Option<unsafe extern "system" fn
 pub type CUpti_TimestampCallbackFunc = Option<unsafe extern "system" fn() -> u64>;
 /// Since CUPTI 11.8.
 pub type CUpti_ActivityMemcpy2 = CUpti_ActivityMemcpyPtoP;
+/// Since CUPTI 11.8.
+pub type CUpti_ComputeCrcCallbackFunc = Option<unsafe extern "system" fn(
+    cubin: *const c_void,
+    cubinSize: usize,
+    cubinCrc: *mut u64,
+)>;
+/// Since CUPTI 11.8.
+pub type ompt_interface_fn_t = Option<unsafe extern "system" fn()>;
+/// Since CUPTI 11.8.
+pub type ompt_function_lookup_t = Option<unsafe extern "system" fn(
+    interface_function_name: *const c_char,
+) -> ompt_interface_fn_t>;
 /// Since CUPTI 11.8.
 pub use super::CUpti_driver_api_trace_cbid as CUpti_driver_api_trace_cbid_enum;
 /// Since CUPTI 11.8.

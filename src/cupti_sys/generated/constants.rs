@@ -2,10 +2,76 @@
 
 use super::*;
 
-/// Since CUPTI 11.8. Its value differs before 13.5.
-pub const CUPTI_API_VERSION: c_uint = 130501;
+/// Since CUPTI 11.8.
+pub const CUpti_Device_GetChipName_Params_STRUCT_SIZE: usize = 32;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_Initialize_Params_STRUCT_SIZE: usize = 16;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_DeInitialize_Params_STRUCT_SIZE: usize = 16;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_CounterDataImageOptions_STRUCT_SIZE: usize = 44;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_CounterDataImage_CalculateSize_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_CounterDataImage_Initialize_Params_STRUCT_SIZE: usize = 48;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params_STRUCT_SIZE: usize = 48;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_BeginSession_Params_STRUCT_SIZE: usize = 96;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_EndSession_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_SetConfig_Params_STRUCT_SIZE: usize = 58;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_UnsetConfig_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_BeginPass_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_EndPass_Params_STRUCT_SIZE: usize = 41;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_EnableProfiling_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_DisableProfiling_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_IsPassCollected_Params_STRUCT_SIZE: usize = 42;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_FlushCounterData_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_PushRange_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 11.8.
+pub const CUpti_Profiler_PopRange_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 11.8. Its value differs before 13.2.
+pub const CUpti_Profiler_GetCounterAvailability_Params_STRUCT_SIZE: usize = 41;
+/// Since CUPTI 11.8. Its value differs before 13.2.
+pub const CUpti_Profiler_DeviceSupported_Params_STRUCT_SIZE: usize = 56;
+/// Since CUPTI 11.8.
+pub const CUPTI_STALL_REASON_STRING_SIZE: c_uint = 128;
+/// Since CUPTI 11.8.
+pub const CUpti_PCSamplingConfigurationInfoParamsSize: usize = 40;
+/// Since CUPTI 11.8.
+pub const CUpti_PCSamplingGetDataParamsSize: usize = 32;
+/// Since CUPTI 11.8.
+pub const CUpti_PCSamplingEnableParamsSize: usize = 24;
+/// Since CUPTI 11.8.
+pub const CUpti_PCSamplingDisableParamsSize: usize = 24;
+/// Since CUPTI 11.8.
+pub const CUpti_PCSamplingStartParamsSize: usize = 24;
+/// Since CUPTI 11.8.
+pub const CUpti_PCSamplingStopParamsSize: usize = 24;
+/// Since CUPTI 11.8.
+pub const CUpti_PCSamplingGetNumStallReasonsParamsSize: usize = 32;
+/// Since CUPTI 11.8.
+pub const CUpti_PCSamplingGetStallReasonsParamsSize: usize = 48;
+/// Since CUPTI 11.8.
+pub const CUpti_GetSassToSourceCorrelationParamsSize: usize = 64;
+/// Since CUPTI 11.8.
+pub const CUpti_GetCubinCrcParamsSize: usize = 32;
 /// Since CUPTI 11.8.
 pub const CUPTILP64: c_uint = 1;
+/// Since CUPTI 11.8. Its value differs before 13.5.
+pub const CUPTI_API_VERSION: c_uint = 130501;
 /// Since CUPTI 11.8.
 pub const ACTIVITY_RECORD_ALIGNMENT: c_uint = 8;
 /// Since CUPTI 13.2.
@@ -38,8 +104,10 @@ pub const CUPTI_NVLINK_INVALID_PORT: u32 = 4294967295;
 pub const CUPTI_DECOMPRESSED_BYTES_UNKNOWN: u64 = 0;
 /// Since CUPTI 11.8.
 pub const CUPTI_MAX_GPUS: c_uint = 32;
-/// Since CUPTI 13.2. The struct's `Default` has 32, the size in CUPTI 13.2 and 13.3. To set `pKindOptions`,
-/// pass this size, which needs 13.4 or later. Its value differs before 13.5.
+/// Since CUPTI 13.2. Its value differs before 13.5.
+///
+/// The struct's `Default` has 32, the size in CUPTI 13.2 and 13.3. To set `pKindOptions`, pass this size,
+/// which needs 13.4 or later.
 pub const CUpti_ActivityConfig_STRUCT_SIZE: usize = 40;
 /// Since CUPTI 11.8. Its value differs before 13.2.
 pub const CUPTI_MAX_NVLINK_PORTS: c_uint = 256;
@@ -47,10 +115,112 @@ pub const CUPTI_MAX_NVLINK_PORTS: c_uint = 256;
 pub const CUPTI_SUBSCRIBER_NAME_MAX_LEN: c_uint = 53;
 /// Since CUPTI 13.0.
 pub const CUPTI_OLD_SUBSCRIBER_NAME_MIN_LEN: c_uint = 64;
-/// Since CUPTI 13.0. CUPTI 13.0 and 13.1 accept only 32, which the struct's `Default` has. To set
-/// `allowMultipleSubscribers`, pass this size, which needs 13.2 or later. Its value differs before 13.2.
+/// Since CUPTI 13.0. Its value differs before 13.2.
+///
+/// CUPTI 13.0 and 13.1 accept only 32, which the struct's `Default` has. To set `allowMultipleSubscribers`,
+/// pass this size, which needs 13.2 or later.
 pub const CUpti_SubscriberParams_STRUCT_SIZE: usize = 40;
 /// Since CUPTI 11.8.
 pub const CUPTI_EVENT_OVERFLOW: u64 = 18446744073709551615;
 /// Since CUPTI 11.8.
 pub const CUPTI_EVENT_INVALID: u64 = 18446744073709551614;
+/// Since CUPTI 12.9. Its value differs before 13.2.
+pub const CUpti_Profiler_Host_Initialize_Params_STRUCT_SIZE: usize = 56;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_Deinitialize_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_GetSupportedChips_Params_STRUCT_SIZE: usize = 32;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_GetBaseMetrics_Params_STRUCT_SIZE: usize = 48;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_GetSubMetrics_Params_STRUCT_SIZE: usize = 56;
+/// Since CUPTI 12.9. Its value differs before 13.2.
+pub const CUpti_Profiler_Host_GetMetricProperties_Params_STRUCT_SIZE: usize = 64;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_GetRangeName_Params_STRUCT_SIZE: usize = 56;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_EvaluateToGpuValues_Params_STRUCT_SIZE: usize = 72;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_ConfigAddMetrics_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_GetConfigImageSize_Params_STRUCT_SIZE: usize = 32;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_GetConfigImage_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_GetNumOfPasses_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params_STRUCT_SIZE: usize = 48;
+/// Since CUPTI 13.2.
+pub const CUpti_Profiler_Host_GetSinglePassSets_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 13.2.
+pub const CUpti_Profiler_Host_GetMetricsInSinglePassSet_Params_STRUCT_SIZE: usize = 64;
+/// Since CUPTI 13.5.
+pub const CUpti_Profiler_Host_SetDevicePartitionInfo_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_SetConfig_Params_STRUCT_SIZE: usize = 90;
+/// Since CUPTI 12.9. Its value differs before 13.5.
+pub const CUpti_RangeProfiler_Enable_Params_STRUCT_SIZE: usize = 36;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_Disable_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_Start_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_Stop_Params_STRUCT_SIZE: usize = 41;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_PushRange_Params_STRUCT_SIZE: usize = 32;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_PopRange_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_DecodeData_Params_STRUCT_SIZE: usize = 32;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_GetCounterDataSize_Params_STRUCT_SIZE: usize = 64;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_CounterDataImage_Initialize_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_GetCounterDataInfo_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_RangeProfiler_CounterData_GetRangeInfo_Params_STRUCT_SIZE: usize = 56;
+/// Since CUPTI 13.5.
+pub const CUpti_RangeProfiler_GetDevicePartitionInfo_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_SetConfig_Params_STRUCT_SIZE: usize = 64;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_Enable_Params_STRUCT_SIZE: usize = 32;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_Disable_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_Start_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_Stop_Params_STRUCT_SIZE: usize = 24;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_DecodeData_Params_STRUCT_SIZE: usize = 45;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_GetCounterAvailability_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_GetCounterDataSize_Params_STRUCT_SIZE: usize = 56;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_CounterDataImage_Initialize_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_GetCounterDataInfo_Params_STRUCT_SIZE: usize = 56;
+/// Since CUPTI 12.9.
+pub const CUpti_PmSampling_CounterData_GetSampleInfo_Params_STRUCT_SIZE: usize = 64;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetrics_GetNumOfMetrics_Params_STRUCT_SIZE: usize = 32;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetrics_GetMetrics_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetrics_GetProperties_Params_STRUCT_SIZE: usize = 56;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetricsSetConfig_Params_STRUCT_SIZE: usize = 36;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetricsUnsetConfig_Params_STRUCT_SIZE: usize = 20;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetricsEnable_Params_STRUCT_SIZE: usize = 25;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetricsDisable_Params_STRUCT_SIZE: usize = 32;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetricsGetDataProperties_Params_STRUCT_SIZE: usize = 40;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetrics_InstanceValue_STRUCT_SIZE: usize = 16;
+/// Since CUPTI 12.9.
+pub const CUpti_SassMetricsFlushData_Params_STRUCT_SIZE: usize = 40;

@@ -818,12 +818,6 @@ open_enum! {
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_DEVICE_CONCURRENT_KERNELS = 1,
         /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_FLAG_DEVICE_ATTRIBUTE_CUDEVICE = 1,
-        /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_FLAG_MEMCPY_ASYNC = 1,
-        /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_FLAG_MARKER_INSTANTANEOUS = 1,
-        /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_MARKER_START = 2,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_MARKER_END = 4,
@@ -836,23 +830,34 @@ open_enum! {
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_MARKER_SYNC_RELEASE = 64,
         /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_FLAG_MARKER_COLOR_NONE = 1,
-        /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_FLAG_MARKER_COLOR_ARGB = 2,
-        /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_GLOBAL_ACCESS_KIND_SIZE_MASK = 255,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_GLOBAL_ACCESS_KIND_LOAD = 256,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_GLOBAL_ACCESS_KIND_CACHED = 512,
         /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_FLAG_INSTRUCTION_CLASS_MASK = 510,
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_FLAG_FORCE_INT = 2147483647,
+    }
+
+    other_names {
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_FLAG_DEVICE_ATTRIBUTE_CUDEVICE = 1,
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_FLAG_MEMCPY_ASYNC = 1,
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_FLAG_MARKER_INSTANTANEOUS = 1,
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_FLAG_MARKER_COLOR_NONE = 1,
+        /// Since CUPTI 11.8.
+        CUPTI_ACTIVITY_FLAG_MARKER_COLOR_ARGB = 2,
+        /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_METRIC_OVERFLOWED = 1,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_METRIC_VALUE_INVALID = 2,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_INSTRUCTION_VALUE_INVALID = 1,
-        /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_FLAG_INSTRUCTION_CLASS_MASK = 510,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_FLUSH_FORCED = 1,
         /// Since CUPTI 11.8.
@@ -865,8 +870,6 @@ open_enum! {
         CUPTI_ACTIVITY_FLAG_THRASHING_IN_CPU = 1,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_FLAG_THROTTLING_IN_CPU = 1,
-        /// Since CUPTI 11.8.
-        CUPTI_ACTIVITY_FLAG_FORCE_INT = 2147483647,
     }
 }
 
@@ -2968,6 +2971,9 @@ open_enum! {
         CUPTI_ACTIVITY_ATTR_COUNT = 27,
         /// Since CUPTI 11.8.
         CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_FORCE_INT = 2147483647,
+    }
+
+    other_names {
         /// Since CUPTI 13.2. Retired in 13.5.
         CUPTI_ACTIVITY_ATTR_ENABLE_MULTI_SUBSCRIBER_GRAPH_LEVEL_TRACE = 20,
         /// Since CUPTI 13.2. Retired in 13.5.
@@ -4767,6 +4773,9 @@ open_enum! {
         CUPTI_DRIVER_TRACE_CBID_SIZE = 877,
         /// Since CUPTI 11.8.
         CUPTI_DRIVER_TRACE_CBID_FORCE_INT = 2147483647,
+    }
+
+    other_names {
         /// Since CUPTI 11.8. Retired in 13.5.
         CUPTI_DRIVER_TRACE_CBID_cu64ModuleGetGlobal = 25,
         /// Since CUPTI 11.8. Retired in 13.5.
@@ -6090,6 +6099,9 @@ open_enum! {
         CUPTI_RUNTIME_TRACE_CBID_SIZE = 567,
         /// Since CUPTI 11.8.
         CUPTI_RUNTIME_TRACE_CBID_FORCE_INT = 2147483647,
+    }
+
+    other_names {
         /// Since CUPTI 11.8. Retired in 13.0.
         CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_v2_v11020 = 393,
         /// Since CUPTI 11.8. Retired in 13.0.
@@ -6251,5 +6263,266 @@ open_enum! {
         CUPTI_CBID_NVTX_SIZE = 50,
         /// Since CUPTI 11.8.
         CUPTI_CBID_NVTX_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 11.8.
+    #[repr(u32)]
+    pub enum CUpti_ProfilerRange {
+        /// Since CUPTI 11.8.
+        CUPTI_Range_INVALID = 0,
+        /// Since CUPTI 11.8.
+        CUPTI_AutoRange = 1,
+        /// Since CUPTI 11.8.
+        CUPTI_UserRange = 2,
+        /// Since CUPTI 11.8.
+        CUPTI_Range_COUNT = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 11.8.
+    #[repr(u32)]
+    pub enum CUpti_ProfilerReplayMode {
+        /// Since CUPTI 11.8.
+        CUPTI_Replay_INVALID = 0,
+        /// Since CUPTI 11.8.
+        CUPTI_ApplicationReplay = 1,
+        /// Since CUPTI 11.8.
+        CUPTI_KernelReplay = 2,
+        /// Since CUPTI 11.8.
+        CUPTI_UserReplay = 3,
+        /// Since CUPTI 11.8.
+        CUPTI_Replay_COUNT = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 11.8.
+    #[repr(u32)]
+    pub enum CUpti_Profiler_Support_Level {
+        /// Since CUPTI 11.8.
+        CUPTI_PROFILER_CONFIGURATION_UNKNOWN = 0,
+        /// Since CUPTI 11.8.
+        CUPTI_PROFILER_CONFIGURATION_UNSUPPORTED = 1,
+        /// Since CUPTI 11.8.
+        CUPTI_PROFILER_CONFIGURATION_DISABLED = 2,
+        /// Since CUPTI 11.8.
+        CUPTI_PROFILER_CONFIGURATION_SUPPORTED = 3,
+        /// Since CUPTI 13.5.
+        CUPTI_PROFILER_CONFIGURATION_LIMITED_SUPPORT = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_Profiler_API {
+        /// Since CUPTI 12.9.
+        CUPTI_PROFILER_RANGE_PROFILING = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_PROFILER_PC_SAMPLING = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_PROFILER_SASS_METRICS = 2,
+        /// Since CUPTI 12.9.
+        CUPTI_PROFILER_PM_SAMPLING = 3,
+        /// Since CUPTI 12.9.
+        CUPTI_PROFILER_UNKNOWN = 4,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_ClockControl_Mode {
+        /// Since CUPTI 13.5.
+        CUPTI_CLOCK_CONTROL_MODE_BASE = 1,
+        /// Since CUPTI 13.5.
+        CUPTI_CLOCK_CONTROL_MODE_BOOST = 2,
+        /// Since CUPTI 13.5.
+        CUPTI_CLOCK_CONTROL_MODE_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_ClockControl_Status {
+        /// Since CUPTI 13.5.
+        CUPTI_CLOCK_CONTROL_STATUS_UNLOCKED = 1,
+        /// Since CUPTI 13.5.
+        CUPTI_CLOCK_CONTROL_STATUS_LOCKED = 2,
+        /// Since CUPTI 13.5.
+        CUPTI_CLOCK_CONTROL_STATUS_LOCKED_TO_FLOOR = 3,
+        /// Since CUPTI 13.5.
+        CUPTI_CLOCK_CONTROL_STATUS_BOOST_ENABLED = 4,
+        /// Since CUPTI 13.5.
+        CUPTI_CLOCK_CONTROL_STATUS_BOOST_DISABLED = 5,
+        /// Since CUPTI 13.5.
+        CUPTI_CLOCK_CONTROL_STATUS_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 11.8.
+    #[repr(u32)]
+    pub enum CUpti_PCSamplingCollectionMode {
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_COLLECTION_MODE_INVALID = 0,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_COLLECTION_MODE_CONTINUOUS = 1,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_COLLECTION_MODE_KERNEL_SERIALIZED = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 11.8.
+    #[repr(u32)]
+    pub enum CUpti_PCSamplingOutputDataFormat {
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_OUTPUT_DATA_FORMAT_INVALID = 0,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_OUTPUT_DATA_FORMAT_PARSED = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 11.8.
+    #[repr(u32)]
+    pub enum CUpti_PCSamplingConfigurationAttributeType {
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_INVALID = 0,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SAMPLING_PERIOD = 1,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_STALL_REASON = 2,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SCRATCH_BUFFER_SIZE = 3,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_HARDWARE_BUFFER_SIZE = 4,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_COLLECTION_MODE = 5,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_ENABLE_START_STOP_CONTROL = 6,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_OUTPUT_DATA_FORMAT = 7,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SAMPLING_DATA_BUFFER = 8,
+        /// Since CUPTI 12.9.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_WORKER_THREAD_PERIODIC_SLEEP_SPAN = 9,
+        /// Since CUPTI 11.8.
+        CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_MetricType {
+        /// Since CUPTI 12.9.
+        CUPTI_METRIC_TYPE_COUNTER = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_METRIC_TYPE_RATIO = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_METRIC_TYPE_THROUGHPUT = 2,
+        /// Since CUPTI 12.9.
+        CUPTI_METRIC_TYPE__COUNT = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.2.
+    #[repr(u32)]
+    pub enum CUpti_MetricCollectionScope {
+        /// Since CUPTI 13.2.
+        CUPTI_METRIC_COLLECTION_SCOPE_CONTEXT = 0,
+        /// Since CUPTI 13.2.
+        CUPTI_METRIC_COLLECTION_SCOPE_DEVICE = 1,
+        /// Since CUPTI 13.2.
+        CUPTI_METRIC_COLLECTION_SCOPE_INVALID = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_ProfilerType {
+        /// Since CUPTI 12.9.
+        CUPTI_PROFILER_TYPE_RANGE_PROFILER = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_PROFILER_TYPE_PM_SAMPLING = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_PROFILER_TYPE_PROFILER_INVALID = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 13.5.
+    #[repr(u32)]
+    pub enum CUpti_CacheControl_Mode {
+        /// Since CUPTI 13.5.
+        CUPTI_CACHE_CONTROL_MODE_NONE = 0,
+        /// Since CUPTI 13.5.
+        CUPTI_CACHE_CONTROL_MODE_ALL = 1,
+        /// Since CUPTI 13.5.
+        CUPTI_CACHE_CONTROL_MODE_L2 = 2,
+        /// Since CUPTI 13.5.
+        CUPTI_CACHE_CONTROL_MODE_FORCE_INT = 2147483647,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_PmSampling_TriggerMode {
+        /// Since CUPTI 12.9.
+        CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_SYSCLK_INTERVAL = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_TIME_INTERVAL = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_PM_SAMPLING_TRIGGER_MODE_COUNT = 2,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_PmSampling_DecodeStopReason {
+        /// Since CUPTI 12.9.
+        CUPTI_PM_SAMPLING_DECODE_STOP_REASON_OTHER = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_PM_SAMPLING_DECODE_STOP_REASON_END_OF_RECORDS = 2,
+        /// Since CUPTI 12.9.
+        CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNT = 3,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_PmSampling_HardwareBuffer_AppendMode {
+        /// Since CUPTI 12.9.
+        CUPTI_PM_SAMPLING_HARDWARE_BUFFER_APPEND_MODE_KEEP_OLDEST = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_PM_SAMPLING_HARDWARE_BUFFER_APPEND_MODE_KEEP_LATEST = 1,
+    }
+}
+
+open_enum! {
+    /// Since CUPTI 12.9.
+    #[repr(u32)]
+    pub enum CUpti_SassMetrics_OutputGranularity {
+        /// Since CUPTI 12.9.
+        CUPTI_SASS_METRICS_OUTPUT_GRANULARITY_GPU = 0,
+        /// Since CUPTI 12.9.
+        CUPTI_SASS_METRICS_OUTPUT_GRANULARITY_SM = 1,
+        /// Since CUPTI 12.9.
+        CUPTI_SASS_METRICS_OUTPUT_GRANULARITY_SMSP = 2,
+        /// Since CUPTI 12.9.
+        CUPTI_SASS_METRICS_OUTPUT_GRANULARITY_INVALID = 3,
     }
 }

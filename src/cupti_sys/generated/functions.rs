@@ -5,6 +5,9 @@ use super::*;
 functions! {
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 0, pointer = PFN_cuptiActivityConfigurePCSampling)]
     pub fn cuptiActivityConfigurePCSampling(
@@ -13,6 +16,11 @@ functions! {
     ) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED`],
+    /// [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_DEVICE`],
+    /// [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_NON_P2P_DEVICES`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 1, pointer = PFN_cuptiActivityConfigureUnifiedMemoryCounter)]
@@ -23,11 +31,17 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_KIND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 2, pointer = PFN_cuptiActivityDisable)]
     pub fn cuptiActivityDisable(kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_KIND`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 3, pointer = PFN_cuptiActivityDisableContext)]
@@ -35,11 +49,17 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 4, pointer = PFN_cuptiActivityEnable)]
     pub fn cuptiActivityEnable(kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_UNKNOWN`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 5, pointer = PFN_cuptiActivityEnableAndDump)]
@@ -47,11 +67,16 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 6, pointer = PFN_cuptiActivityEnableContext)]
     pub fn cuptiActivityEnableContext(context: CUcontext, kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 7, pointer = PFN_cuptiActivityEnableLatencyTimestamps)]
@@ -65,11 +90,17 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 9, pointer = PFN_cuptiActivityFlush)]
     pub fn cuptiActivityFlush(context: CUcontext, streamId: u32, flag: u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 10, pointer = PFN_cuptiActivityFlushAll)]
@@ -77,11 +108,16 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 11, pointer = PFN_cuptiActivityFlushPeriod)]
     pub fn cuptiActivityFlushPeriod(time: u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 12, pointer = PFN_cuptiActivityGetAttribute)]
@@ -93,6 +129,9 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 13, pointer = PFN_cuptiActivityGetNextRecord)]
     pub fn cuptiActivityGetNextRecord(
@@ -102,6 +141,9 @@ functions! {
     ) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 14, pointer = PFN_cuptiActivityGetNumDroppedRecords)]
@@ -113,6 +155,9 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_QUEUE_EMPTY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 15, pointer = PFN_cuptiActivityPopExternalCorrelationId)]
     pub fn cuptiActivityPopExternalCorrelationId(
@@ -122,11 +167,15 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 16, pointer = PFN_cuptiActivityPushExternalCorrelationId)]
     pub fn cuptiActivityPushExternalCorrelationId(kind: CUpti_ExternalCorrelationKind, id: u64) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 17, pointer = PFN_cuptiActivityRegisterCallbacks)]
@@ -137,11 +186,18 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_INITIALIZED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 18, pointer = PFN_cuptiActivityRegisterTimestampCallback)]
     pub fn cuptiActivityRegisterTimestampCallback(funcTimestamp: CUpti_TimestampCallbackFunc) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 19, pointer = PFN_cuptiActivitySetAttribute)]
@@ -153,17 +209,25 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 20, pointer = PFN_cuptiComputeCapabilitySupported)]
     pub fn cuptiComputeCapabilitySupported(major: c_int, minor: c_int, support: *mut c_int) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 28, pointer = PFN_cuptiDeviceSupported)]
     pub fn cuptiDeviceSupported(dev: CUdevice, support: *mut c_int) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_DEVICE`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 29, pointer = PFN_cuptiDeviceVirtualizationMode)]
@@ -177,11 +241,17 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 59, pointer = PFN_cuptiGetAutoBoostState)]
     pub fn cuptiGetAutoBoostState(context: CUcontext, state: *mut CUpti_ActivityAutoBoostState) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 62, pointer = PFN_cuptiGetContextId)]
@@ -189,17 +259,26 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 63, pointer = PFN_cuptiGetDeviceId)]
     pub fn cuptiGetDeviceId(context: CUcontext, deviceId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 64, pointer = PFN_cuptiGetGraphId)]
     pub fn cuptiGetGraphId(graph: CUgraph, pId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 65, pointer = PFN_cuptiGetGraphNodeId)]
@@ -213,11 +292,17 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_STREAM`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 70, pointer = PFN_cuptiGetStreamId)]
     pub fn cuptiGetStreamId(context: CUcontext, stream: CUstream, streamId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_STREAM`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 71, pointer = PFN_cuptiGetStreamIdEx)]
@@ -230,11 +315,15 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 72, pointer = PFN_cuptiGetThreadIdType)]
     pub fn cuptiGetThreadIdType(type_: *mut CUpti_ActivityThreadIdType) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 73, pointer = PFN_cuptiGetTimestamp)]
@@ -242,11 +331,15 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 87, pointer = PFN_cuptiSetThreadIdType)]
     pub fn cuptiSetThreadIdType(type_: CUpti_ActivityThreadIdType) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 91, pointer = PFN_cuptiActivityEnableAllSyncRecords)]
@@ -254,11 +347,15 @@ functions! {
 
     /// Activity records. Since CUPTI 12.9.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 92, pointer = PFN_cuptiActivityEnableAllocationSource)]
     pub fn cuptiActivityEnableAllocationSource(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 93, pointer = PFN_cuptiActivityEnableDeviceGraph)]
@@ -266,11 +363,19 @@ functions! {
 
     /// Activity records. Since CUPTI 12.9.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 94, pointer = PFN_cuptiActivityEnableDriverApi)]
     pub fn cuptiActivityEnableDriverApi(cbid: CUpti_CallbackId, enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`],
+    /// [`CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED`],
+    /// [`CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED`],
+    /// [`CUPTI_ERROR_SLI_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED`],
+    /// [`CUPTI_ERROR_HES_TRACE_NOT_SUPPORTED_ON_MPS`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 95, pointer = PFN_cuptiActivityEnableHWTrace)]
@@ -278,17 +383,25 @@ functions! {
 
     /// Activity records. Since CUPTI 12.9.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 96, pointer = PFN_cuptiActivityEnableRuntimeApi)]
     pub fn cuptiActivityEnableRuntimeApi(cbid: CUpti_CallbackId, enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 98, pointer = PFN_cuptiGetGraphExecId)]
     pub fn cuptiGetGraphExecId(graphExec: CUgraphExec, pId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.2.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_KIND`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 99, pointer = PFN_cuptiActivityDisable_v2)]
@@ -300,6 +413,10 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`], [`CUPTI_ERROR_NOT_COMPATIBLE`],
+    /// [`CUPTI_ERROR_INVALID_KIND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 100, pointer = PFN_cuptiActivityEnableAndDump_v2)]
     pub fn cuptiActivityEnableAndDump_v2(
@@ -310,11 +427,16 @@ functions! {
 
     /// Activity records. Since CUPTI 13.0.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 101, pointer = PFN_cuptiActivityEnableCudaEventDeviceTimestamps)]
     pub fn cuptiActivityEnableCudaEventDeviceTimestamps(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.5.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 102, pointer = PFN_cuptiActivityEnableDriverApi_v2)]
@@ -326,6 +448,9 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 103, pointer = PFN_cuptiActivityEnableRuntimeApi_v2)]
     pub fn cuptiActivityEnableRuntimeApi_v2(
@@ -336,6 +461,9 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 104, pointer = PFN_cuptiActivityEnable_v2)]
     pub fn cuptiActivityEnable_v2(
@@ -345,6 +473,9 @@ functions! {
     ) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.2.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 105, pointer = PFN_cuptiActivityGetAttribute_v2)]
@@ -357,6 +488,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 106, pointer = PFN_cuptiActivityGetEnabledKinds)]
     pub fn cuptiActivityGetEnabledKinds(
@@ -367,6 +500,9 @@ functions! {
     ) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.5.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 107, pointer = PFN_cuptiActivityGetNextRecord_v2)]
@@ -379,6 +515,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 108, pointer = PFN_cuptiActivityGetNumDroppedRecords_v2)]
     pub fn cuptiActivityGetNumDroppedRecords_v2(
@@ -390,6 +528,9 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_KIND`], [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 109, pointer = PFN_cuptiActivityGetStructSize)]
     pub fn cuptiActivityGetStructSize(
@@ -399,6 +540,9 @@ functions! {
     ) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.5.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_QUEUE_EMPTY`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 110, pointer = PFN_cuptiActivityPopExternalCorrelationId_v2)]
@@ -410,6 +554,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 111, pointer = PFN_cuptiActivityPushExternalCorrelationId_v2)]
     pub fn cuptiActivityPushExternalCorrelationId_v2(
@@ -420,6 +566,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 112, pointer = PFN_cuptiActivityRegisterCallbacks_v2)]
     pub fn cuptiActivityRegisterCallbacks_v2(
@@ -429,6 +577,9 @@ functions! {
     ) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.2.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 113, pointer = PFN_cuptiActivitySetAttribute_v2)]
@@ -441,17 +592,25 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 114, pointer = PFN_cuptiGetCudaEventId)]
     pub fn cuptiGetCudaEventId(event: CUevent, pEventId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.5.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 116, pointer = PFN_cuptiGetTimestamp_v2)]
     pub fn cuptiGetTimestamp_v2(subscriber: CUpti_SubscriberHandle, timestamp: *mut u64) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.2.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[export(symbol = 117, pointer = PFN_cuptiIsTracingSessionRunning)]
@@ -461,11 +620,17 @@ functions! {
 functions! {
     /// Callbacks. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 31, pointer = PFN_cuptiEnableAllDomains)]
     pub fn cuptiEnableAllDomains(enable: u32, subscriber: CUpti_SubscriberHandle) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 32, pointer = PFN_cuptiEnableCallback)]
@@ -478,6 +643,9 @@ functions! {
 
     /// Callbacks. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 33, pointer = PFN_cuptiEnableDomain)]
     pub fn cuptiEnableDomain(
@@ -488,11 +656,16 @@ functions! {
 
     /// Callbacks. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 60, pointer = PFN_cuptiGetCallbackName)]
     pub fn cuptiGetCallbackName(domain: CUpti_CallbackDomain, cbid: u32, name: *mut *const c_char) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 61, pointer = PFN_cuptiGetCallbackState)]
@@ -505,6 +678,9 @@ functions! {
 
     /// Callbacks. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 88, pointer = PFN_cuptiSubscribe)]
     pub fn cuptiSubscribe(
@@ -515,17 +691,25 @@ functions! {
 
     /// Callbacks. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 89, pointer = PFN_cuptiSupportedDomains)]
     pub fn cuptiSupportedDomains(domainCount: *mut usize, domainTable: *mut CUpti_DomainTable) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 90, pointer = PFN_cuptiUnsubscribe)]
     pub fn cuptiUnsubscribe(subscriber: CUpti_SubscriberHandle) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 13.2.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 115, pointer = PFN_cuptiGetEnabledCallbacks)]
@@ -539,6 +723,9 @@ functions! {
 
     /// Callbacks. Since CUPTI 13.0.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[export(symbol = 118, pointer = PFN_cuptiSubscribe_v2)]
     pub fn cuptiSubscribe_v2(
@@ -550,7 +737,466 @@ functions! {
 }
 
 functions! {
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 134, pointer = PFN_cuptiProfilerBeginPass)]
+    pub fn cuptiProfilerBeginPass(pParams: *mut CUpti_Profiler_BeginPass_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 135, pointer = PFN_cuptiProfilerBeginSession)]
+    pub fn cuptiProfilerBeginSession(pParams: *mut CUpti_Profiler_BeginSession_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 136, pointer = PFN_cuptiProfilerCounterDataImageCalculateScratchBufferSize)]
+    pub fn cuptiProfilerCounterDataImageCalculateScratchBufferSize(
+        pParams: *mut CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params,
+    ) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 137, pointer = PFN_cuptiProfilerCounterDataImageCalculateSize)]
+    pub fn cuptiProfilerCounterDataImageCalculateSize(
+        pParams: *mut CUpti_Profiler_CounterDataImage_CalculateSize_Params,
+    ) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 138, pointer = PFN_cuptiProfilerCounterDataImageInitialize)]
+    pub fn cuptiProfilerCounterDataImageInitialize(
+        pParams: *mut CUpti_Profiler_CounterDataImage_Initialize_Params,
+    ) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 139, pointer = PFN_cuptiProfilerCounterDataImageInitializeScratchBuffer)]
+    pub fn cuptiProfilerCounterDataImageInitializeScratchBuffer(
+        pParams: *mut CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params,
+    ) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 140, pointer = PFN_cuptiProfilerDeInitialize)]
+    pub fn cuptiProfilerDeInitialize(pParams: *mut CUpti_Profiler_DeInitialize_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 141, pointer = PFN_cuptiProfilerDeviceSupported)]
+    pub fn cuptiProfilerDeviceSupported(pParams: *mut CUpti_Profiler_DeviceSupported_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 142, pointer = PFN_cuptiProfilerDisableProfiling)]
+    pub fn cuptiProfilerDisableProfiling(pParams: *mut CUpti_Profiler_DisableProfiling_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 143, pointer = PFN_cuptiProfilerEnableProfiling)]
+    pub fn cuptiProfilerEnableProfiling(pParams: *mut CUpti_Profiler_EnableProfiling_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 144, pointer = PFN_cuptiProfilerEndPass)]
+    pub fn cuptiProfilerEndPass(pParams: *mut CUpti_Profiler_EndPass_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 145, pointer = PFN_cuptiProfilerEndSession)]
+    pub fn cuptiProfilerEndSession(pParams: *mut CUpti_Profiler_EndSession_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 146, pointer = PFN_cuptiProfilerFlushCounterData)]
+    pub fn cuptiProfilerFlushCounterData(pParams: *mut CUpti_Profiler_FlushCounterData_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 147, pointer = PFN_cuptiProfilerGetCounterAvailability)]
+    pub fn cuptiProfilerGetCounterAvailability(
+        pParams: *mut CUpti_Profiler_GetCounterAvailability_Params,
+    ) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 148, pointer = PFN_cuptiProfilerInitialize)]
+    pub fn cuptiProfilerInitialize(pParams: *mut CUpti_Profiler_Initialize_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 149, pointer = PFN_cuptiProfilerIsPassCollected)]
+    pub fn cuptiProfilerIsPassCollected(pParams: *mut CUpti_Profiler_IsPassCollected_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 150, pointer = PFN_cuptiProfilerPopRange)]
+    pub fn cuptiProfilerPopRange(pParams: *mut CUpti_Profiler_PopRange_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 151, pointer = PFN_cuptiProfilerPushRange)]
+    pub fn cuptiProfilerPushRange(pParams: *mut CUpti_Profiler_PushRange_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 152, pointer = PFN_cuptiProfilerSetConfig)]
+    pub fn cuptiProfilerSetConfig(pParams: *mut CUpti_Profiler_SetConfig_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[export(symbol = 153, pointer = PFN_cuptiProfilerUnsetConfig)]
+    pub fn cuptiProfilerUnsetConfig(pParams: *mut CUpti_Profiler_UnsetConfig_Params) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 13.5.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CLOCK__CONTROL__API.html>
+    #[export(symbol = 202, pointer = PFN_cuptiClockControlGetStatus)]
+    pub fn cuptiClockControlGetStatus(ctx: CUcontext, pStatus: *mut CUpti_ClockControl_Status) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 13.5.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CLOCK__CONTROL__API.html>
+    #[export(symbol = 203, pointer = PFN_cuptiClockControlLock)]
+    pub fn cuptiClockControlLock(ctx: CUcontext, mode: CUpti_ClockControl_Mode) -> CUptiResult;
+
+    /// Counters: starting the profiler, and its older calls. Since CUPTI 13.5.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CLOCK__CONTROL__API.html>
+    #[export(symbol = 204, pointer = PFN_cuptiClockControlUnlock)]
+    pub fn cuptiClockControlUnlock() -> CUptiResult;
+}
+
+functions! {
+    /// Counters: the range profiler. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/main/main.html>
+    #[export(symbol = 119, pointer = PFN_cuptiDeviceGetChipName)]
+    pub fn cuptiDeviceGetChipName(pParams: *mut CUpti_Device_GetChipName_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 166, pointer = PFN_cuptiProfilerHostConfigAddMetrics)]
+    pub fn cuptiProfilerHostConfigAddMetrics(
+        pParams: *mut CUpti_Profiler_Host_ConfigAddMetrics_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 167, pointer = PFN_cuptiProfilerHostDeinitialize)]
+    pub fn cuptiProfilerHostDeinitialize(pParams: *mut CUpti_Profiler_Host_Deinitialize_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 168, pointer = PFN_cuptiProfilerHostEvaluateToGpuValues)]
+    pub fn cuptiProfilerHostEvaluateToGpuValues(
+        pParams: *mut CUpti_Profiler_Host_EvaluateToGpuValues_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 169, pointer = PFN_cuptiProfilerHostGetBaseMetrics)]
+    pub fn cuptiProfilerHostGetBaseMetrics(pParams: *mut CUpti_Profiler_Host_GetBaseMetrics_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 170, pointer = PFN_cuptiProfilerHostGetConfigImage)]
+    pub fn cuptiProfilerHostGetConfigImage(pParams: *mut CUpti_Profiler_Host_GetConfigImage_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 171, pointer = PFN_cuptiProfilerHostGetConfigImageSize)]
+    pub fn cuptiProfilerHostGetConfigImageSize(
+        pParams: *mut CUpti_Profiler_Host_GetConfigImageSize_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 172, pointer = PFN_cuptiProfilerHostGetMaxNumHardwareMetricsPerPass)]
+    pub fn cuptiProfilerHostGetMaxNumHardwareMetricsPerPass(
+        pParams: *mut CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 173, pointer = PFN_cuptiProfilerHostGetMetricProperties)]
+    pub fn cuptiProfilerHostGetMetricProperties(
+        pParams: *mut CUpti_Profiler_Host_GetMetricProperties_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 174, pointer = PFN_cuptiProfilerHostGetNumOfPasses)]
+    pub fn cuptiProfilerHostGetNumOfPasses(pParams: *mut CUpti_Profiler_Host_GetNumOfPasses_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 175, pointer = PFN_cuptiProfilerHostGetRangeName)]
+    pub fn cuptiProfilerHostGetRangeName(pParams: *mut CUpti_Profiler_Host_GetRangeName_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 176, pointer = PFN_cuptiProfilerHostGetSubMetrics)]
+    pub fn cuptiProfilerHostGetSubMetrics(pParams: *mut CUpti_Profiler_Host_GetSubMetrics_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 177, pointer = PFN_cuptiProfilerHostGetSupportedChips)]
+    pub fn cuptiProfilerHostGetSupportedChips(
+        pParams: *mut CUpti_Profiler_Host_GetSupportedChips_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 178, pointer = PFN_cuptiProfilerHostInitialize)]
+    pub fn cuptiProfilerHostInitialize(pParams: *mut CUpti_Profiler_Host_Initialize_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 179, pointer = PFN_cuptiRangeProfilerCounterDataGetRangeInfo)]
+    pub fn cuptiRangeProfilerCounterDataGetRangeInfo(
+        pParams: *mut CUpti_RangeProfiler_CounterData_GetRangeInfo_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 180, pointer = PFN_cuptiRangeProfilerCounterDataImageInitialize)]
+    pub fn cuptiRangeProfilerCounterDataImageInitialize(
+        pParams: *mut CUpti_RangeProfiler_CounterDataImage_Initialize_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 181, pointer = PFN_cuptiRangeProfilerDecodeData)]
+    pub fn cuptiRangeProfilerDecodeData(pParams: *mut CUpti_RangeProfiler_DecodeData_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 182, pointer = PFN_cuptiRangeProfilerDisable)]
+    pub fn cuptiRangeProfilerDisable(pParams: *mut CUpti_RangeProfiler_Disable_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 183, pointer = PFN_cuptiRangeProfilerEnable)]
+    pub fn cuptiRangeProfilerEnable(pParams: *mut CUpti_RangeProfiler_Enable_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 184, pointer = PFN_cuptiRangeProfilerGetCounterDataInfo)]
+    pub fn cuptiRangeProfilerGetCounterDataInfo(
+        pParams: *mut CUpti_RangeProfiler_GetCounterDataInfo_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 185, pointer = PFN_cuptiRangeProfilerGetCounterDataSize)]
+    pub fn cuptiRangeProfilerGetCounterDataSize(
+        pParams: *mut CUpti_RangeProfiler_GetCounterDataSize_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 186, pointer = PFN_cuptiRangeProfilerPopRange)]
+    pub fn cuptiRangeProfilerPopRange(pParams: *mut CUpti_RangeProfiler_PopRange_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 187, pointer = PFN_cuptiRangeProfilerPushRange)]
+    pub fn cuptiRangeProfilerPushRange(pParams: *mut CUpti_RangeProfiler_PushRange_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 188, pointer = PFN_cuptiRangeProfilerSetConfig)]
+    pub fn cuptiRangeProfilerSetConfig(pParams: *mut CUpti_RangeProfiler_SetConfig_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 189, pointer = PFN_cuptiRangeProfilerStart)]
+    pub fn cuptiRangeProfilerStart(pParams: *mut CUpti_RangeProfiler_Start_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 190, pointer = PFN_cuptiRangeProfilerStop)]
+    pub fn cuptiRangeProfilerStop(pParams: *mut CUpti_RangeProfiler_Stop_Params) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 13.2.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 200, pointer = PFN_cuptiProfilerHostGetMetricsInSinglePassSet)]
+    pub fn cuptiProfilerHostGetMetricsInSinglePassSet(
+        pParams: *mut CUpti_Profiler_Host_GetMetricsInSinglePassSet_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 13.2.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 201, pointer = PFN_cuptiProfilerHostGetSinglePassSets)]
+    pub fn cuptiProfilerHostGetSinglePassSets(
+        pParams: *mut CUpti_Profiler_Host_GetSinglePassSets_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 13.5.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[export(symbol = 205, pointer = PFN_cuptiProfilerHostSetDevicePartitionInfo)]
+    pub fn cuptiProfilerHostSetDevicePartitionInfo(
+        pParams: *mut CUpti_Profiler_Host_SetDevicePartitionInfo_Params,
+    ) -> CUptiResult;
+
+    /// Counters: the range profiler. Since CUPTI 13.5.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[export(symbol = 206, pointer = PFN_cuptiRangeProfilerGetDevicePartitionInfo)]
+    pub fn cuptiRangeProfilerGetDevicePartitionInfo(
+        pParams: *mut CUpti_RangeProfiler_GetDevicePartitionInfo_Params,
+    ) -> CUptiResult;
+}
+
+functions! {
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 21, pointer = PFN_cuptiDeviceEnumEventDomains)]
@@ -562,6 +1208,9 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 22, pointer = PFN_cuptiDeviceEnumMetrics)]
     pub fn cuptiDeviceEnumMetrics(
@@ -571,6 +1220,10 @@ functions! {
     ) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 23, pointer = PFN_cuptiDeviceGetAttribute)]
@@ -582,6 +1235,10 @@ functions! {
     ) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 24, pointer = PFN_cuptiDeviceGetEventDomainAttribute)]
@@ -595,11 +1252,17 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 25, pointer = PFN_cuptiDeviceGetNumEventDomains)]
     pub fn cuptiDeviceGetNumEventDomains(device: CUdevice, numDomains: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 26, pointer = PFN_cuptiDeviceGetNumMetrics)]
@@ -607,11 +1270,16 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8. Retired in 12.9.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 27, pointer = PFN_cuptiDeviceGetTimestamp)]
     pub fn cuptiDeviceGetTimestamp(context: CUcontext, timestamp: *mut u64) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 30, pointer = PFN_cuptiDisableKernelReplayMode)]
@@ -619,11 +1287,15 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 34, pointer = PFN_cuptiEnableKernelReplayMode)]
     pub fn cuptiEnableKernelReplayMode(context: CUcontext) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 35, pointer = PFN_cuptiEnumEventDomains)]
@@ -631,11 +1303,16 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 36, pointer = PFN_cuptiEnumMetrics)]
     pub fn cuptiEnumMetrics(arraySizeBytes: *mut usize, metricArray: *mut CUpti_MetricID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 37, pointer = PFN_cuptiEventDomainEnumEvents)]
@@ -646,6 +1323,10 @@ functions! {
     ) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 38, pointer = PFN_cuptiEventDomainGetAttribute)]
@@ -658,11 +1339,18 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 39, pointer = PFN_cuptiEventDomainGetNumEvents)]
     pub fn cuptiEventDomainGetNumEvents(eventDomain: CUpti_EventDomainID, numEvents: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 40, pointer = PFN_cuptiEventGetAttribute)]
@@ -675,6 +1363,9 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_EVENT_NAME`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 41, pointer = PFN_cuptiEventGetIdFromName)]
     pub fn cuptiEventGetIdFromName(
@@ -685,11 +1376,18 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 42, pointer = PFN_cuptiEventGroupAddEvent)]
     pub fn cuptiEventGroupAddEvent(eventGroup: CUpti_EventGroup, event: CUpti_EventID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 43, pointer = PFN_cuptiEventGroupCreate)]
@@ -697,11 +1395,17 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 44, pointer = PFN_cuptiEventGroupDestroy)]
     pub fn cuptiEventGroupDestroy(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 45, pointer = PFN_cuptiEventGroupDisable)]
@@ -709,11 +1413,18 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_NOT_READY`], [`CUPTI_ERROR_NOT_COMPATIBLE`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_HARDWARE_BUSY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 46, pointer = PFN_cuptiEventGroupEnable)]
     pub fn cuptiEventGroupEnable(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 47, pointer = PFN_cuptiEventGroupGetAttribute)]
@@ -725,6 +1436,10 @@ functions! {
     ) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 48, pointer = PFN_cuptiEventGroupReadAllEvents)]
@@ -740,6 +1455,10 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 49, pointer = PFN_cuptiEventGroupReadEvent)]
     pub fn cuptiEventGroupReadEvent(
@@ -752,11 +1471,17 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 50, pointer = PFN_cuptiEventGroupRemoveAllEvents)]
     pub fn cuptiEventGroupRemoveAllEvents(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 51, pointer = PFN_cuptiEventGroupRemoveEvent)]
@@ -764,11 +1489,17 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 52, pointer = PFN_cuptiEventGroupResetAllEvents)]
     pub fn cuptiEventGroupResetAllEvents(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 53, pointer = PFN_cuptiEventGroupSetAttribute)]
@@ -781,17 +1512,27 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 54, pointer = PFN_cuptiEventGroupSetDisable)]
     pub fn cuptiEventGroupSetDisable(eventGroupSet: *mut CUpti_EventGroupSet) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_NOT_READY`], [`CUPTI_ERROR_NOT_COMPATIBLE`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_HARDWARE_BUSY`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 55, pointer = PFN_cuptiEventGroupSetEnable)]
     pub fn cuptiEventGroupSetEnable(eventGroupSet: *mut CUpti_EventGroupSet) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 56, pointer = PFN_cuptiEventGroupSetsCreate)]
@@ -804,11 +1545,16 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 57, pointer = PFN_cuptiEventGroupSetsDestroy)]
     pub fn cuptiEventGroupSetsDestroy(eventGroupSets: *mut CUpti_EventGroupSets) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 67, pointer = PFN_cuptiGetNumEventDomains)]
@@ -816,11 +1562,15 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 68, pointer = PFN_cuptiGetNumMetrics)]
     pub fn cuptiGetNumMetrics(numMetrics: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 75, pointer = PFN_cuptiKernelReplaySubscribeUpdate)]
@@ -830,6 +1580,9 @@ functions! {
     ) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 76, pointer = PFN_cuptiMetricCreateEventGroupSets)]
@@ -842,6 +1595,9 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 77, pointer = PFN_cuptiMetricEnumEvents)]
     pub fn cuptiMetricEnumEvents(
@@ -852,6 +1608,9 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 78, pointer = PFN_cuptiMetricEnumProperties)]
     pub fn cuptiMetricEnumProperties(
@@ -861,6 +1620,10 @@ functions! {
     ) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 79, pointer = PFN_cuptiMetricGetAttribute)]
@@ -873,6 +1636,9 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 80, pointer = PFN_cuptiMetricGetIdFromName)]
     pub fn cuptiMetricGetIdFromName(
@@ -883,17 +1649,26 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 81, pointer = PFN_cuptiMetricGetNumEvents)]
     pub fn cuptiMetricGetNumEvents(metric: CUpti_MetricID, numEvents: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 82, pointer = PFN_cuptiMetricGetNumProperties)]
     pub fn cuptiMetricGetNumProperties(metric: CUpti_MetricID, numProp: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_ID`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 83, pointer = PFN_cuptiMetricGetRequiredEventGroupSets)]
@@ -904,6 +1679,11 @@ functions! {
     ) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_INVALID_EVENT_VALUE`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_VALUE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 84, pointer = PFN_cuptiMetricGetValue)]
@@ -919,6 +1699,11 @@ functions! {
     ) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_INVALID_EVENT_VALUE`],
+    /// [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[export(symbol = 85, pointer = PFN_cuptiMetricGetValue2)]
@@ -937,14 +1722,359 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
+    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[export(symbol = 86, pointer = PFN_cuptiSetEventCollectionMode)]
     pub fn cuptiSetEventCollectionMode(context: CUcontext, mode: CUpti_EventCollectionMode) -> CUptiResult;
 }
 
 functions! {
+    /// OpenACC and OpenMP. Since CUPTI 11.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/main/main.html>
+    #[export(symbol = 122, pointer = PFN_cuptiOpenACCInitialize)]
+    pub fn cuptiOpenACCInitialize(
+        profRegister: *mut c_void,
+        profUnregister: *mut c_void,
+        profLookup: *mut c_void,
+    ) -> CUptiResult;
+
+    /// OpenACC and OpenMP. Since CUPTI 11.8. If it cannot be called, it returns zero.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/main/main.html>
+    #[export(symbol = 123, pointer = PFN_cuptiOpenMpInitialize, otherwise = zero())]
+    pub fn cuptiOpenMpInitialize(
+        ompt_fn_lookup: ompt_function_lookup_t,
+        runtime_version: *const c_char,
+        ompt_version: c_uint,
+    ) -> c_int;
+
+    /// OpenACC and OpenMP. Since CUPTI 11.8. If it cannot be called, it returns zero.
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/main/main.html>
+    #[export(symbol = 124, pointer = PFN_cuptiOpenMpInitialize_v2, otherwise = zero())]
+    pub fn cuptiOpenMpInitialize_v2(
+        lookup: ompt_function_lookup_t,
+        initial_device_num: c_int,
+        tool_data: *mut ompt_data_t,
+    ) -> c_int;
+}
+
+functions! {
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 120, pointer = PFN_cuptiGetCubinCrc)]
+    pub fn cuptiGetCubinCrc(pParams: *mut CUpti_GetCubinCrcParams) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_MODULE`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 121, pointer = PFN_cuptiGetSassToSourceCorrelation)]
+    pub fn cuptiGetSassToSourceCorrelation(pParams: *mut CUpti_GetSassToSourceCorrelationParams) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 125, pointer = PFN_cuptiPCSamplingDisable)]
+    pub fn cuptiPCSamplingDisable(pParams: *mut CUpti_PCSamplingDisableParams) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 126, pointer = PFN_cuptiPCSamplingEnable)]
+    pub fn cuptiPCSamplingEnable(pParams: *mut CUpti_PCSamplingEnableParams) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 127, pointer = PFN_cuptiPCSamplingGetConfigurationAttribute)]
+    pub fn cuptiPCSamplingGetConfigurationAttribute(
+        pParams: *mut CUpti_PCSamplingConfigurationInfoParams,
+    ) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_OUT_OF_MEMORY`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 128, pointer = PFN_cuptiPCSamplingGetData)]
+    pub fn cuptiPCSamplingGetData(pParams: *mut CUpti_PCSamplingGetDataParams) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 129, pointer = PFN_cuptiPCSamplingGetNumStallReasons)]
+    pub fn cuptiPCSamplingGetNumStallReasons(
+        pParams: *mut CUpti_PCSamplingGetNumStallReasonsParams,
+    ) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 130, pointer = PFN_cuptiPCSamplingGetStallReasons)]
+    pub fn cuptiPCSamplingGetStallReasons(pParams: *mut CUpti_PCSamplingGetStallReasonsParams) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 131, pointer = PFN_cuptiPCSamplingSetConfigurationAttribute)]
+    pub fn cuptiPCSamplingSetConfigurationAttribute(
+        pParams: *mut CUpti_PCSamplingConfigurationInfoParams,
+    ) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 132, pointer = PFN_cuptiPCSamplingStart)]
+    pub fn cuptiPCSamplingStart(pParams: *mut CUpti_PCSamplingStartParams) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
+    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 133, pointer = PFN_cuptiPCSamplingStop)]
+    pub fn cuptiPCSamplingStop(pParams: *mut CUpti_PCSamplingStopParams) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[export(symbol = 154, pointer = PFN_cuptiRegisterComputeCrcCallback)]
+    pub fn cuptiRegisterComputeCrcCallback(funcComputeCubinCrc: CUpti_ComputeCrcCallbackFunc) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 155, pointer = PFN_cuptiPmSamplingCounterDataGetSampleInfo)]
+    pub fn cuptiPmSamplingCounterDataGetSampleInfo(
+        pParams: *mut CUpti_PmSampling_CounterData_GetSampleInfo_Params,
+    ) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 156, pointer = PFN_cuptiPmSamplingCounterDataImageInitialize)]
+    pub fn cuptiPmSamplingCounterDataImageInitialize(
+        pParams: *mut CUpti_PmSampling_CounterDataImage_Initialize_Params,
+    ) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 157, pointer = PFN_cuptiPmSamplingDecodeData)]
+    pub fn cuptiPmSamplingDecodeData(pParams: *mut CUpti_PmSampling_DecodeData_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 158, pointer = PFN_cuptiPmSamplingDisable)]
+    pub fn cuptiPmSamplingDisable(pParams: *mut CUpti_PmSampling_Disable_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 159, pointer = PFN_cuptiPmSamplingEnable)]
+    pub fn cuptiPmSamplingEnable(pParams: *mut CUpti_PmSampling_Enable_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 160, pointer = PFN_cuptiPmSamplingGetCounterAvailability)]
+    pub fn cuptiPmSamplingGetCounterAvailability(
+        pParams: *mut CUpti_PmSampling_GetCounterAvailability_Params,
+    ) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 161, pointer = PFN_cuptiPmSamplingGetCounterDataInfo)]
+    pub fn cuptiPmSamplingGetCounterDataInfo(
+        pParams: *mut CUpti_PmSampling_GetCounterDataInfo_Params,
+    ) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 162, pointer = PFN_cuptiPmSamplingGetCounterDataSize)]
+    pub fn cuptiPmSamplingGetCounterDataSize(
+        pParams: *mut CUpti_PmSampling_GetCounterDataSize_Params,
+    ) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 163, pointer = PFN_cuptiPmSamplingSetConfig)]
+    pub fn cuptiPmSamplingSetConfig(pParams: *mut CUpti_PmSampling_SetConfig_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 164, pointer = PFN_cuptiPmSamplingStart)]
+    pub fn cuptiPmSamplingStart(pParams: *mut CUpti_PmSampling_Start_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[export(symbol = 165, pointer = PFN_cuptiPmSamplingStop)]
+    pub fn cuptiPmSamplingStop(pParams: *mut CUpti_PmSampling_Stop_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[export(symbol = 191, pointer = PFN_cuptiSassMetricsDisable)]
+    pub fn cuptiSassMetricsDisable(pParams: *mut CUpti_SassMetricsDisable_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[export(symbol = 192, pointer = PFN_cuptiSassMetricsEnable)]
+    pub fn cuptiSassMetricsEnable(pParams: *mut CUpti_SassMetricsEnable_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_OPERATION`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[export(symbol = 193, pointer = PFN_cuptiSassMetricsFlushData)]
+    pub fn cuptiSassMetricsFlushData(pParams: *mut CUpti_SassMetricsFlushData_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_OPERATION`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[export(symbol = 194, pointer = PFN_cuptiSassMetricsGetDataProperties)]
+    pub fn cuptiSassMetricsGetDataProperties(
+        pParams: *mut CUpti_SassMetricsGetDataProperties_Params,
+    ) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[export(symbol = 195, pointer = PFN_cuptiSassMetricsGetMetrics)]
+    pub fn cuptiSassMetricsGetMetrics(pParams: *mut CUpti_SassMetrics_GetMetrics_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[export(symbol = 196, pointer = PFN_cuptiSassMetricsGetNumOfMetrics)]
+    pub fn cuptiSassMetricsGetNumOfMetrics(pParams: *mut CUpti_SassMetrics_GetNumOfMetrics_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[export(symbol = 197, pointer = PFN_cuptiSassMetricsGetProperties)]
+    pub fn cuptiSassMetricsGetProperties(pParams: *mut CUpti_SassMetrics_GetProperties_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[export(symbol = 198, pointer = PFN_cuptiSassMetricsSetConfig)]
+    pub fn cuptiSassMetricsSetConfig(pParams: *mut CUpti_SassMetricsSetConfig_Params) -> CUptiResult;
+
+    /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
+    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[export(symbol = 199, pointer = PFN_cuptiSassMetricsUnsetConfig)]
+    pub fn cuptiSassMetricsUnsetConfig(pParams: *mut CUpti_SassMetricsUnsetConfig_Params) -> CUptiResult;
+}
+
+functions! {
     /// Versions and errors. Since CUPTI 11.8. If it cannot be called, it still gives the status's name, and never
     /// null.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RESULT__API.html>
     #[export(
@@ -957,12 +2087,16 @@ functions! {
 
     /// Versions and errors. Since CUPTI 11.8.
     ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
+    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__VERSION__API.html>
     #[export(symbol = 74, pointer = PFN_cuptiGetVersion)]
     pub fn cuptiGetVersion(version: *mut u32) -> CUptiResult;
 
     /// Versions and errors. Since CUPTI 12.9. If it cannot be called, it still gives the status's name, and never
     /// null.
+    ///
+    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RESULT__API.html>
     #[export(

@@ -14,7 +14,7 @@ when_absent! {
     status = CUptiResult,
     no_library = CUPTI_ERROR_NOT_INITIALIZED,
     no_symbol = CUPTI_ERROR_API_NOT_IMPLEMENTED,
-    answers = [write_name],
+    answers = [write_name, zero],
 }
 
 status!(CUptiResult, success = CUPTI_SUCCESS);

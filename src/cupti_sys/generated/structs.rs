@@ -316,8 +316,10 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 13.2. Do not use it on Windows, where C packs it and its members are at other places. Its
-    /// `Default` has the values that the library requires, which `ZEROED` lacks.
+    /// Since CUPTI 13.2.
+    ///
+    /// Do not use it on Windows, where C packs it and its members are at other places. Its `Default` has the
+    /// values that the library requires, which `ZEROED` lacks.
     pub struct CUpti_ActivityFieldLayoutEntry {
         /// Since CUPTI 13.2.
         pub structSize: usize,
@@ -976,8 +978,10 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 13.5. On Windows, C leaves out the padding at its end. Its `Default` has the values that the
-    /// library requires, which `ZEROED` lacks.
+    /// Since CUPTI 13.5.
+    ///
+    /// On Windows, C leaves out the padding at its end. Its `Default` has the values that the library requires,
+    /// which `ZEROED` lacks.
     pub struct CUpti_ActivityApiCbidOptions {
         /// Since CUPTI 13.5.
         pub structSize: usize,
@@ -5696,4 +5700,1707 @@ record! {
         /// Since CUPTI 13.2.
         pub workqueueSharingScope: u32,
     }
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Device_GetChipName_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub deviceIndex: usize,
+        /// Since CUPTI 11.8.
+        pub pChipName: *const c_char,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Initialize_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+    }
+
+    const DEFAULT: Self = Self { structSize: 16, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_DeInitialize_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+    }
+
+    const DEFAULT: Self = Self { structSize: 16, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_CounterDataImageOptions {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub pCounterDataPrefix: *const u8,
+        /// Since CUPTI 11.8.
+        pub counterDataPrefixSize: usize,
+        /// Since CUPTI 11.8.
+        pub maxNumRanges: u32,
+        /// Since CUPTI 11.8.
+        pub maxNumRangeTreeNodes: u32,
+        /// Since CUPTI 11.8.
+        pub maxRangeNameLength: u32,
+    }
+
+    const DEFAULT: Self = Self { structSize: 44, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_CounterDataImage_CalculateSize_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub sizeofCounterDataImageOptions: usize,
+        /// Since CUPTI 11.8.
+        pub pOptions: *const CUpti_Profiler_CounterDataImageOptions,
+        /// Since CUPTI 11.8.
+        pub counterDataImageSize: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_CounterDataImage_Initialize_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub sizeofCounterDataImageOptions: usize,
+        /// Since CUPTI 11.8.
+        pub pOptions: *const CUpti_Profiler_CounterDataImageOptions,
+        /// Since CUPTI 11.8.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 11.8.
+        pub pCounterDataImage: *mut u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 48, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 11.8.
+        pub pCounterDataImage: *mut u8,
+        /// Since CUPTI 11.8.
+        pub counterDataScratchBufferSize: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 11.8.
+        pub pCounterDataImage: *mut u8,
+        /// Since CUPTI 11.8.
+        pub counterDataScratchBufferSize: usize,
+        /// Since CUPTI 11.8.
+        pub pCounterDataScratchBuffer: *mut u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 48, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_BeginSession_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 11.8.
+        pub pCounterDataImage: *mut u8,
+        /// Since CUPTI 11.8.
+        pub counterDataScratchBufferSize: usize,
+        /// Since CUPTI 11.8.
+        pub pCounterDataScratchBuffer: *mut u8,
+        /// Since CUPTI 11.8.
+        pub bDumpCounterDataInFile: u8,
+        /// Since CUPTI 11.8.
+        pub pCounterDataFilePath: *const c_char,
+        /// Since CUPTI 11.8.
+        pub range: CUpti_ProfilerRange,
+        /// Since CUPTI 11.8.
+        pub replayMode: CUpti_ProfilerReplayMode,
+        /// Since CUPTI 11.8.
+        pub maxRangesPerPass: usize,
+        /// Since CUPTI 11.8.
+        pub maxLaunchesPerPass: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 96, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_EndSession_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_SetConfig_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub pConfig: *const u8,
+        /// Since CUPTI 11.8.
+        pub configSize: usize,
+        /// Since CUPTI 11.8.
+        pub minNestingLevel: u16,
+        /// Since CUPTI 11.8.
+        pub numNestingLevels: u16,
+        /// Since CUPTI 11.8.
+        pub passIndex: usize,
+        /// Since CUPTI 11.8.
+        pub targetNestingLevel: u16,
+    }
+
+    const DEFAULT: Self = Self { structSize: 58, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_UnsetConfig_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_BeginPass_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_EndPass_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub targetNestingLevel: u16,
+        /// Since CUPTI 11.8.
+        pub passIndex: usize,
+        /// Since CUPTI 11.8.
+        pub allPassesSubmitted: u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 41, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_EnableProfiling_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_DisableProfiling_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_IsPassCollected_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub numRangesDropped: usize,
+        /// Since CUPTI 11.8.
+        pub numTraceBytesDropped: usize,
+        /// Since CUPTI 11.8.
+        pub onePassCollected: u8,
+        /// Since CUPTI 11.8.
+        pub allPassesCollected: u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 42, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_FlushCounterData_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub numRangesDropped: usize,
+        /// Since CUPTI 11.8.
+        pub numTraceBytesDropped: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_PushRange_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub pRangeName: *const c_char,
+        /// Since CUPTI 11.8.
+        pub rangeNameLength: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_PopRange_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_GetCounterAvailability_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub counterAvailabilityImageSize: usize,
+        /// Since CUPTI 11.8.
+        pub pCounterAvailabilityImage: *mut u8,
+        /// Since CUPTI 13.2.
+        pub bAllowDeviceLevelCounters: u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_DeviceSupported_Params {
+        /// Since CUPTI 11.8.
+        pub structSize: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub cuDevice: CUdevice,
+        /// Since CUPTI 11.8.
+        pub isSupported: CUpti_Profiler_Support_Level,
+        /// Since CUPTI 11.8.
+        pub architecture: CUpti_Profiler_Support_Level,
+        /// Since CUPTI 11.8.
+        pub sli: CUpti_Profiler_Support_Level,
+        /// Since CUPTI 11.8.
+        pub vGpu: CUpti_Profiler_Support_Level,
+        /// Since CUPTI 11.8.
+        pub confidentialCompute: CUpti_Profiler_Support_Level,
+        /// Since CUPTI 11.8.
+        pub cmp: CUpti_Profiler_Support_Level,
+        /// Since CUPTI 12.9.
+        pub wsl: CUpti_Profiler_Support_Level,
+        /// Since CUPTI 12.9.
+        pub api: CUpti_Profiler_API,
+        /// Since CUPTI 13.2.
+        pub sku: CUpti_Profiler_Support_Level,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    #[repr(align(8))]
+    pub struct CUpti_PCSamplingStallReason {
+        /// Since CUPTI 11.8.
+        pub pcSamplingStallReasonIndex: u32,
+        /// Since CUPTI 11.8.
+        pub samples: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo {
+        /// Since CUPTI 11.8.
+        pub attributeType: CUpti_PCSamplingConfigurationAttributeType,
+        /// Since CUPTI 11.8.
+        pub attributeStatus: CUptiResult,
+        /// Since CUPTI 11.8.
+        pub attributeData: CUpti_PCSamplingConfigurationInfo_attributeData,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub union CUpti_PCSamplingConfigurationInfo_attributeData {
+        /// Since CUPTI 11.8.
+        pub invalidData: CUpti_PCSamplingConfigurationInfo_attributeData_invalidData,
+        /// Since CUPTI 11.8.
+        pub samplingPeriodData: CUpti_PCSamplingConfigurationInfo_attributeData_samplingPeriodData,
+        /// Since CUPTI 11.8.
+        pub stallReasonData: CUpti_PCSamplingConfigurationInfo_attributeData_stallReasonData,
+        /// Since CUPTI 11.8.
+        pub scratchBufferSizeData: CUpti_PCSamplingConfigurationInfo_attributeData_scratchBufferSizeData,
+        /// Since CUPTI 11.8.
+        pub hardwareBufferSizeData: CUpti_PCSamplingConfigurationInfo_attributeData_hardwareBufferSizeData,
+        /// Since CUPTI 11.8.
+        pub collectionModeData: CUpti_PCSamplingConfigurationInfo_attributeData_collectionModeData,
+        /// Since CUPTI 11.8.
+        pub enableStartStopControlData: CUpti_PCSamplingConfigurationInfo_attributeData_enableStartStopControlData,
+        /// Since CUPTI 11.8.
+        pub outputDataFormatData: CUpti_PCSamplingConfigurationInfo_attributeData_outputDataFormatData,
+        /// Since CUPTI 11.8.
+        pub samplingDataBufferData: CUpti_PCSamplingConfigurationInfo_attributeData_samplingDataBufferData,
+        /// Since CUPTI 12.9.
+        pub workerThreadPeriodicSleepSpanData: CUpti_PCSamplingConfigurationInfo_attributeData_workerThreadPeriodicSleepSpanData,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_invalidData {
+        /// Since CUPTI 11.8.
+        pub data: [u64; 3],
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_samplingPeriodData {
+        /// Since CUPTI 11.8.
+        pub samplingPeriod: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_stallReasonData {
+        /// Since CUPTI 11.8.
+        pub stallReasonCount: usize,
+        /// Since CUPTI 11.8.
+        pub pStallReasonIndex: *mut u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_scratchBufferSizeData {
+        /// Since CUPTI 11.8.
+        pub scratchBufferSize: usize,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_hardwareBufferSizeData {
+        /// Since CUPTI 11.8.
+        pub hardwareBufferSize: usize,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_collectionModeData {
+        /// Since CUPTI 11.8.
+        pub collectionMode: CUpti_PCSamplingCollectionMode,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_enableStartStopControlData {
+        /// Since CUPTI 11.8.
+        pub enableStartStopControl: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_outputDataFormatData {
+        /// Since CUPTI 11.8.
+        pub outputDataFormat: CUpti_PCSamplingOutputDataFormat,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_samplingDataBufferData {
+        /// Since CUPTI 11.8.
+        pub samplingDataBuffer: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_PCSamplingConfigurationInfo_attributeData_workerThreadPeriodicSleepSpanData {
+        /// Since CUPTI 12.9.
+        pub workerThreadPeriodicSleepSpan: u32,
+    }
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PCSamplingConfigurationInfoParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub numAttributes: usize,
+        /// Since CUPTI 11.8.
+        pub pPCSamplingConfigurationInfo: *mut CUpti_PCSamplingConfigurationInfo,
+    }
+
+    const DEFAULT: Self = Self { size: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PCSamplingGetDataParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub pcSamplingData: *mut c_void,
+    }
+
+    const DEFAULT: Self = Self { size: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PCSamplingEnableParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { size: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PCSamplingDisableParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { size: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PCSamplingStartParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { size: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PCSamplingStopParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+    }
+
+    const DEFAULT: Self = Self { size: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PCSamplingGetNumStallReasonsParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub numStallReasons: *mut usize,
+    }
+
+    const DEFAULT: Self = Self { size: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PCSamplingGetStallReasonsParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 11.8.
+        pub ctx: CUcontext,
+        /// Since CUPTI 11.8.
+        pub numStallReasons: usize,
+        /// Since CUPTI 11.8.
+        pub stallReasonIndex: *mut u32,
+        /// Since CUPTI 11.8.
+        pub stallReasons: *mut *mut c_char,
+    }
+
+    const DEFAULT: Self = Self { size: 48, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_GetSassToSourceCorrelationParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub cubin: *const c_void,
+        /// Since CUPTI 11.8.
+        pub functionName: *const c_char,
+        /// Since CUPTI 11.8.
+        pub cubinSize: usize,
+        /// Since CUPTI 11.8.
+        pub lineNumber: u32,
+        /// Since CUPTI 11.8.
+        pub pcOffset: u64,
+        /// Since CUPTI 11.8.
+        pub fileName: *mut c_char,
+        /// Since CUPTI 11.8.
+        pub dirName: *mut c_char,
+    }
+
+    const DEFAULT: Self = Self { size: 64, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_GetCubinCrcParams {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub cubinSize: usize,
+        /// Since CUPTI 11.8.
+        pub cubin: *const c_void,
+        /// Since CUPTI 11.8.
+        pub cubinCrc: u64,
+    }
+
+    const DEFAULT: Self = Self { size: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8.
+    pub union ompt_data_t {
+        /// Since CUPTI 11.8.
+        pub value: u64,
+        /// Since CUPTI 11.8.
+        pub ptr: *mut c_void,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_Initialize_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub profilerType: CUpti_ProfilerType,
+        /// Since CUPTI 12.9.
+        pub pChipName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub pCounterAvailabilityImage: *const u8,
+        /// Since CUPTI 12.9.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+        /// Since CUPTI 13.2.
+        pub pSinglePassMetricSetName: *const c_char,
+    }
+
+    const DEFAULT: Self = Self { structSize: 48, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_Deinitialize_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetSupportedChips_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub numChips: usize,
+        /// Since CUPTI 12.9.
+        pub ppChipNames: *const *const c_char,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetBaseMetrics_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+        /// Since CUPTI 12.9.
+        pub metricType: CUpti_MetricType,
+        /// Since CUPTI 12.9.
+        pub ppMetricNames: *mut *const c_char,
+        /// Since CUPTI 12.9.
+        pub numMetrics: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 48, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetSubMetrics_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+        /// Since CUPTI 12.9.
+        pub metricType: CUpti_MetricType,
+        /// Since CUPTI 12.9.
+        pub pMetricName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub numOfSubmetrics: usize,
+        /// Since CUPTI 12.9.
+        pub ppSubMetrics: *mut *const c_char,
+    }
+
+    const DEFAULT: Self = Self { structSize: 56, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetMetricProperties_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+        /// Since CUPTI 12.9.
+        pub pMetricName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub pDescription: *const c_char,
+        /// Since CUPTI 12.9.
+        pub pHwUnit: *const c_char,
+        /// Since CUPTI 12.9.
+        pub pDimUnit: *const c_char,
+        /// Since CUPTI 12.9.
+        pub metricType: CUpti_MetricType,
+        /// Since CUPTI 13.2.
+        pub metricCollectionScope: CUpti_MetricCollectionScope,
+    }
+
+    const DEFAULT: Self = Self { structSize: 60, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetRangeName_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pCounterDataImage: *const u8,
+        /// Since CUPTI 12.9.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub rangeIndex: usize,
+        /// Since CUPTI 12.9.
+        pub delimiter: *const c_char,
+        /// Since CUPTI 12.9.
+        pub pRangeName: *const c_char,
+    }
+
+    const DEFAULT: Self = Self { structSize: 56, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_EvaluateToGpuValues_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+        /// Since CUPTI 12.9.
+        pub pCounterDataImage: *const u8,
+        /// Since CUPTI 12.9.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub rangeIndex: usize,
+        /// Since CUPTI 12.9.
+        pub ppMetricNames: *mut *const c_char,
+        /// Since CUPTI 12.9.
+        pub numMetrics: usize,
+        /// Since CUPTI 12.9.
+        pub pMetricValues: *mut f64,
+    }
+
+    const DEFAULT: Self = Self { structSize: 72, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_ConfigAddMetrics_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+        /// Since CUPTI 12.9.
+        pub ppMetricNames: *mut *const c_char,
+        /// Since CUPTI 12.9.
+        pub numMetrics: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetConfigImageSize_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+        /// Since CUPTI 12.9.
+        pub configImageSize: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetConfigImage_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+        /// Since CUPTI 12.9.
+        pub configImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub pConfigImage: *mut u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetNumOfPasses_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub configImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub pConfigImage: *mut u8,
+        /// Since CUPTI 12.9.
+        pub numOfPasses: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub profilerType: CUpti_ProfilerType,
+        /// Since CUPTI 12.9.
+        pub pChipName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub pCounterAvailabilityImage: *mut u8,
+        /// Since CUPTI 12.9.
+        pub maxMetricsPerPass: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 48, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetSinglePassSets_Params {
+        /// Since CUPTI 13.2.
+        pub structSize: usize,
+        /// Since CUPTI 13.2.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 13.2.
+        pub pChipName: *const c_char,
+        /// Since CUPTI 13.2.
+        pub numOfSinglePassSets: usize,
+        /// Since CUPTI 13.2.
+        pub ppSinglePassSets: *mut *const c_char,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 13.2. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_GetMetricsInSinglePassSet_Params {
+        /// Since CUPTI 13.2.
+        pub structSize: usize,
+        /// Since CUPTI 13.2.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 13.2.
+        pub pChipName: *const c_char,
+        /// Since CUPTI 13.2.
+        pub pSinglePassSetName: *const c_char,
+        /// Since CUPTI 13.2.
+        pub numOfMetricsInSinglePassSet: usize,
+        /// Since CUPTI 13.2.
+        pub metricsBufferSize: usize,
+        /// Since CUPTI 13.2.
+        pub pMetricsIndicesBuffer: *mut usize,
+        /// Since CUPTI 13.2.
+        pub pMetricsBuffer: *mut u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 64, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 13.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_Profiler_Host_SetDevicePartitionInfo_Params {
+        /// Since CUPTI 13.5.
+        pub structSize: usize,
+        /// Since CUPTI 13.5.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 13.5.
+        pub pHostObject: *mut CUpti_Profiler_Host_Object,
+        /// Since CUPTI 13.5.
+        pub pDevicePartitionInfo: *mut u8,
+        /// Since CUPTI 13.5.
+        pub devicePartitionInfoSize: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_SetConfig_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+        /// Since CUPTI 12.9.
+        pub configSize: usize,
+        /// Since CUPTI 12.9.
+        pub pConfig: *const u8,
+        /// Since CUPTI 12.9.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub pCounterDataImage: *mut u8,
+        /// Since CUPTI 12.9.
+        pub range: CUpti_ProfilerRange,
+        /// Since CUPTI 12.9.
+        pub replayMode: CUpti_ProfilerReplayMode,
+        /// Since CUPTI 12.9.
+        pub maxRangesPerPass: usize,
+        /// Since CUPTI 12.9.
+        pub numNestingLevels: u16,
+        /// Since CUPTI 12.9.
+        pub minNestingLevel: u16,
+        /// Since CUPTI 12.9.
+        pub passIndex: usize,
+        /// Since CUPTI 12.9.
+        pub targetNestingLevel: u16,
+    }
+
+    const DEFAULT: Self = Self { structSize: 90, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_Enable_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub ctx: CUcontext,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+        /// Since CUPTI 13.5.
+        pub cacheControlMode: CUpti_CacheControl_Mode,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_Disable_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_Start_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_Stop_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+        /// Since CUPTI 12.9.
+        pub passIndex: usize,
+        /// Since CUPTI 12.9.
+        pub targetNestingLevel: usize,
+        /// Since CUPTI 12.9.
+        pub isAllPassSubmitted: u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 41, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_PushRange_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+        /// Since CUPTI 12.9.
+        pub pRangeName: *const c_char,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_PopRange_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_DecodeData_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+        /// Since CUPTI 12.9.
+        pub numOfRangeDropped: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_GetCounterDataSize_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+        /// Since CUPTI 12.9.
+        pub pMetricNames: *mut *const c_char,
+        /// Since CUPTI 12.9.
+        pub numMetrics: usize,
+        /// Since CUPTI 12.9.
+        pub maxNumOfRanges: usize,
+        /// Since CUPTI 12.9.
+        pub maxNumRangeTreeNodes: u32,
+        /// Since CUPTI 12.9.
+        pub counterDataSize: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 64, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_CounterDataImage_Initialize_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+        /// Since CUPTI 12.9.
+        pub counterDataSize: usize,
+        /// Since CUPTI 12.9.
+        pub pCounterData: *mut u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_GetCounterDataInfo_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pCounterDataImage: *const u8,
+        /// Since CUPTI 12.9.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub numTotalRanges: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_CounterData_GetRangeInfo_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pCounterDataImage: *const u8,
+        /// Since CUPTI 12.9.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub rangeIndex: usize,
+        /// Since CUPTI 12.9.
+        pub rangeDelimiter: *const c_char,
+        /// Since CUPTI 12.9.
+        pub rangeName: *const c_char,
+    }
+
+    const DEFAULT: Self = Self { structSize: 56, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 13.5. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_RangeProfiler_GetDevicePartitionInfo_Params {
+        /// Since CUPTI 13.5.
+        pub structSize: usize,
+        /// Since CUPTI 13.5.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 13.5.
+        pub pRangeProfilerObject: *mut CUpti_RangeProfiler_Object,
+        /// Since CUPTI 13.5.
+        pub devicePartitionInfoSize: usize,
+        /// Since CUPTI 13.5.
+        pub pDevicePartitionInfo: *mut u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_SetConfig_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pPmSamplingObject: *mut CUpti_PmSampling_Object,
+        /// Since CUPTI 12.9.
+        pub configSize: usize,
+        /// Since CUPTI 12.9.
+        pub pConfig: *const u8,
+        /// Since CUPTI 12.9.
+        pub hardwareBufferSize: usize,
+        /// Since CUPTI 12.9.
+        pub samplingInterval: u64,
+        /// Since CUPTI 12.9.
+        pub triggerMode: CUpti_PmSampling_TriggerMode,
+        /// Since CUPTI 12.9.
+        pub hwBufferAppendMode: CUpti_PmSampling_HardwareBuffer_AppendMode,
+    }
+
+    const DEFAULT: Self = Self { structSize: 64, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_Enable_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub deviceIndex: usize,
+        /// Since CUPTI 12.9.
+        pub pPmSamplingObject: *mut CUpti_PmSampling_Object,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_Disable_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pPmSamplingObject: *mut CUpti_PmSampling_Object,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_Start_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pPmSamplingObject: *mut CUpti_PmSampling_Object,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_Stop_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pPmSamplingObject: *mut CUpti_PmSampling_Object,
+    }
+
+    const DEFAULT: Self = Self { structSize: 24, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_DecodeData_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pPmSamplingObject: *mut CUpti_PmSampling_Object,
+        /// Since CUPTI 12.9.
+        pub pCounterDataImage: *mut u8,
+        /// Since CUPTI 12.9.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub decodeStopReason: CUpti_PmSampling_DecodeStopReason,
+        /// Since CUPTI 12.9.
+        pub overflow: u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 45, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_GetCounterAvailability_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub deviceIndex: usize,
+        /// Since CUPTI 12.9.
+        pub counterAvailabilityImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub pCounterAvailabilityImage: *mut u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_GetCounterDataSize_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pPmSamplingObject: *mut CUpti_PmSampling_Object,
+        /// Since CUPTI 12.9.
+        pub pMetricNames: *mut *const c_char,
+        /// Since CUPTI 12.9.
+        pub numMetrics: usize,
+        /// Since CUPTI 12.9.
+        pub maxSamples: u32,
+        /// Since CUPTI 12.9.
+        pub counterDataSize: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 56, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_CounterDataImage_Initialize_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pPmSamplingObject: *mut CUpti_PmSampling_Object,
+        /// Since CUPTI 12.9.
+        pub counterDataSize: usize,
+        /// Since CUPTI 12.9.
+        pub pCounterData: *mut u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_GetCounterDataInfo_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pCounterDataImage: *const u8,
+        /// Since CUPTI 12.9.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub numTotalSamples: usize,
+        /// Since CUPTI 12.9.
+        pub numPopulatedSamples: usize,
+        /// Since CUPTI 12.9.
+        pub numCompletedSamples: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 56, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_PmSampling_CounterData_GetSampleInfo_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pPmSamplingObject: *mut CUpti_PmSampling_Object,
+        /// Since CUPTI 12.9.
+        pub pCounterDataImage: *const u8,
+        /// Since CUPTI 12.9.
+        pub counterDataImageSize: usize,
+        /// Since CUPTI 12.9.
+        pub sampleIndex: usize,
+        /// Since CUPTI 12.9.
+        pub startTimestamp: u64,
+        /// Since CUPTI 12.9.
+        pub endTimestamp: u64,
+    }
+
+    const DEFAULT: Self = Self { structSize: 64, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_SassMetrics_MetricDetails {
+        /// Since CUPTI 12.9.
+        pub metricId: u64,
+        /// Since CUPTI 12.9.
+        pub pMetricName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub pMetricDescription: *const c_char,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetrics_GetNumOfMetrics_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pChipName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub numOfMetrics: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetrics_GetMetrics_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pChipName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub numOfMetrics: usize,
+        /// Since CUPTI 12.9.
+        pub pMetricsList: *mut CUpti_SassMetrics_MetricDetails,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetrics_GetProperties_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub pChipName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub pMetricName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub metric: CUpti_SassMetrics_MetricDetails,
+    }
+
+    const DEFAULT: Self = Self { structSize: 56, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_SassMetrics_Config {
+        /// Since CUPTI 12.9.
+        pub metricId: u64,
+        /// Since CUPTI 12.9.
+        pub outputGranularity: u8,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetricsSetConfig_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub numOfMetricConfig: usize,
+        /// Since CUPTI 12.9.
+        pub pConfigs: *mut CUpti_SassMetrics_Config,
+        /// Since CUPTI 12.9.
+        pub deviceIndex: u32,
+    }
+
+    const DEFAULT: Self = Self { structSize: 36, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetricsUnsetConfig_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub deviceIndex: u32,
+    }
+
+    const DEFAULT: Self = Self { structSize: 20, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetricsEnable_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub ctx: CUcontext,
+        /// Since CUPTI 12.9.
+        pub enableLazyPatching: u8,
+    }
+
+    const DEFAULT: Self = Self { structSize: 25, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetricsDisable_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub ctx: CUcontext,
+        /// Since CUPTI 12.9.
+        pub numOfDroppedRecords: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 32, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetricsGetDataProperties_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub ctx: CUcontext,
+        /// Since CUPTI 12.9.
+        pub numOfPatchedInstructionRecords: usize,
+        /// Since CUPTI 12.9.
+        pub numOfInstances: usize,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9.
+    pub struct CUpti_SassMetrics_InstanceValue {
+        /// Since CUPTI 12.9.
+        pub metricId: u64,
+        /// Since CUPTI 12.9.
+        pub value: u64,
+    }
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetrics_Data {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub cubinCrc: u32,
+        /// Since CUPTI 12.9.
+        pub functionIndex: u32,
+        /// Since CUPTI 12.9.
+        pub functionName: *const c_char,
+        /// Since CUPTI 12.9.
+        pub pcOffset: u32,
+        /// Since CUPTI 12.9.
+        pub pInstanceValues: *mut CUpti_SassMetrics_InstanceValue,
+    }
+
+    const DEFAULT: Self = Self { structSize: 48, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 12.9. Its `Default` has the values that the library requires, which `ZEROED` lacks.
+    pub struct CUpti_SassMetricsFlushData_Params {
+        /// Since CUPTI 12.9.
+        pub structSize: usize,
+        /// Since CUPTI 12.9.
+        pub pPriv: *mut c_void,
+        /// Since CUPTI 12.9.
+        pub ctx: CUcontext,
+        /// Since CUPTI 12.9.
+        pub numOfPatchedInstructionRecords: usize,
+        /// Since CUPTI 12.9.
+        pub numOfInstances: usize,
+        /// Since CUPTI 12.9.
+        pub pMetricsData: *mut CUpti_SassMetrics_Data,
+    }
+
+    const DEFAULT: Self = Self { structSize: 40, ..Self::ZEROED };
 }

@@ -361,5 +361,269 @@ symbols! {
         /// Since CUPTI 13.0.
         #[since(major = 13, minor = 0)]
         cuptiSubscribe_v2 = 118,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiDeviceGetChipName = 119,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiGetCubinCrc = 120,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiGetSassToSourceCorrelation = 121,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiOpenACCInitialize = 122,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiOpenMpInitialize = 123,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiOpenMpInitialize_v2 = 124,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiPCSamplingDisable = 125,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiPCSamplingEnable = 126,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiPCSamplingGetConfigurationAttribute = 127,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiPCSamplingGetData = 128,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiPCSamplingGetNumStallReasons = 129,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiPCSamplingGetStallReasons = 130,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiPCSamplingSetConfigurationAttribute = 131,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiPCSamplingStart = 132,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiPCSamplingStop = 133,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerBeginPass = 134,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerBeginSession = 135,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerCounterDataImageCalculateScratchBufferSize = 136,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerCounterDataImageCalculateSize = 137,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerCounterDataImageInitialize = 138,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerCounterDataImageInitializeScratchBuffer = 139,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerDeInitialize = 140,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerDeviceSupported = 141,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerDisableProfiling = 142,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerEnableProfiling = 143,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerEndPass = 144,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerEndSession = 145,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerFlushCounterData = 146,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerGetCounterAvailability = 147,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerInitialize = 148,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerIsPassCollected = 149,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerPopRange = 150,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerPushRange = 151,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerSetConfig = 152,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiProfilerUnsetConfig = 153,
+        /// Since CUPTI 11.8.
+        #[since(major = 11, minor = 8)]
+        cuptiRegisterComputeCrcCallback = 154,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingCounterDataGetSampleInfo = 155,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingCounterDataImageInitialize = 156,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingDecodeData = 157,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingDisable = 158,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingEnable = 159,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingGetCounterAvailability = 160,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingGetCounterDataInfo = 161,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingGetCounterDataSize = 162,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingSetConfig = 163,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingStart = 164,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiPmSamplingStop = 165,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostConfigAddMetrics = 166,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostDeinitialize = 167,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostEvaluateToGpuValues = 168,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostGetBaseMetrics = 169,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostGetConfigImage = 170,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostGetConfigImageSize = 171,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostGetMaxNumHardwareMetricsPerPass = 172,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostGetMetricProperties = 173,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostGetNumOfPasses = 174,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostGetRangeName = 175,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostGetSubMetrics = 176,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostGetSupportedChips = 177,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiProfilerHostInitialize = 178,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerCounterDataGetRangeInfo = 179,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerCounterDataImageInitialize = 180,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerDecodeData = 181,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerDisable = 182,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerEnable = 183,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerGetCounterDataInfo = 184,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerGetCounterDataSize = 185,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerPopRange = 186,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerPushRange = 187,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerSetConfig = 188,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerStart = 189,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiRangeProfilerStop = 190,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiSassMetricsDisable = 191,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiSassMetricsEnable = 192,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiSassMetricsFlushData = 193,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiSassMetricsGetDataProperties = 194,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiSassMetricsGetMetrics = 195,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiSassMetricsGetNumOfMetrics = 196,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiSassMetricsGetProperties = 197,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiSassMetricsSetConfig = 198,
+        /// Since CUPTI 12.9.
+        #[since(major = 12, minor = 9)]
+        cuptiSassMetricsUnsetConfig = 199,
+        /// Since CUPTI 13.2.
+        #[since(major = 13, minor = 2)]
+        cuptiProfilerHostGetMetricsInSinglePassSet = 200,
+        /// Since CUPTI 13.2.
+        #[since(major = 13, minor = 2)]
+        cuptiProfilerHostGetSinglePassSets = 201,
+        /// Since CUPTI 13.5.
+        #[since(major = 13, minor = 5)]
+        cuptiClockControlGetStatus = 202,
+        /// Since CUPTI 13.5.
+        #[since(major = 13, minor = 5)]
+        cuptiClockControlLock = 203,
+        /// Since CUPTI 13.5.
+        #[since(major = 13, minor = 5)]
+        cuptiClockControlUnlock = 204,
+        /// Since CUPTI 13.5.
+        #[since(major = 13, minor = 5)]
+        cuptiProfilerHostSetDevicePartitionInfo = 205,
+        /// Since CUPTI 13.5.
+        #[since(major = 13, minor = 5)]
+        cuptiRangeProfilerGetDevicePartitionInfo = 206,
     }
 }

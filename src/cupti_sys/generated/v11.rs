@@ -185,6 +185,66 @@ record! {
     }
 }
 
+record! {
+    /// Since CUPTI 11.8. Retired in 12.9.
+    ///
+    /// CUPTI 12.0 to 12.3 have the layout of CUDA 11. With those releases, take it from `v11`. Its `Default` has
+    /// the values that the library requires, which `ZEROED` lacks. It is packed, so a member cannot be borrowed.
+    /// Copy it instead, as in `{ record.member }`.
+    #[repr(packed)]
+    pub struct CUpti_PCSamplingPCData {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub cubinCrc: u64,
+        /// Since CUPTI 11.8.
+        pub pcOffset: u64,
+        /// Since CUPTI 11.8.
+        pub functionIndex: u32,
+        /// Since CUPTI 11.8.
+        pub pad: u32,
+        /// Since CUPTI 11.8.
+        pub functionName: *mut c_char,
+        /// Since CUPTI 11.8.
+        pub stallReasonCount: usize,
+        /// Since CUPTI 11.8.
+        pub stallReason: *mut CUpti_PCSamplingStallReason,
+    }
+
+    const DEFAULT: Self = Self { size: 56, ..Self::ZEROED };
+}
+
+record! {
+    /// Since CUPTI 11.8. Retired in 12.9.
+    ///
+    /// CUPTI 12.0 to 12.3 have the layout of CUDA 11. With those releases, take it from `v11`. Its `Default` has
+    /// the values that the library requires, which `ZEROED` lacks. It is packed, so a member cannot be borrowed.
+    /// Copy it instead, as in `{ record.member }`.
+    #[repr(packed)]
+    pub struct CUpti_PCSamplingData {
+        /// Since CUPTI 11.8.
+        pub size: usize,
+        /// Since CUPTI 11.8.
+        pub collectNumPcs: usize,
+        /// Since CUPTI 11.8.
+        pub totalSamples: u64,
+        /// Since CUPTI 11.8.
+        pub droppedSamples: u64,
+        /// Since CUPTI 11.8.
+        pub totalNumPcs: usize,
+        /// Since CUPTI 11.8.
+        pub remainingNumPcs: usize,
+        /// Since CUPTI 11.8.
+        pub rangeId: u64,
+        /// Since CUPTI 11.8.
+        pub pPcData: *mut CUpti_PCSamplingPCData,
+        /// Since CUPTI 11.8.
+        pub nonUsrKernelsTotalSamples: u64,
+    }
+
+    const DEFAULT: Self = Self { size: 72, ..Self::ZEROED };
+}
+
 /// Since CUPTI 11.8. Retired in 12.9.
 pub const CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS: CUdevice_attribute = CUdevice_attribute(93);
 /// Since CUPTI 11.8. Retired in 12.9.
@@ -205,6 +265,10 @@ pub const CUPTI_ACTIVITY_KIND_COUNT: CUpti_ActivityKind = CUpti_ActivityKind(53)
 pub const CUPTI_DRIVER_TRACE_CBID_SIZE: CUpti_driver_api_trace_cbid = CUpti_driver_api_trace_cbid(677);
 /// Its value in this release.
 pub const CUPTI_RUNTIME_TRACE_CBID_SIZE: CUpti_runtime_api_trace_cbid = CUpti_runtime_api_trace_cbid(434);
+/// Its value in this release.
+pub const CUpti_Profiler_GetCounterAvailability_Params_STRUCT_SIZE: usize = 40;
+/// Its value in this release.
+pub const CUpti_Profiler_DeviceSupported_Params_STRUCT_SIZE: usize = 40;
 /// Its value in this release.
 pub const CUPTI_API_VERSION: c_uint = 18;
 /// Its value in this release.
@@ -454,6 +518,60 @@ pub use super::{
     CUpti_driver_api_trace_cbid,
     CUpti_runtime_api_trace_cbid,
     CUpti_nvtx_api_trace_cbid,
+    CUpti_Device_GetChipName_Params,
+    CUpti_ProfilerRange,
+    CUpti_ProfilerReplayMode,
+    CUpti_Profiler_Initialize_Params,
+    CUpti_Profiler_DeInitialize_Params,
+    CUpti_Profiler_CounterDataImageOptions,
+    CUpti_Profiler_CounterDataImage_CalculateSize_Params,
+    CUpti_Profiler_CounterDataImage_Initialize_Params,
+    CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params,
+    CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params,
+    CUpti_Profiler_BeginSession_Params,
+    CUpti_Profiler_EndSession_Params,
+    CUpti_Profiler_SetConfig_Params,
+    CUpti_Profiler_UnsetConfig_Params,
+    CUpti_Profiler_BeginPass_Params,
+    CUpti_Profiler_EndPass_Params,
+    CUpti_Profiler_EnableProfiling_Params,
+    CUpti_Profiler_DisableProfiling_Params,
+    CUpti_Profiler_IsPassCollected_Params,
+    CUpti_Profiler_FlushCounterData_Params,
+    CUpti_Profiler_PushRange_Params,
+    CUpti_Profiler_PopRange_Params,
+    CUpti_Profiler_GetCounterAvailability_Params,
+    CUpti_Profiler_Support_Level,
+    CUpti_Profiler_DeviceSupported_Params,
+    CUpti_PCSamplingCollectionMode,
+    CUpti_PCSamplingStallReason,
+    CUpti_PCSamplingOutputDataFormat,
+    CUpti_PCSamplingConfigurationAttributeType,
+    CUpti_PCSamplingConfigurationInfo,
+    CUpti_PCSamplingConfigurationInfo_attributeData,
+    CUpti_PCSamplingConfigurationInfo_attributeData_invalidData,
+    CUpti_PCSamplingConfigurationInfo_attributeData_samplingPeriodData,
+    CUpti_PCSamplingConfigurationInfo_attributeData_stallReasonData,
+    CUpti_PCSamplingConfigurationInfo_attributeData_scratchBufferSizeData,
+    CUpti_PCSamplingConfigurationInfo_attributeData_hardwareBufferSizeData,
+    CUpti_PCSamplingConfigurationInfo_attributeData_collectionModeData,
+    CUpti_PCSamplingConfigurationInfo_attributeData_enableStartStopControlData,
+    CUpti_PCSamplingConfigurationInfo_attributeData_outputDataFormatData,
+    CUpti_PCSamplingConfigurationInfo_attributeData_samplingDataBufferData,
+    CUpti_PCSamplingConfigurationInfoParams,
+    CUpti_PCSamplingGetDataParams,
+    CUpti_PCSamplingEnableParams,
+    CUpti_PCSamplingDisableParams,
+    CUpti_PCSamplingStartParams,
+    CUpti_PCSamplingStopParams,
+    CUpti_PCSamplingGetNumStallReasonsParams,
+    CUpti_PCSamplingGetStallReasonsParams,
+    CUpti_GetSassToSourceCorrelationParams,
+    CUpti_GetCubinCrcParams,
+    CUpti_ComputeCrcCallbackFunc,
+    ompt_interface_fn_t,
+    ompt_function_lookup_t,
+    ompt_data_t,
     CUdevice_attribute_enum,
     CUaccessProperty_enum,
     CUgraphNodeType_enum,
@@ -2315,8 +2433,67 @@ pub use super::{
     CUPTI_CBID_NVTX_nvtxDomainSyncUserReleasing,
     CUPTI_CBID_NVTX_SIZE,
     CUPTI_CBID_NVTX_FORCE_INT,
-    CUPTILP64,
+    CUPTI_Range_INVALID,
+    CUPTI_AutoRange,
+    CUPTI_UserRange,
+    CUPTI_Range_COUNT,
+    CUPTI_Replay_INVALID,
+    CUPTI_ApplicationReplay,
+    CUPTI_KernelReplay,
+    CUPTI_UserReplay,
+    CUPTI_Replay_COUNT,
+    CUPTI_PROFILER_CONFIGURATION_UNKNOWN,
+    CUPTI_PROFILER_CONFIGURATION_UNSUPPORTED,
+    CUPTI_PROFILER_CONFIGURATION_DISABLED,
+    CUPTI_PROFILER_CONFIGURATION_SUPPORTED,
+    CUPTI_PC_SAMPLING_COLLECTION_MODE_INVALID,
+    CUPTI_PC_SAMPLING_COLLECTION_MODE_CONTINUOUS,
+    CUPTI_PC_SAMPLING_COLLECTION_MODE_KERNEL_SERIALIZED,
+    CUPTI_PC_SAMPLING_OUTPUT_DATA_FORMAT_INVALID,
+    CUPTI_PC_SAMPLING_OUTPUT_DATA_FORMAT_PARSED,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_INVALID,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SAMPLING_PERIOD,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_STALL_REASON,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SCRATCH_BUFFER_SIZE,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_HARDWARE_BUFFER_SIZE,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_COLLECTION_MODE,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_ENABLE_START_STOP_CONTROL,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_OUTPUT_DATA_FORMAT,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SAMPLING_DATA_BUFFER,
+    CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_FORCE_INT,
+    CUpti_Device_GetChipName_Params_STRUCT_SIZE,
+    CUpti_Profiler_Initialize_Params_STRUCT_SIZE,
+    CUpti_Profiler_DeInitialize_Params_STRUCT_SIZE,
+    CUpti_Profiler_CounterDataImageOptions_STRUCT_SIZE,
+    CUpti_Profiler_CounterDataImage_CalculateSize_Params_STRUCT_SIZE,
+    CUpti_Profiler_CounterDataImage_Initialize_Params_STRUCT_SIZE,
+    CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params_STRUCT_SIZE,
+    CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params_STRUCT_SIZE,
+    CUpti_Profiler_BeginSession_Params_STRUCT_SIZE,
+    CUpti_Profiler_EndSession_Params_STRUCT_SIZE,
+    CUpti_Profiler_SetConfig_Params_STRUCT_SIZE,
+    CUpti_Profiler_UnsetConfig_Params_STRUCT_SIZE,
+    CUpti_Profiler_BeginPass_Params_STRUCT_SIZE,
+    CUpti_Profiler_EndPass_Params_STRUCT_SIZE,
+    CUpti_Profiler_EnableProfiling_Params_STRUCT_SIZE,
+    CUpti_Profiler_DisableProfiling_Params_STRUCT_SIZE,
+    CUpti_Profiler_IsPassCollected_Params_STRUCT_SIZE,
+    CUpti_Profiler_FlushCounterData_Params_STRUCT_SIZE,
+    CUpti_Profiler_PushRange_Params_STRUCT_SIZE,
+    CUpti_Profiler_PopRange_Params_STRUCT_SIZE,
     ACTIVITY_RECORD_ALIGNMENT,
+    CUPTI_STALL_REASON_STRING_SIZE,
+    CUpti_PCSamplingConfigurationInfoParamsSize,
+    CUpti_PCSamplingGetDataParamsSize,
+    CUpti_PCSamplingEnableParamsSize,
+    CUpti_PCSamplingDisableParamsSize,
+    CUpti_PCSamplingStartParamsSize,
+    CUpti_PCSamplingStopParamsSize,
+    CUpti_PCSamplingGetNumStallReasonsParamsSize,
+    CUpti_PCSamplingGetStallReasonsParamsSize,
+    CUpti_GetSassToSourceCorrelationParamsSize,
+    CUpti_GetCubinCrcParamsSize,
+    CUPTILP64,
     CUPTI_UNIFIED_MEMORY_CPU_DEVICE_ID,
     CUPTI_INVALID_CHANNEL_ID,
     CUPTI_SOURCE_LOCATOR_ID_UNKNOWN,
@@ -2421,6 +2598,42 @@ pub use super::{
     cuptiActivityFlushPeriod,
     cuptiActivityEnableLaunchAttributes,
     cuptiActivityRegisterTimestampCallback,
+    cuptiDeviceGetChipName,
+    cuptiProfilerInitialize,
+    cuptiProfilerDeInitialize,
+    cuptiProfilerCounterDataImageCalculateSize,
+    cuptiProfilerCounterDataImageInitialize,
+    cuptiProfilerCounterDataImageCalculateScratchBufferSize,
+    cuptiProfilerCounterDataImageInitializeScratchBuffer,
+    cuptiProfilerBeginSession,
+    cuptiProfilerEndSession,
+    cuptiProfilerSetConfig,
+    cuptiProfilerUnsetConfig,
+    cuptiProfilerBeginPass,
+    cuptiProfilerEndPass,
+    cuptiProfilerEnableProfiling,
+    cuptiProfilerDisableProfiling,
+    cuptiProfilerIsPassCollected,
+    cuptiProfilerFlushCounterData,
+    cuptiProfilerPushRange,
+    cuptiProfilerPopRange,
+    cuptiProfilerGetCounterAvailability,
+    cuptiProfilerDeviceSupported,
+    cuptiPCSamplingSetConfigurationAttribute,
+    cuptiPCSamplingGetConfigurationAttribute,
+    cuptiPCSamplingGetData,
+    cuptiPCSamplingEnable,
+    cuptiPCSamplingDisable,
+    cuptiPCSamplingStart,
+    cuptiPCSamplingStop,
+    cuptiPCSamplingGetNumStallReasons,
+    cuptiPCSamplingGetStallReasons,
+    cuptiGetSassToSourceCorrelation,
+    cuptiGetCubinCrc,
+    cuptiRegisterComputeCrcCallback,
+    cuptiOpenACCInitialize,
+    cuptiOpenMpInitialize,
+    cuptiOpenMpInitialize_v2,
     PFN_cuptiGetResultString,
     PFN_cuptiGetVersion,
     PFN_cuptiSupportedDomains,
@@ -2512,4 +2725,40 @@ pub use super::{
     PFN_cuptiActivityFlushPeriod,
     PFN_cuptiActivityEnableLaunchAttributes,
     PFN_cuptiActivityRegisterTimestampCallback,
+    PFN_cuptiDeviceGetChipName,
+    PFN_cuptiProfilerInitialize,
+    PFN_cuptiProfilerDeInitialize,
+    PFN_cuptiProfilerCounterDataImageCalculateSize,
+    PFN_cuptiProfilerCounterDataImageInitialize,
+    PFN_cuptiProfilerCounterDataImageCalculateScratchBufferSize,
+    PFN_cuptiProfilerCounterDataImageInitializeScratchBuffer,
+    PFN_cuptiProfilerBeginSession,
+    PFN_cuptiProfilerEndSession,
+    PFN_cuptiProfilerSetConfig,
+    PFN_cuptiProfilerUnsetConfig,
+    PFN_cuptiProfilerBeginPass,
+    PFN_cuptiProfilerEndPass,
+    PFN_cuptiProfilerEnableProfiling,
+    PFN_cuptiProfilerDisableProfiling,
+    PFN_cuptiProfilerIsPassCollected,
+    PFN_cuptiProfilerFlushCounterData,
+    PFN_cuptiProfilerPushRange,
+    PFN_cuptiProfilerPopRange,
+    PFN_cuptiProfilerGetCounterAvailability,
+    PFN_cuptiProfilerDeviceSupported,
+    PFN_cuptiPCSamplingSetConfigurationAttribute,
+    PFN_cuptiPCSamplingGetConfigurationAttribute,
+    PFN_cuptiPCSamplingGetData,
+    PFN_cuptiPCSamplingEnable,
+    PFN_cuptiPCSamplingDisable,
+    PFN_cuptiPCSamplingStart,
+    PFN_cuptiPCSamplingStop,
+    PFN_cuptiPCSamplingGetNumStallReasons,
+    PFN_cuptiPCSamplingGetStallReasons,
+    PFN_cuptiGetSassToSourceCorrelation,
+    PFN_cuptiGetCubinCrc,
+    PFN_cuptiRegisterComputeCrcCallback,
+    PFN_cuptiOpenACCInitialize,
+    PFN_cuptiOpenMpInitialize,
+    PFN_cuptiOpenMpInitialize_v2,
 };

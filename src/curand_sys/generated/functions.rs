@@ -5,6 +5,11 @@ use super::*;
 functions! {
     /// Distributions and tables. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`],
+    /// [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_INITIALIZATION_FAILED`],
+    /// [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_OUT_OF_RANGE`],
+    /// [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 2, pointer = PFN_curandCreatePoissonDistribution)]
     pub fn curandCreatePoissonDistribution(
@@ -14,11 +19,15 @@ functions! {
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 3, pointer = PFN_curandDestroyDistribution)]
     pub fn curandDestroyDistribution(discrete_distribution: curandDiscreteDistribution_t) -> curandStatus_t;
 
     /// Distributions and tables. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 18, pointer = PFN_curandGetDirectionVectors32)]
@@ -29,6 +38,8 @@ functions! {
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 19, pointer = PFN_curandGetDirectionVectors64)]
     pub fn curandGetDirectionVectors64(
@@ -38,11 +49,15 @@ functions! {
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 21, pointer = PFN_curandGetScrambleConstants32)]
     pub fn curandGetScrambleConstants32(constants: *mut *mut c_uint) -> curandStatus_t;
 
     /// Distributions and tables. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 22, pointer = PFN_curandGetScrambleConstants64)]
@@ -51,6 +66,10 @@ functions! {
 
 functions! {
     /// Generating numbers. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
+    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`],
+    /// [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 5, pointer = PFN_curandGenerate)]
@@ -83,6 +102,10 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
+    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
+    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 8, pointer = PFN_curandGenerateLogNormal)]
     pub fn curandGenerateLogNormal(
@@ -94,6 +117,11 @@ functions! {
     ) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
+    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
+    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`],
+    /// [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 9, pointer = PFN_curandGenerateLogNormalDouble)]
@@ -107,6 +135,10 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`],
+    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_TYPE_ERROR`],
+    /// [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 10, pointer = PFN_curandGenerateLongLong)]
     pub fn curandGenerateLongLong(
@@ -116,6 +148,10 @@ functions! {
     ) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
+    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
+    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 11, pointer = PFN_curandGenerateNormal)]
@@ -129,6 +165,11 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
+    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
+    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`],
+    /// [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 12, pointer = PFN_curandGenerateNormalDouble)]
     pub fn curandGenerateNormalDouble(
@@ -140,6 +181,11 @@ functions! {
     ) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
+    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
+    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`],
+    /// [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 13, pointer = PFN_curandGeneratePoisson)]
@@ -164,17 +210,29 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
+    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 15, pointer = PFN_curandGenerateSeeds)]
     pub fn curandGenerateSeeds(generator: curandGenerator_t) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
+    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
+    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 16, pointer = PFN_curandGenerateUniform)]
     pub fn curandGenerateUniform(generator: curandGenerator_t, outputPtr: *mut f32, num: usize) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
+    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
+    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`],
+    /// [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 17, pointer = PFN_curandGenerateUniformDouble)]
@@ -188,11 +246,19 @@ functions! {
 functions! {
     /// Generators and versions. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`],
+    /// [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_VERSION_MISMATCH`], [`CURAND_STATUS_TYPE_ERROR`],
+    /// [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 0, pointer = PFN_curandCreateGenerator)]
     pub fn curandCreateGenerator(generator: *mut curandGenerator_t, rng_type: curandRngType_t) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`],
+    /// [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_VERSION_MISMATCH`], [`CURAND_STATUS_TYPE_ERROR`],
+    /// [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 1, pointer = PFN_curandCreateGeneratorHost)]
@@ -203,11 +269,15 @@ functions! {
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 4, pointer = PFN_curandDestroyGenerator)]
     pub fn curandDestroyGenerator(generator: curandGenerator_t) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_SUCCESS`], [`CURAND_STATUS_OUT_OF_RANGE`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 20, pointer = PFN_curandGetProperty)]
@@ -215,11 +285,15 @@ functions! {
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 23, pointer = PFN_curandGetVersion)]
     pub fn curandGetVersion(version: *mut c_int) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 24, pointer = PFN_curandSetGeneratorOffset)]
@@ -227,17 +301,26 @@ functions! {
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_OUT_OF_RANGE`],
+    /// [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 25, pointer = PFN_curandSetGeneratorOrdering)]
     pub fn curandSetGeneratorOrdering(generator: curandGenerator_t, order: curandOrdering_t) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
+    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_TYPE_ERROR`],
+    /// [`CURAND_STATUS_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 26, pointer = PFN_curandSetPseudoRandomGeneratorSeed)]
     pub fn curandSetPseudoRandomGeneratorSeed(generator: curandGenerator_t, seed: c_ulonglong) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_OUT_OF_RANGE`],
+    /// [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 27, pointer = PFN_curandSetQuasiRandomGeneratorDimensions)]
@@ -247,6 +330,8 @@ functions! {
     ) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
+    ///
+    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[export(symbol = 28, pointer = PFN_curandSetStream)]

@@ -165,10 +165,13 @@ open_enum! {
     pub enum cusparseCsr2CscAlg_t {
         /// Since cuSPARSE 12.5.
         CUSPARSE_CSR2CSC_ALG_DEFAULT = 1,
-        /// Since cuSPARSE 11.7.
-        CUSPARSE_CSR2CSC_ALG1 = 1,
         /// Since cuSPARSE 11.7. Retired in 12.5.
         CUSPARSE_CSR2CSC_ALG2 = 2,
+    }
+
+    other_names {
+        /// Since cuSPARSE 11.7.
+        CUSPARSE_CSR2CSC_ALG1 = 1,
     }
 }
 
@@ -294,6 +297,9 @@ open_enum! {
         CUSPARSE_SPMV_SELL_ALG1 = 5,
         /// Since cuSPARSE 12.9.
         CUSPARSE_SPMV_BSR_ALG1 = 6,
+    }
+
+    other_names {
         /// Since cuSPARSE 11.7. Retired in 12.5.
         CUSPARSE_MV_ALG_DEFAULT = 0,
         /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
@@ -373,6 +379,9 @@ open_enum! {
         CUSPARSE_SPMM_BLOCKED_ELL_ALG1 = 13,
         /// Since cuSPARSE 12.5.
         CUSPARSE_SPMM_BSR_ALG1 = 14,
+    }
+
+    other_names {
         /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
         CUSPARSE_MM_ALG_DEFAULT = 0,
         /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.

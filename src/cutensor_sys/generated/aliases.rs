@@ -20,8 +20,21 @@ opaque! {
 }
 
 /// Since cuTENSOR 2.2.
+///
+/// Its constants are [`CUTENSOR_R_16F`], [`CUTENSOR_C_16F`], [`CUTENSOR_R_16BF`], [`CUTENSOR_C_16BF`],
+/// [`CUTENSOR_R_32F`], [`CUTENSOR_C_32F`], [`CUTENSOR_R_64F`], [`CUTENSOR_C_64F`], [`CUTENSOR_R_4I`],
+/// [`CUTENSOR_C_4I`], [`CUTENSOR_R_4U`], [`CUTENSOR_C_4U`], [`CUTENSOR_R_8I`], [`CUTENSOR_C_8I`],
+/// [`CUTENSOR_R_8U`], [`CUTENSOR_C_8U`], [`CUTENSOR_R_16I`], [`CUTENSOR_C_16I`], [`CUTENSOR_R_16U`],
+/// [`CUTENSOR_C_16U`], [`CUTENSOR_R_32I`], [`CUTENSOR_C_32I`], [`CUTENSOR_R_32U`], [`CUTENSOR_C_32U`],
+/// [`CUTENSOR_R_64I`], [`CUTENSOR_C_64I`], [`CUTENSOR_R_64U`], [`CUTENSOR_C_64U`].
 pub use super::cudaDataType_t as cutensorDataType_t;
 /// Since cuTENSOR 2.2.
+///
+/// Its constants are [`CUTENSOR_COMPUTE_DESC_16F`], [`CUTENSOR_COMPUTE_DESC_16BF`],
+/// [`CUTENSOR_COMPUTE_DESC_TF32`], [`CUTENSOR_COMPUTE_DESC_3XTF32`], [`CUTENSOR_COMPUTE_DESC_32F`],
+/// [`CUTENSOR_COMPUTE_DESC_64F`], [`CUTENSOR_COMPUTE_DESC_9X16BF`],
+/// [`CUTENSOR_COMPUTE_DESC_64F_FIXEDPOINT_EMULATED`], [`CUTENSOR_COMPUTE_DESC_8XINT8`],
+/// [`CUTENSOR_COMPUTE_DESC_4X16F`].
 pub type cutensorComputeDescriptor_t = *mut cutensorComputeDescriptor;
 /// Since cuTENSOR 2.2.
 pub type cutensorOperationDescriptor_t = *mut cutensorOperationDescriptor;

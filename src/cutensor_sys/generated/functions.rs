@@ -5,13 +5,18 @@ use super::*;
 functions! {
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreate>
     #[export(symbol = 2, pointer = PFN_cutensorCreate)]
     pub fn cutensorCreate(handle: *mut cutensorHandle_t) -> cutensorStatus_t;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
+    /// [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatetensordescriptor>
     #[export(symbol = 11, pointer = PFN_cutensorCreateTensorDescriptor)]
     pub fn cutensorCreateTensorDescriptor(
         handle: cutensorHandle_t,
@@ -25,26 +30,30 @@ functions! {
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroy>
     #[export(symbol = 12, pointer = PFN_cutensorDestroy)]
     pub fn cutensorDestroy(handle: cutensorHandle_t) -> cutensorStatus_t;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroytensordescriptor>
     #[export(symbol = 16, pointer = PFN_cutensorDestroyTensorDescriptor)]
     pub fn cutensorDestroyTensorDescriptor(desc: cutensorTensorDescriptor_t) -> cutensorStatus_t;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2. If it cannot be called, it returns zero.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorgetcudartversion>
     #[export(symbol = 20, pointer = PFN_cutensorGetCudartVersion, otherwise = zero())]
     pub fn cutensorGetCudartVersion() -> usize;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2. If it cannot be called, it still gives the
     /// status's name, and never null.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorgeterrorstring>
     #[export(
         symbol = 21,
         pointer = PFN_cutensorGetErrorString,
@@ -55,13 +64,13 @@ functions! {
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2. If it cannot be called, it returns zero.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorgetversion>
     #[export(symbol = 22, pointer = PFN_cutensorGetVersion, otherwise = zero())]
     pub fn cutensorGetVersion() -> usize;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateblocksparsetensordescriptor>
     #[export(symbol = 42, pointer = PFN_cutensorCreateBlockSparseTensorDescriptor)]
     pub fn cutensorCreateBlockSparseTensorDescriptor(
         handle: cutensorHandle_t,
@@ -77,7 +86,9 @@ functions! {
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyblocksparsetensordescriptor>
     #[export(symbol = 43, pointer = PFN_cutensorDestroyBlockSparseTensorDescriptor)]
     pub fn cutensorDestroyBlockSparseTensorDescriptor(
         desc: cutensorBlockSparseTensorDescriptor_t,
@@ -87,37 +98,37 @@ functions! {
 functions! {
     /// Logging. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggerforcedisable>
     #[export(symbol = 26, pointer = PFN_cutensorLoggerForceDisable)]
     pub fn cutensorLoggerForceDisable() -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggeropenfile>
     #[export(symbol = 27, pointer = PFN_cutensorLoggerOpenFile)]
     pub fn cutensorLoggerOpenFile(logFile: *const c_char) -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggersetcallback>
     #[export(symbol = 28, pointer = PFN_cutensorLoggerSetCallback)]
     pub fn cutensorLoggerSetCallback(callback: cutensorLoggerCallback_t) -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggersetfile>
     #[export(symbol = 29, pointer = PFN_cutensorLoggerSetFile)]
     pub fn cutensorLoggerSetFile(file: *mut FILE) -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggersetlevel>
     #[export(symbol = 30, pointer = PFN_cutensorLoggerSetLevel)]
     pub fn cutensorLoggerSetLevel(level: i32) -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggersetmask>
     #[export(symbol = 31, pointer = PFN_cutensorLoggerSetMask)]
     pub fn cutensorLoggerSetMask(mask: i32) -> cutensorStatus_t;
 }
@@ -125,7 +136,11 @@ functions! {
 functions! {
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`],
+    /// [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcontract>
     #[export(symbol = 0, pointer = PFN_cutensorContract)]
     pub fn cutensorContract(
         handle: cutensorHandle_t,
@@ -143,7 +158,11 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`],
+    /// [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcontracttrinary>
     #[export(symbol = 1, pointer = PFN_cutensorContractTrinary)]
     pub fn cutensorContractTrinary(
         handle: cutensorHandle_t,
@@ -162,7 +181,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatecontraction>
     #[export(symbol = 3, pointer = PFN_cutensorCreateContraction)]
     pub fn cutensorCreateContraction(
         handle: cutensorHandle_t,
@@ -183,7 +205,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatecontractiontrinary>
     #[export(symbol = 4, pointer = PFN_cutensorCreateContractionTrinary)]
     pub fn cutensorCreateContractionTrinary(
         handle: cutensorHandle_t,
@@ -207,7 +232,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateelementwisebinary>
     #[export(symbol = 5, pointer = PFN_cutensorCreateElementwiseBinary)]
     pub fn cutensorCreateElementwiseBinary(
         handle: cutensorHandle_t,
@@ -226,7 +254,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
+    /// [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_ARCH_MISMATCH`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateelementwisetrinary>
     #[export(symbol = 6, pointer = PFN_cutensorCreateElementwiseTrinary)]
     pub fn cutensorCreateElementwiseTrinary(
         handle: cutensorHandle_t,
@@ -249,7 +280,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatepermutation>
     #[export(symbol = 7, pointer = PFN_cutensorCreatePermutation)]
     pub fn cutensorCreatePermutation(
         handle: cutensorHandle_t,
@@ -264,7 +298,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatereduction>
     #[export(symbol = 10, pointer = PFN_cutensorCreateReduction)]
     pub fn cutensorCreateReduction(
         handle: cutensorHandle_t,
@@ -283,13 +320,18 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyoperationdescriptor>
     #[export(symbol = 13, pointer = PFN_cutensorDestroyOperationDescriptor)]
     pub fn cutensorDestroyOperationDescriptor(desc: cutensorOperationDescriptor_t) -> cutensorStatus_t;
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorelementwisebinaryexecute>
     #[export(symbol = 17, pointer = PFN_cutensorElementwiseBinaryExecute)]
     pub fn cutensorElementwiseBinaryExecute(
         handle: cutensorHandle_t,
@@ -304,7 +346,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorelementwisetrinaryexecute>
     #[export(symbol = 18, pointer = PFN_cutensorElementwiseTrinaryExecute)]
     pub fn cutensorElementwiseTrinaryExecute(
         handle: cutensorHandle_t,
@@ -321,7 +366,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
+    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorgetattribute>
     #[export(symbol = 32, pointer = PFN_cutensorOperationDescriptorGetAttribute)]
     pub fn cutensorOperationDescriptorGetAttribute(
         handle: cutensorHandle_t,
@@ -333,7 +381,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
+    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorsetattribute>
     #[export(symbol = 33, pointer = PFN_cutensorOperationDescriptorSetAttribute)]
     pub fn cutensorOperationDescriptorSetAttribute(
         handle: cutensorHandle_t,
@@ -345,7 +396,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorpermute>
     #[export(symbol = 34, pointer = PFN_cutensorPermute)]
     pub fn cutensorPermute(
         handle: cutensorHandle_t,
@@ -358,7 +412,9 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorreduce>
     #[export(symbol = 38, pointer = PFN_cutensorReduce)]
     pub fn cutensorReduce(
         handle: cutensorHandle_t,
@@ -375,7 +431,11 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`],
+    /// [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorblocksparsecontract>
     #[export(symbol = 40, pointer = PFN_cutensorBlockSparseContract)]
     pub fn cutensorBlockSparseContract(
         handle: cutensorHandle_t,
@@ -393,7 +453,10 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateblocksparsecontraction>
     #[export(symbol = 41, pointer = PFN_cutensorCreateBlockSparseContraction)]
     pub fn cutensorCreateBlockSparseContraction(
         handle: cutensorHandle_t,
@@ -416,7 +479,11 @@ functions! {
 functions! {
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_SUPPORTED`],
+    /// [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE`],
+    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateplan>
     #[export(symbol = 8, pointer = PFN_cutensorCreatePlan)]
     pub fn cutensorCreatePlan(
         handle: cutensorHandle_t,
@@ -428,7 +495,7 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateplanpreference>
     #[export(symbol = 9, pointer = PFN_cutensorCreatePlanPreference)]
     pub fn cutensorCreatePlanPreference(
         handle: cutensorHandle_t,
@@ -439,19 +506,26 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyplan>
     #[export(symbol = 14, pointer = PFN_cutensorDestroyPlan)]
     pub fn cutensorDestroyPlan(plan: cutensorPlan_t) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyplanpreference>
     #[export(symbol = 15, pointer = PFN_cutensorDestroyPlanPreference)]
     pub fn cutensorDestroyPlanPreference(pref: cutensorPlanPreference_t) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
+    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorestimateworkspacesize>
     #[export(symbol = 19, pointer = PFN_cutensorEstimateWorkspaceSize)]
     pub fn cutensorEstimateWorkspaceSize(
         handle: cutensorHandle_t,
@@ -463,7 +537,11 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE`], [`CUTENSOR_STATUS_IO_ERROR`],
+    /// [`CUTENSOR_STATUS_NOT_INITIALIZED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlereadplancachefromfile>
     #[export(symbol = 23, pointer = PFN_cutensorHandleReadPlanCacheFromFile)]
     pub fn cutensorHandleReadPlanCacheFromFile(
         handle: cutensorHandle_t,
@@ -473,13 +551,19 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_SUCCESS`],
+    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandleresizeplancache>
     #[export(symbol = 24, pointer = PFN_cutensorHandleResizePlanCache)]
     pub fn cutensorHandleResizePlanCache(handle: cutensorHandle_t, numEntries: u32) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_SUCCESS`],
+    /// [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_IO_ERROR`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlewriteplancachetofile>
     #[export(symbol = 25, pointer = PFN_cutensorHandleWritePlanCacheToFile)]
     pub fn cutensorHandleWritePlanCacheToFile(
         handle: cutensorHandle_t,
@@ -488,7 +572,9 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplangetattribute>
     #[export(symbol = 35, pointer = PFN_cutensorPlanGetAttribute)]
     pub fn cutensorPlanGetAttribute(
         handle: cutensorHandle_t,
@@ -500,7 +586,10 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
+    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencesetattribute>
     #[export(symbol = 36, pointer = PFN_cutensorPlanPreferenceSetAttribute)]
     pub fn cutensorPlanPreferenceSetAttribute(
         handle: cutensorHandle_t,
@@ -512,19 +601,28 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`],
+    /// [`CUTENSOR_STATUS_IO_ERROR`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorreadkernelcachefromfile>
     #[export(symbol = 37, pointer = PFN_cutensorReadKernelCacheFromFile)]
     pub fn cutensorReadKernelCacheFromFile(handle: cutensorHandle_t, filename: *const c_char) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_IO_ERROR`],
+    /// [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorwritekernelcachetofile>
     #[export(symbol = 39, pointer = PFN_cutensorWriteKernelCacheToFile)]
     pub fn cutensorWriteKernelCacheToFile(handle: cutensorHandle_t, filename: *const c_char) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html>
+    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
+    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencegetattribute>
     #[export(symbol = 44, pointer = PFN_cutensorPlanPreferenceGetAttribute)]
     pub fn cutensorPlanPreferenceGetAttribute(
         handle: cutensorHandle_t,

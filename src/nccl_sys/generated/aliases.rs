@@ -12,6 +12,8 @@ opaque! {
 }
 
 /// Since NCCL 2.21.
+///
+/// Its constants are [`NCCL_COMM_NULL`].
 pub type ncclComm_t = *mut ncclComm;
 /// Since NCCL 2.32.
 pub type ncclWindow_t = *mut ncclWindow_vidmem;

@@ -47,6 +47,7 @@ open_enum! {
 
 open_enum! {
     /// Since NCCL 2.32.
+    #[debug(flags)]
     #[repr(i32)]
     pub enum ncclNvlsHostMode_t {
         /// Since NCCL 2.32.
@@ -114,13 +115,9 @@ open_enum! {
         /// Since NCCL 2.21.
         ncclInt8 = 0,
         /// Since NCCL 2.21.
-        ncclChar = 0,
-        /// Since NCCL 2.21.
         ncclUint8 = 1,
         /// Since NCCL 2.21.
         ncclInt32 = 2,
-        /// Since NCCL 2.21.
-        ncclInt = 2,
         /// Since NCCL 2.21.
         ncclUint32 = 3,
         /// Since NCCL 2.21.
@@ -130,15 +127,9 @@ open_enum! {
         /// Since NCCL 2.21.
         ncclFloat16 = 6,
         /// Since NCCL 2.21.
-        ncclHalf = 6,
-        /// Since NCCL 2.21.
         ncclFloat32 = 7,
         /// Since NCCL 2.21.
-        ncclFloat = 7,
-        /// Since NCCL 2.21.
         ncclFloat64 = 8,
-        /// Since NCCL 2.21.
-        ncclDouble = 8,
         /// Since NCCL 2.21.
         ncclBfloat16 = 9,
         /// Since NCCL 2.32.
@@ -147,6 +138,19 @@ open_enum! {
         ncclFloat8e5m2 = 11,
         /// Since NCCL 2.21. Its value differs before 2.32.
         ncclNumTypes = 12,
+    }
+
+    other_names {
+        /// Since NCCL 2.21.
+        ncclChar = 0,
+        /// Since NCCL 2.21.
+        ncclInt = 2,
+        /// Since NCCL 2.21.
+        ncclHalf = 6,
+        /// Since NCCL 2.21.
+        ncclFloat = 7,
+        /// Since NCCL 2.21.
+        ncclDouble = 8,
     }
 }
 

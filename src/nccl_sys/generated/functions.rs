@@ -399,13 +399,17 @@ functions! {
     #[export(symbol = 71, pointer = PFN_ncclCommResume)]
     pub fn ncclCommResume(comm: ncclComm_t) -> ncclResult_t;
 
-    /// Communicators. Since NCCL 2.32. For `revokeFlags`, see [`NCCL_REVOKE_DEFAULT`].
+    /// Communicators. Since NCCL 2.32.
+    ///
+    /// `revokeFlags` takes [`NCCL_REVOKE_DEFAULT`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommRevoke>
     #[export(symbol = 72, pointer = PFN_ncclCommRevoke)]
     pub fn ncclCommRevoke(comm: ncclComm_t, revokeFlags: c_int) -> ncclResult_t;
 
-    /// Communicators. Since NCCL 2.32. For `shrinkFlags`, see [`NCCL_SHRINK_DEFAULT`], [`NCCL_SHRINK_ABORT`].
+    /// Communicators. Since NCCL 2.32.
+    ///
+    /// `shrinkFlags` takes [`NCCL_SHRINK_DEFAULT`], [`NCCL_SHRINK_ABORT`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommShrink>
     #[export(symbol = 73, pointer = PFN_ncclCommShrink)]
@@ -418,7 +422,9 @@ functions! {
         shrinkFlags: c_int,
     ) -> ncclResult_t;
 
-    /// Communicators. Since NCCL 2.32. For `flags`, see [`NCCL_SUSPEND_MEM`].
+    /// Communicators. Since NCCL 2.32.
+    ///
+    /// `flags` takes [`NCCL_SUSPEND_MEM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommSuspend>
     #[export(symbol = 74, pointer = PFN_ncclCommSuspend)]
@@ -481,8 +487,10 @@ functions! {
     #[export(symbol = 75, pointer = PFN_ncclCommWindowDeregister)]
     pub fn ncclCommWindowDeregister(comm: ncclComm_t, win: ncclWindow_t) -> ncclResult_t;
 
-    /// Memory. Since NCCL 2.32. For `winFlags`, see [`NCCL_WIN_DEFAULT`], [`NCCL_WIN_COLL_SYMMETRIC`],
-    /// [`NCCL_WIN_STRICT_ORDERING`], [`NCCL_WIN_GIN_ONLY`], [`NCCL_WIN_CFT_COUNTED`].
+    /// Memory. Since NCCL 2.32.
+    ///
+    /// `winFlags` takes [`NCCL_WIN_DEFAULT`], [`NCCL_WIN_COLL_SYMMETRIC`], [`NCCL_WIN_STRICT_ORDERING`],
+    /// [`NCCL_WIN_GIN_ONLY`], [`NCCL_WIN_CFT_COUNTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowRegister>
     #[export(symbol = 76, pointer = PFN_ncclCommWindowRegister)]
@@ -968,14 +976,17 @@ functions! {
     #[export(symbol = 113, pointer = PFN_pncclCommResume)]
     pub fn pncclCommResume(comm: ncclComm_t) -> ncclResult_t;
 
-    /// Second names, for profilers. Since NCCL 2.32. For `revokeFlags`, see [`NCCL_REVOKE_DEFAULT`].
+    /// Second names, for profilers. Since NCCL 2.32.
+    ///
+    /// `revokeFlags` takes [`NCCL_REVOKE_DEFAULT`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommRevoke>
     #[export(symbol = 114, pointer = PFN_pncclCommRevoke)]
     pub fn pncclCommRevoke(comm: ncclComm_t, revokeFlags: c_int) -> ncclResult_t;
 
-    /// Second names, for profilers. Since NCCL 2.32. For `shrinkFlags`, see [`NCCL_SHRINK_DEFAULT`],
-    /// [`NCCL_SHRINK_ABORT`].
+    /// Second names, for profilers. Since NCCL 2.32.
+    ///
+    /// `shrinkFlags` takes [`NCCL_SHRINK_DEFAULT`], [`NCCL_SHRINK_ABORT`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommShrink>
     #[export(symbol = 115, pointer = PFN_pncclCommShrink)]
@@ -988,7 +999,9 @@ functions! {
         shrinkFlags: c_int,
     ) -> ncclResult_t;
 
-    /// Second names, for profilers. Since NCCL 2.32. For `flags`, see [`NCCL_SUSPEND_MEM`].
+    /// Second names, for profilers. Since NCCL 2.32.
+    ///
+    /// `flags` takes [`NCCL_SUSPEND_MEM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommSuspend>
     #[export(symbol = 116, pointer = PFN_pncclCommSuspend)]
@@ -1000,9 +1013,10 @@ functions! {
     #[export(symbol = 117, pointer = PFN_pncclCommWindowDeregister)]
     pub fn pncclCommWindowDeregister(comm: ncclComm_t, win: ncclWindow_t) -> ncclResult_t;
 
-    /// Second names, for profilers. Since NCCL 2.32. For `winFlags`, see [`NCCL_WIN_DEFAULT`],
-    /// [`NCCL_WIN_COLL_SYMMETRIC`], [`NCCL_WIN_STRICT_ORDERING`], [`NCCL_WIN_GIN_ONLY`],
-    /// [`NCCL_WIN_CFT_COUNTED`].
+    /// Second names, for profilers. Since NCCL 2.32.
+    ///
+    /// `winFlags` takes [`NCCL_WIN_DEFAULT`], [`NCCL_WIN_COLL_SYMMETRIC`], [`NCCL_WIN_STRICT_ORDERING`],
+    /// [`NCCL_WIN_GIN_ONLY`], [`NCCL_WIN_CFT_COUNTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowRegister>
     #[export(symbol = 118, pointer = PFN_pncclCommWindowRegister)]

@@ -236,6 +236,8 @@ pub type nvmlGpuFabricState_t = c_uchar;
 /// Since CUDA 13.5.
 pub type nvmlGpuOperationalEventConfig_v1_t = nvmlGpuOperationalEventConfig_v1_st;
 /// Since CUDA 13.5.
+///
+/// Its constants are [`NVML_CPER_CURSOR_HANDLE_INIT`].
 pub type nvmlCPERCursorHandle_t = c_ulonglong;
 /// Since CUDA 12.8.
 pub type nvmlSystemDriverBranchInfo_t = nvmlSystemDriverBranchInfo_v1_t;

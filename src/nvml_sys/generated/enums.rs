@@ -167,8 +167,6 @@ open_enum! {
         NVML_P2P_STATUS_OK = 0,
         /// Since CUDA 11.8.
         NVML_P2P_STATUS_CHIPSET_NOT_SUPPORED = 1,
-        /// Since CUDA 12.1.
-        NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED = 1,
         /// Since CUDA 11.8.
         NVML_P2P_STATUS_GPU_NOT_SUPPORTED = 2,
         /// Since CUDA 11.8.
@@ -179,6 +177,11 @@ open_enum! {
         NVML_P2P_STATUS_NOT_SUPPORTED = 5,
         /// Since CUDA 11.8.
         NVML_P2P_STATUS_UNKNOWN = 6,
+    }
+
+    other_names {
+        /// Since CUDA 12.1.
+        NVML_P2P_STATUS_CHIPSET_NOT_SUPPORTED = 1,
     }
 }
 
@@ -197,9 +200,12 @@ open_enum! {
         /// Since CUDA 12.4.
         NVML_P2P_CAPS_INDEX_PCI = 4,
         /// Since CUDA 11.8.
-        NVML_P2P_CAPS_INDEX_PROP = 4,
-        /// Since CUDA 11.8.
         NVML_P2P_CAPS_INDEX_UNKNOWN = 5,
+    }
+
+    other_names {
+        /// Since CUDA 11.8.
+        NVML_P2P_CAPS_INDEX_PROP = 4,
     }
 }
 
@@ -450,8 +456,6 @@ open_enum! {
         /// Since CUDA 11.8.
         NVML_BRAND_NVIDIA_CLOUD_GAMING = 11,
         /// Since CUDA 11.8.
-        NVML_BRAND_NVIDIA_VGAMING = 11,
-        /// Since CUDA 11.8.
         NVML_BRAND_QUADRO_RTX = 12,
         /// Since CUDA 11.8.
         NVML_BRAND_NVIDIA_RTX = 13,
@@ -469,6 +473,11 @@ open_enum! {
         NVML_BRAND_NVIDIA_VGAMEDEV = 18,
         /// Since CUDA 11.8. Its value differs before 13.5.
         NVML_BRAND_COUNT = 20,
+    }
+
+    other_names {
+        /// Since CUDA 11.8.
+        NVML_BRAND_NVIDIA_VGAMING = 11,
     }
 }
 
@@ -754,8 +763,6 @@ open_enum! {
         /// Since CUDA 11.8.
         NVML_MEMORY_LOCATION_DRAM = 2,
         /// Since CUDA 11.8.
-        NVML_MEMORY_LOCATION_DEVICE_MEMORY = 2,
-        /// Since CUDA 11.8.
         NVML_MEMORY_LOCATION_REGISTER_FILE = 3,
         /// Since CUDA 11.8.
         NVML_MEMORY_LOCATION_TEXTURE_MEMORY = 4,
@@ -767,6 +774,11 @@ open_enum! {
         NVML_MEMORY_LOCATION_SRAM = 7,
         /// Since CUDA 11.8.
         NVML_MEMORY_LOCATION_COUNT = 8,
+    }
+
+    other_names {
+        /// Since CUDA 11.8.
+        NVML_MEMORY_LOCATION_DEVICE_MEMORY = 2,
     }
 }
 
@@ -872,13 +884,16 @@ open_enum! {
         /// Since CUDA 11.8.
         NVML_GRID_LICENSE_FEATURE_CODE_NVIDIA_RTX = 2,
         /// Since CUDA 11.8.
-        NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION = 2,
-        /// Since CUDA 11.8.
         NVML_GRID_LICENSE_FEATURE_CODE_GAMING = 3,
         /// Since CUDA 11.8.
         NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE = 4,
         /// Since CUDA 13.5.
         NVML_GRID_LICENSE_FEATURE_CODE_VGAMEDEV = 5,
+    }
+
+    other_names {
+        /// Since CUDA 11.8.
+        NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION = 2,
     }
 }
 

@@ -5,11 +5,19 @@ use super::*;
 functions! {
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 5, pointer = PFN_nvmlDeviceClearEccErrorCounts)]
     pub fn nvmlDeviceClearEccErrorCounts(device: nvmlDevice_t, counterType: nvmlEccCounterType_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_OPERATING_SYSTEM`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 8, pointer = PFN_nvmlDeviceDiscoverGpus)]
@@ -17,11 +25,18 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_IN_USE`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 181, pointer = PFN_nvmlDeviceModifyDrainState)]
     pub fn nvmlDeviceModifyDrainState(pciInfo: *mut nvmlPciInfo_t, newState: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 183, pointer = PFN_nvmlDeviceQueryDrainState)]
@@ -31,6 +46,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8. The name `nvmlDeviceRemoveGpu` calls it.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 186, pointer = PFN_nvmlDeviceRemoveGpu_v2)]
@@ -42,11 +60,19 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 187, pointer = PFN_nvmlDeviceResetApplicationsClocks)]
     pub fn nvmlDeviceResetApplicationsClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 188, pointer = PFN_nvmlDeviceResetGpuLockedClocks)]
@@ -54,11 +80,19 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 189, pointer = PFN_nvmlDeviceResetMemoryLockedClocks)]
     pub fn nvmlDeviceResetMemoryLockedClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 192, pointer = PFN_nvmlDeviceSetAPIRestriction)]
@@ -70,6 +104,10 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 194, pointer = PFN_nvmlDeviceSetApplicationsClocks)]
     pub fn nvmlDeviceSetApplicationsClocks(
@@ -80,17 +118,29 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 195, pointer = PFN_nvmlDeviceSetAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceSetAutoBoostedClocksEnabled(device: nvmlDevice_t, enabled: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 196, pointer = PFN_nvmlDeviceSetComputeMode)]
     pub fn nvmlDeviceSetComputeMode(device: nvmlDevice_t, mode: nvmlComputeMode_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 198, pointer = PFN_nvmlDeviceSetDefaultAutoBoostedClocksEnabled)]
@@ -102,11 +152,18 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 199, pointer = PFN_nvmlDeviceSetDefaultFanSpeed_v2)]
     pub fn nvmlDeviceSetDefaultFanSpeed_v2(device: nvmlDevice_t, fan: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 200, pointer = PFN_nvmlDeviceSetDriverModel)]
@@ -117,6 +174,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 201, pointer = PFN_nvmlDeviceSetEccMode)]
@@ -130,11 +191,19 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 203, pointer = PFN_nvmlDeviceSetGpcClkVfOffset)]
     pub fn nvmlDeviceSetGpcClkVfOffset(device: nvmlDevice_t, offset: c_int) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 204, pointer = PFN_nvmlDeviceSetGpuLockedClocks)]
@@ -146,17 +215,29 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 205, pointer = PFN_nvmlDeviceSetGpuOperationMode)]
     pub fn nvmlDeviceSetGpuOperationMode(device: nvmlDevice_t, mode: nvmlGpuOperationMode_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 206, pointer = PFN_nvmlDeviceSetMemClkVfOffset)]
     pub fn nvmlDeviceSetMemClkVfOffset(device: nvmlDevice_t, offset: c_int) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 207, pointer = PFN_nvmlDeviceSetMemoryLockedClocks)]
@@ -168,17 +249,29 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 210, pointer = PFN_nvmlDeviceSetPersistenceMode)]
     pub fn nvmlDeviceSetPersistenceMode(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 211, pointer = PFN_nvmlDeviceSetPowerManagementLimit)]
     pub fn nvmlDeviceSetPowerManagementLimit(device: nvmlDevice_t, limit: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 213, pointer = PFN_nvmlDeviceSetTemperatureThreshold)]
@@ -190,6 +283,9 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
     #[export(symbol = 339, pointer = PFN_nvmlDevicePowerSmoothingActivatePresetProfile)]
     pub fn nvmlDevicePowerSmoothingActivatePresetProfile(
@@ -198,6 +294,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
     #[export(symbol = 340, pointer = PFN_nvmlDevicePowerSmoothingSetState)]
@@ -208,6 +307,9 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
     #[export(symbol = 341, pointer = PFN_nvmlDevicePowerSmoothingUpdatePresetProfileParam)]
     pub fn nvmlDevicePowerSmoothingUpdatePresetProfileParam(
@@ -216,6 +318,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 345, pointer = PFN_nvmlDeviceSetFanControlPolicy)]
@@ -227,6 +332,10 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8. Deprecated since 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 352, pointer = PFN_nvmlDeviceWorkloadPowerProfileClearRequestedProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileClearRequestedProfiles(
@@ -235,6 +344,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 353, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetCurrentProfiles)]
@@ -245,6 +358,10 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 354, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetProfilesInfo)]
     pub fn nvmlDeviceWorkloadPowerProfileGetProfilesInfo(
@@ -253,6 +370,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 12.8. Deprecated since 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 355, pointer = PFN_nvmlDeviceWorkloadPowerProfileSetRequestedProfiles)]
@@ -263,6 +384,9 @@ functions! {
 
     /// Controlling a device. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[export(symbol = 424, pointer = PFN_nvmlDeviceSetRusdSettings_v1)]
     pub fn nvmlDeviceSetRusdSettings_v1(
@@ -271,6 +395,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[export(symbol = 428, pointer = PFN_nvmlDeviceWorkloadPowerProfileUpdateProfiles_v1)]
@@ -283,11 +411,18 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 158, pointer = PFN_nvmlDeviceGetSupportedEventTypes)]
     pub fn nvmlDeviceGetSupportedEventTypes(device: nvmlDevice_t, eventTypes: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 184, pointer = PFN_nvmlDeviceRegisterEvents)]
@@ -299,11 +434,16 @@ functions! {
 
     /// Events. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 217, pointer = PFN_nvmlEventSetCreate)]
     pub fn nvmlEventSetCreate(set: *mut nvmlEventSet_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 218, pointer = PFN_nvmlEventSetFree)]
@@ -311,11 +451,18 @@ functions! {
 
     /// Events. Since CUDA 11.8. The name `nvmlEventSetWait` calls it.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 220, pointer = PFN_nvmlEventSetWait_v2)]
     pub fn nvmlEventSetWait_v2(set: nvmlEventSet_t, data: *mut nvmlEventData_t, timeoutms: c_uint) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 370, pointer = PFN_nvmlSystemEventSetCreate)]
@@ -323,11 +470,18 @@ functions! {
 
     /// Events. Since CUDA 12.9.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 371, pointer = PFN_nvmlSystemEventSetFree)]
     pub fn nvmlSystemEventSetFree(request: *mut nvmlSystemEventSetFreeRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_TIMEOUT`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 372, pointer = PFN_nvmlSystemEventSetWait)]
@@ -335,11 +489,18 @@ functions! {
 
     /// Events. Since CUDA 12.9.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 380, pointer = PFN_nvmlSystemRegisterEvents)]
     pub fn nvmlSystemRegisterEvents(request: *mut nvmlSystemRegisterEventRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 429, pointer = PFN_nvmlEventSetGetContextCount_v1)]
@@ -350,6 +511,10 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 430, pointer = PFN_nvmlEventSetGetContextData_v1)]
     pub fn nvmlEventSetGetContextData_v1(
@@ -358,6 +523,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Events. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 431, pointer = PFN_nvmlEventSetGetContextInfo_v1)]
@@ -368,6 +537,10 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 432, pointer = PFN_nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1)]
     pub fn nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1(
@@ -376,6 +549,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Events. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 433, pointer = PFN_nvmlEventSetRegisterGpuOperationalEvents_v1)]
@@ -386,6 +563,10 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_MEMORY`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 434, pointer = PFN_nvmlEventSetWait_v3)]
     pub fn nvmlEventSetWait_v3(set: nvmlEventSet_t, params: *mut nvmlEventSetWait_v3_t) -> nvmlReturn_t;
@@ -394,11 +575,17 @@ functions! {
 functions! {
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IN_USE`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 0, pointer = PFN_nvmlComputeInstanceDestroy)]
     pub fn nvmlComputeInstanceDestroy(computeInstance: nvmlComputeInstance_t) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8. The name `nvmlComputeInstanceGetInfo` calls it.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 2, pointer = PFN_nvmlComputeInstanceGetInfo_v2)]
@@ -409,6 +596,10 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 6, pointer = PFN_nvmlDeviceCreateGpuInstance)]
     pub fn nvmlDeviceCreateGpuInstance(
@@ -418,6 +609,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 7, pointer = PFN_nvmlDeviceCreateGpuInstanceWithPlacement)]
@@ -430,11 +625,17 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 31, pointer = PFN_nvmlDeviceGetComputeInstanceId)]
     pub fn nvmlDeviceGetComputeInstanceId(device: nvmlDevice_t, id: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 49, pointer = PFN_nvmlDeviceGetDeviceHandleFromMigDeviceHandle)]
@@ -444,6 +645,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 67, pointer = PFN_nvmlDeviceGetGpuInstanceById)]
@@ -455,11 +660,17 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 68, pointer = PFN_nvmlDeviceGetGpuInstanceId)]
     pub fn nvmlDeviceGetGpuInstanceId(device: nvmlDevice_t, id: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8. The name `nvmlDeviceGetGpuInstancePossiblePlacements` calls it.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 70, pointer = PFN_nvmlDeviceGetGpuInstancePossiblePlacements_v2)]
@@ -472,6 +683,9 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 71, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfo)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfo(
@@ -481,6 +695,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 72, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoV)]
@@ -492,6 +709,9 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 73, pointer = PFN_nvmlDeviceGetGpuInstanceRemainingCapacity)]
     pub fn nvmlDeviceGetGpuInstanceRemainingCapacity(
@@ -501,6 +721,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 74, pointer = PFN_nvmlDeviceGetGpuInstances)]
@@ -513,11 +736,18 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 102, pointer = PFN_nvmlDeviceGetMaxMigDeviceCount)]
     pub fn nvmlDeviceGetMaxMigDeviceCount(device: nvmlDevice_t, count: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 112, pointer = PFN_nvmlDeviceGetMigDeviceHandleByIndex)]
@@ -529,6 +759,9 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 113, pointer = PFN_nvmlDeviceGetMigMode)]
     pub fn nvmlDeviceGetMigMode(
@@ -539,11 +772,17 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 180, pointer = PFN_nvmlDeviceIsMigDeviceHandle)]
     pub fn nvmlDeviceIsMigDeviceHandle(device: nvmlDevice_t, isMigDevice: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 208, pointer = PFN_nvmlDeviceSetMigMode)]
@@ -555,6 +794,10 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 230, pointer = PFN_nvmlGpuInstanceCreateComputeInstance)]
     pub fn nvmlGpuInstanceCreateComputeInstance(
@@ -565,11 +808,19 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_IN_USE`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 231, pointer = PFN_nvmlGpuInstanceDestroy)]
     pub fn nvmlGpuInstanceDestroy(gpuInstance: nvmlGpuInstance_t) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_NOT_FOUND`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 232, pointer = PFN_nvmlGpuInstanceGetComputeInstanceById)]
@@ -580,6 +831,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 233, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfo)]
@@ -592,6 +846,9 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 234, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfoV)]
     pub fn nvmlGpuInstanceGetComputeInstanceProfileInfoV(
@@ -603,6 +860,9 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 235, pointer = PFN_nvmlGpuInstanceGetComputeInstanceRemainingCapacity)]
     pub fn nvmlGpuInstanceGetComputeInstanceRemainingCapacity(
@@ -612,6 +872,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 236, pointer = PFN_nvmlGpuInstanceGetComputeInstances)]
@@ -624,6 +887,9 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 237, pointer = PFN_nvmlGpuInstanceGetInfo)]
     pub fn nvmlGpuInstanceGetInfo(
@@ -632,6 +898,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 360, pointer = PFN_nvmlGpuInstanceCreateComputeInstanceWithPlacement)]
@@ -644,6 +914,9 @@ functions! {
 
     /// GPU instances. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 362, pointer = PFN_nvmlGpuInstanceGetComputeInstancePossiblePlacements)]
     pub fn nvmlGpuInstanceGetComputeInstancePossiblePlacements(
@@ -654,6 +927,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 391, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoByIdV)]
@@ -667,6 +943,9 @@ functions! {
 functions! {
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 9, pointer = PFN_nvmlDeviceFreezeNvLinkUtilizationCounter)]
     pub fn nvmlDeviceFreezeNvLinkUtilizationCounter(
@@ -677,6 +956,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 121, pointer = PFN_nvmlDeviceGetNvLinkCapability)]
@@ -689,6 +971,9 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 122, pointer = PFN_nvmlDeviceGetNvLinkErrorCounter)]
     pub fn nvmlDeviceGetNvLinkErrorCounter(
@@ -700,6 +985,10 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 123, pointer = PFN_nvmlDeviceGetNvLinkRemoteDeviceType)]
     pub fn nvmlDeviceGetNvLinkRemoteDeviceType(
@@ -709,6 +998,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8. The name `nvmlDeviceGetNvLinkRemotePciInfo` calls it.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 125, pointer = PFN_nvmlDeviceGetNvLinkRemotePciInfo_v2)]
@@ -720,6 +1012,9 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 126, pointer = PFN_nvmlDeviceGetNvLinkState)]
     pub fn nvmlDeviceGetNvLinkState(
@@ -729,6 +1024,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 127, pointer = PFN_nvmlDeviceGetNvLinkUtilizationControl)]
@@ -740,6 +1038,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 128, pointer = PFN_nvmlDeviceGetNvLinkUtilizationCounter)]
@@ -753,17 +1054,26 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 129, pointer = PFN_nvmlDeviceGetNvLinkVersion)]
     pub fn nvmlDeviceGetNvLinkVersion(device: nvmlDevice_t, link: c_uint, version: *mut c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 190, pointer = PFN_nvmlDeviceResetNvLinkErrorCounters)]
     pub fn nvmlDeviceResetNvLinkErrorCounters(device: nvmlDevice_t, link: c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 191, pointer = PFN_nvmlDeviceResetNvLinkUtilizationCounter)]
@@ -774,6 +1084,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 209, pointer = PFN_nvmlDeviceSetNvLinkUtilizationControl)]
@@ -787,11 +1100,17 @@ functions! {
 
     /// NVLink. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 319, pointer = PFN_nvmlDeviceGetNvlinkBwMode)]
     pub fn nvmlDeviceGetNvlinkBwMode(device: nvmlDevice_t, getBwMode: *mut nvmlNvlinkGetBwMode_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 320, pointer = PFN_nvmlDeviceGetNvlinkSupportedBwModes)]
@@ -802,6 +1121,9 @@ functions! {
 
     /// NVLink. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 346, pointer = PFN_nvmlDeviceSetNvLinkDeviceLowPowerThreshold)]
     pub fn nvmlDeviceSetNvLinkDeviceLowPowerThreshold(
@@ -811,11 +1133,17 @@ functions! {
 
     /// NVLink. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 347, pointer = PFN_nvmlDeviceSetNvlinkBwMode)]
     pub fn nvmlDeviceSetNvlinkBwMode(device: nvmlDevice_t, setBwMode: *mut nvmlNvlinkSetBwMode_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 379, pointer = PFN_nvmlSystemGetNvlinkBwMode)]
@@ -823,11 +1151,18 @@ functions! {
 
     /// NVLink. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 383, pointer = PFN_nvmlSystemSetNvlinkBwMode)]
     pub fn nvmlSystemSetNvlinkBwMode(nvlinkBwMode: c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 393, pointer = PFN_nvmlDeviceGetNvLinkInfo)]
@@ -835,11 +1170,18 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 409, pointer = PFN_nvmlDeviceGetNvLinkInfo_v3)]
     pub fn nvmlDeviceGetNvLinkInfo_v3(device: nvmlDevice_t, info: *mut nvmlNvLinkInfo_v3_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 410, pointer = PFN_nvmlDeviceGetNvLinkTelemetrySamples_v1)]
@@ -850,6 +1192,9 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 411, pointer = PFN_nvmlDeviceGetNvlinkNvlePrivateInfo_v1)]
     pub fn nvmlDeviceGetNvlinkNvlePrivateInfo_v1(
@@ -858,6 +1203,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 412, pointer = PFN_nvmlDeviceGetNvlinkRemapTableInfo_v1)]
@@ -868,6 +1216,9 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 417, pointer = PFN_nvmlDeviceLockNvlinkRemapTable_v1)]
     pub fn nvmlDeviceLockNvlinkRemapTable_v1(
@@ -876,6 +1227,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 422, pointer = PFN_nvmlDeviceSetNvlinkBwModeAsync_v1)]
@@ -886,6 +1240,9 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 423, pointer = PFN_nvmlDeviceSetNvlinkNvleReady_v1)]
     pub fn nvmlDeviceSetNvlinkNvleReady_v1(
@@ -894,6 +1251,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 426, pointer = PFN_nvmlDeviceSetupNvlinkNvleEncryptionKey_v1)]
@@ -905,16 +1265,28 @@ functions! {
 
 functions! {
     /// Since CUDA 12.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
+    ///
+    /// Manual: <https://docs.nvidia.com/deploy/nvml-api/>
     #[export(symbol = 297, pointer = PFN_nvmlDeviceGetCapabilities)]
     pub fn nvmlDeviceGetCapabilities(device: nvmlDevice_t, caps: *mut nvmlDeviceCapabilities_t) -> nvmlReturn_t;
 
     /// Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGPUPRMAccess.html>
     #[export(symbol = 398, pointer = PFN_nvmlDeviceReadWritePRM_v1)]
     pub fn nvmlDeviceReadWritePRM_v1(device: nvmlDevice_t, buffer: *mut nvmlPRMTLV_v1_t) -> nvmlReturn_t;
 
     /// Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGPUPRMAccess.html>
     #[export(symbol = 419, pointer = PFN_nvmlDeviceReadPRMCounters_v1)]
@@ -925,11 +1297,17 @@ functions! {
 
     /// Since CUDA 12.0. Retired in 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDevice.html>
     #[export(symbol = 440, pointer = PFN_nvmlDeviceCcuGetStreamState)]
     pub fn nvmlDeviceCcuGetStreamState(device: nvmlDevice_t, state: *mut c_uint) -> nvmlReturn_t;
 
     /// Since CUDA 12.0. Retired in 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDevice.html>
     #[export(symbol = 441, pointer = PFN_nvmlDeviceCcuSetStreamState)]
@@ -939,11 +1317,15 @@ functions! {
 functions! {
     /// Performance metrics. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 225, pointer = PFN_nvmlGpmMetricsGet)]
     pub fn nvmlGpmMetricsGet(metricsGet: *mut nvmlGpmMetricsGet_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 226, pointer = PFN_nvmlGpmQueryDeviceSupport)]
@@ -951,11 +1333,15 @@ functions! {
 
     /// Performance metrics. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_MEMORY`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 227, pointer = PFN_nvmlGpmSampleAlloc)]
     pub fn nvmlGpmSampleAlloc(gpmSample: *mut nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 228, pointer = PFN_nvmlGpmSampleFree)]
@@ -963,11 +1349,15 @@ functions! {
 
     /// Performance metrics. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 229, pointer = PFN_nvmlGpmSampleGet)]
     pub fn nvmlGpmSampleGet(device: nvmlDevice_t, gpmSample: nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 357, pointer = PFN_nvmlGpmMigSampleGet)]
@@ -979,11 +1369,17 @@ functions! {
 
     /// Performance metrics. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 358, pointer = PFN_nvmlGpmQueryIfStreamingEnabled)]
     pub fn nvmlGpmQueryIfStreamingEnabled(device: nvmlDevice_t, state: *mut c_uint) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[export(symbol = 359, pointer = PFN_nvmlGpmSetStreamingEnabled)]
@@ -993,17 +1389,28 @@ functions! {
 functions! {
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 3, pointer = PFN_nvmlDeviceClearAccountingPids)]
     pub fn nvmlDeviceClearAccountingPids(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 4, pointer = PFN_nvmlDeviceClearCpuAffinity)]
     pub fn nvmlDeviceClearCpuAffinity(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 10, pointer = PFN_nvmlDeviceGetAPIRestriction)]
@@ -1015,17 +1422,27 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 11, pointer = PFN_nvmlDeviceGetAccountingBufferSize)]
     pub fn nvmlDeviceGetAccountingBufferSize(device: nvmlDevice_t, bufferSize: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 12, pointer = PFN_nvmlDeviceGetAccountingMode)]
     pub fn nvmlDeviceGetAccountingMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 13, pointer = PFN_nvmlDeviceGetAccountingPids)]
@@ -1037,6 +1454,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 14, pointer = PFN_nvmlDeviceGetAccountingStats)]
     pub fn nvmlDeviceGetAccountingStats(
@@ -1047,6 +1468,9 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 16, pointer = PFN_nvmlDeviceGetAdaptiveClockInfoStatus)]
     pub fn nvmlDeviceGetAdaptiveClockInfoStatus(
@@ -1055,6 +1479,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 17, pointer = PFN_nvmlDeviceGetApplicationsClock)]
@@ -1066,11 +1494,17 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 18, pointer = PFN_nvmlDeviceGetArchitecture)]
     pub fn nvmlDeviceGetArchitecture(device: nvmlDevice_t, arch: *mut nvmlDeviceArchitecture_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetAttributes` calls it.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 20, pointer = PFN_nvmlDeviceGetAttributes_v2)]
@@ -1080,6 +1514,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 21, pointer = PFN_nvmlDeviceGetAutoBoostedClocksEnabled)]
@@ -1091,17 +1529,29 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 22, pointer = PFN_nvmlDeviceGetBAR1MemoryInfo)]
     pub fn nvmlDeviceGetBAR1MemoryInfo(device: nvmlDevice_t, bar1Memory: *mut nvmlBAR1Memory_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 23, pointer = PFN_nvmlDeviceGetBoardId)]
     pub fn nvmlDeviceGetBoardId(device: nvmlDevice_t, boardId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 24, pointer = PFN_nvmlDeviceGetBoardPartNumber)]
@@ -1113,11 +1563,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 25, pointer = PFN_nvmlDeviceGetBrand)]
     pub fn nvmlDeviceGetBrand(device: nvmlDevice_t, type_: *mut nvmlBrandType_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 26, pointer = PFN_nvmlDeviceGetBridgeChipInfo)]
@@ -1134,11 +1591,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 28, pointer = PFN_nvmlDeviceGetClkMonStatus)]
     pub fn nvmlDeviceGetClkMonStatus(device: nvmlDevice_t, status: *mut nvmlClkMonStatus_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 29, pointer = PFN_nvmlDeviceGetClock)]
@@ -1151,6 +1616,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 30, pointer = PFN_nvmlDeviceGetClockInfo)]
     pub fn nvmlDeviceGetClockInfo(
@@ -1161,11 +1630,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 32, pointer = PFN_nvmlDeviceGetComputeMode)]
     pub fn nvmlDeviceGetComputeMode(device: nvmlDevice_t, mode: *mut nvmlComputeMode_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 34, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v2)]
@@ -1178,6 +1655,10 @@ functions! {
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2. The name
     /// `nvmlDeviceGetComputeRunningProcesses` calls it.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 35, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v3)]
     pub fn nvmlDeviceGetComputeRunningProcesses_v3(
@@ -1188,11 +1669,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetCount` calls it.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 37, pointer = PFN_nvmlDeviceGetCount_v2)]
     pub fn nvmlDeviceGetCount_v2(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 38, pointer = PFN_nvmlDeviceGetCpuAffinity)]
@@ -1203,6 +1691,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 39, pointer = PFN_nvmlDeviceGetCpuAffinityWithinScope)]
@@ -1215,6 +1707,9 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 41, pointer = PFN_nvmlDeviceGetCudaComputeCapability)]
     pub fn nvmlDeviceGetCudaComputeCapability(
@@ -1225,17 +1720,29 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 42, pointer = PFN_nvmlDeviceGetCurrPcieLinkGeneration)]
     pub fn nvmlDeviceGetCurrPcieLinkGeneration(device: nvmlDevice_t, currLinkGen: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 43, pointer = PFN_nvmlDeviceGetCurrPcieLinkWidth)]
     pub fn nvmlDeviceGetCurrPcieLinkWidth(device: nvmlDevice_t, currLinkWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 44, pointer = PFN_nvmlDeviceGetCurrentClocksThrottleReasons)]
@@ -1245,6 +1752,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 45, pointer = PFN_nvmlDeviceGetDecoderUtilization)]
@@ -1256,6 +1767,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 46, pointer = PFN_nvmlDeviceGetDefaultApplicationsClock)]
     pub fn nvmlDeviceGetDefaultApplicationsClock(
@@ -1266,11 +1781,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 47, pointer = PFN_nvmlDeviceGetDefaultEccMode)]
     pub fn nvmlDeviceGetDefaultEccMode(device: nvmlDevice_t, defaultMode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 48, pointer = PFN_nvmlDeviceGetDetailedEccErrors)]
@@ -1283,17 +1806,29 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 50, pointer = PFN_nvmlDeviceGetDisplayActive)]
     pub fn nvmlDeviceGetDisplayActive(device: nvmlDevice_t, isActive: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 51, pointer = PFN_nvmlDeviceGetDisplayMode)]
     pub fn nvmlDeviceGetDisplayMode(device: nvmlDevice_t, display: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 53, pointer = PFN_nvmlDeviceGetDynamicPstatesInfo)]
@@ -1303,6 +1838,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 54, pointer = PFN_nvmlDeviceGetEccMode)]
@@ -1314,6 +1853,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 55, pointer = PFN_nvmlDeviceGetEncoderCapacity)]
     pub fn nvmlDeviceGetEncoderCapacity(
@@ -1324,6 +1867,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 56, pointer = PFN_nvmlDeviceGetEncoderSessions)]
     pub fn nvmlDeviceGetEncoderSessions(
@@ -1333,6 +1880,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 57, pointer = PFN_nvmlDeviceGetEncoderStats)]
@@ -1345,6 +1895,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 58, pointer = PFN_nvmlDeviceGetEncoderUtilization)]
     pub fn nvmlDeviceGetEncoderUtilization(
@@ -1355,11 +1909,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 59, pointer = PFN_nvmlDeviceGetEnforcedPowerLimit)]
     pub fn nvmlDeviceGetEnforcedPowerLimit(device: nvmlDevice_t, limit: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 60, pointer = PFN_nvmlDeviceGetFBCSessions)]
@@ -1371,11 +1933,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 61, pointer = PFN_nvmlDeviceGetFBCStats)]
     pub fn nvmlDeviceGetFBCStats(device: nvmlDevice_t, fbcStats: *mut nvmlFBCStats_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 62, pointer = PFN_nvmlDeviceGetFanSpeed)]
@@ -1383,11 +1952,17 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 63, pointer = PFN_nvmlDeviceGetFanSpeed_v2)]
     pub fn nvmlDeviceGetFanSpeed_v2(device: nvmlDevice_t, fan: c_uint, speed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlFieldValueQueries.html>
     #[export(symbol = 64, pointer = PFN_nvmlDeviceGetFieldValues)]
@@ -1399,6 +1974,9 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 65, pointer = PFN_nvmlDeviceGetGpcClkMinMaxVfOffset)]
     pub fn nvmlDeviceGetGpcClkMinMaxVfOffset(
@@ -1409,11 +1987,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 66, pointer = PFN_nvmlDeviceGetGpcClkVfOffset)]
     pub fn nvmlDeviceGetGpcClkVfOffset(device: nvmlDevice_t, offset: *mut c_int) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 75, pointer = PFN_nvmlDeviceGetGpuOperationMode)]
@@ -1424,6 +2009,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 77, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v2)]
@@ -1436,6 +2025,10 @@ functions! {
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2. The name
     /// `nvmlDeviceGetGraphicsRunningProcesses` calls it.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 78, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v3)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses_v3(
@@ -1445,6 +2038,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 83, pointer = PFN_nvmlDeviceGetGspFirmwareMode)]
@@ -1456,11 +2052,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 84, pointer = PFN_nvmlDeviceGetGspFirmwareVersion)]
     pub fn nvmlDeviceGetGspFirmwareVersion(device: nvmlDevice_t, version: *mut c_char) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetHandleByIndex` calls it.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 86, pointer = PFN_nvmlDeviceGetHandleByIndex_v2)]
@@ -1468,11 +2071,20 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetHandleByPciBusId` calls it.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 88, pointer = PFN_nvmlDeviceGetHandleByPciBusId_v2)]
     pub fn nvmlDeviceGetHandleByPciBusId_v2(pciBusId: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`],
+    /// [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 89, pointer = PFN_nvmlDeviceGetHandleBySerial)]
@@ -1480,11 +2092,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`],
+    /// [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 90, pointer = PFN_nvmlDeviceGetHandleByUUID)]
     pub fn nvmlDeviceGetHandleByUUID(uuid: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 92, pointer = PFN_nvmlDeviceGetIndex)]
@@ -1492,11 +2111,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_CORRUPTED_INFOROM`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 93, pointer = PFN_nvmlDeviceGetInforomConfigurationChecksum)]
     pub fn nvmlDeviceGetInforomConfigurationChecksum(device: nvmlDevice_t, checksum: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 94, pointer = PFN_nvmlDeviceGetInforomImageVersion)]
@@ -1507,6 +2134,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 95, pointer = PFN_nvmlDeviceGetInforomVersion)]
@@ -1519,11 +2150,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 96, pointer = PFN_nvmlDeviceGetIrqNum)]
     pub fn nvmlDeviceGetIrqNum(device: nvmlDevice_t, irqNum: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 98, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v2)]
@@ -1536,6 +2174,10 @@ functions! {
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2. The name
     /// `nvmlDeviceGetMPSComputeRunningProcesses` calls it.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 99, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v3)]
     pub fn nvmlDeviceGetMPSComputeRunningProcesses_v3(
@@ -1545,6 +2187,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 100, pointer = PFN_nvmlDeviceGetMaxClockInfo)]
@@ -1556,6 +2202,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 101, pointer = PFN_nvmlDeviceGetMaxCustomerBoostClock)]
     pub fn nvmlDeviceGetMaxCustomerBoostClock(
@@ -1566,17 +2216,28 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 103, pointer = PFN_nvmlDeviceGetMaxPcieLinkGeneration)]
     pub fn nvmlDeviceGetMaxPcieLinkGeneration(device: nvmlDevice_t, maxLinkGen: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 104, pointer = PFN_nvmlDeviceGetMaxPcieLinkWidth)]
     pub fn nvmlDeviceGetMaxPcieLinkWidth(device: nvmlDevice_t, maxLinkWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 105, pointer = PFN_nvmlDeviceGetMemClkMinMaxVfOffset)]
@@ -1588,11 +2249,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 106, pointer = PFN_nvmlDeviceGetMemClkVfOffset)]
     pub fn nvmlDeviceGetMemClkVfOffset(device: nvmlDevice_t, offset: *mut c_int) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 107, pointer = PFN_nvmlDeviceGetMemoryAffinity)]
@@ -1605,11 +2273,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 108, pointer = PFN_nvmlDeviceGetMemoryBusWidth)]
     pub fn nvmlDeviceGetMemoryBusWidth(device: nvmlDevice_t, busWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 109, pointer = PFN_nvmlDeviceGetMemoryErrorCounter)]
@@ -1623,17 +2298,28 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 110, pointer = PFN_nvmlDeviceGetMemoryInfo)]
     pub fn nvmlDeviceGetMemoryInfo(device: nvmlDevice_t, memory: *mut nvmlMemory_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 111, pointer = PFN_nvmlDeviceGetMemoryInfo_v2)]
     pub fn nvmlDeviceGetMemoryInfo_v2(device: nvmlDevice_t, memory: *mut nvmlMemory_v2_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 114, pointer = PFN_nvmlDeviceGetMinMaxClockOfPState)]
@@ -1647,6 +2333,9 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 115, pointer = PFN_nvmlDeviceGetMinMaxFanSpeed)]
     pub fn nvmlDeviceGetMinMaxFanSpeed(
@@ -1657,11 +2346,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 116, pointer = PFN_nvmlDeviceGetMinorNumber)]
     pub fn nvmlDeviceGetMinorNumber(device: nvmlDevice_t, minorNumber: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 117, pointer = PFN_nvmlDeviceGetMultiGpuBoard)]
@@ -1669,11 +2366,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 118, pointer = PFN_nvmlDeviceGetName)]
     pub fn nvmlDeviceGetName(device: nvmlDevice_t, name: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 119, pointer = PFN_nvmlDeviceGetNumFans)]
@@ -1681,11 +2386,17 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 120, pointer = PFN_nvmlDeviceGetNumGpuCores)]
     pub fn nvmlDeviceGetNumGpuCores(device: nvmlDevice_t, numCores: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 130, pointer = PFN_nvmlDeviceGetP2PStatus)]
@@ -1698,11 +2409,17 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 132, pointer = PFN_nvmlDeviceGetPciInfo_v2)]
     pub fn nvmlDeviceGetPciInfo_v2(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetPciInfo` calls it.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 133, pointer = PFN_nvmlDeviceGetPciInfo_v3)]
@@ -1710,11 +2427,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 134, pointer = PFN_nvmlDeviceGetPcieLinkMaxSpeed)]
     pub fn nvmlDeviceGetPcieLinkMaxSpeed(device: nvmlDevice_t, maxSpeed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 135, pointer = PFN_nvmlDeviceGetPcieReplayCounter)]
@@ -1722,11 +2446,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 136, pointer = PFN_nvmlDeviceGetPcieSpeed)]
     pub fn nvmlDeviceGetPcieSpeed(device: nvmlDevice_t, pcieSpeed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 137, pointer = PFN_nvmlDeviceGetPcieThroughput)]
@@ -1738,17 +2469,29 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 138, pointer = PFN_nvmlDeviceGetPerformanceState)]
     pub fn nvmlDeviceGetPerformanceState(device: nvmlDevice_t, pState: *mut nvmlPstates_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 139, pointer = PFN_nvmlDeviceGetPersistenceMode)]
     pub fn nvmlDeviceGetPersistenceMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 141, pointer = PFN_nvmlDeviceGetPowerManagementDefaultLimit)]
@@ -1759,11 +2502,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 142, pointer = PFN_nvmlDeviceGetPowerManagementLimit)]
     pub fn nvmlDeviceGetPowerManagementLimit(device: nvmlDevice_t, limit: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 143, pointer = PFN_nvmlDeviceGetPowerManagementLimitConstraints)]
@@ -1775,11 +2526,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 144, pointer = PFN_nvmlDeviceGetPowerManagementMode)]
     pub fn nvmlDeviceGetPowerManagementMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Retired in 12.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 145, pointer = PFN_nvmlDeviceGetPowerMode)]
@@ -1787,11 +2546,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 146, pointer = PFN_nvmlDeviceGetPowerSource)]
     pub fn nvmlDeviceGetPowerSource(device: nvmlDevice_t, powerSource: *mut nvmlPowerSource_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 147, pointer = PFN_nvmlDeviceGetPowerState)]
@@ -1799,11 +2565,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 148, pointer = PFN_nvmlDeviceGetPowerUsage)]
     pub fn nvmlDeviceGetPowerUsage(device: nvmlDevice_t, power: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 149, pointer = PFN_nvmlDeviceGetProcessUtilization)]
@@ -1815,6 +2589,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 150, pointer = PFN_nvmlDeviceGetRemappedRows)]
@@ -1828,6 +2605,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 151, pointer = PFN_nvmlDeviceGetRetiredPages)]
     pub fn nvmlDeviceGetRetiredPages(
@@ -1839,6 +2620,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 152, pointer = PFN_nvmlDeviceGetRetiredPagesPendingStatus)]
     pub fn nvmlDeviceGetRetiredPagesPendingStatus(
@@ -1847,6 +2632,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 153, pointer = PFN_nvmlDeviceGetRetiredPages_v2)]
@@ -1860,6 +2649,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 154, pointer = PFN_nvmlDeviceGetRowRemapperHistogram)]
     pub fn nvmlDeviceGetRowRemapperHistogram(
@@ -1868,6 +2659,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 155, pointer = PFN_nvmlDeviceGetSamples)]
@@ -1882,11 +2677,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 156, pointer = PFN_nvmlDeviceGetSerial)]
     pub fn nvmlDeviceGetSerial(device: nvmlDevice_t, serial: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 157, pointer = PFN_nvmlDeviceGetSupportedClocksThrottleReasons)]
@@ -1896,6 +2698,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 159, pointer = PFN_nvmlDeviceGetSupportedGraphicsClocks)]
@@ -1908,6 +2714,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 160, pointer = PFN_nvmlDeviceGetSupportedMemoryClocks)]
     pub fn nvmlDeviceGetSupportedMemoryClocks(
@@ -1917,6 +2727,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 161, pointer = PFN_nvmlDeviceGetSupportedPerformanceStates)]
@@ -1928,6 +2742,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Retired in 12.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 162, pointer = PFN_nvmlDeviceGetSupportedPowerModes)]
     pub fn nvmlDeviceGetSupportedPowerModes(
@@ -1936,6 +2754,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 164, pointer = PFN_nvmlDeviceGetTargetFanSpeed)]
@@ -1947,6 +2769,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 165, pointer = PFN_nvmlDeviceGetTemperature)]
     pub fn nvmlDeviceGetTemperature(
@@ -1957,6 +2783,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 166, pointer = PFN_nvmlDeviceGetTemperatureThreshold)]
     pub fn nvmlDeviceGetTemperatureThreshold(
@@ -1966,6 +2796,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 167, pointer = PFN_nvmlDeviceGetThermalSettings)]
@@ -1987,6 +2821,9 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 169, pointer = PFN_nvmlDeviceGetTopologyNearestGpus)]
     pub fn nvmlDeviceGetTopologyNearestGpus(
@@ -1997,6 +2834,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 170, pointer = PFN_nvmlDeviceGetTotalEccErrors)]
@@ -2009,17 +2850,29 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 171, pointer = PFN_nvmlDeviceGetTotalEnergyConsumption)]
     pub fn nvmlDeviceGetTotalEnergyConsumption(device: nvmlDevice_t, energy: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 172, pointer = PFN_nvmlDeviceGetUUID)]
     pub fn nvmlDeviceGetUUID(device: nvmlDevice_t, uuid: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 173, pointer = PFN_nvmlDeviceGetUtilizationRates)]
@@ -2030,11 +2883,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 174, pointer = PFN_nvmlDeviceGetVbiosVersion)]
     pub fn nvmlDeviceGetVbiosVersion(device: nvmlDevice_t, version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 178, pointer = PFN_nvmlDeviceGetViolationStatus)]
@@ -2046,6 +2906,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 182, pointer = PFN_nvmlDeviceOnSameBoard)]
     pub fn nvmlDeviceOnSameBoard(
@@ -2056,11 +2920,19 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 193, pointer = PFN_nvmlDeviceSetAccountingMode)]
     pub fn nvmlDeviceSetAccountingMode(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 197, pointer = PFN_nvmlDeviceSetCpuAffinity)]
@@ -2068,17 +2940,27 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Retired in 12.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 212, pointer = PFN_nvmlDeviceSetPowerMode)]
     pub fn nvmlDeviceSetPowerMode(device: nvmlDevice_t, powerModeId: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_CORRUPTED_INFOROM`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 215, pointer = PFN_nvmlDeviceValidateInforom)]
     pub fn nvmlDeviceValidateInforom(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlFieldValueQueries.html>
     #[export(symbol = 295, pointer = PFN_nvmlDeviceClearFieldValues)]
@@ -2090,17 +2972,26 @@ functions! {
 
     /// Reading a device. Since CUDA 12.3.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 296, pointer = PFN_nvmlDeviceGetC2cModeInfoV)]
     pub fn nvmlDeviceGetC2cModeInfoV(device: nvmlDevice_t, c2cModeInfo: *mut nvmlC2cModeInfo_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 298, pointer = PFN_nvmlDeviceGetClockOffsets)]
     pub fn nvmlDeviceGetClockOffsets(device: nvmlDevice_t, info: *mut nvmlClockOffset_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 299, pointer = PFN_nvmlDeviceGetConfComputeGpuAttestationReport)]
@@ -2111,6 +3002,9 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 300, pointer = PFN_nvmlDeviceGetConfComputeGpuCertificate)]
     pub fn nvmlDeviceGetConfComputeGpuCertificate(
@@ -2119,6 +3013,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 301, pointer = PFN_nvmlDeviceGetConfComputeMemSizeInfo)]
@@ -2129,6 +3026,9 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 302, pointer = PFN_nvmlDeviceGetConfComputeProtectedMemoryUsage)]
     pub fn nvmlDeviceGetConfComputeProtectedMemoryUsage(
@@ -2138,11 +3038,18 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 303, pointer = PFN_nvmlDeviceGetCoolerInfo)]
     pub fn nvmlDeviceGetCoolerInfo(device: nvmlDevice_t, coolerInfo: *mut nvmlCoolerInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 304, pointer = PFN_nvmlDeviceGetCurrentClockFreqs)]
@@ -2153,6 +3060,10 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 305, pointer = PFN_nvmlDeviceGetCurrentClocksEventReasons)]
     pub fn nvmlDeviceGetCurrentClocksEventReasons(
@@ -2161,6 +3072,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 306, pointer = PFN_nvmlDeviceGetDramEncryptionMode)]
@@ -2172,6 +3087,10 @@ functions! {
 
     /// Reading a device. Since CUDA 12.5. The name `nvmlDeviceGetDriverModel` calls it from 12.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 307, pointer = PFN_nvmlDeviceGetDriverModel_v2)]
     pub fn nvmlDeviceGetDriverModel_v2(
@@ -2181,6 +3100,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 308, pointer = PFN_nvmlDeviceGetFanControlPolicy_v2)]
@@ -2192,12 +3114,17 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 309, pointer = PFN_nvmlDeviceGetFanSpeedRPM)]
     pub fn nvmlDeviceGetFanSpeedRPM(device: nvmlDevice_t, fanSpeed: *mut nvmlFanSpeedInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.3. Deprecated since 13.0. It differs in the headers of 12.0, 12.1, 12.2,
     /// 12.2.140.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 310, pointer = PFN_nvmlDeviceGetGpuFabricInfo)]
@@ -2208,6 +3135,10 @@ functions! {
 
     /// Reading a device. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 312, pointer = PFN_nvmlDeviceGetGpuMaxPcieLinkGeneration)]
     pub fn nvmlDeviceGetGpuMaxPcieLinkGeneration(
@@ -2217,11 +3148,19 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 313, pointer = PFN_nvmlDeviceGetHandleByUUIDV)]
     pub fn nvmlDeviceGetHandleByUUIDV(uuid: *const nvmlUUID_t, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 314, pointer = PFN_nvmlDeviceGetJpgUtilization)]
@@ -2233,6 +3172,9 @@ functions! {
 
     /// Reading a device. Since CUDA 12.3.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 315, pointer = PFN_nvmlDeviceGetLastBBXFlushTime)]
     pub fn nvmlDeviceGetLastBBXFlushTime(
@@ -2243,6 +3185,10 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 316, pointer = PFN_nvmlDeviceGetMarginTemperature)]
     pub fn nvmlDeviceGetMarginTemperature(
@@ -2252,17 +3198,27 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 317, pointer = PFN_nvmlDeviceGetModuleId)]
     pub fn nvmlDeviceGetModuleId(device: nvmlDevice_t, moduleId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 318, pointer = PFN_nvmlDeviceGetNumaNodeId)]
     pub fn nvmlDeviceGetNumaNodeId(device: nvmlDevice_t, node: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 321, pointer = PFN_nvmlDeviceGetOfaUtilization)]
@@ -2274,11 +3230,18 @@ functions! {
 
     /// Reading a device. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 322, pointer = PFN_nvmlDeviceGetPciInfoExt)]
     pub fn nvmlDeviceGetPciInfoExt(device: nvmlDevice_t, pci: *mut nvmlPciInfoExt_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 323, pointer = PFN_nvmlDeviceGetPerformanceModes)]
@@ -2289,11 +3252,20 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.90. It differs in the headers of 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_MEMORY`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 324, pointer = PFN_nvmlDeviceGetPlatformInfo)]
     pub fn nvmlDeviceGetPlatformInfo(device: nvmlDevice_t, platformInfo: *mut nvmlPlatformInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 325, pointer = PFN_nvmlDeviceGetProcessesUtilizationInfo)]
@@ -2304,6 +3276,10 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.140.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 326, pointer = PFN_nvmlDeviceGetRunningProcessDetailList)]
     pub fn nvmlDeviceGetRunningProcessDetailList(
@@ -2312,6 +3288,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 327, pointer = PFN_nvmlDeviceGetSramEccErrorStatus)]
@@ -2322,6 +3302,9 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 328, pointer = PFN_nvmlDeviceGetSupportedClocksEventReasons)]
     pub fn nvmlDeviceGetSupportedClocksEventReasons(
@@ -2331,11 +3314,19 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 329, pointer = PFN_nvmlDeviceGetTemperatureV)]
     pub fn nvmlDeviceGetTemperatureV(device: nvmlDevice_t, temperature: *mut nvmlTemperature_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 342, pointer = PFN_nvmlDeviceSetClockOffsets)]
@@ -2343,11 +3334,18 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 343, pointer = PFN_nvmlDeviceSetConfComputeUnprotectedMemSize)]
     pub fn nvmlDeviceSetConfComputeUnprotectedMemSize(device: nvmlDevice_t, sizeKiB: c_ulonglong) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 344, pointer = PFN_nvmlDeviceSetDramEncryptionMode)]
@@ -2358,6 +3356,10 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 348, pointer = PFN_nvmlDeviceSetPowerManagementLimit_v2)]
     pub fn nvmlDeviceSetPowerManagementLimit_v2(
@@ -2366,6 +3368,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 373, pointer = PFN_nvmlSystemGetConfComputeCapabilities)]
@@ -2379,6 +3384,9 @@ functions! {
 
     /// Reading a device. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 375, pointer = PFN_nvmlSystemGetConfComputeKeyRotationThresholdInfo)]
     pub fn nvmlSystemGetConfComputeKeyRotationThresholdInfo(
@@ -2387,11 +3395,18 @@ functions! {
 
     /// Reading a device. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 376, pointer = PFN_nvmlSystemGetConfComputeSettings)]
     pub fn nvmlSystemGetConfComputeSettings(settings: *mut nvmlSystemConfComputeSettings_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 377, pointer = PFN_nvmlSystemGetConfComputeState)]
@@ -2405,6 +3420,10 @@ functions! {
 
     /// Reading a device. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INVALID_STATE`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 382, pointer = PFN_nvmlSystemSetConfComputeKeyRotationThresholdInfo)]
     pub fn nvmlSystemSetConfComputeKeyRotationThresholdInfo(
@@ -2412,6 +3431,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 390, pointer = PFN_nvmlDeviceGetAddressingMode)]
@@ -2422,17 +3444,29 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.87.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 392, pointer = PFN_nvmlDeviceGetHostname_v1)]
     pub fn nvmlDeviceGetHostname_v1(device: nvmlDevice_t, hostname: *mut nvmlHostname_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 394, pointer = PFN_nvmlDeviceGetPdi)]
     pub fn nvmlDeviceGetPdi(device: nvmlDevice_t, pdi: *mut nvmlPdi_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 395, pointer = PFN_nvmlDeviceGetPowerMizerMode_v1)]
@@ -2443,11 +3477,19 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 396, pointer = PFN_nvmlDeviceGetRepairStatus)]
     pub fn nvmlDeviceGetRepairStatus(device: nvmlDevice_t, repairStatus: *mut nvmlRepairStatus_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 397, pointer = PFN_nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts)]
@@ -2458,11 +3500,19 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.87.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 399, pointer = PFN_nvmlDeviceSetHostname_v1)]
     pub fn nvmlDeviceSetHostname_v1(device: nvmlDevice_t, hostname: *mut nvmlHostname_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 400, pointer = PFN_nvmlDeviceSetPowerMizerMode_v1)]
@@ -2473,6 +3523,10 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[export(symbol = 401, pointer = PFN_nvmlDeviceGetAccountingStats_v2)]
     pub fn nvmlDeviceGetAccountingStats_v2(
@@ -2481,6 +3535,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_READY`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 402, pointer = PFN_nvmlDeviceGetAdaptiveTgpModeInfo_v1)]
@@ -2491,11 +3549,18 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 403, pointer = PFN_nvmlDeviceGetBBXTimeData_v1)]
     pub fn nvmlDeviceGetBBXTimeData_v1(device: nvmlDevice_t, timeData: *mut nvmlBBXTimeData_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 404, pointer = PFN_nvmlDeviceGetBankRemapperStatus_v1)]
@@ -2506,6 +3571,9 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 405, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v4)]
     pub fn nvmlDeviceGetGpuFabricInfo_v4(
@@ -2514,6 +3582,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 406, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v5)]
@@ -2524,11 +3595,19 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 407, pointer = PFN_nvmlDeviceGetGpuUptime_v1)]
     pub fn nvmlDeviceGetGpuUptime_v1(device: nvmlDevice_t, uptime: *mut nvmlGpuUptime_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 408, pointer = PFN_nvmlDeviceGetMemoryLimits_v1)]
@@ -2539,6 +3618,9 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 413, pointer = PFN_nvmlDeviceGetRemappedRows_v2)]
     pub fn nvmlDeviceGetRemappedRows_v2(
@@ -2547,6 +3629,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[export(symbol = 414, pointer = PFN_nvmlDeviceGetUnrepairableMemoryFlag_v1)]
@@ -2557,6 +3643,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 418, pointer = PFN_nvmlDevicePerfMetricsGetSamples_v1)]
     pub fn nvmlDevicePerfMetricsGetSamples_v1(
@@ -2566,11 +3654,19 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 420, pointer = PFN_nvmlDeviceSetAdaptiveTgpMode_v1)]
     pub fn nvmlDeviceSetAdaptiveTgpMode_v1(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 421, pointer = PFN_nvmlDeviceSetMemoryLimits_v1)]
@@ -2580,6 +3676,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 439, pointer = PFN_nvmlSystemGetConfComputeSettings_v2)]
@@ -2596,11 +3696,15 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlGetBlacklistDeviceCount` calls it.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlExcludedGpuQueries.html>
     #[export(symbol = 221, pointer = PFN_nvmlGetExcludedDeviceCount)]
     pub fn nvmlGetExcludedDeviceCount(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlGetBlacklistDeviceInfoByIndex` calls it.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlExcludedGpuQueries.html>
     #[export(symbol = 222, pointer = PFN_nvmlGetExcludedDeviceInfoByIndex)]
@@ -2608,11 +3712,17 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[export(symbol = 239, pointer = PFN_nvmlInitWithFlags)]
     pub fn nvmlInitWithFlags(flags: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlInit` calls it.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[export(symbol = 240, pointer = PFN_nvmlInit_v2)]
@@ -2620,11 +3730,15 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[export(symbol = 242, pointer = PFN_nvmlShutdown)]
     pub fn nvmlShutdown() -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 243, pointer = PFN_nvmlSystemGetCudaDriverVersion)]
@@ -2632,11 +3746,17 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_LIBRARY_NOT_FOUND`], [`NVML_ERROR_FUNCTION_NOT_FOUND`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 244, pointer = PFN_nvmlSystemGetCudaDriverVersion_v2)]
     pub fn nvmlSystemGetCudaDriverVersion_v2(cudaDriverVersion: *mut c_int) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 245, pointer = PFN_nvmlSystemGetDriverVersion)]
@@ -2644,11 +3764,17 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 246, pointer = PFN_nvmlSystemGetHicVersion)]
     pub fn nvmlSystemGetHicVersion(hwbcCount: *mut c_uint, hwbcEntries: *mut nvmlHwbcEntry_t) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 247, pointer = PFN_nvmlSystemGetNVMLVersion)]
@@ -2656,11 +3782,18 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 248, pointer = PFN_nvmlSystemGetProcessName)]
     pub fn nvmlSystemGetProcessName(pid: c_uint, name: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 249, pointer = PFN_nvmlSystemGetTopologyGpuSet)]
@@ -2672,6 +3805,9 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 378, pointer = PFN_nvmlSystemGetDriverBranch)]
     pub fn nvmlSystemGetDriverBranch(
@@ -2681,6 +3817,10 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[export(symbol = 438, pointer = PFN_nvmlSystemGetCPER_v1)]
     pub fn nvmlSystemGetCPER_v1(cper: *mut nvmlGetCPER_v1_t) -> nvmlReturn_t;
@@ -2689,11 +3829,17 @@ functions! {
 functions! {
     /// Units. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 250, pointer = PFN_nvmlUnitGetCount)]
     pub fn nvmlUnitGetCount(unitCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 251, pointer = PFN_nvmlUnitGetDevices)]
@@ -2705,11 +3851,17 @@ functions! {
 
     /// Units. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 252, pointer = PFN_nvmlUnitGetFanSpeedInfo)]
     pub fn nvmlUnitGetFanSpeedInfo(unit: nvmlUnit_t, fanSpeeds: *mut nvmlUnitFanSpeeds_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 253, pointer = PFN_nvmlUnitGetHandleByIndex)]
@@ -2717,11 +3869,17 @@ functions! {
 
     /// Units. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 254, pointer = PFN_nvmlUnitGetLedState)]
     pub fn nvmlUnitGetLedState(unit: nvmlUnit_t, state: *mut nvmlLedState_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 255, pointer = PFN_nvmlUnitGetPsuInfo)]
@@ -2729,17 +3887,27 @@ functions! {
 
     /// Units. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 256, pointer = PFN_nvmlUnitGetTemperature)]
     pub fn nvmlUnitGetTemperature(unit: nvmlUnit_t, type_: c_uint, temp: *mut c_uint) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[export(symbol = 257, pointer = PFN_nvmlUnitGetUnitInfo)]
     pub fn nvmlUnitGetUnitInfo(unit: nvmlUnit_t, info: *mut nvmlUnitInfo_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitCommands.html>
     #[export(symbol = 258, pointer = PFN_nvmlUnitSetLedState)]
@@ -2748,6 +3916,10 @@ functions! {
 
 functions! {
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 15, pointer = PFN_nvmlDeviceGetActiveVgpus)]
@@ -2759,6 +3931,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 40, pointer = PFN_nvmlDeviceGetCreatableVgpus)]
     pub fn nvmlDeviceGetCreatableVgpus(
@@ -2769,6 +3944,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 80, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v2)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v2(
@@ -2777,6 +3955,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 81, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v3)]
@@ -2787,6 +3968,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8. The name `nvmlDeviceGetGridLicensableFeatures` calls it.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 82, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v4)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v4(
@@ -2796,11 +3980,17 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 91, pointer = PFN_nvmlDeviceGetHostVgpuMode)]
     pub fn nvmlDeviceGetHostVgpuMode(device: nvmlDevice_t, pHostVgpuMode: *mut nvmlHostVgpuMode_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 140, pointer = PFN_nvmlDeviceGetPgpuMetadataString)]
@@ -2812,6 +4002,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 163, pointer = PFN_nvmlDeviceGetSupportedVgpus)]
     pub fn nvmlDeviceGetSupportedVgpus(
@@ -2821,6 +4014,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 175, pointer = PFN_nvmlDeviceGetVgpuMetadata)]
@@ -2832,6 +4028,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 176, pointer = PFN_nvmlDeviceGetVgpuProcessUtilization)]
     pub fn nvmlDeviceGetVgpuProcessUtilization(
@@ -2842,6 +4042,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 177, pointer = PFN_nvmlDeviceGetVgpuUtilization)]
@@ -2855,6 +4059,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 179, pointer = PFN_nvmlDeviceGetVirtualizationMode)]
     pub fn nvmlDeviceGetVirtualizationMode(
@@ -2864,6 +4071,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_NO_PERMISSION`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 214, pointer = PFN_nvmlDeviceSetVirtualizationMode)]
     pub fn nvmlDeviceSetVirtualizationMode(
@@ -2872,6 +4083,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 223, pointer = PFN_nvmlGetVgpuCompatibility)]
@@ -2883,11 +4097,17 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 224, pointer = PFN_nvmlGetVgpuVersion)]
     pub fn nvmlGetVgpuVersion(supported: *mut nvmlVgpuVersion_t, current: *mut nvmlVgpuVersion_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 241, pointer = PFN_nvmlSetVgpuVersion)]
@@ -2895,11 +4115,19 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 259, pointer = PFN_nvmlVgpuInstanceClearAccountingPids)]
     pub fn nvmlVgpuInstanceClearAccountingPids(vgpuInstance: nvmlVgpuInstance_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 260, pointer = PFN_nvmlVgpuInstanceGetAccountingMode)]
@@ -2909,6 +4137,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 261, pointer = PFN_nvmlVgpuInstanceGetAccountingPids)]
@@ -2920,6 +4152,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 262, pointer = PFN_nvmlVgpuInstanceGetAccountingStats)]
     pub fn nvmlVgpuInstanceGetAccountingStats(
@@ -2930,6 +4166,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 263, pointer = PFN_nvmlVgpuInstanceGetEccMode)]
     pub fn nvmlVgpuInstanceGetEccMode(
@@ -2938,6 +4178,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 264, pointer = PFN_nvmlVgpuInstanceGetEncoderCapacity)]
@@ -2948,6 +4191,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 265, pointer = PFN_nvmlVgpuInstanceGetEncoderSessions)]
     pub fn nvmlVgpuInstanceGetEncoderSessions(
@@ -2957,6 +4204,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 266, pointer = PFN_nvmlVgpuInstanceGetEncoderStats)]
@@ -2969,6 +4219,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 267, pointer = PFN_nvmlVgpuInstanceGetFBCSessions)]
     pub fn nvmlVgpuInstanceGetFBCSessions(
@@ -2979,6 +4233,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 268, pointer = PFN_nvmlVgpuInstanceGetFBCStats)]
     pub fn nvmlVgpuInstanceGetFBCStats(
@@ -2988,11 +4245,18 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 269, pointer = PFN_nvmlVgpuInstanceGetFbUsage)]
     pub fn nvmlVgpuInstanceGetFbUsage(vgpuInstance: nvmlVgpuInstance_t, fbUsage: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 270, pointer = PFN_nvmlVgpuInstanceGetFrameRateLimit)]
@@ -3003,6 +4267,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 271, pointer = PFN_nvmlVgpuInstanceGetGpuInstanceId)]
     pub fn nvmlVgpuInstanceGetGpuInstanceId(
@@ -3011,6 +4278,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 272, pointer = PFN_nvmlVgpuInstanceGetGpuPciId)]
@@ -3022,6 +4293,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8. The name `nvmlVgpuInstanceGetLicenseInfo` calls it.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 274, pointer = PFN_nvmlVgpuInstanceGetLicenseInfo_v2)]
     pub fn nvmlVgpuInstanceGetLicenseInfo_v2(
@@ -3031,6 +4305,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8. Deprecated since 13.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 275, pointer = PFN_nvmlVgpuInstanceGetLicenseStatus)]
     pub fn nvmlVgpuInstanceGetLicenseStatus(
@@ -3039,6 +4316,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 276, pointer = PFN_nvmlVgpuInstanceGetMdevUUID)]
@@ -3050,6 +4331,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 277, pointer = PFN_nvmlVgpuInstanceGetMetadata)]
     pub fn nvmlVgpuInstanceGetMetadata(
@@ -3060,6 +4344,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 278, pointer = PFN_nvmlVgpuInstanceGetType)]
     pub fn nvmlVgpuInstanceGetType(
@@ -3068,6 +4355,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 279, pointer = PFN_nvmlVgpuInstanceGetUUID)]
@@ -3079,6 +4370,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 280, pointer = PFN_nvmlVgpuInstanceGetVmDriverVersion)]
     pub fn nvmlVgpuInstanceGetVmDriverVersion(
@@ -3088,6 +4383,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 281, pointer = PFN_nvmlVgpuInstanceGetVmID)]
@@ -3100,6 +4399,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 282, pointer = PFN_nvmlVgpuInstanceSetEncoderCapacity)]
     pub fn nvmlVgpuInstanceSetEncoderCapacity(
@@ -3108,6 +4410,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 283, pointer = PFN_nvmlVgpuTypeGetCapabilities)]
@@ -3119,6 +4424,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 284, pointer = PFN_nvmlVgpuTypeGetClass)]
     pub fn nvmlVgpuTypeGetClass(
@@ -3128,6 +4436,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 285, pointer = PFN_nvmlVgpuTypeGetDeviceID)]
@@ -3139,6 +4450,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 286, pointer = PFN_nvmlVgpuTypeGetFrameRateLimit)]
     pub fn nvmlVgpuTypeGetFrameRateLimit(
@@ -3148,11 +4462,17 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 287, pointer = PFN_nvmlVgpuTypeGetFramebufferSize)]
     pub fn nvmlVgpuTypeGetFramebufferSize(vgpuTypeId: nvmlVgpuTypeId_t, fbSize: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 288, pointer = PFN_nvmlVgpuTypeGetGpuInstanceProfileId)]
@@ -3162,6 +4482,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 289, pointer = PFN_nvmlVgpuTypeGetLicense)]
@@ -3173,6 +4496,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 290, pointer = PFN_nvmlVgpuTypeGetMaxInstances)]
     pub fn nvmlVgpuTypeGetMaxInstances(
@@ -3183,6 +4509,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 291, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerVm)]
     pub fn nvmlVgpuTypeGetMaxInstancesPerVm(
@@ -3191,6 +4520,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 292, pointer = PFN_nvmlVgpuTypeGetName)]
@@ -3202,6 +4534,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 293, pointer = PFN_nvmlVgpuTypeGetNumDisplayHeads)]
     pub fn nvmlVgpuTypeGetNumDisplayHeads(
@@ -3210,6 +4545,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 294, pointer = PFN_nvmlVgpuTypeGetResolution)]
@@ -3222,6 +4560,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 330, pointer = PFN_nvmlDeviceGetVgpuCapabilities)]
     pub fn nvmlDeviceGetVgpuCapabilities(
@@ -3232,6 +4573,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 331, pointer = PFN_nvmlDeviceGetVgpuHeterogeneousMode)]
     pub fn nvmlDeviceGetVgpuHeterogeneousMode(
@@ -3240,6 +4585,11 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 332, pointer = PFN_nvmlDeviceGetVgpuInstancesUtilizationInfo)]
@@ -3250,6 +4600,11 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 333, pointer = PFN_nvmlDeviceGetVgpuProcessesUtilizationInfo)]
     pub fn nvmlDeviceGetVgpuProcessesUtilizationInfo(
@@ -3258,6 +4613,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.0.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 334, pointer = PFN_nvmlDeviceGetVgpuSchedulerCapabilities)]
@@ -3268,6 +4626,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.2.140. Deprecated since 13.5. It differs in the headers of 12.0, 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 335, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog)]
     pub fn nvmlDeviceGetVgpuSchedulerLog(
@@ -3277,6 +4638,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.2.140. Deprecated since 13.5. It differs in the headers of 12.0, 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 336, pointer = PFN_nvmlDeviceGetVgpuSchedulerState)]
     pub fn nvmlDeviceGetVgpuSchedulerState(
@@ -3285,6 +4649,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.8. It differs in the headers of 12.4, 12.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 337, pointer = PFN_nvmlDeviceGetVgpuTypeCreatablePlacements)]
@@ -3296,6 +4664,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.8. It differs in the headers of 12.4, 12.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 338, pointer = PFN_nvmlDeviceGetVgpuTypeSupportedPlacements)]
     pub fn nvmlDeviceGetVgpuTypeSupportedPlacements(
@@ -3305,6 +4677,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 349, pointer = PFN_nvmlDeviceSetVgpuCapabilities)]
@@ -3316,6 +4691,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 350, pointer = PFN_nvmlDeviceSetVgpuHeterogeneousMode)]
     pub fn nvmlDeviceSetVgpuHeterogeneousMode(
@@ -3324,6 +4703,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.0. Deprecated since 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[export(symbol = 351, pointer = PFN_nvmlDeviceSetVgpuSchedulerState)]
@@ -3334,6 +4716,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.0.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 356, pointer = PFN_nvmlGetVgpuDriverCapabilities)]
     pub fn nvmlGetVgpuDriverCapabilities(
@@ -3342,6 +4727,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.9.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 361, pointer = PFN_nvmlGpuInstanceGetActiveVgpus)]
@@ -3352,6 +4741,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 363, pointer = PFN_nvmlGpuInstanceGetCreatableVgpus)]
     pub fn nvmlGpuInstanceGetCreatableVgpus(
@@ -3360,6 +4753,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.9.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 364, pointer = PFN_nvmlGpuInstanceGetVgpuHeterogeneousMode)]
@@ -3370,6 +4767,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 365, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerLog(
@@ -3378,6 +4779,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 366, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState)]
@@ -3388,6 +4793,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 367, pointer = PFN_nvmlGpuInstanceGetVgpuTypeCreatablePlacements)]
     pub fn nvmlGpuInstanceGetVgpuTypeCreatablePlacements(
@@ -3396,6 +4805,10 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.9.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NOT_SUPPORTED`],
+    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 368, pointer = PFN_nvmlGpuInstanceSetVgpuHeterogeneousMode)]
@@ -3406,6 +4819,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 369, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState)]
     pub fn nvmlGpuInstanceSetVgpuSchedulerState(
@@ -3414,6 +4831,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.4.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_FOUND`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 384, pointer = PFN_nvmlVgpuInstanceGetPlacementId)]
@@ -3424,6 +4844,10 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 385, pointer = PFN_nvmlVgpuInstanceGetRuntimeStateSize)]
     pub fn nvmlVgpuInstanceGetRuntimeStateSize(
@@ -3432,6 +4856,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 386, pointer = PFN_nvmlVgpuTypeGetBAR1Info)]
@@ -3442,6 +4869,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 387, pointer = PFN_nvmlVgpuTypeGetFbReservation)]
     pub fn nvmlVgpuTypeGetFbReservation(
@@ -3451,17 +4881,27 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 388, pointer = PFN_nvmlVgpuTypeGetGspHeapSize)]
     pub fn nvmlVgpuTypeGetGspHeapSize(vgpuTypeId: nvmlVgpuTypeId_t, gspHeapSize: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 389, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerGpuInstance)]
     pub fn nvmlVgpuTypeGetMaxInstancesPerGpuInstance(pMaxInstance: *mut nvmlVgpuTypeMaxInstance_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 415, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog_v2)]
@@ -3472,6 +4912,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 416, pointer = PFN_nvmlDeviceGetVgpuSchedulerState_v2)]
     pub fn nvmlDeviceGetVgpuSchedulerState_v2(
@@ -3480,6 +4923,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 425, pointer = PFN_nvmlDeviceSetVgpuSchedulerState_v2)]
@@ -3490,11 +4936,18 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 427, pointer = PFN_nvmlDeviceVgpuForceGspUnload)]
     pub fn nvmlDeviceVgpuForceGspUnload(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 435, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog_v2)]
@@ -3505,6 +4958,9 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 436, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState_v2)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerState_v2(
@@ -3513,6 +4969,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[export(symbol = 437, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState_v2)]

@@ -10,6 +10,9 @@ use super::*;
 functions! {
     /// Controlling a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[export(symbol = 185, pointer = PFN_nvmlDeviceRemoveGpu)]
     pub fn nvmlDeviceRemoveGpu(pciInfo: *mut nvmlPciInfo_t) -> nvmlReturn_t;
@@ -17,6 +20,10 @@ functions! {
 
 functions! {
     /// Events. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[export(symbol = 219, pointer = PFN_nvmlEventSetWait)]
@@ -26,6 +33,9 @@ functions! {
 functions! {
     /// GPU instances. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 1, pointer = PFN_nvmlComputeInstanceGetInfo)]
     pub fn nvmlComputeInstanceGetInfo(
@@ -34,6 +44,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[export(symbol = 69, pointer = PFN_nvmlDeviceGetGpuInstancePossiblePlacements)]
@@ -48,6 +61,9 @@ functions! {
 functions! {
     /// NVLink. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[export(symbol = 124, pointer = PFN_nvmlDeviceGetNvLinkRemotePciInfo)]
     pub fn nvmlDeviceGetNvLinkRemotePciInfo(
@@ -60,11 +76,18 @@ functions! {
 functions! {
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 19, pointer = PFN_nvmlDeviceGetAttributes)]
     pub fn nvmlDeviceGetAttributes(device: nvmlDevice_t, attributes: *mut nvmlDeviceAttributes_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 33, pointer = PFN_nvmlDeviceGetComputeRunningProcesses)]
@@ -76,11 +99,18 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 36, pointer = PFN_nvmlDeviceGetCount)]
     pub fn nvmlDeviceGetCount(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetDriverModel` calls it before 12.5.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 52, pointer = PFN_nvmlDeviceGetDriverModel)]
@@ -92,6 +122,10 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 76, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses(
@@ -102,17 +136,30 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`],
+    /// [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 85, pointer = PFN_nvmlDeviceGetHandleByIndex)]
     pub fn nvmlDeviceGetHandleByIndex(index: c_uint, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 87, pointer = PFN_nvmlDeviceGetHandleByPciBusId)]
     pub fn nvmlDeviceGetHandleByPciBusId(pciBusId: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 97, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses)]
@@ -124,6 +171,9 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 131, pointer = PFN_nvmlDeviceGetPciInfo)]
     pub fn nvmlDeviceGetPciInfo(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
@@ -131,6 +181,9 @@ functions! {
 
 functions! {
     /// Start-up, versions and errors. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`],
+    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[export(symbol = 238, pointer = PFN_nvmlInit)]
@@ -140,6 +193,9 @@ functions! {
 functions! {
     /// Virtual GPUs. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[export(symbol = 79, pointer = PFN_nvmlDeviceGetGridLicensableFeatures)]
     pub fn nvmlDeviceGetGridLicensableFeatures(
@@ -148,6 +204,9 @@ functions! {
     ) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
+    /// [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`].
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[export(symbol = 273, pointer = PFN_nvmlVgpuInstanceGetLicenseInfo)]

@@ -95,6 +95,10 @@ pub use super::nvmlVgpuInstanceGetLicenseInfo_v2 as nvmlVgpuInstanceGetLicenseIn
 forwarders! {
     /// Calls the export [`legacy::nvmlDeviceGetDriverModel`]. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
+    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
+    /// [`NVML_ERROR_UNKNOWN`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[deprecated(
         note = "this calls `nvmlDeviceGetDriverModel`, but in C it means `nvmlDeviceGetDriverModel_v2` from CUDA 12.5; use a versioned name or a release module",

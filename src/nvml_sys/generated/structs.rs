@@ -2579,12 +2579,8 @@ record! {
         pub dataSize: c_uint,
         /// Since CUDA 13.0.
         pub status: c_uint,
-        #[doc(hidden)]
-        pub _inData_align: [nvmlPRMTLV_v1_t_inData_bytes; 0],
         /// Since CUDA 13.0.
         pub inData: [c_uchar; 496],
-        #[doc(hidden)]
-        pub _inData_rest: MaybeUninit<[u8; size_of::<nvmlPRMTLV_v1_t_inData_bytes>() - size_of::<[c_uchar; 496]>()]>,
     }
 }
 

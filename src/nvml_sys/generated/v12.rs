@@ -111,6 +111,8 @@ functions! {
     /// Reading a device. Since CUDA 12.4. Retired in 13.0. It is available only with a library for CUDA 12 or
     /// later.
     ///
+    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[export(symbol = 311, pointer = PFN_nvmlDeviceGetGpuFabricInfoV, majors = 12..=u8::MAX)]
     pub fn nvmlDeviceGetGpuFabricInfoV(

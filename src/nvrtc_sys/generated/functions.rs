@@ -5,6 +5,9 @@ use super::*;
 functions! {
     /// Bundled headers. Since NVRTC 13.5.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_BUILTIN_OPERATION_FAILURE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 26, pointer = PFN_nvrtcGetBundledHeadersInfo)]
     pub fn nvrtcGetBundledHeadersInfo(
@@ -13,6 +16,9 @@ functions! {
     ) -> nvrtcResult;
 
     /// Bundled headers. Since NVRTC 13.5.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_BUILTIN_OPERATION_FAILURE`], [`NVRTC_ERROR_BUSY`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 29, pointer = PFN_nvrtcInstallBundledHeaders)]
@@ -24,6 +30,9 @@ functions! {
 
     /// Bundled headers. Since NVRTC 13.5.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_BUILTIN_OPERATION_FAILURE`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 30, pointer = PFN_nvrtcRemoveBundledHeaders)]
     pub fn nvrtcRemoveBundledHeaders(installPath: *const c_char, errorLog: *mut *const c_char) -> nvrtcResult;
@@ -32,11 +41,19 @@ functions! {
 functions! {
     /// Compiling. Since NVRTC 11.8.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_PROGRAM`],
+    /// [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 0, pointer = PFN_nvrtcAddNameExpression)]
     pub fn nvrtcAddNameExpression(prog: nvrtcProgram, name_expression: *const c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_OUT_OF_MEMORY`],
+    /// [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`], [`NVRTC_ERROR_INVALID_OPTION`],
+    /// [`NVRTC_ERROR_COMPILATION`], [`NVRTC_ERROR_BUILTIN_OPERATION_FAILURE`],
+    /// [`NVRTC_ERROR_TIME_FILE_WRITE_FAILED`], [`NVRTC_ERROR_CANCELLED`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 1, pointer = PFN_nvrtcCompileProgram)]
@@ -47,6 +64,9 @@ functions! {
     ) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_OUT_OF_MEMORY`],
+    /// [`NVRTC_ERROR_PROGRAM_CREATION_FAILURE`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 2, pointer = PFN_nvrtcCreateProgram)]
@@ -61,11 +81,16 @@ functions! {
 
     /// Compiling. Since NVRTC 11.8.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 3, pointer = PFN_nvrtcDestroyProgram)]
     pub fn nvrtcDestroyProgram(prog: *mut nvrtcProgram) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 4, pointer = PFN_nvrtcGetCUBIN)]
@@ -73,11 +98,17 @@ functions! {
 
     /// Compiling. Since NVRTC 11.8.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 5, pointer = PFN_nvrtcGetCUBINSize)]
     pub fn nvrtcGetCUBINSize(prog: nvrtcProgram, cubinSizeRet: *mut usize) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 7, pointer = PFN_nvrtcGetLoweredName)]
@@ -89,11 +120,17 @@ functions! {
 
     /// Compiling. Since NVRTC 11.8. Deprecated since 12.9. Retired in 13.0.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 8, pointer = PFN_nvrtcGetNVVM)]
     pub fn nvrtcGetNVVM(prog: nvrtcProgram, nvvm: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8. Deprecated since 12.9. Retired in 13.0.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 9, pointer = PFN_nvrtcGetNVVMSize)]
@@ -101,11 +138,17 @@ functions! {
 
     /// Compiling. Since NVRTC 11.8.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 11, pointer = PFN_nvrtcGetPTX)]
     pub fn nvrtcGetPTX(prog: nvrtcProgram, ptx: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 12, pointer = PFN_nvrtcGetPTXSize)]
@@ -113,11 +156,17 @@ functions! {
 
     /// Compiling. Since NVRTC 11.8.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 13, pointer = PFN_nvrtcGetProgramLog)]
     pub fn nvrtcGetProgramLog(prog: nvrtcProgram, log: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 14, pointer = PFN_nvrtcGetProgramLogSize)]
@@ -125,11 +174,17 @@ functions! {
 
     /// Compiling. Since NVRTC 12.9.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 17, pointer = PFN_nvrtcGetLTOIR)]
     pub fn nvrtcGetLTOIR(prog: nvrtcProgram, LTOIR: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 12.9.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 18, pointer = PFN_nvrtcGetLTOIRSize)]
@@ -137,17 +192,26 @@ functions! {
 
     /// Compiling. Since NVRTC 12.9.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 19, pointer = PFN_nvrtcGetOptiXIR)]
     pub fn nvrtcGetOptiXIR(prog: nvrtcProgram, optixir: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 12.9.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 20, pointer = PFN_nvrtcGetOptiXIRSize)]
     pub fn nvrtcGetOptiXIRSize(prog: nvrtcProgram, optixirSizeRet: *mut usize) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 12.9.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_PROGRAM`],
+    /// [`NVRTC_ERROR_INVALID_INPUT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 24, pointer = PFN_nvrtcSetFlowCallback)]
@@ -159,11 +223,17 @@ functions! {
 
     /// Compiling. Since NVRTC 13.5.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 27, pointer = PFN_nvrtcGetTileIR)]
     pub fn nvrtcGetTileIR(prog: nvrtcProgram, TileIR: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 13.5.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
+    /// [`NVRTC_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 28, pointer = PFN_nvrtcGetTileIRSize)]
@@ -173,11 +243,16 @@ functions! {
 functions! {
     /// Precompiled headers. Since NVRTC 12.9.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED`],
+    /// [`NVRTC_ERROR_PCH_CREATE`], [`NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED`], [`NVRTC_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 21, pointer = PFN_nvrtcGetPCHCreateStatus)]
     pub fn nvrtcGetPCHCreateStatus(prog: nvrtcProgram) -> nvrtcResult;
 
     /// Precompiled headers. Since NVRTC 12.9.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 22, pointer = PFN_nvrtcGetPCHHeapSize)]
@@ -185,11 +260,16 @@ functions! {
 
     /// Precompiled headers. Since NVRTC 12.9.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_PROGRAM`],
+    /// [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 23, pointer = PFN_nvrtcGetPCHHeapSizeRequired)]
     pub fn nvrtcGetPCHHeapSizeRequired(prog: nvrtcProgram, size: *mut usize) -> nvrtcResult;
 
     /// Precompiled headers. Since NVRTC 12.9.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 25, pointer = PFN_nvrtcSetPCHHeapSize)]
@@ -206,17 +286,23 @@ functions! {
 
     /// Versions and errors. Since NVRTC 11.8.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 10, pointer = PFN_nvrtcGetNumSupportedArchs)]
     pub fn nvrtcGetNumSupportedArchs(numArchs: *mut c_int) -> nvrtcResult;
 
     /// Versions and errors. Since NVRTC 11.8.
     ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 15, pointer = PFN_nvrtcGetSupportedArchs)]
     pub fn nvrtcGetSupportedArchs(supportedArchs: *mut c_int) -> nvrtcResult;
 
     /// Versions and errors. Since NVRTC 11.8.
+    ///
+    /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[export(symbol = 16, pointer = PFN_nvrtcVersion)]

@@ -5,6 +5,9 @@ use super::*;
 functions! {
     /// Compiling. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
+    /// [`NVVM_ERROR_INVALID_INPUT`], [`NVVM_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 0, pointer = PFN_nvvmAddModuleToProgram)]
     pub fn nvvmAddModuleToProgram(
@@ -16,11 +19,18 @@ functions! {
 
     /// Compiling. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
+    /// [`NVVM_ERROR_IR_VERSION_MISMATCH`], [`NVVM_ERROR_INVALID_PROGRAM`], [`NVVM_ERROR_INVALID_OPTION`],
+    /// [`NVVM_ERROR_NO_MODULE_IN_PROGRAM`], [`NVVM_ERROR_COMPILATION`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 1, pointer = PFN_nvvmCompileProgram)]
     pub fn nvvmCompileProgram(prog: nvvmProgram, numOptions: c_int, options: *mut *const c_char) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
+    /// [`NVVM_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 2, pointer = PFN_nvvmCreateProgram)]
@@ -28,11 +38,15 @@ functions! {
 
     /// Compiling. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 3, pointer = PFN_nvvmDestroyProgram)]
     pub fn nvvmDestroyProgram(prog: *mut nvvmProgram) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 4, pointer = PFN_nvvmGetCompiledResult)]
@@ -40,11 +54,15 @@ functions! {
 
     /// Compiling. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 5, pointer = PFN_nvvmGetCompiledResultSize)]
     pub fn nvvmGetCompiledResultSize(prog: nvvmProgram, bufferSizeRet: *mut usize) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 7, pointer = PFN_nvvmGetProgramLog)]
@@ -52,11 +70,16 @@ functions! {
 
     /// Compiling. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 8, pointer = PFN_nvvmGetProgramLogSize)]
     pub fn nvvmGetProgramLogSize(prog: nvvmProgram, bufferSizeRet: *mut usize) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
+    /// [`NVVM_ERROR_INVALID_INPUT`], [`NVVM_ERROR_INVALID_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 10, pointer = PFN_nvvmLazyAddModuleToProgram)]
@@ -68,6 +91,10 @@ functions! {
     ) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
+    ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
+    /// [`NVVM_ERROR_IR_VERSION_MISMATCH`], [`NVVM_ERROR_INVALID_PROGRAM`], [`NVVM_ERROR_INVALID_IR`],
+    /// [`NVVM_ERROR_INVALID_OPTION`], [`NVVM_ERROR_NO_MODULE_IN_PROGRAM`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 11, pointer = PFN_nvvmVerifyProgram)]
@@ -84,6 +111,8 @@ functions! {
 
     /// Versions and errors. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 9, pointer = PFN_nvvmIRVersion)]
     pub fn nvvmIRVersion(
@@ -95,11 +124,15 @@ functions! {
 
     /// Versions and errors. Since CUDA 11.8.
     ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 12, pointer = PFN_nvvmVersion)]
     pub fn nvvmVersion(major: *mut c_int, minor: *mut c_int) -> nvvmResult;
 
     /// Versions and errors. Since CUDA 13.5.
+    ///
+    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_INPUT`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[export(symbol = 13, pointer = PFN_nvvmLLVMVersion)]

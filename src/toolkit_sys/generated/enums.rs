@@ -64,8 +64,6 @@ open_enum! {
         CUDA_C_64U = 27,
         /// Since CUDA 11.8.
         CUDA_R_8F_E4M3 = 28,
-        /// Since CUDA 12.9.
-        CUDA_R_8F_UE4M3 = 28,
         /// Since CUDA 11.8.
         CUDA_R_8F_E5M2 = 29,
         /// Since CUDA 12.9.
@@ -78,6 +76,11 @@ open_enum! {
         CUDA_R_4F_E2M1 = 33,
         /// Since CUDA 13.5.
         CUDA_R_8F_UE5M3 = 34,
+    }
+
+    other_names {
+        /// Since CUDA 12.9.
+        CUDA_R_8F_UE4M3 = 28,
     }
 }
 
@@ -107,6 +110,7 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.5.
+    #[debug(flags)]
     #[repr(u32)]
     pub enum cudaEmulationSpecialValuesSupport_t {
         /// Since CUDA 13.5.

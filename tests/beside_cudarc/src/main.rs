@@ -7,7 +7,7 @@ use gpu_ffi::toolkit::{self, Component};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const MAJOR: u32 = if cfg!(feature = "cuda-12") { 12 } else { 13 };
+const MAJOR: u32 = cudarc::driver::sys::CUDA_VERSION / 1000;
 const COMPONENTS: &[Component] = &[Component::Nvrtc, Component::Cublas, Component::Curand, Component::Cudnn];
 
 fn main() -> Result {

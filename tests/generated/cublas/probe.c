@@ -5,6 +5,9 @@
 #if __has_include(<cublas_api.h>)
 #include <cublas_api.h>
 #endif
+#if __has_include(<cublasXt.h>)
+#include <cublasXt.h>
+#endif
 #include "probe.h"
 
 typedef char c_char;
@@ -34,6 +37,7 @@ typedef double f64;
 #if PROBE_VARIANT >= 0
 typedef struct CUstream_st CUstream_st;
 typedef struct cublasContext cublasContext;
+typedef struct cublasXtContext cublasXtContext;
 #endif
 
 #if PROBE_VARIANT == 1
@@ -105,6 +109,10 @@ ALIAS(cublasDataType_t, cublasDataType_t, cudaDataType_t)
 RECORD(cublasComputeType_t, cublasComputeType_t, SAME)
 ALIAS(cublasHandle_t, cublasHandle_t, MUT(cublasContext))
 ALIAS(cublasLogCallback, cublasLogCallback, FN(void, CONST(c_char)))
+ALIAS(cublasXtHandle_t, cublasXtHandle_t, MUT(cublasXtContext))
+RECORD(cublasXtPinnedMemMode_t, cublasXtPinnedMemMode_t, SAME)
+RECORD(cublasXtOpType_t, cublasXtOpType_t, SAME)
+RECORD(cublasXtBlasOp_t, cublasXtBlasOp_t, SAME)
 VALUE(CUDA_R_16F, CUDA_R_16F)
 VALUE(CUDA_C_16F, CUDA_C_16F)
 VALUE(CUDA_R_16BF, CUDA_R_16BF)
@@ -224,6 +232,25 @@ VALUE(CUBLAS_COMPUTE_64F, CUBLAS_COMPUTE_64F)
 VALUE(CUBLAS_COMPUTE_64F_PEDANTIC, CUBLAS_COMPUTE_64F_PEDANTIC)
 VALUE(CUBLAS_COMPUTE_32I, CUBLAS_COMPUTE_32I)
 VALUE(CUBLAS_COMPUTE_32I_PEDANTIC, CUBLAS_COMPUTE_32I_PEDANTIC)
+VALUE(CUBLASXT_PINNING_DISABLED, CUBLASXT_PINNING_DISABLED)
+VALUE(CUBLASXT_PINNING_ENABLED, CUBLASXT_PINNING_ENABLED)
+VALUE(CUBLASXT_FLOAT, CUBLASXT_FLOAT)
+VALUE(CUBLASXT_DOUBLE, CUBLASXT_DOUBLE)
+VALUE(CUBLASXT_COMPLEX, CUBLASXT_COMPLEX)
+VALUE(CUBLASXT_DOUBLECOMPLEX, CUBLASXT_DOUBLECOMPLEX)
+VALUE(CUBLASXT_GEMM, CUBLASXT_GEMM)
+VALUE(CUBLASXT_SYRK, CUBLASXT_SYRK)
+VALUE(CUBLASXT_HERK, CUBLASXT_HERK)
+VALUE(CUBLASXT_SYMM, CUBLASXT_SYMM)
+VALUE(CUBLASXT_HEMM, CUBLASXT_HEMM)
+VALUE(CUBLASXT_TRSM, CUBLASXT_TRSM)
+VALUE(CUBLASXT_SYR2K, CUBLASXT_SYR2K)
+VALUE(CUBLASXT_HER2K, CUBLASXT_HER2K)
+VALUE(CUBLASXT_SPMM, CUBLASXT_SPMM)
+VALUE(CUBLASXT_SYRKX, CUBLASXT_SYRKX)
+VALUE(CUBLASXT_HERKX, CUBLASXT_HERKX)
+VALUE(CUBLASXT_TRMM, CUBLASXT_TRMM)
+VALUE(CUBLASXT_ROUTINE_MAX, CUBLASXT_ROUTINE_MAX)
 FUNCTION(cublasCreate_v2, FN(cublasStatus_t, MUT(MUT(cublasContext))))
 FUNCTION(cublasDestroy_v2, FN(cublasStatus_t, MUT(cublasContext)))
 FUNCTION(cublasGetVersion_v2, FN(cublasStatus_t, MUT(cublasContext), MUT(c_int)))
@@ -505,6 +532,57 @@ FUNCTION(cublasStrttp, FN(cublasStatus_t, MUT(cublasContext), cublasFillMode_t, 
 FUNCTION(cublasDtrttp, FN(cublasStatus_t, MUT(cublasContext), cublasFillMode_t, c_int, CONST(f64), c_int, MUT(f64)))
 FUNCTION(cublasCtrttp, FN(cublasStatus_t, MUT(cublasContext), cublasFillMode_t, c_int, CONST(float2), c_int, MUT(float2)))
 FUNCTION(cublasZtrttp, FN(cublasStatus_t, MUT(cublasContext), cublasFillMode_t, c_int, CONST(double2), c_int, MUT(double2)))
+FUNCTION(cublasXtCreate, FN(cublasStatus_t, MUT(MUT(cublasXtContext))))
+FUNCTION(cublasXtDestroy, FN(cublasStatus_t, MUT(cublasXtContext)))
+FUNCTION(cublasXtGetNumBoards, FN(cublasStatus_t, c_int, MUT(c_int), MUT(c_int)))
+FUNCTION(cublasXtMaxBoards, FN(cublasStatus_t, MUT(c_int)))
+FUNCTION(cublasXtDeviceSelect, FN(cublasStatus_t, MUT(cublasXtContext), c_int, MUT(c_int)))
+FUNCTION(cublasXtSetBlockDim, FN(cublasStatus_t, MUT(cublasXtContext), c_int))
+FUNCTION(cublasXtGetBlockDim, FN(cublasStatus_t, MUT(cublasXtContext), MUT(c_int)))
+FUNCTION(cublasXtGetPinningMemMode, FN(cublasStatus_t, MUT(cublasXtContext), MUT(cublasXtPinnedMemMode_t)))
+FUNCTION(cublasXtSetPinningMemMode, FN(cublasStatus_t, MUT(cublasXtContext), cublasXtPinnedMemMode_t))
+FUNCTION(cublasXtSetCpuRoutine, FN(cublasStatus_t, MUT(cublasXtContext), cublasXtBlasOp_t, cublasXtOpType_t, MUT(void)))
+FUNCTION(cublasXtSetCpuRatio, FN(cublasStatus_t, MUT(cublasXtContext), cublasXtBlasOp_t, cublasXtOpType_t, f32))
+FUNCTION(cublasXtSgemm, FN(cublasStatus_t, MUT(cublasXtContext), cublasOperation_t, cublasOperation_t, usize, usize, usize, CONST(f32), CONST(f32), usize, CONST(f32), usize, CONST(f32), MUT(f32), usize))
+FUNCTION(cublasXtDgemm, FN(cublasStatus_t, MUT(cublasXtContext), cublasOperation_t, cublasOperation_t, usize, usize, usize, CONST(f64), CONST(f64), usize, CONST(f64), usize, CONST(f64), MUT(f64), usize))
+FUNCTION(cublasXtCgemm, FN(cublasStatus_t, MUT(cublasXtContext), cublasOperation_t, cublasOperation_t, usize, usize, usize, CONST(float2), CONST(float2), usize, CONST(float2), usize, CONST(float2), MUT(float2), usize))
+FUNCTION(cublasXtZgemm, FN(cublasStatus_t, MUT(cublasXtContext), cublasOperation_t, cublasOperation_t, usize, usize, usize, CONST(double2), CONST(double2), usize, CONST(double2), usize, CONST(double2), MUT(double2), usize))
+FUNCTION(cublasXtSsyrk, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(f32), CONST(f32), usize, CONST(f32), MUT(f32), usize))
+FUNCTION(cublasXtDsyrk, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(f64), CONST(f64), usize, CONST(f64), MUT(f64), usize))
+FUNCTION(cublasXtCsyrk, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(float2), CONST(float2), usize, CONST(float2), MUT(float2), usize))
+FUNCTION(cublasXtZsyrk, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(double2), CONST(double2), usize, CONST(double2), MUT(double2), usize))
+FUNCTION(cublasXtCherk, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(f32), CONST(float2), usize, CONST(f32), MUT(float2), usize))
+FUNCTION(cublasXtZherk, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(f64), CONST(double2), usize, CONST(f64), MUT(double2), usize))
+FUNCTION(cublasXtSsyr2k, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(f32), CONST(f32), usize, CONST(f32), usize, CONST(f32), MUT(f32), usize))
+FUNCTION(cublasXtDsyr2k, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(f64), CONST(f64), usize, CONST(f64), usize, CONST(f64), MUT(f64), usize))
+FUNCTION(cublasXtCsyr2k, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(float2), CONST(float2), usize, CONST(float2), usize, CONST(float2), MUT(float2), usize))
+FUNCTION(cublasXtZsyr2k, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(double2), CONST(double2), usize, CONST(double2), usize, CONST(double2), MUT(double2), usize))
+FUNCTION(cublasXtCherkx, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(float2), CONST(float2), usize, CONST(float2), usize, CONST(f32), MUT(float2), usize))
+FUNCTION(cublasXtZherkx, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(double2), CONST(double2), usize, CONST(double2), usize, CONST(f64), MUT(double2), usize))
+FUNCTION(cublasXtStrsm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, usize, usize, CONST(f32), CONST(f32), usize, MUT(f32), usize))
+FUNCTION(cublasXtDtrsm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, usize, usize, CONST(f64), CONST(f64), usize, MUT(f64), usize))
+FUNCTION(cublasXtCtrsm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, usize, usize, CONST(float2), CONST(float2), usize, MUT(float2), usize))
+FUNCTION(cublasXtZtrsm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, usize, usize, CONST(double2), CONST(double2), usize, MUT(double2), usize))
+FUNCTION(cublasXtSsymm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(f32), CONST(f32), usize, CONST(f32), usize, CONST(f32), MUT(f32), usize))
+FUNCTION(cublasXtDsymm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(f64), CONST(f64), usize, CONST(f64), usize, CONST(f64), MUT(f64), usize))
+FUNCTION(cublasXtCsymm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(float2), CONST(float2), usize, CONST(float2), usize, CONST(float2), MUT(float2), usize))
+FUNCTION(cublasXtZsymm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(double2), CONST(double2), usize, CONST(double2), usize, CONST(double2), MUT(double2), usize))
+FUNCTION(cublasXtChemm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(float2), CONST(float2), usize, CONST(float2), usize, CONST(float2), MUT(float2), usize))
+FUNCTION(cublasXtZhemm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(double2), CONST(double2), usize, CONST(double2), usize, CONST(double2), MUT(double2), usize))
+FUNCTION(cublasXtSsyrkx, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(f32), CONST(f32), usize, CONST(f32), usize, CONST(f32), MUT(f32), usize))
+FUNCTION(cublasXtDsyrkx, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(f64), CONST(f64), usize, CONST(f64), usize, CONST(f64), MUT(f64), usize))
+FUNCTION(cublasXtCsyrkx, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(float2), CONST(float2), usize, CONST(float2), usize, CONST(float2), MUT(float2), usize))
+FUNCTION(cublasXtZsyrkx, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(double2), CONST(double2), usize, CONST(double2), usize, CONST(double2), MUT(double2), usize))
+FUNCTION(cublasXtCher2k, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(float2), CONST(float2), usize, CONST(float2), usize, CONST(f32), MUT(float2), usize))
+FUNCTION(cublasXtZher2k, FN(cublasStatus_t, MUT(cublasXtContext), cublasFillMode_t, cublasOperation_t, usize, usize, CONST(double2), CONST(double2), usize, CONST(double2), usize, CONST(f64), MUT(double2), usize))
+FUNCTION(cublasXtSspmm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(f32), CONST(f32), CONST(f32), usize, CONST(f32), MUT(f32), usize))
+FUNCTION(cublasXtDspmm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(f64), CONST(f64), CONST(f64), usize, CONST(f64), MUT(f64), usize))
+FUNCTION(cublasXtCspmm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(float2), CONST(float2), CONST(float2), usize, CONST(float2), MUT(float2), usize))
+FUNCTION(cublasXtZspmm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, usize, usize, CONST(double2), CONST(double2), CONST(double2), usize, CONST(double2), MUT(double2), usize))
+FUNCTION(cublasXtStrmm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, usize, usize, CONST(f32), CONST(f32), usize, CONST(f32), usize, MUT(f32), usize))
+FUNCTION(cublasXtDtrmm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, usize, usize, CONST(f64), CONST(f64), usize, CONST(f64), usize, MUT(f64), usize))
+FUNCTION(cublasXtCtrmm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, usize, usize, CONST(float2), CONST(float2), usize, CONST(float2), usize, MUT(float2), usize))
+FUNCTION(cublasXtZtrmm, FN(cublasStatus_t, MUT(cublasXtContext), cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, usize, usize, CONST(double2), CONST(double2), usize, CONST(double2), usize, MUT(double2), usize))
 #endif
 
 #if PROBE_VARIANT == 0 && CUBLAS_VERSION >= 120903
@@ -827,13 +905,13 @@ EXPORTED void gpu_ffi_probe_cublas(reporter report)
 {
 RUN_VARIANT(cublas, 0)
 #if CUBLAS_VERSION < 120903
-EXPECT(450)
+EXPECT(524)
 #endif
 #if CUBLAS_VERSION >= 120903 && CUBLAS_VERSION < 131100
-EXPECT(687)
+EXPECT(761)
 #endif
 #if CUBLAS_VERSION >= 131100
-EXPECT(716)
+EXPECT(790)
 #endif
 RUN_VARIANT(cublas, 1)
 #if CUBLAS_VERSION < 120903

@@ -54,6 +54,7 @@
                 field!(cublasLtMatrixLayoutOpaque_t, data),
                 alias!(cublasLtMatrixLayout_t),
                 record!(cublasLtMatmulAlgo_t),
+                round_trip!(cublasLtMatmulAlgo_t),
                 field!(cublasLtMatmulAlgo_t, data),
                 record!(cublasLtMatmulDescOpaque_t),
                 field!(cublasLtMatmulDescOpaque_t, data),
@@ -104,10 +105,10 @@
                 enumerator!(CUDA_C_16BF),
                 enumerator!(CUDA_R_32F),
                 enumerator!(CUDA_C_32F),
-                enumerator!(CUDA_R_64F),
             ],
 
             part![
+                enumerator!(CUDA_R_64F),
                 enumerator!(CUDA_C_64F),
                 enumerator!(CUDA_R_4I),
                 enumerator!(CUDA_C_4I),
@@ -207,10 +208,10 @@
                 enumerator!(CUBLAS_GEMM_ALGO1_TENSOR_OP),
                 enumerator!(CUBLAS_GEMM_ALGO2_TENSOR_OP),
                 enumerator!(CUBLAS_GEMM_ALGO3_TENSOR_OP),
-                enumerator!(CUBLAS_GEMM_ALGO4_TENSOR_OP),
             ],
 
             part![
+                enumerator!(CUBLAS_GEMM_ALGO4_TENSOR_OP),
                 enumerator!(CUBLAS_GEMM_ALGO5_TENSOR_OP),
                 enumerator!(CUBLAS_GEMM_ALGO6_TENSOR_OP),
                 enumerator!(CUBLAS_GEMM_ALGO7_TENSOR_OP),
@@ -310,10 +311,10 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_24x192),
                 enumerator!(CUBLASLT_MATMUL_TILE_24x256),
                 enumerator!(CUBLASLT_MATMUL_TILE_24x320),
-                enumerator!(CUBLASLT_MATMUL_TILE_24x384),
             ],
 
             part![
+                enumerator!(CUBLASLT_MATMUL_TILE_24x384),
                 enumerator!(CUBLASLT_MATMUL_TILE_24x448),
                 enumerator!(CUBLASLT_MATMUL_TILE_24x512),
                 enumerator!(CUBLASLT_MATMUL_TILE_24x576),
@@ -413,10 +414,10 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_104x320),
                 enumerator!(CUBLASLT_MATMUL_TILE_104x384),
                 enumerator!(CUBLASLT_MATMUL_TILE_104x448),
-                enumerator!(CUBLASLT_MATMUL_TILE_112x64),
             ],
 
             part![
+                enumerator!(CUBLASLT_MATMUL_TILE_112x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_112x128),
                 enumerator!(CUBLASLT_MATMUL_TILE_112x192),
                 enumerator!(CUBLASLT_MATMUL_TILE_112x256),
@@ -516,10 +517,10 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_376x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_376x128),
                 enumerator!(CUBLASLT_MATMUL_TILE_384x64),
-                enumerator!(CUBLASLT_MATMUL_TILE_384x128),
             ],
 
             part![
+                enumerator!(CUBLASLT_MATMUL_TILE_384x128),
                 enumerator!(CUBLASLT_MATMUL_TILE_392x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_400x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_408x64),
@@ -619,10 +620,10 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_64x480),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x488),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x496),
-                enumerator!(CUBLASLT_MATMUL_TILE_64x504),
             ],
 
             part![
+                enumerator!(CUBLASLT_MATMUL_TILE_64x504),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x520),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x528),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x536),
@@ -722,10 +723,10 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_192x120),
                 enumerator!(CUBLASLT_MATMUL_TILE_192x136),
                 enumerator!(CUBLASLT_MATMUL_TILE_192x144),
-                enumerator!(CUBLASLT_MATMUL_TILE_192x152),
             ],
 
             part![
+                enumerator!(CUBLASLT_MATMUL_TILE_192x152),
                 enumerator!(CUBLASLT_MATMUL_TILE_192x160),
                 enumerator!(CUBLASLT_MATMUL_TILE_192x168),
                 enumerator!(CUBLASLT_MATMUL_TILE_192x176),
@@ -825,10 +826,10 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_448x48),
                 enumerator!(CUBLASLT_MATMUL_TILE_448x56),
                 enumerator!(CUBLASLT_MATMUL_TILE_448x72),
-                enumerator!(CUBLASLT_MATMUL_TILE_448x80),
             ],
 
             part![
+                enumerator!(CUBLASLT_MATMUL_TILE_448x80),
                 enumerator!(CUBLASLT_MATMUL_TILE_448x88),
                 enumerator!(CUBLASLT_MATMUL_TILE_448x96),
                 enumerator!(CUBLASLT_MATMUL_TILE_448x104),
@@ -928,10 +929,10 @@
                 enumerator!(CUBLASLT_MATMUL_STAGES_64x2),
                 enumerator!(CUBLASLT_MATMUL_STAGES_64x3),
                 enumerator!(CUBLASLT_MATMUL_STAGES_64x4),
-                enumerator!(CUBLASLT_MATMUL_STAGES_64x5),
             ],
 
             part![
+                enumerator!(CUBLASLT_MATMUL_STAGES_64x5),
                 enumerator!(CUBLASLT_MATMUL_STAGES_64x6),
                 enumerator!(CUBLASLT_MATMUL_STAGES_128x1),
                 enumerator!(CUBLASLT_MATMUL_STAGES_128x2),
@@ -1031,10 +1032,10 @@
                 enumerator!(CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST),
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_NO_FILTERING),
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_HOST),
-                enumerator!(CUBLASLT_POINTER_MODE_MASK_DEVICE),
             ],
 
             part![
+                enumerator!(CUBLASLT_POINTER_MODE_MASK_DEVICE),
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_DEVICE_VECTOR),
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_ALPHA_DEVICE_VECTOR_BETA_ZERO),
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_ALPHA_DEVICE_VECTOR_BETA_HOST),
@@ -1134,10 +1135,10 @@
                 enumerator!(CUBLASLT_EPILOGUE_RELU_AUX_BIAS),
                 enumerator!(CUBLASLT_EPILOGUE_DRELU),
                 enumerator!(CUBLASLT_EPILOGUE_DRELU_BGRAD),
-                enumerator!(CUBLASLT_EPILOGUE_GELU),
             ],
 
             part![
+                enumerator!(CUBLASLT_EPILOGUE_GELU),
                 enumerator!(CUBLASLT_EPILOGUE_GELU_AUX),
                 enumerator!(CUBLASLT_EPILOGUE_GELU_BIAS),
                 enumerator!(CUBLASLT_EPILOGUE_GELU_AUX_BIAS),
@@ -1237,10 +1238,10 @@
                 function!(cublasLtGetStatusName, PFN_cublasLtGetStatusName),
                 function!(cublasLtGetStatusString, PFN_cublasLtGetStatusString),
                 function!(cublasLtGetVersion, PFN_cublasLtGetVersion),
-                function!(cublasLtGetCudartVersion, PFN_cublasLtGetCudartVersion),
             ],
 
             part![
+                function!(cublasLtGetCudartVersion, PFN_cublasLtGetCudartVersion),
                 function!(cublasLtGetProperty, PFN_cublasLtGetProperty),
                 function!(cublasLtHeuristicsCacheGetCapacity, PFN_cublasLtHeuristicsCacheGetCapacity),
                 function!(cublasLtHeuristicsCacheSetCapacity, PFN_cublasLtHeuristicsCacheSetCapacity),

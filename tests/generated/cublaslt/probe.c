@@ -33,6 +33,10 @@ typedef struct CUstream_st CUstream_st;
 typedef struct cublasLtContext cublasLtContext;
 #endif
 
+#if PROBE_VARIANT == 0
+DEFINE_ROUND_TRIP(cublasLtMatmulAlgo_t)
+#endif
+
 PROBE(cublaslt)
 {
 
@@ -99,6 +103,7 @@ RECORD(cublasComputeType_t, cublasComputeType_t, SAME)
 ALIAS(cublasLtHandle_t, cublasLtHandle_t, MUT(cublasLtContext))
 ALIAS(cublasLtMatrixLayout_t, cublasLtMatrixLayout_t, MUT(cublasLtMatrixLayoutOpaque_t))
 RECORD(cublasLtMatmulAlgo_t, cublasLtMatmulAlgo_t, SAME)
+ROUND_TRIP(cublasLtMatmulAlgo_t)
 FIELD(cublasLtMatmulAlgo_t, data, data, ARRAY(u64, 8), SAME)
 ALIAS(cublasLtMatmulDesc_t, cublasLtMatmulDesc_t, MUT(cublasLtMatmulDescOpaque_t))
 RECORD(cublasLtMatrixTransformDescOpaque_t, cublasLtMatrixTransformDescOpaque_t, SAME)
@@ -1317,13 +1322,13 @@ EXPORTED void gpu_ffi_probe_cublaslt(reporter report)
 {
 RUN_VARIANT(cublaslt, 0)
 #if CUBLAS_VERSION < 120903
-EXPECT(517)
+EXPECT(518)
 #endif
 #if CUBLAS_VERSION >= 120903 && CUBLAS_VERSION < 131100
-EXPECT(1148)
+EXPECT(1149)
 #endif
 #if CUBLAS_VERSION >= 131100
-EXPECT(1236)
+EXPECT(1237)
 #endif
 }
 #endif

@@ -71,9 +71,11 @@
                 alias!(CUasyncCallbackHandle),
                 alias!(CUgreenCtx),
                 record!(CUuuid_st),
+                round_trip!(CUuuid_st),
                 field!(CUuuid_st, bytes),
                 alias!(CUuuid),
                 record!(CUmemFabricHandle_st),
+                round_trip!(CUmemFabricHandle_st),
                 field!(CUmemFabricHandle_st, data),
                 alias!(CUmemFabricHandle_v1),
                 alias!(CUmemFabricHandle),
@@ -103,11 +105,11 @@
                 record!(CUstreamWaitValue_flags),
                 record!(CUstreamWriteValue_flags),
                 record!(CUstreamBatchMemOpType),
-                record!(CUstreamMemoryBarrier_flags),
-                record!(CUstreamAtomicReductionOpType),
             ],
 
             part![
+                record!(CUstreamMemoryBarrier_flags),
+                record!(CUstreamAtomicReductionOpType),
                 record!(CUstreamAtomicReductionDataType),
                 record!(CUstreamBatchMemOpParams_union),
                 field!(CUstreamBatchMemOpParams_union, operation),
@@ -206,11 +208,11 @@
                 alias!(CUlinkState),
                 record!(CUgraphicsRegisterFlags),
                 record!(CUgraphicsMapResourceFlags),
-                record!(CUarray_cubemap_face),
-                record!(CUlimit),
             ],
 
             part![
+                record!(CUarray_cubemap_face),
+                record!(CUlimit),
                 record!(CUresourcetype),
                 alias!(CUhostFn),
                 record!(CUaccessProperty),
@@ -309,11 +311,11 @@
                 field!(CUgraphEdgeData_st, to_port),
                 field!(CUgraphEdgeData_st, type_),
                 field!(CUgraphEdgeData_st, reserved),
-                alias!(CUgraphEdgeData),
-                record!(CUgraphInstantiateResult),
             ],
 
             part![
+                alias!(CUgraphEdgeData),
+                record!(CUgraphInstantiateResult),
                 record!(CUDA_GRAPH_INSTANTIATE_PARAMS_st),
                 field!(CUDA_GRAPH_INSTANTIATE_PARAMS_st, flags),
                 field!(CUDA_GRAPH_INSTANTIATE_PARAMS_st, hUploadStream),
@@ -350,6 +352,7 @@
                 field!(CUlaunchAttributeValue_union, portableClusterSizeMode),
                 field!(CUlaunchAttributeValue_union, sharedMemoryMode),
                 record!(CUlaunchAttributeValue_union_clusterDim),
+                round_trip!(CUlaunchAttributeValue_union_clusterDim),
                 field!(CUlaunchAttributeValue_union_clusterDim, x),
                 field!(CUlaunchAttributeValue_union_clusterDim, y),
                 field!(CUlaunchAttributeValue_union_clusterDim, z),
@@ -361,6 +364,7 @@
                 field!(CUlaunchAttributeValue_union_launchCompletionEvent, event),
                 field!(CUlaunchAttributeValue_union_launchCompletionEvent, flags),
                 record!(CUlaunchAttributeValue_union_preferredClusterDim),
+                round_trip!(CUlaunchAttributeValue_union_preferredClusterDim),
                 field!(CUlaunchAttributeValue_union_preferredClusterDim, x),
                 field!(CUlaunchAttributeValue_union_preferredClusterDim, y),
                 field!(CUlaunchAttributeValue_union_preferredClusterDim, z),
@@ -410,13 +414,13 @@
                 record!(CUcigDataType),
                 record!(CUctxCigParam_st),
                 field!(CUctxCigParam_st, sharedDataType),
+            ],
+
+            part![
                 field!(CUctxCigParam_st, sharedData),
                 alias!(CUctxCigParam),
                 record!(CUctxCreateParams_st),
                 field!(CUctxCreateParams_st, execAffinityParams),
-            ],
-
-            part![
                 field!(CUctxCreateParams_st, numExecAffinityParams),
                 field!(CUctxCreateParams_st, cigParams),
                 alias!(CUctxCreateParams),
@@ -513,13 +517,13 @@
                 field!(CUDA_MEMCPY3D_PEER_st, Height),
                 field!(CUDA_MEMCPY3D_PEER_st, Depth),
                 alias!(CUDA_MEMCPY3D_PEER_v1),
+            ],
+
+            part![
                 alias!(CUDA_MEMCPY3D_PEER),
                 record!(CUDA_MEMCPY_NODE_PARAMS_st),
                 field!(CUDA_MEMCPY_NODE_PARAMS_st, flags),
                 field!(CUDA_MEMCPY_NODE_PARAMS_st, reserved),
-            ],
-
-            part![
                 field!(CUDA_MEMCPY_NODE_PARAMS_st, copyCtx),
                 field!(CUDA_MEMCPY_NODE_PARAMS_st, copyParams),
                 alias!(CUDA_MEMCPY_NODE_PARAMS),
@@ -616,13 +620,13 @@
                 record!(CUtensorMap_st),
                 record!(v12_0::CUtensorMap_st),
                 record!(v12_1::CUtensorMap_st),
+            ],
+
+            part![
                 record!(v12_2::CUtensorMap_st),
                 record!(v12_3::CUtensorMap_st),
                 record!(v12_4::CUtensorMap_st),
                 record!(v12_5::CUtensorMap_st),
-            ],
-
-            part![
                 record!(v12_6::CUtensorMap_st),
                 record!(v12_8::CUtensorMap_st),
                 record!(v12_9::CUtensorMap_st),
@@ -719,13 +723,13 @@
                 record!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_nvSciSync),
                 field!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_nvSciSync, fence),
                 field!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_nvSciSync, reserved),
+            ],
+
+            part![
                 record!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_keyedMutex),
                 field!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_keyedMutex, key),
                 alias!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_v1),
                 alias!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS),
-            ],
-
-            part![
                 record!(CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st),
                 field!(CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st, params),
                 field!(CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st, flags),
@@ -822,13 +826,13 @@
                 alias!(CUarrayMapInfo),
                 record!(CUmemLocation_st),
                 round_trip!(CUmemLocation_st),
+            ],
+
+            part![
                 field!(CUmemLocation_st, type_),
                 field!(CUmemLocation_st, id),
                 accessor!(CUmemLocation_st, localized),
                 record!(CUmemLocation_st_localized),
-            ],
-
-            part![
                 field!(CUmemLocation_st_localized, deviceId),
                 field!(CUmemLocation_st_localized, localityDomainId),
                 alias!(CUmemLocation_v1),
@@ -880,6 +884,7 @@
                 alias!(CUmemPoolProps_v1),
                 alias!(CUmemPoolProps),
                 record!(CUmemPoolPtrExportData_st),
+                round_trip!(CUmemPoolPtrExportData_st),
                 field!(CUmemPoolPtrExportData_st, reserved),
                 alias!(CUmemPoolPtrExportData_v1),
                 alias!(CUmemPoolPtrExportData),
@@ -894,12 +899,14 @@
                 alias!(CUmemcpyAttributes),
                 record!(CUmemcpy3DOperandType),
                 record!(CUoffset3D_st),
+                round_trip!(CUoffset3D_st),
                 field!(CUoffset3D_st, x),
                 field!(CUoffset3D_st, y),
                 field!(CUoffset3D_st, z),
                 alias!(CUoffset3D_v1),
                 alias!(CUoffset3D),
                 record!(CUextent3D_st),
+                round_trip!(CUextent3D_st),
                 field!(CUextent3D_st, width),
                 field!(CUextent3D_st, height),
                 field!(CUextent3D_st, depth),
@@ -922,6 +929,9 @@
                 alias!(CUmemcpy3DOperand_v1),
                 alias!(CUmemcpy3DOperand),
                 record!(CUDA_MEMCPY3D_BATCH_OP_st),
+            ],
+
+            part![
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, src),
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, dst),
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, extent),
@@ -929,9 +939,6 @@
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, flags),
                 alias!(CUDA_MEMCPY3D_BATCH_OP_v1),
                 alias!(CUDA_MEMCPY3D_BATCH_OP),
-            ],
-
-            part![
                 record!(CUDA_MEM_ALLOC_NODE_PARAMS_st),
                 field!(CUDA_MEM_ALLOC_NODE_PARAMS_st, poolProps),
                 field!(CUDA_MEM_ALLOC_NODE_PARAMS_st, accessDescs),
@@ -1025,6 +1032,9 @@
                 alias!(CUcheckpointOperationHandle),
                 record!(CUcheckpointCustomStorageInfo_st),
                 field!(CUcheckpointCustomStorageInfo_st, handle),
+            ],
+
+            part![
                 field!(CUcheckpointCustomStorageInfo_st, perDeviceData),
                 field!(CUcheckpointCustomStorageInfo_st, deviceCount),
                 alias!(CUcheckpointCustomStorageInfo),
@@ -1032,9 +1042,6 @@
                 field!(CUcheckpointLockArgs_st, timeoutMs),
                 field!(CUcheckpointLockArgs_st, reserved0),
                 field!(CUcheckpointLockArgs_st, reserved1),
-            ],
-
-            part![
                 alias!(CUcheckpointLockArgs),
                 record!(CUcheckpointCheckpointArgs_st),
                 field!(CUcheckpointCheckpointArgs_st, customStorageInfo_out),
@@ -1074,6 +1081,7 @@
                 integer!(CUlogicalEndpointId),
                 record!(CUlogicalEndpointIpcHandleType),
                 record!(CUlogicalEndpointFabricHandle_st),
+                round_trip!(CUlogicalEndpointFabricHandle_st),
                 field!(CUlogicalEndpointFabricHandle_st, data),
                 alias!(CUlogicalEndpointFabricHandle),
                 record!(CUlogicalEndpointType),
@@ -1127,6 +1135,9 @@
                 field!(CUdevSmResource_st, smCoscheduledAlignment),
                 field!(CUdevSmResource_st, flags),
                 field!(CUdevSmResource_st, localityDomainId),
+            ],
+
+            part![
                 alias!(CUdevSmResource),
                 record!(CUdevWorkqueueConfigScope),
                 record!(CUdevWorkqueueConfigResource_st),
@@ -1135,9 +1146,6 @@
                 field!(CUdevWorkqueueConfigResource_st, sharingScope),
                 alias!(CUdevWorkqueueConfigResource),
                 record!(CUdevWorkqueueResource_st),
-            ],
-
-            part![
                 field!(CUdevWorkqueueResource_st, reserved),
                 alias!(CUdevWorkqueueResource),
                 record!(CU_DEV_SM_RESOURCE_GROUP_PARAMS_st),
@@ -1230,6 +1238,9 @@
                 alias!(PFN_cuCtxGetFlags_v7000),
                 alias!(PFN_cuCtxSetFlags_v12010),
                 alias!(PFN_cuCtxSynchronize_v2000),
+            ],
+
+            part![
                 alias!(PFN_cuCtxSynchronize_v13000),
                 alias!(PFN_cuCtxSetLimit_v3010),
                 alias!(PFN_cuCtxGetLimit_v3010),
@@ -1238,9 +1249,6 @@
                 alias!(PFN_cuCtxGetSharedMemConfig_v4020),
                 alias!(PFN_cuCtxSetSharedMemConfig_v4020),
                 alias!(PFN_cuCtxGetApiVersion_v3020),
-            ],
-
-            part![
                 alias!(PFN_cuCtxGetStreamPriorityRange_v5050),
                 alias!(PFN_cuCtxResetPersistingL2Cache_v11000),
                 alias!(PFN_cuCtxAttach_v2000),
@@ -1333,6 +1341,9 @@
                 alias!(PFN_cuMipmappedArrayGetMemoryRequirements_v11060),
                 alias!(PFN_cuArrayGetPlane_v11020),
                 alias!(PFN_cuArrayDestroy_v2000),
+            ],
+
+            part![
                 alias!(PFN_cuArray3DCreate_v3020),
                 alias!(PFN_cuArray3DGetDescriptor_v3020),
                 alias!(PFN_cuMipmappedArrayCreate_v5000),
@@ -1341,9 +1352,6 @@
                 alias!(PFN_cuMemAddressReserve_v10020),
                 alias!(PFN_cuMemAddressFree_v10020),
                 alias!(PFN_cuMemCreate_v10020),
-            ],
-
-            part![
                 alias!(PFN_cuMemRelease_v10020),
                 alias!(PFN_cuMemMap_v10020),
                 alias!(PFN_cuMemMapArrayAsync_v11010_ptsz),
@@ -1436,6 +1444,9 @@
                 alias!(PFN_cuStreamSynchronize_v7000_ptsz),
                 alias!(PFN_cuStreamDestroy_v4000),
                 alias!(PFN_cuStreamCopyAttributes_v11000_ptsz),
+            ],
+
+            part![
                 alias!(PFN_cuStreamGetAttribute_v11000_ptsz),
                 alias!(PFN_cuStreamSetAttribute_v11000_ptsz),
                 alias!(PFN_cuEventCreate_v2000),
@@ -1444,9 +1455,6 @@
                 alias!(PFN_cuEventQuery_v2000),
                 alias!(PFN_cuEventSynchronize_v2000),
                 alias!(PFN_cuEventDestroy_v4000),
-            ],
-
-            part![
                 alias!(PFN_cuEventElapsedTime_v2000),
                 alias!(PFN_cuEventElapsedTime_v12080),
                 alias!(PFN_cuImportExternalMemory_v10000),
@@ -1539,6 +1547,9 @@
                 alias!(PFN_cuGraphGetEdges_v10000),
                 alias!(PFN_cuGraphGetEdges_v12030),
                 alias!(PFN_cuGraphNodeGetDependencies_v10000),
+            ],
+
+            part![
                 alias!(PFN_cuGraphNodeGetDependencies_v12030),
                 alias!(PFN_cuGraphNodeGetDependentNodes_v10000),
                 alias!(PFN_cuGraphNodeGetDependentNodes_v12030),
@@ -1547,9 +1558,6 @@
                 alias!(PFN_cuGraphRemoveDependencies_v10000),
                 alias!(PFN_cuGraphRemoveDependencies_v12030),
                 alias!(PFN_cuGraphDestroyNode_v10000),
-            ],
-
-            part![
                 alias!(PFN_cuGraphInstantiateWithFlags_v11040),
                 alias!(PFN_cuGraphInstantiateWithParams_v12000_ptsz),
                 alias!(PFN_cuGraphExecGetFlags_v12000),
@@ -1642,6 +1650,9 @@
                 alias!(PFN_cuDeviceCanAccessPeer_v4000),
                 alias!(PFN_cuCtxEnablePeerAccess_v4000),
                 alias!(PFN_cuCtxDisablePeerAccess_v4000),
+            ],
+
+            part![
                 alias!(PFN_cuDeviceGetP2PAttribute_v8000),
                 alias!(PFN_cuDeviceGetP2PAtomicCapabilities_v13000),
                 alias!(PFN_cuGraphicsUnregisterResource_v3000),
@@ -1650,9 +1661,6 @@
                 alias!(PFN_cuGraphicsResourceGetMappedPointer_v3020),
                 alias!(PFN_cuGraphicsResourceSetMapFlags_v6050),
                 alias!(PFN_cuGraphicsMapResources_v7000_ptsz),
-            ],
-
-            part![
                 alias!(PFN_cuGraphicsUnmapResources_v7000_ptsz),
                 alias!(PFN_cuGetExportTable_v3000),
                 alias!(PFN_cuFuncGetModule_v11000),
@@ -1745,6 +1753,9 @@
                 alias!(PFN_cuStreamGetCaptureInfo_v11030),
                 alias!(PFN_cuStreamGetCaptureInfo_v12030),
                 alias!(PFN_cuStreamUpdateCaptureDependencies_v11030),
+            ],
+
+            part![
                 alias!(PFN_cuStreamUpdateCaptureDependencies_v12030),
                 alias!(PFN_cuGraphInstantiateWithParams_v12000),
                 alias!(PFN_cuGraphUpload_v11010),
@@ -1753,9 +1764,6 @@
                 alias!(PFN_cuStreamGetAttribute_v11000),
                 alias!(PFN_cuStreamSetAttribute_v11000),
                 alias!(PFN_cuMemMapArrayAsync_v11010),
-            ],
-
-            part![
                 alias!(PFN_cuMemFreeAsync_v11020),
                 alias!(PFN_cuMemAllocAsync_v11020),
                 alias!(PFN_cuMemAllocFromPoolAsync_v11020),
@@ -1848,6 +1856,9 @@
                 alias!(PFN_cuGraphicsGLRegisterImage_v3000),
                 alias!(PFN_cuGLGetDevices_v6050),
                 alias!(PFN_cuGLCtxCreate_v3020),
+            ],
+
+            part![
                 alias!(PFN_cuGLInit_v2000),
                 alias!(PFN_cuGLRegisterBufferObject_v2000),
                 alias!(PFN_cuGLMapBufferObject_v7000_ptds),
@@ -1856,9 +1867,6 @@
                 alias!(PFN_cuGLSetBufferObjectMapFlags_v2030),
                 alias!(PFN_cuGLMapBufferObjectAsync_v7000_ptsz),
                 alias!(PFN_cuGLUnmapBufferObjectAsync_v2030),
-            ],
-
-            part![
                 alias!(PFN_cuGLMapBufferObject_v3020),
                 alias!(PFN_cuGLMapBufferObjectAsync_v3020),
                 alias!(PFN_cuProfilerInitialize_v4000),
@@ -1951,6 +1959,9 @@
                 alias!(CUmemAllocationType_enum),
                 alias!(CUmemAllocationGranularity_flags_enum),
                 alias!(CUmemRangeHandleType_enum),
+            ],
+
+            part![
                 alias!(CUmemRangeFlags_enum),
                 alias!(CUarraySparseSubresourceType_enum),
                 alias!(CUmemOperationType_enum),
@@ -1959,9 +1970,6 @@
                 alias!(CUmulticastGranularity_flags_enum),
                 alias!(CUgraphExecUpdateResult_enum),
                 alias!(CUmemPool_attribute_enum),
-            ],
-
-            part![
                 alias!(CUmemcpyFlags_enum),
                 alias!(CUmemcpySrcAccessOrder_enum),
                 alias!(CUmemcpy3DOperandType_enum),
@@ -2054,6 +2062,9 @@
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Width),
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Height),
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Depth),
+            ],
+
+            part![
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Format),
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, NumChannels),
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Flags),
@@ -2062,9 +2073,6 @@
                 alias!(PFN_cuGraphicsResourceSetMapFlags_v3000),
                 alias!(PFN_cuLinkCreate_v5050),
                 alias!(PFN_cuLinkAddData_v5050),
-            ],
-
-            part![
                 alias!(PFN_cuLinkAddFile_v5050),
                 alias!(PFN_cuTexRefSetAddress2D_v3020),
                 alias!(PFN_cuDeviceTotalMem_v2000),
@@ -2129,6 +2137,79 @@
                 alias!(PFN_cuVDPAUCtxCreate_v3010),
                 alias!(HGPUNV),
                 alias!(PFN_cuWGLGetDevice_v2020),
+                record!(CUd3d9DeviceList),
+                record!(CUd3d9register_flags),
+                record!(CUd3d9map_flags),
+                alias!(PFN_cuD3D9GetDevice_v2000),
+                alias!(PFN_cuD3D9GetDevices_v3020),
+                alias!(PFN_cuD3D9CtxCreate_v3020),
+                alias!(PFN_cuD3D9CtxCreateOnDevice_v3020),
+                alias!(PFN_cuD3D9GetDirect3DDevice_v2000),
+                alias!(PFN_cuGraphicsD3D9RegisterResource_v3000),
+                alias!(PFN_cuD3D9RegisterResource_v2000),
+                alias!(PFN_cuD3D9UnregisterResource_v2000),
+                alias!(PFN_cuD3D9MapResources_v2000),
+                alias!(PFN_cuD3D9UnmapResources_v2000),
+                alias!(PFN_cuD3D9ResourceSetMapFlags_v2000),
+                alias!(PFN_cuD3D9ResourceGetSurfaceDimensions_v3020),
+                alias!(PFN_cuD3D9ResourceGetMappedArray_v2010),
+                alias!(PFN_cuD3D9ResourceGetMappedPointer_v3020),
+                alias!(PFN_cuD3D9ResourceGetMappedSize_v3020),
+                alias!(PFN_cuD3D9ResourceGetMappedPitch_v3020),
+                alias!(PFN_cuD3D9Begin_v2000),
+                alias!(PFN_cuD3D9End_v2000),
+                alias!(PFN_cuD3D9RegisterVertexBuffer_v2000),
+                alias!(PFN_cuD3D9MapVertexBuffer_v3020),
+                alias!(PFN_cuD3D9UnmapVertexBuffer_v2000),
+                alias!(PFN_cuD3D9UnregisterVertexBuffer_v2000),
+                record!(CUd3d10DeviceList),
+                record!(CUD3D10register_flags),
+                record!(CUD3D10map_flags),
+            ],
+
+            part![
+                alias!(PFN_cuD3D10GetDevice_v2010),
+                alias!(PFN_cuD3D10GetDevices_v3020),
+                alias!(PFN_cuGraphicsD3D10RegisterResource_v3000),
+                alias!(PFN_cuD3D10CtxCreate_v3020),
+                alias!(PFN_cuD3D10CtxCreateOnDevice_v3020),
+                alias!(PFN_cuD3D10GetDirect3DDevice_v3020),
+                alias!(PFN_cuD3D10RegisterResource_v2010),
+                alias!(PFN_cuD3D10UnregisterResource_v2010),
+                alias!(PFN_cuD3D10MapResources_v2010),
+                alias!(PFN_cuD3D10UnmapResources_v2010),
+                alias!(PFN_cuD3D10ResourceSetMapFlags_v2010),
+                alias!(PFN_cuD3D10ResourceGetMappedArray_v2010),
+                alias!(PFN_cuD3D10ResourceGetMappedPointer_v3020),
+                alias!(PFN_cuD3D10ResourceGetMappedSize_v3020),
+                alias!(PFN_cuD3D10ResourceGetMappedPitch_v3020),
+                alias!(PFN_cuD3D10ResourceGetSurfaceDimensions_v3020),
+                record!(CUd3d11DeviceList),
+                alias!(PFN_cuD3D11GetDevice_v3000),
+                alias!(PFN_cuD3D11GetDevices_v3020),
+                alias!(PFN_cuGraphicsD3D11RegisterResource_v3000),
+                alias!(PFN_cuD3D11CtxCreate_v3020),
+                alias!(PFN_cuD3D11CtxCreateOnDevice_v3020),
+                alias!(PFN_cuD3D11GetDirect3DDevice_v3020),
+                alias!(CUd3d9DeviceList_enum),
+                alias!(CUd3d9register_flags_enum),
+                alias!(CUd3d9map_flags_enum),
+                alias!(CUd3d10DeviceList_enum),
+                alias!(CUD3D10register_flags_enum),
+                alias!(CUD3D10map_flags_enum),
+                alias!(CUd3d11DeviceList_enum),
+                alias!(PFN_cuD3D9CtxCreate_v2000),
+                alias!(PFN_cuD3D9ResourceGetSurfaceDimensions_v2000),
+                alias!(PFN_cuD3D9ResourceGetMappedPointer_v2000),
+                alias!(PFN_cuD3D9ResourceGetMappedSize_v2000),
+                alias!(PFN_cuD3D9ResourceGetMappedPitch_v2000),
+                alias!(PFN_cuD3D9MapVertexBuffer_v2000),
+                alias!(PFN_cuD3D10CtxCreate_v2010),
+                alias!(PFN_cuD3D10ResourceGetMappedPitch_v2010),
+                alias!(PFN_cuD3D10ResourceGetMappedPointer_v2010),
+                alias!(PFN_cuD3D10ResourceGetMappedSize_v2010),
+                alias!(PFN_cuD3D10ResourceGetSurfaceDimensions_v2010),
+                alias!(PFN_cuD3D11CtxCreate_v3000),
                 enumerator!(CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS),
                 enumerator!(CU_MEM_ATTACH_GLOBAL),
                 enumerator!(CU_MEM_ATTACH_HOST),
@@ -2165,9 +2246,6 @@
                 enumerator!(CU_STREAM_NON_BLOCKING),
                 enumerator!(CU_EVENT_DEFAULT),
                 enumerator!(CU_EVENT_BLOCKING_SYNC),
-            ],
-
-            part![
                 enumerator!(CU_EVENT_DISABLE_TIMING),
                 enumerator!(CU_EVENT_INTERPROCESS),
                 enumerator!(CU_EVENT_RECORD_DEFAULT),
@@ -2190,6 +2268,9 @@
                 enumerator!(CU_ATOMIC_OPERATION_MAX),
                 enumerator!(CU_ATOMIC_CAPABILITY_SIGNED),
                 enumerator!(CU_ATOMIC_CAPABILITY_UNSIGNED),
+            ],
+
+            part![
                 enumerator!(CU_ATOMIC_CAPABILITY_REDUCTION),
                 enumerator!(CU_ATOMIC_CAPABILITY_SCALAR_32),
                 enumerator!(CU_ATOMIC_CAPABILITY_SCALAR_64),
@@ -2268,9 +2349,6 @@
                 enumerator!(CU_AD_FORMAT_Y410),
                 enumerator!(CU_AD_FORMAT_Y416),
                 enumerator!(CU_AD_FORMAT_Y444_PLANAR8),
-            ],
-
-            part![
                 enumerator!(CU_AD_FORMAT_Y444_PLANAR10),
                 enumerator!(CU_AD_FORMAT_YUV444_8bit_SemiPlanar),
                 enumerator!(CU_AD_FORMAT_YUV444_16bit_SemiPlanar),
@@ -2293,6 +2371,9 @@
                 enumerator!(CU_TR_ADDRESS_MODE_WRAP),
                 enumerator!(CU_TR_ADDRESS_MODE_CLAMP),
                 enumerator!(CU_TR_ADDRESS_MODE_MIRROR),
+            ],
+
+            part![
                 enumerator!(CU_TR_ADDRESS_MODE_BORDER),
                 enumerator!(CU_TR_FILTER_MODE_POINT),
                 enumerator!(CU_TR_FILTER_MODE_LINEAR),
@@ -2371,9 +2452,6 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH),
-            ],
-
-            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH),
@@ -2396,6 +2474,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED),
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM),
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1),
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1),
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1),
@@ -2474,9 +2555,6 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_TENSOR_MAP_LARGE_TENSOR_MIN_SIZE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_LOCALIZED_MEMORY_SUPPORTED),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX),
-            ],
-
-            part![
                 enumerator!(v11_8::CU_DEVICE_ATTRIBUTE_MAX),
                 enumerator!(v12_0::CU_DEVICE_ATTRIBUTE_MAX),
                 enumerator!(v12_1::CU_DEVICE_ATTRIBUTE_MAX),
@@ -2499,6 +2577,9 @@
                 enumerator!(CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE),
                 enumerator!(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR),
                 enumerator!(CU_POINTER_ATTRIBUTE_RANGE_SIZE),
+            ],
+
+            part![
                 enumerator!(CU_POINTER_ATTRIBUTE_MAPPED),
                 enumerator!(CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES),
                 enumerator!(CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE),
@@ -2577,9 +2658,6 @@
                 enumerator!(CU_JIT_LOG_VERBOSE),
                 enumerator!(CU_JIT_GENERATE_LINE_INFO),
                 enumerator!(CU_JIT_CACHE_MODE),
-            ],
-
-            part![
                 enumerator!(CU_JIT_NEW_SM3X_OPT),
                 enumerator!(CU_JIT_FAST_COMPILE),
                 enumerator!(CU_JIT_GLOBAL_SYMBOL_NAMES),
@@ -2602,6 +2680,9 @@
                 enumerator!(CU_JIT_SPLIT_COMPILE),
                 enumerator!(CU_JIT_BINARY_LOADER_THREAD_COUNT),
                 enumerator!(CU_JIT_NUM_OPTIONS),
+            ],
+
+            part![
                 enumerator!(v11_8::CU_JIT_NUM_OPTIONS),
                 enumerator!(v12_0::CU_JIT_NUM_OPTIONS),
                 enumerator!(v12_3::CU_JIT_NUM_OPTIONS),
@@ -2680,9 +2761,6 @@
                 enumerator!(CU_LIMIT_PRINTF_FIFO_SIZE),
                 enumerator!(CU_LIMIT_MALLOC_HEAP_SIZE),
                 enumerator!(CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH),
-            ],
-
-            part![
                 enumerator!(CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT),
                 enumerator!(CU_LIMIT_MAX_L2_FETCH_GRANULARITY),
                 enumerator!(CU_LIMIT_PERSISTING_L2_CACHE_SIZE),
@@ -2705,6 +2783,9 @@
                 enumerator!(CU_GRAPH_COND_TYPE_WHILE),
                 enumerator!(CU_GRAPH_COND_TYPE_SWITCH),
                 enumerator!(CU_GRAPH_NODE_TYPE_KERNEL),
+            ],
+
+            part![
                 enumerator!(CU_GRAPH_NODE_TYPE_MEMCPY),
                 enumerator!(CU_GRAPH_NODE_TYPE_MEMSET),
                 enumerator!(CU_GRAPH_NODE_TYPE_HOST),
@@ -2783,9 +2864,6 @@
                 enumerator!(CIG_DATA_TYPE_D3D12_COMMAND_QUEUE),
                 enumerator!(CIG_DATA_TYPE_NV_BLOB),
                 enumerator!(STREAM_CIG_DATA_TYPE_D3D12_COMMAND_LIST),
-            ],
-
-            part![
                 enumerator!(STREAM_CIG_DATA_TYPE_VULKAN_COMMAND_BUFFER_HANDLE_NV),
                 enumerator!(CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE),
                 enumerator!(CU_LIBRARY_BINARY_IS_PRESERVED),
@@ -2808,6 +2886,9 @@
                 enumerator!(CUDA_ERROR_DEVICE_NOT_LICENSED),
                 enumerator!(CUDA_ERROR_INVALID_IMAGE),
                 enumerator!(CUDA_ERROR_INVALID_CONTEXT),
+            ],
+
+            part![
                 enumerator!(CUDA_ERROR_CONTEXT_ALREADY_CURRENT),
                 enumerator!(CUDA_ERROR_MAP_FAILED),
                 enumerator!(CUDA_ERROR_UNMAP_FAILED),
@@ -2886,9 +2967,6 @@
                 enumerator!(CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD),
                 enumerator!(CUDA_ERROR_TIMEOUT),
                 enumerator!(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE),
-            ],
-
-            part![
                 enumerator!(CUDA_ERROR_EXTERNAL_DEVICE),
                 enumerator!(CUDA_ERROR_INVALID_CLUSTER_SIZE),
                 enumerator!(CUDA_ERROR_FUNCTION_NOT_LOADED),
@@ -2911,6 +2989,9 @@
                 enumerator!(CU_RES_VIEW_FORMAT_UINT_4X8),
                 enumerator!(CU_RES_VIEW_FORMAT_SINT_1X8),
                 enumerator!(CU_RES_VIEW_FORMAT_SINT_2X8),
+            ],
+
+            part![
                 enumerator!(CU_RES_VIEW_FORMAT_SINT_4X8),
                 enumerator!(CU_RES_VIEW_FORMAT_UINT_1X16),
                 enumerator!(CU_RES_VIEW_FORMAT_UINT_2X16),
@@ -2989,9 +3070,6 @@
                 enumerator!(CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE_KMT),
                 enumerator!(CU_EXTERNAL_MEMORY_HANDLE_TYPE_NVSCIBUF),
                 enumerator!(CU_EXTERNAL_MEMORY_HANDLE_TYPE_DMABUF_FD),
-            ],
-
-            part![
                 enumerator!(CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD),
                 enumerator!(CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32),
                 enumerator!(CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_KMT),
@@ -3014,6 +3092,9 @@
                 enumerator!(CU_MEM_ACCESS_FLAGS_PROT_MAX),
                 enumerator!(CU_MEM_LOCATION_TYPE_INVALID),
                 enumerator!(CU_MEM_LOCATION_TYPE_NONE),
+            ],
+
+            part![
                 enumerator!(CU_MEM_LOCATION_TYPE_DEVICE),
                 enumerator!(CU_MEM_LOCATION_TYPE_HOST),
                 enumerator!(CU_MEM_LOCATION_TYPE_HOST_NUMA),
@@ -3092,9 +3173,6 @@
                 enumerator!(CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES),
                 enumerator!(CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_PARAMS),
                 enumerator!(CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_NODE_PARAMS),
-            ],
-
-            part![
                 enumerator!(CU_GRAPH_DEBUG_DOT_FLAGS_MEMSET_NODE_PARAMS),
                 enumerator!(CU_GRAPH_DEBUG_DOT_FLAGS_HOST_NODE_PARAMS),
                 enumerator!(CU_GRAPH_DEBUG_DOT_FLAGS_EVENT_NODE_PARAMS),
@@ -3117,6 +3195,9 @@
                 enumerator!(CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY),
                 enumerator!(CU_DEVICE_NUMA_CONFIG_NONE),
                 enumerator!(CU_DEVICE_NUMA_CONFIG_NUMA_NODE),
+            ],
+
+            part![
                 enumerator!(CU_PROCESS_STATE_RUNNING),
                 enumerator!(CU_PROCESS_STATE_LOCKED),
                 enumerator!(CU_PROCESS_STATE_CHECKPOINTED),
@@ -3195,9 +3276,6 @@
                 enumerator!(CU_EGL_FRAME_TYPE_PITCH),
                 enumerator!(CU_EGL_RESOURCE_LOCATION_SYSMEM),
                 enumerator!(CU_EGL_RESOURCE_LOCATION_VIDMEM),
-            ],
-
-            part![
                 enumerator!(CU_EGL_COLOR_FORMAT_YUV420_PLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_YUV420_SEMIPLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_YUV422_PLANAR),
@@ -3220,6 +3298,9 @@
                 enumerator!(CU_EGL_COLOR_FORMAT_YVU444_SEMIPLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_YVU422_SEMIPLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_YVU420_SEMIPLANAR),
+            ],
+
+            part![
                 enumerator!(CU_EGL_COLOR_FORMAT_Y10V10U10_444_SEMIPLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_Y10V10U10_420_SEMIPLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_Y12V12U12_444_SEMIPLANAR),
@@ -3298,9 +3379,6 @@
                 enumerator!(CU_EGL_COLOR_FORMAT_Y_709_ER),
                 enumerator!(CU_EGL_COLOR_FORMAT_Y10_ER),
                 enumerator!(CU_EGL_COLOR_FORMAT_Y10_709_ER),
-            ],
-
-            part![
                 enumerator!(CU_EGL_COLOR_FORMAT_Y12_ER),
                 enumerator!(CU_EGL_COLOR_FORMAT_Y12_709_ER),
                 enumerator!(CU_EGL_COLOR_FORMAT_YUVA),
@@ -3323,6 +3401,9 @@
                 enumerator!(v12_8::CU_EGL_COLOR_FORMAT_MAX),
                 enumerator!(CU_GL_DEVICE_LIST_ALL),
                 enumerator!(CU_GL_DEVICE_LIST_CURRENT_FRAME),
+            ],
+
+            part![
                 enumerator!(CU_GL_DEVICE_LIST_NEXT_FRAME),
                 enumerator!(CU_GL_MAP_RESOURCE_FLAGS_NONE),
                 enumerator!(CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY),
@@ -3401,9 +3482,6 @@
                 value!(CUDA_ARRAY3D_DEFERRED_MAPPING),
                 value!(CUDA_ARRAY3D_VIDEO_ENCODE_DECODE),
                 value!(CU_TRSA_OVERRIDE_FORMAT),
-            ],
-
-            part![
                 value!(CU_TRSF_READ_AS_INTEGER),
                 value!(CU_TRSF_NORMALIZED_COORDINATES),
                 value!(CU_TRSF_SRGB),
@@ -3426,10 +3504,32 @@
                 enumerator!(v12_1::CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(v12_3::CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(v12_4::CU_LAUNCH_ATTRIBUTE_MAX),
+            ],
+
+            part![
                 enumerator!(v12_5::CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(v13_0::CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(v13_2::CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(CU_DEV_RESOURCE_TYPE_MAX),
+                enumerator!(CU_D3D9_DEVICE_LIST_ALL),
+                enumerator!(CU_D3D9_DEVICE_LIST_CURRENT_FRAME),
+                enumerator!(CU_D3D9_DEVICE_LIST_NEXT_FRAME),
+                enumerator!(CU_D3D9_REGISTER_FLAGS_NONE),
+                enumerator!(CU_D3D9_REGISTER_FLAGS_ARRAY),
+                enumerator!(CU_D3D9_MAPRESOURCE_FLAGS_NONE),
+                enumerator!(CU_D3D9_MAPRESOURCE_FLAGS_READONLY),
+                enumerator!(CU_D3D9_MAPRESOURCE_FLAGS_WRITEDISCARD),
+                enumerator!(CU_D3D10_DEVICE_LIST_ALL),
+                enumerator!(CU_D3D10_DEVICE_LIST_CURRENT_FRAME),
+                enumerator!(CU_D3D10_DEVICE_LIST_NEXT_FRAME),
+                enumerator!(CU_D3D10_REGISTER_FLAGS_NONE),
+                enumerator!(CU_D3D10_REGISTER_FLAGS_ARRAY),
+                enumerator!(CU_D3D10_MAPRESOURCE_FLAGS_NONE),
+                enumerator!(CU_D3D10_MAPRESOURCE_FLAGS_READONLY),
+                enumerator!(CU_D3D10_MAPRESOURCE_FLAGS_WRITEDISCARD),
+                enumerator!(CU_D3D11_DEVICE_LIST_ALL),
+                enumerator!(CU_D3D11_DEVICE_LIST_CURRENT_FRAME),
+                enumerator!(CU_D3D11_DEVICE_LIST_NEXT_FRAME),
                 function!(cuGetErrorString, PFN_cuGetErrorString),
                 function!(cuGetErrorName, PFN_cuGetErrorName),
                 function!(cuInit, PFN_cuInit),
@@ -3504,12 +3604,12 @@
                 function!(cuLibraryLoadFromFile, PFN_cuLibraryLoadFromFile),
                 function!(cuLibraryUnload, PFN_cuLibraryUnload),
                 function!(cuLibraryGetKernel, PFN_cuLibraryGetKernel),
-            ],
-
-            part![
                 function!(cuLibraryGetKernelCount, PFN_cuLibraryGetKernelCount),
                 function!(cuLibraryEnumerateKernels, PFN_cuLibraryEnumerateKernels),
                 function!(cuLibraryGetModule, PFN_cuLibraryGetModule),
+            ],
+
+            part![
                 function!(cuKernelGetFunction, PFN_cuKernelGetFunction),
                 function!(cuKernelGetLibrary, PFN_cuKernelGetLibrary),
                 function!(cuLibraryGetGlobal, PFN_cuLibraryGetGlobal),
@@ -3607,12 +3707,12 @@
                 function!(cuMemUnmap, PFN_cuMemUnmap),
                 function!(cuMemSetAccess, PFN_cuMemSetAccess),
                 function!(cuMemGetAccess, PFN_cuMemGetAccess),
-            ],
-
-            part![
                 function!(cuMemExportToShareableHandle, PFN_cuMemExportToShareableHandle),
                 function!(cuMemImportFromShareableHandle, PFN_cuMemImportFromShareableHandle),
                 function!(cuMemGetAllocationGranularity, PFN_cuMemGetAllocationGranularity),
+            ],
+
+            part![
                 function!(cuMemGetAllocationPropertiesFromHandle, PFN_cuMemGetAllocationPropertiesFromHandle),
                 function!(cuMemRetainAllocationHandle, PFN_cuMemRetainAllocationHandle),
                 function!(cuMemFreeAsync, PFN_cuMemFreeAsync),
@@ -3710,12 +3810,12 @@
                 function!(cuWaitExternalSemaphoresAsync, PFN_cuWaitExternalSemaphoresAsync),
                 function!(cuDestroyExternalSemaphore, PFN_cuDestroyExternalSemaphore),
                 function!(cuStreamWaitValue32_v2, PFN_cuStreamWaitValue32_v2),
-            ],
-
-            part![
                 function!(cuStreamWaitValue64_v2, PFN_cuStreamWaitValue64_v2),
                 function!(cuStreamWriteValue32_v2, PFN_cuStreamWriteValue32_v2),
                 function!(cuStreamWriteValue64_v2, PFN_cuStreamWriteValue64_v2),
+            ],
+
+            part![
                 function!(cuStreamBatchMemOp_v2, PFN_cuStreamBatchMemOp_v2),
                 function!(cuFuncGetAttribute, PFN_cuFuncGetAttribute),
                 function!(cuFuncSetAttribute, PFN_cuFuncSetAttribute),
@@ -3813,12 +3913,12 @@
                 function!(cuGraphNodeSetEnabled, PFN_cuGraphNodeSetEnabled),
                 function!(cuGraphNodeGetEnabled, PFN_cuGraphNodeGetEnabled),
                 function!(cuGraphUpload, PFN_cuGraphUpload),
-            ],
-
-            part![
                 function!(cuGraphLaunch, PFN_cuGraphLaunch),
                 function!(cuGraphExecDestroy, PFN_cuGraphExecDestroy),
                 function!(cuGraphDestroy, PFN_cuGraphDestroy),
+            ],
+
+            part![
                 function!(cuGraphExecUpdate_v2, PFN_cuGraphExecUpdate_v2),
                 function!(cuGraphKernelNodeCopyAttributes, PFN_cuGraphKernelNodeCopyAttributes),
                 function!(cuGraphKernelNodeGetAttribute, PFN_cuGraphKernelNodeGetAttribute),
@@ -3916,12 +4016,12 @@
                 function!(cuDevSmResourceSplitByCount, PFN_cuDevSmResourceSplitByCount),
                 function!(cuDevSmResourceSplit, PFN_cuDevSmResourceSplit),
                 function!(cuDevResourceGenerateDesc, PFN_cuDevResourceGenerateDesc),
-            ],
-
-            part![
                 function!(cuGreenCtxRecordEvent, PFN_cuGreenCtxRecordEvent),
                 function!(cuGreenCtxWaitEvent, PFN_cuGreenCtxWaitEvent),
                 function!(cuStreamGetGreenCtx, PFN_cuStreamGetGreenCtx),
+            ],
+
+            part![
                 function!(cuGreenCtxStreamCreate, PFN_cuGreenCtxStreamCreate),
                 function!(cuGreenCtxGetId, PFN_cuGreenCtxGetId),
                 function!(cuStreamGetDevResource, PFN_cuStreamGetDevResource),
@@ -4019,12 +4119,12 @@
                 function!(cuMemDiscardBatchAsync_ptsz, PFN_cuMemDiscardBatchAsync_ptsz),
                 function!(cuMemDiscardAndPrefetchBatchAsync_ptsz, PFN_cuMemDiscardAndPrefetchBatchAsync_ptsz),
                 function!(cuStreamBeginCaptureToCig_ptsz, PFN_cuStreamBeginCaptureToCig_ptsz),
-            ],
-
-            part![
                 function!(cuStreamEndCaptureToCig_ptsz, PFN_cuStreamEndCaptureToCig_ptsz),
                 function!(cuStreamGetPriority_ptsz, PFN_cuStreamGetPriority_ptsz),
                 function!(cuStreamGetDevice_ptsz, PFN_cuStreamGetDevice_ptsz),
+            ],
+
+            part![
                 function!(cuStreamGetFlags_ptsz, PFN_cuStreamGetFlags_ptsz),
                 function!(cuStreamGetId_ptsz, PFN_cuStreamGetId_ptsz),
                 function!(cuStreamGetCtx_ptsz, PFN_cuStreamGetCtx_ptsz),
@@ -4122,12 +4222,12 @@
                 function!(cuEventElapsedTime, legacy::PFN_cuEventElapsedTime),
                 function!(cuDevicePrimaryCtxRelease, legacy::PFN_cuDevicePrimaryCtxRelease),
                 function!(cuDevicePrimaryCtxReset, legacy::PFN_cuDevicePrimaryCtxReset),
-            ],
-
-            part![
                 function!(cuDevicePrimaryCtxSetFlags, legacy::PFN_cuDevicePrimaryCtxSetFlags),
                 function!(cuDeviceGetUuid, legacy::PFN_cuDeviceGetUuid),
                 function!(cuMemcpyBatchAsync, legacy::PFN_cuMemcpyBatchAsync),
+            ],
+
+            part![
                 function!(cuMemcpy3DBatchAsync, legacy::PFN_cuMemcpy3DBatchAsync),
                 function!(cuMemcpyBatchAsync_ptsz, PFN_cuMemcpyBatchAsync_ptsz),
                 function!(cuMemcpy3DBatchAsync_ptsz, PFN_cuMemcpy3DBatchAsync_ptsz),
@@ -4175,6 +4275,65 @@
                 function!(cuGLMapBufferObjectAsync, legacy::PFN_cuGLMapBufferObjectAsync),
                 function!(cuVDPAUCtxCreate, legacy::PFN_cuVDPAUCtxCreate),
                 function!(cuWGLGetDevice, PFN_cuWGLGetDevice),
+                function!(cuD3D9GetDevice, PFN_cuD3D9GetDevice),
+                function!(cuD3D9GetDevices, PFN_cuD3D9GetDevices),
+                function!(cuD3D9CtxCreate_v2, PFN_cuD3D9CtxCreate_v2),
+                function!(cuD3D9CtxCreateOnDevice, PFN_cuD3D9CtxCreateOnDevice),
+                function!(cuD3D9GetDirect3DDevice, PFN_cuD3D9GetDirect3DDevice),
+                function!(cuGraphicsD3D9RegisterResource, PFN_cuGraphicsD3D9RegisterResource),
+                function!(cuD3D9RegisterResource, PFN_cuD3D9RegisterResource),
+                function!(cuD3D9UnregisterResource, PFN_cuD3D9UnregisterResource),
+                function!(cuD3D9MapResources, PFN_cuD3D9MapResources),
+                function!(cuD3D9UnmapResources, PFN_cuD3D9UnmapResources),
+                function!(cuD3D9ResourceSetMapFlags, PFN_cuD3D9ResourceSetMapFlags),
+                function!(cuD3D9ResourceGetSurfaceDimensions_v2, PFN_cuD3D9ResourceGetSurfaceDimensions_v2),
+                function!(cuD3D9ResourceGetMappedArray, PFN_cuD3D9ResourceGetMappedArray),
+                function!(cuD3D9ResourceGetMappedPointer_v2, PFN_cuD3D9ResourceGetMappedPointer_v2),
+                function!(cuD3D9ResourceGetMappedSize_v2, PFN_cuD3D9ResourceGetMappedSize_v2),
+                function!(cuD3D9ResourceGetMappedPitch_v2, PFN_cuD3D9ResourceGetMappedPitch_v2),
+                function!(cuD3D9Begin, PFN_cuD3D9Begin),
+                function!(cuD3D9End, PFN_cuD3D9End),
+                function!(cuD3D9RegisterVertexBuffer, PFN_cuD3D9RegisterVertexBuffer),
+                function!(cuD3D9MapVertexBuffer_v2, PFN_cuD3D9MapVertexBuffer_v2),
+                function!(cuD3D9UnmapVertexBuffer, PFN_cuD3D9UnmapVertexBuffer),
+                function!(cuD3D9UnregisterVertexBuffer, PFN_cuD3D9UnregisterVertexBuffer),
+                function!(cuD3D10GetDevice, PFN_cuD3D10GetDevice),
+                function!(cuD3D10GetDevices, PFN_cuD3D10GetDevices),
+                function!(cuGraphicsD3D10RegisterResource, PFN_cuGraphicsD3D10RegisterResource),
+                function!(cuD3D10CtxCreate_v2, PFN_cuD3D10CtxCreate_v2),
+                function!(cuD3D10CtxCreateOnDevice, PFN_cuD3D10CtxCreateOnDevice),
+                function!(cuD3D10GetDirect3DDevice, PFN_cuD3D10GetDirect3DDevice),
+                function!(cuD3D10RegisterResource, PFN_cuD3D10RegisterResource),
+                function!(cuD3D10UnregisterResource, PFN_cuD3D10UnregisterResource),
+                function!(cuD3D10MapResources, PFN_cuD3D10MapResources),
+                function!(cuD3D10UnmapResources, PFN_cuD3D10UnmapResources),
+                function!(cuD3D10ResourceSetMapFlags, PFN_cuD3D10ResourceSetMapFlags),
+                function!(cuD3D10ResourceGetMappedArray, PFN_cuD3D10ResourceGetMappedArray),
+                function!(cuD3D10ResourceGetMappedPointer_v2, PFN_cuD3D10ResourceGetMappedPointer_v2),
+                function!(cuD3D10ResourceGetMappedSize_v2, PFN_cuD3D10ResourceGetMappedSize_v2),
+                function!(cuD3D10ResourceGetMappedPitch_v2, PFN_cuD3D10ResourceGetMappedPitch_v2),
+                function!(cuD3D10ResourceGetSurfaceDimensions_v2, PFN_cuD3D10ResourceGetSurfaceDimensions_v2),
+                function!(cuD3D11GetDevice, PFN_cuD3D11GetDevice),
+                function!(cuD3D11GetDevices, PFN_cuD3D11GetDevices),
+                function!(cuGraphicsD3D11RegisterResource, PFN_cuGraphicsD3D11RegisterResource),
+                function!(cuD3D11CtxCreate_v2, PFN_cuD3D11CtxCreate_v2),
+                function!(cuD3D11CtxCreateOnDevice, PFN_cuD3D11CtxCreateOnDevice),
+                function!(cuD3D11GetDirect3DDevice, PFN_cuD3D11GetDirect3DDevice),
+                function!(cuD3D9CtxCreate, legacy::PFN_cuD3D9CtxCreate),
+                function!(cuD3D9ResourceGetSurfaceDimensions, legacy::PFN_cuD3D9ResourceGetSurfaceDimensions),
+                function!(cuD3D9ResourceGetMappedPointer, legacy::PFN_cuD3D9ResourceGetMappedPointer),
+                function!(cuD3D9ResourceGetMappedSize, legacy::PFN_cuD3D9ResourceGetMappedSize),
+                function!(cuD3D9ResourceGetMappedPitch, legacy::PFN_cuD3D9ResourceGetMappedPitch),
+                function!(cuD3D9MapVertexBuffer, legacy::PFN_cuD3D9MapVertexBuffer),
+                function!(cuD3D10CtxCreate, legacy::PFN_cuD3D10CtxCreate),
+                function!(cuD3D10ResourceGetMappedPitch, legacy::PFN_cuD3D10ResourceGetMappedPitch),
+                function!(cuD3D10ResourceGetMappedPointer, legacy::PFN_cuD3D10ResourceGetMappedPointer),
+            ],
+
+            part![
+                function!(cuD3D10ResourceGetMappedSize, legacy::PFN_cuD3D10ResourceGetMappedSize),
+                function!(cuD3D10ResourceGetSurfaceDimensions, legacy::PFN_cuD3D10ResourceGetSurfaceDimensions),
+                function!(cuD3D11CtxCreate, legacy::PFN_cuD3D11CtxCreate),
             ],
         ]
     }),

@@ -235,6 +235,7 @@
                 field!(cudaMemPoolProps, reserved),
                 field!(cudaMemPoolProps, reserved1),
                 record!(cudaMemPoolPtrExportData),
+                round_trip!(cudaMemPoolPtrExportData),
                 field!(cudaMemPoolPtrExportData, reserved),
                 record!(cudaMemAllocNodeParams),
                 field!(cudaMemAllocNodeParams, poolProps),
@@ -310,10 +311,10 @@
                 field!(cudaDeviceProp, streamPrioritiesSupported),
                 field!(cudaDeviceProp, globalL1CacheSupported),
                 field!(cudaDeviceProp, localL1CacheSupported),
-                field!(cudaDeviceProp, sharedMemPerMultiprocessor),
             ],
 
             part![
+                field!(cudaDeviceProp, sharedMemPerMultiprocessor),
                 field!(cudaDeviceProp, regsPerMultiprocessor),
                 field!(cudaDeviceProp, managedMemory),
                 field!(cudaDeviceProp, isMultiGpuBoard),
@@ -413,10 +414,10 @@
                 record!(cudaExternalSemaphoreWaitParams_v1_params),
                 field!(cudaExternalSemaphoreWaitParams_v1_params, fence),
                 field!(cudaExternalSemaphoreWaitParams_v1_params, nvSciSync),
-                field!(cudaExternalSemaphoreWaitParams_v1_params, keyedMutex),
             ],
 
             part![
+                field!(cudaExternalSemaphoreWaitParams_v1_params, keyedMutex),
                 record!(cudaExternalSemaphoreWaitParams_v1_params_fence),
                 field!(cudaExternalSemaphoreWaitParams_v1_params_fence, value),
                 record!(cudaExternalSemaphoreWaitParams_v1_params_nvSciSync),
@@ -516,11 +517,12 @@
                 field!(cudaLaunchAttributeValue, sharedMemCarveout),
                 field!(cudaLaunchAttributeValue, nvlinkUtilCentricScheduling),
                 field!(cudaLaunchAttributeValue, portableClusterSizeMode),
-                field!(cudaLaunchAttributeValue, sharedMemoryMode),
             ],
 
             part![
+                field!(cudaLaunchAttributeValue, sharedMemoryMode),
                 record!(cudaLaunchAttributeValue_clusterDim),
+                round_trip!(cudaLaunchAttributeValue_clusterDim),
                 field!(cudaLaunchAttributeValue_clusterDim, x),
                 field!(cudaLaunchAttributeValue_clusterDim, y),
                 field!(cudaLaunchAttributeValue_clusterDim, z),
@@ -618,11 +620,11 @@
                 record!(cudaEglFrame_st_frame),
                 field!(cudaEglFrame_st_frame, pArray),
                 field!(cudaEglFrame_st_frame, pPitch),
-                alias!(cudaEglFrame),
-                alias!(cudaEglStreamConnection),
             ],
 
             part![
+                alias!(cudaEglFrame),
+                alias!(cudaEglStreamConnection),
                 alias!(cudaError),
                 alias!(cudaOutputMode),
                 alias!(cudaEglFrameType_enum),
@@ -632,6 +634,13 @@
                 alias!(cudaStreamAttrValue),
                 alias!(cudaKernelNodeAttrID),
                 alias!(cudaKernelNodeAttrValue),
+                record!(cudaD3D9DeviceList),
+                record!(cudaD3D9RegisterFlags),
+                record!(cudaD3D9MapFlags),
+                record!(cudaD3D10DeviceList),
+                record!(cudaD3D10RegisterFlags),
+                record!(cudaD3D10MapFlags),
+                record!(cudaD3D11DeviceList),
                 enumerator!(cudaRoundNearest),
                 enumerator!(cudaRoundZero),
                 enumerator!(cudaRoundPosInf),
@@ -714,6 +723,9 @@
                 enumerator!(cudaErrorOperatingSystem),
                 enumerator!(cudaErrorInvalidResourceHandle),
                 enumerator!(cudaErrorIllegalState),
+            ],
+
+            part![
                 enumerator!(cudaErrorSymbolNotFound),
                 enumerator!(cudaErrorNotReady),
                 enumerator!(cudaErrorIllegalAddress),
@@ -723,9 +735,6 @@
                 enumerator!(cudaErrorPeerAccessAlreadyEnabled),
                 enumerator!(cudaErrorPeerAccessNotEnabled),
                 enumerator!(cudaErrorSetOnActiveProcess),
-            ],
-
-            part![
                 enumerator!(cudaErrorContextIsDestroyed),
                 enumerator!(cudaErrorAssert),
                 enumerator!(cudaErrorTooManyPeers),
@@ -817,6 +826,9 @@
                 enumerator!(cudaSyncPolicySpin),
                 enumerator!(cudaSyncPolicyYield),
                 enumerator!(cudaSyncPolicyBlockingSync),
+            ],
+
+            part![
                 enumerator!(cudaClusterSchedulingPolicyDefault),
                 enumerator!(cudaClusterSchedulingPolicySpread),
                 enumerator!(cudaClusterSchedulingPolicyLoadBalancing),
@@ -826,9 +838,6 @@
                 enumerator!(cudaGraphUserObjectMove),
                 enumerator!(cudaGraphicsRegisterFlagsNone),
                 enumerator!(cudaGraphicsRegisterFlagsReadOnly),
-            ],
-
-            part![
                 enumerator!(cudaGraphicsRegisterFlagsWriteDiscard),
                 enumerator!(cudaGraphicsRegisterFlagsSurfaceLoadStore),
                 enumerator!(cudaGraphicsRegisterFlagsTextureGather),
@@ -920,6 +929,9 @@
                 enumerator!(cudaMemRangeAttributePreferredLocation),
                 enumerator!(cudaMemRangeAttributeAccessedBy),
                 enumerator!(cudaMemRangeAttributeLastPrefetchLocation),
+            ],
+
+            part![
                 enumerator!(cudaKeyValuePair),
                 enumerator!(cudaCSV),
                 enumerator!(cudaFlushGPUDirectRDMAWritesOptionHost),
@@ -929,9 +941,6 @@
                 enumerator!(cudaGPUDirectRDMAWritesOrderingAllDevices),
                 enumerator!(cudaFlushGPUDirectRDMAWritesToOwner),
                 enumerator!(cudaFlushGPUDirectRDMAWritesToAllDevices),
-            ],
-
-            part![
                 enumerator!(cudaFlushGPUDirectRDMAWritesTargetCurrentDevice),
                 enumerator!(cudaDevAttrMaxThreadsPerBlock),
                 enumerator!(cudaDevAttrMaxBlockDimX),
@@ -1023,6 +1032,9 @@
                 enumerator!(cudaDevAttrConcurrentManagedAccess),
                 enumerator!(cudaDevAttrComputePreemptionSupported),
                 enumerator!(cudaDevAttrCanUseHostPointerForRegisteredMem),
+            ],
+
+            part![
                 enumerator!(cudaDevAttrReserved92),
                 enumerator!(cudaDevAttrReserved93),
                 enumerator!(cudaDevAttrReserved94),
@@ -1032,9 +1044,6 @@
                 enumerator!(cudaDevAttrCanFlushRemoteWrites),
                 enumerator!(cudaDevAttrHostRegisterSupported),
                 enumerator!(cudaDevAttrPageableMemoryAccessUsesHostPageTables),
-            ],
-
-            part![
                 enumerator!(cudaDevAttrDirectManagedMemAccessFromHost),
                 enumerator!(cudaDevAttrMaxBlocksPerMultiprocessor),
                 enumerator!(cudaDevAttrMaxPersistingL2CacheSize),
@@ -1126,6 +1135,9 @@
                 enumerator!(cudaEnableDefault),
                 enumerator!(cudaEnableLegacyStream),
                 enumerator!(cudaEnablePerThreadDefaultStream),
+            ],
+
+            part![
                 enumerator!(cudaGraphDebugDotFlagsVerbose),
                 enumerator!(cudaGraphDebugDotFlagsKernelNodeParams),
                 enumerator!(cudaGraphDebugDotFlagsMemcpyNodeParams),
@@ -1135,9 +1147,6 @@
                 enumerator!(cudaGraphDebugDotFlagsExtSemasSignalNodeParams),
                 enumerator!(cudaGraphDebugDotFlagsExtSemasWaitNodeParams),
                 enumerator!(cudaGraphDebugDotFlagsKernelNodeAttributes),
-            ],
-
-            part![
                 enumerator!(cudaGraphDebugDotFlagsHandles),
                 enumerator!(cudaGraphInstantiateFlagAutoFreeOnLaunch),
                 enumerator!(cudaGraphInstantiateFlagUseNodePriority),
@@ -1229,6 +1238,9 @@
                 enumerator!(cudaEglColorFormatBayer12GBRG),
                 enumerator!(cudaEglColorFormatBayer14RGGB),
                 enumerator!(cudaEglColorFormatBayer14BGGR),
+            ],
+
+            part![
                 enumerator!(cudaEglColorFormatBayer14GRBG),
                 enumerator!(cudaEglColorFormatBayer14GBRG),
                 enumerator!(cudaEglColorFormatBayer20RGGB),
@@ -1238,9 +1250,6 @@
                 enumerator!(cudaEglColorFormatYVU444Planar),
                 enumerator!(cudaEglColorFormatYVU422Planar),
                 enumerator!(cudaEglColorFormatYVU420Planar),
-            ],
-
-            part![
                 enumerator!(cudaEglColorFormatBayerIspRGGB),
                 enumerator!(cudaEglColorFormatBayerIspBGGR),
                 enumerator!(cudaEglColorFormatBayerIspGRBG),
@@ -1332,6 +1341,9 @@
                 value!(cudaArrayCubemap),
                 value!(cudaArrayTextureGather),
                 value!(cudaArrayColorAttachment),
+            ],
+
+            part![
                 value!(cudaArraySparse),
                 value!(cudaArrayDeferredMapping),
                 value!(cudaIpcMemLazyEnablePeerAccess),
@@ -1341,9 +1353,6 @@
                 value!(cudaOccupancyDefault),
                 value!(cudaOccupancyDisableCachingOverride),
                 value!(cudaCpuDeviceId),
-            ],
-
-            part![
                 value!(cudaInvalidDeviceId),
                 value!(cudaCooperativeLaunchMultiDeviceNoPreSync),
                 value!(cudaCooperativeLaunchMultiDeviceNoPostSync),
@@ -1369,6 +1378,25 @@
                 value!(cudaTextureType2DLayered),
                 value!(cudaTextureTypeCubemapLayered),
                 value!(CUDA_EGL_MAX_PLANES),
+                enumerator!(cudaD3D9DeviceListAll),
+                enumerator!(cudaD3D9DeviceListCurrentFrame),
+                enumerator!(cudaD3D9DeviceListNextFrame),
+                enumerator!(cudaD3D9RegisterFlagsNone),
+                enumerator!(cudaD3D9RegisterFlagsArray),
+                enumerator!(cudaD3D9MapFlagsNone),
+                enumerator!(cudaD3D9MapFlagsReadOnly),
+                enumerator!(cudaD3D9MapFlagsWriteDiscard),
+                enumerator!(cudaD3D10DeviceListAll),
+                enumerator!(cudaD3D10DeviceListCurrentFrame),
+                enumerator!(cudaD3D10DeviceListNextFrame),
+                enumerator!(cudaD3D10RegisterFlagsNone),
+                enumerator!(cudaD3D10RegisterFlagsArray),
+                enumerator!(cudaD3D10MapFlagsNone),
+                enumerator!(cudaD3D10MapFlagsReadOnly),
+                enumerator!(cudaD3D10MapFlagsWriteDiscard),
+                enumerator!(cudaD3D11DeviceListAll),
+                enumerator!(cudaD3D11DeviceListCurrentFrame),
+                enumerator!(cudaD3D11DeviceListNextFrame),
                 function!(cudaDeviceReset, PFN_cudaDeviceReset),
                 function!(cudaDeviceSynchronize, PFN_cudaDeviceSynchronize),
                 function!(cudaDeviceSetLimit, PFN_cudaDeviceSetLimit),
@@ -1416,6 +1444,9 @@
                 function!(cudaStreamCreateWithPriority, PFN_cudaStreamCreateWithPriority),
                 function!(cudaStreamGetPriority, PFN_cudaStreamGetPriority),
                 function!(cudaStreamGetFlags, PFN_cudaStreamGetFlags),
+            ],
+
+            part![
                 function!(cudaCtxResetPersistingL2Cache, PFN_cudaCtxResetPersistingL2Cache),
                 function!(cudaStreamCopyAttributes, PFN_cudaStreamCopyAttributes),
                 function!(cudaStreamGetAttribute, PFN_cudaStreamGetAttribute),
@@ -1444,9 +1475,6 @@
                 function!(cudaImportExternalMemory, PFN_cudaImportExternalMemory),
                 function!(cudaExternalMemoryGetMappedBuffer, PFN_cudaExternalMemoryGetMappedBuffer),
                 function!(cudaExternalMemoryGetMappedMipmappedArray, PFN_cudaExternalMemoryGetMappedMipmappedArray),
-            ],
-
-            part![
                 function!(cudaDestroyExternalMemory, PFN_cudaDestroyExternalMemory),
                 function!(cudaImportExternalSemaphore, PFN_cudaImportExternalSemaphore),
                 function!(cudaSignalExternalSemaphoresAsync_v2, PFN_cudaSignalExternalSemaphoresAsync_v2),
@@ -1519,6 +1547,9 @@
                 function!(cudaMemset2DAsync, PFN_cudaMemset2DAsync),
                 function!(cudaMemset3DAsync, PFN_cudaMemset3DAsync),
                 function!(cudaGetSymbolAddress, PFN_cudaGetSymbolAddress),
+            ],
+
+            part![
                 function!(cudaGetSymbolSize, PFN_cudaGetSymbolSize),
                 function!(cudaMemPrefetchAsync, PFN_cudaMemPrefetchAsync),
                 function!(cudaMemAdvise, PFN_cudaMemAdvise),
@@ -1547,9 +1578,6 @@
                 function!(cudaDeviceCanAccessPeer, PFN_cudaDeviceCanAccessPeer),
                 function!(cudaDeviceEnablePeerAccess, PFN_cudaDeviceEnablePeerAccess),
                 function!(cudaDeviceDisablePeerAccess, PFN_cudaDeviceDisablePeerAccess),
-            ],
-
-            part![
                 function!(cudaGraphicsUnregisterResource, PFN_cudaGraphicsUnregisterResource),
                 function!(cudaGraphicsResourceSetMapFlags, PFN_cudaGraphicsResourceSetMapFlags),
                 function!(cudaGraphicsMapResources, PFN_cudaGraphicsMapResources),
@@ -1622,6 +1650,9 @@
                 function!(cudaGraphAddMemFreeNode, PFN_cudaGraphAddMemFreeNode),
                 function!(cudaGraphMemFreeNodeGetParams, PFN_cudaGraphMemFreeNodeGetParams),
                 function!(cudaDeviceGraphMemTrim, PFN_cudaDeviceGraphMemTrim),
+            ],
+
+            part![
                 function!(cudaDeviceGetGraphMemAttribute, PFN_cudaDeviceGetGraphMemAttribute),
                 function!(cudaDeviceSetGraphMemAttribute, PFN_cudaDeviceSetGraphMemAttribute),
                 function!(cudaGraphClone, PFN_cudaGraphClone),
@@ -1650,9 +1681,6 @@
                 function!(cudaGraphExecExternalSemaphoresSignalNodeSetParams, PFN_cudaGraphExecExternalSemaphoresSignalNodeSetParams),
                 function!(cudaGraphExecExternalSemaphoresWaitNodeSetParams, PFN_cudaGraphExecExternalSemaphoresWaitNodeSetParams),
                 function!(cudaGraphNodeSetEnabled, PFN_cudaGraphNodeSetEnabled),
-            ],
-
-            part![
                 function!(cudaGraphNodeGetEnabled, PFN_cudaGraphNodeGetEnabled),
                 function!(cudaGraphExecUpdate, PFN_cudaGraphExecUpdate),
                 function!(cudaGraphUpload, PFN_cudaGraphUpload),
@@ -1725,6 +1753,9 @@
                 function!(cudaMemcpy3DPeer_ptds, PFN_cudaMemcpy3DPeer_ptds),
                 function!(cudaMemcpy3DAsync_ptsz, PFN_cudaMemcpy3DAsync_ptsz),
                 function!(cudaMemcpy3DPeerAsync_ptsz, PFN_cudaMemcpy3DPeerAsync_ptsz),
+            ],
+
+            part![
                 function!(cudaMemcpy_ptds, PFN_cudaMemcpy_ptds),
                 function!(cudaMemcpy2D_ptds, PFN_cudaMemcpy2D_ptds),
                 function!(cudaMemcpy2DToArray_ptds, PFN_cudaMemcpy2DToArray_ptds),
@@ -1753,12 +1784,50 @@
                 function!(cudaMallocAsync_ptsz, PFN_cudaMallocAsync_ptsz),
                 function!(cudaFreeAsync_ptsz, PFN_cudaFreeAsync_ptsz),
                 function!(cudaMallocFromPoolAsync_ptsz, PFN_cudaMallocFromPoolAsync_ptsz),
-            ],
-
-            part![
                 function!(cudaGraphUpload_ptsz, PFN_cudaGraphUpload_ptsz),
                 function!(cudaGraphLaunch_ptsz, PFN_cudaGraphLaunch_ptsz),
                 function!(cudaGetDriverEntryPoint_ptsz, PFN_cudaGetDriverEntryPoint_ptsz),
+                function!(cudaD3D9GetDirect3DDevice, PFN_cudaD3D9GetDirect3DDevice),
+                function!(cudaGraphicsD3D9RegisterResource, PFN_cudaGraphicsD3D9RegisterResource),
+                function!(cudaD3D9GetDevice, PFN_cudaD3D9GetDevice),
+                function!(cudaD3D9GetDevices, PFN_cudaD3D9GetDevices),
+                function!(cudaD3D9SetDirect3DDevice, PFN_cudaD3D9SetDirect3DDevice),
+                function!(cudaD3D9RegisterResource, PFN_cudaD3D9RegisterResource),
+                function!(cudaD3D9UnregisterResource, PFN_cudaD3D9UnregisterResource),
+                function!(cudaD3D9MapResources, PFN_cudaD3D9MapResources),
+                function!(cudaD3D9UnmapResources, PFN_cudaD3D9UnmapResources),
+                function!(cudaD3D9ResourceSetMapFlags, PFN_cudaD3D9ResourceSetMapFlags),
+                function!(cudaD3D9ResourceGetSurfaceDimensions, PFN_cudaD3D9ResourceGetSurfaceDimensions),
+                function!(cudaD3D9ResourceGetMappedArray, PFN_cudaD3D9ResourceGetMappedArray),
+                function!(cudaD3D9ResourceGetMappedPointer, PFN_cudaD3D9ResourceGetMappedPointer),
+                function!(cudaD3D9ResourceGetMappedSize, PFN_cudaD3D9ResourceGetMappedSize),
+                function!(cudaD3D9ResourceGetMappedPitch, PFN_cudaD3D9ResourceGetMappedPitch),
+                function!(cudaD3D9Begin, PFN_cudaD3D9Begin),
+                function!(cudaD3D9End, PFN_cudaD3D9End),
+                function!(cudaD3D9RegisterVertexBuffer, PFN_cudaD3D9RegisterVertexBuffer),
+                function!(cudaD3D9UnregisterVertexBuffer, PFN_cudaD3D9UnregisterVertexBuffer),
+                function!(cudaD3D9MapVertexBuffer, PFN_cudaD3D9MapVertexBuffer),
+                function!(cudaD3D9UnmapVertexBuffer, PFN_cudaD3D9UnmapVertexBuffer),
+                function!(cudaGraphicsD3D10RegisterResource, PFN_cudaGraphicsD3D10RegisterResource),
+                function!(cudaD3D10GetDevice, PFN_cudaD3D10GetDevice),
+                function!(cudaD3D10GetDevices, PFN_cudaD3D10GetDevices),
+                function!(cudaD3D10GetDirect3DDevice, PFN_cudaD3D10GetDirect3DDevice),
+                function!(cudaD3D10SetDirect3DDevice, PFN_cudaD3D10SetDirect3DDevice),
+                function!(cudaD3D10RegisterResource, PFN_cudaD3D10RegisterResource),
+                function!(cudaD3D10UnregisterResource, PFN_cudaD3D10UnregisterResource),
+                function!(cudaD3D10MapResources, PFN_cudaD3D10MapResources),
+                function!(cudaD3D10UnmapResources, PFN_cudaD3D10UnmapResources),
+                function!(cudaD3D10ResourceGetMappedArray, PFN_cudaD3D10ResourceGetMappedArray),
+                function!(cudaD3D10ResourceSetMapFlags, PFN_cudaD3D10ResourceSetMapFlags),
+                function!(cudaD3D10ResourceGetSurfaceDimensions, PFN_cudaD3D10ResourceGetSurfaceDimensions),
+                function!(cudaD3D10ResourceGetMappedPointer, PFN_cudaD3D10ResourceGetMappedPointer),
+                function!(cudaD3D10ResourceGetMappedSize, PFN_cudaD3D10ResourceGetMappedSize),
+                function!(cudaD3D10ResourceGetMappedPitch, PFN_cudaD3D10ResourceGetMappedPitch),
+                function!(cudaGraphicsD3D11RegisterResource, PFN_cudaGraphicsD3D11RegisterResource),
+                function!(cudaD3D11GetDevice, PFN_cudaD3D11GetDevice),
+                function!(cudaD3D11GetDevices, PFN_cudaD3D11GetDevices),
+                function!(cudaD3D11GetDirect3DDevice, PFN_cudaD3D11GetDirect3DDevice),
+                function!(cudaD3D11SetDirect3DDevice, PFN_cudaD3D11SetDirect3DDevice),
             ],
         ]
     }),
@@ -2014,6 +2083,7 @@
                 field!(cudaMemPoolProps, reserved),
                 field!(cudaMemPoolProps, reserved1),
                 record!(cudaMemPoolPtrExportData),
+                round_trip!(cudaMemPoolPtrExportData),
                 field!(cudaMemPoolPtrExportData, reserved),
                 record!(cudaMemAllocNodeParams),
                 field!(cudaMemAllocNodeParams, poolProps),
@@ -2039,6 +2109,7 @@
                 field!(cudaMemcpyAttributes, flags),
                 record!(cudaMemcpy3DOperandType),
                 record!(cudaOffset3D),
+                round_trip!(cudaOffset3D),
                 field!(cudaOffset3D, x),
                 field!(cudaOffset3D, y),
                 field!(cudaOffset3D, z),
@@ -2071,11 +2142,11 @@
                 field!(cudaDeviceProp, name),
                 field!(cudaDeviceProp, uuid),
                 field!(cudaDeviceProp, luid),
-                field!(cudaDeviceProp, luidDeviceNodeMask),
-                field!(cudaDeviceProp, totalGlobalMem),
             ],
 
             part![
+                field!(cudaDeviceProp, luidDeviceNodeMask),
+                field!(cudaDeviceProp, totalGlobalMem),
                 field!(cudaDeviceProp, sharedMemPerBlock),
                 field!(cudaDeviceProp, regsPerBlock),
                 field!(cudaDeviceProp, warpSize),
@@ -2174,11 +2245,12 @@
                 field!(cudaIpcMemHandle_st, reserved),
                 alias!(cudaIpcMemHandle_t),
                 record!(cudaMemFabricHandle_st),
-                field!(cudaMemFabricHandle_st, reserved),
-                alias!(cudaMemFabricHandle_t),
             ],
 
             part![
+                round_trip!(cudaMemFabricHandle_st),
+                field!(cudaMemFabricHandle_st, reserved),
+                alias!(cudaMemFabricHandle_t),
                 record!(cudaExternalMemoryHandleType),
                 record!(cudaExternalMemoryHandleDesc),
                 field!(cudaExternalMemoryHandleDesc, type_),
@@ -2276,12 +2348,12 @@
                 field!(cudaExternalSemaphoreWaitParams_params_fence, value),
                 record!(cudaExternalSemaphoreWaitParams_params_nvSciSync),
                 field!(cudaExternalSemaphoreWaitParams_params_nvSciSync, fence),
-                field!(cudaExternalSemaphoreWaitParams_params_nvSciSync, reserved),
-                record!(cudaExternalSemaphoreWaitParams_params_keyedMutex),
-                field!(cudaExternalSemaphoreWaitParams_params_keyedMutex, key),
             ],
 
             part![
+                field!(cudaExternalSemaphoreWaitParams_params_nvSciSync, reserved),
+                record!(cudaExternalSemaphoreWaitParams_params_keyedMutex),
+                field!(cudaExternalSemaphoreWaitParams_params_keyedMutex, key),
                 field!(cudaExternalSemaphoreWaitParams_params_keyedMutex, timeoutMs),
                 alias!(cudaStream_t),
                 alias!(cudaEvent_t),
@@ -2379,12 +2451,12 @@
                 accessor!(cudaGraphNodeParams, eventWait),
                 accessor!(cudaGraphNodeParams, eventRecord),
                 accessor!(cudaGraphNodeParams, extSemSignal),
-                accessor!(cudaGraphNodeParams, extSemWait),
-                accessor!(cudaGraphNodeParams, alloc),
-                accessor!(cudaGraphNodeParams, free),
             ],
 
             part![
+                accessor!(cudaGraphNodeParams, extSemWait),
+                accessor!(cudaGraphNodeParams, alloc),
+                accessor!(cudaGraphNodeParams, free),
                 accessor!(cudaGraphNodeParams, conditional),
                 accessor!(cudaGraphNodeParams, memcpyBatch),
                 field!(cudaGraphNodeParams, reserved2),
@@ -2453,6 +2525,7 @@
                 field!(cudaLaunchAttributeValue, portableClusterSizeMode),
                 field!(cudaLaunchAttributeValue, sharedMemoryMode),
                 record!(cudaLaunchAttributeValue_clusterDim),
+                round_trip!(cudaLaunchAttributeValue_clusterDim),
                 field!(cudaLaunchAttributeValue_clusterDim, x),
                 field!(cudaLaunchAttributeValue_clusterDim, y),
                 field!(cudaLaunchAttributeValue_clusterDim, z),
@@ -2461,6 +2534,7 @@
                 field!(cudaLaunchAttributeValue_programmaticEvent, flags),
                 field!(cudaLaunchAttributeValue_programmaticEvent, triggerAtBlockStart),
                 record!(cudaLaunchAttributeValue_preferredClusterDim),
+                round_trip!(cudaLaunchAttributeValue_preferredClusterDim),
                 field!(cudaLaunchAttributeValue_preferredClusterDim, x),
                 field!(cudaLaunchAttributeValue_preferredClusterDim, y),
                 field!(cudaLaunchAttributeValue_preferredClusterDim, z),
@@ -2480,14 +2554,14 @@
                 field!(cudaLaunchConfig_st, blockDim),
                 field!(cudaLaunchConfig_st, dynamicSmemBytes),
                 field!(cudaLaunchConfig_st, stream),
+            ],
+
+            part![
                 field!(cudaLaunchConfig_st, attrs),
                 field!(cudaLaunchConfig_st, numAttrs),
                 alias!(cudaLaunchConfig_t),
                 record!(cudaDeviceNumaConfig),
                 alias!(cudaAsyncCallbackHandle_t),
-            ],
-
-            part![
                 record!(cudaAsyncNotificationType),
                 record!(cudaAsyncNotificationInfo),
                 field!(cudaAsyncNotificationInfo, type_),
@@ -2558,6 +2632,13 @@
                 alias!(cudaStreamAttrValue),
                 alias!(cudaKernelNodeAttrID),
                 alias!(cudaKernelNodeAttrValue),
+                record!(cudaD3D9DeviceList),
+                record!(cudaD3D9RegisterFlags),
+                record!(cudaD3D9MapFlags),
+                record!(cudaD3D10DeviceList),
+                record!(cudaD3D10RegisterFlags),
+                record!(cudaD3D10MapFlags),
+                record!(cudaD3D11DeviceList),
                 enumerator!(cudaRoundNearest),
                 enumerator!(cudaRoundZero),
                 enumerator!(cudaRoundPosInf),
@@ -2576,6 +2657,9 @@
                 enumerator!(cudaErrorInvalidSymbol),
                 enumerator!(cudaErrorInvalidHostPointer),
                 enumerator!(cudaErrorInvalidDevicePointer),
+            ],
+
+            part![
                 enumerator!(cudaErrorInvalidTexture),
                 enumerator!(cudaErrorInvalidTextureBinding),
                 enumerator!(cudaErrorInvalidChannelDescriptor),
@@ -2588,9 +2672,6 @@
                 enumerator!(cudaErrorInvalidNormSetting),
                 enumerator!(cudaErrorMixedDeviceExecution),
                 enumerator!(cudaErrorNotYetImplemented),
-            ],
-
-            part![
                 enumerator!(cudaErrorMemoryValueTooLarge),
                 enumerator!(cudaErrorStubLibrary),
                 enumerator!(cudaErrorInsufficientDriver),
@@ -2679,6 +2760,9 @@
                 enumerator!(cudaErrorMpsMaxClientsReached),
                 enumerator!(cudaErrorMpsMaxConnectionsReached),
                 enumerator!(cudaErrorMpsClientTerminated),
+            ],
+
+            part![
                 enumerator!(cudaErrorCdpNotSupported),
                 enumerator!(cudaErrorCdpVersionMismatch),
                 enumerator!(cudaErrorStreamCaptureUnsupported),
@@ -2691,9 +2775,6 @@
                 enumerator!(cudaErrorCapturedEvent),
                 enumerator!(cudaErrorStreamCaptureWrongThread),
                 enumerator!(cudaErrorTimeout),
-            ],
-
-            part![
                 enumerator!(cudaErrorGraphExecUpdateFailure),
                 enumerator!(cudaErrorExternalDevice),
                 enumerator!(cudaErrorInvalidClusterSize),
@@ -2782,6 +2863,9 @@
                 enumerator!(cudaResourceTypeLinear),
                 enumerator!(cudaResourceTypePitch2D),
                 enumerator!(cudaResViewFormatNone),
+            ],
+
+            part![
                 enumerator!(cudaResViewFormatUnsignedChar1),
                 enumerator!(cudaResViewFormatUnsignedChar2),
                 enumerator!(cudaResViewFormatUnsignedChar4),
@@ -2794,9 +2878,6 @@
                 enumerator!(cudaResViewFormatSignedShort1),
                 enumerator!(cudaResViewFormatSignedShort2),
                 enumerator!(cudaResViewFormatSignedShort4),
-            ],
-
-            part![
                 enumerator!(cudaResViewFormatUnsignedInt1),
                 enumerator!(cudaResViewFormatUnsignedInt2),
                 enumerator!(cudaResViewFormatUnsignedInt4),
@@ -2885,6 +2966,9 @@
                 enumerator!(cudaDevAttrMaxRegistersPerBlock),
                 enumerator!(cudaDevAttrClockRate),
                 enumerator!(cudaDevAttrTextureAlignment),
+            ],
+
+            part![
                 enumerator!(cudaDevAttrGpuOverlap),
                 enumerator!(cudaDevAttrMultiProcessorCount),
                 enumerator!(cudaDevAttrKernelExecTimeout),
@@ -2897,9 +2981,6 @@
                 enumerator!(cudaDevAttrMaxTexture3DWidth),
                 enumerator!(cudaDevAttrMaxTexture3DHeight),
                 enumerator!(cudaDevAttrMaxTexture3DDepth),
-            ],
-
-            part![
                 enumerator!(cudaDevAttrMaxTexture2DLayeredWidth),
                 enumerator!(cudaDevAttrMaxTexture2DLayeredHeight),
                 enumerator!(cudaDevAttrMaxTexture2DLayeredLayers),
@@ -2988,6 +3069,9 @@
                 enumerator!(cudaDevAttrGPUDirectRDMAWritesOrdering),
                 enumerator!(cudaDevAttrMemoryPoolSupportedHandleTypes),
                 enumerator!(cudaDevAttrClusterLaunch),
+            ],
+
+            part![
                 enumerator!(cudaDevAttrDeferredMappingCudaArraySupported),
                 enumerator!(cudaDevAttrReserved122),
                 enumerator!(cudaDevAttrReserved123),
@@ -3000,9 +3084,6 @@
                 enumerator!(cudaDevAttrNumaConfig),
                 enumerator!(cudaDevAttrNumaId),
                 enumerator!(cudaDevAttrReserved132),
-            ],
-
-            part![
                 enumerator!(cudaDevAttrMpsEnabled),
                 enumerator!(cudaDevAttrHostNumaId),
                 enumerator!(cudaDevAttrD3D12CigSupported),
@@ -3091,6 +3172,9 @@
                 enumerator!(cudaJitMaxThreadsPerBlock),
                 enumerator!(cudaJitOverrideDirectiveValues),
                 enumerator!(cudaLibraryHostUniversalFunctionAndDataTable),
+            ],
+
+            part![
                 enumerator!(cudaLibraryBinaryIsPreserved),
                 enumerator!(cudaJitCacheOptionNone),
                 enumerator!(cudaJitCacheOptionCG),
@@ -3103,9 +3187,6 @@
                 enumerator!(cudaGraphCondAssignDefault),
                 enumerator!(cudaGraphCondTypeIf),
                 enumerator!(cudaGraphCondTypeWhile),
-            ],
-
-            part![
                 enumerator!(cudaGraphCondTypeSwitch),
                 enumerator!(cudaGraphNodeTypeKernel),
                 enumerator!(cudaGraphNodeTypeMemcpy),
@@ -3194,6 +3275,9 @@
                 enumerator!(cudaAddressModeClamp),
                 enumerator!(cudaAddressModeMirror),
                 enumerator!(cudaAddressModeBorder),
+            ],
+
+            part![
                 enumerator!(cudaFilterModePoint),
                 enumerator!(cudaFilterModeLinear),
                 enumerator!(cudaReadModeElementType),
@@ -3206,9 +3290,6 @@
                 enumerator!(cudaGLMapFlagsWriteDiscard),
                 enumerator!(cudaEglFrameTypeArray),
                 enumerator!(cudaEglFrameTypePitch),
-            ],
-
-            part![
                 enumerator!(cudaEglResourceLocationSysmem),
                 enumerator!(cudaEglResourceLocationVidmem),
                 enumerator!(cudaEglColorFormatYUV420Planar),
@@ -3297,6 +3378,9 @@
                 enumerator!(cudaEglColorFormatYVU420Planar_2020),
                 enumerator!(cudaEglColorFormatYUV420SemiPlanar_709),
                 enumerator!(cudaEglColorFormatYVU420SemiPlanar_709),
+            ],
+
+            part![
                 enumerator!(cudaEglColorFormatYUV420Planar_709),
                 enumerator!(cudaEglColorFormatYVU420Planar_709),
                 enumerator!(cudaEglColorFormatY10V10U10_420SemiPlanar_709),
@@ -3309,9 +3393,6 @@
                 enumerator!(cudaEglColorFormatY10_ER),
                 enumerator!(cudaEglColorFormatY10_709_ER),
                 enumerator!(cudaEglColorFormatY12_ER),
-            ],
-
-            part![
                 enumerator!(cudaEglColorFormatY12_709_ER),
                 enumerator!(cudaEglColorFormatYUVA),
                 enumerator!(cudaEglColorFormatYVYU),
@@ -3400,6 +3481,9 @@
                 value!(cudaExternalMemoryDedicated),
                 value!(cudaExternalSemaphoreSignalSkipNvSciBufMemSync),
                 value!(cudaExternalSemaphoreWaitSkipNvSciBufMemSync),
+            ],
+
+            part![
                 value!(cudaNvSciSyncAttrSignal),
                 value!(cudaNvSciSyncAttrWait),
                 value!(cudaGraphKernelNodePortDefault),
@@ -3412,9 +3496,6 @@
                 value!(cudaSurfaceType1DLayered),
                 value!(cudaSurfaceType2DLayered),
                 value!(cudaSurfaceTypeCubemapLayered),
-            ],
-
-            part![
                 value!(cudaTextureType1D),
                 value!(cudaTextureType2D),
                 value!(cudaTextureType3D),
@@ -3423,6 +3504,25 @@
                 value!(cudaTextureType2DLayered),
                 value!(cudaTextureTypeCubemapLayered),
                 value!(CUDA_EGL_MAX_PLANES),
+                enumerator!(cudaD3D9DeviceListAll),
+                enumerator!(cudaD3D9DeviceListCurrentFrame),
+                enumerator!(cudaD3D9DeviceListNextFrame),
+                enumerator!(cudaD3D9RegisterFlagsNone),
+                enumerator!(cudaD3D9RegisterFlagsArray),
+                enumerator!(cudaD3D9MapFlagsNone),
+                enumerator!(cudaD3D9MapFlagsReadOnly),
+                enumerator!(cudaD3D9MapFlagsWriteDiscard),
+                enumerator!(cudaD3D10DeviceListAll),
+                enumerator!(cudaD3D10DeviceListCurrentFrame),
+                enumerator!(cudaD3D10DeviceListNextFrame),
+                enumerator!(cudaD3D10RegisterFlagsNone),
+                enumerator!(cudaD3D10RegisterFlagsArray),
+                enumerator!(cudaD3D10MapFlagsNone),
+                enumerator!(cudaD3D10MapFlagsReadOnly),
+                enumerator!(cudaD3D10MapFlagsWriteDiscard),
+                enumerator!(cudaD3D11DeviceListAll),
+                enumerator!(cudaD3D11DeviceListCurrentFrame),
+                enumerator!(cudaD3D11DeviceListNextFrame),
                 function!(cudaDeviceReset, PFN_cudaDeviceReset),
                 function!(cudaDeviceSynchronize, PFN_cudaDeviceSynchronize),
                 function!(cudaDeviceSetLimit, PFN_cudaDeviceSetLimit),
@@ -3484,6 +3584,9 @@
                 function!(cudaStreamAddCallback, PFN_cudaStreamAddCallback),
                 function!(cudaStreamSynchronize, PFN_cudaStreamSynchronize),
                 function!(cudaStreamQuery, PFN_cudaStreamQuery),
+            ],
+
+            part![
                 function!(cudaStreamAttachMemAsync, PFN_cudaStreamAttachMemAsync),
                 function!(cudaStreamBeginCapture, PFN_cudaStreamBeginCapture),
                 function!(cudaStreamBeginCaptureToGraph, PFN_cudaStreamBeginCaptureToGraph),
@@ -3515,9 +3618,6 @@
                 function!(cudaLaunchKernelExC, PFN_cudaLaunchKernelExC),
                 function!(cudaLaunchCooperativeKernel, PFN_cudaLaunchCooperativeKernel),
                 function!(cudaLaunchCooperativeKernelMultiDevice, PFN_cudaLaunchCooperativeKernelMultiDevice),
-            ],
-
-            part![
                 function!(cudaFuncSetCacheConfig, PFN_cudaFuncSetCacheConfig),
                 function!(cudaFuncGetAttributes, PFN_cudaFuncGetAttributes),
                 function!(cudaFuncSetAttribute, PFN_cudaFuncSetAttribute),
@@ -3587,6 +3687,9 @@
                 function!(cudaGetSymbolAddress, PFN_cudaGetSymbolAddress),
                 function!(cudaGetSymbolSize, PFN_cudaGetSymbolSize),
                 function!(cudaMemPrefetchAsync, PFN_cudaMemPrefetchAsync),
+            ],
+
+            part![
                 function!(cudaMemPrefetchAsync_v2, PFN_cudaMemPrefetchAsync_v2),
                 function!(cudaMemAdvise, PFN_cudaMemAdvise),
                 function!(cudaMemAdvise_v2, PFN_cudaMemAdvise_v2),
@@ -3618,9 +3721,6 @@
                 function!(cudaGraphicsUnregisterResource, PFN_cudaGraphicsUnregisterResource),
                 function!(cudaGraphicsResourceSetMapFlags, PFN_cudaGraphicsResourceSetMapFlags),
                 function!(cudaGraphicsMapResources, PFN_cudaGraphicsMapResources),
-            ],
-
-            part![
                 function!(cudaGraphicsUnmapResources, PFN_cudaGraphicsUnmapResources),
                 function!(cudaGraphicsResourceGetMappedPointer, PFN_cudaGraphicsResourceGetMappedPointer),
                 function!(cudaGraphicsSubResourceGetMappedArray, PFN_cudaGraphicsSubResourceGetMappedArray),
@@ -3690,6 +3790,9 @@
                 function!(cudaGraphGetEdges_v2, PFN_cudaGraphGetEdges_v2),
                 function!(cudaGraphNodeGetDependencies, PFN_cudaGraphNodeGetDependencies),
                 function!(cudaGraphNodeGetDependencies_v2, PFN_cudaGraphNodeGetDependencies_v2),
+            ],
+
+            part![
                 function!(cudaGraphNodeGetDependentNodes, PFN_cudaGraphNodeGetDependentNodes),
                 function!(cudaGraphNodeGetDependentNodes_v2, PFN_cudaGraphNodeGetDependentNodes_v2),
                 function!(cudaGraphAddDependencies, PFN_cudaGraphAddDependencies),
@@ -3721,9 +3824,6 @@
                 function!(cudaGraphExecDestroy, PFN_cudaGraphExecDestroy),
                 function!(cudaGraphDestroy, PFN_cudaGraphDestroy),
                 function!(cudaGraphDebugDotPrint, PFN_cudaGraphDebugDotPrint),
-            ],
-
-            part![
                 function!(cudaUserObjectCreate, PFN_cudaUserObjectCreate),
                 function!(cudaUserObjectRetain, PFN_cudaUserObjectRetain),
                 function!(cudaUserObjectRelease, PFN_cudaUserObjectRelease),
@@ -3793,6 +3893,9 @@
                 function!(cudaStreamBeginCapture_ptsz, PFN_cudaStreamBeginCapture_ptsz),
                 function!(cudaStreamBeginCaptureToGraph_ptsz, PFN_cudaStreamBeginCaptureToGraph_ptsz),
                 function!(cudaStreamEndCapture_ptsz, PFN_cudaStreamEndCapture_ptsz),
+            ],
+
+            part![
                 function!(cudaStreamIsCapturing_ptsz, PFN_cudaStreamIsCapturing_ptsz),
                 function!(cudaStreamGetCaptureInfo_v2_ptsz, PFN_cudaStreamGetCaptureInfo_v2_ptsz),
                 function!(cudaStreamGetCaptureInfo_v3_ptsz, PFN_cudaStreamGetCaptureInfo_v3_ptsz),
@@ -3824,9 +3927,6 @@
                 function!(cudaMemcpy2DToArrayAsync_ptsz, PFN_cudaMemcpy2DToArrayAsync_ptsz),
                 function!(cudaMemcpy2DFromArrayAsync_ptsz, PFN_cudaMemcpy2DFromArrayAsync_ptsz),
                 function!(cudaMemcpyToSymbolAsync_ptsz, PFN_cudaMemcpyToSymbolAsync_ptsz),
-            ],
-
-            part![
                 function!(cudaMemcpyFromSymbolAsync_ptsz, PFN_cudaMemcpyFromSymbolAsync_ptsz),
                 function!(cudaMemset_ptds, PFN_cudaMemset_ptds),
                 function!(cudaMemset2D_ptds, PFN_cudaMemset2D_ptds),
@@ -3849,6 +3949,47 @@
                 function!(cudaGraphLaunch_ptsz, PFN_cudaGraphLaunch_ptsz),
                 function!(cudaGetDriverEntryPoint_ptsz, PFN_cudaGetDriverEntryPoint_ptsz),
                 function!(cudaGetDriverEntryPointByVersion_ptsz, PFN_cudaGetDriverEntryPointByVersion_ptsz),
+                function!(cudaD3D9GetDirect3DDevice, PFN_cudaD3D9GetDirect3DDevice),
+                function!(cudaGraphicsD3D9RegisterResource, PFN_cudaGraphicsD3D9RegisterResource),
+                function!(cudaD3D9GetDevice, PFN_cudaD3D9GetDevice),
+                function!(cudaD3D9GetDevices, PFN_cudaD3D9GetDevices),
+                function!(cudaD3D9SetDirect3DDevice, PFN_cudaD3D9SetDirect3DDevice),
+                function!(cudaD3D9RegisterResource, PFN_cudaD3D9RegisterResource),
+                function!(cudaD3D9UnregisterResource, PFN_cudaD3D9UnregisterResource),
+                function!(cudaD3D9MapResources, PFN_cudaD3D9MapResources),
+                function!(cudaD3D9UnmapResources, PFN_cudaD3D9UnmapResources),
+                function!(cudaD3D9ResourceSetMapFlags, PFN_cudaD3D9ResourceSetMapFlags),
+                function!(cudaD3D9ResourceGetSurfaceDimensions, PFN_cudaD3D9ResourceGetSurfaceDimensions),
+                function!(cudaD3D9ResourceGetMappedArray, PFN_cudaD3D9ResourceGetMappedArray),
+                function!(cudaD3D9ResourceGetMappedPointer, PFN_cudaD3D9ResourceGetMappedPointer),
+                function!(cudaD3D9ResourceGetMappedSize, PFN_cudaD3D9ResourceGetMappedSize),
+                function!(cudaD3D9ResourceGetMappedPitch, PFN_cudaD3D9ResourceGetMappedPitch),
+                function!(cudaD3D9Begin, PFN_cudaD3D9Begin),
+                function!(cudaD3D9End, PFN_cudaD3D9End),
+                function!(cudaD3D9RegisterVertexBuffer, PFN_cudaD3D9RegisterVertexBuffer),
+                function!(cudaD3D9UnregisterVertexBuffer, PFN_cudaD3D9UnregisterVertexBuffer),
+                function!(cudaD3D9MapVertexBuffer, PFN_cudaD3D9MapVertexBuffer),
+                function!(cudaD3D9UnmapVertexBuffer, PFN_cudaD3D9UnmapVertexBuffer),
+                function!(cudaGraphicsD3D10RegisterResource, PFN_cudaGraphicsD3D10RegisterResource),
+                function!(cudaD3D10GetDevice, PFN_cudaD3D10GetDevice),
+                function!(cudaD3D10GetDevices, PFN_cudaD3D10GetDevices),
+                function!(cudaD3D10GetDirect3DDevice, PFN_cudaD3D10GetDirect3DDevice),
+                function!(cudaD3D10SetDirect3DDevice, PFN_cudaD3D10SetDirect3DDevice),
+                function!(cudaD3D10RegisterResource, PFN_cudaD3D10RegisterResource),
+                function!(cudaD3D10UnregisterResource, PFN_cudaD3D10UnregisterResource),
+                function!(cudaD3D10MapResources, PFN_cudaD3D10MapResources),
+                function!(cudaD3D10UnmapResources, PFN_cudaD3D10UnmapResources),
+                function!(cudaD3D10ResourceGetMappedArray, PFN_cudaD3D10ResourceGetMappedArray),
+                function!(cudaD3D10ResourceSetMapFlags, PFN_cudaD3D10ResourceSetMapFlags),
+                function!(cudaD3D10ResourceGetSurfaceDimensions, PFN_cudaD3D10ResourceGetSurfaceDimensions),
+                function!(cudaD3D10ResourceGetMappedPointer, PFN_cudaD3D10ResourceGetMappedPointer),
+                function!(cudaD3D10ResourceGetMappedSize, PFN_cudaD3D10ResourceGetMappedSize),
+                function!(cudaD3D10ResourceGetMappedPitch, PFN_cudaD3D10ResourceGetMappedPitch),
+                function!(cudaGraphicsD3D11RegisterResource, PFN_cudaGraphicsD3D11RegisterResource),
+                function!(cudaD3D11GetDevice, PFN_cudaD3D11GetDevice),
+                function!(cudaD3D11GetDevices, PFN_cudaD3D11GetDevices),
+                function!(cudaD3D11GetDirect3DDevice, PFN_cudaD3D11GetDirect3DDevice),
+                function!(cudaD3D11SetDirect3DDevice, PFN_cudaD3D11SetDirect3DDevice),
             ],
         ]
     }),
@@ -4114,6 +4255,7 @@
                 field!(cudaMemPoolProps, reserved),
                 field!(cudaMemPoolProps, reserved1),
                 record!(cudaMemPoolPtrExportData),
+                round_trip!(cudaMemPoolPtrExportData),
                 field!(cudaMemPoolPtrExportData, reserved),
                 record!(cudaMemAllocNodeParams),
                 field!(cudaMemAllocNodeParams, poolProps),
@@ -4139,6 +4281,7 @@
                 field!(cudaMemcpyAttributes, flags),
                 record!(cudaMemcpy3DOperandType),
                 record!(cudaOffset3D),
+                round_trip!(cudaOffset3D),
                 field!(cudaOffset3D, x),
                 field!(cudaOffset3D, y),
                 field!(cudaOffset3D, z),
@@ -4161,11 +4304,11 @@
                 field!(cudaMemcpy3DBatchOp, dst),
                 field!(cudaMemcpy3DBatchOp, extent),
                 field!(cudaMemcpy3DBatchOp, srcAccessOrder),
-                field!(cudaMemcpy3DBatchOp, flags),
-                record!(cudaDeviceP2PAttr),
             ],
 
             part![
+                field!(cudaMemcpy3DBatchOp, flags),
+                record!(cudaDeviceP2PAttr),
                 record!(cudaAtomicOperation),
                 record!(cudaAtomicOperationCapability),
                 record!(CUuuid_st),
@@ -4264,11 +4407,11 @@
                 field!(cudaDeviceProp, hostNumaId),
                 field!(cudaDeviceProp, gpuPciDeviceID),
                 field!(cudaDeviceProp, gpuPciSubsystemID),
-                field!(cudaDeviceProp, hostNumaMultinodeIpcSupported),
-                field!(cudaDeviceProp, reserved),
             ],
 
             part![
+                field!(cudaDeviceProp, hostNumaMultinodeIpcSupported),
+                field!(cudaDeviceProp, reserved),
                 record!(cudaIpcEventHandle_st),
                 round_trip!(cudaIpcEventHandle_st),
                 field!(cudaIpcEventHandle_st, reserved),
@@ -4278,6 +4421,7 @@
                 field!(cudaIpcMemHandle_st, reserved),
                 alias!(cudaIpcMemHandle_t),
                 record!(cudaMemFabricHandle_st),
+                round_trip!(cudaMemFabricHandle_st),
                 field!(cudaMemFabricHandle_st, reserved),
                 alias!(cudaMemFabricHandle_t),
                 record!(cudaExternalMemoryHandleType),
@@ -4366,12 +4510,12 @@
                 field!(cudaDevWorkqueueConfigResource, device),
                 field!(cudaDevWorkqueueConfigResource, wqConcurrencyLimit),
                 field!(cudaDevWorkqueueConfigResource, sharingScope),
-                record!(cudaDevWorkqueueResource),
-                field!(cudaDevWorkqueueResource, reserved),
-                record!(cudaDevSmResourceGroupParams_st),
             ],
 
             part![
+                record!(cudaDevWorkqueueResource),
+                field!(cudaDevWorkqueueResource, reserved),
+                record!(cudaDevSmResourceGroupParams_st),
                 field!(cudaDevSmResourceGroupParams_st, smCount),
                 field!(cudaDevSmResourceGroupParams_st, coscheduledSmCount),
                 field!(cudaDevSmResourceGroupParams_st, preferredCoscheduledSmCount),
@@ -4469,12 +4613,12 @@
                 record!(cudaGraphChildGraphNodeOwnership),
                 record!(cudaChildGraphNodeParams),
                 field!(cudaChildGraphNodeParams, graph),
-                field!(cudaChildGraphNodeParams, ownership),
-                record!(cudaEventRecordNodeParams),
-                field!(cudaEventRecordNodeParams, event),
             ],
 
             part![
+                field!(cudaChildGraphNodeParams, ownership),
+                record!(cudaEventRecordNodeParams),
+                field!(cudaEventRecordNodeParams, event),
                 field!(cudaEventRecordNodeParams, ctx),
                 record!(cudaEventWaitNodeParams),
                 field!(cudaEventWaitNodeParams, event),
@@ -4561,6 +4705,7 @@
                 field!(cudaLaunchAttributeValue, portableClusterSizeMode),
                 field!(cudaLaunchAttributeValue, sharedMemoryMode),
                 record!(cudaLaunchAttributeValue_clusterDim),
+                round_trip!(cudaLaunchAttributeValue_clusterDim),
                 field!(cudaLaunchAttributeValue_clusterDim, x),
                 field!(cudaLaunchAttributeValue_clusterDim, y),
                 field!(cudaLaunchAttributeValue_clusterDim, z),
@@ -4569,15 +4714,16 @@
                 field!(cudaLaunchAttributeValue_programmaticEvent, flags),
                 field!(cudaLaunchAttributeValue_programmaticEvent, triggerAtBlockStart),
                 record!(cudaLaunchAttributeValue_preferredClusterDim),
+                round_trip!(cudaLaunchAttributeValue_preferredClusterDim),
                 field!(cudaLaunchAttributeValue_preferredClusterDim, x),
+            ],
+
+            part![
                 field!(cudaLaunchAttributeValue_preferredClusterDim, y),
                 field!(cudaLaunchAttributeValue_preferredClusterDim, z),
                 record!(cudaLaunchAttributeValue_launchCompletionEvent),
                 field!(cudaLaunchAttributeValue_launchCompletionEvent, event),
                 field!(cudaLaunchAttributeValue_launchCompletionEvent, flags),
-            ],
-
-            part![
                 record!(cudaLaunchAttributeValue_deviceUpdatableKernelNode),
                 field!(cudaLaunchAttributeValue_deviceUpdatableKernelNode, deviceUpdatable),
                 field!(cudaLaunchAttributeValue_deviceUpdatableKernelNode, devNode),
@@ -4673,14 +4819,21 @@
                 alias!(CUDAlogLevel_enum),
                 alias!(cudaEglFrameType_enum),
                 alias!(cudaEglResourceLocationFlags_enum),
+            ],
+
+            part![
                 alias!(cudaEglColorFormat_enum),
                 alias!(cudaStreamAttrID),
                 alias!(cudaStreamAttrValue),
                 alias!(cudaKernelNodeAttrID),
                 alias!(cudaKernelNodeAttrValue),
-            ],
-
-            part![
+                record!(cudaD3D9DeviceList),
+                record!(cudaD3D9RegisterFlags),
+                record!(cudaD3D9MapFlags),
+                record!(cudaD3D10DeviceList),
+                record!(cudaD3D10RegisterFlags),
+                record!(cudaD3D10MapFlags),
+                record!(cudaD3D11DeviceList),
                 enumerator!(cudaRoundNearest),
                 enumerator!(cudaRoundZero),
                 enumerator!(cudaRoundPosInf),
@@ -4769,6 +4922,9 @@
                 enumerator!(cudaErrorIllegalState),
                 enumerator!(cudaErrorLossyQuery),
                 enumerator!(cudaErrorSymbolNotFound),
+            ],
+
+            part![
                 enumerator!(cudaErrorNotReady),
                 enumerator!(cudaErrorIllegalAddress),
                 enumerator!(cudaErrorLaunchOutOfResources),
@@ -4781,9 +4937,6 @@
                 enumerator!(cudaErrorAssert),
                 enumerator!(cudaErrorTooManyPeers),
                 enumerator!(cudaErrorHostMemoryAlreadyRegistered),
-            ],
-
-            part![
                 enumerator!(cudaErrorHostMemoryNotRegistered),
                 enumerator!(cudaErrorHardwareStackError),
                 enumerator!(cudaErrorIllegalInstruction),
@@ -4872,6 +5025,9 @@
                 enumerator!(cudaChannelFormatKindUnsigned8Planar422),
                 enumerator!(cudaChannelFormatKindUnsigned16Planar422),
                 enumerator!(cudaChannelFormatKindUnsigned8Planar444),
+            ],
+
+            part![
                 enumerator!(cudaChannelFormatKindUnsigned16Planar444),
                 enumerator!(cudaMemoryTypeUnregistered),
                 enumerator!(cudaMemoryTypeHost),
@@ -4884,9 +5040,6 @@
                 enumerator!(cudaMemcpyDefault),
                 enumerator!(cudaAccessPropertyNormal),
                 enumerator!(cudaAccessPropertyStreaming),
-            ],
-
-            part![
                 enumerator!(cudaAccessPropertyPersisting),
                 enumerator!(cudaStreamCaptureStatusNone),
                 enumerator!(cudaStreamCaptureStatusActive),
@@ -4975,6 +5128,9 @@
                 enumerator!(cudaFuncAttributeRequiredClusterWidth),
                 enumerator!(cudaFuncAttributeRequiredClusterHeight),
                 enumerator!(cudaFuncAttributeRequiredClusterDepth),
+            ],
+
+            part![
                 enumerator!(cudaFuncAttributeNonPortableClusterSizeAllowed),
                 enumerator!(cudaFuncAttributeClusterSchedulingPolicyPreference),
                 enumerator!(cudaFuncAttributeSharedMemoryMode),
@@ -4987,9 +5143,6 @@
                 enumerator!(cudaSharedMemBankSizeFourByte),
                 enumerator!(cudaSharedMemBankSizeEightByte),
                 enumerator!(cudaSharedmemCarveoutDefault),
-            ],
-
-            part![
                 enumerator!(cudaSharedmemCarveoutMaxShared),
                 enumerator!(cudaSharedmemCarveoutMaxL1),
                 enumerator!(cudaComputeModeDefault),
@@ -5078,6 +5231,9 @@
                 enumerator!(cudaDevAttrTexturePitchAlignment),
                 enumerator!(cudaDevAttrMaxTextureCubemapWidth),
                 enumerator!(cudaDevAttrMaxTextureCubemapLayeredWidth),
+            ],
+
+            part![
                 enumerator!(cudaDevAttrMaxTextureCubemapLayeredLayers),
                 enumerator!(cudaDevAttrMaxSurface1DWidth),
                 enumerator!(cudaDevAttrMaxSurface2DWidth),
@@ -5090,9 +5246,6 @@
                 enumerator!(cudaDevAttrMaxSurface2DLayeredWidth),
                 enumerator!(cudaDevAttrMaxSurface2DLayeredHeight),
                 enumerator!(cudaDevAttrMaxSurface2DLayeredLayers),
-            ],
-
-            part![
                 enumerator!(cudaDevAttrMaxSurfaceCubemapWidth),
                 enumerator!(cudaDevAttrMaxSurfaceCubemapLayeredWidth),
                 enumerator!(cudaDevAttrMaxSurfaceCubemapLayeredLayers),
@@ -5181,6 +5334,9 @@
                 enumerator!(cudaMemPoolAttrReservedMemHigh),
                 enumerator!(cudaMemPoolAttrUsedMemCurrent),
                 enumerator!(cudaMemPoolAttrUsedMemHigh),
+            ],
+
+            part![
                 enumerator!(cudaMemPoolAttrAllocationType),
                 enumerator!(cudaMemPoolAttrExportHandleTypes),
                 enumerator!(cudaMemPoolAttrLocationId),
@@ -5193,9 +5349,6 @@
                 enumerator!(cudaMemLocationTypeDevice),
                 enumerator!(cudaMemLocationTypeHost),
                 enumerator!(cudaMemLocationTypeHostNuma),
-            ],
-
-            part![
                 enumerator!(cudaMemLocationTypeHostNumaCurrent),
                 enumerator!(cudaMemLocationTypeInvisible),
                 enumerator!(cudaMemLocationTypeDeviceLocalityDomain),
@@ -5284,6 +5437,9 @@
                 enumerator!(cudaJitThreadsPerBlock),
                 enumerator!(cudaJitWallTime),
                 enumerator!(cudaJitInfoLogBuffer),
+            ],
+
+            part![
                 enumerator!(cudaJitInfoLogBufferSizeBytes),
                 enumerator!(cudaJitErrorLogBuffer),
                 enumerator!(cudaJitErrorLogBufferSizeBytes),
@@ -5296,9 +5452,6 @@
                 enumerator!(cudaJitPositionIndependentCode),
                 enumerator!(cudaJitMinCtaPerSm),
                 enumerator!(cudaJitMaxThreadsPerBlock),
-            ],
-
-            part![
                 enumerator!(cudaJitOverrideDirectiveValues),
                 enumerator!(cudaLibraryHostUniversalFunctionAndDataTable),
                 enumerator!(cudaLibraryBinaryIsPreserved),
@@ -5387,6 +5540,9 @@
                 enumerator!(cudaLaunchPortableClusterModeRequirePortable),
                 enumerator!(cudaLaunchPortableClusterModeAllowNonPortable),
                 enumerator!(cudaLaunchAttributeIgnore),
+            ],
+
+            part![
                 enumerator!(cudaLaunchAttributeAccessPolicyWindow),
                 enumerator!(cudaLaunchAttributeCooperative),
                 enumerator!(cudaLaunchAttributeSynchronizationPolicy),
@@ -5399,9 +5555,6 @@
                 enumerator!(cudaLaunchAttributeMemSyncDomain),
                 enumerator!(cudaLaunchAttributePreferredClusterDimension),
                 enumerator!(cudaLaunchAttributeLaunchCompletionEvent),
-            ],
-
-            part![
                 enumerator!(cudaLaunchAttributeDeviceUpdatableKernelNode),
                 enumerator!(cudaLaunchAttributePreferredSharedMemoryCarveout),
                 enumerator!(cudaLaunchAttributeNvlinkUtilCentricScheduling),
@@ -5490,6 +5643,9 @@
                 enumerator!(cudaEglColorFormatBayer10BGGR),
                 enumerator!(cudaEglColorFormatBayer10GRBG),
                 enumerator!(cudaEglColorFormatBayer10GBRG),
+            ],
+
+            part![
                 enumerator!(cudaEglColorFormatBayer12RGGB),
                 enumerator!(cudaEglColorFormatBayer12BGGR),
                 enumerator!(cudaEglColorFormatBayer12GRBG),
@@ -5502,9 +5658,6 @@
                 enumerator!(cudaEglColorFormatBayer20BGGR),
                 enumerator!(cudaEglColorFormatBayer20GRBG),
                 enumerator!(cudaEglColorFormatBayer20GBRG),
-            ],
-
-            part![
                 enumerator!(cudaEglColorFormatYVU444Planar),
                 enumerator!(cudaEglColorFormatYVU422Planar),
                 enumerator!(cudaEglColorFormatYVU420Planar),
@@ -5593,6 +5746,9 @@
                 value!(cudaEventInterprocess),
                 value!(cudaEventRecordDefault),
                 value!(cudaEventRecordExternal),
+            ],
+
+            part![
                 value!(cudaEventWaitDefault),
                 value!(cudaEventWaitExternal),
                 value!(cudaDeviceScheduleAuto),
@@ -5605,9 +5761,6 @@
                 value!(cudaDeviceLmemResizeToMax),
                 value!(cudaDeviceSyncMemops),
                 value!(cudaDeviceMask),
-            ],
-
-            part![
                 value!(cudaArrayDefault),
                 value!(cudaArrayLayered),
                 value!(cudaArraySurfaceLoadStore),
@@ -5652,6 +5805,25 @@
                 value!(cudaTextureType2DLayered),
                 value!(cudaTextureTypeCubemapLayered),
                 value!(CUDA_EGL_MAX_PLANES),
+                enumerator!(cudaD3D9DeviceListAll),
+                enumerator!(cudaD3D9DeviceListCurrentFrame),
+                enumerator!(cudaD3D9DeviceListNextFrame),
+                enumerator!(cudaD3D9RegisterFlagsNone),
+                enumerator!(cudaD3D9RegisterFlagsArray),
+                enumerator!(cudaD3D9MapFlagsNone),
+                enumerator!(cudaD3D9MapFlagsReadOnly),
+                enumerator!(cudaD3D9MapFlagsWriteDiscard),
+                enumerator!(cudaD3D10DeviceListAll),
+                enumerator!(cudaD3D10DeviceListCurrentFrame),
+                enumerator!(cudaD3D10DeviceListNextFrame),
+                enumerator!(cudaD3D10RegisterFlagsNone),
+                enumerator!(cudaD3D10RegisterFlagsArray),
+                enumerator!(cudaD3D10MapFlagsNone),
+                enumerator!(cudaD3D10MapFlagsReadOnly),
+                enumerator!(cudaD3D10MapFlagsWriteDiscard),
+                enumerator!(cudaD3D11DeviceListAll),
+                enumerator!(cudaD3D11DeviceListCurrentFrame),
+                enumerator!(cudaD3D11DeviceListNextFrame),
                 function!(cudaDeviceReset, PFN_cudaDeviceReset),
                 function!(cudaDeviceSynchronize, PFN_cudaDeviceSynchronize),
                 function!(cudaDeviceSetLimit, PFN_cudaDeviceSetLimit),
@@ -5677,6 +5849,9 @@
                 function!(cudaGetErrorName, PFN_cudaGetErrorName),
                 function!(cudaGetErrorString, PFN_cudaGetErrorString),
                 function!(cudaGetDeviceCount, PFN_cudaGetDeviceCount),
+            ],
+
+            part![
                 function!(cudaGetDeviceProperties, PFN_cudaGetDeviceProperties),
                 function!(cudaDeviceGetAttribute, PFN_cudaDeviceGetAttribute),
                 function!(cudaDeviceGetHostAtomicCapabilities, PFN_cudaDeviceGetHostAtomicCapabilities),
@@ -5708,9 +5883,6 @@
                 function!(cudaStreamWaitEvent, PFN_cudaStreamWaitEvent),
                 function!(cudaStreamAddCallback, PFN_cudaStreamAddCallback),
                 function!(cudaStreamSynchronize, PFN_cudaStreamSynchronize),
-            ],
-
-            part![
                 function!(cudaStreamQuery, PFN_cudaStreamQuery),
                 function!(cudaStreamAttachMemAsync, PFN_cudaStreamAttachMemAsync),
                 function!(cudaStreamBeginCapture, PFN_cudaStreamBeginCapture),
@@ -5780,6 +5952,9 @@
                 function!(cudaArrayGetInfo, PFN_cudaArrayGetInfo),
                 function!(cudaArrayGetPlane, PFN_cudaArrayGetPlane),
                 function!(cudaArrayGetMemoryRequirements, PFN_cudaArrayGetMemoryRequirements),
+            ],
+
+            part![
                 function!(cudaMipmappedArrayGetMemoryRequirements, PFN_cudaMipmappedArrayGetMemoryRequirements),
                 function!(cudaArrayGetSparseProperties, PFN_cudaArrayGetSparseProperties),
                 function!(cudaMipmappedArrayGetSparseProperties, PFN_cudaMipmappedArrayGetSparseProperties),
@@ -5811,9 +5986,6 @@
                 function!(cudaGetSymbolAddress, PFN_cudaGetSymbolAddress),
                 function!(cudaGetSymbolSize, PFN_cudaGetSymbolSize),
                 function!(cudaMemPrefetchAsync, PFN_cudaMemPrefetchAsync),
-            ],
-
-            part![
                 function!(cudaMemPrefetchBatchAsync, PFN_cudaMemPrefetchBatchAsync),
                 function!(cudaMemDiscardBatchAsync, PFN_cudaMemDiscardBatchAsync),
                 function!(cudaMemDiscardAndPrefetchBatchAsync, PFN_cudaMemDiscardAndPrefetchBatchAsync),
@@ -5883,6 +6055,9 @@
                 function!(cudaGraphAddMemcpyNodeFromSymbol, PFN_cudaGraphAddMemcpyNodeFromSymbol),
                 function!(cudaGraphAddMemcpyNode1D, PFN_cudaGraphAddMemcpyNode1D),
                 function!(cudaGraphMemcpyNodeGetParams, PFN_cudaGraphMemcpyNodeGetParams),
+            ],
+
+            part![
                 function!(cudaGraphMemcpyNodeSetParams, PFN_cudaGraphMemcpyNodeSetParams),
                 function!(cudaGraphMemcpyNodeSetParamsToSymbol, PFN_cudaGraphMemcpyNodeSetParamsToSymbol),
                 function!(cudaGraphMemcpyNodeSetParamsFromSymbol, PFN_cudaGraphMemcpyNodeSetParamsFromSymbol),
@@ -5914,9 +6089,6 @@
                 function!(cudaGraphMemFreeNodeGetParams, PFN_cudaGraphMemFreeNodeGetParams),
                 function!(cudaDeviceGraphMemTrim, PFN_cudaDeviceGraphMemTrim),
                 function!(cudaDeviceGetGraphMemAttribute, PFN_cudaDeviceGetGraphMemAttribute),
-            ],
-
-            part![
                 function!(cudaDeviceSetGraphMemAttribute, PFN_cudaDeviceSetGraphMemAttribute),
                 function!(cudaGraphClone, PFN_cudaGraphClone),
                 function!(cudaGraphNodeFindInClone, PFN_cudaGraphNodeFindInClone),
@@ -5986,6 +6158,9 @@
                 function!(cudaDevSmResourceSplit, PFN_cudaDevSmResourceSplit),
                 function!(cudaDevResourceGenerateDesc, PFN_cudaDevResourceGenerateDesc),
                 function!(cudaGreenCtxCreate, PFN_cudaGreenCtxCreate),
+            ],
+
+            part![
                 function!(cudaExecutionCtxDestroy, PFN_cudaExecutionCtxDestroy),
                 function!(cudaExecutionCtxGetDevResource, PFN_cudaExecutionCtxGetDevResource),
                 function!(cudaExecutionCtxGetDevice, PFN_cudaExecutionCtxGetDevice),
@@ -6017,9 +6192,6 @@
                 function!(cudaEGLStreamConsumerConnectWithFlags, PFN_cudaEGLStreamConsumerConnectWithFlags),
                 function!(cudaEGLStreamConsumerDisconnect, PFN_cudaEGLStreamConsumerDisconnect),
                 function!(cudaEGLStreamConsumerAcquireFrame, PFN_cudaEGLStreamConsumerAcquireFrame),
-            ],
-
-            part![
                 function!(cudaEGLStreamConsumerReleaseFrame, PFN_cudaEGLStreamConsumerReleaseFrame),
                 function!(cudaEGLStreamProducerConnect, PFN_cudaEGLStreamProducerConnect),
                 function!(cudaEGLStreamProducerDisconnect, PFN_cudaEGLStreamProducerDisconnect),
@@ -6089,6 +6261,9 @@
                 function!(cudaMemPrefetchAsync_ptsz, PFN_cudaMemPrefetchAsync_ptsz),
                 function!(cudaMemPrefetchBatchAsync_ptsz, PFN_cudaMemPrefetchBatchAsync_ptsz),
                 function!(cudaMemDiscardBatchAsync_ptsz, PFN_cudaMemDiscardBatchAsync_ptsz),
+            ],
+
+            part![
                 function!(cudaMemDiscardAndPrefetchBatchAsync_ptsz, PFN_cudaMemDiscardAndPrefetchBatchAsync_ptsz),
                 function!(cudaMemcpyToArray_ptds, PFN_cudaMemcpyToArray_ptds),
                 function!(cudaMemcpyFromArray_ptds, PFN_cudaMemcpyFromArray_ptds),
@@ -6104,6 +6279,47 @@
                 function!(cudaGetDriverEntryPoint_ptsz, PFN_cudaGetDriverEntryPoint_ptsz),
                 function!(cudaGetDriverEntryPointByVersion_ptsz, PFN_cudaGetDriverEntryPointByVersion_ptsz),
                 function!(cudaStreamGetDevResource_ptsz, PFN_cudaStreamGetDevResource_ptsz),
+                function!(cudaD3D9GetDirect3DDevice, PFN_cudaD3D9GetDirect3DDevice),
+                function!(cudaGraphicsD3D9RegisterResource, PFN_cudaGraphicsD3D9RegisterResource),
+                function!(cudaD3D9GetDevice, PFN_cudaD3D9GetDevice),
+                function!(cudaD3D9GetDevices, PFN_cudaD3D9GetDevices),
+                function!(cudaD3D9SetDirect3DDevice, PFN_cudaD3D9SetDirect3DDevice),
+                function!(cudaD3D9RegisterResource, PFN_cudaD3D9RegisterResource),
+                function!(cudaD3D9UnregisterResource, PFN_cudaD3D9UnregisterResource),
+                function!(cudaD3D9MapResources, PFN_cudaD3D9MapResources),
+                function!(cudaD3D9UnmapResources, PFN_cudaD3D9UnmapResources),
+                function!(cudaD3D9ResourceSetMapFlags, PFN_cudaD3D9ResourceSetMapFlags),
+                function!(cudaD3D9ResourceGetSurfaceDimensions, PFN_cudaD3D9ResourceGetSurfaceDimensions),
+                function!(cudaD3D9ResourceGetMappedArray, PFN_cudaD3D9ResourceGetMappedArray),
+                function!(cudaD3D9ResourceGetMappedPointer, PFN_cudaD3D9ResourceGetMappedPointer),
+                function!(cudaD3D9ResourceGetMappedSize, PFN_cudaD3D9ResourceGetMappedSize),
+                function!(cudaD3D9ResourceGetMappedPitch, PFN_cudaD3D9ResourceGetMappedPitch),
+                function!(cudaD3D9Begin, PFN_cudaD3D9Begin),
+                function!(cudaD3D9End, PFN_cudaD3D9End),
+                function!(cudaD3D9RegisterVertexBuffer, PFN_cudaD3D9RegisterVertexBuffer),
+                function!(cudaD3D9UnregisterVertexBuffer, PFN_cudaD3D9UnregisterVertexBuffer),
+                function!(cudaD3D9MapVertexBuffer, PFN_cudaD3D9MapVertexBuffer),
+                function!(cudaD3D9UnmapVertexBuffer, PFN_cudaD3D9UnmapVertexBuffer),
+                function!(cudaGraphicsD3D10RegisterResource, PFN_cudaGraphicsD3D10RegisterResource),
+                function!(cudaD3D10GetDevice, PFN_cudaD3D10GetDevice),
+                function!(cudaD3D10GetDevices, PFN_cudaD3D10GetDevices),
+                function!(cudaD3D10GetDirect3DDevice, PFN_cudaD3D10GetDirect3DDevice),
+                function!(cudaD3D10SetDirect3DDevice, PFN_cudaD3D10SetDirect3DDevice),
+                function!(cudaD3D10RegisterResource, PFN_cudaD3D10RegisterResource),
+                function!(cudaD3D10UnregisterResource, PFN_cudaD3D10UnregisterResource),
+                function!(cudaD3D10MapResources, PFN_cudaD3D10MapResources),
+                function!(cudaD3D10UnmapResources, PFN_cudaD3D10UnmapResources),
+                function!(cudaD3D10ResourceGetMappedArray, PFN_cudaD3D10ResourceGetMappedArray),
+                function!(cudaD3D10ResourceSetMapFlags, PFN_cudaD3D10ResourceSetMapFlags),
+                function!(cudaD3D10ResourceGetSurfaceDimensions, PFN_cudaD3D10ResourceGetSurfaceDimensions),
+                function!(cudaD3D10ResourceGetMappedPointer, PFN_cudaD3D10ResourceGetMappedPointer),
+                function!(cudaD3D10ResourceGetMappedSize, PFN_cudaD3D10ResourceGetMappedSize),
+                function!(cudaD3D10ResourceGetMappedPitch, PFN_cudaD3D10ResourceGetMappedPitch),
+                function!(cudaGraphicsD3D11RegisterResource, PFN_cudaGraphicsD3D11RegisterResource),
+                function!(cudaD3D11GetDevice, PFN_cudaD3D11GetDevice),
+                function!(cudaD3D11GetDevices, PFN_cudaD3D11GetDevices),
+                function!(cudaD3D11GetDirect3DDevice, PFN_cudaD3D11GetDirect3DDevice),
+                function!(cudaD3D11SetDirect3DDevice, PFN_cudaD3D11SetDirect3DDevice),
             ],
         ]
     }),

@@ -271,10 +271,12 @@
                 alias!(cl_device_integer_dot_product_capabilities),
                 integer!(cl_device_integer_dot_product_capabilities),
                 record!(_cl_image_format),
+                round_trip!(_cl_image_format),
                 field!(_cl_image_format, image_channel_order),
                 field!(_cl_image_format, image_channel_data_type),
                 alias!(cl_image_format),
                 record!(_cl_image_desc),
+                round_trip!(_cl_image_desc),
                 field!(_cl_image_desc, image_type),
                 field!(_cl_image_desc, image_width),
                 field!(_cl_image_desc, image_height),
@@ -288,14 +290,17 @@
                 accessor!(_cl_image_desc, mem_object),
                 alias!(cl_image_desc),
                 record!(_cl_buffer_region),
+                round_trip!(_cl_buffer_region),
                 field!(_cl_buffer_region, origin),
                 field!(_cl_buffer_region, size),
                 alias!(cl_buffer_region),
                 record!(_cl_name_version),
+                round_trip!(_cl_name_version),
                 field!(_cl_name_version, version),
                 field!(_cl_name_version, name),
                 alias!(cl_name_version),
                 record!(_cl_device_integer_dot_product_acceleration_properties),
+                round_trip!(_cl_device_integer_dot_product_acceleration_properties),
                 field!(_cl_device_integer_dot_product_acceleration_properties, signed_accelerated),
                 field!(_cl_device_integer_dot_product_acceleration_properties, unsigned_accelerated),
                 field!(_cl_device_integer_dot_product_acceleration_properties, mixed_signedness_accelerated),
@@ -306,14 +311,14 @@
                 alias!(clSetMemObjectDestructorAPPLE_fn),
                 alias!(clLogMessagesToSystemLogAPPLE_fn),
                 alias!(clLogMessagesToStdoutAPPLE_fn),
+            ],
+
+            part![
                 alias!(clLogMessagesToStderrAPPLE_fn),
                 alias!(clIcdGetPlatformIDsKHR_fn),
                 alias!(clIcdGetFunctionAddressForPlatformKHR_fn),
                 alias!(clIcdSetPlatformDispatchDataKHR_fn),
                 alias!(clCreateProgramWithILKHR_fn),
-            ],
-
-            part![
                 alias!(cl_context_memory_initialize_khr),
                 integer!(cl_context_memory_initialize_khr),
                 alias!(cl_device_terminate_capability_khr),
@@ -333,16 +338,19 @@
                 alias!(cl_image_pitch_info_qcom),
                 integer!(cl_image_pitch_info_qcom),
                 record!(_cl_mem_ext_host_ptr),
+                round_trip!(_cl_mem_ext_host_ptr),
                 field!(_cl_mem_ext_host_ptr, allocation_type),
                 field!(_cl_mem_ext_host_ptr, host_cache_policy),
                 alias!(cl_mem_ext_host_ptr),
                 alias!(clGetDeviceImageInfoQCOM_fn),
                 record!(_cl_mem_ion_host_ptr),
+                round_trip!(_cl_mem_ion_host_ptr),
                 field!(_cl_mem_ion_host_ptr, ext_host_ptr),
                 field!(_cl_mem_ion_host_ptr, ion_filedesc),
                 field!(_cl_mem_ion_host_ptr, ion_hostptr),
                 alias!(cl_mem_ion_host_ptr),
                 record!(_cl_mem_android_native_buffer_host_ptr),
+                round_trip!(_cl_mem_android_native_buffer_host_ptr),
                 field!(_cl_mem_android_native_buffer_host_ptr, ext_host_ptr),
                 field!(_cl_mem_android_native_buffer_host_ptr, anb_ptr),
                 alias!(cl_mem_android_native_buffer_host_ptr),
@@ -359,10 +367,12 @@
                 alias!(cl_version_khr),
                 integer!(cl_version_khr),
                 record!(_cl_name_version_khr),
+                round_trip!(_cl_name_version_khr),
                 field!(_cl_name_version_khr, version),
                 field!(_cl_name_version_khr, name),
                 alias!(cl_name_version_khr),
                 record!(_cl_device_pci_bus_info_khr),
+                round_trip!(_cl_device_pci_bus_info_khr),
                 field!(_cl_device_pci_bus_info_khr, pci_domain),
                 field!(_cl_device_pci_bus_info_khr, pci_bus),
                 field!(_cl_device_pci_bus_info_khr, pci_device),
@@ -372,6 +382,7 @@
                 alias!(cl_device_integer_dot_product_capabilities_khr),
                 integer!(cl_device_integer_dot_product_capabilities_khr),
                 record!(_cl_device_integer_dot_product_acceleration_properties_khr),
+                round_trip!(_cl_device_integer_dot_product_acceleration_properties_khr),
                 field!(_cl_device_integer_dot_product_acceleration_properties_khr, signed_accelerated),
                 field!(_cl_device_integer_dot_product_acceleration_properties_khr, unsigned_accelerated),
                 field!(_cl_device_integer_dot_product_acceleration_properties_khr, mixed_signedness_accelerated),
@@ -403,6 +414,9 @@
                 alias!(clEnqueueSignalSemaphoresKHR_fn),
                 alias!(clGetSemaphoreInfoKHR_fn),
                 alias!(clReleaseSemaphoreKHR_fn),
+            ],
+
+            part![
                 alias!(clRetainSemaphoreKHR_fn),
                 alias!(cl_import_properties_arm),
                 integer!(cl_import_properties_arm),
@@ -414,9 +428,6 @@
                 alias!(cl_device_svm_capabilities_arm),
                 integer!(cl_device_svm_capabilities_arm),
                 alias!(clSVMAllocARM_fn),
-            ],
-
-            part![
                 alias!(clSVMFreeARM_fn),
                 alias!(clEnqueueSVMFreeARM_fn),
                 alias!(clEnqueueSVMMemcpyARM_fn),
@@ -441,6 +452,7 @@
                 alias!(clRetainAcceleratorINTEL_fn),
                 alias!(clReleaseAcceleratorINTEL_fn),
                 record!(_cl_motion_estimation_desc_intel),
+                round_trip!(_cl_motion_estimation_desc_intel),
                 field!(_cl_motion_estimation_desc_intel, mb_block_type),
                 field!(_cl_motion_estimation_desc_intel, subpixel_mode),
                 field!(_cl_motion_estimation_desc_intel, sad_adjust_mode),
@@ -478,6 +490,7 @@
                 alias!(cl_command_queue_capabilities_intel),
                 integer!(cl_command_queue_capabilities_intel),
                 record!(_cl_queue_family_properties_intel),
+                round_trip!(_cl_queue_family_properties_intel),
                 field!(_cl_queue_family_properties_intel, properties),
                 field!(_cl_queue_family_properties_intel, capabilities),
                 field!(_cl_queue_family_properties_intel, count),
@@ -501,8 +514,12 @@
                 alias!(cl_context_safety_properties_img),
                 integer!(cl_context_safety_properties_img),
                 record!(_cl_kernel_allocation_info_intel),
+                round_trip!(_cl_kernel_allocation_info_intel),
                 field!(_cl_kernel_allocation_info_intel, base),
                 field!(_cl_kernel_allocation_info_intel, size),
+            ],
+
+            part![
                 field!(_cl_kernel_allocation_info_intel, type_),
                 field!(_cl_kernel_allocation_info_intel, arg_index),
                 alias!(cl_kernel_allocation_info_intel),
@@ -517,9 +534,6 @@
                 integer!(cl_GLuint),
                 alias!(cl_gl_context_info),
                 integer!(cl_gl_context_info),
-            ],
-
-            part![
                 alias!(cl_gl_object_type),
                 integer!(cl_gl_object_type),
                 alias!(cl_gl_texture_info),
@@ -562,9 +576,11 @@
                 field!(cl_device_topology_amd, raw),
                 field!(cl_device_topology_amd, pcie),
                 record!(cl_device_topology_amd_raw),
+                round_trip!(cl_device_topology_amd_raw),
                 field!(cl_device_topology_amd_raw, type_),
                 field!(cl_device_topology_amd_raw, data),
                 record!(cl_device_topology_amd_pcie),
+                round_trip!(cl_device_topology_amd_pcie),
                 field!(cl_device_topology_amd_pcie, type_),
                 field!(cl_device_topology_amd_pcie, unused),
                 field!(cl_device_topology_amd_pcie, bus),
@@ -638,6 +654,9 @@
                 alias!(clCommandSVMMemFillKHR_fn),
                 #[cfg(feature = "opencl-beta")]
                 alias!(cl_platform_command_buffer_capabilities_khr),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-beta")]
                 integer!(cl_platform_command_buffer_capabilities_khr),
                 #[cfg(feature = "opencl-beta")]
@@ -670,9 +689,6 @@
                 field!(_cl_mutable_dispatch_exec_info_khr, param_name),
                 #[cfg(feature = "opencl-beta")]
                 field!(_cl_mutable_dispatch_exec_info_khr, param_value_size),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-beta")]
                 field!(_cl_mutable_dispatch_exec_info_khr, param_value),
                 #[cfg(feature = "opencl-beta")]
@@ -770,6 +786,7 @@
                 alias!(cl_dx9_media_adapter_set_khr),
                 integer!(cl_dx9_media_adapter_set_khr),
                 record!(_cl_dx9_surface_info_khr),
+                round_trip!(_cl_dx9_surface_info_khr),
                 field!(_cl_dx9_surface_info_khr, resource),
                 field!(_cl_dx9_surface_info_khr, shared_handle),
                 alias!(cl_dx9_surface_info_khr),
@@ -786,6 +803,42 @@
                 alias!(clEnqueueAcquireDX9ObjectsINTEL_fn),
                 alias!(clEnqueueReleaseDX9ObjectsINTEL_fn),
                 alias!(clGetSupportedDX9MediaSurfaceFormatsINTEL_fn),
+                alias!(cl_d3d9_device_source_nv),
+                integer!(cl_d3d9_device_source_nv),
+                alias!(cl_d3d9_device_set_nv),
+                integer!(cl_d3d9_device_set_nv),
+                alias!(clGetDeviceIDsFromD3D9NV_fn),
+            ],
+
+            part![
+                alias!(clCreateFromD3D9VertexBufferNV_fn),
+                alias!(clCreateFromD3D9IndexBufferNV_fn),
+                alias!(clCreateFromD3D9SurfaceNV_fn),
+                alias!(clCreateFromD3D9TextureNV_fn),
+                alias!(clCreateFromD3D9CubeTextureNV_fn),
+                alias!(clCreateFromD3D9VolumeTextureNV_fn),
+                alias!(clEnqueueAcquireD3D9ObjectsNV_fn),
+                alias!(clEnqueueReleaseD3D9ObjectsNV_fn),
+                alias!(cl_d3d10_device_source_nv),
+                integer!(cl_d3d10_device_source_nv),
+                alias!(cl_d3d10_device_set_nv),
+                integer!(cl_d3d10_device_set_nv),
+                alias!(clGetDeviceIDsFromD3D10NV_fn),
+                alias!(clCreateFromD3D10BufferNV_fn),
+                alias!(clCreateFromD3D10Texture2DNV_fn),
+                alias!(clCreateFromD3D10Texture3DNV_fn),
+                alias!(clEnqueueAcquireD3D10ObjectsNV_fn),
+                alias!(clEnqueueReleaseD3D10ObjectsNV_fn),
+                alias!(cl_d3d11_device_source_nv),
+                integer!(cl_d3d11_device_source_nv),
+                alias!(cl_d3d11_device_set_nv),
+                integer!(cl_d3d11_device_set_nv),
+                alias!(clGetDeviceIDsFromD3D11NV_fn),
+                alias!(clCreateFromD3D11BufferNV_fn),
+                alias!(clCreateFromD3D11Texture2DNV_fn),
+                alias!(clCreateFromD3D11Texture3DNV_fn),
+                alias!(clEnqueueAcquireD3D11ObjectsNV_fn),
+                alias!(clEnqueueReleaseD3D11ObjectsNV_fn),
                 #[cfg(feature = "opencl-icd")]
                 alias!(clGetPlatformIDs_fn),
                 #[cfg(feature = "opencl-icd")]
@@ -830,9 +883,6 @@
                 alias!(clGetSamplerInfo_fn),
                 #[cfg(feature = "opencl-icd")]
                 alias!(clCreateProgramWithSource_fn),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-icd")]
                 alias!(clCreateProgramWithBinary_fn),
                 #[cfg(feature = "opencl-icd")]
@@ -933,6 +983,9 @@
                 alias!(clSetEventCallback_fn),
                 #[cfg(feature = "opencl-icd")]
                 alias!(clEnqueueReadBufferRect_fn),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 alias!(clEnqueueWriteBufferRect_fn),
                 #[cfg(feature = "opencl-icd")]
@@ -1033,9 +1086,6 @@
                 field!(_cl_icd_dispatch, clGetDeviceInfo),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clCreateContext),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clCreateContextFromType),
                 #[cfg(feature = "opencl-icd")]
@@ -1136,6 +1186,9 @@
                 field!(_cl_icd_dispatch, clEnqueueWriteImage),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueCopyImage),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueCopyImageToBuffer),
                 #[cfg(feature = "opencl-icd")]
@@ -1236,9 +1289,6 @@
                 field!(_cl_icd_dispatch, clEnqueueFillBuffer),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueFillImage),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueMigrateMemObjects),
                 #[cfg(feature = "opencl-icd")]
@@ -1339,6 +1389,9 @@
                 integer!(cl_layer_info),
                 #[cfg(feature = "opencl-icd")]
                 alias!(cl_layer_api_version),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 integer!(cl_layer_api_version),
                 #[cfg(feature = "opencl-icd")]
@@ -1400,9 +1453,6 @@
                 value!(CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME),
                 value!(CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME),
                 value!(CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME),
-            ],
-
-            part![
                 value!(CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_NAME),
                 value!(CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME),
                 value!(CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME),
@@ -1453,6 +1503,9 @@
                 value!(CL_KHR_EXPECT_ASSUME_EXTENSION_NAME),
                 value!(CL_KHR_EXTENDED_ASYNC_COPIES_EXTENSION_NAME),
                 value!(CL_KHR_EXTENDED_BIT_OPS_EXTENSION_NAME),
+            ],
+
+            part![
                 value!(CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_NAME),
                 value!(CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME),
                 value!(CL_KHR_INT64_BASE_ATOMICS_EXTENSION_NAME),
@@ -1503,9 +1556,6 @@
                 value!(CL_OUT_OF_HOST_MEMORY),
                 value!(CL_PROFILING_INFO_NOT_AVAILABLE),
                 value!(CL_MEM_COPY_OVERLAP),
-            ],
-
-            part![
                 value!(CL_IMAGE_FORMAT_MISMATCH),
                 value!(CL_IMAGE_FORMAT_NOT_SUPPORTED),
                 value!(CL_BUILD_PROGRAM_FAILURE),
@@ -1556,6 +1606,9 @@
                 value!(CL_INVALID_COMPILER_OPTIONS),
                 value!(CL_INVALID_LINKER_OPTIONS),
                 value!(CL_INVALID_DEVICE_PARTITION_COUNT),
+            ],
+
+            part![
                 value!(CL_INVALID_PIPE_SIZE),
                 value!(CL_INVALID_DEVICE_QUEUE),
                 value!(CL_INVALID_SPEC_ID),
@@ -1606,9 +1659,6 @@
                 value!(CL_DEVICE_MAX_SAMPLERS),
                 value!(CL_DEVICE_MEM_BASE_ADDR_ALIGN),
                 value!(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE),
-            ],
-
-            part![
                 value!(CL_DEVICE_SINGLE_FP_CONFIG),
                 value!(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE),
                 value!(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE),
@@ -1659,6 +1709,9 @@
                 value!(CL_DEVICE_IMAGE_PITCH_ALIGNMENT),
                 value!(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT),
                 value!(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS),
+            ],
+
+            part![
                 value!(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE),
                 value!(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES),
                 value!(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE),
@@ -1709,9 +1762,6 @@
                 value!(CL_FP_ROUND_TO_INF),
                 value!(CL_FP_FMA),
                 value!(CL_FP_SOFT_FLOAT),
-            ],
-
-            part![
                 value!(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
                 value!(CL_NONE),
                 value!(CL_READ_ONLY_CACHE),
@@ -1762,6 +1812,9 @@
                 value!(CL_MEM_HOST_NO_ACCESS),
                 value!(CL_MEM_SVM_FINE_GRAIN_BUFFER),
                 value!(CL_MEM_SVM_ATOMICS),
+            ],
+
+            part![
                 value!(CL_MEM_KERNEL_READ_AND_WRITE),
                 value!(CL_MIGRATE_MEM_OBJECT_HOST),
                 value!(CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED),
@@ -1812,9 +1865,6 @@
                 value!(CL_MEM_FLAGS),
                 value!(CL_MEM_SIZE),
                 value!(CL_MEM_HOST_PTR),
-            ],
-
-            part![
                 value!(CL_MEM_MAP_COUNT),
                 value!(CL_MEM_REFERENCE_COUNT),
                 value!(CL_MEM_CONTEXT),
@@ -1865,6 +1915,9 @@
                 value!(CL_PROGRAM_NUM_KERNELS),
                 value!(CL_PROGRAM_KERNEL_NAMES),
                 value!(CL_PROGRAM_IL),
+            ],
+
+            part![
                 value!(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT),
                 value!(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT),
                 value!(CL_PROGRAM_BUILD_STATUS),
@@ -1915,9 +1968,6 @@
                 value!(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT),
                 value!(CL_KERNEL_MAX_NUM_SUB_GROUPS),
                 value!(CL_KERNEL_COMPILE_NUM_SUB_GROUPS),
-            ],
-
-            part![
                 value!(CL_KERNEL_EXEC_INFO_SVM_PTRS),
                 value!(CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM),
                 value!(CL_EVENT_COMMAND_QUEUE),
@@ -1968,6 +2018,9 @@
                 value!(CL_PROFILING_COMMAND_COMPLETE),
                 value!(CL_DEVICE_ATOMIC_ORDER_RELAXED),
                 value!(CL_DEVICE_ATOMIC_ORDER_ACQ_REL),
+            ],
+
+            part![
                 value!(CL_DEVICE_ATOMIC_ORDER_SEQ_CST),
                 value!(CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
                 value!(CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP),
@@ -2018,9 +2071,6 @@
                 value!(CL_HALF_MIN_10_EXP),
                 value!(CL_HALF_MIN_EXP),
                 value!(CL_HALF_RADIX),
-            ],
-
-            part![
                 value!(CL_HALF_MAX),
                 value!(CL_HALF_MIN),
                 value!(CL_HALF_EPSILON),
@@ -2071,6 +2121,9 @@
                 value!(CL_VERSION_2_2),
                 value!(CL_VERSION_2_1),
                 value!(CL_VERSION_2_0),
+            ],
+
+            part![
                 value!(CL_VERSION_1_2),
                 value!(CL_VERSION_1_1),
                 value!(CL_VERSION_1_0),
@@ -2121,9 +2174,6 @@
                 value!(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
                 value!(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV),
                 value!(CL_DEVICE_REGISTERS_PER_BLOCK_NV),
-            ],
-
-            part![
                 value!(CL_DEVICE_WARP_SIZE_NV),
                 value!(CL_DEVICE_GPU_OVERLAP_NV),
                 value!(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV),
@@ -2174,6 +2224,9 @@
                 value!(CL_AFFINITY_DOMAIN_L3_CACHE_EXT),
                 value!(CL_AFFINITY_DOMAIN_L4_CACHE_EXT),
                 value!(CL_AFFINITY_DOMAIN_NUMA_EXT),
+            ],
+
+            part![
                 value!(CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT),
                 value!(CL_PROPERTIES_LIST_END_EXT),
                 value!(CL_PARTITION_BY_COUNTS_LIST_END_EXT),
@@ -2224,9 +2277,6 @@
                 value!(CL_IMG_GENERATE_MIPMAP_EXTENSION_VERSION),
                 value!(CL_MIPMAP_FILTER_ANY_IMG),
                 value!(CL_MIPMAP_FILTER_BOX_IMG),
-            ],
-
-            part![
                 value!(CL_COMMAND_GENERATE_MIPMAP_IMG),
                 value!(cl_img_mem_properties),
                 value!(CL_IMG_MEM_PROPERTIES_EXTENSION_VERSION),
@@ -2277,6 +2327,9 @@
                 value!(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR),
                 value!(CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR),
                 value!(CL_DEVICE_ILS_WITH_VERSION_KHR),
+            ],
+
+            part![
                 value!(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR),
                 value!(cl_khr_device_uuid),
                 value!(CL_KHR_DEVICE_UUID_EXTENSION_VERSION),
@@ -2327,9 +2380,6 @@
                 value!(CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR),
                 value!(CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR),
                 value!(CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR),
-            ],
-
-            part![
                 value!(CL_SEMAPHORE_EXPORTABLE_KHR),
                 value!(cl_khr_external_semaphore_opaque_fd),
                 value!(CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_VERSION),
@@ -2380,6 +2430,9 @@
                 value!(CL_DEVICE_SVM_ATOMICS_ARM),
                 value!(CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM),
                 value!(CL_MEM_SVM_ATOMICS_ARM),
+            ],
+
+            part![
                 value!(cl_arm_get_core_id),
                 value!(CL_ARM_GET_CORE_ID_EXTENSION_VERSION),
                 value!(CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM),
@@ -2430,9 +2483,6 @@
                 value!(CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION),
                 value!(CL_DEVICE_FEATURE_FLAG_DP4A_INTEL),
                 value!(CL_DEVICE_FEATURE_FLAG_DPAS_INTEL),
-            ],
-
-            part![
                 value!(CL_DEVICE_IP_VERSION_INTEL),
                 value!(CL_DEVICE_ID_INTEL),
                 value!(CL_DEVICE_NUM_SLICES_INTEL),
@@ -2483,6 +2533,9 @@
                 value!(CL_ME_COST_PENALTY_NORMAL_INTEL),
                 value!(CL_ME_COST_PENALTY_HIGH_INTEL),
                 value!(CL_ME_COST_PRECISION_QPEL_INTEL),
+            ],
+
+            part![
                 value!(CL_ME_COST_PRECISION_HPEL_INTEL),
                 value!(CL_ME_COST_PRECISION_PEL_INTEL),
                 value!(CL_ME_COST_PRECISION_DPEL_INTEL),
@@ -2533,9 +2586,6 @@
                 value!(CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL),
                 value!(CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL),
                 value!(CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL),
-            ],
-
-            part![
                 value!(cl_intel_planar_yuv),
                 value!(CL_INTEL_PLANAR_YUV_EXTENSION_VERSION),
                 value!(CL_NV12_INTEL),
@@ -2586,6 +2636,9 @@
                 value!(CL_AVC_ME_SUBPIXEL_MODE_INTEGER_INTEL),
                 value!(CL_AVC_ME_SUBPIXEL_MODE_HPEL_INTEL),
                 value!(CL_AVC_ME_SUBPIXEL_MODE_QPEL_INTEL),
+            ],
+
+            part![
                 value!(CL_AVC_ME_COST_PRECISION_QPEL_INTEL),
                 value!(CL_AVC_ME_COST_PRECISION_HPEL_INTEL),
                 value!(CL_AVC_ME_COST_PRECISION_PEL_INTEL),
@@ -2636,9 +2689,6 @@
                 value!(CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_RIGHT_INTEL),
                 value!(CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_DOWN_INTEL),
                 value!(CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_LEFT_INTEL),
-            ],
-
-            part![
                 value!(CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_UP_INTEL),
                 value!(CL_AVC_ME_CHROMA_PREDICTOR_MODE_DC_INTEL),
                 value!(CL_AVC_ME_CHROMA_PREDICTOR_MODE_HORIZONTAL_INTEL),
@@ -2689,6 +2739,9 @@
                 value!(cl_intel_create_buffer_with_properties),
                 value!(CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_VERSION),
                 value!(cl_intel_program_scope_host_pipe),
+            ],
+
+            part![
                 value!(CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_VERSION),
                 value!(CL_COMMAND_READ_HOST_PIPE_INTEL),
                 value!(CL_COMMAND_WRITE_HOST_PIPE_INTEL),
@@ -2739,9 +2792,6 @@
                 value!(CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT),
                 value!(cl_ext_image_from_buffer),
                 value!(CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_VERSION),
-            ],
-
-            part![
                 value!(CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT),
                 value!(cl_loader_info),
                 value!(CL_LOADER_INFO_EXTENSION_VERSION),
@@ -2792,6 +2842,9 @@
                 value!(CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_VERSION),
                 value!(cl_khr_int64_base_atomics),
                 value!(CL_KHR_INT64_BASE_ATOMICS_EXTENSION_VERSION),
+            ],
+
+            part![
                 value!(cl_khr_int64_extended_atomics),
                 value!(CL_KHR_INT64_EXTENDED_ATOMICS_EXTENSION_VERSION),
                 value!(cl_khr_kernel_clock),
@@ -2842,9 +2895,6 @@
                 value!(cl_ext_buffer_device_address),
                 value!(CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_VERSION),
                 value!(CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT),
-            ],
-
-            part![
                 value!(CL_MEM_DEVICE_ADDRESS_EXT),
                 value!(CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT),
                 value!(cl_ext_image_unorm_int_2_101010),
@@ -2895,6 +2945,9 @@
                 value!(CL_EGL_DISPLAY_KHR),
                 value!(CL_GLX_DISPLAY_KHR),
                 value!(CL_WGL_HDC_KHR),
+            ],
+
+            part![
                 value!(CL_CGL_SHAREGROUP_KHR),
                 value!(CL_GL_OBJECT_BUFFER),
                 value!(CL_GL_OBJECT_TEXTURE2D),
@@ -2945,9 +2998,6 @@
                 value!(CL_COMMAND_RELEASE_VA_API_MEDIA_SURFACES_INTEL),
                 value!(CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV),
                 value!(CL_DEVICE_PCI_BUS_ID_NV),
-            ],
-
-            part![
                 value!(CL_DEVICE_PCI_SLOT_ID_NV),
                 value!(CL_DEVICE_PCI_DOMAIN_ID_NV),
                 value!(CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT),
@@ -3038,6 +3088,9 @@
                 value!(cl_khr_command_buffer_mutable_dispatch),
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_VERSION),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR),
                 #[cfg(feature = "opencl-beta")]
@@ -3138,9 +3191,6 @@
                 value!(CL_SVM_CAPABILITY_HOST_MAP_KHR),
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_SVM_CAPABILITY_DEVICE_READ_KHR),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_SVM_CAPABILITY_DEVICE_WRITE_KHR),
                 #[cfg(feature = "opencl-beta")]
@@ -3221,6 +3271,9 @@
                 value!(CL_CONTEXT_D3D10_DEVICE_KHR),
                 value!(CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR),
                 value!(CL_MEM_D3D10_RESOURCE_KHR),
+            ],
+
+            part![
                 value!(CL_IMAGE_D3D10_SUBRESOURCE_KHR),
                 value!(CL_COMMAND_ACQUIRE_D3D10_OBJECTS_KHR),
                 value!(CL_COMMAND_RELEASE_D3D10_OBJECTS_KHR),
@@ -3271,9 +3324,6 @@
                 value!(CL_DX9_RESOURCE_NOT_ACQUIRED_INTEL),
                 value!(CL_D3D9_DEVICE_INTEL),
                 value!(CL_D3D9EX_DEVICE_INTEL),
-            ],
-
-            part![
                 value!(CL_DXVA_DEVICE_INTEL),
                 value!(CL_PREFERRED_DEVICES_FOR_DX9_INTEL),
                 value!(CL_ALL_DEVICES_FOR_DX9_INTEL),
@@ -3287,6 +3337,49 @@
                 value!(CL_COMMAND_RELEASE_DX9_OBJECTS_INTEL),
                 value!(cl_intel_sharing_format_query_dx9),
                 value!(CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_VERSION),
+                value!(CL_INVALID_D3D9_DEVICE_NV),
+                value!(CL_INVALID_D3D9_RESOURCE_NV),
+                value!(CL_D3D9_RESOURCE_ALREADY_ACQUIRED_NV),
+                value!(CL_D3D9_RESOURCE_NOT_ACQUIRED_NV),
+                value!(CL_D3D9_DEVICE_NV),
+                value!(CL_D3D9_ADAPTER_NAME_NV),
+                value!(CL_PREFERRED_DEVICES_FOR_D3D9_NV),
+                value!(CL_ALL_DEVICES_FOR_D3D9_NV),
+                value!(CL_CONTEXT_D3D9_DEVICE_NV),
+                value!(CL_MEM_D3D9_RESOURCE_NV),
+                value!(CL_IMAGE_D3D9_FACE_NV),
+                value!(CL_IMAGE_D3D9_LEVEL_NV),
+                value!(CL_COMMAND_ACQUIRE_D3D9_OBJECTS_NV),
+                value!(CL_COMMAND_RELEASE_D3D9_OBJECTS_NV),
+                value!(CL_INVALID_D3D10_DEVICE_NV),
+                value!(CL_INVALID_D3D10_RESOURCE_NV),
+                value!(CL_D3D10_RESOURCE_ALREADY_ACQUIRED_NV),
+                value!(CL_D3D10_RESOURCE_NOT_ACQUIRED_NV),
+                value!(CL_D3D10_DEVICE_NV),
+                value!(CL_D3D10_DXGI_ADAPTER_NV),
+                value!(CL_PREFERRED_DEVICES_FOR_D3D10_NV),
+                value!(CL_ALL_DEVICES_FOR_D3D10_NV),
+                value!(CL_CONTEXT_D3D10_DEVICE_NV),
+                value!(CL_MEM_D3D10_RESOURCE_NV),
+                value!(CL_IMAGE_D3D10_SUBRESOURCE_NV),
+                value!(CL_COMMAND_ACQUIRE_D3D10_OBJECTS_NV),
+                value!(CL_COMMAND_RELEASE_D3D10_OBJECTS_NV),
+                value!(CL_INVALID_D3D11_DEVICE_NV),
+                value!(CL_INVALID_D3D11_RESOURCE_NV),
+                value!(CL_D3D11_RESOURCE_ALREADY_ACQUIRED_NV),
+                value!(CL_D3D11_RESOURCE_NOT_ACQUIRED_NV),
+                value!(CL_D3D11_DEVICE_NV),
+                value!(CL_D3D11_DXGI_ADAPTER_NV),
+                value!(CL_PREFERRED_DEVICES_FOR_D3D11_NV),
+                value!(CL_ALL_DEVICES_FOR_D3D11_NV),
+                value!(CL_CONTEXT_D3D11_DEVICE_NV),
+                value!(CL_MEM_D3D11_RESOURCE_NV),
+            ],
+
+            part![
+                value!(CL_IMAGE_D3D11_SUBRESOURCE_NV),
+                value!(CL_COMMAND_ACQUIRE_D3D11_OBJECTS_NV),
+                value!(CL_COMMAND_RELEASE_D3D11_OBJECTS_NV),
                 #[cfg(feature = "opencl-icd")]
                 value!(CL_LOADER_LAYERS_EXTENSION_NAME),
                 #[cfg(feature = "opencl-icd")]
@@ -3381,9 +3474,6 @@
                 function!(clCreateKernel, PFN_clCreateKernel),
                 function!(clCreateKernelsInProgram, PFN_clCreateKernelsInProgram),
                 function!(clCloneKernel, PFN_clCloneKernel),
-            ],
-
-            part![
                 function!(clRetainKernel, PFN_clRetainKernel),
                 function!(clReleaseKernel, PFN_clReleaseKernel),
                 function!(clSetKernelArg, PFN_clSetKernelArg),
@@ -3394,6 +3484,9 @@
                 function!(clGetKernelWorkGroupInfo, PFN_clGetKernelWorkGroupInfo),
                 function!(clGetKernelSubGroupInfo, PFN_clGetKernelSubGroupInfo),
                 function!(clWaitForEvents, PFN_clWaitForEvents),
+            ],
+
+            part![
                 function!(clGetEventInfo, PFN_clGetEventInfo),
                 function!(clCreateUserEvent, PFN_clCreateUserEvent),
                 function!(clRetainEvent, PFN_clRetainEvent),
@@ -3484,9 +3577,6 @@
                 function!(clSetKernelArgSVMPointerARM, PFN_clSetKernelArgSVMPointerARM),
                 function!(clSetKernelExecInfoARM, PFN_clSetKernelExecInfoARM),
                 function!(clCreateAcceleratorINTEL, PFN_clCreateAcceleratorINTEL),
-            ],
-
-            part![
                 function!(clGetAcceleratorInfoINTEL, PFN_clGetAcceleratorInfoINTEL),
                 function!(clRetainAcceleratorINTEL, PFN_clRetainAcceleratorINTEL),
                 function!(clReleaseAcceleratorINTEL, PFN_clReleaseAcceleratorINTEL),
@@ -3497,6 +3587,9 @@
                 function!(clMemBlockingFreeINTEL, PFN_clMemBlockingFreeINTEL),
                 function!(clGetMemAllocInfoINTEL, PFN_clGetMemAllocInfoINTEL),
                 function!(clSetKernelArgMemPointerINTEL, PFN_clSetKernelArgMemPointerINTEL),
+            ],
+
+            part![
                 function!(clEnqueueMemFillINTEL, PFN_clEnqueueMemFillINTEL),
                 function!(clEnqueueMemcpyINTEL, PFN_clEnqueueMemcpyINTEL),
                 function!(clEnqueueMemAdviseINTEL, PFN_clEnqueueMemAdviseINTEL),
@@ -3605,6 +3698,30 @@
                 function!(clEnqueueAcquireDX9ObjectsINTEL, PFN_clEnqueueAcquireDX9ObjectsINTEL),
                 function!(clEnqueueReleaseDX9ObjectsINTEL, PFN_clEnqueueReleaseDX9ObjectsINTEL),
                 function!(clGetSupportedDX9MediaSurfaceFormatsINTEL, PFN_clGetSupportedDX9MediaSurfaceFormatsINTEL),
+                function!(clGetDeviceIDsFromD3D9NV, PFN_clGetDeviceIDsFromD3D9NV),
+                function!(clCreateFromD3D9VertexBufferNV, PFN_clCreateFromD3D9VertexBufferNV),
+                function!(clCreateFromD3D9IndexBufferNV, PFN_clCreateFromD3D9IndexBufferNV),
+                function!(clCreateFromD3D9SurfaceNV, PFN_clCreateFromD3D9SurfaceNV),
+                function!(clCreateFromD3D9TextureNV, PFN_clCreateFromD3D9TextureNV),
+                function!(clCreateFromD3D9CubeTextureNV, PFN_clCreateFromD3D9CubeTextureNV),
+                function!(clCreateFromD3D9VolumeTextureNV, PFN_clCreateFromD3D9VolumeTextureNV),
+                function!(clEnqueueAcquireD3D9ObjectsNV, PFN_clEnqueueAcquireD3D9ObjectsNV),
+                function!(clEnqueueReleaseD3D9ObjectsNV, PFN_clEnqueueReleaseD3D9ObjectsNV),
+                function!(clGetDeviceIDsFromD3D10NV, PFN_clGetDeviceIDsFromD3D10NV),
+                function!(clCreateFromD3D10BufferNV, PFN_clCreateFromD3D10BufferNV),
+                function!(clCreateFromD3D10Texture2DNV, PFN_clCreateFromD3D10Texture2DNV),
+                function!(clCreateFromD3D10Texture3DNV, PFN_clCreateFromD3D10Texture3DNV),
+                function!(clEnqueueAcquireD3D10ObjectsNV, PFN_clEnqueueAcquireD3D10ObjectsNV),
+                function!(clEnqueueReleaseD3D10ObjectsNV, PFN_clEnqueueReleaseD3D10ObjectsNV),
+                function!(clGetDeviceIDsFromD3D11NV, PFN_clGetDeviceIDsFromD3D11NV),
+            ],
+
+            part![
+                function!(clCreateFromD3D11BufferNV, PFN_clCreateFromD3D11BufferNV),
+                function!(clCreateFromD3D11Texture2DNV, PFN_clCreateFromD3D11Texture2DNV),
+                function!(clCreateFromD3D11Texture3DNV, PFN_clCreateFromD3D11Texture3DNV),
+                function!(clEnqueueAcquireD3D11ObjectsNV, PFN_clEnqueueAcquireD3D11ObjectsNV),
+                function!(clEnqueueReleaseD3D11ObjectsNV, PFN_clEnqueueReleaseD3D11ObjectsNV),
             ],
         ]
     }),

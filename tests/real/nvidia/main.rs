@@ -6,5 +6,6 @@ mod libraries;
 mod mixed;
 mod nvtx;
 mod process;
+mod profiling;
 mod tensor_map;
 mod toolkits;

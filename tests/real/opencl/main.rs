@@ -11,6 +11,7 @@ mod intel;
 #[cfg(target_os = "linux")]
 mod layer;
 mod memory;
+mod notes;
 mod platform;
 mod programs;
 mod queries;

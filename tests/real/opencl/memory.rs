@@ -10,7 +10,7 @@ fn a_sub_buffer_is_a_window_on_its_parent() {
         let origin = gpu.device.info::<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN)?[0] as usize / 8;
         let first = origin / 4;
         let parent = gpu.buffer(&vec![1_i32; first + 4])?;
-        let region = cl_buffer_region { origin, size: 8, ..Default::default() };
+        let region = cl_buffer_region { origin, size: 8 };
         let window = create(|status| {
             clCreateSubBuffer(parent, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, from_ref(&region).cast(), status)
         })?;
@@ -103,8 +103,7 @@ fn a_fill_shows_in_a_mapping_and_a_mapped_write_in_the_buffer() {
 fn a_sampler_reads_an_image_and_clamps_at_its_edge() {
     let has_images = |gpu: &Gpu| Ok(gpu.device.info::<cl_bool>(CL_DEVICE_IMAGE_SUPPORT)? == [CL_TRUE]);
     on_each_with("images", has_images, |gpu| unsafe {
-        let format =
-            cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_FLOAT, ..Default::default() };
+        let format = cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_FLOAT };
         let shape =
             cl_image_desc { image_type: CL_MEM_OBJECT_IMAGE2D, image_width: 3, image_height: 2, ..Default::default() };
         let mut pixels = [0., 1., 2., 3., 4., 5.].map(|at| cl_float4::from([at, at + 0.25, at + 0.5, 1.0]));

@@ -39,8 +39,7 @@ fn each_answer_has_a_size_that_fits_its_type() {
         let program = query::<usize>(|room, value, size| unsafe {
             clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, room, value, size)
         })?[0] as cl_program;
-        let format =
-            cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_FLOAT, ..Default::default() };
+        let format = cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_FLOAT };
         let image = image(gpu, &format)?;
         let sampler = create(|status| unsafe {
             clCreateSampler(gpu.context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, status)

@@ -18,7 +18,7 @@ pub fn run(inputs: &Inputs, sh: &Shell) -> Result<()> {
     let features: Vec<_> = inputs.public().into_iter().flat_map(Rules::features).collect();
     let clippy = |arguments: &[&str]| cmd!(sh, "cargo clippy --quiet {arguments...} -- -D warnings");
     cmd!(sh, "cargo fmt --all --check").run()?;
-    for feature in ["", "search", "search,log", "toolkit"].iter().chain(&features) {
+    for feature in ["", "search", "search,log", "toolkit"].map(String::from).iter().chain(&features) {
         clippy(&["--all-targets", "--no-default-features", &format!("--features={feature}")]).run()?;
     }
     let features = features.join(",");

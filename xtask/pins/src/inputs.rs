@@ -92,9 +92,9 @@ impl Inputs {
         self.rules.iter().filter(|rules| self.is_chosen(&rules.api)).collect()
     }
 
-    /// The chosen APIs that have a public module.
+    /// The chosen APIs whose items users see.
     pub fn public(&self) -> Vec<&Rules> {
-        self.chosen().into_iter().filter(|rules| rules.library.is_some()).collect()
+        self.chosen().into_iter().filter(|rules| rules.is_public()).collect()
     }
 
     /// Cargo's flags for a build of the chosen APIs. Every step takes the same, so that the crate is compiled once.

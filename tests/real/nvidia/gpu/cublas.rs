@@ -122,3 +122,19 @@ fn a_result_arrives_through_a_device_pointer() -> Result {
     }
     check_close(&download(result as u64, 1)?, &product(&x, &y, 1, K), 0.0)
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn cublasxt_multiplies_matrices_of_the_host_tile_by_tile() -> Result {
+    let _turn = gpu();
+    let (a, b, mut c, mut handle) = (numbers(M * K, 0.37), numbers(K * N, 1.93), vec![0.0; M * N], null_mut());
+    unsafe {
+        cublasXtCreate(&mut handle).result()?;
+        cublasXtDeviceSelect(handle, 1, &mut 0).result()?;
+        cublasXtSetBlockDim(handle, 16).result()?;
+        cublasXtSgemm(handle, PLAIN, PLAIN, M, N, K, &1.0, a.as_ptr(), M, b.as_ptr(), K, &0.0, c.as_mut_ptr(), M)
+            .result()?;
+        cublasXtDestroy(handle).result()?;
+    }
+    check_close(&c, &product(&a, &b, M, K), 1e-4)
+}

@@ -175,7 +175,8 @@ fn the_driver_has_its_own_releases_symbols_and_refuses_newer_ones() -> Result {
         Symbol::ALL.iter().filter(|symbol| symbol.since() <= driver && !symbol.is_available()).collect();
     // These are for Windows and for Tegra.
     let elsewhere = [&Symbol::cuWGLGetDevice, &Symbol::cuEventCreateFromEGLSync];
-    assert!(missing.iter().all(|symbol| elsewhere.contains(symbol)), "{missing:?}");
+    assert!(missing.iter().all(|symbol| elsewhere.contains(symbol) || symbol.name().contains("D3D")), "{missing:?}");
+    assert_eq!(unsafe { cuD3D11GetDevice(&mut 0, null_mut()) }, CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER);
 
     assert_eq!(Symbol::cuFabricCpyBatchAsync.since(), Version::new(13, 5));
     assert_eq!(

@@ -10,6 +10,7 @@ mod cudnn;
 mod cufft;
 mod driver;
 mod nccl;
+mod notes;
 mod nvml;
 mod private_driver;
 mod together;

@@ -44,3 +44,25 @@ fn it_accepts_the_default_size_of_a_subscribers_parameters() {
     }
     assert_ne!(subscribe(CUpti_SubscriberParams::default()), CUPTI_ERROR_INVALID_PARAMETER);
 }
+
+#[test]
+#[ignore = "needs CUPTI"]
+fn the_profiler_names_its_chips_with_no_gpu_and_refuses_a_struct_with_no_size() {
+    let release = load().unwrap().cuda_release().unwrap();
+    let (mut chips, mut sizeless) = (Default::default(), CUpti_Profiler_Host_GetSupportedChips_Params::ZEROED);
+    // SAFETY: the pointers are to locals, and the library gives as many names as it counts.
+    unsafe {
+        let statuses = [&mut chips, &mut sizeless].map(|parameters| cuptiProfilerHostGetSupportedChips(parameters));
+        match (release.major, release.minor) {
+            (11, _) => assert_eq!(statuses, [CUPTI_ERROR_API_NOT_IMPLEMENTED; 2]),
+            (13, 2) if gpu_ffi::cuda_sys::load().is_err() => assert_eq!(statuses, [CUPTI_ERROR_NOT_INITIALIZED; 2]),
+            // A C program gets the same.
+            (13, 3..) if gpu_ffi::cuda_sys::load().is_err() => assert_eq!(statuses, [CUPTI_ERROR_UNKNOWN; 2]),
+            _ => {
+                assert_eq!(statuses, [CUPTI_SUCCESS, CUPTI_ERROR_INVALID_PARAMETER]);
+                let names = std::slice::from_raw_parts(chips.ppChipNames, chips.numChips);
+                assert!(names.iter().any(|&name| text(name) == "GH100"));
+            }
+        }
+    }
+}

@@ -23,9 +23,9 @@ const MUSL: &str = "x86_64-unknown-linux-musl";
 
 /// Each target whose tests run, with its C compiler and what runs its programs.
 const RUN: [(&str, &str, &str); 3] = [
-    ("aarch64-unknown-linux-gnu", "aarch64-linux-gnu-gcc", "qemu-aarch64 -L /usr/aarch64-linux-gnu"),
-    ("i686-unknown-linux-gnu", "i686-linux-gnu-gcc", "qemu-i386 -L /usr/i686-linux-gnu"),
     (WINDOWS, "x86_64-w64-mingw32-gcc", "wine"),
+    ("i686-unknown-linux-gnu", "i686-linux-gnu-gcc", "qemu-i386 -L /usr/i686-linux-gnu"),
+    ("aarch64-unknown-linux-gnu", "aarch64-linux-gnu-gcc", "qemu-aarch64 -L /usr/aarch64-linux-gnu"),
 ];
 
 /// Each target that is only compiled, with the target in the rules whose layouts it must have,
@@ -107,7 +107,7 @@ fn run_tests(inputs: &Inputs, toolchain: &Toolchain, triple: &str, compiler: &st
         let fits = |rules: &Rules| {
             if triple == WINDOWS {
                 // On Windows, CUPTI's headers are for MSVC alone. clang checks their layouts for that target.
-                rules.is_for_windows() && rules.api != "cupti"
+                rules.is_for_windows() && !rules.api.starts_with("cupti")
             } else {
                 !(triple.starts_with("i686") && rules.needs_64_bits())
             }

@@ -5,6 +5,7 @@ use super::{SourceFile, block, docs, enclosed, spaced};
 use crate::merge::{Bindings, Entry};
 use crate::model::{Constant, Kind, Value, home, plain};
 use pins::config::Pattern;
+use std::collections::HashSet;
 
 pub fn enums(api: &Bindings) -> String {
     let mut text = String::new();
@@ -13,15 +14,18 @@ pub fn enums(api: &Bindings) -> String {
         let mut members: Vec<_> = api.enumerators(name).collect();
         // A number prints as its first name, which should not be a retired one.
         members.sort_by_key(|(_, member)| member.history.retired.is_some());
-        let members = members.into_iter().filter_map(|(member, entry)| {
-            let number = enumerator(api, &entry.def.ty, entry.def.value.integer()?);
-            Some(format!("{}{member} = {number},", docs::comment(&docs::constant(api, member, entry))))
-        });
+        let (mut numbers, mut firsts, mut others) = (HashSet::new(), Vec::new(), Vec::new());
+        for (member, entry) in members {
+            let number = enumerator(api, &entry.def.ty, entry.def.value.integer().unwrap_or_default());
+            let line = format!("{}{member} = {number},", docs::comment(&docs::constant(api, member, entry)));
+            if numbers.insert(number) { firsts.push(line) } else { others.push(line) }
+        }
+        let bits = if Pattern::any(&api.rules.enums.flags, name) { "#[debug(flags)]\n" } else { "" };
         let must_use = if api.rules.status.as_ref() == Some(name) { "#[must_use]\n" } else { "" };
         let (doc, integer) =
             (docs::comment(&docs::item(api, name, &entry.history)), if signed { "i32" } else { "u32" });
-        let item = block(&format!("{doc}#[repr({integer})]\n{must_use}pub enum {name}"), members);
-        text += &block(&format!("{}open_enum!", gate(&entry.history)), [item]);
+        let item = block(&format!("{doc}{bits}#[repr({integer})]\n{must_use}pub enum {name}"), firsts);
+        text += &block(&format!("{}open_enum!", gate(&entry.history)), [item, block("other_names", others)]);
     }
     let is_flags = |name: &&String| {
         matches!(api.kind(name), Some(Kind::Enum { .. })) && Pattern::any(&api.rules.enums.flags, name)

@@ -1,12 +1,16 @@
 //! Each item's rustdoc, from facts alone. No sentence of a vendor's reaches it.
 
-use super::joined;
 use super::rust::WIDTH;
+use super::{guidance, joined};
 use crate::merge::{Bindings, Entry, History, ValueType};
 use crate::model::{Constant, Holds, Signature, Type, plain};
 
-/// A text as a doc comment, with a line break at its end.
+/// A text as a doc comment, with a line break at its end. Each line of the text is a paragraph.
 pub fn comment(text: &str) -> String {
+    Vec::from_iter(text.lines().map(paragraph)).join("///\n")
+}
+
+fn paragraph(text: &str) -> String {
     let mut lines = vec![String::from("///")];
     for word in text.split(' ') {
         match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
@@ -43,9 +47,7 @@ pub fn history(api: &Bindings, history: &History) -> String {
 
 /// The history, and the rules' note.
 pub fn item(api: &Bindings, name: &str, of: &History) -> String {
-    history(api, of)
-        + &superseded(api, name)
-        + &api.rules.docs.notes.get(name).map(|note| format!(" {note}")).unwrap_or_default()
+    history(api, of) + &superseded(api, name) + &guidance::note(api, name)
 }
 
 /// The pinned releases that mean something else by this name.
@@ -57,23 +59,33 @@ fn superseded(api: &Bindings, name: &str) -> String {
 }
 
 pub fn constant(api: &Bindings, name: &str, entry: &Entry<Constant>) -> String {
-    let mut text = item(api, name, &entry.history);
+    let mut text = history(api, &entry.history) + &superseded(api, name);
     if let [_, .., newest] = &api.values(name)[..] {
         text += &format!(" Its value differs before {}.", api.version(newest.from));
     }
+    let value = value(api, name, entry);
+    let takes = if value.is_some() { guidance::of_attribute(api, name) } else { String::new() };
+    text + &value.unwrap_or_default() + &takes + &guidance::note(api, name)
+}
+
+/// What goes with a query or an attribute.
+fn value(api: &Bindings, name: &str, entry: &Entry<Constant>) -> Option<String> {
     let newest = api.releases.iter().rev().find_map(|release| release.constants.get(name)?.def.attribute.as_ref());
-    match (&entry.def.query, newest, &entry.history.notes.holds) {
-        (Some(ty), ..) => text + &format!(" The answer is `{ty}`."),
-        (_, Some(ty), _) => text + &format!(" Its value is `ValueType::{ty}`."),
-        (.., Some(Holds::Member { of, name })) if member(api, of, name).is_some() => {
-            text + &format!(" Its value goes in {}.", member(api, of, name).unwrap_or_default())
+    Some(match (&entry.def.query, newest, &entry.history.notes.holds) {
+        (Some(query), ..) if api.types.get(&query.element).is_some_and(|of| of.history.feature.is_none()) => {
+            format!(" The answer is {}[`{}`].", if query.is_array { "an array of " } else { "" }, query.element)
         }
-        _ => match api.value_type(name) {
-            Some(ValueType::One(ty)) => text + &format!(" Its value is {}.", type_link(api, &ty)),
-            Some(ValueType::Many(ty)) => text + &format!(" Its value is an array of {}.", type_link(api, &ty)),
-            Some(ValueType::Unsaid) | None => text,
+        (Some(query), ..) => format!(" The answer is `{query}`."),
+        (_, Some(ty), _) => format!(" Its value is `ValueType::{ty}`."),
+        (.., Some(Holds::Member { of, name })) if member(api, of, name).is_some() => {
+            format!(" Its value goes in {}.", member(api, of, name)?)
+        }
+        _ => match api.value_type(name)? {
+            ValueType::One(ty) => format!(" Its value is {}.", type_link(api, &ty)),
+            ValueType::Many(ty) => format!(" Its value is an array of {}.", type_link(api, &ty)),
+            ValueType::Unsaid => return None,
         },
-    }
+    })
 }
 
 fn member(api: &Bindings, of: &str, name: &str) -> Option<String> {
@@ -87,8 +99,9 @@ fn type_link(api: &Bindings, ty: &Type) -> String {
     if api.types.contains_key(&ty) { format!("[`{ty}`]") } else { format!("`{ty}`") }
 }
 
+/// A function's first paragraph.
 pub fn function(api: &Bindings, symbol: &str, entry: &Entry<Signature>) -> String {
-    let mut text = item(api, symbol, &entry.history);
+    let mut text = history(api, &entry.history) + &superseded(api, symbol);
     if let Some(topic) = listed_topic(api, symbol) {
         text = format!("{topic}. {text}");
     }
@@ -101,35 +114,11 @@ pub fn function(api: &Bindings, symbol: &str, entry: &Entry<Signature>) -> Strin
             text += &format!(" The name `{name}` calls it{from}{both}{}.", until.unwrap_or_default());
         }
     }
-    text + &flags(api, symbol, &entry.def).unwrap_or_default()
+    text
 }
 
-fn flags(api: &Bindings, symbol: &str, signature: &Signature) -> Option<String> {
-    let is_integer = |ty: &Type| match api.canonical(ty) {
-        Type::Pointer { to, .. } => to.range().is_some(),
-        other => other.range().is_some(),
-    };
-    let mut params = signature.params.iter();
-    let param = params.find(|param| param.name.to_lowercase().ends_with("flags") && is_integer(&param.ty))?;
-    let pattern = stems(symbol).find_map(|name| api.rules.docs.flags.get(name))?;
-    let items = api.types.keys().chain(api.constants.keys()).filter(|name| pattern.matches(name));
-    Some(format!(" For `{}`, see {}.", param.name, joined(items.map(|name| format!("[`{name}`]")))))
-}
-
-/// `a_v2_ptsz`, `a_v2` and `a`. The header describes only one of a function's variants.
-fn stems(symbol: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(plain(symbol)), |name| Some(name.rsplit_once('_')?.0))
-}
-
-/// The Doxygen group of a function, or of one that shares its stem.
 fn group<'a>(api: &'a Bindings, symbol: &str) -> Option<&'a String> {
-    let own = |symbol: &str| api.functions.get(symbol)?.history.notes.group.as_ref();
-    let meanings = stems(symbol).filter_map(|name| api.names.get(name)).flat_map(|meanings| meanings.all());
-    let in_majors = || {
-        let stems: Vec<_> = stems(symbol).collect();
-        api.functions.keys().filter(|name| stems.contains(&plain(name))).find_map(|name| own(name))
-    };
-    [symbol].into_iter().chain(meanings.map(|meaning| meaning.is.as_str())).find_map(own).or_else(in_majors)
+    api.described(symbol, |notes| notes.group.as_ref())
 }
 
 pub fn topic<'a>(api: &'a Bindings, symbol: &str) -> &'a str {

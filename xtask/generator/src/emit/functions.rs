@@ -1,7 +1,7 @@
 //! Functions, their pointer types, and the names that lead to them.
 
 use super::rust::{attribute, declaration, ident, list};
-use super::{SourceFile, absent, block, docs, joined, spaced};
+use super::{SourceFile, absent, block, docs, guidance, joined, spaced};
 use crate::merge::{Bindings, Entry, Meaning, Meanings};
 use crate::model::{Argument, Signature, Type, home, plain};
 use anyhow::{Result, ensure};
@@ -80,7 +80,7 @@ impl<'a> Exports<'a> {
         if let Some(library) = api.rules.library.as_ref().filter(|_| *answer != Answer::Status) {
             doc += &format!(" If it cannot be called, it {}.", absent::doc(library, answer));
         }
-        let doc = docs::comment(&doc) + &docs::manual_line(api, name);
+        let doc = docs::comment(&(doc + &guidance::of_function(api, name, &entry.def))) + &docs::manual_line(api, name);
         Ok(format!("{doc}{}{};", attribute("export", &values), declaration(plain(name), &entry.def)))
     }
 }
@@ -94,6 +94,7 @@ pub fn redirects(api: &Bindings) -> String {
         if !meanings.later.is_empty() {
             let of = &api.functions[symbol].def;
             let doc = format!("Calls the export [`{path}`]. Since {} {}.", api.rules.title, api.version(*first));
+            let doc = doc + &guidance::of_function(api, symbol, of);
             let doc = docs::comment(&doc) + &docs::manual_line(api, symbol) + &deprecation(api, "calls", meanings);
             repointed.push(forwarder(
                 &doc,
@@ -136,8 +137,9 @@ pub fn inlines(api: &Bindings) -> String {
             Argument::SizeOfPointee(name) => format!("size_of::<{}>()", pointee(api, of, name)),
         });
         let doc = format!(
-            "{} As in C, this is an inline function that calls [`{callee}`].",
-            docs::item(api, name, &entry.history)
+            "{} As in C, this is an inline function that calls [`{callee}`].{}",
+            docs::history(api, &entry.history),
+            guidance::note(api, name)
         );
         forwarder(&(docs::comment(&doc) + &docs::manual_line(api, callee)), name, of, callee, arguments.collect())
     });

@@ -7,11 +7,10 @@ pub fn lists(all: &[Rules]) -> Files {
     let (mut layouts, mut absent) = (String::new(), String::new());
     let (mut probes, mut apis, mut loaders) = (Vec::new(), Vec::new(), Vec::new());
     // Those that the others rest on come first.
-    let mut ordered: Vec<_> = all.iter().collect();
+    let mut ordered: Vec<_> = all.iter().filter(|rules| rules.is_public()).collect();
     ordered.sort_by_key(|rules| (!rules.default, rules.pins_libraries()));
     for rules @ Rules { api, module, .. } in ordered {
-        let gate = format!("#[cfg(feature = {api:?})]");
-        let Some(library) = &rules.library else { continue };
+        let gate = gate(rules);
         for target in &rules.targets {
             let (name, file) = (format!("{api}_{}", target.name), format!("{api}/layout_{}.rs", target.name));
             layouts += &format!(
@@ -23,6 +22,7 @@ pub fn lists(all: &[Rules]) -> Files {
         let features = super::joined(rules.variant_features().map(|feature| format!("{feature:?}")));
         probes
             .push(format!("{gate}\nprobe!({api:?}, {:?}, {include:?}, {release:?}, [{features}]),", rules.headers[0]));
+        let Some(library) = &rules.library else { continue };
         absent += &format!(
             "{gate}\nmod {api} {{ use super::*; use gpu_ffi::{module}::*; include!(\"{api}/absent.rs\"); }}\n"
         );
@@ -40,15 +40,15 @@ pub fn lists(all: &[Rules]) -> Files {
     let public = || all.iter().filter(|rules| rules.library.is_some());
     let variables = public().map(|rules| format!("{:?},", rules.variable("LIBRARY")));
     absent += &enclosed("\nconst VARIABLES: &[&str] = &[", variables, "];");
-    let checks = public().map(|Rules { api, .. }| format!("#[cfg(feature = {api:?})]\n{api}::check,"));
+    let checks = public().map(|rules| format!("{}\n{}::check,", gate(rules), rules.api));
     absent += &enclosed("const CHECKS: &[unsafe fn()] = &[", checks, "];");
 
     let mut files = Files::new();
     add(&mut files, "src/toolkit/generated/mod.rs".into(), &super::library::descriptions(all));
     add(&mut files, "src/toolkit/generated/component.rs".into(), &super::library::components(all));
     add(&mut files, "src/nvidia/generated/mod.rs".into(), &super::library::with_the_driver(all));
-    let real = all.iter().filter(|rules| rules.pins_libraries()).map(|Rules { api, .. }| {
-        format!("#[cfg(feature = {api:?})]\n#[path = \"../real/nvidia/libraries/{api}.rs\"]\nmod {api};\n")
+    let real = all.iter().filter(|rules| rules.pins_libraries()).map(|rules @ Rules { api, .. }| {
+        format!("{}\n#[path = \"../real/nvidia/libraries/{api}.rs\"]\nmod {api};\n", gate(rules))
     });
     add(&mut files, "tests/generated/libraries.rs".into(), &real.collect::<String>());
     add(&mut files, "tests/generated/layouts.rs".into(), &layouts);
@@ -57,6 +57,10 @@ pub fn lists(all: &[Rules]) -> Files {
     add(&mut files, "tests/generated/absent.rs".into(), &absent);
     add(&mut files, "examples/support/generated/apis.rs".into(), &enclosed("&[", apis, "]"));
     files
+}
+
+fn gate(rules: &Rules) -> String {
+    format!("#[cfg(feature = {:?})]", rules.own_feature())
 }
 
 /// What the files of a new API that people write start as.

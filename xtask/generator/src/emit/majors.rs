@@ -13,7 +13,8 @@ pub fn modules(api: &Bindings, exports: &Exports) -> Result<Vec<SourceFile>> {
 
 fn module(api: &Bindings, exports: &Exports, major: u32) -> Result<SourceFile> {
     let module = api.major_module(major);
-    let (mut imports, mut own_values) = (LOADER_ITEMS.map(|name| format!("{name},")).to_vec(), String::new());
+    let loading = LOADER_ITEMS.iter().filter(|_| api.rules.library.is_some());
+    let (mut imports, mut own_values) = (Vec::from_iter(loading.map(|name| format!("{name},"))), String::new());
     let mut import = |name: &str, path: &str| match (home(path), path.rsplit("::").next() == Some(name)) {
         (Some(home), true) if home == major => {}
         (Some(home), false) if home == major => imports.push(format!("v{major}::{} as {name},", plain(path))),
@@ -40,15 +41,16 @@ fn module(api: &Bindings, exports: &Exports, major: u32) -> Result<SourceFile> {
         exports.of_major(major)?,
     ];
     let items = declared.concat().replace(&format!("v{major}::"), "")
+        + &types::imports(api, Some(major))
         + &enclosed(&format!("pub use crate::{}::macros::v{major}::{{", api.rules.module), by_hand, "};")
         + &enclosed("#[doc(no_inline)]\npub use super::{", imports, "};");
     let newest =
         api.releases.iter().rfind(|release| release.cuda == major).map(|release| release.version).unwrap_or_default();
-    let doc = format!(
-        "CUDA {major}: each name as the headers of {} {newest} have it.\n\n\
-         A function that differs between majors is available only if the loaded library has it in this form.",
-        api.rules.title
-    );
+    let mut doc = format!("CUDA {major}: each name as the headers of {} {newest} have it.", api.rules.title);
+    if api.rules.library.is_some() {
+        doc +=
+            "\n\nA function that differs between majors is available only if the loaded library has it in this form.";
+    }
     Ok(SourceFile::public(&format!("v{major}"), &doc, items))
 }
 

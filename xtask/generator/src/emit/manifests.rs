@@ -20,7 +20,7 @@ pub fn crate_root(text: &str, all: &[Rules]) -> Result<String> {
     let lines = modules.into_iter().map(|(module, rules)| {
         // Users reach the items of a module that has no library through the modules that import them.
         let hidden = if rules.library.is_some() { "" } else { "#[doc(hidden)]\n" };
-        format!("#[cfg(feature = {:?})]\n{hidden}pub mod {module};\n", rules.api)
+        format!("#[cfg(feature = {:?})]\n{hidden}pub mod {module};\n", rules.own_feature())
     });
     Ok(format!("{before}{LIST_START}\n{}{LIST_END}{after}", lines.collect::<String>()))
 }
@@ -32,7 +32,7 @@ pub fn crate_manifest(text: &str, all: &[Rules], examples: &[String]) -> Result<
     for name in examples {
         let is_listed = listed.iter().any(|example| example["name"].as_str() == Some(name));
         if let Some(rules) = all.iter().find(|rules| !is_listed && name.starts_with(&format!("{}_", rules.api))) {
-            let needs = toml_edit::Array::from_iter([&rules.api]);
+            let needs = toml_edit::Array::from_iter([rules.own_feature()]);
             listed.push(toml_edit::Table::from_iter([
                 ("name", toml_edit::value(name)),
                 ("required-features", toml_edit::value(needs)),
@@ -62,18 +62,19 @@ type Features = BTreeMap<String, BTreeSet<String>>;
 fn features(all: &[Rules]) -> Result<Features> {
     let mut features = Features::from([(SEARCH.into(), BTreeSet::new())]);
     for rules in all {
-        let needs = features.entry(rules.api.clone()).or_default();
-        for (_, module) in rules.imports.entries() {
+        let needs = features.entry(rules.own_feature()).or_default();
+        needs.extend(rules.part_of.clone());
+        for (_, module) in rules.imports.entries().filter(|(_, module)| module.ends_with("_sys")) {
             let other = all.iter().find(|other| other.module == *module);
             let unknown = || format!("[imports] in {} names {module}, which is no pinned API's module", rules.file());
-            needs.insert(other.with_context(unknown)?.api.clone());
+            needs.insert(other.with_context(unknown)?.own_feature());
         }
         needs.extend(rules.pins_libraries().then(|| TOOLKIT.into()));
         needs.extend((rules.api == TOOLKIT).then(|| SEARCH.into()));
         for feature in rules.variant_features() {
-            features.entry(feature.into()).or_default().insert(rules.api.clone());
+            features.entry(feature.into()).or_default().insert(rules.own_feature());
         }
-        features.entry("default".into()).or_default().extend(rules.default.then(|| rules.api.clone()));
+        features.entry("default".into()).or_default().extend(rules.default.then(|| rules.own_feature()));
     }
     Ok(features)
 }

@@ -9,6 +9,7 @@ pub mod docs;
 mod facts;
 mod forms;
 mod functions;
+mod guidance;
 mod layout;
 mod library;
 mod lists;
@@ -64,7 +65,7 @@ pub fn api(api: &Bindings, special: Vec<SourceFile>) -> Result<Files> {
         SourceFile::inner("constants", constants::macros(api, None)),
         SourceFile::inner("enums", constants::enums(api)),
         SourceFile::inner("functions", exports.of_the_root().with_context(|| rules.file())?),
-        SourceFile::inner("imports", types::imports(api)),
+        SourceFile::inner("imports", types::imports(api, None)),
         SourceFile::inner("inlines", functions::inlines(api)),
         SourceFile::inner("library", library::of_module(api)),
         SourceFile::inner("pointers", types::pointers(api)),
@@ -90,14 +91,15 @@ pub fn api(api: &Bindings, special: Vec<SourceFile>) -> Result<Files> {
             .collect();
         add(&mut files, format!("{source}/{name}.rs"), &format!("{doc}\nuse {uses};\n\n{items}"));
     }
-    // A private module's items are tested through the modules that import them.
-    if let Some(library) = &rules.library {
-        files.insert(format!("{source}/reference.md").into(), reference::page(api, library));
+    if rules.is_public() {
         for (index, target) in rules.targets.iter().enumerate() {
             add(&mut files, format!("{tests}/layout_{}.rs", target.name), &layout::tests(api, index));
         }
         add(&mut files, format!("{tests}/probe.c"), &probe::source(api));
         add(&mut files, format!("{tests}/facts.rs"), &facts::tables(api));
+    }
+    if let Some(library) = &rules.library {
+        files.insert(format!("{source}/reference.md").into(), reference::page(api, library));
         add(&mut files, format!("{tests}/absent.rs"), &absent::test(api, library));
         if rules.majors.is_some() && rules.pins_libraries() {
             add(&mut files, format!("{tests}/majors.rs"), &majors::test_table(api));
@@ -109,8 +111,8 @@ pub fn api(api: &Bindings, special: Vec<SourceFile>) -> Result<Files> {
 fn module_root(api: &Bindings, parts: &[SourceFile]) -> String {
     let mut text =
         String::from("// Each part starts with `use super::*`, and uses some of these.\n#![allow(unused_imports)]\n\n");
-    if !api.splits.is_empty() {
-        text += "// The root's functions take the root's form of a split record.\n#![allow(deprecated)]\n\n";
+    if !api.splits.is_empty() || api.rules.part_of.is_some() {
+        text += "// Some items are written with the root's form of a split record.\n#![allow(deprecated)]\n\n";
     }
     text += "use crate::loader::{calls::Absent, slot::Slot, system::Address};\nuse core::ffi::*;\nuse core::mem::{size_of, MaybeUninit};\n";
     if api.uses_wide_characters() {

@@ -7,7 +7,7 @@ use super::{facts, joined};
 use crate::merge::{Bindings, may_lengthen, only_gains_const};
 use crate::model::{Kind, Layout, PRIMITIVES, Record, Release, Type, Value, plain};
 use indexmap::IndexMap;
-use pins::config::{Language, Realigned};
+use pins::config::{Language, Realigned, include_if_present};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
@@ -48,20 +48,21 @@ pub fn source(api: &Bindings) -> String {
 
 fn includes(api: &Bindings) -> String {
     let rules = api.rules;
-    let optional = |header: &String| format!("#if __has_include(<{header}>)\n#include <{header}>\n#endif\n");
+    let optional = |header: &String| include_if_present(header);
     let (mut defines, mut extra) = (String::new(), String::new());
     for (index, variant) in rules.variants.iter().enumerate() {
         let own = (index > 0).then(|| format!("PROBE_VARIANT == {index}"));
         let tests: Vec<_> = own.into_iter().chain(variant.only_if.clone()).collect();
-        // Where a variant is for one system, that system's compiler defines what it needs.
-        let own_defines = variant.defines.iter().filter(|_| variant.only_if.is_none());
+        // Where a variant is for one system, that system's compiler defines its macro.
+        let is_the_systems = |define: &str| variant.only_if.as_ref().is_some_and(|test| test.contains(define));
+        let own_defines = variant.defines.iter().filter(|define| !is_the_systems(define));
         defines +=
             &under(tests.clone(), &own_defines.map(|define| format!("#define {define} 1\n")).collect::<String>());
         extra += &under(tests, &variant.headers.iter().map(optional).collect::<String>());
     }
     let first: String =
         rules.includes.iter().chain(&rules.headers[..1]).map(|header| format!("#include <{header}>\n")).collect();
-    let rest: String = rules.headers[1..].iter().map(optional).collect();
+    let rest: String = rules.headers[1..].iter().chain(&rules.later_headers).map(optional).collect();
     format!("{defines}{first}{rest}{extra}#include \"probe.h\"\n")
 }
 
@@ -254,7 +255,10 @@ fn function_facts(api: &Bindings, index: usize) -> Lines {
         let ty = release.canonical(&of.pointer());
         let ours = api.functions.get(name).map(|ours| api.canonical(&ours.def.pointer()));
         let form = if ours.is_some_and(|ours| has_gained_const(&ty, &ours)) { "LESS_CONST" } else { "FUNCTION" };
-        let fact = format!("{form}({name}, {})", notation(&ty));
+        let mut fact = format!("{form}({name}, {})", notation(&ty));
+        if let Some(pointer) = release.only_pointers.get(name) {
+            fact = format!("{{ extern __typeof__(*({pointer})0) {name}; {fact} }}");
+        }
         (variant, with_twins(release, &of.pointer(), fact))
     });
     lines.collect()

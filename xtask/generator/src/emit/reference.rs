@@ -1,6 +1,6 @@
 //! The part of a module's front page that follows from the rules and the headers.
 
-use super::{BANNER, absent, docs, joined};
+use super::{BANNER, absent, docs, guidance, joined};
 use crate::merge::Bindings;
 use crate::model::{home, plain};
 use pins::config::{Answer, LibraryRules};
@@ -10,7 +10,7 @@ pub fn page(api: &Bindings, library: &LibraryRules) -> String {
     let rules = api.rules;
     let default = if rules.default { ", which is a default" } else { "" };
     let mut text = format!("\n<!-- {} -->\n\n# Loading\n\n", BANNER.trim_start_matches("// ").trim_end());
-    text += &format!("This module needs the feature `{}`{default}. ", rules.api);
+    text += &format!("This module needs the feature `{}`{default}. ", rules.own_feature());
     text +=
         &format!("The first call searches for the library, unless `{}` names its file.\n\n", rules.variable("LIBRARY"));
     text += &format!(
@@ -38,6 +38,7 @@ pub fn page(api: &Bindings, library: &LibraryRules) -> String {
             joined(differing)
         );
     }
+    text += &guidance::of_records(api);
     text += "# Functions by topic\n";
 
     // A versioned export is listed under the name that calls it.

@@ -2,15 +2,15 @@
 
 use super::functions::deprecation;
 use super::rust::{alias, gate, ident, member, ty};
-use super::{block, docs, joined};
+use super::{block, docs, guidance, joined};
 use crate::merge::{Bindings, History};
-use crate::model::{BitField, Field, Kind, Notes, Record, plain};
+use crate::model::{BitField, Field, Kind, Notes, Record, home, plain};
 use pins::config::Pattern;
 
-/// What another module declares.
-pub fn imports(api: &Bindings) -> String {
+/// What another module declares in its root, or for one major.
+pub fn imports(api: &Bindings, major: Option<u32>) -> String {
     let mut modules = indexmap::IndexMap::<_, Vec<_>>::new();
-    for name in api.types.keys().chain(api.constants.keys()) {
+    for name in api.types.keys().chain(api.constants.keys()).filter(|name| home(name) == major) {
         if let Some(module) = api.imported_from(name) {
             modules.entry(module).or_default().push(format!("{name},"));
         }
@@ -25,7 +25,8 @@ pub fn imports(api: &Bindings) -> String {
 pub fn aliases(api: &Bindings, major: Option<u32>) -> String {
     let (mut opaque, mut aliases) = (Vec::new(), String::new());
     for (name, entry) in api.types_in(major).filter(|(name, _)| !Pattern::any(&api.rules.pointers, name)) {
-        let start = docs::comment(&docs::item(api, name, &entry.history)) + &gate(&entry.history);
+        let doc = docs::item(api, name, &entry.history) + &guidance::of_typedef(api, name);
+        let start = docs::comment(&doc) + &gate(&entry.history);
         match &entry.def.kind {
             Kind::Opaque => opaque.push(format!("{start}pub struct {};", plain(name))),
             // A type alias would not bring the constructor, as in `Name(3)`.
@@ -118,18 +119,19 @@ impl Writer<'_> {
         block(&format!("{}record!", gate(self.history)), [item].into_iter().chain(default))
     }
 
-    /// The members of an anonymous union become its first, between hidden fields that give it the
+    /// The members of an anonymous union become its first. If their types differ, hidden fields around it give it the
     /// union's alignment and size on every target.
     fn slot(&self, slot: &[Field]) -> String {
         let (first, union) = (&slot[0], self.union_name(slot));
         let (name, first_type) = (ident(&first.name), ty(&first.ty));
         let hidden = |name: &str, ty: &str| format!("#[doc(hidden)]\npub {name}: {ty},\n");
         let shown = || format!("/// {}\n{}\n", self.field_doc(first), member(&name, &first.ty));
-        match (slot.len(), first.hidden) {
-            (1, true) => hidden(&name, &first_type),
-            (1, false) => shown(),
-            (_, true) => hidden(&name, &union),
-            (_, false) => {
+        let has_one_type = slot.iter().all(|field| self.api.canonical(&field.ty) == self.api.canonical(&first.ty));
+        match (has_one_type, first.hidden) {
+            (true, true) => hidden(&name, &first_type),
+            (true, false) => shown(),
+            (false, true) => hidden(&name, &union),
+            (false, false) => {
                 let rest = format!("MaybeUninit<[u8; size_of::<{union}>() - size_of::<{first_type}>()]>");
                 hidden(&format!("_{}_align", first.name), &format!("[{union}; 0]"))
                     + &shown()
@@ -171,6 +173,6 @@ impl Writer<'_> {
         let since = self.history.notes.since.filter(|_| !is_later);
         let notes = Notes { since, deprecated_since: None, ..self.history.notes.clone() };
         let history = History { first: first.unwrap_or_default(), notes, ..History::default() };
-        docs::history(self.api, &history)
+        docs::history(self.api, &history) + &guidance::of_member(self.api, self.name, &field.name)
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 pub type Defaults = IndexMap<String, IndexMap<String, String>>;
 
 /// The members by which a struct tells the library which layout it has.
-const OF_ITSELF: [&str; 2] = ["version", "structSize"];
+const OF_ITSELF: [&str; 3] = ["version", "structSize", "size"];
 
 pub fn of(rules: &Rules, releases: &[Release], problems: &mut Vec<String>) -> Defaults {
     let (mut defaults, mut mistakes) = (Defaults::new(), BTreeSet::new());
@@ -73,8 +73,8 @@ fn expression(release: &Release, wanted: &str, of_struct: &str) -> Option<String
 fn smallest_size(releases: &[Release], record: &str) -> u64 {
     let size_in = |release: &Release| {
         let whole = release.record(record)?.layouts[0].size;
-        let wanted = format!("{}_STRUCT_SIZE", plain(record));
-        let constant = release.constants.iter().find(|(name, _)| plain(name) == wanted);
+        let is_its_size = |name: &str| matches!(name.strip_prefix(plain(record)), Some("_STRUCT_SIZE" | "Size"));
+        let constant = release.constants.iter().find(|(name, _)| is_its_size(plain(name)));
         Some(constant.and_then(|(_, item)| item.def.value.integer()).map_or(whole, |size| size as u64))
     };
     releases.iter().filter_map(size_in).min().unwrap_or_default()

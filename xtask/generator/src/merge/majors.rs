@@ -39,6 +39,7 @@ fn conflicts(rules: &Rules, majors: &Majors, releases: &[Release]) -> Vec<(Strin
                 || old.kind.record().map(|old| &old.layouts) != new.kind.record().map(|new| &new.layouts);
             let is_in_arrays = Pattern::any(&majors.in_arrays, name);
             if merge_type(rules, releases, name, &mut old.clone(), new, index).is_err()
+                || Pattern::any(&majors.imported, name)
                 || is_in_arrays && changes_size()
             {
                 add(name);

@@ -8,6 +8,7 @@ mod answers;
 mod compare;
 mod defaults;
 mod fold;
+mod guidance;
 mod major_module;
 mod majors;
 mod meanings;
@@ -194,6 +195,11 @@ impl History {
         self.notes.deprecated_since = self.notes.deprecated_since.or(notes.deprecated_since);
         self.notes.group = notes.group.clone().or(self.notes.group.take());
         self.notes.holds = notes.holds.clone().or(self.notes.holds.take());
+        for (kept, new) in [(&mut self.notes.enums, &notes.enums), (&mut self.notes.statuses, &notes.statuses)] {
+            if !new.is_empty() {
+                kept.clone_from(new);
+            }
+        }
     }
 }
 

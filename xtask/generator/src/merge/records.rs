@@ -4,7 +4,7 @@
 
 use super::compare::{Conflict, only_gains_const, same_type};
 use crate::model::{Field, Kind, Record, Release, Type, TypeDef};
-use pins::config::Rules;
+use pins::config::{Pattern, Rules};
 use std::collections::BTreeSet;
 
 pub fn merge_type(
@@ -47,6 +47,9 @@ fn merge(
     }
     if kept.bit_fields.iter().any(|bits| !new.bit_fields.contains(bits)) {
         return Err("a bit-field moves, or is gone".into());
+    }
+    if Pattern::any(&rules.structs.complete, name) && new.fields().count() > kept.fields().count() {
+        return Err("it gains a member, and structs.complete promises that it never does".into());
     }
     let (was, is) = (kept.layouts[0], new.layouts[0]);
     if (is.size > was.size || is.align > was.align) && passed_by_value(&releases[..release_index]).contains(name) {

@@ -5,8 +5,9 @@ use crate::model::{Kind, Signature, Type};
 use pins::config::{Answer, LibraryRules, Pattern, VersionForm};
 
 pub fn problems_with_rules(api: &Bindings) -> Vec<String> {
-    let problems = [patterns(api), included(api), versions(api), types(api), library(api), api.problems_with_answers()];
-    problems.concat().iter().map(|problem| format!("{}: {problem}", api.rules.file())).collect()
+    let problems = [patterns(api), included(api), versions(api), types(api), library(api)];
+    let problems = problems.into_iter().chain([api.problems_with_answers(), api.problems_with_guidance()]);
+    problems.flatten().map(|problem| format!("{}: {problem}", api.rules.file())).collect()
 }
 
 fn patterns(api: &Bindings) -> Vec<String> {
@@ -17,7 +18,7 @@ fn patterns(api: &Bindings) -> Vec<String> {
     let (enums, structs) = (of_kind(|kind| matches!(kind, Kind::Enum { .. })), of_kind(|kind| kind.record().is_some()));
     let (items, functions): (Vec<_>, Vec<_>) =
         (api.types.keys().chain(api.constants.keys()).collect(), api.functions.keys().collect());
-    let mut wanted: Vec<(&str, Option<&Pattern>, &[&String])> = vec![
+    let wanted: Vec<(&str, Option<&Pattern>, &[&String])> = vec![
         ("borrow", rules.borrow.as_ref(), &items),
         ("pointers", rules.pointers.as_ref(), &items),
         ("enums.flags", rules.enums.flags.as_ref(), &enums),
@@ -27,6 +28,7 @@ fn patterns(api: &Bindings) -> Vec<String> {
         ("structs.eq", rules.structs.eq.as_ref(), &structs),
         ("majors.counts", rules.majors.as_ref().and_then(|rules| rules.counts.as_ref()), &items),
         ("majors.in_arrays", rules.majors.as_ref().and_then(|rules| rules.in_arrays.as_ref()), &structs),
+        ("majors.imported", rules.majors.as_ref().and_then(|rules| rules.imported.as_ref()), &items),
         (
             "majors.exported_undeclared",
             rules.majors.as_ref().and_then(|rules| rules.exported_undeclared.as_ref()),
@@ -36,7 +38,6 @@ fn patterns(api: &Bindings) -> Vec<String> {
         ("queries.groups", rules.queries.as_ref().map(|rules| &rules.groups), &items),
         ("extensions.functions", rules.extensions.as_ref().map(|rules| &rules.functions), &functions),
     ];
-    wanted.extend(rules.docs.flags.entries().map(|(_, flags)| ("docs.flags", Some(flags), &items[..])));
     let unmatched = wanted.into_iter().filter_map(|(key, pattern, names)| {
         let pattern = pattern.filter(|pattern| !names.iter().any(|name| pattern.matches(name)))?;
         Some(format!("{key} = '{}' matches nothing", pattern.text))
@@ -47,8 +48,8 @@ fn patterns(api: &Bindings) -> Vec<String> {
 fn included(api: &Bindings) -> Vec<String> {
     let is_read =
         |header: &&String| api.releases.iter().flat_map(|release| &release.sources).any(|file| file.ends_with(header));
-    let unread = api.rules.included.iter().filter(|header| !is_read(header));
-    unread.map(|header| format!("included has {header:?}, which no release includes")).collect()
+    let unread = api.rules.included.iter().chain(&api.rules.later_headers).filter(|header| !is_read(header));
+    unread.map(|header| format!("it lists {header:?}, which no release includes")).collect()
 }
 
 fn versions(api: &Bindings) -> Vec<String> {

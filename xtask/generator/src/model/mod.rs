@@ -32,6 +32,8 @@ pub struct Release {
     /// Function-like macros that are written by hand, with the uses that the probe compares.
     pub by_hand: Items<Vec<Expression>>,
     pub initialisers: Items<Initialiser>,
+    /// The functions that a header gives only as a pointer type, each with that type.
+    pub only_pointers: IndexMap<String, String>,
     /// The structs that became aliases because they repeat another, each with that other.
     pub twins: IndexMap<String, String>,
     /// The names that were set aside, because a later release of this major means something else by them.
@@ -68,6 +70,10 @@ pub struct Notes {
     pub group: Option<String>,
     /// For an attribute, where its value goes.
     pub holds: Option<Holds>,
+    /// The other enums that an enumerator's comment names.
+    pub enums: Vec<String>,
+    /// The statuses that a function's comment says it returns.
+    pub statuses: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,6 +84,8 @@ pub enum Holds {
         of: String,
         name: String,
     },
+    /// The struct of the records of this kind.
+    Record(String),
 }
 
 /// A macro that gives each member of a struct a value.

@@ -1,7 +1,7 @@
 //! Matches the text against the model, so that nothing is dropped in silence.
 
 use super::scan::{Form, Mention, Scan};
-use super::{Problems, skip_it};
+use super::{Problems, comments, skip_it};
 use crate::model::{Item, Notes, Release, Type, Version};
 use pins::config::{Pattern, Rules};
 use std::collections::BTreeSet;
@@ -15,6 +15,7 @@ pub fn for_every_name(rules: &Rules, scan: &Scan, release: &mut Release, problem
             continue;
         }
         let symbol = release.meaning(name).map(str::to_owned);
+        let statuses = comments::statuses(rules, release, &mention.comment);
         let notes = match (mention.form, symbol) {
             (Form::Definition, Some(symbol)) if rules.inlines_are_exports => {
                 release.functions.get_mut(&symbol).map(|item| &mut item.notes)
@@ -37,7 +38,10 @@ pub fn for_every_name(rules: &Rules, scan: &Scan, release: &mut Release, problem
             (Form::Prototype | Form::FunctionMacro, _) => None,
         };
         match notes {
-            Some(notes) if notes.header.is_empty() => annotate(rules, mention, notes),
+            Some(notes) if notes.header.is_empty() => {
+                annotate(rules, mention, notes);
+                notes.statuses = statuses;
+            }
             None if !mention.is_guard && !rules.skip.has(name) => {
                 let advice = format!("{}, or add a [[variant]] that declares it", skip_it(rules));
                 problems.add(name, format!("{}: {name} would be dropped. {advice}", mention.header));

@@ -4,6 +4,7 @@ use crate::model::Release;
 use anyhow::{Context, Result, anyhow};
 use bindgen::CodegenConfig;
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
+use indexmap::IndexSet;
 use pins::config::{Language, Pattern, Rules, Target};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -73,10 +74,10 @@ impl ParseCallbacks for Observer {
 
 impl<'a> Reader<'a> {
     pub fn new(rules: &'a Rules, includes: &'a [PathBuf]) -> Result<Self> {
-        let headers = rules.own_headers().map(|header| find(rules, includes, header));
-        let headers =
-            headers.chain(rules.included.iter().map(|header| find(rules, includes, header)).filter(Result::is_ok));
-        Ok(Self { rules, includes, headers: headers.collect::<Result<_>>()?, observer: Observer::default() })
+        let find = |header: &String| find(rules, includes, header);
+        let mut headers = rules.own_headers().map(find).collect::<Result<IndexSet<_>>>()?;
+        headers.extend(rules.included.iter().chain(&rules.later_headers).flat_map(find));
+        Ok(Self { rules, includes, headers: Vec::from_iter(headers), observer: Observer::default() })
     }
 
     /// The files that the headers include, in the first variant and in those that have headers of their own.

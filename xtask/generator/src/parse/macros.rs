@@ -47,8 +47,8 @@ pub fn classify(
         let is_settled = release.constants.contains_key(name) || problems.has(name) || rules.initialisers.has(name);
         let Some(expansion) = expansions.get(name).filter(|_| !is_settled) else { continue };
         if release.functions.contains_key(expansion) {
-            // Only a default build decides what a plain name means.
-            if variant == 0 && expansion != name {
+            // Only a default build of the macro's header decides what a plain name means.
+            if (variant == 0 || rules.variants[variant].headers.contains(header)) && expansion != name {
                 release.redirects.insert(name.clone(), expansion.clone());
             }
         } else if release.types.contains_key(expansion) {

@@ -135,11 +135,15 @@ impl Header<'_> {
                 if depth == 0 {
                     self.comment(&token[2..token.len() - 2], text[..found.start()].ends_with('\n'));
                 }
+            } else if let Some(remark) = token.strip_prefix("//") {
+                if depth == 0 && text[..found.start()].ends_with('\n') {
+                    self.heading(remark.trim());
+                }
             } else if let Some(directive) = token.trim_start().strip_prefix('#') {
                 self.directive(directive.trim());
             } else if token == "{" && statement.last() == Some(&"\"C\"") {
                 statement.clear();
-            } else if !token.starts_with("//") && (token != "}" || depth > 0) {
+            } else if token != "}" || depth > 0 {
                 has_body |= depth == 0 && token == "{" && statement.last() == Some(&")") && statement[0] != "typedef";
                 depth += i32::from(token == "{") - i32::from(token == "}");
                 statement.push(token);
@@ -167,14 +171,17 @@ impl Header<'_> {
             }
         }
         self.comment.clone_from(&text);
-        if !starts_line {
-            return;
+        if starts_line {
+            self.heading(&text);
         }
-        if let Some(groups) = self.rules.markers.section.groups(&text) {
+    }
+
+    fn heading(&mut self, text: &str) {
+        if let Some(groups) = self.rules.markers.section.groups(text) {
             self.context.section = groups.last().map(|&name| name.to_owned());
         }
-        if self.rules.constants.heading.is_set() && !self.rules.constants.remarks.finds(&text) {
-            self.context.heading = text;
+        if self.rules.constants.heading.is_set() && !self.rules.constants.remarks.finds(text) {
+            self.context.heading = text.to_owned();
         }
     }
 

@@ -17,6 +17,8 @@ pub fn problems_with_imports(api: &Bindings, all: &[Rules], surfaces: &BTreeMap<
         };
         let ours = type_in(&api.rules.module, &item);
         problems.extend(match api.imported_from(name).map(|module| (module, type_in(module, &item))) {
+            // rustc and the probe judge a module that people write, and a type of which only the name is kept.
+            Some((module, _)) if !module.ends_with("_sys") || api.rules.part_of.is_some() => None,
             Some((module, None)) => Some(format!(
                 "[imports] in {file}: {module} has no {name}. First pin a release of that API which has it"
             )),

@@ -3,6 +3,23 @@
 use crate::emit::rust::{attribute, declaration, gate};
 use crate::emit::{docs, spaced};
 use crate::merge::Bindings;
+use crate::model::{Item, Kind, Release, Type};
+use pins::config::Rules;
+
+/// NVIDIA's headers declare no function for an extension, only its pointer type.
+pub fn read(rules: &Rules, release: &mut Release) {
+    let Some(rules) = &rules.extensions else { return };
+    for (pointer, item) in &release.types {
+        if let (Some(name), Kind::Alias(Type::Callback(signature))) = (pointer.strip_suffix("_fn"), &item.def.kind)
+            && rules.functions.matches(name)
+            && !release.functions.contains_key(name)
+        {
+            let function = Item { def: (**signature).clone(), variant: item.variant, notes: item.notes.clone() };
+            release.functions.insert(name.to_owned(), function);
+            release.only_pointers.insert(name.to_owned(), pointer.clone());
+        }
+    }
+}
 
 pub fn emit(api: &Bindings) -> String {
     let Some(rules) = &api.rules.extensions else { return String::new() };

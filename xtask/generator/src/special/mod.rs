@@ -3,6 +3,7 @@
 mod attributes;
 mod extensions;
 mod fields;
+mod parameters;
 mod queries;
 mod value_sizes;
 mod vectors;
@@ -18,12 +19,14 @@ use std::path::PathBuf;
 
 /// Changes what one variant of the headers declares, before its anonymous types are named.
 pub fn adjust(rules: &Rules, release: &mut Release) {
+    parameters::forget_imported_definitions(rules, release);
     vectors::reduce(rules, release);
 }
 
 /// Adds to a release that has been read whole.
 pub fn complete(rules: &Rules, includes: &[PathBuf], release: &mut Release) -> Result<()> {
     read_fields(rules, release);
+    extensions::read(rules, release);
     attributes::read(rules, release)?;
     queries::read(rules, includes, release)
 }

@@ -62,7 +62,7 @@ pub struct LibraryRules {
     /// What a header declares and its library does not export, with the reason.
     #[serde(default)]
     pub unexported: Table<String>,
-    /// What it exports, another header of its wheel declares, and we do not bind, with the reason.
+    /// The headers of its wheel that declare exports which we do not bind, with the reason.
     #[serde(default)]
     pub unbound: Table<String>,
 }

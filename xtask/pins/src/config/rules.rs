@@ -18,6 +18,10 @@ static TRIPLES: LazyLock<Option<String>> = LazyLock::new(|| {
     cmd!(sh, "rustc --print target-list").read().ok()
 });
 
+pub fn include_if_present(header: &str) -> String {
+    format!("#if __has_include(<{header}>)\n#include <{header}>\n#endif\n")
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
@@ -35,6 +39,9 @@ pub struct Rules {
     /// Headers that those include in some releases, and whose declarations are this API's too.
     #[serde(default)]
     pub included: Vec<String>,
+    /// Headers that only the later releases have.
+    #[serde(default)]
+    pub later_headers: Vec<String>,
     /// Whether the library exports the headers' inline functions too, so that each is bound as an export.
     #[serde(default)]
     pub inlines_are_exports: bool,
@@ -47,6 +54,8 @@ pub struct Rules {
     pub status: Option<String>,
     /// With none, the module is private and has only types for others to import.
     pub library: Option<LibraryRules>,
+    /// The API whose module shows these types, behind this one's feature.
+    pub part_of: Option<String>,
     pub borrow: Option<Pattern>,
     /// The typedefs of function pointers that are never null.
     pub pointers: Option<Pattern>,
@@ -181,6 +190,11 @@ impl Rules {
         self.targets.iter().any(|target| !target.cfg.contains("not(windows)"))
     }
 
+    /// Whether users see its items. Those of any other module are tested through the modules that import them.
+    pub fn is_public(&self) -> bool {
+        self.library.is_some() || self.part_of.is_some()
+    }
+
     /// Whether the pinned wheels hold its library.
     pub fn pins_libraries(&self) -> bool {
         self.library.as_ref().is_some_and(|library| !library.files.is_empty())
@@ -199,12 +213,17 @@ impl Rules {
     /// C that includes a variant's headers, with a line for each.
     pub fn include_lines(&self, variant: usize) -> String {
         let headers = self.includes.iter().chain(&self.headers).chain(&self.variants[variant].headers);
-        headers.map(|header| format!("#include <{header}>\n")).collect()
+        let lines = headers.map(|header| format!("#include <{header}>\n"));
+        lines.chain(self.later_headers.iter().map(|header| include_if_present(header))).collect()
+    }
+
+    pub fn own_feature(&self) -> String {
+        self.api.replace('_', "-")
     }
 
     /// Its own feature, and those of its variants.
-    pub fn features(&self) -> Vec<&str> {
-        [self.api.as_str()].into_iter().chain(self.variant_features()).collect()
+    pub fn features(&self) -> Vec<String> {
+        [self.own_feature()].into_iter().chain(self.variant_features().map(String::from)).collect()
     }
 
     pub fn variant_features(&self) -> impl Iterator<Item = &str> {
@@ -244,9 +263,6 @@ impl Rules {
             self.absent.unused(),
             self.docs.manual.unused(),
             self.docs.topics.unused(),
-            self.docs.flags.unused(),
-            self.docs.values.unused(),
-            self.docs.notes.unused(),
         ]
         .into_iter()
         .chain(attributes)

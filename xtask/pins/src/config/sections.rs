@@ -79,10 +79,23 @@ pub struct Docs {
     /// Titles, by a function's Doxygen group, its name or its header.
     pub topics: Table<String>,
     /// The enum or the constants that go in a function's `flags`.
-    pub flags: Table<Pattern>,
+    pub flags: Table<Takes>,
+    /// The same for a `function.parameter`, a `Struct.member`, an attribute or a typedef.
+    pub takes: Table<Takes>,
     /// The type of an attribute's value, where no comment gives it.
     pub values: Table<String>,
     pub notes: Table<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "a pattern, 0 or false")]
+pub enum Takes {
+    /// The enums or constants that match.
+    Items(Pattern),
+    /// This number alone.
+    Only(u32),
+    /// None of the enums that its comment names.
+    Nothing(bool),
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -97,6 +110,7 @@ pub struct Markers {
     pub deprecated_since: Marker,
     pub value_type: Marker,
     pub value_member: Marker,
+    pub value_record: Marker,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -171,6 +185,8 @@ pub struct Majors {
     pub counts: Option<Pattern>,
     /// The structs whose exact size matters, because callers pass arrays of them.
     pub in_arrays: Option<Pattern>,
+    /// The imported structs that their own module has for each major.
+    pub imported: Option<Pattern>,
     /// The functions that some major's library exports, though its header does not declare them. Nothing tells what such
     /// an export takes, so it is never called. A test compares this with the pinned libraries.
     pub exported_undeclared: Option<Pattern>,

@@ -2,7 +2,7 @@
 
 use super::{INPUTS, RELEASES};
 use generator::model::{Release, Value};
-use pins::config::{Pattern, Pin, Rules};
+use pins::config::{Package, Pattern, Pin, Rules};
 use regex::Regex;
 use std::collections::BTreeSet;
 use xshell::{Shell, cmd};
@@ -22,23 +22,48 @@ fn with_libraries() -> impl Iterator<Item = (&'static Rules, Vec<(&'static Pin, 
     })
 }
 
-/// The exports that any header of the library's wheel names, and that are neither bound nor listed.
-/// This reading of the headers shares nothing with the generator's.
-fn omissions(rules: &Rules, pin: &Pin, release: &Release, exports: &BTreeSet<String>) -> Vec<String> {
+/// Each header of these wheels, by its path, without its comments.
+fn headers_of<'a>(packages: impl IntoIterator<Item = &'a Package>) -> Vec<(String, String)> {
     let comment = Regex::new(r"(?s)/\*.*?\*/|//[^\n]*").unwrap();
+    let mut headers = Vec::new();
+    for folder in packages.into_iter().map(|package| INPUTS.cache.include(package).unwrap()) {
+        for file in pins::files::files_below(&folder) {
+            let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
+            let name = file.strip_prefix(&folder).unwrap().to_string_lossy().into_owned();
+            headers.push((name, comment.replace_all(&text, "").into_owned()));
+        }
+    }
+    headers
+}
+
+/// The functions that a header declares, and that are neither bound nor listed. `declared` finds their names.
+/// This reading of the headers shares nothing with the generator's.
+fn omissions(
+    rules: &Rules,
+    release: &Release,
+    headers: &[(String, String)],
+    declared: impl Fn(&str) -> Vec<String>,
+) -> BTreeSet<String> {
+    let (library, mut omitted, mut count) = (rules.library.as_ref().unwrap(), BTreeSet::new(), 0);
+    for (header, text) in headers {
+        let mut names = declared(text);
+        count += names.len();
+        names.retain(|name| release.meaning(name).is_none() && !rules.skip.has(name) && !rules.internal.has(name));
+        if !names.is_empty() && !library.unbound.has(header) {
+            omitted.extend(names.iter().map(|name| format!("{name} in {header}")));
+        }
+    }
+    assert!(count >= 10, "the test finds only {count} functions in the headers of {}", rules.api);
+    omitted
+}
+
+/// Of the exports that any header of the library's wheel names.
+fn omitted_exports(rules: &Rules, pin: &Pin, release: &Release, exports: &BTreeSet<String>) -> BTreeSet<String> {
     // A macro may stand between a name and its parameters, as in `WRAP(name)(…)`.
     let call = Regex::new(r"(?-u)(\w+)\s*\)?\s*\(").unwrap();
-    let headers = pins::files::files_below(&INPUTS.cache.include(&pin.packages[0]).unwrap());
-    let text: String =
-        headers.iter().map(|file| String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned()).collect();
-    let text = comment.replace_all(&text, "");
-    let named = call.captures_iter(&text).map(|found| found.get(1).unwrap().as_str());
-    let public: BTreeSet<_> = named.filter(|&name| exports.contains(name)).collect();
-    let library = rules.library.as_ref().unwrap();
-    assert!(public.contains(&*library.entry_point), "{pin}: {public:?}");
-    let unbound = public.into_iter().filter(|name| release.meaning(name).is_none());
-    let unlisted = unbound.filter(|name| !rules.skip.has(name) && !rules.internal.has(name));
-    unlisted.filter(|name| !library.unbound.has(name)).map(String::from).collect()
+    omissions(rules, release, &headers_of([&pin.packages[0]]), |text| {
+        call.captures_iter(text).map(|found| found[1].to_owned()).filter(|name| exports.contains(name)).collect()
+    })
 }
 
 #[test]
@@ -54,7 +79,7 @@ fn we_bind_each_export_that_a_header_of_the_wheel_declares_and_each_library_has_
             let functions = release.functions.iter().filter(|(_, item)| rules.variants[item.variant].only_if.is_none());
             let bound = functions.map(|(name, _)| name).chain(data.map(|(name, _)| name));
             let absent = Vec::from_iter(bound.filter(|&name| !exports.contains(name) && !library.unexported.has(name)));
-            let omitted = omissions(rules, pin, release, &exports);
+            let omitted = omitted_exports(rules, pin, release, &exports);
             problems.extend((!absent.is_empty()).then(|| format!("{pin} lacks {absent:?}. See [library.unexported]")));
             problems.extend(
                 (!omitted.is_empty()).then(|| format!("{pin} has {omitted:?}. Bind them, or see [library.unbound]")),
@@ -72,7 +97,35 @@ fn a_planted_omission_is_noticed() {
     let (rules, pins) = with_libraries().find(|(rules, _)| rules.api == "nvrtc").unwrap();
     let (pin, mut release) = (pins[0].0, pins[0].1.clone());
     release.remove(["nvrtcGetPTX".to_owned()].into());
-    assert_eq!(omissions(rules, pin, &release, &exports_of(rules, pin)), ["nvrtcGetPTX"]);
+    let omitted = omitted_exports(rules, pin, &release, &exports_of(rules, pin));
+    assert_eq!(Vec::from_iter(omitted), ["nvrtcGetPTX in nvrtc.h"]);
+}
+
+/// No wheel has these libraries, so a function is known by the word that stands before its name.
+const WITH_NO_PINNED_LIBRARY: [(&str, &str, &str); 4] = [
+    ("cuda", r"CUDAAPI\s+(cu[A-Z]\w+)\s*\(", "cuGraphicsD3D11RegisterResource"),
+    ("nvml", r"DECLDIR\s+(nvml\w+)\s*\(", "nvmlShutdown"),
+    ("nvtx", r"NVTX_API\s+(nvtx\w+)\s*\(", "nvtxRangePop"),
+    ("opencl", r"CL_API_CALL\s+(cl[A-Z]\w+)\s*\(", "clFinish"),
+];
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn we_bind_each_function_that_the_wheels_declare_for_a_library_which_comes_with_a_driver() {
+    let apis = INPUTS.rules.iter().zip(&*RELEASES).filter(|(rules, _)| rules.library.is_some());
+    for (rules, releases) in apis.filter(|(rules, _)| !rules.pins_libraries()) {
+        let (_, declaration, planted) = WITH_NO_PINNED_LIBRARY.iter().find(|row| row.0 == rules.api).unwrap();
+        let declaration = Regex::new(&format!("(?-u){declaration}")).unwrap();
+        let declared = |text: &str| declaration.captures_iter(text).map(|found| found[1].to_owned()).collect();
+        for (pin, release) in INPUTS.pins.of(&rules.api).into_iter().zip(releases) {
+            let (headers, mut release) = (headers_of(&pin.packages), release.clone());
+            let omitted = omissions(rules, &release, &headers, declared);
+            assert!(omitted.is_empty(), "{pin} has {omitted:?}. Bind them, or see [library.unbound]");
+            release.remove([planted.to_string()].into());
+            assert!(!omissions(rules, &release, &headers, declared).is_empty(), "{pin} does not miss {planted}");
+        }
+        assert_eq!(rules.library.as_ref().unwrap().unbound.unused(), [""; 0], "{}", rules.file());
+    }
 }
 
 /// A call by such a name would reach an export whose shape nothing tells.
@@ -105,11 +158,12 @@ fn each_of_khronoss_headers_is_bound_or_listed_with_its_reason() {
     let rules = INPUTS.rules_of("opencl").unwrap();
     let listed = BTreeSet::from(UNBOUND);
     let bound: BTreeSet<_> = rules.own_headers().filter_map(|header| header.strip_prefix("CL/")).collect();
+    let of_nvidia = BTreeSet::from(["cl_d3d9_ext.h", "cl_d3d10_ext.h", "cl_d3d11_ext.h"]);
 
     let folder = INPUTS.cache.includes(INPUTS.pins.of("opencl").last().unwrap()).unwrap()[0].join("CL");
     let names = folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let names: BTreeSet<_> = names.filter(|name| name.ends_with(".h")).collect();
-    assert_eq!(BTreeSet::from_iter(names.iter().map(String::as_str)), &listed | &bound);
+    assert_eq!(BTreeSet::from_iter(names.iter().map(String::as_str)), &listed | &(&bound - &of_nvidia));
 }
 
 /// Our cl_vendor.h has what no pinned header of Khronos's has, so the probe can only compare it with itself. NVIDIA's

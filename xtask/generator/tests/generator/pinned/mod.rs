@@ -7,6 +7,7 @@ mod needs;
 mod new_library;
 mod other_targets;
 mod planted;
+mod reference;
 mod released;
 mod rules;
 

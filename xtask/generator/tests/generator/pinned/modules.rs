@@ -83,13 +83,11 @@ fn each_pointer_type_that_is_not_its_names_type_is_deprecated() {
     assert!(stale_in("12.4").contains("cuGetProcAddress"));
 }
 
-/// What a C program can call by default.
+/// What a C program can call by default, on Linux.
 fn names(release: &Release) -> Vec<&String> {
-    release
-        .redirects
-        .keys()
-        .chain(release.functions.iter().filter(|(_, item)| item.variant == 0).map(|(name, _)| name))
-        .collect()
+    let exports = release.functions.keys().map(|name| (name, name));
+    let names = release.redirects.iter().chain(exports).filter(|(_, export)| release.functions[*export].variant == 0);
+    names.map(|(name, _)| name).collect()
 }
 
 fn constants(release: &Release) -> Vec<&String> {

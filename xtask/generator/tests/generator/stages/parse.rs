@@ -234,7 +234,7 @@ fn a_function_gets_its_topic_its_page_its_flags_and_its_deprecation() {
         docs.manual.'\\w+' = 'https://example.com/{group}#\\L$0'\ndocs.flags.Take = 'how'";
     let header = "typedef enum { FAST } how;\n/** \\defgroup TOY_MEM Words\n@{ */\n/** Words, as of 0.5 */\nint Take(unsigned flags);\n/** @} */\nint other(void);";
     let text = generate(rules, &[header]).unwrap();
-    let comment = "/// Memory. Since Toy 1.0. Deprecated since 0.5. For `flags`, see [`how`]. \
+    let comment = "/// Memory. Since Toy 1.0. Deprecated since 0.5. /// /// `flags` takes [`how`]. \
         /// /// Manual: <https://example.com/TOY__MEM#take> #[export(symbol = 0, pointer = PFN_Take)] pub fn Take(";
     assert_has(&text, &[comment, "## Memory [`Take`]", "## Other [`other`]"]);
     assert!(!text.contains("Words"));

@@ -1,0 +1,99 @@
+//! The reference says what to pass, and what comes back.
+
+use super::{INPUTS, RELEASES, merged};
+use crate::assert_has;
+use generator::emit::docs;
+use generator::merge;
+use generator::model::Holds;
+use pins::config::{Pattern, Rules, SymbolOrder};
+use std::fs;
+
+/// The doc comment above the first line of a generated file that has this text, on one line.
+fn page(file: &str, item: &str) -> String {
+    let text = fs::read_to_string(INPUTS.project.root.join("src").join(file.replace('/', "/generated/"))).unwrap();
+    let above = text.split_once(item).unwrap().0.lines().rev().map(str::trim);
+    let comment = above.skip_while(|line| !line.starts_with("///")).map_while(|line| line.strip_prefix("///"));
+    comment.collect::<Vec<_>>().into_iter().rev().collect()
+}
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn a_page_links_to_the_enums_that_integers_take_and_to_the_statuses() {
+    for (file, item, link) in [
+        ("cuda_sys/functions.rs", "fn cuEventCreate(", "`Flags` takes [`CUevent_flags`]"),
+        ("cuda_sys/functions.rs", "fn cuMemMap(", "`flags` must be 0"),
+        ("cuda_sys/functions.rs", "fn cuStreamQuery_ptsz(", "[`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`]."),
+        ("cuda_sys/redirects.rs", "fn cuCtxCreate(", "`flags` takes [`CUctx_flags`]"),
+        ("cuda_sys/redirects.rs", "fn cuCtxCreate(", "[`CUDA_ERROR_INVALID_DEVICE`]"),
+        ("cuda_sys/structs.rs", "pub handleTypes:", "It takes [`CUmemAllocationHandleType`]"),
+        ("cuda_sys/enums.rs", "CU_DEVICE_ATTRIBUTE_COMPUTE_MODE =", "It takes [`CUcomputemode`]"),
+        ("cublaslt_sys/enums.rs", "CUBLASLT_MATMUL_DESC_EPILOGUE =", "It takes [`cublasLtEpilogue_t`]"),
+        ("cublaslt_sys/enums.rs", "CUBLASLT_MATMUL_DESC_TRANSB =", "It takes [`cublasOperation_t`]"),
+        ("cl_sys/aliases.rs", "type cl_mem_flags =", "Its constants are [`CL_MEM_READ_WRITE`], "),
+    ] {
+        assert_has(&page(file, item), &[link]);
+    }
+}
+
+/// The headers list no status for these.
+const WITH_NO_STATUSES: &str =
+    r"cu(GetExportTable|Mem(Discard\w+|PoolGetAccess|PrefetchBatch\w+)|D3D9(Begin|End|\w+VertexBuffer\w*))";
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn each_function_of_the_driver_has_its_statuses_and_a_word_on_its_flags() {
+    let (api, without, mut lacking) = (merged("cuda"), Pattern::new(WITH_NO_STATUSES).unwrap(), Vec::new());
+    for (symbol, entry) in &api.functions {
+        let has_statuses = api.described(symbol, |notes| notes.statuses.first()).is_some();
+        if has_statuses == without.matches(symbol) {
+            lacking.push(symbol.clone());
+        }
+        let flags = entry.def.params.iter().filter(|param| param.name.to_lowercase().ends_with("flags"));
+        let unexplained =
+            flags.filter(|param| param.ty.range().is_some() && api.parameter_takes(symbol, param).is_none());
+        lacking.extend(unexplained.map(|param| format!("{symbol}.{}", param.name)));
+    }
+    assert_eq!(lacking, [""; 0]);
+}
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn each_function_links_to_its_vendors_page() {
+    let mut lacking = Vec::new();
+    for api in INPUTS.rules.iter().map(|rules| merged(&rules.api)) {
+        lacking.extend(api.functions.keys().filter(|symbol| docs::manual(&api, symbol).is_empty()).cloned());
+    }
+    assert_eq!(lacking, [""; 0]);
+}
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn each_kind_of_cuptis_activities_has_a_struct_of_its_release() {
+    let index = INPUTS.rules.iter().position(|rules| rules.api == "cupti").unwrap();
+    let mut lacking = Vec::new();
+    for release in &RELEASES[index] {
+        let kinds = release.constants.iter().filter(|(name, _)| name.starts_with("CUPTI_ACTIVITY_KIND_"));
+        for (name, item) in kinds.filter(|(name, _)| !["INVALID", "COUNT", "FORCE_INT"].contains(&&name[20..])) {
+            if !matches!(&item.notes.holds, Some(Holds::Record(record)) if release.types.contains_key(record)) {
+                lacking.push(format!("{name} in {}", release.version));
+            }
+        }
+    }
+    assert_eq!(lacking, [""; 0]);
+}
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn a_rule_that_names_nothing_is_refused() {
+    let index = INPUTS.rules.iter().position(|rules| rules.api == "cublaslt").unwrap();
+    let text = fs::read_to_string(INPUTS.project.headers().join("cublaslt.toml")).unwrap();
+    for (right, wrong) in [
+        ("CUBLASLT_MATRIX_LAYOUT_BATCH_MODE", "CUBLASLT_MATRIX_LAYOUT_BATCH_MOOD"),
+        ("cublasLtBatchMode_t", "cublasLtBatchMood_t"),
+        ("cublasLtMatrixLayoutCreate", "cublasLtMatrixLayoutMake"),
+    ] {
+        let rules = Rules::parse("cublaslt", &text.replace(right, wrong)).unwrap();
+        let api = merge::api(&rules, RELEASES[index].clone(), &SymbolOrder::default()).unwrap();
+        assert_has(&merge::problems_with_rules(&api).concat(), &[&format!("'{wrong}' in [docs] matches nothing")]);
+    }
+}
