@@ -141,7 +141,8 @@ impl Set {
             // From CUDA 13 on, CCCL is in a folder of its own.
             let folder =
                 [include.join("cccl"), include.clone()].into_iter().find(|folder| folder.join(self.mark).is_file())?;
-            let releases = [release_of_headers(machine, &include), self.release_of_wheel(installation, release.major)];
+            let releases =
+                [release_of_headers(machine, &include), self.release_of_wheel(machine, installation, release.major)];
             Some(Found { folder, releases: releases.into_iter().flatten().collect() })
         });
         found.collect()
@@ -160,9 +161,10 @@ impl Set {
         format!("{}=={version}.*", self.wheel(release.major))
     }
 
-    fn release_of_wheel(&self, installation: Installation<'_>, major: u32) -> Option<Version> {
+    fn release_of_wheel(&self, machine: &Machine, installation: Installation<'_>, major: u32) -> Option<Version> {
         let Installation::Wheels(site) = installation else { return None };
         // CCCL's later wheels have versions such as 13.3.5.0.6, where all but the major is CCCL's own.
-        Some(release_in(&version_of_wheel(site, &self.wheel(major)).filter(|version| version.split('.').count() < 5)?))
+        let version = version_of_wheel(machine, site, &self.wheel(major))?;
+        (version.split('.').count() < 5).then(|| release_in(&version))
     }
 }

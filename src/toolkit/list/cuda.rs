@@ -2,12 +2,12 @@
 
 use super::installation::Installation;
 use super::layouts::{self, HEADERS};
-use super::text::read_text;
+use super::text::{lines, read_text};
 use crate::loader::binary;
 use crate::loader::file::name_of;
 use crate::loader::machine::Machine;
 use crate::nvidia::contents::first_mentioned;
-use crate::nvidia::folders::{entries, entries_where, link_target, version_in, version_of};
+use crate::nvidia::folders::{entries_among, link_target, matches, names_in, version_in, version_of};
 use crate::nvidia::release_of;
 use crate::toolkit::description::{Description, NameTells, Versions};
 use crate::toolkit::generated::CUDART;
@@ -54,16 +54,19 @@ pub(crate) fn release_of_file(
         |release: &Version| major.map_or((11..100).contains(&release.major), |major| release.major == major);
     by_any_path(file, &|file| {
         let installation = Installation::of(file.parent()?);
-        let of_own_version = own_version(library, file, installation, major).and_then(|own| match library.versions {
-            Versions::OfCuda => Some(release_in(&own)),
-            Versions::Own(table) => {
-                Some(table.iter().find(|(start, _)| format!("{own}.").starts_with(&format!("{start}.")))?.1)
-            }
-            Versions::Apart => None,
-        });
+        let of_own_version =
+            own_version(machine, library, file, installation, major).and_then(|own| match library.versions {
+                Versions::OfCuda => Some(release_in(&own)),
+                Versions::Own(table) => {
+                    Some(table.iter().find(|(start, _)| format!("{own}.").starts_with(&format!("{start}.")))?.1)
+                }
+                Versions::Apart => None,
+            });
         let of_installation = || match (installation, &library.versions) {
             (_, Versions::Apart) | (Installation::Wheels(_), Versions::OfCuda) => None,
-            (Installation::Wheels(site), _) => Some(release_in(&version_of_wheel(site, CUDART.wheel_for(major?))?)),
+            (Installation::Wheels(site), _) => {
+                Some(release_in(&version_of_wheel(machine, site, CUDART.wheel_for(major?))?))
+            }
             (Installation::Prefix(root), _) => release_of_prefix(machine, root),
         };
         of_own_version.filter(is_possible).or_else(of_installation).filter(is_possible)
@@ -79,9 +82,13 @@ fn by_any_path<T>(file: &Path, ask: &dyn Fn(&Path) -> Option<T>) -> Option<T> {
 fn major_of_surroundings(machine: &Machine, file: &Path) -> Option<u32> {
     let folder = file.parent()?;
     match Installation::of(folder) {
-        Installation::Wheels(site) => major_of_wheel(machine, site, file).or_else(|| major_of_runtime_in(folder)),
-        prefix => major_of_runtime_in(folder).or_else(|| major_of_windows_installer(folder)).or_else(|| {
-            layouts::folders(prefix.root(), prefix.layout(), &[]).iter().find_map(|folder| major_of_runtime_in(folder))
+        Installation::Wheels(site) => {
+            major_of_wheel(machine, site, file).or_else(|| major_of_runtime_in(machine, folder))
+        }
+        prefix => major_of_runtime_in(machine, folder).or_else(|| major_of_windows_installer(folder)).or_else(|| {
+            layouts::folders(prefix.root(), prefix.layout(), &[])
+                .iter()
+                .find_map(|folder| major_of_runtime_in(machine, folder))
         }),
     }
 }
@@ -96,7 +103,7 @@ fn major_of_wheel(machine: &Machine, site: &Path, file: &Path) -> Option<u32> {
         ("nvidia", rest) => format!("nvidia_{}_cu", rest.split_once('/')?.0),
         (package, _) => format!("{package}_cu"),
     };
-    let records = entries_where(site, &|name| name.starts_with(&start) && name.ends_with(".dist-info"));
+    let records = entries_where(machine, site, &|name| name.starts_with(&start) && name.ends_with(".dist-info"));
     // The wheels for two CUDAs install the same path, and the later one overwrites it. The size tells which.
     let lists_it = |record: &&PathBuf| {
         let size = file.metadata().map_or(0, |file| file.len());
@@ -110,9 +117,9 @@ fn major_of_wheel(machine: &Machine, site: &Path, file: &Path) -> Option<u32> {
 }
 
 /// From the CUDA runtime in a folder. Of several it is the oldest: only a copy that is surely too new should wait.
-fn major_of_runtime_in(folder: &Path) -> Option<u32> {
+fn major_of_runtime_in(machine: &Machine, folder: &Path) -> Option<u32> {
     let prefix = if cfg!(windows) { "cudart64_" } else { "libcudart.so." };
-    let runtimes = entries(folder, &format!("{prefix}*"));
+    let runtimes = entries_where(machine, folder, &|name| name.starts_with(prefix));
     let numbers = runtimes.iter().filter_map(|runtime| first_number(name_of(runtime).strip_prefix(prefix)?));
     // On Windows the runtime of CUDA 11 is cudart64_110.dll.
     numbers.map(|number| if number > 99 { number / 10 } else { number }).min()
@@ -139,18 +146,31 @@ fn major_of_needed(library: &Description, name: &str) -> Option<u32> {
 }
 
 /// The library's own version, from the full name of its file or from what pip recorded.
-fn own_version(library: &Description, file: &Path, installation: Installation, major: Option<u32>) -> Option<String> {
+fn own_version(
+    machine: &Machine,
+    library: &Description,
+    file: &Path,
+    installation: Installation,
+    major: Option<u32>,
+) -> Option<String> {
     match installation {
-        Installation::Wheels(site) => version_of_wheel(site, library.wheel_for(major?)),
+        Installation::Wheels(site) => version_of_wheel(machine, site, library.wheel_for(major?)),
         Installation::Prefix(_) => {
             version_of(file).filter(|version| version.matches('.').count() > 1).map(String::from)
         }
     }
 }
 
-pub(crate) fn version_of_wheel(site: &Path, wheel: &str) -> Option<String> {
-    let records = entries(site, &format!("{}-*.dist-info", wheel.replace('-', "_")));
+pub(crate) fn version_of_wheel(machine: &Machine, site: &Path, wheel: &str) -> Option<String> {
+    let pattern = format!("{}-*.dist-info", wheel.replace('-', "_"));
+    let records = entries_where(machine, site, &|name| matches(&pattern, name));
     Some(name_of(records.first()?).strip_suffix(".dist-info")?.split_once('-')?.1.into())
+}
+
+/// The entries with such names, of a folder that is listed only once in a search.
+fn entries_where(machine: &Machine, folder: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
+    let mut listings = machine.listings.borrow_mut();
+    entries_among(listings.entry(folder.into()).or_insert_with(|| names_in(folder)), folder, is_wanted)
 }
 
 /// The release of a toolkit, a conda environment or a distribution's packages.
@@ -167,12 +187,13 @@ fn release_of_prefix(machine: &Machine, root: &Path) -> Option<Version> {
 }
 
 pub(crate) fn release_of_headers(machine: &Machine, include: &Path) -> Option<Version> {
-    let defined_in = |header, name| release_of(number_defined(&read_text(machine, &include.join(header))?, name)?);
+    let defined_in = |header, name| release_of(number_defined(machine, &include.join(header), name)?);
     defined_in("cuda_runtime_api.h", "CUDART_VERSION").or_else(|| defined_in("cuda.h", "CUDA_VERSION"))
 }
 
-fn number_defined(header: &str, name: &str) -> Option<u32> {
-    header.lines().find_map(|line| {
+/// A header is large, and has its release near the top.
+fn number_defined(machine: &Machine, header: &Path, name: &str) -> Option<u32> {
+    lines(machine, header)?.find_map(|line| {
         let mut words = line.split_ascii_whitespace();
         (words.next()? == "#define" && words.next()? == name).then(|| words.next()?.parse().ok())?
     })
