@@ -12,6 +12,38 @@
 #define CL_DEVICE_PCI_BUS_ID_NV 0x4008
 #define CL_DEVICE_PCI_SLOT_ID_NV 0x4009
 #define CL_DEVICE_PCI_DOMAIN_ID_NV 0x400A
+#define CL_DEVICE_MAX_LOCAL_MEMORY_PER_SM_NV 0x400B
+
+/* NVIDIA's own cl_ext.h has the next two extensions, and the probe may meet it. */
+#ifndef CL_MEM_PINNED_NV
+
+/**********
+ * cl_nv_create_buffer
+ */
+typedef cl_bitfield cl_mem_flags_NV;
+
+/* cl_mem_flags_NV */
+#define CL_MEM_LOCATION_HOST_NV (1 << 0)
+#define CL_MEM_PINNED_NV (1 << 1)
+
+extern cl_mem CL_API_CALL clCreateBufferNV(
+    cl_context context, cl_mem_flags flags, cl_mem_flags_NV flags_NV, size_t size, void *host_ptr, cl_int *errcode_ret);
+
+/**********
+ * cl_nv_kernel_attribute
+ */
+typedef cl_uint cl_kernel_attribute_nv;
+
+/* cl_kernel_attribute_nv */
+#define CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV 0
+
+extern cl_int CL_API_CALL clSetKernelAttributeNV(
+    cl_kernel kernel, cl_device_id device, cl_kernel_attribute_nv k_attr, size_t param_value_size, const void *param_value);
+
+extern cl_int CL_API_CALL clGetKernelAttributeNV(
+    cl_kernel kernel, cl_device_id device, cl_kernel_attribute_nv k_attr,
+    size_t param_value_size, void *param_value, size_t *param_value_size_ret);
+#endif
 
 /**********
  * cl_ext_atomic_counters_32

@@ -3093,6 +3093,14 @@ pub const CL_DEVICE_PCI_BUS_ID_NV: cl_device_info = 0x4008;
 pub const CL_DEVICE_PCI_SLOT_ID_NV: cl_device_info = 0x4009;
 /// Part of `cl_nv_device_attribute_query`.
 pub const CL_DEVICE_PCI_DOMAIN_ID_NV: cl_device_info = 0x400A;
+/// Part of `cl_nv_device_attribute_query`.
+pub const CL_DEVICE_MAX_LOCAL_MEMORY_PER_SM_NV: cl_device_info = 0x400B;
+/// Part of `cl_nv_create_buffer`.
+pub const CL_MEM_LOCATION_HOST_NV: cl_mem_flags_NV = 1;
+/// Part of `cl_nv_create_buffer`.
+pub const CL_MEM_PINNED_NV: cl_mem_flags_NV = 2;
+/// Part of `cl_nv_kernel_attribute`.
+pub const CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV: cl_kernel_attribute_nv = 0;
 /// Part of `cl_ext_atomic_counters_32`. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT: cl_device_info = 0x4032;
 /// Part of `cl_amd_offline_devices`.

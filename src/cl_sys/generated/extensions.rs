@@ -988,6 +988,51 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Part of `cl_nv_create_buffer`.
+    ///
+    /// Write the data with [`clEnqueueWriteBuffer`]. With [`CL_MEM_COPY_HOST_PTR`] and either of NVIDIA's flags,
+    /// driver 580 loses the data or crashes.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_create_buffer", version = 0x0, pointer = PFN_clCreateBufferNV)]
+    pub fn clCreateBufferNV(
+        context: cl_context,
+        flags: cl_mem_flags,
+        flags_NV: cl_mem_flags_NV,
+        size: usize,
+        host_ptr: *mut c_void,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem;
+
+    /// Part of `cl_nv_kernel_attribute`.
+    ///
+    /// [`CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV`] is a percentage, as a [`cl_uint`]. Pass no null pointer.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_kernel_attribute", version = 0x0, pointer = PFN_clSetKernelAttributeNV)]
+    pub fn clSetKernelAttributeNV(
+        kernel: cl_kernel,
+        device: cl_device_id,
+        k_attr: cl_kernel_attribute_nv,
+        param_value_size: usize,
+        param_value: *const c_void,
+    ) -> cl_int;
+
+    /// Part of `cl_nv_kernel_attribute`.
+    ///
+    /// [`CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV`] is a percentage, as a [`cl_uint`]. Pass no null pointer.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/>
+    #[extension(name = "cl_nv_kernel_attribute", version = 0x0, pointer = PFN_clGetKernelAttributeNV)]
+    pub fn clGetKernelAttributeNV(
+        kernel: cl_kernel,
+        device: cl_device_id,
+        k_attr: cl_kernel_attribute_nv,
+        param_value_size: usize,
+        param_value: *mut c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int;
+
     /// Part of `cl_amd_copy_buffer_p2p`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>

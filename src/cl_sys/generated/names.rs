@@ -408,6 +408,7 @@ name_tables! {
         CL_DEVICE_PCI_BUS_ID_NV,
         CL_DEVICE_PCI_SLOT_ID_NV,
         CL_DEVICE_PCI_DOMAIN_ID_NV,
+        CL_DEVICE_MAX_LOCAL_MEMORY_PER_SM_NV,
         CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT,
         #[cfg(feature = "opencl-beta")]
         CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR,
@@ -1420,6 +1421,17 @@ name_tables! {
     pub const VA_API_DEVICE_SET_INTEL: [cl_va_api_device_set_intel] = [
         CL_PREFERRED_DEVICES_FOR_VA_API_INTEL,
         CL_ALL_DEVICES_FOR_VA_API_INTEL,
+    ];
+
+    /// Values of `cl_mem_flags_NV`, with their names.
+    pub const MEM_FLAGS_NV: [cl_mem_flags_NV] = [
+        CL_MEM_LOCATION_HOST_NV,
+        CL_MEM_PINNED_NV,
+    ];
+
+    /// Values of `cl_kernel_attribute_nv`, with their names.
+    pub const KERNEL_ATTRIBUTE_NV: [cl_kernel_attribute_nv] = [
+        CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV,
     ];
 
     /// Values of `cl_device_command_buffer_capabilities_khr`, with their names.

@@ -572,6 +572,10 @@
                 alias!(clCreateFromVA_APIMediaSurfaceINTEL_fn),
                 alias!(clEnqueueAcquireVA_APIMediaSurfacesINTEL_fn),
                 alias!(clEnqueueReleaseVA_APIMediaSurfacesINTEL_fn),
+                alias!(cl_mem_flags_NV),
+                integer!(cl_mem_flags_NV),
+                alias!(cl_kernel_attribute_nv),
+                integer!(cl_kernel_attribute_nv),
                 record!(cl_device_topology_amd),
                 field!(cl_device_topology_amd, raw),
                 field!(cl_device_topology_amd, pcie),
@@ -646,6 +650,9 @@
                 alias!(clCommandFillImageKHR_fn),
                 #[cfg(feature = "opencl-beta")]
                 alias!(clCommandNDRangeKernelKHR_fn),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-beta")]
                 alias!(clGetCommandBufferInfoKHR_fn),
                 #[cfg(feature = "opencl-beta")]
@@ -654,9 +661,6 @@
                 alias!(clCommandSVMMemFillKHR_fn),
                 #[cfg(feature = "opencl-beta")]
                 alias!(cl_platform_command_buffer_capabilities_khr),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-beta")]
                 integer!(cl_platform_command_buffer_capabilities_khr),
                 #[cfg(feature = "opencl-beta")]
@@ -804,13 +808,13 @@
                 alias!(clEnqueueReleaseDX9ObjectsINTEL_fn),
                 alias!(clGetSupportedDX9MediaSurfaceFormatsINTEL_fn),
                 alias!(cl_d3d9_device_source_nv),
+            ],
+
+            part![
                 integer!(cl_d3d9_device_source_nv),
                 alias!(cl_d3d9_device_set_nv),
                 integer!(cl_d3d9_device_set_nv),
                 alias!(clGetDeviceIDsFromD3D9NV_fn),
-            ],
-
-            part![
                 alias!(clCreateFromD3D9VertexBufferNV_fn),
                 alias!(clCreateFromD3D9IndexBufferNV_fn),
                 alias!(clCreateFromD3D9SurfaceNV_fn),
@@ -975,6 +979,9 @@
                 alias!(clCreateSubBuffer_fn),
                 #[cfg(feature = "opencl-icd")]
                 alias!(clSetMemObjectDestructorCallback_fn),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 alias!(clCreateUserEvent_fn),
                 #[cfg(feature = "opencl-icd")]
@@ -983,9 +990,6 @@
                 alias!(clSetEventCallback_fn),
                 #[cfg(feature = "opencl-icd")]
                 alias!(clEnqueueReadBufferRect_fn),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-icd")]
                 alias!(clEnqueueWriteBufferRect_fn),
                 #[cfg(feature = "opencl-icd")]
@@ -1178,6 +1182,9 @@
                 field!(_cl_icd_dispatch, clEnqueueReadBuffer),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueWriteBuffer),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueCopyBuffer),
                 #[cfg(feature = "opencl-icd")]
@@ -1186,9 +1193,6 @@
                 field!(_cl_icd_dispatch, clEnqueueWriteImage),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueCopyImage),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueCopyImageToBuffer),
                 #[cfg(feature = "opencl-icd")]
@@ -1381,6 +1385,9 @@
                 field!(_cl_icd_dispatch, clSetContextDestructorCallback),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clGetKernelSuggestedLocalWorkSize),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 alias!(cl_icd_dispatch),
                 #[cfg(feature = "opencl-icd")]
@@ -1389,9 +1396,6 @@
                 integer!(cl_layer_info),
                 #[cfg(feature = "opencl-icd")]
                 alias!(cl_layer_api_version),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-icd")]
                 integer!(cl_layer_api_version),
                 #[cfg(feature = "opencl-icd")]
@@ -1499,13 +1503,13 @@
                 value!(CL_KHR_3D_IMAGE_WRITES_EXTENSION_NAME),
                 value!(CL_KHR_ASYNC_WORK_GROUP_COPY_FENCE_EXTENSION_NAME),
                 value!(CL_KHR_BYTE_ADDRESSABLE_STORE_EXTENSION_NAME),
+            ],
+
+            part![
                 value!(CL_KHR_DEVICE_ENQUEUE_LOCAL_ARG_TYPES_EXTENSION_NAME),
                 value!(CL_KHR_EXPECT_ASSUME_EXTENSION_NAME),
                 value!(CL_KHR_EXTENDED_ASYNC_COPIES_EXTENSION_NAME),
                 value!(CL_KHR_EXTENDED_BIT_OPS_EXTENSION_NAME),
-            ],
-
-            part![
                 value!(CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_NAME),
                 value!(CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME),
                 value!(CL_KHR_INT64_BASE_ATOMICS_EXTENSION_NAME),
@@ -1602,13 +1606,13 @@
                 value!(CL_INVALID_MIP_LEVEL),
                 value!(CL_INVALID_GLOBAL_WORK_SIZE),
                 value!(CL_INVALID_PROPERTY),
+            ],
+
+            part![
                 value!(CL_INVALID_IMAGE_DESCRIPTOR),
                 value!(CL_INVALID_COMPILER_OPTIONS),
                 value!(CL_INVALID_LINKER_OPTIONS),
                 value!(CL_INVALID_DEVICE_PARTITION_COUNT),
-            ],
-
-            part![
                 value!(CL_INVALID_PIPE_SIZE),
                 value!(CL_INVALID_DEVICE_QUEUE),
                 value!(CL_INVALID_SPEC_ID),
@@ -1705,13 +1709,13 @@
                 value!(CL_DEVICE_PARTITION_TYPE),
                 value!(CL_DEVICE_REFERENCE_COUNT),
                 value!(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC),
+            ],
+
+            part![
                 value!(CL_DEVICE_PRINTF_BUFFER_SIZE),
                 value!(CL_DEVICE_IMAGE_PITCH_ALIGNMENT),
                 value!(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT),
                 value!(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS),
-            ],
-
-            part![
                 value!(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE),
                 value!(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES),
                 value!(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE),
@@ -1808,13 +1812,13 @@
                 value!(CL_MEM_ALLOC_HOST_PTR),
                 value!(CL_MEM_COPY_HOST_PTR),
                 value!(CL_MEM_HOST_WRITE_ONLY),
+            ],
+
+            part![
                 value!(CL_MEM_HOST_READ_ONLY),
                 value!(CL_MEM_HOST_NO_ACCESS),
                 value!(CL_MEM_SVM_FINE_GRAIN_BUFFER),
                 value!(CL_MEM_SVM_ATOMICS),
-            ],
-
-            part![
                 value!(CL_MEM_KERNEL_READ_AND_WRITE),
                 value!(CL_MIGRATE_MEM_OBJECT_HOST),
                 value!(CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED),
@@ -1911,13 +1915,13 @@
                 value!(CL_PROGRAM_DEVICES),
                 value!(CL_PROGRAM_SOURCE),
                 value!(CL_PROGRAM_BINARY_SIZES),
+            ],
+
+            part![
                 value!(CL_PROGRAM_BINARIES),
                 value!(CL_PROGRAM_NUM_KERNELS),
                 value!(CL_PROGRAM_KERNEL_NAMES),
                 value!(CL_PROGRAM_IL),
-            ],
-
-            part![
                 value!(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT),
                 value!(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT),
                 value!(CL_PROGRAM_BUILD_STATUS),
@@ -2014,13 +2018,13 @@
                 value!(CL_PROFILING_COMMAND_QUEUED),
                 value!(CL_PROFILING_COMMAND_SUBMIT),
                 value!(CL_PROFILING_COMMAND_START),
+            ],
+
+            part![
                 value!(CL_PROFILING_COMMAND_END),
                 value!(CL_PROFILING_COMMAND_COMPLETE),
                 value!(CL_DEVICE_ATOMIC_ORDER_RELAXED),
                 value!(CL_DEVICE_ATOMIC_ORDER_ACQ_REL),
-            ],
-
-            part![
                 value!(CL_DEVICE_ATOMIC_ORDER_SEQ_CST),
                 value!(CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
                 value!(CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP),
@@ -2117,13 +2121,13 @@
                 value!(CL_INFINITY),
                 value!(CL_TARGET_OPENCL_VERSION),
                 value!(CL_VERSION_3_1),
+            ],
+
+            part![
                 value!(CL_VERSION_3_0),
                 value!(CL_VERSION_2_2),
                 value!(CL_VERSION_2_1),
                 value!(CL_VERSION_2_0),
-            ],
-
-            part![
                 value!(CL_VERSION_1_2),
                 value!(CL_VERSION_1_1),
                 value!(CL_VERSION_1_0),
@@ -2220,13 +2224,13 @@
                 value!(CL_DEVICE_PARTITION_BY_NAMES_EXT),
                 value!(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT),
                 value!(CL_AFFINITY_DOMAIN_L1_CACHE_EXT),
+            ],
+
+            part![
                 value!(CL_AFFINITY_DOMAIN_L2_CACHE_EXT),
                 value!(CL_AFFINITY_DOMAIN_L3_CACHE_EXT),
                 value!(CL_AFFINITY_DOMAIN_L4_CACHE_EXT),
                 value!(CL_AFFINITY_DOMAIN_NUMA_EXT),
-            ],
-
-            part![
                 value!(CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT),
                 value!(CL_PROPERTIES_LIST_END_EXT),
                 value!(CL_PARTITION_BY_COUNTS_LIST_END_EXT),
@@ -2323,13 +2327,13 @@
                 value!(CL_NAME_VERSION_MAX_NAME_SIZE_KHR),
                 value!(CL_PLATFORM_NUMERIC_VERSION_KHR),
                 value!(CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR),
+            ],
+
+            part![
                 value!(CL_DEVICE_NUMERIC_VERSION_KHR),
                 value!(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR),
                 value!(CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR),
                 value!(CL_DEVICE_ILS_WITH_VERSION_KHR),
-            ],
-
-            part![
                 value!(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR),
                 value!(cl_khr_device_uuid),
                 value!(CL_KHR_DEVICE_UUID_EXTENSION_VERSION),
@@ -2426,13 +2430,13 @@
                 value!(CL_COMMAND_SVM_UNMAP_ARM),
                 value!(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM),
                 value!(CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM),
+            ],
+
+            part![
                 value!(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM),
                 value!(CL_DEVICE_SVM_ATOMICS_ARM),
                 value!(CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM),
                 value!(CL_MEM_SVM_ATOMICS_ARM),
-            ],
-
-            part![
                 value!(cl_arm_get_core_id),
                 value!(CL_ARM_GET_CORE_ID_EXTENSION_VERSION),
                 value!(CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM),
@@ -2529,13 +2533,13 @@
                 value!(CL_ME_SKIP_BLOCK_TYPE_16x16_INTEL),
                 value!(CL_ME_SKIP_BLOCK_TYPE_8x8_INTEL),
                 value!(CL_ME_COST_PENALTY_NONE_INTEL),
+            ],
+
+            part![
                 value!(CL_ME_COST_PENALTY_LOW_INTEL),
                 value!(CL_ME_COST_PENALTY_NORMAL_INTEL),
                 value!(CL_ME_COST_PENALTY_HIGH_INTEL),
                 value!(CL_ME_COST_PRECISION_QPEL_INTEL),
-            ],
-
-            part![
                 value!(CL_ME_COST_PRECISION_HPEL_INTEL),
                 value!(CL_ME_COST_PRECISION_PEL_INTEL),
                 value!(CL_ME_COST_PRECISION_DPEL_INTEL),
@@ -2632,13 +2636,13 @@
                 value!(CL_AVC_ME_SEARCH_WINDOW_4x4_RADIUS_INTEL),
                 value!(CL_AVC_ME_SEARCH_WINDOW_2x2_RADIUS_INTEL),
                 value!(CL_AVC_ME_SAD_ADJUST_MODE_NONE_INTEL),
+            ],
+
+            part![
                 value!(CL_AVC_ME_SAD_ADJUST_MODE_HAAR_INTEL),
                 value!(CL_AVC_ME_SUBPIXEL_MODE_INTEGER_INTEL),
                 value!(CL_AVC_ME_SUBPIXEL_MODE_HPEL_INTEL),
                 value!(CL_AVC_ME_SUBPIXEL_MODE_QPEL_INTEL),
-            ],
-
-            part![
                 value!(CL_AVC_ME_COST_PRECISION_QPEL_INTEL),
                 value!(CL_AVC_ME_COST_PRECISION_HPEL_INTEL),
                 value!(CL_AVC_ME_COST_PRECISION_PEL_INTEL),
@@ -2735,13 +2739,13 @@
                 value!(CL_COMMAND_MEMADVISE_INTEL),
                 value!(cl_intel_mem_alloc_buffer_location),
                 value!(CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_VERSION),
+            ],
+
+            part![
                 value!(CL_MEM_ALLOC_BUFFER_LOCATION_INTEL),
                 value!(cl_intel_create_buffer_with_properties),
                 value!(CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_VERSION),
                 value!(cl_intel_program_scope_host_pipe),
-            ],
-
-            part![
                 value!(CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_VERSION),
                 value!(CL_COMMAND_READ_HOST_PIPE_INTEL),
                 value!(CL_COMMAND_WRITE_HOST_PIPE_INTEL),
@@ -2838,13 +2842,13 @@
                 value!(CL_KHR_EXTENDED_BIT_OPS_EXTENSION_VERSION),
                 value!(cl_khr_global_int32_base_atomics),
                 value!(CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_VERSION),
+            ],
+
+            part![
                 value!(cl_khr_global_int32_extended_atomics),
                 value!(CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_VERSION),
                 value!(cl_khr_int64_base_atomics),
                 value!(CL_KHR_INT64_BASE_ATOMICS_EXTENSION_VERSION),
-            ],
-
-            part![
                 value!(cl_khr_int64_extended_atomics),
                 value!(CL_KHR_INT64_EXTENDED_ATOMICS_EXTENSION_VERSION),
                 value!(cl_khr_kernel_clock),
@@ -2941,13 +2945,13 @@
                 value!(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR),
                 value!(CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR),
                 value!(CL_DEVICES_FOR_GL_CONTEXT_KHR),
+            ],
+
+            part![
                 value!(CL_GL_CONTEXT_KHR),
                 value!(CL_EGL_DISPLAY_KHR),
                 value!(CL_GLX_DISPLAY_KHR),
                 value!(CL_WGL_HDC_KHR),
-            ],
-
-            part![
                 value!(CL_CGL_SHAREGROUP_KHR),
                 value!(CL_GL_OBJECT_BUFFER),
                 value!(CL_GL_OBJECT_TEXTURE2D),
@@ -3000,6 +3004,10 @@
                 value!(CL_DEVICE_PCI_BUS_ID_NV),
                 value!(CL_DEVICE_PCI_SLOT_ID_NV),
                 value!(CL_DEVICE_PCI_DOMAIN_ID_NV),
+                value!(CL_DEVICE_MAX_LOCAL_MEMORY_PER_SM_NV),
+                value!(CL_MEM_LOCATION_HOST_NV),
+                value!(CL_MEM_PINNED_NV),
+                value!(CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV),
                 value!(CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT),
                 value!(CL_CONTEXT_OFFLINE_DEVICES_AMD),
                 value!(CL_MEM_USE_PERSISTENT_MEM_AMD),
@@ -3072,6 +3080,9 @@
                 value!(CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR),
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR),
                 #[cfg(feature = "opencl-beta")]
@@ -3088,9 +3099,6 @@
                 value!(cl_khr_command_buffer_mutable_dispatch),
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_VERSION),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR),
                 #[cfg(feature = "opencl-beta")]
@@ -3263,6 +3271,9 @@
                 value!(CL_INVALID_D3D10_DEVICE_KHR),
                 value!(CL_INVALID_D3D10_RESOURCE_KHR),
                 value!(CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR),
+            ],
+
+            part![
                 value!(CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR),
                 value!(CL_D3D10_DEVICE_KHR),
                 value!(CL_D3D10_DXGI_ADAPTER_KHR),
@@ -3271,9 +3282,6 @@
                 value!(CL_CONTEXT_D3D10_DEVICE_KHR),
                 value!(CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR),
                 value!(CL_MEM_D3D10_RESOURCE_KHR),
-            ],
-
-            part![
                 value!(CL_IMAGE_D3D10_SUBRESOURCE_KHR),
                 value!(CL_COMMAND_ACQUIRE_D3D10_OBJECTS_KHR),
                 value!(CL_COMMAND_RELEASE_D3D10_OBJECTS_KHR),
@@ -3366,6 +3374,9 @@
                 value!(CL_COMMAND_RELEASE_D3D10_OBJECTS_NV),
                 value!(CL_INVALID_D3D11_DEVICE_NV),
                 value!(CL_INVALID_D3D11_RESOURCE_NV),
+            ],
+
+            part![
                 value!(CL_D3D11_RESOURCE_ALREADY_ACQUIRED_NV),
                 value!(CL_D3D11_RESOURCE_NOT_ACQUIRED_NV),
                 value!(CL_D3D11_DEVICE_NV),
@@ -3374,9 +3385,6 @@
                 value!(CL_ALL_DEVICES_FOR_D3D11_NV),
                 value!(CL_CONTEXT_D3D11_DEVICE_NV),
                 value!(CL_MEM_D3D11_RESOURCE_NV),
-            ],
-
-            part![
                 value!(CL_IMAGE_D3D11_SUBRESOURCE_NV),
                 value!(CL_COMMAND_ACQUIRE_D3D11_OBJECTS_NV),
                 value!(CL_COMMAND_RELEASE_D3D11_OBJECTS_NV),
@@ -3476,6 +3484,9 @@
                 function!(clCloneKernel, PFN_clCloneKernel),
                 function!(clRetainKernel, PFN_clRetainKernel),
                 function!(clReleaseKernel, PFN_clReleaseKernel),
+            ],
+
+            part![
                 function!(clSetKernelArg, PFN_clSetKernelArg),
                 function!(clSetKernelArgSVMPointer, PFN_clSetKernelArgSVMPointer),
                 function!(clSetKernelExecInfo, PFN_clSetKernelExecInfo),
@@ -3484,9 +3495,6 @@
                 function!(clGetKernelWorkGroupInfo, PFN_clGetKernelWorkGroupInfo),
                 function!(clGetKernelSubGroupInfo, PFN_clGetKernelSubGroupInfo),
                 function!(clWaitForEvents, PFN_clWaitForEvents),
-            ],
-
-            part![
                 function!(clGetEventInfo, PFN_clGetEventInfo),
                 function!(clCreateUserEvent, PFN_clCreateUserEvent),
                 function!(clRetainEvent, PFN_clRetainEvent),
@@ -3579,6 +3587,9 @@
                 function!(clCreateAcceleratorINTEL, PFN_clCreateAcceleratorINTEL),
                 function!(clGetAcceleratorInfoINTEL, PFN_clGetAcceleratorInfoINTEL),
                 function!(clRetainAcceleratorINTEL, PFN_clRetainAcceleratorINTEL),
+            ],
+
+            part![
                 function!(clReleaseAcceleratorINTEL, PFN_clReleaseAcceleratorINTEL),
                 function!(clHostMemAllocINTEL, PFN_clHostMemAllocINTEL),
                 function!(clDeviceMemAllocINTEL, PFN_clDeviceMemAllocINTEL),
@@ -3587,9 +3598,6 @@
                 function!(clMemBlockingFreeINTEL, PFN_clMemBlockingFreeINTEL),
                 function!(clGetMemAllocInfoINTEL, PFN_clGetMemAllocInfoINTEL),
                 function!(clSetKernelArgMemPointerINTEL, PFN_clSetKernelArgMemPointerINTEL),
-            ],
-
-            part![
                 function!(clEnqueueMemFillINTEL, PFN_clEnqueueMemFillINTEL),
                 function!(clEnqueueMemcpyINTEL, PFN_clEnqueueMemcpyINTEL),
                 function!(clEnqueueMemAdviseINTEL, PFN_clEnqueueMemAdviseINTEL),
@@ -3625,6 +3633,9 @@
                 function!(clCreateFromVA_APIMediaSurfaceINTEL, PFN_clCreateFromVA_APIMediaSurfaceINTEL),
                 function!(clEnqueueAcquireVA_APIMediaSurfacesINTEL, PFN_clEnqueueAcquireVA_APIMediaSurfacesINTEL),
                 function!(clEnqueueReleaseVA_APIMediaSurfacesINTEL, PFN_clEnqueueReleaseVA_APIMediaSurfacesINTEL),
+                function!(clCreateBufferNV, PFN_clCreateBufferNV),
+                function!(clSetKernelAttributeNV, PFN_clSetKernelAttributeNV),
+                function!(clGetKernelAttributeNV, PFN_clGetKernelAttributeNV),
                 function!(clEnqueueCopyBufferP2PAMD, PFN_clEnqueueCopyBufferP2PAMD),
                 function!(clGetGLContextInfoAPPLE, PFN_clGetGLContextInfoAPPLE),
                 #[cfg(feature = "opencl-beta")]
@@ -3703,6 +3714,9 @@
                 function!(clCreateFromD3D9IndexBufferNV, PFN_clCreateFromD3D9IndexBufferNV),
                 function!(clCreateFromD3D9SurfaceNV, PFN_clCreateFromD3D9SurfaceNV),
                 function!(clCreateFromD3D9TextureNV, PFN_clCreateFromD3D9TextureNV),
+            ],
+
+            part![
                 function!(clCreateFromD3D9CubeTextureNV, PFN_clCreateFromD3D9CubeTextureNV),
                 function!(clCreateFromD3D9VolumeTextureNV, PFN_clCreateFromD3D9VolumeTextureNV),
                 function!(clEnqueueAcquireD3D9ObjectsNV, PFN_clEnqueueAcquireD3D9ObjectsNV),
@@ -3714,9 +3728,6 @@
                 function!(clEnqueueAcquireD3D10ObjectsNV, PFN_clEnqueueAcquireD3D10ObjectsNV),
                 function!(clEnqueueReleaseD3D10ObjectsNV, PFN_clEnqueueReleaseD3D10ObjectsNV),
                 function!(clGetDeviceIDsFromD3D11NV, PFN_clGetDeviceIDsFromD3D11NV),
-            ],
-
-            part![
                 function!(clCreateFromD3D11BufferNV, PFN_clCreateFromD3D11BufferNV),
                 function!(clCreateFromD3D11Texture2DNV, PFN_clCreateFromD3D11Texture2DNV),
                 function!(clCreateFromD3D11Texture3DNV, PFN_clCreateFromD3D11Texture3DNV),

@@ -12,6 +12,7 @@ mod intel;
 mod layer;
 mod memory;
 mod notes;
+mod nvidia;
 mod platform;
 mod programs;
 mod queries;

@@ -68,7 +68,8 @@ pub fn opencl(inputs: &Inputs, sh: &Shell) -> Result<()> {
         sh.copy_file(file, &vendors)?;
     }
     cmd!(sh, "cargo build --quiet --package=real --example=layer").run()?;
-    let tests = cmd!(sh, "cargo test --quiet --package=real --test=opencl -- --ignored --show-output --skip=intel::");
+    let tests = cmd!(sh, "cargo test --quiet --package=real --test=opencl -- --ignored --show-output");
+    let tests = tests.args(["--skip=intel::", "--skip=nvidia::"]);
     tests.env("OCL_ICD_VENDORS", vendors).run()?;
 
     let example = cmd!(sh, "cargo run --quiet --all-features --example=opencl_double");

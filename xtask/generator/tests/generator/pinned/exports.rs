@@ -171,7 +171,7 @@ fn each_of_khronoss_headers_is_bound_or_listed_with_its_reason() {
 #[test]
 #[ignore = "needs the pinned headers"]
 fn nvidias_names_in_our_own_header_have_the_values_of_nvidias_header() {
-    let define = Regex::new(r"#define\s+(CL_\w+_NV)\s+(0x\w+)").unwrap();
+    let define = Regex::new(r"(CL_\w+_NV)[ =]+(\d\w*|\(1 << \d\))").unwrap();
     let values = |file: std::path::PathBuf| -> BTreeSet<_> {
         let text = std::fs::read_to_string(file).unwrap();
         define.captures_iter(&text).map(|found| (found[1].to_owned(), found[2].to_uppercase())).collect()
@@ -180,5 +180,5 @@ fn nvidias_names_in_our_own_header_have_the_values_of_nvidias_header() {
     let wheel = pins.last().unwrap().packages.iter().find(|wheel| wheel.name() == "nvidia-cuda-opencl").unwrap();
     let theirs = values(INPUTS.cache.include(wheel).unwrap().join("CL/cl_ext.h"));
     let ours = values(INPUTS.project.headers().join("include/cl_vendor.h"));
-    assert!(ours.len() >= 4 && ours.is_subset(&theirs), "{:?}", ours.difference(&theirs));
+    assert!(ours.len() >= 8 && ours.is_subset(&theirs), "{ours:?} has {:?}", ours.difference(&theirs));
 }
