@@ -90,12 +90,13 @@ fn unpack_but(wheel: &Path, to: &Path, is_left_out: fn(&Path) -> bool) -> Result
     Ok(())
 }
 
-/// Each with its index. A compiler's own headers would hide our stand-ins, and are left out.
+/// Each with its index. A compiler's own headers are left out: they are large, and would hide our stand-ins.
 fn files_in(archive: &mut ZipArchive<File>) -> Result<Vec<(usize, PathBuf)>> {
+    let is_a_compilers = |path: &Path| path.iter().any(|part| part == "clang" || part == "c++");
     let mut files = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index)?;
-        let path = entry.enclosed_name().filter(|path| entry.is_file() && !path.iter().any(|part| part == "clang"));
+        let path = entry.enclosed_name().filter(|path| entry.is_file() && !is_a_compilers(path));
         files.extend(path.map(|path| (index, path)));
     }
     Ok(files)
