@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -64,6 +70,9 @@
                 record!(cublasXtPinnedMemMode_t),
                 record!(cublasXtOpType_t),
                 record!(cublasXtBlasOp_t),
+            ],
+
+            part![
                 record!(__half),
                 round_trip!(__half),
                 field!(__half, __x),
@@ -105,9 +114,6 @@
                 enumerator!(CUDA_R_8F_E5M2),
                 enumerator!(CUDA_R_8F_UE8M0),
                 enumerator!(CUDA_R_6F_E2M3),
-            ],
-
-            part![
                 enumerator!(CUDA_R_6F_E3M2),
                 enumerator!(CUDA_R_4F_E2M1),
                 enumerator!(CUDA_R_8F_UE5M3),
@@ -205,12 +211,12 @@
                 enumerator!(CUBLAS_COMPUTE_32F_FAST_16F),
                 enumerator!(CUBLAS_COMPUTE_32F_FAST_16BF),
                 enumerator!(CUBLAS_COMPUTE_32F_FAST_TF32),
-                enumerator!(CUBLAS_COMPUTE_32F_EMULATED_16BFX9),
-                enumerator!(CUBLAS_COMPUTE_64F),
-                enumerator!(CUBLAS_COMPUTE_64F_PEDANTIC),
             ],
 
             part![
+                enumerator!(CUBLAS_COMPUTE_32F_EMULATED_16BFX9),
+                enumerator!(CUBLAS_COMPUTE_64F),
+                enumerator!(CUBLAS_COMPUTE_64F_PEDANTIC),
                 enumerator!(CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT),
                 enumerator!(CUBLAS_COMPUTE_32I),
                 enumerator!(CUBLAS_COMPUTE_32I_PEDANTIC),
@@ -311,9 +317,6 @@
                 function!(cublasSdot_v2, PFN_cublasSdot_v2),
                 function!(cublasSdot_v2_64, PFN_cublasSdot_v2_64),
                 function!(cublasDdot_v2, PFN_cublasDdot_v2),
-            ],
-
-            part![
                 function!(cublasDdot_v2_64, PFN_cublasDdot_v2_64),
                 function!(cublasCdotu_v2, PFN_cublasCdotu_v2),
                 function!(cublasCdotu_v2_64, PFN_cublasCdotu_v2_64),
@@ -367,6 +370,9 @@
                 function!(cublasZswap_v2_64, PFN_cublasZswap_v2_64),
                 function!(cublasSwapEx, PFN_cublasSwapEx),
                 function!(cublasSwapEx_64, PFN_cublasSwapEx_64),
+            ],
+
+            part![
                 function!(cublasIsamax_v2, PFN_cublasIsamax_v2),
                 function!(cublasIsamax_v2_64, PFN_cublasIsamax_v2_64),
                 function!(cublasIdamax_v2, PFN_cublasIdamax_v2),
@@ -404,6 +410,9 @@
                 function!(cublasCrot_v2, PFN_cublasCrot_v2),
                 function!(cublasCrot_v2_64, PFN_cublasCrot_v2_64),
                 function!(cublasCsrot_v2, PFN_cublasCsrot_v2),
+            ],
+
+            part![
                 function!(cublasCsrot_v2_64, PFN_cublasCsrot_v2_64),
                 function!(cublasZrot_v2, PFN_cublasZrot_v2),
                 function!(cublasZrot_v2_64, PFN_cublasZrot_v2_64),
@@ -414,9 +423,6 @@
                 function!(cublasSrotg_v2, PFN_cublasSrotg_v2),
                 function!(cublasDrotg_v2, PFN_cublasDrotg_v2),
                 function!(cublasCrotg_v2, PFN_cublasCrotg_v2),
-            ],
-
-            part![
                 function!(cublasZrotg_v2, PFN_cublasZrotg_v2),
                 function!(cublasRotgEx, PFN_cublasRotgEx),
                 function!(cublasSrotm_v2, PFN_cublasSrotm_v2),
@@ -432,9 +438,15 @@
                 function!(cublasSgemv_v2_64, PFN_cublasSgemv_v2_64),
                 function!(cublasDgemv_v2, PFN_cublasDgemv_v2),
                 function!(cublasDgemv_v2_64, PFN_cublasDgemv_v2_64),
+            ],
+
+            part![
                 function!(cublasCgemv_v2, PFN_cublasCgemv_v2),
                 function!(cublasCgemv_v2_64, PFN_cublasCgemv_v2_64),
                 function!(cublasZgemv_v2, PFN_cublasZgemv_v2),
+            ],
+
+            part![
                 function!(cublasZgemv_v2_64, PFN_cublasZgemv_v2_64),
                 function!(cublasSgbmv_v2, PFN_cublasSgbmv_v2),
                 function!(cublasSgbmv_v2_64, PFN_cublasSgbmv_v2_64),
@@ -517,9 +529,6 @@
                 function!(cublasDspmv_v2, PFN_cublasDspmv_v2),
                 function!(cublasDspmv_v2_64, PFN_cublasDspmv_v2_64),
                 function!(cublasChpmv_v2, PFN_cublasChpmv_v2),
-            ],
-
-            part![
                 function!(cublasChpmv_v2_64, PFN_cublasChpmv_v2_64),
                 function!(cublasZhpmv_v2, PFN_cublasZhpmv_v2),
                 function!(cublasZhpmv_v2_64, PFN_cublasZhpmv_v2_64),
@@ -530,6 +539,9 @@
                 function!(cublasCgeru_v2, PFN_cublasCgeru_v2),
                 function!(cublasCgeru_v2_64, PFN_cublasCgeru_v2_64),
                 function!(cublasCgerc_v2, PFN_cublasCgerc_v2),
+            ],
+
+            part![
                 function!(cublasCgerc_v2_64, PFN_cublasCgerc_v2_64),
                 function!(cublasZgeru_v2, PFN_cublasZgeru_v2),
                 function!(cublasZgeru_v2_64, PFN_cublasZgeru_v2_64),
@@ -577,6 +589,9 @@
                 function!(cublasZhpr2_v2_64, PFN_cublasZhpr2_v2_64),
                 function!(cublasSgemvBatched, PFN_cublasSgemvBatched),
                 function!(cublasSgemvBatched_64, PFN_cublasSgemvBatched_64),
+            ],
+
+            part![
                 function!(cublasDgemvBatched, PFN_cublasDgemvBatched),
                 function!(cublasDgemvBatched_64, PFN_cublasDgemvBatched_64),
                 function!(cublasCgemvBatched, PFN_cublasCgemvBatched),
@@ -620,9 +635,6 @@
                 function!(cublasZsyrk_v2, PFN_cublasZsyrk_v2),
                 function!(cublasZsyrk_v2_64, PFN_cublasZsyrk_v2_64),
                 function!(cublasCsyrkEx, PFN_cublasCsyrkEx),
-            ],
-
-            part![
                 function!(cublasCsyrkEx_64, PFN_cublasCsyrkEx_64),
                 function!(cublasCsyrk3mEx, PFN_cublasCsyrk3mEx),
                 function!(cublasCsyrk3mEx_64, PFN_cublasCsyrk3mEx_64),
@@ -641,6 +653,9 @@
                 function!(cublasCsyr2k_v2, PFN_cublasCsyr2k_v2),
                 function!(cublasCsyr2k_v2_64, PFN_cublasCsyr2k_v2_64),
                 function!(cublasZsyr2k_v2, PFN_cublasZsyr2k_v2),
+            ],
+
+            part![
                 function!(cublasZsyr2k_v2_64, PFN_cublasZsyr2k_v2_64),
                 function!(cublasCher2k_v2, PFN_cublasCher2k_v2),
                 function!(cublasCher2k_v2_64, PFN_cublasCher2k_v2_64),
@@ -666,6 +681,9 @@
                 function!(cublasCsymm_v2_64, PFN_cublasCsymm_v2_64),
                 function!(cublasZsymm_v2, PFN_cublasZsymm_v2),
                 function!(cublasZsymm_v2_64, PFN_cublasZsymm_v2_64),
+            ],
+
+            part![
                 function!(cublasChemm_v2, PFN_cublasChemm_v2),
                 function!(cublasChemm_v2_64, PFN_cublasChemm_v2_64),
                 function!(cublasZhemm_v2, PFN_cublasZhemm_v2),
@@ -723,9 +741,6 @@
                 function!(cublasCgeam, PFN_cublasCgeam),
                 function!(cublasCgeam_64, PFN_cublasCgeam_64),
                 function!(cublasZgeam, PFN_cublasZgeam),
-            ],
-
-            part![
                 function!(cublasZgeam_64, PFN_cublasZgeam_64),
                 function!(cublasStrsmBatched, PFN_cublasStrsmBatched),
                 function!(cublasStrsmBatched_64, PFN_cublasStrsmBatched_64),
@@ -806,6 +821,9 @@
                 function!(cublasXtStrsm, PFN_cublasXtStrsm),
                 function!(cublasXtDtrsm, PFN_cublasXtDtrsm),
                 function!(cublasXtCtrsm, PFN_cublasXtCtrsm),
+            ],
+
+            part![
                 function!(cublasXtZtrsm, PFN_cublasXtZtrsm),
                 function!(cublasXtSsymm, PFN_cublasXtSsymm),
                 function!(cublasXtDsymm, PFN_cublasXtDsymm),
@@ -826,9 +844,6 @@
                 function!(cublasXtStrmm, PFN_cublasXtStrmm),
                 function!(cublasXtDtrmm, PFN_cublasXtDtrmm),
                 function!(cublasXtCtrmm, PFN_cublasXtCtrmm),
-            ],
-
-            part![
                 function!(cublasXtZtrmm, PFN_cublasXtZtrmm),
                 function!(cublasHSHgemvBatched, PFN_cublasHSHgemvBatched),
                 function!(cublasHSHgemvBatched_64, PFN_cublasHSHgemvBatched_64),

@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -105,9 +111,6 @@
                 enumerator!(CUDA_C_16BF),
                 enumerator!(CUDA_R_32F),
                 enumerator!(CUDA_C_32F),
-            ],
-
-            part![
                 enumerator!(CUDA_R_64F),
                 enumerator!(CUDA_C_64F),
                 enumerator!(CUDA_R_4I),
@@ -208,9 +211,6 @@
                 enumerator!(CUBLAS_GEMM_ALGO1_TENSOR_OP),
                 enumerator!(CUBLAS_GEMM_ALGO2_TENSOR_OP),
                 enumerator!(CUBLAS_GEMM_ALGO3_TENSOR_OP),
-            ],
-
-            part![
                 enumerator!(CUBLAS_GEMM_ALGO4_TENSOR_OP),
                 enumerator!(CUBLAS_GEMM_ALGO5_TENSOR_OP),
                 enumerator!(CUBLAS_GEMM_ALGO6_TENSOR_OP),
@@ -238,6 +238,9 @@
                 enumerator!(CUBLAS_COMPUTE_32F_FAST_16F),
                 enumerator!(CUBLAS_COMPUTE_32F_FAST_16BF),
                 enumerator!(CUBLAS_COMPUTE_32F_FAST_TF32),
+            ],
+
+            part![
                 enumerator!(CUBLAS_COMPUTE_32F_EMULATED_16BFX9),
                 enumerator!(CUBLAS_COMPUTE_64F),
                 enumerator!(CUBLAS_COMPUTE_64F_PEDANTIC),
@@ -255,6 +258,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_16x16),
                 enumerator!(CUBLASLT_MATMUL_TILE_32x8),
                 enumerator!(CUBLASLT_MATMUL_TILE_8x64),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_16x32),
                 enumerator!(CUBLASLT_MATMUL_TILE_32x16),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x8),
@@ -311,9 +317,6 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_24x192),
                 enumerator!(CUBLASLT_MATMUL_TILE_24x256),
                 enumerator!(CUBLASLT_MATMUL_TILE_24x320),
-            ],
-
-            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_24x384),
                 enumerator!(CUBLASLT_MATMUL_TILE_24x448),
                 enumerator!(CUBLASLT_MATMUL_TILE_24x512),
@@ -361,6 +364,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_56x320),
                 enumerator!(CUBLASLT_MATMUL_TILE_56x384),
                 enumerator!(CUBLASLT_MATMUL_TILE_56x448),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_56x512),
                 enumerator!(CUBLASLT_MATMUL_TILE_56x576),
                 enumerator!(CUBLASLT_MATMUL_TILE_56x640),
@@ -398,6 +404,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_88x192),
                 enumerator!(CUBLASLT_MATMUL_TILE_88x256),
                 enumerator!(CUBLASLT_MATMUL_TILE_88x320),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_88x384),
                 enumerator!(CUBLASLT_MATMUL_TILE_88x448),
                 enumerator!(CUBLASLT_MATMUL_TILE_88x512),
@@ -414,9 +423,6 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_104x320),
                 enumerator!(CUBLASLT_MATMUL_TILE_104x384),
                 enumerator!(CUBLASLT_MATMUL_TILE_104x448),
-            ],
-
-            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_112x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_112x128),
                 enumerator!(CUBLASLT_MATMUL_TILE_112x192),
@@ -438,6 +444,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_136x320),
                 enumerator!(CUBLASLT_MATMUL_TILE_144x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_144x128),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_144x192),
                 enumerator!(CUBLASLT_MATMUL_TILE_144x256),
                 enumerator!(CUBLASLT_MATMUL_TILE_144x320),
@@ -468,6 +477,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_200x128),
                 enumerator!(CUBLASLT_MATMUL_TILE_200x192),
                 enumerator!(CUBLASLT_MATMUL_TILE_208x64),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_208x128),
                 enumerator!(CUBLASLT_MATMUL_TILE_208x192),
                 enumerator!(CUBLASLT_MATMUL_TILE_216x64),
@@ -517,9 +529,6 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_376x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_376x128),
                 enumerator!(CUBLASLT_MATMUL_TILE_384x64),
-            ],
-
-            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_384x128),
                 enumerator!(CUBLASLT_MATMUL_TILE_392x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_400x64),
@@ -559,6 +568,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_680x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_688x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_696x64),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_704x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_712x64),
                 enumerator!(CUBLASLT_MATMUL_TILE_720x64),
@@ -574,6 +586,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_64x48),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x56),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x72),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_64x80),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x88),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x104),
@@ -589,6 +604,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_64x200),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x208),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x216),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_64x224),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x232),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x240),
@@ -620,9 +638,6 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_64x480),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x488),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x496),
-            ],
-
-            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_64x504),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x520),
                 enumerator!(CUBLASLT_MATMUL_TILE_64x528),
@@ -723,9 +738,6 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_192x120),
                 enumerator!(CUBLASLT_MATMUL_TILE_192x136),
                 enumerator!(CUBLASLT_MATMUL_TILE_192x144),
-            ],
-
-            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_192x152),
                 enumerator!(CUBLASLT_MATMUL_TILE_192x160),
                 enumerator!(CUBLASLT_MATMUL_TILE_192x168),
@@ -801,6 +813,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_320x200),
                 enumerator!(CUBLASLT_MATMUL_TILE_384x8),
                 enumerator!(CUBLASLT_MATMUL_TILE_384x16),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_384x24),
                 enumerator!(CUBLASLT_MATMUL_TILE_384x32),
                 enumerator!(CUBLASLT_MATMUL_TILE_384x40),
@@ -826,9 +841,6 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_448x48),
                 enumerator!(CUBLASLT_MATMUL_TILE_448x56),
                 enumerator!(CUBLASLT_MATMUL_TILE_448x72),
-            ],
-
-            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_448x80),
                 enumerator!(CUBLASLT_MATMUL_TILE_448x88),
                 enumerator!(CUBLASLT_MATMUL_TILE_448x96),
@@ -898,6 +910,9 @@
                 enumerator!(CUBLASLT_MATMUL_TILE_768x80),
                 enumerator!(CUBLASLT_MATMUL_TILE_256x512),
                 enumerator!(CUBLASLT_MATMUL_TILE_256x1024),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_TILE_512x512),
                 enumerator!(CUBLASLT_MATMUL_TILE_512x1024),
                 enumerator!(CUBLASLT_MATMUL_TILE_4x1),
@@ -929,9 +944,6 @@
                 enumerator!(CUBLASLT_MATMUL_STAGES_64x2),
                 enumerator!(CUBLASLT_MATMUL_STAGES_64x3),
                 enumerator!(CUBLASLT_MATMUL_STAGES_64x4),
-            ],
-
-            part![
                 enumerator!(CUBLASLT_MATMUL_STAGES_64x5),
                 enumerator!(CUBLASLT_MATMUL_STAGES_64x6),
                 enumerator!(CUBLASLT_MATMUL_STAGES_128x1),
@@ -1032,9 +1044,6 @@
                 enumerator!(CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST),
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_NO_FILTERING),
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_HOST),
-            ],
-
-            part![
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_DEVICE),
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_DEVICE_VECTOR),
                 enumerator!(CUBLASLT_POINTER_MODE_MASK_ALPHA_DEVICE_VECTOR_BETA_ZERO),
@@ -1057,6 +1066,9 @@
                 enumerator!(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT),
                 enumerator!(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET),
                 enumerator!(CUBLASLT_MATRIX_LAYOUT_PLANE_OFFSET),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATRIX_LAYOUT_BATCH_MODE),
                 enumerator!(CUBLASLT_GROUPED_MATRIX_LAYOUT_ROWS_ARRAY),
                 enumerator!(CUBLASLT_GROUPED_MATRIX_LAYOUT_COLS_ARRAY),
@@ -1108,6 +1120,9 @@
                 enumerator!(CUBLASLT_BATCH_INVARIANCE_ALIGN_4B),
                 enumerator!(CUBLASLT_BATCH_INVARIANCE_ALIGN_8B),
                 enumerator!(CUBLASLT_BATCH_INVARIANCE_ALIGN_16B),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_BATCH_INVARIANCE_AUTO),
                 enumerator!(CUBLASLT_BATCH_INVARIANCE_UNSET),
                 enumerator!(CUBLASLT_MATRIX_TRANSFORM_DESC_SCALE_TYPE),
@@ -1119,6 +1134,9 @@
                 enumerator!(CUBLASLT_EMULATION_DESC_STRATEGY),
                 enumerator!(CUBLASLT_EMULATION_DESC_SPECIAL_VALUES_SUPPORT),
                 enumerator!(CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_CONTROL),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_EMULATION_DESC_FIXEDPOINT_MAX_MANTISSA_BIT_COUNT),
                 enumerator!(CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_BIT_OFFSET),
                 enumerator!(CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_BIT_COUNT_POINTER),
@@ -1135,9 +1153,6 @@
                 enumerator!(CUBLASLT_EPILOGUE_RELU_AUX_BIAS),
                 enumerator!(CUBLASLT_EPILOGUE_DRELU),
                 enumerator!(CUBLASLT_EPILOGUE_DRELU_BGRAD),
-            ],
-
-            part![
                 enumerator!(CUBLASLT_EPILOGUE_GELU),
                 enumerator!(CUBLASLT_EPILOGUE_GELU_AUX),
                 enumerator!(CUBLASLT_EPILOGUE_GELU_BIAS),
@@ -1161,11 +1176,17 @@
                 enumerator!(CUBLASLT_MATMUL_PREF_MATH_MODE_MASK),
                 enumerator!(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK),
                 enumerator!(CUBLASLT_MATMUL_PREF_GAUSSIAN_MODE_MASK),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES),
                 enumerator!(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES),
                 enumerator!(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES),
                 enumerator!(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES),
                 enumerator!(CUBLASLT_MATMUL_PREF_MAX_WAVES_COUNT),
+            ],
+
+            part![
                 enumerator!(CUBLASLT_MATMUL_PREF_POINTER_MODE_MASK),
                 enumerator!(CUBLASLT_MATMUL_PREF_EPILOGUE_MASK),
                 enumerator!(CUBLASLT_MATMUL_PREF_IMPL_MASK),
@@ -1238,9 +1259,6 @@
                 function!(cublasLtGetStatusName, PFN_cublasLtGetStatusName),
                 function!(cublasLtGetStatusString, PFN_cublasLtGetStatusString),
                 function!(cublasLtGetVersion, PFN_cublasLtGetVersion),
-            ],
-
-            part![
                 function!(cublasLtGetCudartVersion, PFN_cublasLtGetCudartVersion),
                 function!(cublasLtGetProperty, PFN_cublasLtGetProperty),
                 function!(cublasLtHeuristicsCacheGetCapacity, PFN_cublasLtHeuristicsCacheGetCapacity),
@@ -1253,6 +1271,9 @@
                 function!(cublasLtMatrixLayoutCreate, PFN_cublasLtMatrixLayoutCreate),
                 function!(cublasLtGroupedMatrixLayoutCreate, PFN_cublasLtGroupedMatrixLayoutCreate),
                 function!(cublasLtMatrixLayoutDestroy, PFN_cublasLtMatrixLayoutDestroy),
+            ],
+
+            part![
                 function!(cublasLtMatrixLayoutSetAttribute, PFN_cublasLtMatrixLayoutSetAttribute),
                 function!(cublasLtMatrixLayoutGetAttribute, PFN_cublasLtMatrixLayoutGetAttribute),
                 function!(cublasLtMatmulDescInit_internal, PFN_cublasLtMatmulDescInit_internal),

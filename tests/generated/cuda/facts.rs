@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -40,11 +46,17 @@
                 integer!(CUdevice),
                 alias!(CUcontext),
                 alias!(CUmodule),
+            ],
+
+            part![
                 alias!(CUfunction),
                 alias!(CUlibrary),
                 alias!(CUkernel),
                 alias!(CUarray),
                 alias!(CUmipmappedArray),
+            ],
+
+            part![
                 alias!(CUtexref),
                 alias!(CUsurfref),
                 alias!(CUevent),
@@ -105,9 +117,6 @@
                 record!(CUstreamWaitValue_flags),
                 record!(CUstreamWriteValue_flags),
                 record!(CUstreamBatchMemOpType),
-            ],
-
-            part![
                 record!(CUstreamMemoryBarrier_flags),
                 record!(CUstreamAtomicReductionOpType),
                 record!(CUstreamAtomicReductionDataType),
@@ -152,6 +161,9 @@
                 record!(CUDA_BATCH_MEM_OP_NODE_PARAMS_st),
                 field!(CUDA_BATCH_MEM_OP_NODE_PARAMS_st, ctx),
                 field!(CUDA_BATCH_MEM_OP_NODE_PARAMS_st, count),
+            ],
+
+            part![
                 field!(CUDA_BATCH_MEM_OP_NODE_PARAMS_st, paramArray),
                 field!(CUDA_BATCH_MEM_OP_NODE_PARAMS_st, flags),
                 alias!(CUDA_BATCH_MEM_OP_NODE_PARAMS_v1),
@@ -205,15 +217,18 @@
                 record!(CUjit_fallback),
                 record!(CUjit_cacheMode),
                 record!(CUjitInputType),
-                alias!(CUlinkState),
-                record!(CUgraphicsRegisterFlags),
-                record!(CUgraphicsMapResourceFlags),
             ],
 
             part![
+                alias!(CUlinkState),
+                record!(CUgraphicsRegisterFlags),
+                record!(CUgraphicsMapResourceFlags),
                 record!(CUarray_cubemap_face),
                 record!(CUlimit),
                 record!(CUresourcetype),
+            ],
+
+            part![
                 alias!(CUhostFn),
                 record!(CUaccessProperty),
                 record!(CUaccessPolicyWindow_st),
@@ -222,9 +237,15 @@
                 field!(CUaccessPolicyWindow_st, hitRatio),
                 field!(CUaccessPolicyWindow_st, hitProp),
                 field!(CUaccessPolicyWindow_st, missProp),
+            ],
+
+            part![
                 alias!(CUaccessPolicyWindow_v1),
                 alias!(CUaccessPolicyWindow),
                 record!(CUDA_KERNEL_NODE_PARAMS_st),
+            ],
+
+            part![
                 field!(CUDA_KERNEL_NODE_PARAMS_st, func),
                 field!(CUDA_KERNEL_NODE_PARAMS_st, gridDimX),
                 field!(CUDA_KERNEL_NODE_PARAMS_st, gridDimY),
@@ -270,6 +291,9 @@
                 record!(CUDA_MEMSET_NODE_PARAMS_st),
                 field!(CUDA_MEMSET_NODE_PARAMS_st, dst),
                 field!(CUDA_MEMSET_NODE_PARAMS_st, pitch),
+            ],
+
+            part![
                 field!(CUDA_MEMSET_NODE_PARAMS_st, value),
                 field!(CUDA_MEMSET_NODE_PARAMS_st, elementSize),
                 field!(CUDA_MEMSET_NODE_PARAMS_st, width),
@@ -311,9 +335,6 @@
                 field!(CUgraphEdgeData_st, to_port),
                 field!(CUgraphEdgeData_st, type_),
                 field!(CUgraphEdgeData_st, reserved),
-            ],
-
-            part![
                 alias!(CUgraphEdgeData),
                 record!(CUgraphInstantiateResult),
                 record!(CUDA_GRAPH_INSTANTIATE_PARAMS_st),
@@ -407,6 +428,9 @@
                 record!(CUexecAffinityParam_st),
                 field!(CUexecAffinityParam_st, type_),
                 field!(CUexecAffinityParam_st, param),
+            ],
+
+            part![
                 record!(CUexecAffinityParam_st_param),
                 field!(CUexecAffinityParam_st_param, smCount),
                 alias!(CUexecAffinityParam_v1),
@@ -414,9 +438,6 @@
                 record!(CUcigDataType),
                 record!(CUctxCigParam_st),
                 field!(CUctxCigParam_st, sharedDataType),
-            ],
-
-            part![
                 field!(CUctxCigParam_st, sharedData),
                 alias!(CUctxCigParam),
                 record!(CUctxCreateParams_st),
@@ -428,6 +449,9 @@
                 record!(CUstreamCigParam_st),
                 field!(CUstreamCigParam_st, streamSharedDataType),
                 field!(CUstreamCigParam_st, streamSharedData),
+            ],
+
+            part![
                 alias!(CUstreamCigParam),
                 record!(CUstreamCigCaptureParams_st),
                 field!(CUstreamCigCaptureParams_st, streamCigParams),
@@ -517,9 +541,6 @@
                 field!(CUDA_MEMCPY3D_PEER_st, Height),
                 field!(CUDA_MEMCPY3D_PEER_st, Depth),
                 alias!(CUDA_MEMCPY3D_PEER_v1),
-            ],
-
-            part![
                 alias!(CUDA_MEMCPY3D_PEER),
                 record!(CUDA_MEMCPY_NODE_PARAMS_st),
                 field!(CUDA_MEMCPY_NODE_PARAMS_st, flags),
@@ -576,6 +597,9 @@
                 record!(CUDA_RESOURCE_DESC_st_res_mipmap),
                 field!(CUDA_RESOURCE_DESC_st_res_mipmap, hMipmappedArray),
                 record!(CUDA_RESOURCE_DESC_st_res_linear),
+            ],
+
+            part![
                 field!(CUDA_RESOURCE_DESC_st_res_linear, devPtr),
                 field!(CUDA_RESOURCE_DESC_st_res_linear, format),
                 field!(CUDA_RESOURCE_DESC_st_res_linear, numChannels),
@@ -588,12 +612,18 @@
                 field!(CUDA_RESOURCE_DESC_st_res_pitch2D, height),
                 field!(CUDA_RESOURCE_DESC_st_res_pitch2D, pitchInBytes),
                 record!(CUDA_RESOURCE_DESC_st_res_reserved),
+            ],
+
+            part![
                 field!(CUDA_RESOURCE_DESC_st_res_reserved, reserved),
                 alias!(CUDA_RESOURCE_DESC_v1),
                 alias!(CUDA_RESOURCE_DESC),
                 record!(CUDA_TEXTURE_DESC_st),
                 field!(CUDA_TEXTURE_DESC_st, addressMode),
                 field!(CUDA_TEXTURE_DESC_st, filterMode),
+            ],
+
+            part![
                 field!(CUDA_TEXTURE_DESC_st, flags),
                 field!(CUDA_TEXTURE_DESC_st, maxAnisotropy),
                 field!(CUDA_TEXTURE_DESC_st, mipmapFilterMode),
@@ -620,9 +650,6 @@
                 record!(CUtensorMap_st),
                 record!(v12_0::CUtensorMap_st),
                 record!(v12_1::CUtensorMap_st),
-            ],
-
-            part![
                 record!(v12_2::CUtensorMap_st),
                 record!(v12_3::CUtensorMap_st),
                 record!(v12_4::CUtensorMap_st),
@@ -696,6 +723,9 @@
                 alias!(CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC),
                 record!(CUexternalSemaphoreHandleType),
                 record!(CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st),
+            ],
+
+            part![
                 field!(CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st, type_),
                 field!(CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st, handle),
                 field!(CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st, flags),
@@ -723,9 +753,6 @@
                 record!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_nvSciSync),
                 field!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_nvSciSync, fence),
                 field!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_nvSciSync, reserved),
-            ],
-
-            part![
                 record!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_keyedMutex),
                 field!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_keyedMutex, key),
                 alias!(CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_v1),
@@ -758,6 +785,9 @@
                 record!(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st),
                 field!(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st, extSemArray),
                 field!(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st, paramsArray),
+            ],
+
+            part![
                 field!(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st, numExtSems),
                 field!(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st, ctx),
                 accessor!(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st, gCtx),
@@ -826,9 +856,6 @@
                 alias!(CUarrayMapInfo),
                 record!(CUmemLocation_st),
                 round_trip!(CUmemLocation_st),
-            ],
-
-            part![
                 field!(CUmemLocation_st, type_),
                 field!(CUmemLocation_st, id),
                 accessor!(CUmemLocation_st, localized),
@@ -840,6 +867,9 @@
                 record!(CUmemAllocationCompType),
                 record!(CUmemAllocationProp_st),
                 field!(CUmemAllocationProp_st, type_),
+            ],
+
+            part![
                 field!(CUmemAllocationProp_st, requestedHandleTypes),
                 field!(CUmemAllocationProp_st, location),
                 field!(CUmemAllocationProp_st, win32HandleMetaData),
@@ -853,11 +883,17 @@
                 alias!(CUmemAllocationProp),
                 record!(CUmulticastGranularity_flags),
                 record!(CUmulticastObjectProp_st),
+            ],
+
+            part![
                 field!(CUmulticastObjectProp_st, numDevices),
                 field!(CUmulticastObjectProp_st, size),
                 field!(CUmulticastObjectProp_st, handleTypes),
                 field!(CUmulticastObjectProp_st, flags),
                 alias!(CUmulticastObjectProp_v1),
+            ],
+
+            part![
                 alias!(CUmulticastObjectProp),
                 record!(CUmemAccessDesc_st),
                 field!(CUmemAccessDesc_st, location),
@@ -874,6 +910,9 @@
                 record!(CUmemPool_attribute),
                 record!(CUmemPoolProps_st),
                 field!(CUmemPoolProps_st, allocType),
+            ],
+
+            part![
                 field!(CUmemPoolProps_st, handleTypes),
                 field!(CUmemPoolProps_st, location),
                 field!(CUmemPoolProps_st, win32SecurityAttributes),
@@ -929,9 +968,6 @@
                 alias!(CUmemcpy3DOperand_v1),
                 alias!(CUmemcpy3DOperand),
                 record!(CUDA_MEMCPY3D_BATCH_OP_st),
-            ],
-
-            part![
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, src),
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, dst),
                 field!(CUDA_MEMCPY3D_BATCH_OP_st, extent),
@@ -1032,9 +1068,6 @@
                 alias!(CUcheckpointOperationHandle),
                 record!(CUcheckpointCustomStorageInfo_st),
                 field!(CUcheckpointCustomStorageInfo_st, handle),
-            ],
-
-            part![
                 field!(CUcheckpointCustomStorageInfo_st, perDeviceData),
                 field!(CUcheckpointCustomStorageInfo_st, deviceCount),
                 alias!(CUcheckpointCustomStorageInfo),
@@ -1069,6 +1102,9 @@
                 field!(CUmemDecompressParams_st, dstActBytes),
                 field!(CUmemDecompressParams_st, src),
                 field!(CUmemDecompressParams_st, dst),
+            ],
+
+            part![
                 field!(CUmemDecompressParams_st, algo),
                 field!(CUmemDecompressParams_st, padding),
                 alias!(CUmemDecompressParams),
@@ -1135,9 +1171,6 @@
                 field!(CUdevSmResource_st, smCoscheduledAlignment),
                 field!(CUdevSmResource_st, flags),
                 field!(CUdevSmResource_st, localityDomainId),
-            ],
-
-            part![
                 alias!(CUdevSmResource),
                 record!(CUdevWorkqueueConfigScope),
                 record!(CUdevWorkqueueConfigResource_st),
@@ -1155,6 +1188,9 @@
                 field!(CU_DEV_SM_RESOURCE_GROUP_PARAMS_st, flags),
                 field!(CU_DEV_SM_RESOURCE_GROUP_PARAMS_st, localityDomainId),
                 field!(CU_DEV_SM_RESOURCE_GROUP_PARAMS_st, reserved),
+            ],
+
+            part![
                 alias!(CU_DEV_SM_RESOURCE_GROUP_PARAMS),
                 record!(CUdevResource_st),
                 field!(CUdevResource_st, type_),
@@ -1178,6 +1214,9 @@
                 field!(CUeglFrame_st, frame),
                 field!(CUeglFrame_st, width),
                 field!(CUeglFrame_st, height),
+            ],
+
+            part![
                 field!(CUeglFrame_st, depth),
                 field!(CUeglFrame_st, pitch),
                 field!(CUeglFrame_st, planeCount),
@@ -1213,6 +1252,9 @@
                 alias!(PFN_cuDeviceGetAttribute_v2000),
                 alias!(PFN_cuDeviceGetHostAtomicCapabilities_v13000),
                 alias!(PFN_cuDeviceGetNvSciSyncAttributes_v10020),
+            ],
+
+            part![
                 alias!(PFN_cuDeviceSetMemPool_v11020),
                 alias!(PFN_cuDeviceGetMemPool_v11020),
                 alias!(PFN_cuDeviceGetDefaultMemPool_v11020),
@@ -1238,9 +1280,6 @@
                 alias!(PFN_cuCtxGetFlags_v7000),
                 alias!(PFN_cuCtxSetFlags_v12010),
                 alias!(PFN_cuCtxSynchronize_v2000),
-            ],
-
-            part![
                 alias!(PFN_cuCtxSynchronize_v13000),
                 alias!(PFN_cuCtxSetLimit_v3010),
                 alias!(PFN_cuCtxGetLimit_v3010),
@@ -1278,6 +1317,9 @@
                 alias!(PFN_cuMemAllocHost_v3020),
                 alias!(PFN_cuMemFreeHost_v2000),
                 alias!(PFN_cuMemHostAlloc_v2020),
+            ],
+
+            part![
                 alias!(PFN_cuMemHostGetDevicePointer_v3020),
                 alias!(PFN_cuMemHostGetFlags_v2030),
                 alias!(PFN_cuMemAllocManaged_v6000),
@@ -1324,6 +1366,9 @@
                 alias!(PFN_cuMemsetD8_v7000_ptds),
                 alias!(PFN_cuMemsetD16_v7000_ptds),
                 alias!(PFN_cuMemsetD32_v7000_ptds),
+            ],
+
+            part![
                 alias!(PFN_cuMemsetD2D8_v7000_ptds),
                 alias!(PFN_cuMemsetD2D16_v7000_ptds),
                 alias!(PFN_cuMemsetD2D32_v7000_ptds),
@@ -1427,6 +1472,9 @@
                 alias!(PFN_cuStreamBeginCapture_v10010_ptsz),
                 alias!(PFN_cuStreamBeginCaptureToGraph_v12030_ptsz),
                 alias!(PFN_cuStreamBeginRecaptureToGraph_v13030_ptsz),
+            ],
+
+            part![
                 alias!(PFN_cuThreadExchangeStreamCaptureMode_v10010),
                 alias!(PFN_cuStreamEndCapture_v10000_ptsz),
                 alias!(PFN_cuStreamIsCapturing_v10000_ptsz),
@@ -1444,9 +1492,6 @@
                 alias!(PFN_cuStreamSynchronize_v7000_ptsz),
                 alias!(PFN_cuStreamDestroy_v4000),
                 alias!(PFN_cuStreamCopyAttributes_v11000_ptsz),
-            ],
-
-            part![
                 alias!(PFN_cuStreamGetAttribute_v11000_ptsz),
                 alias!(PFN_cuStreamSetAttribute_v11000_ptsz),
                 alias!(PFN_cuEventCreate_v2000),
@@ -1547,9 +1592,6 @@
                 alias!(PFN_cuGraphGetEdges_v10000),
                 alias!(PFN_cuGraphGetEdges_v12030),
                 alias!(PFN_cuGraphNodeGetDependencies_v10000),
-            ],
-
-            part![
                 alias!(PFN_cuGraphNodeGetDependencies_v12030),
                 alias!(PFN_cuGraphNodeGetDependentNodes_v10000),
                 alias!(PFN_cuGraphNodeGetDependentNodes_v12030),
@@ -1634,6 +1676,9 @@
                 alias!(PFN_cuTexRefDestroy_v2000),
                 alias!(PFN_cuSurfRefSetArray_v3000),
                 alias!(PFN_cuSurfRefGetArray_v3000),
+            ],
+
+            part![
                 alias!(PFN_cuTexObjectCreate_v5000),
                 alias!(PFN_cuTexObjectDestroy_v5000),
                 alias!(PFN_cuTexObjectGetResourceDesc_v5000),
@@ -1650,9 +1695,6 @@
                 alias!(PFN_cuDeviceCanAccessPeer_v4000),
                 alias!(PFN_cuCtxEnablePeerAccess_v4000),
                 alias!(PFN_cuCtxDisablePeerAccess_v4000),
-            ],
-
-            part![
                 alias!(PFN_cuDeviceGetP2PAttribute_v8000),
                 alias!(PFN_cuDeviceGetP2PAtomicCapabilities_v13000),
                 alias!(PFN_cuGraphicsUnregisterResource_v3000),
@@ -1660,6 +1702,9 @@
                 alias!(PFN_cuGraphicsResourceGetMappedMipmappedArray_v5000),
                 alias!(PFN_cuGraphicsResourceGetMappedPointer_v3020),
                 alias!(PFN_cuGraphicsResourceSetMapFlags_v6050),
+            ],
+
+            part![
                 alias!(PFN_cuGraphicsMapResources_v7000_ptsz),
                 alias!(PFN_cuGraphicsUnmapResources_v7000_ptsz),
                 alias!(PFN_cuGetExportTable_v3000),
@@ -1727,6 +1772,9 @@
                 alias!(PFN_cuGraphicsUnmapResources_v3000),
                 alias!(PFN_cuStreamWriteValue32_v8000),
                 alias!(PFN_cuStreamWaitValue32_v8000),
+            ],
+
+            part![
                 alias!(PFN_cuStreamWriteValue64_v9000),
                 alias!(PFN_cuStreamWaitValue64_v9000),
                 alias!(PFN_cuStreamBatchMemOp_v8000),
@@ -1753,9 +1801,6 @@
                 alias!(PFN_cuStreamGetCaptureInfo_v11030),
                 alias!(PFN_cuStreamGetCaptureInfo_v12030),
                 alias!(PFN_cuStreamUpdateCaptureDependencies_v11030),
-            ],
-
-            part![
                 alias!(PFN_cuStreamUpdateCaptureDependencies_v12030),
                 alias!(PFN_cuGraphInstantiateWithParams_v12000),
                 alias!(PFN_cuGraphUpload_v11010),
@@ -1852,13 +1897,13 @@
                 alias!(PFN_cuEGLStreamProducerReturnFrame_v7000),
                 alias!(PFN_cuGraphicsResourceGetMappedEglFrame_v7000),
                 alias!(PFN_cuEventCreateFromEGLSync_v9000),
+            ],
+
+            part![
                 alias!(PFN_cuGraphicsGLRegisterBuffer_v3000),
                 alias!(PFN_cuGraphicsGLRegisterImage_v3000),
                 alias!(PFN_cuGLGetDevices_v6050),
                 alias!(PFN_cuGLCtxCreate_v3020),
-            ],
-
-            part![
                 alias!(PFN_cuGLInit_v2000),
                 alias!(PFN_cuGLRegisterBufferObject_v2000),
                 alias!(PFN_cuGLMapBufferObject_v7000_ptds),
@@ -1959,9 +2004,6 @@
                 alias!(CUmemAllocationType_enum),
                 alias!(CUmemAllocationGranularity_flags_enum),
                 alias!(CUmemRangeHandleType_enum),
-            ],
-
-            part![
                 alias!(CUmemRangeFlags_enum),
                 alias!(CUarraySparseSubresourceType_enum),
                 alias!(CUmemOperationType_enum),
@@ -2017,6 +2059,9 @@
                 field!(CUDA_MEMCPY2D_v1_st, srcPitch),
                 field!(CUDA_MEMCPY2D_v1_st, dstXInBytes),
                 field!(CUDA_MEMCPY2D_v1_st, dstY),
+            ],
+
+            part![
                 field!(CUDA_MEMCPY2D_v1_st, dstMemoryType),
                 field!(CUDA_MEMCPY2D_v1_st, dstHost),
                 field!(CUDA_MEMCPY2D_v1_st, dstDevice),
@@ -2062,12 +2107,12 @@
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Width),
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Height),
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Depth),
-            ],
-
-            part![
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Format),
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, NumChannels),
                 field!(CUDA_ARRAY3D_DESCRIPTOR_v1_st, Flags),
+            ],
+
+            part![
                 alias!(CUDA_ARRAY3D_DESCRIPTOR_v1),
                 alias!(PFN_cuMemHostRegister_v4000),
                 alias!(PFN_cuGraphicsResourceSetMapFlags_v3000),
@@ -2161,18 +2206,21 @@
                 alias!(PFN_cuD3D9RegisterVertexBuffer_v2000),
                 alias!(PFN_cuD3D9MapVertexBuffer_v3020),
                 alias!(PFN_cuD3D9UnmapVertexBuffer_v2000),
+            ],
+
+            part![
                 alias!(PFN_cuD3D9UnregisterVertexBuffer_v2000),
                 record!(CUd3d10DeviceList),
                 record!(CUD3D10register_flags),
                 record!(CUD3D10map_flags),
-            ],
-
-            part![
                 alias!(PFN_cuD3D10GetDevice_v2010),
                 alias!(PFN_cuD3D10GetDevices_v3020),
                 alias!(PFN_cuGraphicsD3D10RegisterResource_v3000),
                 alias!(PFN_cuD3D10CtxCreate_v3020),
                 alias!(PFN_cuD3D10CtxCreateOnDevice_v3020),
+            ],
+
+            part![
                 alias!(PFN_cuD3D10GetDirect3DDevice_v3020),
                 alias!(PFN_cuD3D10RegisterResource_v2010),
                 alias!(PFN_cuD3D10UnregisterResource_v2010),
@@ -2268,9 +2316,6 @@
                 enumerator!(CU_ATOMIC_OPERATION_MAX),
                 enumerator!(CU_ATOMIC_CAPABILITY_SIGNED),
                 enumerator!(CU_ATOMIC_CAPABILITY_UNSIGNED),
-            ],
-
-            part![
                 enumerator!(CU_ATOMIC_CAPABILITY_REDUCTION),
                 enumerator!(CU_ATOMIC_CAPABILITY_SCALAR_32),
                 enumerator!(CU_ATOMIC_CAPABILITY_SCALAR_64),
@@ -2371,9 +2416,6 @@
                 enumerator!(CU_TR_ADDRESS_MODE_WRAP),
                 enumerator!(CU_TR_ADDRESS_MODE_CLAMP),
                 enumerator!(CU_TR_ADDRESS_MODE_MIRROR),
-            ],
-
-            part![
                 enumerator!(CU_TR_ADDRESS_MODE_BORDER),
                 enumerator!(CU_TR_FILTER_MODE_POINT),
                 enumerator!(CU_TR_FILTER_MODE_LINEAR),
@@ -2386,6 +2428,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
                 enumerator!(CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
                 enumerator!(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_PITCH),
@@ -2409,9 +2454,15 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES),
                 enumerator!(CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS),
                 enumerator!(CU_DEVICE_ATTRIBUTE_ECC_ENABLED),
                 enumerator!(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
@@ -2454,6 +2505,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
@@ -2474,9 +2528,6 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED),
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM),
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS),
-            ],
-
-            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1),
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1),
                 enumerator!(CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1),
@@ -2577,14 +2628,17 @@
                 enumerator!(CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE),
                 enumerator!(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR),
                 enumerator!(CU_POINTER_ATTRIBUTE_RANGE_SIZE),
+                enumerator!(CU_POINTER_ATTRIBUTE_MAPPED),
+                enumerator!(CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES),
             ],
 
             part![
-                enumerator!(CU_POINTER_ATTRIBUTE_MAPPED),
-                enumerator!(CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES),
                 enumerator!(CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE),
                 enumerator!(CU_POINTER_ATTRIBUTE_ACCESS_FLAGS),
                 enumerator!(CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE),
+            ],
+
+            part![
                 enumerator!(CU_POINTER_ATTRIBUTE_MAPPING_SIZE),
                 enumerator!(CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR),
                 enumerator!(CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID),
@@ -2626,6 +2680,9 @@
                 enumerator!(CU_MEMORYTYPE_DEVICE),
                 enumerator!(CU_MEMORYTYPE_ARRAY),
                 enumerator!(CU_MEMORYTYPE_UNIFIED),
+            ],
+
+            part![
                 enumerator!(CU_COMPUTEMODE_DEFAULT),
                 enumerator!(CU_COMPUTEMODE_PROHIBITED),
                 enumerator!(CU_COMPUTEMODE_EXCLUSIVE_PROCESS),
@@ -2680,9 +2737,6 @@
                 enumerator!(CU_JIT_SPLIT_COMPILE),
                 enumerator!(CU_JIT_BINARY_LOADER_THREAD_COUNT),
                 enumerator!(CU_JIT_NUM_OPTIONS),
-            ],
-
-            part![
                 enumerator!(v11_8::CU_JIT_NUM_OPTIONS),
                 enumerator!(v12_0::CU_JIT_NUM_OPTIONS),
                 enumerator!(v12_3::CU_JIT_NUM_OPTIONS),
@@ -2749,6 +2803,9 @@
                 enumerator!(CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST),
                 enumerator!(CU_GRAPHICS_REGISTER_FLAGS_TEXTURE_GATHER),
                 enumerator!(CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE),
+            ],
+
+            part![
                 enumerator!(CU_GRAPHICS_MAP_RESOURCE_FLAGS_READ_ONLY),
                 enumerator!(CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD),
                 enumerator!(CU_CUBEMAP_FACE_POSITIVE_X),
@@ -2783,9 +2840,6 @@
                 enumerator!(CU_GRAPH_COND_TYPE_WHILE),
                 enumerator!(CU_GRAPH_COND_TYPE_SWITCH),
                 enumerator!(CU_GRAPH_NODE_TYPE_KERNEL),
-            ],
-
-            part![
                 enumerator!(CU_GRAPH_NODE_TYPE_MEMCPY),
                 enumerator!(CU_GRAPH_NODE_TYPE_MEMSET),
                 enumerator!(CU_GRAPH_NODE_TYPE_HOST),
@@ -2807,6 +2861,9 @@
                 enumerator!(CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC),
                 enumerator!(CUDA_GRAPH_INSTANTIATE_SUCCESS),
                 enumerator!(CUDA_GRAPH_INSTANTIATE_ERROR),
+            ],
+
+            part![
                 enumerator!(CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE),
                 enumerator!(CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED),
                 enumerator!(CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED),
@@ -2886,9 +2943,6 @@
                 enumerator!(CUDA_ERROR_DEVICE_NOT_LICENSED),
                 enumerator!(CUDA_ERROR_INVALID_IMAGE),
                 enumerator!(CUDA_ERROR_INVALID_CONTEXT),
-            ],
-
-            part![
                 enumerator!(CUDA_ERROR_CONTEXT_ALREADY_CURRENT),
                 enumerator!(CUDA_ERROR_MAP_FAILED),
                 enumerator!(CUDA_ERROR_UNMAP_FAILED),
@@ -2940,6 +2994,9 @@
                 enumerator!(CUDA_ERROR_MISALIGNED_ADDRESS),
                 enumerator!(CUDA_ERROR_INVALID_ADDRESS_SPACE),
                 enumerator!(CUDA_ERROR_INVALID_PC),
+            ],
+
+            part![
                 enumerator!(CUDA_ERROR_LAUNCH_FAILED),
                 enumerator!(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE),
                 enumerator!(CUDA_ERROR_TENSOR_MEMORY_LEAK),
@@ -2989,9 +3046,6 @@
                 enumerator!(CU_RES_VIEW_FORMAT_UINT_4X8),
                 enumerator!(CU_RES_VIEW_FORMAT_SINT_1X8),
                 enumerator!(CU_RES_VIEW_FORMAT_SINT_2X8),
-            ],
-
-            part![
                 enumerator!(CU_RES_VIEW_FORMAT_SINT_4X8),
                 enumerator!(CU_RES_VIEW_FORMAT_UINT_1X16),
                 enumerator!(CU_RES_VIEW_FORMAT_UINT_2X16),
@@ -3053,6 +3107,9 @@
                 enumerator!(CU_TENSOR_MAP_L2_PROMOTION_L2_256B),
                 enumerator!(CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE),
                 enumerator!(CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA),
+            ],
+
+            part![
                 enumerator!(CU_TENSOR_MAP_IM2COL_WIDE_MODE_W),
                 enumerator!(CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128),
                 enumerator!(CU_TENSOR_MAP_ALLOC_CLASS_AUTO),
@@ -3060,6 +3117,9 @@
                 enumerator!(CU_TENSOR_MAP_ALLOC_CLASS_LARGE),
                 enumerator!(CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE),
                 enumerator!(CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ),
+            ],
+
+            part![
                 enumerator!(CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE),
                 enumerator!(CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD),
                 enumerator!(CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32),
@@ -3071,6 +3131,9 @@
                 enumerator!(CU_EXTERNAL_MEMORY_HANDLE_TYPE_NVSCIBUF),
                 enumerator!(CU_EXTERNAL_MEMORY_HANDLE_TYPE_DMABUF_FD),
                 enumerator!(CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD),
+            ],
+
+            part![
                 enumerator!(CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32),
                 enumerator!(CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_KMT),
                 enumerator!(CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D12_FENCE),
@@ -3092,9 +3155,6 @@
                 enumerator!(CU_MEM_ACCESS_FLAGS_PROT_MAX),
                 enumerator!(CU_MEM_LOCATION_TYPE_INVALID),
                 enumerator!(CU_MEM_LOCATION_TYPE_NONE),
-            ],
-
-            part![
                 enumerator!(CU_MEM_LOCATION_TYPE_DEVICE),
                 enumerator!(CU_MEM_LOCATION_TYPE_HOST),
                 enumerator!(CU_MEM_LOCATION_TYPE_HOST_NUMA),
@@ -3166,6 +3226,9 @@
                 enumerator!(CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE),
                 enumerator!(CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER),
                 enumerator!(CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES),
+            ],
+
+            part![
                 enumerator!(CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER),
                 enumerator!(CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES),
                 enumerator!(CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX),
@@ -3195,14 +3258,14 @@
                 enumerator!(CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY),
                 enumerator!(CU_DEVICE_NUMA_CONFIG_NONE),
                 enumerator!(CU_DEVICE_NUMA_CONFIG_NUMA_NODE),
-            ],
-
-            part![
                 enumerator!(CU_PROCESS_STATE_RUNNING),
                 enumerator!(CU_PROCESS_STATE_LOCKED),
                 enumerator!(CU_PROCESS_STATE_CHECKPOINTED),
                 enumerator!(CU_PROCESS_STATE_FAILED),
                 enumerator!(CU_PROCESS_STATE_CHECKPOINTING),
+            ],
+
+            part![
                 enumerator!(CU_PROCESS_STATE_RESTORING),
                 enumerator!(CU_MODULE_EAGER_LOADING),
                 enumerator!(CU_MODULE_LAZY_LOADING),
@@ -3234,6 +3297,9 @@
                 enumerator!(CU_COREDUMP_TRIGGER_HOST),
                 enumerator!(CU_COREDUMP_LIGHTWEIGHT),
                 enumerator!(CU_COREDUMP_ENABLE_USER_TRIGGER),
+            ],
+
+            part![
                 enumerator!(CU_COREDUMP_FILE),
                 enumerator!(CU_COREDUMP_PIPE),
                 enumerator!(CU_COREDUMP_GENERATION_FLAGS),
@@ -3298,9 +3364,6 @@
                 enumerator!(CU_EGL_COLOR_FORMAT_YVU444_SEMIPLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_YVU422_SEMIPLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_YVU420_SEMIPLANAR),
-            ],
-
-            part![
                 enumerator!(CU_EGL_COLOR_FORMAT_Y10V10U10_444_SEMIPLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_Y10V10U10_420_SEMIPLANAR),
                 enumerator!(CU_EGL_COLOR_FORMAT_Y12V12U12_444_SEMIPLANAR),
@@ -3326,6 +3389,9 @@
                 enumerator!(CU_EGL_COLOR_FORMAT_YVU420_SEMIPLANAR_ER),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_RGGB),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_BGGR),
+            ],
+
+            part![
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_GRBG),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER_GBRG),
                 enumerator!(CU_EGL_COLOR_FORMAT_BAYER10_RGGB),
@@ -3401,9 +3467,6 @@
                 enumerator!(v12_8::CU_EGL_COLOR_FORMAT_MAX),
                 enumerator!(CU_GL_DEVICE_LIST_ALL),
                 enumerator!(CU_GL_DEVICE_LIST_CURRENT_FRAME),
-            ],
-
-            part![
                 enumerator!(CU_GL_DEVICE_LIST_NEXT_FRAME),
                 enumerator!(CU_GL_MAP_RESOURCE_FLAGS_NONE),
                 enumerator!(CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY),
@@ -3455,6 +3518,9 @@
                 value!(CU_MEMHOSTALLOC_DEVICEMAP),
                 value!(CU_MEMHOSTALLOC_WRITECOMBINED),
                 value!(CU_MEMHOSTREGISTER_PORTABLE),
+            ],
+
+            part![
                 value!(CU_MEMHOSTREGISTER_DEVICEMAP),
                 value!(CU_MEMHOSTREGISTER_IOMEMORY),
                 value!(CU_MEMHOSTREGISTER_READ_ONLY),
@@ -3504,9 +3570,6 @@
                 enumerator!(v12_1::CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(v12_3::CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(v12_4::CU_LAUNCH_ATTRIBUTE_MAX),
-            ],
-
-            part![
                 enumerator!(v12_5::CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(v13_0::CU_LAUNCH_ATTRIBUTE_MAX),
                 enumerator!(v13_2::CU_LAUNCH_ATTRIBUTE_MAX),
@@ -3533,6 +3596,9 @@
                 function!(cuGetErrorString, PFN_cuGetErrorString),
                 function!(cuGetErrorName, PFN_cuGetErrorName),
                 function!(cuInit, PFN_cuInit),
+            ],
+
+            part![
                 function!(cuDriverGetVersion, PFN_cuDriverGetVersion),
                 function!(cuDeviceGet, PFN_cuDeviceGet),
                 function!(cuDeviceGetCount, PFN_cuDeviceGetCount),
@@ -3575,6 +3641,9 @@
                 function!(cuCtxSetCacheConfig, PFN_cuCtxSetCacheConfig),
                 function!(cuCtxGetApiVersion, PFN_cuCtxGetApiVersion),
                 function!(cuCtxGetStreamPriorityRange, PFN_cuCtxGetStreamPriorityRange),
+            ],
+
+            part![
                 function!(cuCtxResetPersistingL2Cache, PFN_cuCtxResetPersistingL2Cache),
                 function!(cuCtxGetExecAffinity, PFN_cuCtxGetExecAffinity),
                 function!(cuCtxRecordEvent, PFN_cuCtxRecordEvent),
@@ -3607,9 +3676,6 @@
                 function!(cuLibraryGetKernelCount, PFN_cuLibraryGetKernelCount),
                 function!(cuLibraryEnumerateKernels, PFN_cuLibraryEnumerateKernels),
                 function!(cuLibraryGetModule, PFN_cuLibraryGetModule),
-            ],
-
-            part![
                 function!(cuKernelGetFunction, PFN_cuKernelGetFunction),
                 function!(cuKernelGetLibrary, PFN_cuKernelGetLibrary),
                 function!(cuLibraryGetGlobal, PFN_cuLibraryGetGlobal),
@@ -3661,13 +3727,22 @@
                 function!(cuMemcpyPeerAsync, PFN_cuMemcpyPeerAsync),
                 function!(cuMemcpyHtoDAsync_v2, PFN_cuMemcpyHtoDAsync_v2),
                 function!(cuMemcpyDtoHAsync_v2, PFN_cuMemcpyDtoHAsync_v2),
+            ],
+
+            part![
                 function!(cuMemcpyDtoDAsync_v2, PFN_cuMemcpyDtoDAsync_v2),
                 function!(cuMemcpyHtoAAsync_v2, PFN_cuMemcpyHtoAAsync_v2),
                 function!(cuMemcpyAtoHAsync_v2, PFN_cuMemcpyAtoHAsync_v2),
+            ],
+
+            part![
                 function!(cuMemcpy2DAsync_v2, PFN_cuMemcpy2DAsync_v2),
                 function!(cuMemcpy3DAsync_v2, PFN_cuMemcpy3DAsync_v2),
                 function!(cuMemcpy3DPeerAsync, PFN_cuMemcpy3DPeerAsync),
                 function!(cuMemcpyBatchAsync_v2, PFN_cuMemcpyBatchAsync_v2),
+            ],
+
+            part![
                 function!(cuMemcpy3DBatchAsync_v2, PFN_cuMemcpy3DBatchAsync_v2),
                 function!(cuMemcpyWithAttributesAsync, PFN_cuMemcpyWithAttributesAsync),
                 function!(cuMemcpy3DWithAttributesAsync, PFN_cuMemcpy3DWithAttributesAsync),
@@ -3710,10 +3785,10 @@
                 function!(cuMemExportToShareableHandle, PFN_cuMemExportToShareableHandle),
                 function!(cuMemImportFromShareableHandle, PFN_cuMemImportFromShareableHandle),
                 function!(cuMemGetAllocationGranularity, PFN_cuMemGetAllocationGranularity),
+                function!(cuMemGetAllocationPropertiesFromHandle, PFN_cuMemGetAllocationPropertiesFromHandle),
             ],
 
             part![
-                function!(cuMemGetAllocationPropertiesFromHandle, PFN_cuMemGetAllocationPropertiesFromHandle),
                 function!(cuMemRetainAllocationHandle, PFN_cuMemRetainAllocationHandle),
                 function!(cuMemFreeAsync, PFN_cuMemFreeAsync),
                 function!(cuMemAllocAsync, PFN_cuMemAllocAsync),
@@ -3813,9 +3888,6 @@
                 function!(cuStreamWaitValue64_v2, PFN_cuStreamWaitValue64_v2),
                 function!(cuStreamWriteValue32_v2, PFN_cuStreamWriteValue32_v2),
                 function!(cuStreamWriteValue64_v2, PFN_cuStreamWriteValue64_v2),
-            ],
-
-            part![
                 function!(cuStreamBatchMemOp_v2, PFN_cuStreamBatchMemOp_v2),
                 function!(cuFuncGetAttribute, PFN_cuFuncGetAttribute),
                 function!(cuFuncSetAttribute, PFN_cuFuncSetAttribute),
@@ -3891,6 +3963,9 @@
                 function!(cuGraphGetId, PFN_cuGraphGetId),
                 function!(cuGraphExecGetId, PFN_cuGraphExecGetId),
                 function!(cuGraphGetNodes, PFN_cuGraphGetNodes),
+            ],
+
+            part![
                 function!(cuGraphGetRootNodes, PFN_cuGraphGetRootNodes),
                 function!(cuGraphGetEdges_v2, PFN_cuGraphGetEdges_v2),
                 function!(cuGraphNodeGetDependencies_v2, PFN_cuGraphNodeGetDependencies_v2),
@@ -3916,9 +3991,6 @@
                 function!(cuGraphLaunch, PFN_cuGraphLaunch),
                 function!(cuGraphExecDestroy, PFN_cuGraphExecDestroy),
                 function!(cuGraphDestroy, PFN_cuGraphDestroy),
-            ],
-
-            part![
                 function!(cuGraphExecUpdate_v2, PFN_cuGraphExecUpdate_v2),
                 function!(cuGraphKernelNodeCopyAttributes, PFN_cuGraphKernelNodeCopyAttributes),
                 function!(cuGraphKernelNodeGetAttribute, PFN_cuGraphKernelNodeGetAttribute),
@@ -3997,6 +4069,9 @@
                 function!(cuGraphicsResourceSetMapFlags_v2, PFN_cuGraphicsResourceSetMapFlags_v2),
                 function!(cuGraphicsMapResources, PFN_cuGraphicsMapResources),
                 function!(cuGraphicsUnmapResources, PFN_cuGraphicsUnmapResources),
+            ],
+
+            part![
                 function!(cuGetProcAddress_v2, PFN_cuGetProcAddress_v2),
                 function!(cuCoredumpGetAttribute, PFN_cuCoredumpGetAttribute),
                 function!(cuCoredumpGetAttributeGlobal, PFN_cuCoredumpGetAttributeGlobal),
@@ -4019,9 +4094,6 @@
                 function!(cuGreenCtxRecordEvent, PFN_cuGreenCtxRecordEvent),
                 function!(cuGreenCtxWaitEvent, PFN_cuGreenCtxWaitEvent),
                 function!(cuStreamGetGreenCtx, PFN_cuStreamGetGreenCtx),
-            ],
-
-            part![
                 function!(cuGreenCtxStreamCreate, PFN_cuGreenCtxStreamCreate),
                 function!(cuGreenCtxGetId, PFN_cuGreenCtxGetId),
                 function!(cuStreamGetDevResource, PFN_cuStreamGetDevResource),
@@ -4090,6 +4162,9 @@
                 function!(cuMemcpyHtoAAsync_v2_ptsz, PFN_cuMemcpyHtoAAsync_v2_ptsz),
                 function!(cuMemcpyAtoHAsync_v2_ptsz, PFN_cuMemcpyAtoHAsync_v2_ptsz),
                 function!(cuMemcpy2DAsync_v2_ptsz, PFN_cuMemcpy2DAsync_v2_ptsz),
+            ],
+
+            part![
                 function!(cuMemcpy3DAsync_v2_ptsz, PFN_cuMemcpy3DAsync_v2_ptsz),
                 function!(cuMemcpy3DPeerAsync_ptsz, PFN_cuMemcpy3DPeerAsync_ptsz),
                 function!(cuMemcpyBatchAsync_v2_ptsz, PFN_cuMemcpyBatchAsync_v2_ptsz),
@@ -4122,9 +4197,6 @@
                 function!(cuStreamEndCaptureToCig_ptsz, PFN_cuStreamEndCaptureToCig_ptsz),
                 function!(cuStreamGetPriority_ptsz, PFN_cuStreamGetPriority_ptsz),
                 function!(cuStreamGetDevice_ptsz, PFN_cuStreamGetDevice_ptsz),
-            ],
-
-            part![
                 function!(cuStreamGetFlags_ptsz, PFN_cuStreamGetFlags_ptsz),
                 function!(cuStreamGetId_ptsz, PFN_cuStreamGetId_ptsz),
                 function!(cuStreamGetCtx_ptsz, PFN_cuStreamGetCtx_ptsz),
@@ -4153,6 +4225,9 @@
                 function!(cuStreamWriteValue32_v2_ptsz, PFN_cuStreamWriteValue32_v2_ptsz),
                 function!(cuStreamWriteValue64_v2_ptsz, PFN_cuStreamWriteValue64_v2_ptsz),
                 function!(cuStreamBatchMemOp_v2_ptsz, PFN_cuStreamBatchMemOp_v2_ptsz),
+            ],
+
+            part![
                 function!(cuLaunchKernel_ptsz, PFN_cuLaunchKernel_ptsz),
                 function!(cuLaunchKernelEx_ptsz, PFN_cuLaunchKernelEx_ptsz),
                 function!(cuLaunchCooperativeKernel_ptsz, PFN_cuLaunchCooperativeKernel_ptsz),
@@ -4165,6 +4240,9 @@
                 function!(cuGraphicsUnmapResources_ptsz, PFN_cuGraphicsUnmapResources_ptsz),
                 function!(cuStreamGetDevResource_ptsz, PFN_cuStreamGetDevResource_ptsz),
                 function!(cuMemHostRegister, legacy::PFN_cuMemHostRegister),
+            ],
+
+            part![
                 function!(cuGraphicsResourceSetMapFlags, legacy::PFN_cuGraphicsResourceSetMapFlags),
                 function!(cuLinkCreate, legacy::PFN_cuLinkCreate),
                 function!(cuLinkAddData, legacy::PFN_cuLinkAddData),
@@ -4200,6 +4278,9 @@
                 function!(cuMemcpyDtoDAsync, legacy::PFN_cuMemcpyDtoDAsync),
                 function!(cuMemcpy2DAsync, legacy::PFN_cuMemcpy2DAsync),
                 function!(cuMemcpy3DAsync, legacy::PFN_cuMemcpy3DAsync),
+            ],
+
+            part![
                 function!(cuMemsetD8, legacy::PFN_cuMemsetD8),
                 function!(cuMemsetD16, legacy::PFN_cuMemsetD16),
                 function!(cuMemsetD32, legacy::PFN_cuMemsetD32),
@@ -4225,9 +4306,6 @@
                 function!(cuDevicePrimaryCtxSetFlags, legacy::PFN_cuDevicePrimaryCtxSetFlags),
                 function!(cuDeviceGetUuid, legacy::PFN_cuDeviceGetUuid),
                 function!(cuMemcpyBatchAsync, legacy::PFN_cuMemcpyBatchAsync),
-            ],
-
-            part![
                 function!(cuMemcpy3DBatchAsync, legacy::PFN_cuMemcpy3DBatchAsync),
                 function!(cuMemcpyBatchAsync_ptsz, PFN_cuMemcpyBatchAsync_ptsz),
                 function!(cuMemcpy3DBatchAsync_ptsz, PFN_cuMemcpy3DBatchAsync_ptsz),
@@ -4309,6 +4387,9 @@
                 function!(cuD3D10UnmapResources, PFN_cuD3D10UnmapResources),
                 function!(cuD3D10ResourceSetMapFlags, PFN_cuD3D10ResourceSetMapFlags),
                 function!(cuD3D10ResourceGetMappedArray, PFN_cuD3D10ResourceGetMappedArray),
+            ],
+
+            part![
                 function!(cuD3D10ResourceGetMappedPointer_v2, PFN_cuD3D10ResourceGetMappedPointer_v2),
                 function!(cuD3D10ResourceGetMappedSize_v2, PFN_cuD3D10ResourceGetMappedSize_v2),
                 function!(cuD3D10ResourceGetMappedPitch_v2, PFN_cuD3D10ResourceGetMappedPitch_v2),
@@ -4328,9 +4409,6 @@
                 function!(cuD3D10CtxCreate, legacy::PFN_cuD3D10CtxCreate),
                 function!(cuD3D10ResourceGetMappedPitch, legacy::PFN_cuD3D10ResourceGetMappedPitch),
                 function!(cuD3D10ResourceGetMappedPointer, legacy::PFN_cuD3D10ResourceGetMappedPointer),
-            ],
-
-            part![
                 function!(cuD3D10ResourceGetMappedSize, legacy::PFN_cuD3D10ResourceGetMappedSize),
                 function!(cuD3D10ResourceGetSurfaceDimensions, legacy::PFN_cuD3D10ResourceGetSurfaceDimensions),
                 function!(cuD3D11CtxCreate, legacy::PFN_cuD3D11CtxCreate),

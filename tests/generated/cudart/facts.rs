@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -34,6 +40,9 @@
                 record!(dim3),
                 round_trip!(dim3),
                 field!(dim3, x),
+            ],
+
+            part![
                 field!(dim3, y),
                 field!(dim3, z),
                 record!(cudaError_t),
@@ -102,12 +111,12 @@
                 field!(cudaMemcpy3DPeerParms, extent),
                 record!(cudaMemsetParams),
                 field!(cudaMemsetParams, dst),
-                field!(cudaMemsetParams, pitch),
-                field!(cudaMemsetParams, value),
-                field!(cudaMemsetParams, elementSize),
             ],
 
             part![
+                field!(cudaMemsetParams, pitch),
+                field!(cudaMemsetParams, value),
+                field!(cudaMemsetParams, elementSize),
                 field!(cudaMemsetParams, width),
                 field!(cudaMemsetParams, height),
                 record!(cudaAccessProperty),
@@ -118,6 +127,9 @@
                 field!(cudaAccessPolicyWindow, hitProp),
                 field!(cudaAccessPolicyWindow, missProp),
                 alias!(cudaHostFn_t),
+            ],
+
+            part![
                 record!(cudaHostNodeParams),
                 field!(cudaHostNodeParams, fn_),
                 field!(cudaHostNodeParams, userData),
@@ -208,9 +220,6 @@
                 record!(cudaGPUDirectRDMAWritesOrdering),
                 record!(cudaFlushGPUDirectRDMAWritesScope),
                 record!(cudaFlushGPUDirectRDMAWritesTarget),
-            ],
-
-            part![
                 record!(cudaDeviceAttr),
                 record!(cudaMemPoolAttr),
                 record!(cudaMemLocationType),
@@ -239,6 +248,9 @@
                 field!(cudaMemPoolPtrExportData, reserved),
                 record!(cudaMemAllocNodeParams),
                 field!(cudaMemAllocNodeParams, poolProps),
+            ],
+
+            part![
                 field!(cudaMemAllocNodeParams, accessDescs),
                 field!(cudaMemAllocNodeParams, accessDescCount),
                 field!(cudaMemAllocNodeParams, bytesize),
@@ -311,9 +323,6 @@
                 field!(cudaDeviceProp, streamPrioritiesSupported),
                 field!(cudaDeviceProp, globalL1CacheSupported),
                 field!(cudaDeviceProp, localL1CacheSupported),
-            ],
-
-            part![
                 field!(cudaDeviceProp, sharedMemPerMultiprocessor),
                 field!(cudaDeviceProp, regsPerMultiprocessor),
                 field!(cudaDeviceProp, managedMemory),
@@ -414,16 +423,19 @@
                 record!(cudaExternalSemaphoreWaitParams_v1_params),
                 field!(cudaExternalSemaphoreWaitParams_v1_params, fence),
                 field!(cudaExternalSemaphoreWaitParams_v1_params, nvSciSync),
+                field!(cudaExternalSemaphoreWaitParams_v1_params, keyedMutex),
+                record!(cudaExternalSemaphoreWaitParams_v1_params_fence),
             ],
 
             part![
-                field!(cudaExternalSemaphoreWaitParams_v1_params, keyedMutex),
-                record!(cudaExternalSemaphoreWaitParams_v1_params_fence),
                 field!(cudaExternalSemaphoreWaitParams_v1_params_fence, value),
                 record!(cudaExternalSemaphoreWaitParams_v1_params_nvSciSync),
                 field!(cudaExternalSemaphoreWaitParams_v1_params_nvSciSync, fence),
                 field!(cudaExternalSemaphoreWaitParams_v1_params_nvSciSync, reserved),
                 record!(cudaExternalSemaphoreWaitParams_v1_params_keyedMutex),
+            ],
+
+            part![
                 field!(cudaExternalSemaphoreWaitParams_v1_params_keyedMutex, key),
                 field!(cudaExternalSemaphoreWaitParams_v1_params_keyedMutex, timeoutMs),
                 record!(cudaExternalSemaphoreSignalParams),
@@ -461,6 +473,9 @@
                 field!(cudaExternalSemaphoreWaitParams_params_keyedMutex, timeoutMs),
                 alias!(cudaStream_t),
                 alias!(cudaEvent_t),
+            ],
+
+            part![
                 alias!(cudaGraphicsResource_t),
                 alias!(cudaExternalMemory_t),
                 alias!(cudaExternalSemaphore_t),
@@ -517,9 +532,6 @@
                 field!(cudaLaunchAttributeValue, sharedMemCarveout),
                 field!(cudaLaunchAttributeValue, nvlinkUtilCentricScheduling),
                 field!(cudaLaunchAttributeValue, portableClusterSizeMode),
-            ],
-
-            part![
                 field!(cudaLaunchAttributeValue, sharedMemoryMode),
                 record!(cudaLaunchAttributeValue_clusterDim),
                 round_trip!(cudaLaunchAttributeValue_clusterDim),
@@ -597,6 +609,9 @@
                 integer!(cudaTextureObject_t),
                 alias!(cudaStreamCallback_t),
                 record!(cudaGLDeviceList),
+            ],
+
+            part![
                 record!(cudaGLMapFlags),
                 record!(cudaEglFrameType),
                 record!(cudaEglResourceLocationFlags),
@@ -620,9 +635,6 @@
                 record!(cudaEglFrame_st_frame),
                 field!(cudaEglFrame_st_frame, pArray),
                 field!(cudaEglFrame_st_frame, pPitch),
-            ],
-
-            part![
                 alias!(cudaEglFrame),
                 alias!(cudaEglStreamConnection),
                 alias!(cudaError),
@@ -761,6 +773,9 @@
                 enumerator!(cudaErrorStreamCaptureUnsupported),
                 enumerator!(cudaErrorStreamCaptureInvalidated),
                 enumerator!(cudaErrorStreamCaptureMerge),
+            ],
+
+            part![
                 enumerator!(cudaErrorStreamCaptureUnmatched),
                 enumerator!(cudaErrorStreamCaptureUnjoined),
                 enumerator!(cudaErrorStreamCaptureIsolation),
@@ -825,10 +840,10 @@
                 enumerator!(cudaSyncPolicyAuto),
                 enumerator!(cudaSyncPolicySpin),
                 enumerator!(cudaSyncPolicyYield),
-                enumerator!(cudaSyncPolicyBlockingSync),
             ],
 
             part![
+                enumerator!(cudaSyncPolicyBlockingSync),
                 enumerator!(cudaClusterSchedulingPolicyDefault),
                 enumerator!(cudaClusterSchedulingPolicySpread),
                 enumerator!(cudaClusterSchedulingPolicyLoadBalancing),
@@ -872,6 +887,9 @@
                 enumerator!(cudaResViewFormatUnsignedInt4),
                 enumerator!(cudaResViewFormatSignedInt1),
                 enumerator!(cudaResViewFormatSignedInt2),
+            ],
+
+            part![
                 enumerator!(cudaResViewFormatSignedInt4),
                 enumerator!(cudaResViewFormatHalf1),
                 enumerator!(cudaResViewFormatHalf2),
@@ -882,6 +900,9 @@
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed1),
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed2),
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed3),
+            ],
+
+            part![
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed4),
                 enumerator!(cudaResViewFormatSignedBlockCompressed4),
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed5),
@@ -923,15 +944,15 @@
                 enumerator!(cudaMemAdviseUnsetReadMostly),
                 enumerator!(cudaMemAdviseSetPreferredLocation),
                 enumerator!(cudaMemAdviseUnsetPreferredLocation),
+            ],
+
+            part![
                 enumerator!(cudaMemAdviseSetAccessedBy),
                 enumerator!(cudaMemAdviseUnsetAccessedBy),
                 enumerator!(cudaMemRangeAttributeReadMostly),
                 enumerator!(cudaMemRangeAttributePreferredLocation),
                 enumerator!(cudaMemRangeAttributeAccessedBy),
                 enumerator!(cudaMemRangeAttributeLastPrefetchLocation),
-            ],
-
-            part![
                 enumerator!(cudaKeyValuePair),
                 enumerator!(cudaCSV),
                 enumerator!(cudaFlushGPUDirectRDMAWritesOptionHost),
@@ -1019,6 +1040,9 @@
                 enumerator!(cudaDevAttrComputeCapabilityMinor),
                 enumerator!(cudaDevAttrMaxTexture1DMipmappedWidth),
                 enumerator!(cudaDevAttrStreamPrioritiesSupported),
+            ],
+
+            part![
                 enumerator!(cudaDevAttrGlobalL1CacheSupported),
                 enumerator!(cudaDevAttrLocalL1CacheSupported),
                 enumerator!(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
@@ -1032,9 +1056,6 @@
                 enumerator!(cudaDevAttrConcurrentManagedAccess),
                 enumerator!(cudaDevAttrComputePreemptionSupported),
                 enumerator!(cudaDevAttrCanUseHostPointerForRegisteredMem),
-            ],
-
-            part![
                 enumerator!(cudaDevAttrReserved92),
                 enumerator!(cudaDevAttrReserved93),
                 enumerator!(cudaDevAttrReserved94),
@@ -1135,9 +1156,6 @@
                 enumerator!(cudaEnableDefault),
                 enumerator!(cudaEnableLegacyStream),
                 enumerator!(cudaEnablePerThreadDefaultStream),
-            ],
-
-            part![
                 enumerator!(cudaGraphDebugDotFlagsVerbose),
                 enumerator!(cudaGraphDebugDotFlagsKernelNodeParams),
                 enumerator!(cudaGraphDebugDotFlagsMemcpyNodeParams),
@@ -1189,6 +1207,9 @@
                 enumerator!(cudaEglColorFormatARGB),
                 enumerator!(cudaEglColorFormatRGBA),
                 enumerator!(cudaEglColorFormatL),
+            ],
+
+            part![
                 enumerator!(cudaEglColorFormatR),
                 enumerator!(cudaEglColorFormatYUV444Planar),
                 enumerator!(cudaEglColorFormatYUV444SemiPlanar),
@@ -1206,6 +1227,9 @@
                 enumerator!(cudaEglColorFormatY10V10U10_420SemiPlanar),
                 enumerator!(cudaEglColorFormatY12V12U12_444SemiPlanar),
                 enumerator!(cudaEglColorFormatY12V12U12_420SemiPlanar),
+            ],
+
+            part![
                 enumerator!(cudaEglColorFormatVYUY_ER),
                 enumerator!(cudaEglColorFormatUYVY_ER),
                 enumerator!(cudaEglColorFormatYUYV_ER),
@@ -1238,9 +1262,6 @@
                 enumerator!(cudaEglColorFormatBayer12GBRG),
                 enumerator!(cudaEglColorFormatBayer14RGGB),
                 enumerator!(cudaEglColorFormatBayer14BGGR),
-            ],
-
-            part![
                 enumerator!(cudaEglColorFormatBayer14GRBG),
                 enumerator!(cudaEglColorFormatBayer14GBRG),
                 enumerator!(cudaEglColorFormatBayer20RGGB),
@@ -1303,6 +1324,9 @@
                 enumerator!(cudaKernelNodeAttributeClusterDimension),
                 enumerator!(cudaKernelNodeAttributeClusterSchedulingPolicyPreference),
                 value!(CUDART_VERSION),
+            ],
+
+            part![
                 value!(__CUDART_API_VERSION),
                 value!(cudaHostAllocDefault),
                 value!(cudaHostAllocPortable),
@@ -1341,9 +1365,6 @@
                 value!(cudaArrayCubemap),
                 value!(cudaArrayTextureGather),
                 value!(cudaArrayColorAttachment),
-            ],
-
-            part![
                 value!(cudaArraySparse),
                 value!(cudaArrayDeferredMapping),
                 value!(cudaIpcMemLazyEnablePeerAccess),
@@ -1411,6 +1432,9 @@
                 function!(cudaIpcOpenEventHandle, PFN_cudaIpcOpenEventHandle),
                 function!(cudaIpcGetMemHandle, PFN_cudaIpcGetMemHandle),
                 function!(cudaIpcOpenMemHandle, PFN_cudaIpcOpenMemHandle),
+            ],
+
+            part![
                 function!(cudaIpcCloseMemHandle, PFN_cudaIpcCloseMemHandle),
                 function!(cudaDeviceFlushGPUDirectRDMAWrites, PFN_cudaDeviceFlushGPUDirectRDMAWrites),
                 function!(cudaDeviceGetSharedMemConfig, PFN_cudaDeviceGetSharedMemConfig),
@@ -1431,6 +1455,9 @@
                 function!(cudaDeviceGetDefaultMemPool, PFN_cudaDeviceGetDefaultMemPool),
                 function!(cudaDeviceSetMemPool, PFN_cudaDeviceSetMemPool),
                 function!(cudaDeviceGetMemPool, PFN_cudaDeviceGetMemPool),
+            ],
+
+            part![
                 function!(cudaDeviceGetNvSciSyncAttributes, PFN_cudaDeviceGetNvSciSyncAttributes),
                 function!(cudaDeviceGetP2PAttribute, PFN_cudaDeviceGetP2PAttribute),
                 function!(cudaChooseDevice, PFN_cudaChooseDevice),
@@ -1444,9 +1471,6 @@
                 function!(cudaStreamCreateWithPriority, PFN_cudaStreamCreateWithPriority),
                 function!(cudaStreamGetPriority, PFN_cudaStreamGetPriority),
                 function!(cudaStreamGetFlags, PFN_cudaStreamGetFlags),
-            ],
-
-            part![
                 function!(cudaCtxResetPersistingL2Cache, PFN_cudaCtxResetPersistingL2Cache),
                 function!(cudaStreamCopyAttributes, PFN_cudaStreamCopyAttributes),
                 function!(cudaStreamGetAttribute, PFN_cudaStreamGetAttribute),
@@ -1547,9 +1571,6 @@
                 function!(cudaMemset2DAsync, PFN_cudaMemset2DAsync),
                 function!(cudaMemset3DAsync, PFN_cudaMemset3DAsync),
                 function!(cudaGetSymbolAddress, PFN_cudaGetSymbolAddress),
-            ],
-
-            part![
                 function!(cudaGetSymbolSize, PFN_cudaGetSymbolSize),
                 function!(cudaMemPrefetchAsync, PFN_cudaMemPrefetchAsync),
                 function!(cudaMemAdvise, PFN_cudaMemAdvise),
@@ -1581,6 +1602,9 @@
                 function!(cudaGraphicsUnregisterResource, PFN_cudaGraphicsUnregisterResource),
                 function!(cudaGraphicsResourceSetMapFlags, PFN_cudaGraphicsResourceSetMapFlags),
                 function!(cudaGraphicsMapResources, PFN_cudaGraphicsMapResources),
+            ],
+
+            part![
                 function!(cudaGraphicsUnmapResources, PFN_cudaGraphicsUnmapResources),
                 function!(cudaGraphicsResourceGetMappedPointer, PFN_cudaGraphicsResourceGetMappedPointer),
                 function!(cudaGraphicsSubResourceGetMappedArray, PFN_cudaGraphicsSubResourceGetMappedArray),
@@ -1650,9 +1674,6 @@
                 function!(cudaGraphAddMemFreeNode, PFN_cudaGraphAddMemFreeNode),
                 function!(cudaGraphMemFreeNodeGetParams, PFN_cudaGraphMemFreeNodeGetParams),
                 function!(cudaDeviceGraphMemTrim, PFN_cudaDeviceGraphMemTrim),
-            ],
-
-            part![
                 function!(cudaDeviceGetGraphMemAttribute, PFN_cudaDeviceGetGraphMemAttribute),
                 function!(cudaDeviceSetGraphMemAttribute, PFN_cudaDeviceSetGraphMemAttribute),
                 function!(cudaGraphClone, PFN_cudaGraphClone),
@@ -1753,9 +1774,6 @@
                 function!(cudaMemcpy3DPeer_ptds, PFN_cudaMemcpy3DPeer_ptds),
                 function!(cudaMemcpy3DAsync_ptsz, PFN_cudaMemcpy3DAsync_ptsz),
                 function!(cudaMemcpy3DPeerAsync_ptsz, PFN_cudaMemcpy3DPeerAsync_ptsz),
-            ],
-
-            part![
                 function!(cudaMemcpy_ptds, PFN_cudaMemcpy_ptds),
                 function!(cudaMemcpy2D_ptds, PFN_cudaMemcpy2D_ptds),
                 function!(cudaMemcpy2DToArray_ptds, PFN_cudaMemcpy2DToArray_ptds),
@@ -1837,6 +1855,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -1853,6 +1874,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -1865,6 +1889,9 @@
                 record!(dim3),
                 round_trip!(dim3),
                 field!(dim3, x),
+            ],
+
+            part![
                 field!(dim3, y),
                 field!(dim3, z),
                 record!(cudaError_t),
@@ -1936,11 +1963,11 @@
                 field!(cudaMemcpy3DPeerParms, dstPtr),
                 field!(cudaMemcpy3DPeerParms, dstDevice),
                 field!(cudaMemcpy3DPeerParms, extent),
+                record!(cudaMemsetParams),
+                field!(cudaMemsetParams, dst),
             ],
 
             part![
-                record!(cudaMemsetParams),
-                field!(cudaMemsetParams, dst),
                 field!(cudaMemsetParams, pitch),
                 field!(cudaMemsetParams, value),
                 field!(cudaMemsetParams, elementSize),
@@ -1962,6 +1989,9 @@
                 field!(cudaAccessPolicyWindow, hitProp),
                 field!(cudaAccessPolicyWindow, missProp),
                 alias!(cudaHostFn_t),
+            ],
+
+            part![
                 record!(cudaHostNodeParams),
                 field!(cudaHostNodeParams, fn_),
                 field!(cudaHostNodeParams, userData),
@@ -2039,9 +2069,6 @@
                 field!(cudaFuncAttributes, requiredClusterWidth),
                 field!(cudaFuncAttributes, requiredClusterHeight),
                 field!(cudaFuncAttributes, requiredClusterDepth),
-            ],
-
-            part![
                 field!(cudaFuncAttributes, clusterSchedulingPolicyPreference),
                 field!(cudaFuncAttributes, nonPortableClusterSizeAllowed),
                 field!(cudaFuncAttributes, deviceNodeUpdateStatus),
@@ -2087,6 +2114,9 @@
                 field!(cudaMemPoolPtrExportData, reserved),
                 record!(cudaMemAllocNodeParams),
                 field!(cudaMemAllocNodeParams, poolProps),
+            ],
+
+            part![
                 field!(cudaMemAllocNodeParams, accessDescs),
                 field!(cudaMemAllocNodeParams, accessDescCount),
                 field!(cudaMemAllocNodeParams, bytesize),
@@ -2118,15 +2148,27 @@
                 field!(cudaMemcpy3DOperand, op),
                 record!(cudaMemcpy3DOperand_op),
                 field!(cudaMemcpy3DOperand_op, ptr),
+            ],
+
+            part![
                 field!(cudaMemcpy3DOperand_op, array),
+            ],
+
+            part![
                 record!(cudaMemcpy3DOperand_op_ptr),
                 field!(cudaMemcpy3DOperand_op_ptr, ptr),
                 field!(cudaMemcpy3DOperand_op_ptr, rowLength),
                 field!(cudaMemcpy3DOperand_op_ptr, layerHeight),
                 field!(cudaMemcpy3DOperand_op_ptr, locHint),
                 record!(cudaMemcpy3DOperand_op_array),
+            ],
+
+            part![
                 field!(cudaMemcpy3DOperand_op_array, array),
                 field!(cudaMemcpy3DOperand_op_array, offset),
+            ],
+
+            part![
                 record!(cudaMemcpy3DBatchOp),
                 field!(cudaMemcpy3DBatchOp, src),
                 field!(cudaMemcpy3DBatchOp, dst),
@@ -2142,9 +2184,6 @@
                 field!(cudaDeviceProp, name),
                 field!(cudaDeviceProp, uuid),
                 field!(cudaDeviceProp, luid),
-            ],
-
-            part![
                 field!(cudaDeviceProp, luidDeviceNodeMask),
                 field!(cudaDeviceProp, totalGlobalMem),
                 field!(cudaDeviceProp, sharedMemPerBlock),
@@ -2245,9 +2284,6 @@
                 field!(cudaIpcMemHandle_st, reserved),
                 alias!(cudaIpcMemHandle_t),
                 record!(cudaMemFabricHandle_st),
-            ],
-
-            part![
                 round_trip!(cudaMemFabricHandle_st),
                 field!(cudaMemFabricHandle_st, reserved),
                 alias!(cudaMemFabricHandle_t),
@@ -2312,11 +2348,17 @@
                 field!(cudaExternalSemaphoreWaitParams_v1_params, nvSciSync),
                 field!(cudaExternalSemaphoreWaitParams_v1_params, keyedMutex),
                 record!(cudaExternalSemaphoreWaitParams_v1_params_fence),
+            ],
+
+            part![
                 field!(cudaExternalSemaphoreWaitParams_v1_params_fence, value),
                 record!(cudaExternalSemaphoreWaitParams_v1_params_nvSciSync),
                 field!(cudaExternalSemaphoreWaitParams_v1_params_nvSciSync, fence),
                 field!(cudaExternalSemaphoreWaitParams_v1_params_nvSciSync, reserved),
                 record!(cudaExternalSemaphoreWaitParams_v1_params_keyedMutex),
+            ],
+
+            part![
                 field!(cudaExternalSemaphoreWaitParams_v1_params_keyedMutex, key),
                 field!(cudaExternalSemaphoreWaitParams_v1_params_keyedMutex, timeoutMs),
                 record!(cudaExternalSemaphoreSignalParams),
@@ -2348,15 +2390,15 @@
                 field!(cudaExternalSemaphoreWaitParams_params_fence, value),
                 record!(cudaExternalSemaphoreWaitParams_params_nvSciSync),
                 field!(cudaExternalSemaphoreWaitParams_params_nvSciSync, fence),
-            ],
-
-            part![
                 field!(cudaExternalSemaphoreWaitParams_params_nvSciSync, reserved),
                 record!(cudaExternalSemaphoreWaitParams_params_keyedMutex),
                 field!(cudaExternalSemaphoreWaitParams_params_keyedMutex, key),
                 field!(cudaExternalSemaphoreWaitParams_params_keyedMutex, timeoutMs),
                 alias!(cudaStream_t),
                 alias!(cudaEvent_t),
+            ],
+
+            part![
                 alias!(cudaGraphicsResource_t),
                 alias!(cudaExternalMemory_t),
                 alias!(cudaExternalSemaphore_t),
@@ -2451,9 +2493,6 @@
                 accessor!(cudaGraphNodeParams, eventWait),
                 accessor!(cudaGraphNodeParams, eventRecord),
                 accessor!(cudaGraphNodeParams, extSemSignal),
-            ],
-
-            part![
                 accessor!(cudaGraphNodeParams, extSemWait),
                 accessor!(cudaGraphNodeParams, alloc),
                 accessor!(cudaGraphNodeParams, free),
@@ -2554,9 +2593,6 @@
                 field!(cudaLaunchConfig_st, blockDim),
                 field!(cudaLaunchConfig_st, dynamicSmemBytes),
                 field!(cudaLaunchConfig_st, stream),
-            ],
-
-            part![
                 field!(cudaLaunchConfig_st, attrs),
                 field!(cudaLaunchConfig_st, numAttrs),
                 alias!(cudaLaunchConfig_t),
@@ -2597,6 +2633,9 @@
                 integer!(cudaTextureObject_t),
                 alias!(cudaStreamCallback_t),
                 record!(cudaGLDeviceList),
+            ],
+
+            part![
                 record!(cudaGLMapFlags),
                 record!(cudaEglFrameType),
                 record!(cudaEglResourceLocationFlags),
@@ -2657,9 +2696,6 @@
                 enumerator!(cudaErrorInvalidSymbol),
                 enumerator!(cudaErrorInvalidHostPointer),
                 enumerator!(cudaErrorInvalidDevicePointer),
-            ],
-
-            part![
                 enumerator!(cudaErrorInvalidTexture),
                 enumerator!(cudaErrorInvalidTextureBinding),
                 enumerator!(cudaErrorInvalidChannelDescriptor),
@@ -2726,6 +2762,9 @@
                 enumerator!(cudaErrorOperatingSystem),
                 enumerator!(cudaErrorInvalidResourceHandle),
                 enumerator!(cudaErrorIllegalState),
+            ],
+
+            part![
                 enumerator!(cudaErrorLossyQuery),
                 enumerator!(cudaErrorSymbolNotFound),
                 enumerator!(cudaErrorNotReady),
@@ -2760,14 +2799,14 @@
                 enumerator!(cudaErrorMpsMaxClientsReached),
                 enumerator!(cudaErrorMpsMaxConnectionsReached),
                 enumerator!(cudaErrorMpsClientTerminated),
-            ],
-
-            part![
                 enumerator!(cudaErrorCdpNotSupported),
                 enumerator!(cudaErrorCdpVersionMismatch),
                 enumerator!(cudaErrorStreamCaptureUnsupported),
                 enumerator!(cudaErrorStreamCaptureInvalidated),
                 enumerator!(cudaErrorStreamCaptureMerge),
+            ],
+
+            part![
                 enumerator!(cudaErrorStreamCaptureUnmatched),
                 enumerator!(cudaErrorStreamCaptureUnjoined),
                 enumerator!(cudaErrorStreamCaptureIsolation),
@@ -2836,6 +2875,9 @@
                 enumerator!(cudaSyncPolicyAuto),
                 enumerator!(cudaSyncPolicySpin),
                 enumerator!(cudaSyncPolicyYield),
+            ],
+
+            part![
                 enumerator!(cudaSyncPolicyBlockingSync),
                 enumerator!(cudaClusterSchedulingPolicyDefault),
                 enumerator!(cudaClusterSchedulingPolicySpread),
@@ -2863,9 +2905,6 @@
                 enumerator!(cudaResourceTypeLinear),
                 enumerator!(cudaResourceTypePitch2D),
                 enumerator!(cudaResViewFormatNone),
-            ],
-
-            part![
                 enumerator!(cudaResViewFormatUnsignedChar1),
                 enumerator!(cudaResViewFormatUnsignedChar2),
                 enumerator!(cudaResViewFormatUnsignedChar4),
@@ -2883,6 +2922,9 @@
                 enumerator!(cudaResViewFormatUnsignedInt4),
                 enumerator!(cudaResViewFormatSignedInt1),
                 enumerator!(cudaResViewFormatSignedInt2),
+            ],
+
+            part![
                 enumerator!(cudaResViewFormatSignedInt4),
                 enumerator!(cudaResViewFormatHalf1),
                 enumerator!(cudaResViewFormatHalf2),
@@ -2893,6 +2935,9 @@
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed1),
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed2),
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed3),
+            ],
+
+            part![
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed4),
                 enumerator!(cudaResViewFormatSignedBlockCompressed4),
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed5),
@@ -2934,6 +2979,9 @@
                 enumerator!(cudaMemAdviseUnsetReadMostly),
                 enumerator!(cudaMemAdviseSetPreferredLocation),
                 enumerator!(cudaMemAdviseUnsetPreferredLocation),
+            ],
+
+            part![
                 enumerator!(cudaMemAdviseSetAccessedBy),
                 enumerator!(cudaMemAdviseUnsetAccessedBy),
                 enumerator!(cudaMemRangeAttributeReadMostly),
@@ -2966,9 +3014,6 @@
                 enumerator!(cudaDevAttrMaxRegistersPerBlock),
                 enumerator!(cudaDevAttrClockRate),
                 enumerator!(cudaDevAttrTextureAlignment),
-            ],
-
-            part![
                 enumerator!(cudaDevAttrGpuOverlap),
                 enumerator!(cudaDevAttrMultiProcessorCount),
                 enumerator!(cudaDevAttrKernelExecTimeout),
@@ -3032,6 +3077,9 @@
                 enumerator!(cudaDevAttrComputeCapabilityMinor),
                 enumerator!(cudaDevAttrMaxTexture1DMipmappedWidth),
                 enumerator!(cudaDevAttrStreamPrioritiesSupported),
+            ],
+
+            part![
                 enumerator!(cudaDevAttrGlobalL1CacheSupported),
                 enumerator!(cudaDevAttrLocalL1CacheSupported),
                 enumerator!(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
@@ -3069,9 +3117,6 @@
                 enumerator!(cudaDevAttrGPUDirectRDMAWritesOrdering),
                 enumerator!(cudaDevAttrMemoryPoolSupportedHandleTypes),
                 enumerator!(cudaDevAttrClusterLaunch),
-            ],
-
-            part![
                 enumerator!(cudaDevAttrDeferredMappingCudaArraySupported),
                 enumerator!(cudaDevAttrReserved122),
                 enumerator!(cudaDevAttrReserved123),
@@ -3081,6 +3126,9 @@
                 enumerator!(cudaDevAttrReserved127),
                 enumerator!(cudaDevAttrReserved128),
                 enumerator!(cudaDevAttrReserved129),
+            ],
+
+            part![
                 enumerator!(cudaDevAttrNumaConfig),
                 enumerator!(cudaDevAttrNumaId),
                 enumerator!(cudaDevAttrReserved132),
@@ -3172,9 +3220,6 @@
                 enumerator!(cudaJitMaxThreadsPerBlock),
                 enumerator!(cudaJitOverrideDirectiveValues),
                 enumerator!(cudaLibraryHostUniversalFunctionAndDataTable),
-            ],
-
-            part![
                 enumerator!(cudaLibraryBinaryIsPreserved),
                 enumerator!(cudaJitCacheOptionNone),
                 enumerator!(cudaJitCacheOptionCG),
@@ -3275,9 +3320,6 @@
                 enumerator!(cudaAddressModeClamp),
                 enumerator!(cudaAddressModeMirror),
                 enumerator!(cudaAddressModeBorder),
-            ],
-
-            part![
                 enumerator!(cudaFilterModePoint),
                 enumerator!(cudaFilterModeLinear),
                 enumerator!(cudaReadModeElementType),
@@ -3299,6 +3341,9 @@
                 enumerator!(cudaEglColorFormatARGB),
                 enumerator!(cudaEglColorFormatRGBA),
                 enumerator!(cudaEglColorFormatL),
+            ],
+
+            part![
                 enumerator!(cudaEglColorFormatR),
                 enumerator!(cudaEglColorFormatYUV444Planar),
                 enumerator!(cudaEglColorFormatYUV444SemiPlanar),
@@ -3316,6 +3361,9 @@
                 enumerator!(cudaEglColorFormatY10V10U10_420SemiPlanar),
                 enumerator!(cudaEglColorFormatY12V12U12_444SemiPlanar),
                 enumerator!(cudaEglColorFormatY12V12U12_420SemiPlanar),
+            ],
+
+            part![
                 enumerator!(cudaEglColorFormatVYUY_ER),
                 enumerator!(cudaEglColorFormatUYVY_ER),
                 enumerator!(cudaEglColorFormatYUYV_ER),
@@ -3378,9 +3426,6 @@
                 enumerator!(cudaEglColorFormatYVU420Planar_2020),
                 enumerator!(cudaEglColorFormatYUV420SemiPlanar_709),
                 enumerator!(cudaEglColorFormatYVU420SemiPlanar_709),
-            ],
-
-            part![
                 enumerator!(cudaEglColorFormatYUV420Planar_709),
                 enumerator!(cudaEglColorFormatYVU420Planar_709),
                 enumerator!(cudaEglColorFormatY10V10U10_420SemiPlanar_709),
@@ -3423,6 +3468,9 @@
                 enumerator!(cudaKernelNodeAttributePreferredSharedMemoryCarveout),
                 enumerator!(cudaKernelNodeAttributeDeviceUpdatableKernelNode),
                 value!(CUDART_VERSION),
+            ],
+
+            part![
                 value!(__CUDART_API_VERSION),
                 value!(cudaHostAllocDefault),
                 value!(cudaHostAllocPortable),
@@ -3481,9 +3529,6 @@
                 value!(cudaExternalMemoryDedicated),
                 value!(cudaExternalSemaphoreSignalSkipNvSciBufMemSync),
                 value!(cudaExternalSemaphoreWaitSkipNvSciBufMemSync),
-            ],
-
-            part![
                 value!(cudaNvSciSyncAttrSignal),
                 value!(cudaNvSciSyncAttrWait),
                 value!(cudaGraphKernelNodePortDefault),
@@ -3537,6 +3582,9 @@
                 function!(cudaIpcOpenEventHandle, PFN_cudaIpcOpenEventHandle),
                 function!(cudaIpcGetMemHandle, PFN_cudaIpcGetMemHandle),
                 function!(cudaIpcOpenMemHandle, PFN_cudaIpcOpenMemHandle),
+            ],
+
+            part![
                 function!(cudaIpcCloseMemHandle, PFN_cudaIpcCloseMemHandle),
                 function!(cudaDeviceFlushGPUDirectRDMAWrites, PFN_cudaDeviceFlushGPUDirectRDMAWrites),
                 function!(cudaDeviceRegisterAsyncNotification, PFN_cudaDeviceRegisterAsyncNotification),
@@ -3559,6 +3607,9 @@
                 function!(cudaDeviceGetDefaultMemPool, PFN_cudaDeviceGetDefaultMemPool),
                 function!(cudaDeviceSetMemPool, PFN_cudaDeviceSetMemPool),
                 function!(cudaDeviceGetMemPool, PFN_cudaDeviceGetMemPool),
+            ],
+
+            part![
                 function!(cudaDeviceGetNvSciSyncAttributes, PFN_cudaDeviceGetNvSciSyncAttributes),
                 function!(cudaDeviceGetP2PAttribute, PFN_cudaDeviceGetP2PAttribute),
                 function!(cudaChooseDevice, PFN_cudaChooseDevice),
@@ -3584,9 +3635,6 @@
                 function!(cudaStreamAddCallback, PFN_cudaStreamAddCallback),
                 function!(cudaStreamSynchronize, PFN_cudaStreamSynchronize),
                 function!(cudaStreamQuery, PFN_cudaStreamQuery),
-            ],
-
-            part![
                 function!(cudaStreamAttachMemAsync, PFN_cudaStreamAttachMemAsync),
                 function!(cudaStreamBeginCapture, PFN_cudaStreamBeginCapture),
                 function!(cudaStreamBeginCaptureToGraph, PFN_cudaStreamBeginCaptureToGraph),
@@ -3687,9 +3735,6 @@
                 function!(cudaGetSymbolAddress, PFN_cudaGetSymbolAddress),
                 function!(cudaGetSymbolSize, PFN_cudaGetSymbolSize),
                 function!(cudaMemPrefetchAsync, PFN_cudaMemPrefetchAsync),
-            ],
-
-            part![
                 function!(cudaMemPrefetchAsync_v2, PFN_cudaMemPrefetchAsync_v2),
                 function!(cudaMemAdvise, PFN_cudaMemAdvise),
                 function!(cudaMemAdvise_v2, PFN_cudaMemAdvise_v2),
@@ -3721,6 +3766,9 @@
                 function!(cudaGraphicsUnregisterResource, PFN_cudaGraphicsUnregisterResource),
                 function!(cudaGraphicsResourceSetMapFlags, PFN_cudaGraphicsResourceSetMapFlags),
                 function!(cudaGraphicsMapResources, PFN_cudaGraphicsMapResources),
+            ],
+
+            part![
                 function!(cudaGraphicsUnmapResources, PFN_cudaGraphicsUnmapResources),
                 function!(cudaGraphicsResourceGetMappedPointer, PFN_cudaGraphicsResourceGetMappedPointer),
                 function!(cudaGraphicsSubResourceGetMappedArray, PFN_cudaGraphicsSubResourceGetMappedArray),
@@ -3790,9 +3838,6 @@
                 function!(cudaGraphGetEdges_v2, PFN_cudaGraphGetEdges_v2),
                 function!(cudaGraphNodeGetDependencies, PFN_cudaGraphNodeGetDependencies),
                 function!(cudaGraphNodeGetDependencies_v2, PFN_cudaGraphNodeGetDependencies_v2),
-            ],
-
-            part![
                 function!(cudaGraphNodeGetDependentNodes, PFN_cudaGraphNodeGetDependentNodes),
                 function!(cudaGraphNodeGetDependentNodes_v2, PFN_cudaGraphNodeGetDependentNodes_v2),
                 function!(cudaGraphAddDependencies, PFN_cudaGraphAddDependencies),
@@ -3893,9 +3938,6 @@
                 function!(cudaStreamBeginCapture_ptsz, PFN_cudaStreamBeginCapture_ptsz),
                 function!(cudaStreamBeginCaptureToGraph_ptsz, PFN_cudaStreamBeginCaptureToGraph_ptsz),
                 function!(cudaStreamEndCapture_ptsz, PFN_cudaStreamEndCapture_ptsz),
-            ],
-
-            part![
                 function!(cudaStreamIsCapturing_ptsz, PFN_cudaStreamIsCapturing_ptsz),
                 function!(cudaStreamGetCaptureInfo_v2_ptsz, PFN_cudaStreamGetCaptureInfo_v2_ptsz),
                 function!(cudaStreamGetCaptureInfo_v3_ptsz, PFN_cudaStreamGetCaptureInfo_v3_ptsz),
@@ -3922,6 +3964,9 @@
                 function!(cudaMemcpyFromSymbol_ptds, PFN_cudaMemcpyFromSymbol_ptds),
                 function!(cudaMemcpyAsync_ptsz, PFN_cudaMemcpyAsync_ptsz),
                 function!(cudaMemcpyBatchAsync_ptsz, PFN_cudaMemcpyBatchAsync_ptsz),
+            ],
+
+            part![
                 function!(cudaMemcpy3DBatchAsync_ptsz, PFN_cudaMemcpy3DBatchAsync_ptsz),
                 function!(cudaMemcpy2DAsync_ptsz, PFN_cudaMemcpy2DAsync_ptsz),
                 function!(cudaMemcpy2DToArrayAsync_ptsz, PFN_cudaMemcpy2DToArrayAsync_ptsz),
@@ -3999,6 +4044,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -4015,6 +4063,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -4027,6 +4078,9 @@
                 record!(dim3),
                 round_trip!(dim3),
                 field!(dim3, x),
+            ],
+
+            part![
                 field!(dim3, y),
                 field!(dim3, z),
                 record!(cudaError_t),
@@ -4098,13 +4152,13 @@
                 field!(cudaMemcpy3DPeerParms, dstArray),
                 field!(cudaMemcpy3DPeerParms, dstPos),
                 field!(cudaMemcpy3DPeerParms, dstPtr),
-            ],
-
-            part![
                 field!(cudaMemcpy3DPeerParms, dstDevice),
                 field!(cudaMemcpy3DPeerParms, extent),
                 record!(cudaMemsetParams),
                 field!(cudaMemsetParams, dst),
+            ],
+
+            part![
                 field!(cudaMemsetParams, pitch),
                 field!(cudaMemsetParams, value),
                 field!(cudaMemsetParams, elementSize),
@@ -4126,6 +4180,9 @@
                 field!(cudaAccessPolicyWindow, hitProp),
                 field!(cudaAccessPolicyWindow, missProp),
                 alias!(cudaHostFn_t),
+            ],
+
+            part![
                 record!(cudaHostNodeParams),
                 field!(cudaHostNodeParams, fn_),
                 field!(cudaHostNodeParams, userData),
@@ -4201,9 +4258,6 @@
                 field!(cudaFuncAttributes, numRegs),
                 field!(cudaFuncAttributes, ptxVersion),
                 field!(cudaFuncAttributes, binaryVersion),
-            ],
-
-            part![
                 field!(cudaFuncAttributes, cacheModeCA),
                 field!(cudaFuncAttributes, maxDynamicSharedSizeBytes),
                 field!(cudaFuncAttributes, preferredShmemCarveout),
@@ -4259,6 +4313,9 @@
                 field!(cudaMemPoolPtrExportData, reserved),
                 record!(cudaMemAllocNodeParams),
                 field!(cudaMemAllocNodeParams, poolProps),
+            ],
+
+            part![
                 field!(cudaMemAllocNodeParams, accessDescs),
                 field!(cudaMemAllocNodeParams, accessDescCount),
                 field!(cudaMemAllocNodeParams, bytesize),
@@ -4290,23 +4347,32 @@
                 field!(cudaMemcpy3DOperand, op),
                 record!(cudaMemcpy3DOperand_op),
                 field!(cudaMemcpy3DOperand_op, ptr),
+            ],
+
+            part![
                 field!(cudaMemcpy3DOperand_op, array),
+            ],
+
+            part![
                 record!(cudaMemcpy3DOperand_op_ptr),
                 field!(cudaMemcpy3DOperand_op_ptr, ptr),
                 field!(cudaMemcpy3DOperand_op_ptr, rowLength),
                 field!(cudaMemcpy3DOperand_op_ptr, layerHeight),
                 field!(cudaMemcpy3DOperand_op_ptr, locHint),
                 record!(cudaMemcpy3DOperand_op_array),
+            ],
+
+            part![
                 field!(cudaMemcpy3DOperand_op_array, array),
                 field!(cudaMemcpy3DOperand_op_array, offset),
+            ],
+
+            part![
                 record!(cudaMemcpy3DBatchOp),
                 field!(cudaMemcpy3DBatchOp, src),
                 field!(cudaMemcpy3DBatchOp, dst),
                 field!(cudaMemcpy3DBatchOp, extent),
                 field!(cudaMemcpy3DBatchOp, srcAccessOrder),
-            ],
-
-            part![
                 field!(cudaMemcpy3DBatchOp, flags),
                 record!(cudaDeviceP2PAttr),
                 record!(cudaAtomicOperation),
@@ -4401,15 +4467,15 @@
                 field!(cudaDeviceProp, ipcEventSupported),
                 field!(cudaDeviceProp, clusterLaunch),
                 field!(cudaDeviceProp, unifiedFunctionPointers),
+            ],
+
+            part![
                 field!(cudaDeviceProp, deviceNumaConfig),
                 field!(cudaDeviceProp, deviceNumaId),
                 field!(cudaDeviceProp, mpsEnabled),
                 field!(cudaDeviceProp, hostNumaId),
                 field!(cudaDeviceProp, gpuPciDeviceID),
                 field!(cudaDeviceProp, gpuPciSubsystemID),
-            ],
-
-            part![
                 field!(cudaDeviceProp, hostNumaMultinodeIpcSupported),
                 field!(cudaDeviceProp, reserved),
                 record!(cudaIpcEventHandle_st),
@@ -4510,9 +4576,6 @@
                 field!(cudaDevWorkqueueConfigResource, device),
                 field!(cudaDevWorkqueueConfigResource, wqConcurrencyLimit),
                 field!(cudaDevWorkqueueConfigResource, sharingScope),
-            ],
-
-            part![
                 record!(cudaDevWorkqueueResource),
                 field!(cudaDevWorkqueueResource, reserved),
                 record!(cudaDevSmResourceGroupParams_st),
@@ -4533,6 +4596,9 @@
                 alias!(cudaDevResource),
                 alias!(cudaStream_t),
                 alias!(cudaEvent_t),
+            ],
+
+            part![
                 alias!(cudaGraphicsResource_t),
                 alias!(cudaExternalMemory_t),
                 alias!(cudaExternalSemaphore_t),
@@ -4613,9 +4679,6 @@
                 record!(cudaGraphChildGraphNodeOwnership),
                 record!(cudaChildGraphNodeParams),
                 field!(cudaChildGraphNodeParams, graph),
-            ],
-
-            part![
                 field!(cudaChildGraphNodeParams, ownership),
                 record!(cudaEventRecordNodeParams),
                 field!(cudaEventRecordNodeParams, event),
@@ -4716,9 +4779,6 @@
                 record!(cudaLaunchAttributeValue_preferredClusterDim),
                 round_trip!(cudaLaunchAttributeValue_preferredClusterDim),
                 field!(cudaLaunchAttributeValue_preferredClusterDim, x),
-            ],
-
-            part![
                 field!(cudaLaunchAttributeValue_preferredClusterDim, y),
                 field!(cudaLaunchAttributeValue_preferredClusterDim, z),
                 record!(cudaLaunchAttributeValue_launchCompletionEvent),
@@ -4788,6 +4848,9 @@
                 field!(cudaGraphRecaptureCallbackData, userData),
                 alias!(cudaLogsCallback_t),
                 record!(cudaGLDeviceList),
+            ],
+
+            part![
                 record!(cudaGLMapFlags),
                 record!(cudaEglFrameType),
                 record!(cudaEglResourceLocationFlags),
@@ -4819,9 +4882,6 @@
                 alias!(CUDAlogLevel_enum),
                 alias!(cudaEglFrameType_enum),
                 alias!(cudaEglResourceLocationFlags_enum),
-            ],
-
-            part![
                 alias!(cudaEglColorFormat_enum),
                 alias!(cudaStreamAttrID),
                 alias!(cudaStreamAttrValue),
@@ -4920,11 +4980,11 @@
                 enumerator!(cudaErrorOperatingSystem),
                 enumerator!(cudaErrorInvalidResourceHandle),
                 enumerator!(cudaErrorIllegalState),
-                enumerator!(cudaErrorLossyQuery),
-                enumerator!(cudaErrorSymbolNotFound),
             ],
 
             part![
+                enumerator!(cudaErrorLossyQuery),
+                enumerator!(cudaErrorSymbolNotFound),
                 enumerator!(cudaErrorNotReady),
                 enumerator!(cudaErrorIllegalAddress),
                 enumerator!(cudaErrorLaunchOutOfResources),
@@ -4962,6 +5022,9 @@
                 enumerator!(cudaErrorStreamCaptureUnsupported),
                 enumerator!(cudaErrorStreamCaptureInvalidated),
                 enumerator!(cudaErrorStreamCaptureMerge),
+            ],
+
+            part![
                 enumerator!(cudaErrorStreamCaptureUnmatched),
                 enumerator!(cudaErrorStreamCaptureUnjoined),
                 enumerator!(cudaErrorStreamCaptureIsolation),
@@ -5021,13 +5084,13 @@
                 enumerator!(cudaChannelFormatKindUnsigned8SemiPlanar444),
                 enumerator!(cudaChannelFormatKindUnsigned16SemiPlanar444),
                 enumerator!(cudaChannelFormatKindUnsigned8Planar420),
+            ],
+
+            part![
                 enumerator!(cudaChannelFormatKindUnsigned16Planar420),
                 enumerator!(cudaChannelFormatKindUnsigned8Planar422),
                 enumerator!(cudaChannelFormatKindUnsigned16Planar422),
                 enumerator!(cudaChannelFormatKindUnsigned8Planar444),
-            ],
-
-            part![
                 enumerator!(cudaChannelFormatKindUnsigned16Planar444),
                 enumerator!(cudaMemoryTypeUnregistered),
                 enumerator!(cudaMemoryTypeHost),
@@ -5053,6 +5116,9 @@
                 enumerator!(cudaSyncPolicyAuto),
                 enumerator!(cudaSyncPolicySpin),
                 enumerator!(cudaSyncPolicyYield),
+            ],
+
+            part![
                 enumerator!(cudaSyncPolicyBlockingSync),
                 enumerator!(cudaClusterSchedulingPolicyDefault),
                 enumerator!(cudaClusterSchedulingPolicySpread),
@@ -5100,6 +5166,9 @@
                 enumerator!(cudaResViewFormatUnsignedInt4),
                 enumerator!(cudaResViewFormatSignedInt1),
                 enumerator!(cudaResViewFormatSignedInt2),
+            ],
+
+            part![
                 enumerator!(cudaResViewFormatSignedInt4),
                 enumerator!(cudaResViewFormatHalf1),
                 enumerator!(cudaResViewFormatHalf2),
@@ -5110,6 +5179,9 @@
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed1),
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed2),
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed3),
+            ],
+
+            part![
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed4),
                 enumerator!(cudaResViewFormatSignedBlockCompressed4),
                 enumerator!(cudaResViewFormatUnsignedBlockCompressed5),
@@ -5128,9 +5200,6 @@
                 enumerator!(cudaFuncAttributeRequiredClusterWidth),
                 enumerator!(cudaFuncAttributeRequiredClusterHeight),
                 enumerator!(cudaFuncAttributeRequiredClusterDepth),
-            ],
-
-            part![
                 enumerator!(cudaFuncAttributeNonPortableClusterSizeAllowed),
                 enumerator!(cudaFuncAttributeClusterSchedulingPolicyPreference),
                 enumerator!(cudaFuncAttributeSharedMemoryMode),
@@ -5161,6 +5230,9 @@
                 enumerator!(cudaMemAdviseUnsetReadMostly),
                 enumerator!(cudaMemAdviseSetPreferredLocation),
                 enumerator!(cudaMemAdviseUnsetPreferredLocation),
+            ],
+
+            part![
                 enumerator!(cudaMemAdviseSetAccessedBy),
                 enumerator!(cudaMemAdviseUnsetAccessedBy),
                 enumerator!(cudaMemRangeAttributeReadMostly),
@@ -5231,9 +5303,6 @@
                 enumerator!(cudaDevAttrTexturePitchAlignment),
                 enumerator!(cudaDevAttrMaxTextureCubemapWidth),
                 enumerator!(cudaDevAttrMaxTextureCubemapLayeredWidth),
-            ],
-
-            part![
                 enumerator!(cudaDevAttrMaxTextureCubemapLayeredLayers),
                 enumerator!(cudaDevAttrMaxSurface1DWidth),
                 enumerator!(cudaDevAttrMaxSurface2DWidth),
@@ -5259,6 +5328,9 @@
                 enumerator!(cudaDevAttrComputeCapabilityMinor),
                 enumerator!(cudaDevAttrMaxTexture1DMipmappedWidth),
                 enumerator!(cudaDevAttrStreamPrioritiesSupported),
+            ],
+
+            part![
                 enumerator!(cudaDevAttrGlobalL1CacheSupported),
                 enumerator!(cudaDevAttrLocalL1CacheSupported),
                 enumerator!(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
@@ -5304,6 +5376,9 @@
                 enumerator!(cudaDevAttrReserved127),
                 enumerator!(cudaDevAttrReserved128),
                 enumerator!(cudaDevAttrReserved129),
+            ],
+
+            part![
                 enumerator!(cudaDevAttrNumaConfig),
                 enumerator!(cudaDevAttrNumaId),
                 enumerator!(cudaDevAttrReserved132),
@@ -5334,14 +5409,14 @@
                 enumerator!(cudaMemPoolAttrReservedMemHigh),
                 enumerator!(cudaMemPoolAttrUsedMemCurrent),
                 enumerator!(cudaMemPoolAttrUsedMemHigh),
-            ],
-
-            part![
                 enumerator!(cudaMemPoolAttrAllocationType),
                 enumerator!(cudaMemPoolAttrExportHandleTypes),
                 enumerator!(cudaMemPoolAttrLocationId),
                 enumerator!(cudaMemPoolAttrLocationType),
                 enumerator!(cudaMemPoolAttrMaxPoolSize),
+            ],
+
+            part![
                 enumerator!(cudaMemPoolAttrHwDecompressEnabled),
                 enumerator!(cudaMemPoolAttrLocalityDomainId),
                 enumerator!(cudaMemLocationTypeInvalid),
@@ -5389,6 +5464,9 @@
                 enumerator!(cudaAtomicOperationIntegerIncrement),
                 enumerator!(cudaAtomicOperationIntegerDecrement),
                 enumerator!(cudaAtomicOperationAnd),
+            ],
+
+            part![
                 enumerator!(cudaAtomicOperationOr),
                 enumerator!(cudaAtomicOperationXOR),
                 enumerator!(cudaAtomicOperationExchange),
@@ -5431,15 +5509,18 @@
                 enumerator!(cudaDevResourceTypeSm),
                 enumerator!(cudaDevResourceTypeWorkqueueConfig),
                 enumerator!(cudaDevResourceTypeWorkqueue),
+            ],
+
+            part![
                 enumerator!(cudaDevWorkqueueConfigScopeDeviceCtx),
+            ],
+
+            part![
                 enumerator!(cudaDevWorkqueueConfigScopeGreenCtxBalanced),
                 enumerator!(cudaJitMaxRegisters),
                 enumerator!(cudaJitThreadsPerBlock),
                 enumerator!(cudaJitWallTime),
                 enumerator!(cudaJitInfoLogBuffer),
-            ],
-
-            part![
                 enumerator!(cudaJitInfoLogBufferSizeBytes),
                 enumerator!(cudaJitErrorLogBuffer),
                 enumerator!(cudaJitErrorLogBufferSizeBytes),
@@ -5540,9 +5621,6 @@
                 enumerator!(cudaLaunchPortableClusterModeRequirePortable),
                 enumerator!(cudaLaunchPortableClusterModeAllowNonPortable),
                 enumerator!(cudaLaunchAttributeIgnore),
-            ],
-
-            part![
                 enumerator!(cudaLaunchAttributeAccessPolicyWindow),
                 enumerator!(cudaLaunchAttributeCooperative),
                 enumerator!(cudaLaunchAttributeSynchronizationPolicy),
@@ -5600,6 +5678,9 @@
                 enumerator!(cudaEglColorFormatARGB),
                 enumerator!(cudaEglColorFormatRGBA),
                 enumerator!(cudaEglColorFormatL),
+            ],
+
+            part![
                 enumerator!(cudaEglColorFormatR),
                 enumerator!(cudaEglColorFormatYUV444Planar),
                 enumerator!(cudaEglColorFormatYUV444SemiPlanar),
@@ -5617,6 +5698,9 @@
                 enumerator!(cudaEglColorFormatY10V10U10_420SemiPlanar),
                 enumerator!(cudaEglColorFormatY12V12U12_444SemiPlanar),
                 enumerator!(cudaEglColorFormatY12V12U12_420SemiPlanar),
+            ],
+
+            part![
                 enumerator!(cudaEglColorFormatVYUY_ER),
                 enumerator!(cudaEglColorFormatUYVY_ER),
                 enumerator!(cudaEglColorFormatYUYV_ER),
@@ -5643,9 +5727,6 @@
                 enumerator!(cudaEglColorFormatBayer10BGGR),
                 enumerator!(cudaEglColorFormatBayer10GRBG),
                 enumerator!(cudaEglColorFormatBayer10GBRG),
-            ],
-
-            part![
                 enumerator!(cudaEglColorFormatBayer12RGGB),
                 enumerator!(cudaEglColorFormatBayer12BGGR),
                 enumerator!(cudaEglColorFormatBayer12GRBG),
@@ -5725,6 +5806,9 @@
                 enumerator!(cudaKernelNodeAttributeDeviceUpdatableKernelNode),
                 enumerator!(cudaKernelNodeAttributeNvlinkUtilCentricScheduling),
                 value!(CUDART_VERSION),
+            ],
+
+            part![
                 value!(__CUDART_API_VERSION),
                 value!(cudaHostAllocDefault),
                 value!(cudaHostAllocPortable),
@@ -5746,9 +5830,6 @@
                 value!(cudaEventInterprocess),
                 value!(cudaEventRecordDefault),
                 value!(cudaEventRecordExternal),
-            ],
-
-            part![
                 value!(cudaEventWaitDefault),
                 value!(cudaEventWaitExternal),
                 value!(cudaDeviceScheduleAuto),
@@ -5838,6 +5919,9 @@
                 function!(cudaIpcOpenEventHandle, PFN_cudaIpcOpenEventHandle),
                 function!(cudaIpcGetMemHandle, PFN_cudaIpcGetMemHandle),
                 function!(cudaIpcOpenMemHandle, PFN_cudaIpcOpenMemHandle),
+            ],
+
+            part![
                 function!(cudaIpcCloseMemHandle, PFN_cudaIpcCloseMemHandle),
                 function!(cudaDeviceFlushGPUDirectRDMAWrites, PFN_cudaDeviceFlushGPUDirectRDMAWrites),
                 function!(cudaDeviceRegisterAsyncNotification, PFN_cudaDeviceRegisterAsyncNotification),
@@ -5849,15 +5933,15 @@
                 function!(cudaGetErrorName, PFN_cudaGetErrorName),
                 function!(cudaGetErrorString, PFN_cudaGetErrorString),
                 function!(cudaGetDeviceCount, PFN_cudaGetDeviceCount),
-            ],
-
-            part![
                 function!(cudaGetDeviceProperties, PFN_cudaGetDeviceProperties),
                 function!(cudaDeviceGetAttribute, PFN_cudaDeviceGetAttribute),
                 function!(cudaDeviceGetHostAtomicCapabilities, PFN_cudaDeviceGetHostAtomicCapabilities),
                 function!(cudaDeviceGetDefaultMemPool, PFN_cudaDeviceGetDefaultMemPool),
                 function!(cudaDeviceSetMemPool, PFN_cudaDeviceSetMemPool),
                 function!(cudaDeviceGetMemPool, PFN_cudaDeviceGetMemPool),
+            ],
+
+            part![
                 function!(cudaDeviceGetNvSciSyncAttributes, PFN_cudaDeviceGetNvSciSyncAttributes),
                 function!(cudaDeviceGetP2PAttribute, PFN_cudaDeviceGetP2PAttribute),
                 function!(cudaDeviceGetP2PAtomicCapabilities, PFN_cudaDeviceGetP2PAtomicCapabilities),
@@ -5952,9 +6036,6 @@
                 function!(cudaArrayGetInfo, PFN_cudaArrayGetInfo),
                 function!(cudaArrayGetPlane, PFN_cudaArrayGetPlane),
                 function!(cudaArrayGetMemoryRequirements, PFN_cudaArrayGetMemoryRequirements),
-            ],
-
-            part![
                 function!(cudaMipmappedArrayGetMemoryRequirements, PFN_cudaMipmappedArrayGetMemoryRequirements),
                 function!(cudaArrayGetSparseProperties, PFN_cudaArrayGetSparseProperties),
                 function!(cudaMipmappedArrayGetSparseProperties, PFN_cudaMipmappedArrayGetSparseProperties),
@@ -6022,6 +6103,9 @@
                 function!(cudaGraphicsUnregisterResource, PFN_cudaGraphicsUnregisterResource),
                 function!(cudaGraphicsResourceSetMapFlags, PFN_cudaGraphicsResourceSetMapFlags),
                 function!(cudaGraphicsMapResources, PFN_cudaGraphicsMapResources),
+            ],
+
+            part![
                 function!(cudaGraphicsUnmapResources, PFN_cudaGraphicsUnmapResources),
                 function!(cudaGraphicsResourceGetMappedPointer, PFN_cudaGraphicsResourceGetMappedPointer),
                 function!(cudaGraphicsSubResourceGetMappedArray, PFN_cudaGraphicsSubResourceGetMappedArray),
@@ -6055,9 +6139,6 @@
                 function!(cudaGraphAddMemcpyNodeFromSymbol, PFN_cudaGraphAddMemcpyNodeFromSymbol),
                 function!(cudaGraphAddMemcpyNode1D, PFN_cudaGraphAddMemcpyNode1D),
                 function!(cudaGraphMemcpyNodeGetParams, PFN_cudaGraphMemcpyNodeGetParams),
-            ],
-
-            part![
                 function!(cudaGraphMemcpyNodeSetParams, PFN_cudaGraphMemcpyNodeSetParams),
                 function!(cudaGraphMemcpyNodeSetParamsToSymbol, PFN_cudaGraphMemcpyNodeSetParamsToSymbol),
                 function!(cudaGraphMemcpyNodeSetParamsFromSymbol, PFN_cudaGraphMemcpyNodeSetParamsFromSymbol),
@@ -6158,9 +6239,6 @@
                 function!(cudaDevSmResourceSplit, PFN_cudaDevSmResourceSplit),
                 function!(cudaDevResourceGenerateDesc, PFN_cudaDevResourceGenerateDesc),
                 function!(cudaGreenCtxCreate, PFN_cudaGreenCtxCreate),
-            ],
-
-            part![
                 function!(cudaExecutionCtxDestroy, PFN_cudaExecutionCtxDestroy),
                 function!(cudaExecutionCtxGetDevResource, PFN_cudaExecutionCtxGetDevResource),
                 function!(cudaExecutionCtxGetDevice, PFN_cudaExecutionCtxGetDevice),
@@ -6261,9 +6339,6 @@
                 function!(cudaMemPrefetchAsync_ptsz, PFN_cudaMemPrefetchAsync_ptsz),
                 function!(cudaMemPrefetchBatchAsync_ptsz, PFN_cudaMemPrefetchBatchAsync_ptsz),
                 function!(cudaMemDiscardBatchAsync_ptsz, PFN_cudaMemDiscardBatchAsync_ptsz),
-            ],
-
-            part![
                 function!(cudaMemDiscardAndPrefetchBatchAsync_ptsz, PFN_cudaMemDiscardAndPrefetchBatchAsync_ptsz),
                 function!(cudaMemcpyToArray_ptds, PFN_cudaMemcpyToArray_ptds),
                 function!(cudaMemcpyFromArray_ptds, PFN_cudaMemcpyFromArray_ptds),

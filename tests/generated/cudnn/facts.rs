@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -105,9 +111,6 @@
                 record!(cudnnLRNMode_t),
                 record!(cudnnDivNormMode_t),
                 record!(cudnnBatchNormMode_t),
-            ],
-
-            part![
                 record!(cudnnBatchNormOps_t),
                 record!(cudnnNormMode_t),
                 record!(cudnnNormAlgo_t),
@@ -161,8 +164,14 @@
                 record!(cudnnFusedOpsPointerPlaceHolder_t),
                 record!(cudnnFusedOpsVariantParamLabel_t),
                 record!(cudnnConvolutionBwdFilterAlgoPerfStruct),
+            ],
+
+            part![
                 field!(cudnnConvolutionBwdFilterAlgoPerfStruct, algo),
                 field!(cudnnConvolutionBwdFilterAlgoPerfStruct, status),
+            ],
+
+            part![
                 field!(cudnnConvolutionBwdFilterAlgoPerfStruct, time),
                 field!(cudnnConvolutionBwdFilterAlgoPerfStruct, memory),
                 field!(cudnnConvolutionBwdFilterAlgoPerfStruct, determinism),
@@ -208,9 +217,6 @@
                 enumerator!(CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH),
                 enumerator!(CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH),
                 enumerator!(CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES),
-            ],
-
-            part![
                 enumerator!(CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE),
                 enumerator!(CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH),
                 enumerator!(CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE),
@@ -237,6 +243,9 @@
                 enumerator!(CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM),
                 enumerator!(CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED),
                 enumerator!(CUDNN_STATUS_EXECUTION_FAILED),
+            ],
+
+            part![
                 enumerator!(CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER),
                 enumerator!(CUDNN_STATUS_EXECUTION_FAILED_CUBLAS),
                 enumerator!(CUDNN_STATUS_EXECUTION_FAILED_CUDART),
@@ -250,6 +259,9 @@
                 enumerator!(CUDNN_ERRQUERY_RAWCODE),
                 enumerator!(CUDNN_ERRQUERY_NONBLOCKING),
                 enumerator!(CUDNN_ERRQUERY_BLOCKING),
+            ],
+
+            part![
                 enumerator!(CUDNN_DATA_FLOAT),
                 enumerator!(CUDNN_DATA_DOUBLE),
                 enumerator!(CUDNN_DATA_HALF),
@@ -280,6 +292,9 @@
                 enumerator!(CUDNN_FMA_MATH),
                 enumerator!(CUDNN_NOT_PROPAGATE_NAN),
                 enumerator!(CUDNN_PROPAGATE_NAN),
+            ],
+
+            part![
                 enumerator!(CUDNN_CTC_ZERO_OOB_GRADIENTS),
                 enumerator!(CUDNN_CTC_SKIP_OOB_GRADIENTS),
                 enumerator!(CUDNN_TENSOR_NCHW),
@@ -287,6 +302,9 @@
                 enumerator!(CUDNN_TENSOR_NCHW_VECT_C),
                 enumerator!(CUDNN_REDUCE_TENSOR_ADD),
                 enumerator!(CUDNN_REDUCE_TENSOR_MUL),
+            ],
+
+            part![
                 enumerator!(CUDNN_REDUCE_TENSOR_MIN),
                 enumerator!(CUDNN_REDUCE_TENSOR_MAX),
                 enumerator!(CUDNN_REDUCE_TENSOR_AMAX),
@@ -311,9 +329,6 @@
                 enumerator!(CUDNN_NO_REORDER),
                 enumerator!(CUDNN_POINTWISE_ADD),
                 enumerator!(CUDNN_POINTWISE_ADD_SQUARE),
-            ],
-
-            part![
                 enumerator!(CUDNN_POINTWISE_DIV),
                 enumerator!(CUDNN_POINTWISE_MAX),
                 enumerator!(CUDNN_POINTWISE_MIN),
@@ -350,8 +365,14 @@
                 enumerator!(CUDNN_POINTWISE_SIGMOID_BWD),
                 enumerator!(CUDNN_POINTWISE_ELU_BWD),
                 enumerator!(CUDNN_POINTWISE_GELU_BWD),
+            ],
+
+            part![
                 enumerator!(CUDNN_POINTWISE_SOFTPLUS_BWD),
                 enumerator!(CUDNN_POINTWISE_SWISH_BWD),
+            ],
+
+            part![
                 enumerator!(CUDNN_POINTWISE_GELU_APPROX_TANH_BWD),
                 enumerator!(CUDNN_POINTWISE_CMP_EQ),
                 enumerator!(CUDNN_POINTWISE_CMP_NEQ),
@@ -414,9 +435,6 @@
                 enumerator!(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE),
                 enumerator!(CUDNN_ATTR_EXECUTION_PLAN_COMPUTED_INTERMEDIATE_UIDS),
                 enumerator!(CUDNN_ATTR_EXECUTION_PLAN_RUN_ONLY_INTERMEDIATE_UIDS),
-            ],
-
-            part![
                 enumerator!(CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION),
                 enumerator!(CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE),
                 enumerator!(CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP),
@@ -426,6 +444,9 @@
                 enumerator!(CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_DATA_UIDS),
                 enumerator!(CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_ATTRIBUTES),
                 enumerator!(CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE),
+            ],
+
+            part![
                 enumerator!(CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE),
                 enumerator!(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA),
                 enumerator!(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA),
@@ -500,6 +521,9 @@
                 enumerator!(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS),
                 enumerator!(CUDNN_ATTR_VARIANT_PACK_INTERMEDIATES),
                 enumerator!(CUDNN_ATTR_VARIANT_PACK_WORKSPACE),
+            ],
+
+            part![
                 enumerator!(CUDNN_ATTR_VARIANT_PACK_OVERRIDE_UNIQUE_IDS),
                 enumerator!(CUDNN_ATTR_VARIANT_PACK_OVERRIDE_SHAPES),
                 enumerator!(CUDNN_ATTR_VARIANT_PACK_OVERRIDE_STRIDES),
@@ -517,9 +541,6 @@
                 enumerator!(CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE),
                 enumerator!(CUDNN_ATTR_ENGINE_SM_COUNT_TARGET),
                 enumerator!(CUDNN_ATTR_ENGINE_DEVICEPROP),
-            ],
-
-            part![
                 enumerator!(CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE),
                 enumerator!(CUDNN_ATTR_ENGINE_SHARED_MEMORY_LIMIT),
                 enumerator!(CUDNN_ATTR_MATMUL_COMP_TYPE),
@@ -585,6 +606,9 @@
                 enumerator!(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC),
                 enumerator!(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC),
                 enumerator!(CUDNN_ATTR_OPERATION_CONCAT_AXIS),
+            ],
+
+            part![
                 enumerator!(CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS),
                 enumerator!(CUDNN_ATTR_OPERATION_CONCAT_INPLACE_INDEX),
                 enumerator!(CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC),
@@ -617,12 +641,12 @@
                 enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC),
                 enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC),
                 enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC),
-                enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC),
-                enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC),
-                enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC),
             ],
 
             part![
+                enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC),
+                enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC),
+                enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC),
                 enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC),
                 enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC),
                 enumerator!(CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS),
@@ -723,9 +747,6 @@
                 enumerator!(CUDNN_ATTR_OPERATION_SDPA_FWD_AMAX_ODESC),
                 enumerator!(CUDNN_ATTR_OPERATION_SDPA_FWD_COMP_TYPE),
                 enumerator!(CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC),
-            ],
-
-            part![
                 enumerator!(CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC),
                 enumerator!(CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC),
                 enumerator!(CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC),
@@ -826,9 +847,6 @@
                 enumerator!(CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR),
                 enumerator!(CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR),
                 enumerator!(CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR),
-            ],
-
-            part![
                 enumerator!(CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR),
                 enumerator!(CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR),
                 enumerator!(CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR),
@@ -859,6 +877,9 @@
                 enumerator!(CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR),
                 enumerator!(CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR),
                 enumerator!(CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR),
+            ],
+
+            part![
                 enumerator!(CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR),
                 enumerator!(CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR),
                 enumerator!(CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR),
@@ -926,12 +947,12 @@
                 enumerator!(CUDNN_KNOB_TYPE_LOAD_SIZE),
                 enumerator!(CUDNN_KNOB_TYPE_CTA_COUNT),
                 enumerator!(CUDNN_KNOB_TYPE_STREAM_K),
-                enumerator!(CUDNN_KNOB_TYPE_SPLIT_P_SLC),
-                enumerator!(CUDNN_KNOB_TYPE_TILE_M),
-                enumerator!(CUDNN_KNOB_TYPE_TILE_N),
             ],
 
             part![
+                enumerator!(CUDNN_KNOB_TYPE_SPLIT_P_SLC),
+                enumerator!(CUDNN_KNOB_TYPE_TILE_M),
+                enumerator!(CUDNN_KNOB_TYPE_TILE_N),
                 enumerator!(CUDNN_KNOB_TYPE_WARP_SPEC_CFG),
                 enumerator!(CUDNN_KNOB_TYPE_SWAP_AB),
                 enumerator!(CUDNN_KNOB_TYPE_INPUT_TMA_ENABLE),
@@ -1032,9 +1053,6 @@
                 enumerator!(CUDNN_CONVOLUTION_FWD_ALGO_FFT),
                 enumerator!(CUDNN_CONVOLUTION_FWD_ALGO_FFT_TILING),
                 enumerator!(CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD),
-            ],
-
-            part![
                 enumerator!(CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED),
                 enumerator!(CUDNN_CONVOLUTION_FWD_ALGO_COUNT),
                 enumerator!(CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0),
@@ -1088,6 +1106,9 @@
                 enumerator!(CUDNN_MH_ATTN_O_WEIGHTS),
                 enumerator!(CUDNN_MH_ATTN_Q_BIASES),
                 enumerator!(CUDNN_MH_ATTN_K_BIASES),
+            ],
+
+            part![
                 enumerator!(CUDNN_MH_ATTN_V_BIASES),
                 enumerator!(CUDNN_MH_ATTN_O_BIASES),
                 enumerator!(CUDNN_WGRAD_MODE_ADD),
@@ -1135,9 +1156,6 @@
                 enumerator!(CUDNN_PARAM_ACTIVATION_BITMASK_DESC),
                 enumerator!(CUDNN_PARAM_ACTIVATION_BITMASK_PLACEHOLDER),
                 enumerator!(CUDNN_PARAM_DXDESC),
-            ],
-
-            part![
                 enumerator!(CUDNN_PARAM_DXDATA_PLACEHOLDER),
                 enumerator!(CUDNN_PARAM_DZDESC),
                 enumerator!(CUDNN_PARAM_DZDATA_PLACEHOLDER),
@@ -1172,6 +1190,9 @@
                 enumerator!(CUDNN_PTR_BN_DBIAS),
                 enumerator!(CUDNN_SCALAR_SIZE_T_WORKSPACE_SIZE_IN_BYTES),
                 enumerator!(CUDNN_SCALAR_INT64_T_BN_ACCUMULATION_COUNT),
+            ],
+
+            part![
                 enumerator!(CUDNN_SCALAR_DOUBLE_BN_EXP_AVG_FACTOR),
                 enumerator!(CUDNN_SCALAR_DOUBLE_BN_EPSILON),
                 enumerator!(CUDNN_CAUSAL_CONV1D_ACTIVATION_IDENTITY),
@@ -1238,9 +1259,6 @@
                 function!(cudnnGetLastErrorString, PFN_cudnnGetLastErrorString),
                 function!(cudnnQueryRuntimeError, PFN_cudnnQueryRuntimeError),
                 function!(cudnnGetProperty, PFN_cudnnGetProperty),
-            ],
-
-            part![
                 function!(cudnnCreate, PFN_cudnnCreate),
                 function!(cudnnDestroy, PFN_cudnnDestroy),
                 function!(cudnnSetStream, PFN_cudnnSetStream),
@@ -1255,6 +1273,9 @@
                 function!(cudnnBackendSetAttribute, PFN_cudnnBackendSetAttribute),
                 function!(cudnnBackendGetAttribute, PFN_cudnnBackendGetAttribute),
                 function!(cudnnGetExecutionPlanWorkspaceSize, PFN_cudnnGetExecutionPlanWorkspaceSize),
+            ],
+
+            part![
                 function!(cudnnBackendExecute, PFN_cudnnBackendExecute),
                 function!(cudnnBackendPopulateCudaGraph, PFN_cudnnBackendPopulateCudaGraph),
                 function!(cudnnBackendUpdateCudaGraph, PFN_cudnnBackendUpdateCudaGraph),
@@ -1339,11 +1360,11 @@
                 function!(cudnnDropoutForward, PFN_cudnnDropoutForward),
                 function!(cudnnOpsVersionCheck, PFN_cudnnOpsVersionCheck),
                 function!(cudnnSoftmaxBackward, PFN_cudnnSoftmaxBackward),
-                function!(cudnnPoolingBackward, PFN_cudnnPoolingBackward),
-                function!(cudnnActivationBackward, PFN_cudnnActivationBackward),
             ],
 
             part![
+                function!(cudnnPoolingBackward, PFN_cudnnPoolingBackward),
+                function!(cudnnActivationBackward, PFN_cudnnActivationBackward),
                 function!(cudnnLRNCrossChannelBackward, PFN_cudnnLRNCrossChannelBackward),
                 function!(cudnnDivisiveNormalizationBackward, PFN_cudnnDivisiveNormalizationBackward),
                 function!(cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize, PFN_cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize),
@@ -1367,6 +1388,9 @@
                 function!(cudnnGetRNNDescriptor_v8, PFN_cudnnGetRNNDescriptor_v8),
                 function!(cudnnRNNSetClip_v8, PFN_cudnnRNNSetClip_v8),
                 function!(cudnnRNNSetClip_v9, PFN_cudnnRNNSetClip_v9),
+            ],
+
+            part![
                 function!(cudnnRNNGetClip_v8, PFN_cudnnRNNGetClip_v8),
                 function!(cudnnRNNGetClip_v9, PFN_cudnnRNNGetClip_v9),
                 function!(cudnnBuildRNNDynamic, PFN_cudnnBuildRNNDynamic),
@@ -1423,9 +1447,15 @@
                 function!(cudnnGetConvolution2dForwardOutputDim, PFN_cudnnGetConvolution2dForwardOutputDim),
                 function!(cudnnGetConvolutionNdForwardOutputDim, PFN_cudnnGetConvolutionNdForwardOutputDim),
                 function!(cudnnGetConvolutionForwardAlgorithmMaxCount, PFN_cudnnGetConvolutionForwardAlgorithmMaxCount),
+            ],
+
+            part![
                 function!(cudnnGetConvolutionForwardAlgorithm_v7, PFN_cudnnGetConvolutionForwardAlgorithm_v7),
                 function!(cudnnFindConvolutionForwardAlgorithm, PFN_cudnnFindConvolutionForwardAlgorithm),
                 function!(cudnnFindConvolutionForwardAlgorithmEx, PFN_cudnnFindConvolutionForwardAlgorithmEx),
+            ],
+
+            part![
                 function!(cudnnIm2Col, PFN_cudnnIm2Col),
                 function!(cudnnReorderFilterAndBias, PFN_cudnnReorderFilterAndBias),
                 function!(cudnnGetConvolutionForwardWorkspaceSize, PFN_cudnnGetConvolutionForwardWorkspaceSize),
@@ -1437,6 +1467,9 @@
                 function!(cudnnGetConvolutionBackwardDataAlgorithm_v7, PFN_cudnnGetConvolutionBackwardDataAlgorithm_v7),
                 function!(cudnnGetConvolutionBackwardDataWorkspaceSize, PFN_cudnnGetConvolutionBackwardDataWorkspaceSize),
                 function!(cudnnConvolutionBackwardData, PFN_cudnnConvolutionBackwardData),
+            ],
+
+            part![
                 function!(cudnnGetFoldedConvBackwardDataDescriptors, PFN_cudnnGetFoldedConvBackwardDataDescriptors),
                 function!(cudnnCnnVersionCheck, PFN_cudnnCnnVersionCheck),
                 function!(cudnnGetConvolutionBackwardFilterAlgorithmMaxCount, PFN_cudnnGetConvolutionBackwardFilterAlgorithmMaxCount),
@@ -1444,11 +1477,11 @@
                 function!(cudnnFindConvolutionBackwardFilterAlgorithmEx, PFN_cudnnFindConvolutionBackwardFilterAlgorithmEx),
                 function!(cudnnGetConvolutionBackwardFilterAlgorithm_v7, PFN_cudnnGetConvolutionBackwardFilterAlgorithm_v7),
                 function!(cudnnGetConvolutionBackwardFilterWorkspaceSize, PFN_cudnnGetConvolutionBackwardFilterWorkspaceSize),
+                function!(cudnnConvolutionBackwardFilter, PFN_cudnnConvolutionBackwardFilter),
+                function!(cudnnConvolutionBackwardBias, PFN_cudnnConvolutionBackwardBias),
             ],
 
             part![
-                function!(cudnnConvolutionBackwardFilter, PFN_cudnnConvolutionBackwardFilter),
-                function!(cudnnConvolutionBackwardBias, PFN_cudnnConvolutionBackwardBias),
                 function!(cudnnCreateFusedOpsConstParamPack, PFN_cudnnCreateFusedOpsConstParamPack),
                 function!(cudnnDestroyFusedOpsConstParamPack, PFN_cudnnDestroyFusedOpsConstParamPack),
                 function!(cudnnSetFusedOpsConstParamPackAttribute, PFN_cudnnSetFusedOpsConstParamPackAttribute),
@@ -1461,6 +1494,9 @@
                 function!(cudnnDestroyFusedOpsPlan, PFN_cudnnDestroyFusedOpsPlan),
                 function!(cudnnMakeFusedOpsPlan, PFN_cudnnMakeFusedOpsPlan),
                 function!(cudnnFusedOpsExecute, PFN_cudnnFusedOpsExecute),
+            ],
+
+            part![
                 function!(cudnnSubquadraticOpsVersionCheck, PFN_cudnnSubquadraticOpsVersionCheck),
                 function!(cudnnCausalConv1dForward, PFN_cudnnCausalConv1dForward),
                 function!(cudnnCausalConv1dBackward, PFN_cudnnCausalConv1dBackward),

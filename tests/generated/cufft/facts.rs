@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -105,9 +111,6 @@
                 alias!(cufftResult_t),
                 alias!(cufftType_t),
                 alias!(cufftCompatibility_t),
-            ],
-
-            part![
                 alias!(cudaXtCopyType_t),
                 alias!(libFormat_t),
                 alias!(cufftXtSubFormat_t),
@@ -208,9 +211,6 @@
                 value!(CUFFT_VER_MINOR),
                 value!(CUFFT_VER_PATCH),
                 value!(CUFFT_VER_BUILD),
-            ],
-
-            part![
                 value!(CUFFT_VERSION),
                 value!(MAX_CUFFT_ERROR),
                 value!(CUFFT_FORWARD),
@@ -280,6 +280,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -296,6 +299,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -379,9 +385,6 @@
                 alias!(cufftJITCallbackStoreC),
                 alias!(cufftJITCallbackStoreZ),
                 alias!(cufftJITCallbackStoreR),
-            ],
-
-            part![
                 alias!(cufftJITCallbackStoreD),
                 alias!(cufftResult_t),
                 alias!(cufftType_t),
@@ -482,9 +485,6 @@
                 enumerator!(CUFFT_WORKAREA_PERFORMANCE),
                 enumerator!(CUFFT_CB_LD_COMPLEX),
                 enumerator!(CUFFT_CB_LD_COMPLEX_DOUBLE),
-            ],
-
-            part![
                 enumerator!(CUFFT_CB_LD_REAL),
                 enumerator!(CUFFT_CB_LD_REAL_DOUBLE),
                 enumerator!(CUFFT_CB_ST_COMPLEX),
@@ -569,6 +569,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -585,6 +588,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -668,9 +674,6 @@
                 alias!(cufftJITCallbackStoreC),
                 alias!(cufftJITCallbackStoreZ),
                 alias!(cufftJITCallbackStoreR),
-            ],
-
-            part![
                 alias!(cufftJITCallbackStoreD),
                 alias!(cufftResult_t),
                 alias!(cufftType_t),
@@ -771,9 +774,6 @@
                 enumerator!(CUFFT_QUERY_1D_FACTORS),
                 enumerator!(CUFFT_QUERY_UNDEFINED),
                 enumerator!(CUFFT_WORKAREA_MINIMAL),
-            ],
-
-            part![
                 enumerator!(CUFFT_WORKAREA_USER),
                 enumerator!(CUFFT_WORKAREA_PERFORMANCE),
                 enumerator!(CUFFT_CB_LD_COMPLEX),

@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -64,6 +70,9 @@
                 field!(cufileRDMAInfo, desc_len),
                 field!(cufileRDMAInfo, desc_str),
                 alias!(cufileRDMAInfo_t),
+            ],
+
+            part![
                 record!(CUfileFSOps),
                 field!(CUfileFSOps, fs_type),
                 field!(CUfileFSOps, getRDMADeviceList),
@@ -81,6 +90,9 @@
                 field!(CUfileDescr_t_handle, handle),
                 alias!(CUfileHandle_t),
                 record!(CUfileStatus_t),
+            ],
+
+            part![
                 record!(CUfileBatchMode_t),
                 record!(CUfileIOParams),
                 field!(CUfileIOParams, mode),
@@ -89,6 +101,9 @@
                 field!(CUfileIOParams, opcode),
                 field!(CUfileIOParams, cookie),
                 record!(CUfileIOParams_u),
+            ],
+
+            part![
                 field!(CUfileIOParams_u, batch),
                 record!(CUfileIOParams_u_batch),
                 field!(CUfileIOParams_u_batch, devPtr_base),
@@ -105,9 +120,6 @@
                 record!(CUfileIOVec),
                 field!(CUfileIOVec, base),
                 field!(CUfileIOVec, len),
-            ],
-
-            part![
                 alias!(CUfileIOVec_t),
                 record!(CUFileSizeTConfigParameter_t),
                 record!(CUFileBoolConfigParameter_t),
@@ -129,6 +141,9 @@
                 field!(CUfileStatsLevel1, read_bw_bytes_per_sec),
                 field!(CUfileStatsLevel1, write_bw_bytes_per_sec),
                 field!(CUfileStatsLevel1, read_lat_avg_us),
+            ],
+
+            part![
                 field!(CUfileStatsLevel1, write_lat_avg_us),
                 field!(CUfileStatsLevel1, read_ops_per_sec),
                 field!(CUfileStatsLevel1, write_ops_per_sec),
@@ -163,6 +178,9 @@
                 field!(CUfileStatsLevel1, last_batch_write_bytes),
                 field!(CUfileStatsLevel1, readv_ops),
                 field!(CUfileStatsLevel1, writev_ops),
+            ],
+
+            part![
                 field!(CUfileStatsLevel1, readv_bytes),
                 field!(CUfileStatsLevel1, writev_bytes),
                 field!(CUfileStatsLevel1, readv_bw_bytes_per_sec),
@@ -175,6 +193,9 @@
                 field!(CUfileStatsLevel1, writev_lat_sum_us),
                 alias!(CUfileStatsLevel1_t),
                 record!(CUfileStatsLevel2),
+            ],
+
+            part![
                 field!(CUfileStatsLevel2, basic),
                 field!(CUfileStatsLevel2, read_size_kb_hist),
                 field!(CUfileStatsLevel2, write_size_kb_hist),
@@ -190,6 +211,9 @@
                 field!(CUfilePerGpuStats, n_nvfs_reads),
                 field!(CUfilePerGpuStats, n_posix_reads),
                 field!(CUfilePerGpuStats, n_unaligned_reads),
+            ],
+
+            part![
                 field!(CUfilePerGpuStats, n_dr_reads),
                 field!(CUfilePerGpuStats, n_sparse_regions),
                 field!(CUfilePerGpuStats, n_inline_regions),
@@ -200,6 +224,9 @@
                 field!(CUfilePerGpuStats, write_duration_us),
                 field!(CUfilePerGpuStats, n_total_writes),
                 field!(CUfilePerGpuStats, n_p2p_writes),
+            ],
+
+            part![
                 field!(CUfilePerGpuStats, n_nvfs_writes),
                 field!(CUfilePerGpuStats, n_posix_writes),
                 field!(CUfilePerGpuStats, n_unaligned_writes),
@@ -208,10 +235,10 @@
                 field!(CUfilePerGpuStats, n_mmap),
                 field!(CUfilePerGpuStats, n_mmap_ok),
                 field!(CUfilePerGpuStats, n_mmap_err),
+                field!(CUfilePerGpuStats, n_mmap_free),
             ],
 
             part![
-                field!(CUfilePerGpuStats, n_mmap_free),
                 field!(CUfilePerGpuStats, reg_bytes),
                 alias!(CUfilePerGpuStats_t),
                 record!(CUfileStatsLevel3),
@@ -296,6 +323,9 @@
                 enumerator!(CUDA_ERROR_MISALIGNED_ADDRESS),
                 enumerator!(CUDA_ERROR_INVALID_ADDRESS_SPACE),
                 enumerator!(CUDA_ERROR_INVALID_PC),
+            ],
+
+            part![
                 enumerator!(CUDA_ERROR_LAUNCH_FAILED),
                 enumerator!(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE),
                 enumerator!(CUDA_ERROR_TENSOR_MEMORY_LEAK),
@@ -311,9 +341,6 @@
                 enumerator!(CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED),
                 enumerator!(CUDA_ERROR_MPS_CLIENT_TERMINATED),
                 enumerator!(CUDA_ERROR_CDP_NOT_SUPPORTED),
-            ],
-
-            part![
                 enumerator!(CUDA_ERROR_CDP_VERSION_MISMATCH),
                 enumerator!(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED),
                 enumerator!(CUDA_ERROR_STREAM_CAPTURE_INVALIDATED),
@@ -350,6 +377,9 @@
                 enumerator!(CU_FILE_CUDA_DRIVER_ERROR),
                 enumerator!(CU_FILE_CUDA_POINTER_INVALID),
                 enumerator!(CU_FILE_CUDA_MEMORY_TYPE_INVALID),
+            ],
+
+            part![
                 enumerator!(CU_FILE_CUDA_POINTER_RANGE_ERROR),
                 enumerator!(CU_FILE_CUDA_CONTEXT_MISMATCH),
                 enumerator!(CU_FILE_INVALID_MAPPING_SIZE),
@@ -358,8 +388,14 @@
                 enumerator!(CU_FILE_INVALID_FILE_OPEN_FLAG),
                 enumerator!(CU_FILE_DIO_NOT_SET),
                 enumerator!(CU_FILE_INVALID_VALUE),
+            ],
+
+            part![
                 enumerator!(CU_FILE_MEMORY_ALREADY_REGISTERED),
                 enumerator!(CU_FILE_MEMORY_NOT_REGISTERED),
+            ],
+
+            part![
                 enumerator!(CU_FILE_PERMISSION_DENIED),
                 enumerator!(CU_FILE_DRIVER_ALREADY_OPEN),
                 enumerator!(CU_FILE_HANDLE_NOT_REGISTERED),
@@ -376,6 +412,9 @@
                 enumerator!(CU_FILE_INTERNAL_BATCH_SETUP_ERROR),
                 enumerator!(CU_FILE_INTERNAL_BATCH_SUBMIT_ERROR),
                 enumerator!(CU_FILE_INTERNAL_BATCH_GETSTATUS_ERROR),
+            ],
+
+            part![
                 enumerator!(CU_FILE_INTERNAL_BATCH_CANCEL_ERROR),
                 enumerator!(CU_FILE_NOMEM_ERROR),
                 enumerator!(CU_FILE_IO_ERROR),
@@ -414,9 +453,6 @@
                 enumerator!(CUFILE_NVFS),
                 enumerator!(CUFILE_DMABUF),
                 enumerator!(CUFILE_C2C),
-            ],
-
-            part![
                 enumerator!(CUFILE_NVIDIA_PEERMEM),
                 enumerator!(CUFILE_READ),
                 enumerator!(CUFILE_WRITE),
@@ -488,6 +524,9 @@
                 function!(cuFileRead, PFN_cuFileRead),
                 function!(cuFileWrite, PFN_cuFileWrite),
                 function!(cuFileDriverOpen, PFN_cuFileDriverOpen),
+            ],
+
+            part![
                 function!(cuFileDriverClose, legacy::PFN_cuFileDriverClose),
                 function!(cuFileDriverClose_v2, PFN_cuFileDriverClose_v2),
                 function!(cuFileUseCount, PFN_cuFileUseCount),
@@ -496,6 +535,9 @@
                 function!(cuFileDriverSetMaxDirectIOSize, PFN_cuFileDriverSetMaxDirectIOSize),
                 function!(cuFileDriverSetMaxCacheSize, PFN_cuFileDriverSetMaxCacheSize),
                 function!(cuFileDriverSetMaxPinnedMemSize, PFN_cuFileDriverSetMaxPinnedMemSize),
+            ],
+
+            part![
                 function!(cuFileBatchIOSetUp, PFN_cuFileBatchIOSetUp),
                 function!(cuFileBatchIOSubmit, PFN_cuFileBatchIOSubmit),
                 function!(cuFileBatchIOGetStatus, PFN_cuFileBatchIOGetStatus),
@@ -510,6 +552,9 @@
                 function!(cuFileGetVersion, PFN_cuFileGetVersion),
                 function!(cuFileExportPCIeTopology, PFN_cuFileExportPCIeTopology),
                 function!(cuFileGetParameterSizeT, PFN_cuFileGetParameterSizeT),
+            ],
+
+            part![
                 function!(cuFileGetParameterBool, PFN_cuFileGetParameterBool),
                 function!(cuFileGetParameterString, PFN_cuFileGetParameterString),
                 function!(cuFileGetParameterMinMaxValue, PFN_cuFileGetParameterMinMaxValue),
@@ -517,9 +562,6 @@
                 function!(cuFileSetParameterBool, PFN_cuFileSetParameterBool),
                 function!(cuFileSetParameterString, PFN_cuFileSetParameterString),
                 function!(cuFileSetStatsLevel, PFN_cuFileSetStatsLevel),
-            ],
-
-            part![
                 function!(cuFileGetStatsLevel, PFN_cuFileGetStatsLevel),
                 function!(cuFileStatsStart, PFN_cuFileStatsStart),
                 function!(cuFileStatsStop, PFN_cuFileStatsStop),
@@ -530,6 +572,9 @@
                 function!(cuFileGetBARSizeInKB, PFN_cuFileGetBARSizeInKB),
                 function!(cuFileSetParameterPosixPoolSlabArray, PFN_cuFileSetParameterPosixPoolSlabArray),
                 function!(cuFileGetParameterPosixPoolSlabArray, PFN_cuFileGetParameterPosixPoolSlabArray),
+            ],
+
+            part![
                 function!(cuFileSetParameterGpuBounceBufferSlabArray, PFN_cuFileSetParameterGpuBounceBufferSlabArray),
                 function!(cuFileGetParameterGpuBounceBufferSlabArray, PFN_cuFileGetParameterGpuBounceBufferSlabArray),
                 function!(cuFileDriverGetP2PFlags, PFN_cuFileDriverGetP2PFlags),

@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -44,6 +50,9 @@
                 field!(CUaccessPolicyWindow_st, hitRatio),
                 field!(CUaccessPolicyWindow_st, hitProp),
                 field!(CUaccessPolicyWindow_st, missProp),
+            ],
+
+            part![
                 alias!(CUaccessPolicyWindow),
                 record!(CUgraphNodeType),
                 record!(CUptiResult),
@@ -64,11 +73,17 @@
                 record!(CUpti_ResourceData),
                 field!(CUpti_ResourceData, context),
                 field!(CUpti_ResourceData, resourceHandle),
+            ],
+
+            part![
                 field!(CUpti_ResourceData, resourceDescriptor),
                 record!(CUpti_ResourceData_resourceHandle),
                 field!(CUpti_ResourceData_resourceHandle, stream),
                 record!(CUpti_ModuleResourceData),
                 field!(CUpti_ModuleResourceData, moduleId),
+            ],
+
+            part![
                 field!(CUpti_ModuleResourceData, cubinSize),
                 field!(CUpti_ModuleResourceData, pCubin),
                 record!(CUpti_GraphData),
@@ -90,6 +105,9 @@
                 integer!(CUpti_CallbackId),
                 alias!(CUpti_CallbackFunc),
                 alias!(CUpti_SubscriberHandle),
+            ],
+
+            part![
                 alias!(CUpti_DomainTable),
                 alias!(CUpti_EventID),
                 integer!(CUpti_EventID),
@@ -105,9 +123,6 @@
                 record!(CUpti_EventAttribute),
                 record!(CUpti_EventCollectionMode),
                 record!(CUpti_EventCategory),
-            ],
-
-            part![
                 record!(CUpti_ReadEventFlags),
                 record!(CUpti_EventGroupSet),
                 field!(CUpti_EventGroupSet, numEventGroups),
@@ -206,13 +221,16 @@
                 field!(CUpti_ActivityCdpKernel, registersPerThread),
                 field!(CUpti_ActivityCdpKernel, start),
                 field!(CUpti_ActivityCdpKernel, end),
-                field!(CUpti_ActivityCdpKernel, deviceId),
-                field!(CUpti_ActivityCdpKernel, contextId),
             ],
 
             part![
+                field!(CUpti_ActivityCdpKernel, deviceId),
+                field!(CUpti_ActivityCdpKernel, contextId),
                 field!(CUpti_ActivityCdpKernel, streamId),
                 field!(CUpti_ActivityCdpKernel, gridX),
+            ],
+
+            part![
                 field!(CUpti_ActivityCdpKernel, gridY),
                 field!(CUpti_ActivityCdpKernel, gridZ),
                 field!(CUpti_ActivityCdpKernel, blockX),
@@ -226,6 +244,9 @@
                 field!(CUpti_ActivityCdpKernel, gridId),
                 field!(CUpti_ActivityCdpKernel, parentGridId),
                 field!(CUpti_ActivityCdpKernel, queued),
+            ],
+
+            part![
                 field!(CUpti_ActivityCdpKernel, submitted),
                 field!(CUpti_ActivityCdpKernel, completed),
                 field!(CUpti_ActivityCdpKernel, parentBlockX),
@@ -311,9 +332,6 @@
                 field!(CUpti_ActivityBranch2, pcOffset),
                 field!(CUpti_ActivityBranch2, diverged),
                 field!(CUpti_ActivityBranch2, threadsExecuted),
-            ],
-
-            part![
                 field!(CUpti_ActivityBranch2, executed),
                 field!(CUpti_ActivityBranch2, pad),
                 record!(CUpti_ActivityDeviceAttribute),
@@ -337,6 +355,9 @@
                 field!(CUpti_ActivityName, objectId),
                 field!(CUpti_ActivityName, pad),
                 field!(CUpti_ActivityName, name),
+            ],
+
+            part![
                 record!(CUpti_ActivityMarker2),
                 field!(CUpti_ActivityMarker2, kind),
                 field!(CUpti_ActivityMarker2, flags),
@@ -355,6 +376,9 @@
                 field!(CUpti_ActivityEnvironment, data),
                 record!(CUpti_ActivityEnvironment_data),
                 field!(CUpti_ActivityEnvironment_data, speed),
+            ],
+
+            part![
                 field!(CUpti_ActivityEnvironment_data, temperature),
                 field!(CUpti_ActivityEnvironment_data, power),
                 field!(CUpti_ActivityEnvironment_data, cooling),
@@ -414,9 +438,6 @@
                 field!(CUpti_ActivityModule, cubin),
                 record!(CUpti_ActivitySharedAccess),
                 field!(CUpti_ActivitySharedAccess, kind),
-            ],
-
-            part![
                 field!(CUpti_ActivitySharedAccess, flags),
                 field!(CUpti_ActivitySharedAccess, sourceLocatorId),
                 field!(CUpti_ActivitySharedAccess, correlationId),
@@ -441,6 +462,9 @@
                 field!(CUpti_ActivityInstructionCorrelation, functionId),
                 field!(CUpti_ActivityInstructionCorrelation, pcOffset),
                 field!(CUpti_ActivityInstructionCorrelation, pad),
+            ],
+
+            part![
                 record!(CUpti_OpenAccEventKind),
                 record!(CUpti_OpenAccConstructKind),
                 record!(CUpti_OpenMpEventKind),
@@ -468,6 +492,9 @@
                 field!(CUpti_ActivityOpenAcc, cuThreadId),
                 field!(CUpti_ActivityOpenAcc, externalId),
                 field!(CUpti_ActivityOpenAcc, srcFile),
+            ],
+
+            part![
                 field!(CUpti_ActivityOpenAcc, funcName),
                 record!(CUpti_ActivityOpenAccData),
                 field!(CUpti_ActivityOpenAccData, kind),
@@ -517,9 +544,6 @@
                 field!(CUpti_ActivityOpenAccLaunch, end),
                 field!(CUpti_ActivityOpenAccLaunch, cuDeviceId),
                 field!(CUpti_ActivityOpenAccLaunch, cuContextId),
-            ],
-
-            part![
                 field!(CUpti_ActivityOpenAccLaunch, cuStreamId),
                 field!(CUpti_ActivityOpenAccLaunch, cuProcessId),
                 field!(CUpti_ActivityOpenAccLaunch, cuThreadId),
@@ -557,6 +581,9 @@
                 field!(CUpti_ActivityOpenAccOther, funcName),
                 record!(CUpti_ActivityOpenMp),
                 field!(CUpti_ActivityOpenMp, kind),
+            ],
+
+            part![
                 field!(CUpti_ActivityOpenMp, eventKind),
                 field!(CUpti_ActivityOpenMp, version),
                 field!(CUpti_ActivityOpenMp, threadId),
@@ -573,6 +600,9 @@
                 field!(CUpti_ActivityExternalCorrelation, reserved),
                 record!(CUpti_DevType),
                 record!(CUpti_PcieDeviceType),
+            ],
+
+            part![
                 record!(CUpti_ActivityPcie),
                 field!(CUpti_ActivityPcie, kind),
                 field!(CUpti_ActivityPcie, type_),
@@ -620,9 +650,6 @@
                 field!(CUpti_ActivityInstantaneousMetric, timestamp),
                 field!(CUpti_ActivityInstantaneousMetric, deviceId),
                 field!(CUpti_ActivityInstantaneousMetric, flags),
-            ],
-
-            part![
                 field!(CUpti_ActivityInstantaneousMetric, pad),
                 record!(CUpti_ActivityInstantaneousMetricInstance),
                 field!(CUpti_ActivityInstantaneousMetricInstance, kind),
@@ -666,6 +693,9 @@
                 field!(CUpti_ActivityDevice, maxSharedMemoryPerBlock),
                 field!(CUpti_ActivityDevice, maxThreadsPerBlock),
                 field!(CUpti_ActivityDevice, maxBlockDimX),
+            ],
+
+            part![
                 field!(CUpti_ActivityDevice, maxBlockDimY),
                 field!(CUpti_ActivityDevice, maxBlockDimZ),
                 field!(CUpti_ActivityDevice, maxGridDimX),
@@ -723,9 +753,6 @@
                 field!(CUpti_ActivityDevice3, maxBlocksPerMultiprocessor),
                 field!(CUpti_ActivityDevice3, maxSharedMemoryPerMultiprocessor),
                 field!(CUpti_ActivityDevice3, maxRegistersPerMultiprocessor),
-            ],
-
-            part![
                 field!(CUpti_ActivityDevice3, maxRegistersPerBlock),
                 field!(CUpti_ActivityDevice3, maxSharedMemoryPerBlock),
                 field!(CUpti_ActivityDevice3, maxThreadsPerBlock),
@@ -783,6 +810,9 @@
                 record!(CUpti_ActivityKernel),
                 field!(CUpti_ActivityKernel, kind),
                 field!(CUpti_ActivityKernel, cacheConfigRequested),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel, cacheConfigExecuted),
                 field!(CUpti_ActivityKernel, registersPerThread),
                 field!(CUpti_ActivityKernel, start),
@@ -826,9 +856,6 @@
                 field!(CUpti_ActivityKernel2, dynamicSharedMemory),
                 field!(CUpti_ActivityKernel2, localMemoryPerThread),
                 field!(CUpti_ActivityKernel2, localMemoryTotal),
-            ],
-
-            part![
                 field!(CUpti_ActivityKernel2, correlationId),
                 field!(CUpti_ActivityKernel2, gridId),
                 field!(CUpti_ActivityKernel2, name),
@@ -841,6 +868,9 @@
                 bits!(CUpti_ActivityKernel2_cacheConfig_config, executed, set_executed),
                 record!(CUpti_ActivityKernel3),
                 field!(CUpti_ActivityKernel3, kind),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel3, cacheConfig),
                 field!(CUpti_ActivityKernel3, sharedMemoryConfig),
                 field!(CUpti_ActivityKernel3, registersPerThread),
@@ -919,6 +949,9 @@
                 field!(CUpti_ActivityKernel5, registersPerThread),
                 field!(CUpti_ActivityKernel5, partitionedGlobalCacheRequested),
                 field!(CUpti_ActivityKernel5, partitionedGlobalCacheExecuted),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel5, start),
                 field!(CUpti_ActivityKernel5, end),
                 field!(CUpti_ActivityKernel5, completed),
@@ -929,9 +962,6 @@
                 field!(CUpti_ActivityKernel5, gridY),
                 field!(CUpti_ActivityKernel5, gridZ),
                 field!(CUpti_ActivityKernel5, blockX),
-            ],
-
-            part![
                 field!(CUpti_ActivityKernel5, blockY),
                 field!(CUpti_ActivityKernel5, blockZ),
                 field!(CUpti_ActivityKernel5, staticSharedMemory),
@@ -999,6 +1029,9 @@
                 record!(CUpti_ActivityKernel6_cacheConfig),
                 field!(CUpti_ActivityKernel6_cacheConfig, both),
                 field!(CUpti_ActivityKernel6_cacheConfig, config),
+            ],
+
+            part![
                 record!(CUpti_ActivityKernel6_cacheConfig_config),
                 bits!(CUpti_ActivityKernel6_cacheConfig_config, requested, set_requested),
                 bits!(CUpti_ActivityKernel6_cacheConfig_config, executed, set_executed),
@@ -1023,6 +1056,9 @@
                 field!(CUpti_ActivityKernel7, blockZ),
                 field!(CUpti_ActivityKernel7, staticSharedMemory),
                 field!(CUpti_ActivityKernel7, dynamicSharedMemory),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel7, localMemoryPerThread),
                 field!(CUpti_ActivityKernel7, localMemoryTotal),
                 field!(CUpti_ActivityKernel7, correlationId),
@@ -1032,9 +1068,6 @@
                 field!(CUpti_ActivityKernel7, queued),
                 field!(CUpti_ActivityKernel7, submitted),
                 field!(CUpti_ActivityKernel7, launchType),
-            ],
-
-            part![
                 field!(CUpti_ActivityKernel7, isSharedMemoryCarveoutRequested),
                 field!(CUpti_ActivityKernel7, sharedMemoryCarveoutRequested),
                 field!(CUpti_ActivityKernel7, padding),
@@ -1043,6 +1076,9 @@
                 field!(CUpti_ActivityKernel7, shmemLimitConfig),
                 field!(CUpti_ActivityKernel7, graphId),
                 field!(CUpti_ActivityKernel7, pAccessPolicyWindow),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel7, channelID),
                 field!(CUpti_ActivityKernel7, channelType),
                 record!(CUpti_ActivityKernel7_cacheConfig),
@@ -1135,11 +1171,11 @@
                 field!(CUpti_ActivityMemcpy3, pad),
                 field!(CUpti_ActivityMemcpy3, reserved0),
                 field!(CUpti_ActivityMemcpy3, graphNodeId),
+                record!(CUpti_ActivityMemcpy4),
+                field!(CUpti_ActivityMemcpy4, kind),
             ],
 
             part![
-                record!(CUpti_ActivityMemcpy4),
-                field!(CUpti_ActivityMemcpy4, kind),
                 field!(CUpti_ActivityMemcpy4, copyKind),
                 field!(CUpti_ActivityMemcpy4, srcKind),
                 field!(CUpti_ActivityMemcpy4, dstKind),
@@ -1172,6 +1208,9 @@
                 field!(CUpti_ActivityMemcpyPtoP, srcDeviceId),
                 field!(CUpti_ActivityMemcpyPtoP, srcContextId),
                 field!(CUpti_ActivityMemcpyPtoP, dstDeviceId),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpyPtoP, dstContextId),
                 field!(CUpti_ActivityMemcpyPtoP, correlationId),
                 field!(CUpti_ActivityMemcpyPtoP, reserved0),
@@ -1202,6 +1241,9 @@
                 field!(CUpti_ActivityMemcpyPtoP3, dstKind),
                 field!(CUpti_ActivityMemcpyPtoP3, flags),
                 field!(CUpti_ActivityMemcpyPtoP3, bytes),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpyPtoP3, start),
                 field!(CUpti_ActivityMemcpyPtoP3, end),
                 field!(CUpti_ActivityMemcpyPtoP3, deviceId),
@@ -1238,9 +1280,6 @@
                 field!(CUpti_ActivityMemcpyPtoP4, graphId),
                 field!(CUpti_ActivityMemcpyPtoP4, channelID),
                 field!(CUpti_ActivityMemcpyPtoP4, channelType),
-            ],
-
-            part![
                 record!(CUpti_ActivityMemset4),
                 field!(CUpti_ActivityMemset4, kind),
                 field!(CUpti_ActivityMemset4, value),
@@ -1258,6 +1297,9 @@
                 field!(CUpti_ActivityMemset4, graphNodeId),
                 field!(CUpti_ActivityMemset4, graphId),
                 field!(CUpti_ActivityMemset4, channelID),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset4, channelType),
                 field!(CUpti_ActivityMemset4, pad2),
                 record!(CUpti_ActivityMemset),
@@ -1266,6 +1308,9 @@
                 field!(CUpti_ActivityMemset, bytes),
                 field!(CUpti_ActivityMemset, start),
                 field!(CUpti_ActivityMemset, end),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset, deviceId),
                 field!(CUpti_ActivityMemset, contextId),
                 field!(CUpti_ActivityMemset, streamId),
@@ -1279,9 +1324,15 @@
                 field!(CUpti_ActivityMemset2, value),
                 field!(CUpti_ActivityMemset2, bytes),
                 field!(CUpti_ActivityMemset2, start),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset2, end),
                 field!(CUpti_ActivityMemset2, deviceId),
                 field!(CUpti_ActivityMemset2, contextId),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset2, streamId),
                 field!(CUpti_ActivityMemset2, correlationId),
                 field!(CUpti_ActivityMemset2, flags),
@@ -1341,9 +1392,6 @@
                 field!(CUpti_ActivityMemory3, bytes),
                 field!(CUpti_ActivityMemory3, timestamp),
                 field!(CUpti_ActivityMemory3, PC),
-            ],
-
-            part![
                 field!(CUpti_ActivityMemory3, processId),
                 field!(CUpti_ActivityMemory3, deviceId),
                 field!(CUpti_ActivityMemory3, contextId),
@@ -1359,6 +1407,9 @@
                 field!(CUpti_ActivityMemory3_memoryPoolConfig, releaseThreshold),
                 field!(CUpti_ActivityMemory3_memoryPoolConfig, pool),
                 field!(CUpti_ActivityMemory3_memoryPoolConfig, utilizedSize),
+            ],
+
+            part![
                 record!(CUpti_ActivityMemory3_memoryPoolConfig_pool),
                 field!(CUpti_ActivityMemory3_memoryPoolConfig_pool, size),
                 field!(CUpti_ActivityMemory3_memoryPoolConfig_pool, processId),
@@ -1444,9 +1495,6 @@
                 field!(CUpti_ActivityPCSampling2, latencySamples),
                 field!(CUpti_ActivityPCSampling2, samples),
                 field!(CUpti_ActivityPCSampling2, stallReason),
-            ],
-
-            part![
                 field!(CUpti_ActivityPCSampling2, pad),
                 record!(CUpti_ActivityUnifiedMemoryCounter),
                 field!(CUpti_ActivityUnifiedMemoryCounter, kind),
@@ -1495,6 +1543,9 @@
                 field!(CUpti_ActivityNvLink_idDev1_npu, index),
                 field!(CUpti_ActivityNvLink_idDev1_npu, domainId),
                 record!(CUpti_ActivityNvLink2),
+            ],
+
+            part![
                 field!(CUpti_ActivityNvLink2, kind),
                 field!(CUpti_ActivityNvLink2, nvlinkVersion),
                 field!(CUpti_ActivityNvLink2, typeDev0),
@@ -1538,6 +1589,9 @@
                 record!(CUpti_ActivityNvLink3_idDev0_npu),
                 field!(CUpti_ActivityNvLink3_idDev0_npu, index),
                 field!(CUpti_ActivityNvLink3_idDev0_npu, domainId),
+            ],
+
+            part![
                 record!(CUpti_ActivityNvLink3_idDev1),
                 field!(CUpti_ActivityNvLink3_idDev1, uuidDev),
                 field!(CUpti_ActivityNvLink3_idDev1, npu),
@@ -1547,9 +1601,6 @@
                 record!(CUpti_ActivityNvLink4),
                 field!(CUpti_ActivityNvLink4, kind),
                 field!(CUpti_ActivityNvLink4, nvlinkVersion),
-            ],
-
-            part![
                 field!(CUpti_ActivityNvLink4, typeDev0),
                 field!(CUpti_ActivityNvLink4, typeDev1),
                 field!(CUpti_ActivityNvLink4, idDev0),
@@ -1594,6 +1645,9 @@
                 field!(CUpti_ActivityJit, jitEntryType),
                 field!(CUpti_ActivityJit, jitOperationType),
                 field!(CUpti_ActivityJit, deviceId),
+            ],
+
+            part![
                 field!(CUpti_ActivityJit, start),
                 field!(CUpti_ActivityJit, end),
                 field!(CUpti_ActivityJit, correlationId),
@@ -1650,9 +1704,6 @@
                 record!(CUpti_runtime_api_trace_cbid),
                 record!(CUpti_nvtx_api_trace_cbid),
                 record!(CUpti_Device_GetChipName_Params),
-            ],
-
-            part![
                 field!(CUpti_Device_GetChipName_Params, structSize),
                 field!(CUpti_Device_GetChipName_Params, pPriv),
                 field!(CUpti_Device_GetChipName_Params, deviceIndex),
@@ -1692,6 +1743,9 @@
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, counterDataImageSize),
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, pCounterDataImage),
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, counterDataScratchBufferSize),
+            ],
+
+            part![
                 record!(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params),
                 field!(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params, structSize),
                 field!(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params, pPriv),
@@ -1753,9 +1807,6 @@
                 record!(CUpti_Profiler_IsPassCollected_Params),
                 field!(CUpti_Profiler_IsPassCollected_Params, structSize),
                 field!(CUpti_Profiler_IsPassCollected_Params, pPriv),
-            ],
-
-            part![
                 field!(CUpti_Profiler_IsPassCollected_Params, ctx),
                 field!(CUpti_Profiler_IsPassCollected_Params, numRangesDropped),
                 field!(CUpti_Profiler_IsPassCollected_Params, numTraceBytesDropped),
@@ -1774,6 +1825,9 @@
                 field!(CUpti_Profiler_PushRange_Params, pRangeName),
                 field!(CUpti_Profiler_PushRange_Params, rangeNameLength),
                 record!(CUpti_Profiler_PopRange_Params),
+            ],
+
+            part![
                 field!(CUpti_Profiler_PopRange_Params, structSize),
                 field!(CUpti_Profiler_PopRange_Params, pPriv),
                 field!(CUpti_Profiler_PopRange_Params, ctx),
@@ -1781,6 +1835,9 @@
                 field!(CUpti_Profiler_GetCounterAvailability_Params, structSize),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, pPriv),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, ctx),
+            ],
+
+            part![
                 field!(CUpti_Profiler_GetCounterAvailability_Params, counterAvailabilityImageSize),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, bAllowDeviceLevelCounters),
@@ -1814,6 +1871,9 @@
                 record!(CUpti_PCSamplingOutputDataFormat),
                 record!(CUpti_PCSamplingData),
                 field!(CUpti_PCSamplingData, size),
+            ],
+
+            part![
                 field!(CUpti_PCSamplingData, collectNumPcs),
                 field!(CUpti_PCSamplingData, totalSamples),
                 field!(CUpti_PCSamplingData, droppedSamples),
@@ -1856,9 +1916,6 @@
                 record!(CUpti_PCSamplingConfigurationInfo_attributeData_outputDataFormatData),
                 field!(CUpti_PCSamplingConfigurationInfo_attributeData_outputDataFormatData, outputDataFormat),
                 record!(CUpti_PCSamplingConfigurationInfo_attributeData_samplingDataBufferData),
-            ],
-
-            part![
                 field!(CUpti_PCSamplingConfigurationInfo_attributeData_samplingDataBufferData, samplingDataBuffer),
                 record!(CUpti_PCSamplingConfigurationInfoParams),
                 field!(CUpti_PCSamplingConfigurationInfoParams, size),
@@ -1871,6 +1928,9 @@
                 field!(CUpti_PCSamplingGetDataParams, pPriv),
                 field!(CUpti_PCSamplingGetDataParams, ctx),
                 field!(CUpti_PCSamplingGetDataParams, pcSamplingData),
+            ],
+
+            part![
                 record!(CUpti_PCSamplingEnableParams),
                 field!(CUpti_PCSamplingEnableParams, size),
                 field!(CUpti_PCSamplingEnableParams, pPriv),
@@ -1933,6 +1993,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
                 enumerator!(CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
                 enumerator!(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_PITCH),
@@ -1956,6 +2019,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES),
                 enumerator!(CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT),
@@ -2004,6 +2070,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
@@ -2062,9 +2131,6 @@
                 enumerator!(CU_ACCESS_PROPERTY_STREAMING),
                 enumerator!(CU_ACCESS_PROPERTY_PERSISTING),
                 enumerator!(CU_GRAPH_NODE_TYPE_KERNEL),
-            ],
-
-            part![
                 enumerator!(CU_GRAPH_NODE_TYPE_MEMCPY),
                 enumerator!(CU_GRAPH_NODE_TYPE_MEMSET),
                 enumerator!(CU_GRAPH_NODE_TYPE_HOST),
@@ -2148,6 +2214,9 @@
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_CREATE_STARTING),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DESTROY_STARTING),
+            ],
+
+            part![
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DEPENDENCY_CREATED),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DEPENDENCY_DESTROY_STARTING),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHEXEC_CREATE_STARTING),
@@ -2165,9 +2234,6 @@
                 enumerator!(CUPTI_DEVICE_ATTR_DEVICE_CLASS_QUADRO),
                 enumerator!(CUPTI_DEVICE_ATTR_DEVICE_CLASS_GEFORCE),
                 enumerator!(CUPTI_DEVICE_ATTR_DEVICE_CLASS_TEGRA),
-            ],
-
-            part![
                 enumerator!(CUPTI_DEVICE_ATTR_MAX_EVENT_ID),
                 enumerator!(CUPTI_DEVICE_ATTR_MAX_EVENT_DOMAIN_ID),
                 enumerator!(CUPTI_DEVICE_ATTR_GLOBAL_MEMORY_BANDWIDTH),
@@ -2189,6 +2255,9 @@
                 enumerator!(CUPTI_DEVICE_ATTR_GPU_CPU_NVLINK_BW),
                 enumerator!(CUPTI_DEVICE_ATTR_NVSWITCH_PRESENT),
                 enumerator!(CUPTI_DEVICE_ATTR_FORCE_INT),
+            ],
+
+            part![
                 enumerator!(CUPTI_EVENT_DOMAIN_ATTR_NAME),
                 enumerator!(CUPTI_EVENT_DOMAIN_ATTR_INSTANCE_COUNT),
                 enumerator!(CUPTI_EVENT_DOMAIN_ATTR_TOTAL_INSTANCE_COUNT),
@@ -2198,6 +2267,9 @@
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_SM),
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_INSTRUMENTED),
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_NVLINK_TC),
+            ],
+
+            part![
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_FORCE_INT),
                 enumerator!(CUPTI_EVENT_GROUP_ATTR_EVENT_DOMAIN_ID),
                 enumerator!(CUPTI_EVENT_GROUP_ATTR_PROFILE_ALL_DOMAIN_INSTANCES),
@@ -2268,9 +2340,6 @@
                 enumerator!(CUPTI_METRIC_PROPERTY_KERNEL_GPU_TIME),
                 enumerator!(CUPTI_METRIC_PROPERTY_CLOCK_RATE),
                 enumerator!(CUPTI_METRIC_PROPERTY_FRAME_BUFFER_COUNT),
-            ],
-
-            part![
                 enumerator!(CUPTI_METRIC_PROPERTY_GLOBAL_MEMORY_BANDWIDTH),
                 enumerator!(CUPTI_METRIC_PROPERTY_PCIE_LINK_RATE),
                 enumerator!(CUPTI_METRIC_PROPERTY_PCIE_LINK_WIDTH),
@@ -2371,9 +2440,6 @@
                 enumerator!(CUPTI_ACTIVITY_FLAG_GLOBAL_ACCESS_KIND_LOAD),
                 enumerator!(CUPTI_ACTIVITY_FLAG_GLOBAL_ACCESS_KIND_CACHED),
                 enumerator!(CUPTI_ACTIVITY_FLAG_METRIC_OVERFLOWED),
-            ],
-
-            part![
                 enumerator!(CUPTI_ACTIVITY_FLAG_METRIC_VALUE_INVALID),
                 enumerator!(CUPTI_ACTIVITY_FLAG_INSTRUCTION_VALUE_INVALID),
                 enumerator!(CUPTI_ACTIVITY_FLAG_INSTRUCTION_CLASS_MASK),
@@ -2474,13 +2540,13 @@
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_ACCESS_COUNTERS),
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_UNKNOWN),
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_COHERENCE),
-            ],
-
-            part![
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_THRASHING),
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_POLICY),
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_OUT_OF_MEMORY),
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_EVICTION),
+            ],
+
+            part![
                 enumerator!(CUPTI_ACTIVITY_INSTRUCTION_CLASS_UNKNOWN),
                 enumerator!(CUPTI_ACTIVITY_INSTRUCTION_CLASS_FP_32),
                 enumerator!(CUPTI_ACTIVITY_INSTRUCTION_CLASS_FP_64),
@@ -2537,6 +2603,9 @@
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_INVALID),
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_CREATED),
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_DESTROYED),
+            ],
+
+            part![
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_TRIMMED),
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_FORCE_INT),
                 enumerator!(CUPTI_CHANNEL_TYPE_INVALID),
@@ -2545,6 +2614,9 @@
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_REGULAR),
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_SINGLE_DEVICE),
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_MULTI_DEVICE),
+            ],
+
+            part![
                 enumerator!(CUPTI_FUNC_SHMEM_LIMIT_DEFAULT),
                 enumerator!(CUPTI_FUNC_SHMEM_LIMIT_OPTIN),
                 enumerator!(CUPTI_FUNC_SHMEM_LIMIT_FORCE_INT),
@@ -2552,6 +2624,9 @@
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_DEVICE_INIT),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_DEVICE_SHUTDOWN),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_RUNTIME_SHUTDOWN),
+            ],
+
+            part![
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_ENQUEUE_LAUNCH),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_ENQUEUE_UPLOAD),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_ENQUEUE_DOWNLOAD),
@@ -2572,15 +2647,18 @@
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_LOOP),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_DATA),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_ENTER_DATA),
+            ],
+
+            part![
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_EXIT_DATA),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_HOST_DATA),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_ATOMIC),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_DECLARE),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_INIT),
+                enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_SHUTDOWN),
             ],
 
             part![
-                enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_SHUTDOWN),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_SET),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_UPDATE),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_ROUTINE),
@@ -2675,14 +2753,14 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemAlloc),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemAllocPitch),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemFree),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemFree),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetAddressRange),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemGetAddressRange),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAllocHost),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemFreeHost),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemHostGetDevicePointer),
@@ -2698,6 +2776,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemcpyDtoA),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoD),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemcpyAtoD),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoA),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoH),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoA),
@@ -2758,6 +2839,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetSize),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSeti),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetf),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetv),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetTexRef),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLaunch),
@@ -2783,11 +2867,11 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGetExportTable),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCtxSetLimit),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCtxGetLimit),
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10GetDevice),
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10CtxCreate),
             ],
 
             part![
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10GetDevice),
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10CtxCreate),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphicsD3D10RegisterResource),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10RegisterResource),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10UnregisterResource),
@@ -2884,17 +2968,20 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64Memcpy2DUnaligned),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64Memcpy2DAsync),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCtxCreate_v2),
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10CtxCreate_v2),
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D11CtxCreate_v2),
             ],
 
             part![
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10CtxCreate_v2),
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D11CtxCreate_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D9CtxCreate_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLCtxCreate_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuVDPAUCtxCreate_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuModuleGetGlobal_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetInfo_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetAddressRange_v2),
@@ -2941,6 +3028,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy2D_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DUnaligned_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DAsync_v2),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy3D_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy3DAsync_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoA_v2),
@@ -2989,9 +3079,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuIpcOpenEventHandle),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCtxSetSharedMemConfig),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCtxGetSharedMemConfig),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuFuncSetSharedMemConfig),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexObjectCreate),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexObjectDestroy),
@@ -3009,6 +3096,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefSetMipmapLevelBias),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefSetMipmapLevelClamp),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefSetMaxAnisotropy),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefGetMipmappedArray),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefGetMipmapFilterMode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefGetMipmapLevelBias),
@@ -3070,6 +3160,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD32_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D8_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D16_v2_ptds),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D32_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLMapBufferObject_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAsync_ptsz),
@@ -3092,9 +3185,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetFlags_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamWaitEvent_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamAddCallback_ptsz),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamAttachMemAsync_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamQuery_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamSynchronize_ptsz),
@@ -3143,6 +3233,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetCtx),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetCtx_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuImportExternalMemory),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuExternalMemoryGetMappedBuffer),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuExternalMemoryGetMappedMipmappedArray),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDestroyExternalMemory),
@@ -3153,6 +3246,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuWaitExternalSemaphoresAsync_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDestroyExternalSemaphore),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture_ptsz),
@@ -3195,9 +3291,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphGetEdges),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetCaptureInfo),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetCaptureInfo_ptsz),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphExecKernelNodeSetParams),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2_ptsz),
@@ -3243,6 +3336,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphUpload),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphUpload_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuArrayGetSparseProperties),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMipmappedArrayGetSparseProperties),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemMapArrayAsync),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemMapArrayAsync_ptsz),
@@ -3298,9 +3394,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuUserObjectRelease),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphRetainUserObject),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphReleaseUserObject),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphAddMemAllocNode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphAddMemFreeNode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDeviceGraphMemTrim),
@@ -3335,6 +3428,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphAddBatchMemOpNode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphBatchMemOpNodeGetParams),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphBatchMemOpNodeSetParams),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphExecBatchMemOpNodeSetParams),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuModuleGetLoadingMode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetHandleForAddressRange),
@@ -3351,6 +3447,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetChannelDesc_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaCreateChannelDesc_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaConfigureCall_v3020),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaSetupArgument_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetLastError_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaPeekAtLastError_v3020),
@@ -3401,9 +3500,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaBindTexture2D_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaBindTextureToArray_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaUnbindTexture_v3020),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetTextureAlignmentOffset_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetTextureReference_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaBindSurfaceToArray_v3020),
@@ -3504,9 +3600,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceDisablePeerAccess_v4000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaPeerRegister_v4000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaPeerUnregister_v4000),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaPeerGetDevicePointer_v4000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemcpyPeer_v4000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemcpyPeerAsync_v4000),
@@ -3550,12 +3643,21 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetTextureObjectResourceViewDesc_v5000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetAttribute_v5000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamDestroy_v5050),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamCreateWithPriority_v5050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetPriority_v5050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetFlags_v5050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetStreamPriorityRange_v5050),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMallocManaged_v6000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaOccupancyMaxActiveBlocksPerMultiprocessor_v6000),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamAttachMemAsync_v6000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetErrorName_v6050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaOccupancyMaxActiveBlocksPerMultiprocessor_v6050),
@@ -3606,10 +3708,10 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetP2PAttribute_v8000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphicsEGLRegisterImage_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerConnect_v7000),
-                enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerDisconnect_v7000),
             ],
 
             part![
+                enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerDisconnect_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerAcquireFrame_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerReleaseFrame_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamProducerConnect_v7000),
@@ -3674,6 +3776,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamEndCapture_ptsz_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphHostNodeSetParams_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetNodes_v10000),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetEdges_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_v10010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_ptsz_v10010),
@@ -3710,9 +3815,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExecMemcpyNodeSetParamsToSymbol_v11010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExecMemcpyNodeSetParamsFromSymbol_v11010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExecMemcpyNodeSetParams1D_v11010),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaArrayGetSparseProperties_v11010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMipmappedArrayGetSparseProperties_v11010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExecChildGraphNodeSetParams_v11010),
@@ -3751,6 +3853,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_v2_ptsz_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_v2_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_v2_ptsz_v11020),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddExternalSemaphoresSignalNode_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExternalSemaphoresSignalNodeGetParams_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExternalSemaphoresSignalNodeSetParams_v11020),
@@ -3813,9 +3918,6 @@
                 enumerator!(CUPTI_CBID_NVTX_nvtxNameCuStreamA),
                 enumerator!(CUPTI_CBID_NVTX_nvtxNameCuStreamW),
                 enumerator!(CUPTI_CBID_NVTX_nvtxNameCuEventA),
-            ],
-
-            part![
                 enumerator!(CUPTI_CBID_NVTX_nvtxNameCuEventW),
                 enumerator!(CUPTI_CBID_NVTX_nvtxNameCudaDeviceA),
                 enumerator!(CUPTI_CBID_NVTX_nvtxNameCudaDeviceW),
@@ -3916,9 +4018,6 @@
                 value!(CUPTI_SOURCE_LOCATOR_ID_UNKNOWN),
                 value!(CUPTI_FUNCTION_INDEX_ID_INVALID),
                 value!(CUPTI_CORRELATION_ID_UNKNOWN),
-            ],
-
-            part![
                 value!(CUPTI_GRID_ID_UNKNOWN),
                 value!(CUPTI_TIMESTAMP_UNKNOWN),
                 value!(CUPTI_SYNCHRONIZATION_INVALID_VALUE),
@@ -3949,6 +4048,9 @@
                 function!(cuptiEventDomainGetAttribute, PFN_cuptiEventDomainGetAttribute),
                 function!(cuptiEventDomainGetNumEvents, PFN_cuptiEventDomainGetNumEvents),
                 function!(cuptiEventDomainEnumEvents, PFN_cuptiEventDomainEnumEvents),
+            ],
+
+            part![
                 function!(cuptiEventGetAttribute, PFN_cuptiEventGetAttribute),
                 function!(cuptiEventGetIdFromName, PFN_cuptiEventGetIdFromName),
                 function!(cuptiEventGroupCreate, PFN_cuptiEventGroupCreate),
@@ -4019,9 +4121,6 @@
                 function!(cuptiActivityFlushPeriod, PFN_cuptiActivityFlushPeriod),
                 function!(cuptiActivityEnableLaunchAttributes, PFN_cuptiActivityEnableLaunchAttributes),
                 function!(cuptiActivityRegisterTimestampCallback, PFN_cuptiActivityRegisterTimestampCallback),
-            ],
-
-            part![
                 function!(cuptiDeviceGetChipName, PFN_cuptiDeviceGetChipName),
                 function!(cuptiProfilerInitialize, PFN_cuptiProfilerInitialize),
                 function!(cuptiProfilerDeInitialize, PFN_cuptiProfilerDeInitialize),
@@ -4039,6 +4138,9 @@
                 function!(cuptiProfilerDisableProfiling, PFN_cuptiProfilerDisableProfiling),
                 function!(cuptiProfilerIsPassCollected, PFN_cuptiProfilerIsPassCollected),
                 function!(cuptiProfilerFlushCounterData, PFN_cuptiProfilerFlushCounterData),
+            ],
+
+            part![
                 function!(cuptiProfilerPushRange, PFN_cuptiProfilerPushRange),
                 function!(cuptiProfilerPopRange, PFN_cuptiProfilerPopRange),
                 function!(cuptiProfilerGetCounterAvailability, PFN_cuptiProfilerGetCounterAvailability),
@@ -4067,6 +4169,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -4083,6 +4188,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -4107,6 +4215,9 @@
                 field!(CUaccessPolicyWindow_st, hitRatio),
                 field!(CUaccessPolicyWindow_st, hitProp),
                 field!(CUaccessPolicyWindow_st, missProp),
+            ],
+
+            part![
                 alias!(CUaccessPolicyWindow),
                 record!(CUgraphNodeType),
                 record!(CUsynchronizationPolicy),
@@ -4166,9 +4277,6 @@
                 record!(CUpti_CallbackData),
                 field!(CUpti_CallbackData, callbackSite),
                 field!(CUpti_CallbackData, functionName),
-            ],
-
-            part![
                 field!(CUpti_CallbackData, functionParams),
                 field!(CUpti_CallbackData, functionReturnValue),
                 field!(CUpti_CallbackData, symbolName),
@@ -4179,11 +4287,17 @@
                 record!(CUpti_ResourceData),
                 field!(CUpti_ResourceData, context),
                 field!(CUpti_ResourceData, resourceHandle),
+            ],
+
+            part![
                 field!(CUpti_ResourceData, resourceDescriptor),
                 record!(CUpti_ResourceData_resourceHandle),
                 field!(CUpti_ResourceData_resourceHandle, stream),
                 record!(CUpti_ModuleResourceData),
                 field!(CUpti_ModuleResourceData, moduleId),
+            ],
+
+            part![
                 field!(CUpti_ModuleResourceData, cubinSize),
                 field!(CUpti_ModuleResourceData, pCubin),
                 record!(CUpti_GraphData),
@@ -4214,6 +4328,9 @@
                 integer!(CUpti_CallbackId),
                 alias!(CUpti_CallbackFunc),
                 alias!(CUpti_SubscriberHandle),
+            ],
+
+            part![
                 alias!(CUpti_DomainTable),
                 alias!(CUpti_EventID),
                 integer!(CUpti_EventID),
@@ -4269,9 +4386,6 @@
                 record!(CUpti_ActivityOverheadCommandBufferFullData),
                 field!(CUpti_ActivityOverheadCommandBufferFullData, commandBufferLength),
                 field!(CUpti_ActivityOverheadCommandBufferFullData, channelID),
-            ],
-
-            part![
                 field!(CUpti_ActivityOverheadCommandBufferFullData, channelType),
                 record!(CUpti_ActivityOverheadKind),
                 record!(CUpti_ActivityComputeApiKind),
@@ -4324,6 +4438,9 @@
                 field!(CUpti_ActivityMemcpy6, deviceId),
                 field!(CUpti_ActivityMemcpy6, contextId),
                 field!(CUpti_ActivityMemcpy6, streamId),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpy6, correlationId),
                 field!(CUpti_ActivityMemcpy6, runtimeCorrelationId),
                 field!(CUpti_ActivityMemcpy6, pad),
@@ -4334,6 +4451,9 @@
                 field!(CUpti_ActivityMemcpy6, channelType),
                 field!(CUpti_ActivityMemcpy6, pad2),
                 field!(CUpti_ActivityMemcpy6, copyCount),
+            ],
+
+            part![
                 record!(CUpti_ActivityMemory),
                 field!(CUpti_ActivityMemory, kind),
                 field!(CUpti_ActivityMemory, memoryKind),
@@ -4372,9 +4492,6 @@
                 field!(CUpti_ActivityMemory4_memoryPoolConfig, address),
                 field!(CUpti_ActivityMemory4_memoryPoolConfig, releaseThreshold),
                 field!(CUpti_ActivityMemory4_memoryPoolConfig, pool),
-            ],
-
-            part![
                 field!(CUpti_ActivityMemory4_memoryPoolConfig, utilizedSize),
                 record!(CUpti_ActivityMemory4_memoryPoolConfig_pool),
                 field!(CUpti_ActivityMemory4_memoryPoolConfig_pool, size),
@@ -4388,10 +4505,16 @@
                 field!(CUpti_ActivityCdpKernel, registersPerThread),
                 field!(CUpti_ActivityCdpKernel, start),
                 field!(CUpti_ActivityCdpKernel, end),
+            ],
+
+            part![
                 field!(CUpti_ActivityCdpKernel, deviceId),
                 field!(CUpti_ActivityCdpKernel, contextId),
                 field!(CUpti_ActivityCdpKernel, streamId),
                 field!(CUpti_ActivityCdpKernel, gridX),
+            ],
+
+            part![
                 field!(CUpti_ActivityCdpKernel, gridY),
                 field!(CUpti_ActivityCdpKernel, gridZ),
                 field!(CUpti_ActivityCdpKernel, blockX),
@@ -4405,6 +4528,9 @@
                 field!(CUpti_ActivityCdpKernel, gridId),
                 field!(CUpti_ActivityCdpKernel, parentGridId),
                 field!(CUpti_ActivityCdpKernel, queued),
+            ],
+
+            part![
                 field!(CUpti_ActivityCdpKernel, submitted),
                 field!(CUpti_ActivityCdpKernel, completed),
                 field!(CUpti_ActivityCdpKernel, parentBlockX),
@@ -4475,9 +4601,6 @@
                 field!(CUpti_ActivityGlobalAccess3, kind),
                 field!(CUpti_ActivityGlobalAccess3, flags),
                 field!(CUpti_ActivityGlobalAccess3, sourceLocatorId),
-            ],
-
-            part![
                 field!(CUpti_ActivityGlobalAccess3, correlationId),
                 field!(CUpti_ActivityGlobalAccess3, functionId),
                 field!(CUpti_ActivityGlobalAccess3, executed),
@@ -4516,6 +4639,9 @@
                 field!(CUpti_ActivityName, objectId),
                 field!(CUpti_ActivityName, pad),
                 field!(CUpti_ActivityName, name),
+            ],
+
+            part![
                 record!(CUpti_ActivityMarker2),
                 field!(CUpti_ActivityMarker2, kind),
                 field!(CUpti_ActivityMarker2, flags),
@@ -4544,6 +4670,9 @@
                 field!(CUpti_ActivityEnvironment, data),
                 record!(CUpti_ActivityEnvironment_data),
                 field!(CUpti_ActivityEnvironment_data, speed),
+            ],
+
+            part![
                 field!(CUpti_ActivityEnvironment_data, temperature),
                 field!(CUpti_ActivityEnvironment_data, power),
                 field!(CUpti_ActivityEnvironment_data, cooling),
@@ -4578,9 +4707,6 @@
                 field!(CUpti_ActivityPCSampling3, correlationId),
                 field!(CUpti_ActivityPCSampling3, functionId),
                 field!(CUpti_ActivityPCSampling3, latencySamples),
-            ],
-
-            part![
                 field!(CUpti_ActivityPCSampling3, samples),
                 field!(CUpti_ActivityPCSampling3, stallReason),
                 field!(CUpti_ActivityPCSampling3, pcOffset),
@@ -4656,6 +4782,9 @@
                 field!(CUpti_ActivityInstructionCorrelation, functionId),
                 field!(CUpti_ActivityInstructionCorrelation, pcOffset),
                 field!(CUpti_ActivityInstructionCorrelation, pad),
+            ],
+
+            part![
                 record!(CUpti_OpenAccEventKind),
                 record!(CUpti_OpenAccConstructKind),
                 record!(CUpti_OpenMpEventKind),
@@ -4681,11 +4810,11 @@
                 field!(CUpti_ActivityOpenAcc, cuStreamId),
                 field!(CUpti_ActivityOpenAcc, cuProcessId),
                 field!(CUpti_ActivityOpenAcc, cuThreadId),
+                field!(CUpti_ActivityOpenAcc, externalId),
+                field!(CUpti_ActivityOpenAcc, srcFile),
             ],
 
             part![
-                field!(CUpti_ActivityOpenAcc, externalId),
-                field!(CUpti_ActivityOpenAcc, srcFile),
                 field!(CUpti_ActivityOpenAcc, funcName),
                 record!(CUpti_ActivityOpenAccData),
                 field!(CUpti_ActivityOpenAccData, kind),
@@ -4772,6 +4901,9 @@
                 field!(CUpti_ActivityOpenAccOther, funcName),
                 record!(CUpti_ActivityOpenMp),
                 field!(CUpti_ActivityOpenMp, kind),
+            ],
+
+            part![
                 field!(CUpti_ActivityOpenMp, eventKind),
                 field!(CUpti_ActivityOpenMp, version),
                 field!(CUpti_ActivityOpenMp, threadId),
@@ -4784,13 +4916,13 @@
                 field!(CUpti_ActivityExternalCorrelation, kind),
                 field!(CUpti_ActivityExternalCorrelation, externalKind),
                 field!(CUpti_ActivityExternalCorrelation, externalId),
-            ],
-
-            part![
                 field!(CUpti_ActivityExternalCorrelation, correlationId),
                 field!(CUpti_ActivityExternalCorrelation, reserved),
                 record!(CUpti_DevType),
                 record!(CUpti_PcieDeviceType),
+            ],
+
+            part![
                 record!(CUpti_ActivityPcie),
                 field!(CUpti_ActivityPcie, kind),
                 field!(CUpti_ActivityPcie, type_),
@@ -4887,9 +5019,6 @@
                 field!(CUpti_ActivityGraphTrace2, endContextId),
                 record!(CUpti_DeviceGraphLaunchMode),
                 record!(CUpti_ActivityDeviceGraphTrace),
-            ],
-
-            part![
                 field!(CUpti_ActivityDeviceGraphTrace, kind),
                 field!(CUpti_ActivityDeviceGraphTrace, deviceId),
                 field!(CUpti_ActivityDeviceGraphTrace, start),
@@ -4953,6 +5082,9 @@
                 field!(CUpti_ActivityDevice, maxSharedMemoryPerBlock),
                 field!(CUpti_ActivityDevice, maxThreadsPerBlock),
                 field!(CUpti_ActivityDevice, maxBlockDimX),
+            ],
+
+            part![
                 field!(CUpti_ActivityDevice, maxBlockDimY),
                 field!(CUpti_ActivityDevice, maxBlockDimZ),
                 field!(CUpti_ActivityDevice, maxGridDimX),
@@ -4990,9 +5122,6 @@
                 field!(CUpti_ActivityDevice2, maxGridDimZ),
                 field!(CUpti_ActivityDevice2, computeCapabilityMajor),
                 field!(CUpti_ActivityDevice2, computeCapabilityMinor),
-            ],
-
-            part![
                 field!(CUpti_ActivityDevice2, id),
                 field!(CUpti_ActivityDevice2, eccEnabled),
                 field!(CUpti_ActivityDevice2, uuid),
@@ -5093,9 +5222,6 @@
                 field!(CUpti_ActivityDevice5, maxGridDimY),
                 field!(CUpti_ActivityDevice5, maxGridDimZ),
                 field!(CUpti_ActivityDevice5, computeCapabilityMajor),
-            ],
-
-            part![
                 field!(CUpti_ActivityDevice5, computeCapabilityMinor),
                 field!(CUpti_ActivityDevice5, id),
                 field!(CUpti_ActivityDevice5, eccEnabled),
@@ -5112,6 +5238,9 @@
                 record!(CUpti_ActivityKernel),
                 field!(CUpti_ActivityKernel, kind),
                 field!(CUpti_ActivityKernel, cacheConfigRequested),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel, cacheConfigExecuted),
                 field!(CUpti_ActivityKernel, registersPerThread),
                 field!(CUpti_ActivityKernel, start),
@@ -5167,6 +5296,9 @@
                 bits!(CUpti_ActivityKernel2_cacheConfig_config, executed, set_executed),
                 record!(CUpti_ActivityKernel3),
                 field!(CUpti_ActivityKernel3, kind),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel3, cacheConfig),
                 field!(CUpti_ActivityKernel3, sharedMemoryConfig),
                 field!(CUpti_ActivityKernel3, registersPerThread),
@@ -5196,9 +5328,6 @@
                 field!(CUpti_ActivityKernel3_cacheConfig, both),
                 field!(CUpti_ActivityKernel3_cacheConfig, config),
                 record!(CUpti_ActivityKernel3_cacheConfig_config),
-            ],
-
-            part![
                 bits!(CUpti_ActivityKernel3_cacheConfig_config, requested, set_requested),
                 bits!(CUpti_ActivityKernel3_cacheConfig_config, executed, set_executed),
                 record!(CUpti_ActivityKernel4),
@@ -5248,6 +5377,9 @@
                 field!(CUpti_ActivityKernel5, registersPerThread),
                 field!(CUpti_ActivityKernel5, partitionedGlobalCacheRequested),
                 field!(CUpti_ActivityKernel5, partitionedGlobalCacheExecuted),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel5, start),
                 field!(CUpti_ActivityKernel5, end),
                 field!(CUpti_ActivityKernel5, completed),
@@ -5299,9 +5431,6 @@
                 field!(CUpti_ActivityKernel6, streamId),
                 field!(CUpti_ActivityKernel6, gridX),
                 field!(CUpti_ActivityKernel6, gridY),
-            ],
-
-            part![
                 field!(CUpti_ActivityKernel6, gridZ),
                 field!(CUpti_ActivityKernel6, blockX),
                 field!(CUpti_ActivityKernel6, blockY),
@@ -5328,6 +5457,9 @@
                 record!(CUpti_ActivityKernel6_cacheConfig),
                 field!(CUpti_ActivityKernel6_cacheConfig, both),
                 field!(CUpti_ActivityKernel6_cacheConfig, config),
+            ],
+
+            part![
                 record!(CUpti_ActivityKernel6_cacheConfig_config),
                 bits!(CUpti_ActivityKernel6_cacheConfig_config, requested, set_requested),
                 bits!(CUpti_ActivityKernel6_cacheConfig_config, executed, set_executed),
@@ -5352,6 +5484,9 @@
                 field!(CUpti_ActivityKernel7, blockZ),
                 field!(CUpti_ActivityKernel7, staticSharedMemory),
                 field!(CUpti_ActivityKernel7, dynamicSharedMemory),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel7, localMemoryPerThread),
                 field!(CUpti_ActivityKernel7, localMemoryTotal),
                 field!(CUpti_ActivityKernel7, correlationId),
@@ -5369,6 +5504,9 @@
                 field!(CUpti_ActivityKernel7, shmemLimitConfig),
                 field!(CUpti_ActivityKernel7, graphId),
                 field!(CUpti_ActivityKernel7, pAccessPolicyWindow),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel7, channelID),
                 field!(CUpti_ActivityKernel7, channelType),
                 record!(CUpti_ActivityKernel7_cacheConfig),
@@ -5402,9 +5540,6 @@
                 field!(CUpti_ActivityKernel8, localMemoryTotal),
                 field!(CUpti_ActivityKernel8, correlationId),
                 field!(CUpti_ActivityKernel8, gridId),
-            ],
-
-            part![
                 field!(CUpti_ActivityKernel8, name),
                 field!(CUpti_ActivityKernel8, reserved0),
                 field!(CUpti_ActivityKernel8, queued),
@@ -5505,9 +5640,6 @@
                 field!(CUpti_ActivityMemcpy3, copyKind),
                 field!(CUpti_ActivityMemcpy3, srcKind),
                 field!(CUpti_ActivityMemcpy3, dstKind),
-            ],
-
-            part![
                 field!(CUpti_ActivityMemcpy3, flags),
                 field!(CUpti_ActivityMemcpy3, bytes),
                 field!(CUpti_ActivityMemcpy3, start),
@@ -5522,6 +5654,9 @@
                 field!(CUpti_ActivityMemcpy3, graphNodeId),
                 record!(CUpti_ActivityMemcpy4),
                 field!(CUpti_ActivityMemcpy4, kind),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpy4, copyKind),
                 field!(CUpti_ActivityMemcpy4, srcKind),
                 field!(CUpti_ActivityMemcpy4, dstKind),
@@ -5554,6 +5689,9 @@
                 field!(CUpti_ActivityMemcpyPtoP, srcDeviceId),
                 field!(CUpti_ActivityMemcpyPtoP, srcContextId),
                 field!(CUpti_ActivityMemcpyPtoP, dstDeviceId),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpyPtoP, dstContextId),
                 field!(CUpti_ActivityMemcpyPtoP, correlationId),
                 field!(CUpti_ActivityMemcpyPtoP, reserved0),
@@ -5584,6 +5722,9 @@
                 field!(CUpti_ActivityMemcpyPtoP3, dstKind),
                 field!(CUpti_ActivityMemcpyPtoP3, flags),
                 field!(CUpti_ActivityMemcpyPtoP3, bytes),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpyPtoP3, start),
                 field!(CUpti_ActivityMemcpyPtoP3, end),
                 field!(CUpti_ActivityMemcpyPtoP3, deviceId),
@@ -5608,9 +5749,6 @@
                 field!(CUpti_ActivityMemcpyPtoP4, start),
                 field!(CUpti_ActivityMemcpyPtoP4, end),
                 field!(CUpti_ActivityMemcpyPtoP4, deviceId),
-            ],
-
-            part![
                 field!(CUpti_ActivityMemcpyPtoP4, contextId),
                 field!(CUpti_ActivityMemcpyPtoP4, streamId),
                 field!(CUpti_ActivityMemcpyPtoP4, srcDeviceId),
@@ -5640,6 +5778,9 @@
                 field!(CUpti_ActivityMemset4, graphNodeId),
                 field!(CUpti_ActivityMemset4, graphId),
                 field!(CUpti_ActivityMemset4, channelID),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset4, channelType),
                 field!(CUpti_ActivityMemset4, pad2),
                 record!(CUpti_ActivityMemset),
@@ -5648,6 +5789,9 @@
                 field!(CUpti_ActivityMemset, bytes),
                 field!(CUpti_ActivityMemset, start),
                 field!(CUpti_ActivityMemset, end),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset, deviceId),
                 field!(CUpti_ActivityMemset, contextId),
                 field!(CUpti_ActivityMemset, streamId),
@@ -5661,9 +5805,15 @@
                 field!(CUpti_ActivityMemset2, value),
                 field!(CUpti_ActivityMemset2, bytes),
                 field!(CUpti_ActivityMemset2, start),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset2, end),
                 field!(CUpti_ActivityMemset2, deviceId),
                 field!(CUpti_ActivityMemset2, contextId),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset2, streamId),
                 field!(CUpti_ActivityMemset2, correlationId),
                 field!(CUpti_ActivityMemset2, flags),
@@ -5711,9 +5861,6 @@
                 field!(CUpti_ActivityMemory2_memoryPoolConfig, address),
                 field!(CUpti_ActivityMemory2_memoryPoolConfig, releaseThreshold),
                 field!(CUpti_ActivityMemory2_memoryPoolConfig, pool),
-            ],
-
-            part![
                 record!(CUpti_ActivityMemory2_memoryPoolConfig_pool),
                 field!(CUpti_ActivityMemory2_memoryPoolConfig_pool, size),
                 field!(CUpti_ActivityMemory2_memoryPoolConfig_pool, processId),
@@ -5741,6 +5888,9 @@
                 field!(CUpti_ActivityMemory3_memoryPoolConfig, releaseThreshold),
                 field!(CUpti_ActivityMemory3_memoryPoolConfig, pool),
                 field!(CUpti_ActivityMemory3_memoryPoolConfig, utilizedSize),
+            ],
+
+            part![
                 record!(CUpti_ActivityMemory3_memoryPoolConfig_pool),
                 field!(CUpti_ActivityMemory3_memoryPoolConfig_pool, size),
                 field!(CUpti_ActivityMemory3_memoryPoolConfig_pool, processId),
@@ -5814,9 +5964,6 @@
                 field!(CUpti_ActivityPCSampling, correlationId),
                 field!(CUpti_ActivityPCSampling, functionId),
                 field!(CUpti_ActivityPCSampling, pcOffset),
-            ],
-
-            part![
                 field!(CUpti_ActivityPCSampling, samples),
                 field!(CUpti_ActivityPCSampling, stallReason),
                 record!(CUpti_ActivityPCSampling2),
@@ -5877,6 +6024,9 @@
                 field!(CUpti_ActivityNvLink_idDev1_npu, index),
                 field!(CUpti_ActivityNvLink_idDev1_npu, domainId),
                 record!(CUpti_ActivityNvLink2),
+            ],
+
+            part![
                 field!(CUpti_ActivityNvLink2, kind),
                 field!(CUpti_ActivityNvLink2, nvlinkVersion),
                 field!(CUpti_ActivityNvLink2, typeDev0),
@@ -5917,12 +6067,12 @@
                 record!(CUpti_ActivityNvLink3_idDev0),
                 field!(CUpti_ActivityNvLink3_idDev0, uuidDev),
                 field!(CUpti_ActivityNvLink3_idDev0, npu),
-            ],
-
-            part![
                 record!(CUpti_ActivityNvLink3_idDev0_npu),
                 field!(CUpti_ActivityNvLink3_idDev0_npu, index),
                 field!(CUpti_ActivityNvLink3_idDev0_npu, domainId),
+            ],
+
+            part![
                 record!(CUpti_ActivityNvLink3_idDev1),
                 field!(CUpti_ActivityNvLink3_idDev1, uuidDev),
                 field!(CUpti_ActivityNvLink3_idDev1, npu),
@@ -5987,6 +6137,9 @@
                 field!(CUpti_ActivityContext3, deviceId),
                 field!(CUpti_ActivityContext3, computeApiKind),
                 field!(CUpti_ActivityContext3, nullStreamId),
+            ],
+
+            part![
                 field!(CUpti_ActivityContext3, parentContextId),
                 field!(CUpti_ActivityContext3, isGreenContext),
                 field!(CUpti_ActivityContext3, padding),
@@ -5998,6 +6151,9 @@
                 field!(CUpti_ActivityJit, jitEntryType),
                 field!(CUpti_ActivityJit, jitOperationType),
                 field!(CUpti_ActivityJit, deviceId),
+            ],
+
+            part![
                 field!(CUpti_ActivityJit, start),
                 field!(CUpti_ActivityJit, end),
                 field!(CUpti_ActivityJit, correlationId),
@@ -6020,9 +6176,6 @@
                 field!(CUpti_ActivityCudaEvent2, eventId),
                 field!(CUpti_ActivityCudaEvent2, pad),
                 field!(CUpti_ActivityCudaEvent2, deviceId),
-            ],
-
-            part![
                 field!(CUpti_ActivityCudaEvent2, pad2),
                 field!(CUpti_ActivityCudaEvent2, reserved0),
                 field!(CUpti_ActivityCudaEvent2, deviceTimestamp),
@@ -6108,6 +6261,9 @@
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, counterDataImageSize),
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, pCounterDataImage),
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, counterDataScratchBufferSize),
+            ],
+
+            part![
                 record!(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params),
                 field!(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params, structSize),
                 field!(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params, pPriv),
@@ -6123,9 +6279,6 @@
                 field!(CUpti_Profiler_BeginSession_Params, pCounterDataImage),
                 field!(CUpti_Profiler_BeginSession_Params, counterDataScratchBufferSize),
                 field!(CUpti_Profiler_BeginSession_Params, pCounterDataScratchBuffer),
-            ],
-
-            part![
                 field!(CUpti_Profiler_BeginSession_Params, bDumpCounterDataInFile),
                 field!(CUpti_Profiler_BeginSession_Params, pCounterDataFilePath),
                 field!(CUpti_Profiler_BeginSession_Params, range),
@@ -6190,6 +6343,9 @@
                 field!(CUpti_Profiler_PushRange_Params, pRangeName),
                 field!(CUpti_Profiler_PushRange_Params, rangeNameLength),
                 record!(CUpti_Profiler_PopRange_Params),
+            ],
+
+            part![
                 field!(CUpti_Profiler_PopRange_Params, structSize),
                 field!(CUpti_Profiler_PopRange_Params, pPriv),
                 field!(CUpti_Profiler_PopRange_Params, ctx),
@@ -6197,6 +6353,9 @@
                 field!(CUpti_Profiler_GetCounterAvailability_Params, structSize),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, pPriv),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, ctx),
+            ],
+
+            part![
                 field!(CUpti_Profiler_GetCounterAvailability_Params, counterAvailabilityImageSize),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, bAllowDeviceLevelCounters),
@@ -6226,9 +6385,6 @@
                 field!(CUpti_PCSamplingPCData, functionIndex),
                 field!(CUpti_PCSamplingPCData, pad),
                 field!(CUpti_PCSamplingPCData, functionName),
-            ],
-
-            part![
                 field!(CUpti_PCSamplingPCData, stallReasonCount),
                 field!(CUpti_PCSamplingPCData, stallReason),
                 field!(CUpti_PCSamplingPCData, correlationId),
@@ -6242,6 +6398,9 @@
                 field!(CUpti_PCSamplingData, remainingNumPcs),
                 field!(CUpti_PCSamplingData, rangeId),
                 field!(CUpti_PCSamplingData, pPcData),
+            ],
+
+            part![
                 field!(CUpti_PCSamplingData, nonUsrKernelsTotalSamples),
                 field!(CUpti_PCSamplingData, hardwareBufferFull),
                 record!(CUpti_PCSamplingConfigurationAttributeType),
@@ -6292,6 +6451,9 @@
                 field!(CUpti_PCSamplingGetDataParams, pPriv),
                 field!(CUpti_PCSamplingGetDataParams, ctx),
                 field!(CUpti_PCSamplingGetDataParams, pcSamplingData),
+            ],
+
+            part![
                 record!(CUpti_PCSamplingEnableParams),
                 field!(CUpti_PCSamplingEnableParams, size),
                 field!(CUpti_PCSamplingEnableParams, pPriv),
@@ -6329,9 +6491,6 @@
                 field!(CUpti_GetSassToSourceCorrelationParams, pcOffset),
                 field!(CUpti_GetSassToSourceCorrelationParams, fileName),
                 field!(CUpti_GetSassToSourceCorrelationParams, dirName),
-            ],
-
-            part![
                 record!(CUpti_GetCubinCrcParams),
                 field!(CUpti_GetCubinCrcParams, size),
                 field!(CUpti_GetCubinCrcParams, cubinSize),
@@ -6432,9 +6591,6 @@
                 field!(CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params, structSize),
                 field!(CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params, pPriv),
                 field!(CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params, profilerType),
-            ],
-
-            part![
                 field!(CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params, pChipName),
                 field!(CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params, pCounterAvailabilityImage),
                 field!(CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params, maxMetricsPerPass),
@@ -6481,8 +6637,14 @@
                 field!(CUpti_RangeProfiler_PushRange_Params, pRangeName),
                 record!(CUpti_RangeProfiler_PopRange_Params),
                 field!(CUpti_RangeProfiler_PopRange_Params, structSize),
+            ],
+
+            part![
                 field!(CUpti_RangeProfiler_PopRange_Params, pPriv),
                 field!(CUpti_RangeProfiler_PopRange_Params, pRangeProfilerObject),
+            ],
+
+            part![
                 record!(CUpti_RangeProfiler_DecodeData_Params),
                 field!(CUpti_RangeProfiler_DecodeData_Params, structSize),
                 field!(CUpti_RangeProfiler_DecodeData_Params, pPriv),
@@ -6492,6 +6654,9 @@
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, structSize),
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, pPriv),
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, pRangeProfilerObject),
+            ],
+
+            part![
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, pMetricNames),
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, numMetrics),
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, maxNumOfRanges),
@@ -6513,6 +6678,9 @@
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, structSize),
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, pPriv),
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, pCounterDataImage),
+            ],
+
+            part![
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, counterDataImageSize),
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, rangeIndex),
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, rangeDelimiter),
@@ -6535,9 +6703,6 @@
                 field!(CUpti_PmSampling_Enable_Params, pPriv),
                 field!(CUpti_PmSampling_Enable_Params, deviceIndex),
                 field!(CUpti_PmSampling_Enable_Params, pPmSamplingObject),
-            ],
-
-            part![
                 record!(CUpti_PmSampling_Disable_Params),
                 field!(CUpti_PmSampling_Disable_Params, structSize),
                 field!(CUpti_PmSampling_Disable_Params, pPriv),
@@ -6546,6 +6711,9 @@
                 field!(CUpti_PmSampling_Start_Params, structSize),
                 field!(CUpti_PmSampling_Start_Params, pPriv),
                 field!(CUpti_PmSampling_Start_Params, pPmSamplingObject),
+            ],
+
+            part![
                 record!(CUpti_PmSampling_Stop_Params),
                 field!(CUpti_PmSampling_Stop_Params, structSize),
                 field!(CUpti_PmSampling_Stop_Params, pPriv),
@@ -6638,9 +6806,6 @@
                 record!(CUpti_SassMetricsDisable_Params),
                 field!(CUpti_SassMetricsDisable_Params, structSize),
                 field!(CUpti_SassMetricsDisable_Params, pPriv),
-            ],
-
-            part![
                 field!(CUpti_SassMetricsDisable_Params, ctx),
                 field!(CUpti_SassMetricsDisable_Params, numOfDroppedRecords),
                 record!(CUpti_SassMetricsGetDataProperties_Params),
@@ -6652,6 +6817,9 @@
                 record!(CUpti_SassMetrics_InstanceValue),
                 field!(CUpti_SassMetrics_InstanceValue, metricId),
                 field!(CUpti_SassMetrics_InstanceValue, value),
+            ],
+
+            part![
                 record!(CUpti_SassMetrics_Data),
                 field!(CUpti_SassMetrics_Data, structSize),
                 field!(CUpti_SassMetrics_Data, pPriv),
@@ -6685,6 +6853,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
                 enumerator!(CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
                 enumerator!(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_PITCH),
@@ -6708,9 +6879,15 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES),
                 enumerator!(CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS),
                 enumerator!(CU_DEVICE_ATTRIBUTE_ECC_ENABLED),
                 enumerator!(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
@@ -6741,9 +6918,6 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH),
-            ],
-
-            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_LAYERS),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH),
@@ -6756,6 +6930,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
@@ -6844,9 +7021,6 @@
                 enumerator!(CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT),
                 enumerator!(CU_GRAPH_NODE_TYPE_MEM_ALLOC),
                 enumerator!(CU_GRAPH_NODE_TYPE_MEM_FREE),
-            ],
-
-            part![
                 enumerator!(CU_GRAPH_NODE_TYPE_BATCH_MEM_OP),
                 enumerator!(CU_GRAPH_NODE_TYPE_CONDITIONAL),
                 enumerator!(CU_SYNC_POLICY_AUTO),
@@ -6947,10 +7121,10 @@
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPH_CLONED),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_CREATE_STARTING),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED),
+                enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DESTROY_STARTING),
             ],
 
             part![
-                enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DESTROY_STARTING),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DEPENDENCY_CREATED),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DEPENDENCY_DESTROY_STARTING),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHEXEC_CREATE_STARTING),
@@ -6996,6 +7170,9 @@
                 enumerator!(CUPTI_DEVICE_ATTR_GPU_CPU_NVLINK_BW),
                 enumerator!(CUPTI_DEVICE_ATTR_NVSWITCH_PRESENT),
                 enumerator!(CUPTI_DEVICE_ATTR_FORCE_INT),
+            ],
+
+            part![
                 enumerator!(CUPTI_EVENT_DOMAIN_ATTR_NAME),
                 enumerator!(CUPTI_EVENT_DOMAIN_ATTR_INSTANCE_COUNT),
                 enumerator!(CUPTI_EVENT_DOMAIN_ATTR_TOTAL_INSTANCE_COUNT),
@@ -7005,6 +7182,9 @@
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_SM),
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_INSTRUMENTED),
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_NVLINK_TC),
+            ],
+
+            part![
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_FORCE_INT),
                 enumerator!(CUPTI_EVENT_GROUP_ATTR_EVENT_DOMAIN_ID),
                 enumerator!(CUPTI_EVENT_GROUP_ATTR_PROFILE_ALL_DOMAIN_INSTANCES),
@@ -7050,9 +7230,6 @@
                 enumerator!(CUPTI_METRIC_VALUE_KIND_UINT64),
                 enumerator!(CUPTI_METRIC_VALUE_KIND_PERCENT),
                 enumerator!(CUPTI_METRIC_VALUE_KIND_THROUGHPUT),
-            ],
-
-            part![
                 enumerator!(CUPTI_METRIC_VALUE_KIND_INT64),
                 enumerator!(CUPTI_METRIC_VALUE_KIND_UTILIZATION_LEVEL),
                 enumerator!(CUPTI_METRIC_VALUE_KIND_FORCE_INT),
@@ -7153,9 +7330,6 @@
                 enumerator!(CUPTI_ACTIVITY_OBJECT_DEVICE),
                 enumerator!(CUPTI_ACTIVITY_OBJECT_CONTEXT),
                 enumerator!(CUPTI_ACTIVITY_OBJECT_STREAM),
-            ],
-
-            part![
                 enumerator!(CUPTI_ACTIVITY_OBJECT_FORCE_INT),
                 enumerator!(CUPTI_ACTIVITY_OVERHEAD_UNKNOWN),
                 enumerator!(CUPTI_ACTIVITY_OVERHEAD_DRIVER_COMPILER),
@@ -7256,9 +7430,6 @@
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_USER_DEFINED_CLOCKS),
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_SW_POWER_CAP),
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_HW_SLOWDOWN),
-            ],
-
-            part![
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_UNKNOWN),
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_UNSUPPORTED),
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_NONE),
@@ -7296,6 +7467,9 @@
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_POLICY),
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_OUT_OF_MEMORY),
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_EVICTION),
+            ],
+
+            part![
                 enumerator!(CUPTI_ACTIVITY_INSTRUCTION_CLASS_UNKNOWN),
                 enumerator!(CUPTI_ACTIVITY_INSTRUCTION_CLASS_FP_32),
                 enumerator!(CUPTI_ACTIVITY_INSTRUCTION_CLASS_FP_64),
@@ -7352,6 +7526,9 @@
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_INVALID),
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_CREATED),
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_DESTROYED),
+            ],
+
+            part![
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_TRIMMED),
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_FORCE_INT),
                 enumerator!(CUPTI_CHANNEL_TYPE_INVALID),
@@ -7359,9 +7536,6 @@
                 enumerator!(CUPTI_CHANNEL_TYPE_ASYNC_MEMCPY),
                 enumerator!(CUPTI_CHANNEL_TYPE_DECOMP),
                 enumerator!(CUPTI_CHANNEL_TYPE_FORCE_INT),
-            ],
-
-            part![
                 enumerator!(CUPTI_CONTEXT_CIG_MODE_NONE),
                 enumerator!(CUPTI_CONTEXT_CIG_MODE_CIG),
                 enumerator!(CUPTI_CONTEXT_CIG_MODE_CIG_FALLBACK),
@@ -7369,6 +7543,9 @@
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_REGULAR),
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_SINGLE_DEVICE),
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_MULTI_DEVICE),
+            ],
+
+            part![
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_CBL_COMMANDLIST),
                 enumerator!(CUPTI_FUNC_SHMEM_LIMIT_DEFAULT),
                 enumerator!(CUPTI_FUNC_SHMEM_LIMIT_OPTIN),
@@ -7377,6 +7554,9 @@
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_DEVICE_INIT),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_DEVICE_SHUTDOWN),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_RUNTIME_SHUTDOWN),
+            ],
+
+            part![
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_ENQUEUE_LAUNCH),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_ENQUEUE_UPLOAD),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_ENQUEUE_DOWNLOAD),
@@ -7397,12 +7577,18 @@
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_LOOP),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_DATA),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_ENTER_DATA),
+            ],
+
+            part![
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_EXIT_DATA),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_HOST_DATA),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_ATOMIC),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_DECLARE),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_INIT),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_SHUTDOWN),
+            ],
+
+            part![
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_SET),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_UPDATE),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_ROUTINE),
@@ -7462,9 +7648,6 @@
                 enumerator!(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_POOL_LIMIT),
                 enumerator!(CUPTI_ACTIVITY_ATTR_PROFILING_SEMAPHORE_POOL_SIZE),
                 enumerator!(CUPTI_ACTIVITY_ATTR_PROFILING_SEMAPHORE_POOL_LIMIT),
-            ],
-
-            part![
                 enumerator!(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER),
                 enumerator!(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_PRE_ALLOCATE_VALUE),
                 enumerator!(CUPTI_ACTIVITY_ATTR_PROFILING_SEMAPHORE_PRE_ALLOCATE_VALUE),
@@ -7513,6 +7696,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemAlloc),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemAllocPitch),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemFree),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemFree),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetAddressRange),
@@ -7533,6 +7719,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemcpyDtoA),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoD),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemcpyAtoD),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoA),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoH),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoA),
@@ -7565,9 +7754,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemsetD2D32),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuFuncSetBlockShape),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuFuncSetSharedSize),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuFuncGetAttribute),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuFuncSetCacheConfig),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuArrayCreate),
@@ -7596,6 +7782,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetSize),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSeti),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetf),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetv),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetTexRef),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLaunch),
@@ -7623,6 +7812,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCtxGetLimit),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10GetDevice),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10CtxCreate),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphicsD3D10RegisterResource),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10RegisterResource),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10UnregisterResource),
@@ -7668,9 +7860,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLUnregisterBufferObject),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLSetBufferObjectMapFlags),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLMapBufferObjectAsync),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLUnmapBufferObjectAsync),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuVDPAUGetDevice),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuVDPAUCtxCreate),
@@ -7722,6 +7911,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64Memcpy2DUnaligned),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64Memcpy2DAsync),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCtxCreate_v2),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10CtxCreate_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D11CtxCreate_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D9CtxCreate_v2),
@@ -7730,6 +7922,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuModuleGetGlobal_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetInfo_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetAddressRange_v2),
@@ -7771,14 +7966,14 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoH_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoHAsync_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoD_v2),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoA_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoA_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy2D_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DUnaligned_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DAsync_v2),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy3D_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy3DAsync_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoA_v2),
@@ -7844,6 +8039,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefSetMipmapLevelBias),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefSetMipmapLevelClamp),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefSetMaxAnisotropy),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefGetMipmappedArray),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefGetMipmapFilterMode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefGetMipmapLevelBias),
@@ -7874,9 +8072,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLinkAddData_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLinkAddFile_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuOccupancyMaxPotentialBlockSize),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLGetDevices_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDevicePrimaryCtxRetain),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDevicePrimaryCtxRelease),
@@ -7908,6 +8103,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD32_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D8_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D16_v2_ptds),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D32_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLMapBufferObject_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAsync_ptsz),
@@ -7977,10 +8175,10 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDeviceGetUuid),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetCtx),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetCtx_ptsz),
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuImportExternalMemory),
             ],
 
             part![
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuImportExternalMemory),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuExternalMemoryGetMappedBuffer),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuExternalMemoryGetMappedMipmappedArray),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDestroyExternalMemory),
@@ -7991,6 +8189,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuWaitExternalSemaphoresAsync_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDestroyExternalSemaphore),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture_ptsz),
@@ -8078,11 +8279,11 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphUpload),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphUpload_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuArrayGetSparseProperties),
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMipmappedArrayGetSparseProperties),
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemMapArrayAsync),
             ],
 
             part![
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMipmappedArrayGetSparseProperties),
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemMapArrayAsync),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemMapArrayAsync_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphExecChildGraphNodeSetParams),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuEventRecordWithFlags),
@@ -8170,6 +8371,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphAddBatchMemOpNode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphBatchMemOpNodeGetParams),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphBatchMemOpNodeSetParams),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphExecBatchMemOpNodeSetParams),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuModuleGetLoadingMode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetHandleForAddressRange),
@@ -8183,9 +8387,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLibraryGetModule),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuKernelGetFunction),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLibraryGetGlobal),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLibraryGetManaged),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuKernelGetAttribute),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuKernelSetAttribute),
@@ -8286,9 +8487,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGreenCtxGetId),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamCreateForCaptureToCig),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_SIZE),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_FORCE_INT),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_INVALID),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDriverGetVersion_v3020),
@@ -8299,6 +8497,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetChannelDesc_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaCreateChannelDesc_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaConfigureCall_v3020),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaSetupArgument_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetLastError_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaPeekAtLastError_v3020),
@@ -8389,9 +8590,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaD3D10ResourceSetMapFlags_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaD3D10ResourceGetSurfaceDimensions_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaD3D10ResourceGetMappedArray_v3020),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaD3D10ResourceGetMappedPointer_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaD3D10ResourceGetMappedSize_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaD3D10ResourceGetMappedPitch_v3020),
@@ -8492,18 +8690,24 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphicsResourceGetMappedMipmappedArray_v5000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamAddCallback_v5000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamCreateWithFlags_v5000),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetTextureObjectResourceViewDesc_v5000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetAttribute_v5000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamDestroy_v5050),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamCreateWithPriority_v5050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetPriority_v5050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetFlags_v5050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetStreamPriorityRange_v5050),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMallocManaged_v6000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaOccupancyMaxActiveBlocksPerMultiprocessor_v6000),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamAttachMemAsync_v6000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetErrorName_v6050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaOccupancyMaxActiveBlocksPerMultiprocessor_v6050),
@@ -8554,6 +8758,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetP2PAttribute_v8000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphicsEGLRegisterImage_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerConnect_v7000),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerDisconnect_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerAcquireFrame_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerReleaseFrame_v7000),
@@ -8595,9 +8802,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddHostNode_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphHostNodeGetParams_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddChildGraphNode_v10000),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphChildGraphNodeGetGraph_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddEmptyNode_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphClone_v10000),
@@ -8622,6 +8826,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamEndCapture_ptsz_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphHostNodeSetParams_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetNodes_v10000),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetEdges_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_v10010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_ptsz_v10010),
@@ -8696,11 +8903,11 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_v2_ptsz_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_v2_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_v2_ptsz_v11020),
-                enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddExternalSemaphoresSignalNode_v11020),
-                enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExternalSemaphoresSignalNodeGetParams_v11020),
             ],
 
             part![
+                enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddExternalSemaphoresSignalNode_v11020),
+                enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExternalSemaphoresSignalNodeGetParams_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExternalSemaphoresSignalNodeSetParams_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddExternalSemaphoresWaitNode_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExternalSemaphoresWaitNodeGetParams_v11020),
@@ -8801,9 +9008,6 @@
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangeEnd),
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangePushA),
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangePushW),
-            ],
-
-            part![
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangePushEx),
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangePop),
                 enumerator!(CUPTI_CBID_NVTX_nvtxNameCategoryA),
@@ -8904,9 +9108,6 @@
                 value!(CUpti_Profiler_Initialize_Params_STRUCT_SIZE),
                 value!(CUpti_Profiler_DeInitialize_Params_STRUCT_SIZE),
                 value!(CUpti_Profiler_CounterDataImageOptions_STRUCT_SIZE),
-            ],
-
-            part![
                 value!(CUpti_Profiler_CounterDataImage_CalculateSize_Params_STRUCT_SIZE),
                 value!(CUpti_Profiler_CounterDataImage_Initialize_Params_STRUCT_SIZE),
                 value!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params_STRUCT_SIZE),
@@ -9007,9 +9208,6 @@
                 function!(cuptiGetErrorMessage, PFN_cuptiGetErrorMessage),
                 function!(cuptiGetVersion, PFN_cuptiGetVersion),
                 function!(cuptiSupportedDomains, PFN_cuptiSupportedDomains),
-            ],
-
-            part![
                 function!(cuptiSubscribe, PFN_cuptiSubscribe),
                 function!(cuptiUnsubscribe, PFN_cuptiUnsubscribe),
                 function!(cuptiGetCallbackState, PFN_cuptiGetCallbackState),
@@ -9027,6 +9225,9 @@
                 function!(cuptiEventDomainGetAttribute, PFN_cuptiEventDomainGetAttribute),
                 function!(cuptiEventDomainGetNumEvents, PFN_cuptiEventDomainGetNumEvents),
                 function!(cuptiEventDomainEnumEvents, PFN_cuptiEventDomainEnumEvents),
+            ],
+
+            part![
                 function!(cuptiEventGetAttribute, PFN_cuptiEventGetAttribute),
                 function!(cuptiEventGetIdFromName, PFN_cuptiEventGetIdFromName),
                 function!(cuptiEventGroupCreate, PFN_cuptiEventGroupCreate),
@@ -9110,9 +9311,6 @@
                 function!(cuptiProfilerCounterDataImageCalculateSize, PFN_cuptiProfilerCounterDataImageCalculateSize),
                 function!(cuptiProfilerCounterDataImageInitialize, PFN_cuptiProfilerCounterDataImageInitialize),
                 function!(cuptiProfilerCounterDataImageCalculateScratchBufferSize, PFN_cuptiProfilerCounterDataImageCalculateScratchBufferSize),
-            ],
-
-            part![
                 function!(cuptiProfilerCounterDataImageInitializeScratchBuffer, PFN_cuptiProfilerCounterDataImageInitializeScratchBuffer),
                 function!(cuptiProfilerBeginSession, PFN_cuptiProfilerBeginSession),
                 function!(cuptiProfilerEndSession, PFN_cuptiProfilerEndSession),
@@ -9124,6 +9322,9 @@
                 function!(cuptiProfilerDisableProfiling, PFN_cuptiProfilerDisableProfiling),
                 function!(cuptiProfilerIsPassCollected, PFN_cuptiProfilerIsPassCollected),
                 function!(cuptiProfilerFlushCounterData, PFN_cuptiProfilerFlushCounterData),
+            ],
+
+            part![
                 function!(cuptiProfilerPushRange, PFN_cuptiProfilerPushRange),
                 function!(cuptiProfilerPopRange, PFN_cuptiProfilerPopRange),
                 function!(cuptiProfilerGetCounterAvailability, PFN_cuptiProfilerGetCounterAvailability),
@@ -9197,6 +9398,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -9213,6 +9417,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -9237,6 +9444,9 @@
                 field!(CUaccessPolicyWindow_st, hitRatio),
                 field!(CUaccessPolicyWindow_st, hitProp),
                 field!(CUaccessPolicyWindow_st, missProp),
+            ],
+
+            part![
                 alias!(CUaccessPolicyWindow),
                 record!(CUgraphNodeType),
                 record!(CUsynchronizationPolicy),
@@ -9296,9 +9506,6 @@
                 record!(CUpti_CallbackIdSync),
                 record!(CUpti_CallbackIdState),
                 record!(CUpti_CallbackData),
-            ],
-
-            part![
                 field!(CUpti_CallbackData, callbackSite),
                 field!(CUpti_CallbackData, functionName),
                 field!(CUpti_CallbackData, functionParams),
@@ -9311,11 +9518,17 @@
                 record!(CUpti_ResourceData),
                 field!(CUpti_ResourceData, context),
                 field!(CUpti_ResourceData, resourceHandle),
+            ],
+
+            part![
                 field!(CUpti_ResourceData, resourceDescriptor),
                 record!(CUpti_ResourceData_resourceHandle),
                 field!(CUpti_ResourceData_resourceHandle, stream),
                 record!(CUpti_ModuleResourceData),
                 field!(CUpti_ModuleResourceData, moduleId),
+            ],
+
+            part![
                 field!(CUpti_ModuleResourceData, cubinSize),
                 field!(CUpti_ModuleResourceData, pCubin),
                 record!(CUpti_GraphData),
@@ -9329,6 +9542,9 @@
                 record!(CUpti_LogicalEndpointType),
                 record!(CUpti_LogicalEndpointResourceData),
                 field!(CUpti_LogicalEndpointResourceData, logicalEndpointId),
+            ],
+
+            part![
                 field!(CUpti_LogicalEndpointResourceData, type_),
                 field!(CUpti_LogicalEndpointResourceData, size),
                 field!(CUpti_LogicalEndpointResourceData, typeInfo),
@@ -9356,6 +9572,9 @@
                 integer!(CUpti_CallbackId),
                 alias!(CUpti_CallbackFunc),
                 alias!(CUpti_SubscriberHandle),
+            ],
+
+            part![
                 alias!(CUpti_DomainTable),
                 record!(CUpti_SubscriberParams),
                 field!(CUpti_SubscriberParams, structSize),
@@ -9399,9 +9618,6 @@
                 field!(CUpti_MetricValue, metricValueInt64),
                 field!(CUpti_MetricValue, metricValuePercent),
                 field!(CUpti_MetricValue, metricValueThroughput),
-            ],
-
-            part![
                 field!(CUpti_MetricValue, metricValueUtilizationLevel),
                 field!(CUpti_MetricValue, metricValueNvtxExtendedPayload),
                 record!(CUpti_MetricPropertyDeviceClass),
@@ -9467,6 +9683,9 @@
                 record!(CUpti_ActivityFieldLayoutEntry),
                 field!(CUpti_ActivityFieldLayoutEntry, structSize),
                 field!(CUpti_ActivityFieldLayoutEntry, fieldId),
+            ],
+
+            part![
                 field!(CUpti_ActivityFieldLayoutEntry, offset),
                 field!(CUpti_ActivityFieldLayoutEntry, size),
                 field!(CUpti_ActivityFieldLayoutEntry, alignment),
@@ -9485,6 +9704,9 @@
                 field!(CUpti_ActivityMemcpy7, kind),
                 field!(CUpti_ActivityMemcpy7, copyKind),
                 field!(CUpti_ActivityMemcpy7, srcKind),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpy7, dstKind),
                 field!(CUpti_ActivityMemcpy7, flags),
                 field!(CUpti_ActivityMemcpy7, bytes),
@@ -9502,9 +9724,6 @@
                 field!(CUpti_ActivityMemcpy7, channelID),
                 field!(CUpti_ActivityMemcpy7, channelType),
                 field!(CUpti_ActivityMemcpy7, isDeviceLaunched),
-            ],
-
-            part![
                 field!(CUpti_ActivityMemcpy7, pad2),
                 field!(CUpti_ActivityMemcpy7, copyCount),
                 field!(CUpti_ActivityMemcpy7, sourceGraphId),
@@ -9605,9 +9824,6 @@
                 field!(CUpti_ActivityMemory4_memoryPoolConfig_pool, size),
                 field!(CUpti_ActivityMemory4_memoryPoolConfig_pool, processId),
                 record!(CUpti_ActivityMemoryFieldIds),
-            ],
-
-            part![
                 record!(CUpti_ActivityMemoryPool3),
                 field!(CUpti_ActivityMemoryPool3, kind),
                 field!(CUpti_ActivityMemoryPool3, memoryPoolOperationType),
@@ -9619,8 +9835,14 @@
                 field!(CUpti_ActivityMemoryPool3, address),
                 field!(CUpti_ActivityMemoryPool3, size),
                 field!(CUpti_ActivityMemoryPool3, releaseThreshold),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemoryPool3, timestamp),
                 field!(CUpti_ActivityMemoryPool3, utilizedSize),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemoryPool3, isManagedPool),
                 field!(CUpti_ActivityMemoryPool3, pad2),
                 record!(CUpti_ActivityMemoryPoolFieldIds),
@@ -9697,10 +9919,16 @@
                 field!(CUpti_ActivityCdpKernel, registersPerThread),
                 field!(CUpti_ActivityCdpKernel, start),
                 field!(CUpti_ActivityCdpKernel, end),
+            ],
+
+            part![
                 field!(CUpti_ActivityCdpKernel, deviceId),
                 field!(CUpti_ActivityCdpKernel, contextId),
                 field!(CUpti_ActivityCdpKernel, streamId),
                 field!(CUpti_ActivityCdpKernel, gridX),
+            ],
+
+            part![
                 field!(CUpti_ActivityCdpKernel, gridY),
                 field!(CUpti_ActivityCdpKernel, gridZ),
                 field!(CUpti_ActivityCdpKernel, blockX),
@@ -9708,15 +9936,15 @@
                 field!(CUpti_ActivityCdpKernel, blockZ),
                 field!(CUpti_ActivityCdpKernel, staticSharedMemory),
                 field!(CUpti_ActivityCdpKernel, dynamicSharedMemory),
-            ],
-
-            part![
                 field!(CUpti_ActivityCdpKernel, localMemoryPerThread),
                 field!(CUpti_ActivityCdpKernel, localMemoryTotal),
                 field!(CUpti_ActivityCdpKernel, correlationId),
                 field!(CUpti_ActivityCdpKernel, gridId),
                 field!(CUpti_ActivityCdpKernel, parentGridId),
                 field!(CUpti_ActivityCdpKernel, queued),
+            ],
+
+            part![
                 field!(CUpti_ActivityCdpKernel, submitted),
                 field!(CUpti_ActivityCdpKernel, completed),
                 field!(CUpti_ActivityCdpKernel, parentBlockX),
@@ -9811,9 +10039,6 @@
                 field!(CUpti_ActivityBranch2, pcOffset),
                 field!(CUpti_ActivityBranch2, diverged),
                 field!(CUpti_ActivityBranch2, threadsExecuted),
-            ],
-
-            part![
                 field!(CUpti_ActivityBranch2, executed),
                 field!(CUpti_ActivityBranch2, pad),
                 record!(CUpti_ActivityDevice6),
@@ -9828,6 +10053,9 @@
                 field!(CUpti_ActivityDevice6, numMemcpyEngines),
                 field!(CUpti_ActivityDevice6, numMultiprocessors),
                 field!(CUpti_ActivityDevice6, maxIPC),
+            ],
+
+            part![
                 field!(CUpti_ActivityDevice6, maxWarpsPerMultiprocessor),
                 field!(CUpti_ActivityDevice6, maxBlocksPerMultiprocessor),
                 field!(CUpti_ActivityDevice6, maxSharedMemoryPerMultiprocessor),
@@ -9893,6 +10121,9 @@
                 field!(CUpti_ActivityName, objectId),
                 field!(CUpti_ActivityName, pad),
                 field!(CUpti_ActivityName, name),
+            ],
+
+            part![
                 record!(CUpti_ActivityNameFieldIds),
                 record!(CUpti_ActivityMarker2),
                 field!(CUpti_ActivityMarker2, kind),
@@ -9914,9 +10145,6 @@
                 field!(CUpti_ActivityMarkerData2, color),
                 field!(CUpti_ActivityMarkerData2, category),
                 field!(CUpti_ActivityMarkerData2, cuptiDomainId),
-            ],
-
-            part![
                 field!(CUpti_ActivityMarkerData2, padding),
                 record!(CUpti_ActivityMarkerDataFieldIds),
                 record!(CUpti_ActivityOverhead3),
@@ -10017,9 +10245,6 @@
                 field!(CUpti_ActivityFunction, moduleId),
                 field!(CUpti_ActivityFunction, functionIndex),
                 field!(CUpti_ActivityFunction, pad),
-            ],
-
-            part![
                 field!(CUpti_ActivityFunction, name),
                 record!(CUpti_ActivityModule),
                 field!(CUpti_ActivityModule, kind),
@@ -10084,6 +10309,9 @@
                 field!(CUpti_ActivityInstructionCorrelation, functionId),
                 field!(CUpti_ActivityInstructionCorrelation, pcOffset),
                 field!(CUpti_ActivityInstructionCorrelation, pad),
+            ],
+
+            part![
                 record!(CUpti_OpenAccEventKind),
                 record!(CUpti_OpenAccConstructKind),
                 record!(CUpti_OpenMpEventKind),
@@ -10111,6 +10339,9 @@
                 field!(CUpti_ActivityOpenAcc, cuThreadId),
                 field!(CUpti_ActivityOpenAcc, externalId),
                 field!(CUpti_ActivityOpenAcc, srcFile),
+            ],
+
+            part![
                 field!(CUpti_ActivityOpenAcc, funcName),
                 record!(CUpti_ActivityOpenAccData),
                 field!(CUpti_ActivityOpenAccData, kind),
@@ -10120,9 +10351,6 @@
                 field!(CUpti_ActivityOpenAccData, implicit),
                 field!(CUpti_ActivityOpenAccData, deviceType),
                 field!(CUpti_ActivityOpenAccData, deviceNumber),
-            ],
-
-            part![
                 field!(CUpti_ActivityOpenAccData, threadId),
                 field!(CUpti_ActivityOpenAccData, async_),
                 field!(CUpti_ActivityOpenAccData, asyncMap),
@@ -10203,6 +10431,9 @@
                 record!(CUpti_ActivityOpenAccOtherFieldIds),
                 record!(CUpti_ActivityOpenMp),
                 field!(CUpti_ActivityOpenMp, kind),
+            ],
+
+            part![
                 field!(CUpti_ActivityOpenMp, eventKind),
                 field!(CUpti_ActivityOpenMp, version),
                 field!(CUpti_ActivityOpenMp, threadId),
@@ -10223,9 +10454,6 @@
                 record!(CUpti_ActivityNvLink5_idDev0_npu),
                 field!(CUpti_ActivityNvLink5_idDev0_npu, index),
                 field!(CUpti_ActivityNvLink5_idDev0_npu, domainId),
-            ],
-
-            part![
                 record!(CUpti_ActivityNvLink5_idDev1_npu),
                 field!(CUpti_ActivityNvLink5_idDev1_npu, index),
                 field!(CUpti_ActivityNvLink5_idDev1_npu, domainId),
@@ -10254,6 +10482,9 @@
                 field!(CUpti_ActivityNvLink5_idDev1, npu),
                 record!(CUpti_ActivityNvLinkFieldIds),
                 record!(CUpti_PcieDeviceType),
+            ],
+
+            part![
                 record!(CUpti_ActivityPcieGpuAttr),
                 field!(CUpti_ActivityPcieGpuAttr, uuidDev),
                 field!(CUpti_ActivityPcieGpuAttr, peerDev),
@@ -10326,9 +10557,6 @@
                 field!(CUpti_ActivityInstantaneousMetricInstance, id),
                 field!(CUpti_ActivityInstantaneousMetricInstance, value),
                 field!(CUpti_ActivityInstantaneousMetricInstance, timestamp),
-            ],
-
-            part![
                 field!(CUpti_ActivityInstantaneousMetricInstance, deviceId),
                 field!(CUpti_ActivityInstantaneousMetricInstance, flags),
                 field!(CUpti_ActivityInstantaneousMetricInstance, instance),
@@ -10429,9 +10657,6 @@
                 field!(CUpti_ActivityGreenContext3, parentContextId),
                 field!(CUpti_ActivityGreenContext3, deviceId),
                 field!(CUpti_ActivityGreenContext3, numTpcs),
-            ],
-
-            part![
                 field!(CUpti_ActivityGreenContext3, numMultiprocessors),
                 field!(CUpti_ActivityGreenContext3, logicalTpcMaskSize),
                 field!(CUpti_ActivityGreenContext3, padding),
@@ -10496,6 +10721,9 @@
                 field!(CUpti_ActivityDevice, maxSharedMemoryPerBlock),
                 field!(CUpti_ActivityDevice, maxThreadsPerBlock),
                 field!(CUpti_ActivityDevice, maxBlockDimX),
+            ],
+
+            part![
                 field!(CUpti_ActivityDevice, maxBlockDimY),
                 field!(CUpti_ActivityDevice, maxBlockDimZ),
                 field!(CUpti_ActivityDevice, maxGridDimX),
@@ -10532,9 +10760,6 @@
                 field!(CUpti_ActivityDevice2, maxGridDimY),
                 field!(CUpti_ActivityDevice2, maxGridDimZ),
                 field!(CUpti_ActivityDevice2, computeCapabilityMajor),
-            ],
-
-            part![
                 field!(CUpti_ActivityDevice2, computeCapabilityMinor),
                 field!(CUpti_ActivityDevice2, id),
                 field!(CUpti_ActivityDevice2, eccEnabled),
@@ -10635,9 +10860,6 @@
                 field!(CUpti_ActivityDevice5, maxGridDimX),
                 field!(CUpti_ActivityDevice5, maxGridDimY),
                 field!(CUpti_ActivityDevice5, maxGridDimZ),
-            ],
-
-            part![
                 field!(CUpti_ActivityDevice5, computeCapabilityMajor),
                 field!(CUpti_ActivityDevice5, computeCapabilityMinor),
                 field!(CUpti_ActivityDevice5, id),
@@ -10655,6 +10877,9 @@
                 record!(CUpti_ActivityKernel),
                 field!(CUpti_ActivityKernel, kind),
                 field!(CUpti_ActivityKernel, cacheConfigRequested),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel, cacheConfigExecuted),
                 field!(CUpti_ActivityKernel, registersPerThread),
                 field!(CUpti_ActivityKernel, start),
@@ -10710,6 +10935,9 @@
                 bits!(CUpti_ActivityKernel2_cacheConfig_config, executed, set_executed),
                 record!(CUpti_ActivityKernel3),
                 field!(CUpti_ActivityKernel3, kind),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel3, cacheConfig),
                 field!(CUpti_ActivityKernel3, sharedMemoryConfig),
                 field!(CUpti_ActivityKernel3, registersPerThread),
@@ -10738,9 +10966,6 @@
                 record!(CUpti_ActivityKernel3_cacheConfig),
                 field!(CUpti_ActivityKernel3_cacheConfig, both),
                 field!(CUpti_ActivityKernel3_cacheConfig, config),
-            ],
-
-            part![
                 record!(CUpti_ActivityKernel3_cacheConfig_config),
                 bits!(CUpti_ActivityKernel3_cacheConfig_config, requested, set_requested),
                 bits!(CUpti_ActivityKernel3_cacheConfig_config, executed, set_executed),
@@ -10791,6 +11016,9 @@
                 field!(CUpti_ActivityKernel5, registersPerThread),
                 field!(CUpti_ActivityKernel5, partitionedGlobalCacheRequested),
                 field!(CUpti_ActivityKernel5, partitionedGlobalCacheExecuted),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel5, start),
                 field!(CUpti_ActivityKernel5, end),
                 field!(CUpti_ActivityKernel5, completed),
@@ -10841,9 +11069,6 @@
                 field!(CUpti_ActivityKernel6, contextId),
                 field!(CUpti_ActivityKernel6, streamId),
                 field!(CUpti_ActivityKernel6, gridX),
-            ],
-
-            part![
                 field!(CUpti_ActivityKernel6, gridY),
                 field!(CUpti_ActivityKernel6, gridZ),
                 field!(CUpti_ActivityKernel6, blockX),
@@ -10871,6 +11096,9 @@
                 record!(CUpti_ActivityKernel6_cacheConfig),
                 field!(CUpti_ActivityKernel6_cacheConfig, both),
                 field!(CUpti_ActivityKernel6_cacheConfig, config),
+            ],
+
+            part![
                 record!(CUpti_ActivityKernel6_cacheConfig_config),
                 bits!(CUpti_ActivityKernel6_cacheConfig_config, requested, set_requested),
                 bits!(CUpti_ActivityKernel6_cacheConfig_config, executed, set_executed),
@@ -10895,6 +11123,9 @@
                 field!(CUpti_ActivityKernel7, blockZ),
                 field!(CUpti_ActivityKernel7, staticSharedMemory),
                 field!(CUpti_ActivityKernel7, dynamicSharedMemory),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel7, localMemoryPerThread),
                 field!(CUpti_ActivityKernel7, localMemoryTotal),
                 field!(CUpti_ActivityKernel7, correlationId),
@@ -10912,6 +11143,9 @@
                 field!(CUpti_ActivityKernel7, shmemLimitConfig),
                 field!(CUpti_ActivityKernel7, graphId),
                 field!(CUpti_ActivityKernel7, pAccessPolicyWindow),
+            ],
+
+            part![
                 field!(CUpti_ActivityKernel7, channelID),
                 field!(CUpti_ActivityKernel7, channelType),
                 record!(CUpti_ActivityKernel7_cacheConfig),
@@ -10944,9 +11178,6 @@
                 field!(CUpti_ActivityKernel8, localMemoryPerThread),
                 field!(CUpti_ActivityKernel8, localMemoryTotal),
                 field!(CUpti_ActivityKernel8, correlationId),
-            ],
-
-            part![
                 field!(CUpti_ActivityKernel8, gridId),
                 field!(CUpti_ActivityKernel8, name),
                 field!(CUpti_ActivityKernel8, reserved0),
@@ -11047,9 +11278,6 @@
                 field!(CUpti_ActivityKernel10, blockY),
                 field!(CUpti_ActivityKernel10, blockZ),
                 field!(CUpti_ActivityKernel10, staticSharedMemory),
-            ],
-
-            part![
                 field!(CUpti_ActivityKernel10, dynamicSharedMemory),
                 field!(CUpti_ActivityKernel10, localMemoryPerThread),
                 field!(CUpti_ActivityKernel10, localMemoryTotal),
@@ -11150,9 +11378,6 @@
                 field!(CUpti_ActivityKernel12, partitionedGlobalCacheRequested),
                 field!(CUpti_ActivityKernel12, partitionedGlobalCacheExecuted),
                 field!(CUpti_ActivityKernel12, start),
-            ],
-
-            part![
                 field!(CUpti_ActivityKernel12, end),
                 field!(CUpti_ActivityKernel12, completed),
                 field!(CUpti_ActivityKernel12, deviceId),
@@ -11239,6 +11464,9 @@
                 field!(CUpti_ActivityMemcpy3, graphNodeId),
                 record!(CUpti_ActivityMemcpy4),
                 field!(CUpti_ActivityMemcpy4, kind),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpy4, copyKind),
                 field!(CUpti_ActivityMemcpy4, srcKind),
                 field!(CUpti_ActivityMemcpy4, dstKind),
@@ -11253,9 +11481,6 @@
                 field!(CUpti_ActivityMemcpy4, runtimeCorrelationId),
                 field!(CUpti_ActivityMemcpy4, pad),
                 field!(CUpti_ActivityMemcpy4, reserved0),
-            ],
-
-            part![
                 field!(CUpti_ActivityMemcpy4, graphNodeId),
                 field!(CUpti_ActivityMemcpy4, graphId),
                 field!(CUpti_ActivityMemcpy4, padding),
@@ -11274,6 +11499,9 @@
                 field!(CUpti_ActivityMemcpyPtoP, srcDeviceId),
                 field!(CUpti_ActivityMemcpyPtoP, srcContextId),
                 field!(CUpti_ActivityMemcpyPtoP, dstDeviceId),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpyPtoP, dstContextId),
                 field!(CUpti_ActivityMemcpyPtoP, correlationId),
                 field!(CUpti_ActivityMemcpyPtoP, reserved0),
@@ -11304,6 +11532,9 @@
                 field!(CUpti_ActivityMemcpyPtoP3, dstKind),
                 field!(CUpti_ActivityMemcpyPtoP3, flags),
                 field!(CUpti_ActivityMemcpyPtoP3, bytes),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemcpyPtoP3, start),
                 field!(CUpti_ActivityMemcpyPtoP3, end),
                 field!(CUpti_ActivityMemcpyPtoP3, deviceId),
@@ -11346,6 +11577,9 @@
                 field!(CUpti_ActivityMemset, bytes),
                 field!(CUpti_ActivityMemset, start),
                 field!(CUpti_ActivityMemset, end),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset, deviceId),
                 field!(CUpti_ActivityMemset, contextId),
                 field!(CUpti_ActivityMemset, streamId),
@@ -11356,15 +11590,18 @@
                 field!(CUpti_ActivityMemset, reserved0),
                 record!(CUpti_ActivityMemset2),
                 field!(CUpti_ActivityMemset2, kind),
-            ],
-
-            part![
                 field!(CUpti_ActivityMemset2, value),
                 field!(CUpti_ActivityMemset2, bytes),
                 field!(CUpti_ActivityMemset2, start),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset2, end),
                 field!(CUpti_ActivityMemset2, deviceId),
                 field!(CUpti_ActivityMemset2, contextId),
+            ],
+
+            part![
                 field!(CUpti_ActivityMemset2, streamId),
                 field!(CUpti_ActivityMemset2, correlationId),
                 field!(CUpti_ActivityMemset2, flags),
@@ -11562,9 +11799,6 @@
                 field!(CUpti_ActivityUnifiedMemoryCounter2, counterKind),
                 field!(CUpti_ActivityUnifiedMemoryCounter2, value),
                 field!(CUpti_ActivityUnifiedMemoryCounter2, start),
-            ],
-
-            part![
                 field!(CUpti_ActivityUnifiedMemoryCounter2, end),
                 field!(CUpti_ActivityUnifiedMemoryCounter2, address),
                 field!(CUpti_ActivityUnifiedMemoryCounter2, srcId),
@@ -11641,6 +11875,9 @@
                 record!(CUpti_ActivityNvLink3_idDev0_npu),
                 field!(CUpti_ActivityNvLink3_idDev0_npu, index),
                 field!(CUpti_ActivityNvLink3_idDev0_npu, domainId),
+            ],
+
+            part![
                 record!(CUpti_ActivityNvLink3_idDev1),
                 field!(CUpti_ActivityNvLink3_idDev1, uuidDev),
                 field!(CUpti_ActivityNvLink3_idDev1, npu),
@@ -11665,9 +11902,6 @@
                 field!(CUpti_ActivityNvLink4_idDev0, uuidDev),
                 field!(CUpti_ActivityNvLink4_idDev0, npu),
                 record!(CUpti_ActivityNvLink4_idDev0_npu),
-            ],
-
-            part![
                 field!(CUpti_ActivityNvLink4_idDev0_npu, index),
                 field!(CUpti_ActivityNvLink4_idDev0_npu, domainId),
                 record!(CUpti_ActivityNvLink4_idDev1),
@@ -11708,6 +11942,9 @@
                 field!(CUpti_ActivityContext3, deviceId),
                 field!(CUpti_ActivityContext3, computeApiKind),
                 field!(CUpti_ActivityContext3, nullStreamId),
+            ],
+
+            part![
                 field!(CUpti_ActivityContext3, parentContextId),
                 field!(CUpti_ActivityContext3, isGreenContext),
                 field!(CUpti_ActivityContext3, padding),
@@ -11719,6 +11956,9 @@
                 field!(CUpti_ActivityJit, jitEntryType),
                 field!(CUpti_ActivityJit, jitOperationType),
                 field!(CUpti_ActivityJit, deviceId),
+            ],
+
+            part![
                 field!(CUpti_ActivityJit, start),
                 field!(CUpti_ActivityJit, end),
                 field!(CUpti_ActivityJit, correlationId),
@@ -11768,9 +12008,6 @@
                 field!(CUpti_ActivityMemcpy5, streamId),
                 field!(CUpti_ActivityMemcpy5, correlationId),
                 field!(CUpti_ActivityMemcpy5, runtimeCorrelationId),
-            ],
-
-            part![
                 field!(CUpti_ActivityMemcpy5, pad),
                 field!(CUpti_ActivityMemcpy5, reserved0),
                 field!(CUpti_ActivityMemcpy5, graphNodeId),
@@ -11812,6 +12049,9 @@
                 record!(CUpti_ActivityGreenContext),
                 field!(CUpti_ActivityGreenContext, kind),
                 field!(CUpti_ActivityGreenContext, contextId),
+            ],
+
+            part![
                 field!(CUpti_ActivityGreenContext, parentContextId),
                 field!(CUpti_ActivityGreenContext, deviceId),
                 field!(CUpti_ActivityGreenContext, numTpcs),
@@ -11822,6 +12062,9 @@
                 record!(CUpti_ActivityGreenContext2),
                 field!(CUpti_ActivityGreenContext2, kind),
                 field!(CUpti_ActivityGreenContext2, contextId),
+            ],
+
+            part![
                 field!(CUpti_ActivityGreenContext2, parentContextId),
                 field!(CUpti_ActivityGreenContext2, deviceId),
                 field!(CUpti_ActivityGreenContext2, numTpcs),
@@ -11871,13 +12114,13 @@
                 field!(CUpti_Profiler_CounterDataImage_Initialize_Params, pCounterDataImage),
                 record!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params),
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, structSize),
-            ],
-
-            part![
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, pPriv),
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, counterDataImageSize),
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, pCounterDataImage),
                 field!(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params, counterDataScratchBufferSize),
+            ],
+
+            part![
                 record!(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params),
                 field!(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params, structSize),
                 field!(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params, pPriv),
@@ -11957,6 +12200,9 @@
                 field!(CUpti_Profiler_PushRange_Params, pRangeName),
                 field!(CUpti_Profiler_PushRange_Params, rangeNameLength),
                 record!(CUpti_Profiler_PopRange_Params),
+            ],
+
+            part![
                 field!(CUpti_Profiler_PopRange_Params, structSize),
                 field!(CUpti_Profiler_PopRange_Params, pPriv),
                 field!(CUpti_Profiler_PopRange_Params, ctx),
@@ -11964,6 +12210,9 @@
                 field!(CUpti_Profiler_GetCounterAvailability_Params, structSize),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, pPriv),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, ctx),
+            ],
+
+            part![
                 field!(CUpti_Profiler_GetCounterAvailability_Params, counterAvailabilityImageSize),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage),
                 field!(CUpti_Profiler_GetCounterAvailability_Params, bAllowDeviceLevelCounters),
@@ -11974,9 +12223,6 @@
                 field!(CUpti_Profiler_DeviceSupported_Params, pPriv),
                 field!(CUpti_Profiler_DeviceSupported_Params, cuDevice),
                 field!(CUpti_Profiler_DeviceSupported_Params, isSupported),
-            ],
-
-            part![
                 field!(CUpti_Profiler_DeviceSupported_Params, architecture),
                 field!(CUpti_Profiler_DeviceSupported_Params, sli),
                 field!(CUpti_Profiler_DeviceSupported_Params, vGpu),
@@ -12011,6 +12257,9 @@
                 field!(CUpti_PCSamplingData, remainingNumPcs),
                 field!(CUpti_PCSamplingData, rangeId),
                 field!(CUpti_PCSamplingData, pPcData),
+            ],
+
+            part![
                 field!(CUpti_PCSamplingData, nonUsrKernelsTotalSamples),
                 field!(CUpti_PCSamplingData, hardwareBufferFull),
                 record!(CUpti_PCSamplingConfigurationAttributeType),
@@ -12061,6 +12310,9 @@
                 field!(CUpti_PCSamplingGetDataParams, pPriv),
                 field!(CUpti_PCSamplingGetDataParams, ctx),
                 field!(CUpti_PCSamplingGetDataParams, pcSamplingData),
+            ],
+
+            part![
                 record!(CUpti_PCSamplingEnableParams),
                 field!(CUpti_PCSamplingEnableParams, size),
                 field!(CUpti_PCSamplingEnableParams, pPriv),
@@ -12077,9 +12329,6 @@
                 field!(CUpti_PCSamplingStopParams, size),
                 field!(CUpti_PCSamplingStopParams, pPriv),
                 field!(CUpti_PCSamplingStopParams, ctx),
-            ],
-
-            part![
                 record!(CUpti_PCSamplingGetNumStallReasonsParams),
                 field!(CUpti_PCSamplingGetNumStallReasonsParams, size),
                 field!(CUpti_PCSamplingGetNumStallReasonsParams, pPriv),
@@ -12180,9 +12429,6 @@
                 field!(CUpti_Profiler_Host_ConfigAddMetrics_Params, pPriv),
                 field!(CUpti_Profiler_Host_ConfigAddMetrics_Params, pHostObject),
                 field!(CUpti_Profiler_Host_ConfigAddMetrics_Params, ppMetricNames),
-            ],
-
-            part![
                 field!(CUpti_Profiler_Host_ConfigAddMetrics_Params, numMetrics),
                 record!(CUpti_Profiler_Host_GetConfigImageSize_Params),
                 field!(CUpti_Profiler_Host_GetConfigImageSize_Params, structSize),
@@ -12273,8 +12519,14 @@
                 field!(CUpti_RangeProfiler_PushRange_Params, pRangeName),
                 record!(CUpti_RangeProfiler_PopRange_Params),
                 field!(CUpti_RangeProfiler_PopRange_Params, structSize),
+            ],
+
+            part![
                 field!(CUpti_RangeProfiler_PopRange_Params, pPriv),
                 field!(CUpti_RangeProfiler_PopRange_Params, pRangeProfilerObject),
+            ],
+
+            part![
                 record!(CUpti_RangeProfiler_DecodeData_Params),
                 field!(CUpti_RangeProfiler_DecodeData_Params, structSize),
                 field!(CUpti_RangeProfiler_DecodeData_Params, pPriv),
@@ -12283,10 +12535,10 @@
                 record!(CUpti_RangeProfiler_GetCounterDataSize_Params),
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, structSize),
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, pPriv),
+                field!(CUpti_RangeProfiler_GetCounterDataSize_Params, pRangeProfilerObject),
             ],
 
             part![
-                field!(CUpti_RangeProfiler_GetCounterDataSize_Params, pRangeProfilerObject),
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, pMetricNames),
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, numMetrics),
                 field!(CUpti_RangeProfiler_GetCounterDataSize_Params, maxNumOfRanges),
@@ -12308,6 +12560,9 @@
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, structSize),
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, pPriv),
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, pCounterDataImage),
+            ],
+
+            part![
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, counterDataImageSize),
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, rangeIndex),
                 field!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params, rangeDelimiter),
@@ -12344,6 +12599,9 @@
                 field!(CUpti_PmSampling_Start_Params, structSize),
                 field!(CUpti_PmSampling_Start_Params, pPriv),
                 field!(CUpti_PmSampling_Start_Params, pPmSamplingObject),
+            ],
+
+            part![
                 record!(CUpti_PmSampling_Stop_Params),
                 field!(CUpti_PmSampling_Stop_Params, structSize),
                 field!(CUpti_PmSampling_Stop_Params, pPriv),
@@ -12386,9 +12644,6 @@
                 field!(CUpti_PmSampling_GetCounterDataInfo_Params, numCompletedSamples),
                 record!(CUpti_PmSampling_CounterData_GetSampleInfo_Params),
                 field!(CUpti_PmSampling_CounterData_GetSampleInfo_Params, structSize),
-            ],
-
-            part![
                 field!(CUpti_PmSampling_CounterData_GetSampleInfo_Params, pPriv),
                 field!(CUpti_PmSampling_CounterData_GetSampleInfo_Params, pPmSamplingObject),
                 field!(CUpti_PmSampling_CounterData_GetSampleInfo_Params, pCounterDataImage),
@@ -12450,6 +12705,9 @@
                 record!(CUpti_SassMetrics_InstanceValue),
                 field!(CUpti_SassMetrics_InstanceValue, metricId),
                 field!(CUpti_SassMetrics_InstanceValue, value),
+            ],
+
+            part![
                 record!(CUpti_SassMetrics_Data),
                 field!(CUpti_SassMetrics_Data, structSize),
                 field!(CUpti_SassMetrics_Data, pPriv),
@@ -12485,13 +12743,13 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
                 enumerator!(CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
                 enumerator!(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_PITCH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK),
-            ],
-
-            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK),
                 enumerator!(CU_DEVICE_ATTRIBUTE_CLOCK_RATE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT),
@@ -12511,9 +12769,15 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES),
                 enumerator!(CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS),
                 enumerator!(CU_DEVICE_ATTRIBUTE_ECC_ENABLED),
                 enumerator!(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
@@ -12556,6 +12820,9 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH),
+            ],
+
+            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT),
                 enumerator!(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
@@ -12592,9 +12859,6 @@
                 enumerator!(CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
                 enumerator!(CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED),
-            ],
-
-            part![
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE),
                 enumerator!(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED),
@@ -12695,9 +12959,6 @@
                 enumerator!(CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY),
                 enumerator!(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION),
                 enumerator!(CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE),
-            ],
-
-            part![
                 enumerator!(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION),
                 enumerator!(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT),
                 enumerator!(CU_LAUNCH_ATTRIBUTE_PRIORITY),
@@ -12787,6 +13048,9 @@
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_CREATE_STARTING),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DESTROY_STARTING),
+            ],
+
+            part![
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DEPENDENCY_CREATED),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHNODE_DEPENDENCY_DESTROY_STARTING),
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPHEXEC_CREATE_STARTING),
@@ -12798,9 +13062,6 @@
                 enumerator!(CUPTI_CBID_RESOURCE_GRAPH_NODE_SET_PARAMS),
                 enumerator!(CUPTI_CBID_RESOURCE_LOGICAL_ENDPOINT_CREATED),
                 enumerator!(CUPTI_CBID_RESOURCE_LOGICAL_ENDPOINT_DESTROYED),
-            ],
-
-            part![
                 enumerator!(CUPTI_CBID_RESOURCE_SIZE),
                 enumerator!(CUPTI_CBID_RESOURCE_FORCE_INT),
                 enumerator!(CUPTI_CBID_SYNCHRONIZE_INVALID),
@@ -12843,6 +13104,9 @@
                 enumerator!(CUPTI_DEVICE_ATTR_GPU_CPU_NVLINK_BW),
                 enumerator!(CUPTI_DEVICE_ATTR_NVSWITCH_PRESENT),
                 enumerator!(CUPTI_DEVICE_ATTR_FORCE_INT),
+            ],
+
+            part![
                 enumerator!(CUPTI_EVENT_DOMAIN_ATTR_NAME),
                 enumerator!(CUPTI_EVENT_DOMAIN_ATTR_INSTANCE_COUNT),
                 enumerator!(CUPTI_EVENT_DOMAIN_ATTR_TOTAL_INSTANCE_COUNT),
@@ -12852,6 +13116,9 @@
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_SM),
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_INSTRUMENTED),
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_NVLINK_TC),
+            ],
+
+            part![
                 enumerator!(CUPTI_EVENT_COLLECTION_METHOD_FORCE_INT),
                 enumerator!(CUPTI_EVENT_GROUP_ATTR_EVENT_DOMAIN_ID),
                 enumerator!(CUPTI_EVENT_GROUP_ATTR_PROFILE_ALL_DOMAIN_INSTANCES),
@@ -12901,9 +13168,6 @@
                 enumerator!(CUPTI_METRIC_VALUE_KIND_UTILIZATION_LEVEL),
                 enumerator!(CUPTI_METRIC_VALUE_KIND_NVTX_EXTENDED_PAYLOAD),
                 enumerator!(CUPTI_METRIC_VALUE_KIND_FORCE_INT),
-            ],
-
-            part![
                 enumerator!(CUPTI_METRIC_VALUE_UTILIZATION_IDLE),
                 enumerator!(CUPTI_METRIC_VALUE_UTILIZATION_LOW),
                 enumerator!(CUPTI_METRIC_VALUE_UTILIZATION_MID),
@@ -13004,9 +13268,6 @@
                 enumerator!(CUPTI_ACTIVITY_OBJECT_THREAD),
                 enumerator!(CUPTI_ACTIVITY_OBJECT_DEVICE),
                 enumerator!(CUPTI_ACTIVITY_OBJECT_CONTEXT),
-            ],
-
-            part![
                 enumerator!(CUPTI_ACTIVITY_OBJECT_STREAM),
                 enumerator!(CUPTI_ACTIVITY_OBJECT_FORCE_INT),
                 enumerator!(CUPTI_ACTIVITY_OVERHEAD_UNKNOWN),
@@ -13107,9 +13368,6 @@
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_GPU_IDLE),
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_USER_DEFINED_CLOCKS),
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_SW_POWER_CAP),
-            ],
-
-            part![
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_HW_SLOWDOWN),
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_UNKNOWN),
                 enumerator!(CUPTI_CLOCKS_THROTTLE_REASON_UNSUPPORTED),
@@ -13148,6 +13406,9 @@
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_POLICY),
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_OUT_OF_MEMORY),
                 enumerator!(CUPTI_ACTIVITY_UNIFIED_MEMORY_REMOTE_MAP_CAUSE_EVICTION),
+            ],
+
+            part![
                 enumerator!(CUPTI_ACTIVITY_INSTRUCTION_CLASS_UNKNOWN),
                 enumerator!(CUPTI_ACTIVITY_INSTRUCTION_CLASS_FP_32),
                 enumerator!(CUPTI_ACTIVITY_INSTRUCTION_CLASS_FP_64),
@@ -13204,15 +13465,15 @@
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_INVALID),
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_CREATED),
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_DESTROYED),
+            ],
+
+            part![
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_TRIMMED),
                 enumerator!(CUPTI_ACTIVITY_MEMORY_POOL_OPERATION_TYPE_FORCE_INT),
                 enumerator!(CUPTI_CHANNEL_TYPE_INVALID),
                 enumerator!(CUPTI_CHANNEL_TYPE_COMPUTE),
                 enumerator!(CUPTI_CHANNEL_TYPE_ASYNC_MEMCPY),
                 enumerator!(CUPTI_CHANNEL_TYPE_DECOMP),
-            ],
-
-            part![
                 enumerator!(CUPTI_CHANNEL_TYPE_FORCE_INT),
                 enumerator!(CUPTI_CONTEXT_CIG_MODE_NONE),
                 enumerator!(CUPTI_CONTEXT_CIG_MODE_CIG),
@@ -13228,6 +13489,9 @@
                 enumerator!(MEMCPY_FIELD_DST_KIND),
                 enumerator!(MEMCPY_FIELD_FLAGS),
                 enumerator!(MEMCPY_FIELD_BYTES),
+            ],
+
+            part![
                 enumerator!(MEMCPY_FIELD_START),
                 enumerator!(MEMCPY_FIELD_END),
                 enumerator!(MEMCPY_FIELD_DEVICE_ID),
@@ -13238,6 +13502,9 @@
                 enumerator!(MEMCPY_FIELD_GRAPH_ID),
                 enumerator!(MEMCPY_FIELD_CHANNEL_ID),
                 enumerator!(MEMCPY_FIELD_CHANNEL_TYPE),
+            ],
+
+            part![
                 enumerator!(MEMCPY_FIELD_IS_DEVICE_LAUNCHED),
                 enumerator!(MEMCPY_FIELD_COPY_COUNT),
                 enumerator!(MEMCPY_FIELD_SOURCE_GRAPH_ID),
@@ -13262,6 +13529,9 @@
                 enumerator!(MEMCPY2_FIELD_GRAPH_NODE_ID),
                 enumerator!(MEMCPY2_FIELD_GRAPH_ID),
                 enumerator!(MEMCPY2_FIELD_CHANNEL_ID),
+            ],
+
+            part![
                 enumerator!(MEMCPY2_FIELD_CHANNEL_TYPE),
                 enumerator!(MEMCPY2_FIELD_SOURCE_GRAPH_ID),
                 enumerator!(MEMCPY2_FIELD_SOURCE_GRAPH_NODE_ID),
@@ -13313,9 +13583,6 @@
                 enumerator!(MEMORY_POOL_FIELD_DEVICE_ID),
                 enumerator!(MEMORY_POOL_FIELD_MIN_BYTES_TO_KEEP),
                 enumerator!(MEMORY_POOL_FIELD_ADDRESS),
-            ],
-
-            part![
                 enumerator!(MEMORY_POOL_FIELD_SIZE),
                 enumerator!(MEMORY_POOL_FIELD_RELEASE_THRESHOLD),
                 enumerator!(MEMORY_POOL_FIELD_TIMESTAMP),
@@ -13325,6 +13592,9 @@
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_REGULAR),
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_SINGLE_DEVICE),
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_MULTI_DEVICE),
+            ],
+
+            part![
                 enumerator!(CUPTI_ACTIVITY_LAUNCH_TYPE_CBL_COMMANDLIST),
                 enumerator!(CUPTI_FUNC_SHMEM_LIMIT_DEFAULT),
                 enumerator!(CUPTI_FUNC_SHMEM_LIMIT_OPTIN),
@@ -13385,6 +13655,9 @@
                 enumerator!(KERNEL_FIELD_SOURCE_GRAPH_ID),
                 enumerator!(KERNEL_FIELD_SOURCE_GRAPH_NODE_ID),
                 enumerator!(KERNEL_FIELD_MAX),
+            ],
+
+            part![
                 enumerator!(API_FIELD_KIND),
                 enumerator!(API_FIELD_CBID),
                 enumerator!(API_FIELD_START),
@@ -13398,6 +13671,9 @@
                 enumerator!(DEVICE_FIELD_FLAGS),
                 enumerator!(DEVICE_FIELD_GLOBAL_MEMORY_BANDWIDTH),
                 enumerator!(DEVICE_FIELD_GLOBAL_MEMORY_SIZE),
+            ],
+
+            part![
                 enumerator!(DEVICE_FIELD_CONSTANT_MEMORY_SIZE),
                 enumerator!(DEVICE_FIELD_L2_CACHE_SIZE),
                 enumerator!(DEVICE_FIELD_NUM_THREADS_PER_WARP),
@@ -13416,9 +13692,6 @@
                 enumerator!(DEVICE_FIELD_MAX_BLOCK_DIM_Y),
                 enumerator!(DEVICE_FIELD_MAX_BLOCK_DIM_Z),
                 enumerator!(DEVICE_FIELD_MAX_GRID_DIM_X),
-            ],
-
-            part![
                 enumerator!(DEVICE_FIELD_MAX_GRID_DIM_Y),
                 enumerator!(DEVICE_FIELD_MAX_GRID_DIM_Z),
                 enumerator!(DEVICE_FIELD_COMPUTE_CAPABILITY_MAJOR),
@@ -13510,6 +13783,9 @@
                 enumerator!(CUDA_EVENT_FIELD_GRAPH_ID),
                 enumerator!(CUDA_EVENT_FIELD_SOURCE_GRAPH_ID),
                 enumerator!(CUDA_EVENT_FIELD_SOURCE_GRAPH_NODE_ID),
+            ],
+
+            part![
                 enumerator!(CUDA_EVENT_FIELD_MAX),
                 enumerator!(STREAM_FIELD_KIND),
                 enumerator!(STREAM_FIELD_CONTEXT_ID),
@@ -13519,9 +13795,6 @@
                 enumerator!(STREAM_FIELD_CORRELATION_ID),
                 enumerator!(STREAM_FIELD_MAX),
                 enumerator!(SYNCHRONIZATION_FIELD_KIND),
-            ],
-
-            part![
                 enumerator!(SYNCHRONIZATION_FIELD_TYPE),
                 enumerator!(SYNCHRONIZATION_FIELD_START),
                 enumerator!(SYNCHRONIZATION_FIELD_END),
@@ -13536,6 +13809,9 @@
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_DEVICE_INIT),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_DEVICE_SHUTDOWN),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_RUNTIME_SHUTDOWN),
+            ],
+
+            part![
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_ENQUEUE_LAUNCH),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_ENQUEUE_UPLOAD),
                 enumerator!(CUPTI_OPENACC_EVENT_KIND_ENQUEUE_DOWNLOAD),
@@ -13556,12 +13832,18 @@
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_LOOP),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_DATA),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_ENTER_DATA),
+            ],
+
+            part![
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_EXIT_DATA),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_HOST_DATA),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_ATOMIC),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_DECLARE),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_INIT),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_SHUTDOWN),
+            ],
+
+            part![
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_SET),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_UPDATE),
                 enumerator!(CUPTI_OPENACC_CONSTRUCT_KIND_ROUTINE),
@@ -13622,9 +13904,6 @@
                 enumerator!(OPENACC_LAUNCH_FIELD_START),
                 enumerator!(OPENACC_LAUNCH_FIELD_END),
                 enumerator!(OPENACC_LAUNCH_FIELD_CU_DEVICE_ID),
-            ],
-
-            part![
                 enumerator!(OPENACC_LAUNCH_FIELD_CU_CONTEXT_ID),
                 enumerator!(OPENACC_LAUNCH_FIELD_CU_STREAM_ID),
                 enumerator!(OPENACC_LAUNCH_FIELD_CU_PROCESS_ID),
@@ -13678,6 +13957,9 @@
                 enumerator!(CUPTI_EXTERNAL_CORRELATION_KIND_SIZE),
                 enumerator!(CUPTI_EXTERNAL_CORRELATION_KIND_FORCE_INT),
                 enumerator!(EXTERNAL_CORRELATION_FIELD_KIND),
+            ],
+
+            part![
                 enumerator!(EXTERNAL_CORRELATION_FIELD_EXTERNAL_KIND),
                 enumerator!(EXTERNAL_CORRELATION_FIELD_EXTERNAL_ID),
                 enumerator!(EXTERNAL_CORRELATION_FIELD_CORRELATION_ID),
@@ -13687,6 +13969,9 @@
                 enumerator!(CUPTI_DEV_TYPE_NPU),
                 enumerator!(CUPTI_DEV_TYPE_FORCE_INT),
                 enumerator!(NVLINK_FIELD_KIND),
+            ],
+
+            part![
                 enumerator!(NVLINK_FIELD_NVLINK_VERSION),
                 enumerator!(NVLINK_FIELD_TYPE_DEV0),
                 enumerator!(NVLINK_FIELD_TYPE_DEV1),
@@ -13725,9 +14010,6 @@
                 enumerator!(CUPTI_CONFIDENTIAL_COMPUTE_KEY_ROTATION_CHANNEL_UNBLOCKED),
                 enumerator!(CUPTI_CONFIDENTIAL_COMPUTE_EVENT_TYPE_FORCE_INT),
                 enumerator!(CONFIDENTIAL_COMPUTE_ROTATION_FIELD_KIND),
-            ],
-
-            part![
                 enumerator!(CONFIDENTIAL_COMPUTE_ROTATION_FIELD_EVENT_TYPE),
                 enumerator!(CONFIDENTIAL_COMPUTE_ROTATION_FIELD_DEVICE_ID),
                 enumerator!(CONFIDENTIAL_COMPUTE_ROTATION_FIELD_CONTEXT_ID),
@@ -13828,9 +14110,6 @@
                 enumerator!(GREEN_CONTEXT_FIELD_KIND),
                 enumerator!(GREEN_CONTEXT_FIELD_CONTEXT_ID),
                 enumerator!(GREEN_CONTEXT_FIELD_PARENT_CONTEXT_ID),
-            ],
-
-            part![
                 enumerator!(GREEN_CONTEXT_FIELD_DEVICE_ID),
                 enumerator!(GREEN_CONTEXT_FIELD_NUM_MULTIPROCESSORS),
                 enumerator!(GREEN_CONTEXT_FIELD_NUM_TPCS),
@@ -13916,6 +14195,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda30),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemAllocPitch),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda32),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemFree),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemFree),
@@ -13931,9 +14213,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda41),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemHostGetFlags),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoD),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemcpyHtoD),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda44),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoH),
@@ -13947,6 +14226,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda50),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoD),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cu64MemcpyAtoD),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda52),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoA),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAtoH),
@@ -14022,6 +14304,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetSize),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSeti),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetf),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetv),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuParamSetTexRef),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLaunch),
@@ -14034,9 +14319,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuEventDestroy),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuEventElapsedTime),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamCreate),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamQuery),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamSynchronize),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamDestroy),
@@ -14053,6 +14335,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCtxGetLimit),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10GetDevice),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10CtxCreate),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphicsD3D10RegisterResource),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10RegisterResource),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10UnregisterResource),
@@ -14137,9 +14422,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda205),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda206),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda207),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda208),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D11GetDevices),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D11CtxCreateOnDevice),
@@ -14181,7 +14463,13 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda232),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda233),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda234),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCtxCreate_v2),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D10CtxCreate_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D11CtxCreate_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuD3D9CtxCreate_v2),
@@ -14190,6 +14478,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuModuleGetGlobal_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetInfo_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetAddressRange_v2),
@@ -14238,11 +14529,11 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy2D_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DUnaligned_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DAsync_v2),
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy3D_v2),
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy3DAsync_v2),
             ],
 
             part![
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy3D_v2),
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy3DAsync_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoA_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoAAsync_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemAllocHost_v2),
@@ -14309,6 +14600,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefSetMipmapLevelBias),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefSetMipmapLevelClamp),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefSetMaxAnisotropy),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefGetMipmappedArray),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefGetMipmapFilterMode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTexRefGetMipmapLevelBias),
@@ -14343,9 +14637,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuOccupancyMaxPotentialBlockSize),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLGetDevices_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDevicePrimaryCtxRetain),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDevicePrimaryCtxRelease),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDevicePrimaryCtxSetFlags),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDevicePrimaryCtxReset),
@@ -14375,6 +14666,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD32_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D8_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D16_v2_ptds),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemsetD2D32_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGLMapBufferObject_v2_ptds),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpyAsync_ptsz),
@@ -14446,11 +14740,11 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuFuncSetAttribute),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDeviceGetUuid),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetCtx),
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetCtx_ptsz),
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuImportExternalMemory),
             ],
 
             part![
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamGetCtx_ptsz),
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuImportExternalMemory),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuExternalMemoryGetMappedBuffer),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuExternalMemoryGetMappedMipmappedArray),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDestroyExternalMemory),
@@ -14461,6 +14755,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuWaitExternalSemaphoresAsync_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDestroyExternalSemaphore),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture_ptsz),
@@ -14549,10 +14846,10 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuDeviceGetTexture1DLinearMaxWidth),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphUpload),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphUpload_ptsz),
+                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuArrayGetSparseProperties),
             ],
 
             part![
-                enumerator!(CUPTI_DRIVER_TRACE_CBID_cuArrayGetSparseProperties),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMipmappedArrayGetSparseProperties),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemMapArrayAsync),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemMapArrayAsync_ptsz),
@@ -14642,6 +14939,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphAddBatchMemOpNode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphBatchMemOpNodeGetParams),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphBatchMemOpNodeSetParams),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphExecBatchMemOpNodeSetParams),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuModuleGetLoadingMode),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetHandleForAddressRange),
@@ -14652,9 +14952,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLibraryLoadFromFile),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLibraryUnload),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLibraryGetKernel),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLibraryGetModule),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuKernelGetFunction),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLibraryGetGlobal),
@@ -14755,9 +15052,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemcpy3DBatchAsync_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuEventElapsedTime_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuTensorMapEncodeIm2colWide),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGreenCtxGetId),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamCreateForCaptureToCig),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCaptureToCig),
@@ -14768,6 +15062,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuSemaphoreDestroy),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda786),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda787),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda788),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemDiscardBatchAsync),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemDiscardBatchAsync_ptsz),
@@ -14825,6 +15122,9 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda828),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda829),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda830),
+            ],
+
+            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLaunchHostFunc_v2),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLaunchHostFunc_v2_ptsz),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuFuncGetDeviceCodeInfo),
@@ -14858,9 +15158,6 @@
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuLogicalEndpointQuery),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuMemGetLocationInfo),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuCheckpointOperationComplete),
-            ],
-
-            part![
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuda862),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphAddNode_v3),
                 enumerator!(CUPTI_DRIVER_TRACE_CBID_cuGraphNodeSetParams_v2),
@@ -14887,6 +15184,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetChannelDesc_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaCreateChannelDesc_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaConfigureCall_v3020),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaSetupArgument_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetLastError_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaPeekAtLastError_v3020),
@@ -14961,9 +15261,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaVDPAUGetDevice_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaVDPAUSetVDPAUDevice_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphicsVDPAURegisterVideoSurface_v3020),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphicsVDPAURegisterOutputSurface_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaD3D11GetDevice_v3020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaD3D11GetDevices_v3020),
@@ -15064,9 +15361,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaIpcCloseMemHandle_v4010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaArrayGetInfo_v4010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaFuncSetSharedMemConfig_v4020),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetSharedMemConfig_v4020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceSetSharedMemConfig_v4020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaCreateTextureObject_v5000),
@@ -15086,12 +15380,21 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetTextureObjectResourceViewDesc_v5000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetAttribute_v5000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamDestroy_v5050),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamCreateWithPriority_v5050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetPriority_v5050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetFlags_v5050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetStreamPriorityRange_v5050),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMallocManaged_v6000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaOccupancyMaxActiveBlocksPerMultiprocessor_v6000),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamAttachMemAsync_v6000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGetErrorName_v6050),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaOccupancyMaxActiveBlocksPerMultiprocessor_v6050),
@@ -15142,6 +15445,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceGetP2PAttribute_v8000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphicsEGLRegisterImage_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerConnect_v7000),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerDisconnect_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerAcquireFrame_v7000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaEGLStreamConsumerReleaseFrame_v7000),
@@ -15167,9 +15473,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_ptsz_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_ptsz_v10000),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDestroyExternalSemaphore_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaLaunchHostFunc_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaLaunchHostFunc_ptsz_v10000),
@@ -15210,6 +15513,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamEndCapture_ptsz_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphHostNodeSetParams_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetNodes_v10000),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetEdges_v10000),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_v10010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_ptsz_v10010),
@@ -15270,9 +15576,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemPoolSetAccess_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaArrayGetPlane_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemPoolGetAccess_v11020),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemPoolCreate_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemPoolDestroy_v11020),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceSetMemPool_v11020),
@@ -15373,9 +15676,6 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetDevice_v12080),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetDevice_ptsz_v12080),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemcpyBatchAsync_v12080),
-            ],
-
-            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemcpyBatchAsync_ptsz_v12080),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy3DBatchAsync_v12080),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy3DBatchAsync_ptsz_v12080),
@@ -15435,6 +15735,9 @@
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetDevResource_ptsz_v13010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetContainingGraph_v13010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetLocalId_v13010),
+            ],
+
+            part![
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetToolsId_v13010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetId_v13010),
                 enumerator!(CUPTI_RUNTIME_TRACE_CBID_cudaGraphExecGetId_v13010),
@@ -15476,9 +15779,6 @@
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangeStartW),
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangeStartEx),
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangeEnd),
-            ],
-
-            part![
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangePushA),
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangePushW),
                 enumerator!(CUPTI_CBID_NVTX_nvtxRangePushEx),
@@ -15543,10 +15843,16 @@
                 enumerator!(CUPTI_PROFILER_PM_SAMPLING),
                 enumerator!(CUPTI_PROFILER_UNKNOWN),
                 enumerator!(CUPTI_CLOCK_CONTROL_MODE_BASE),
+            ],
+
+            part![
                 enumerator!(CUPTI_CLOCK_CONTROL_MODE_BOOST),
                 enumerator!(CUPTI_CLOCK_CONTROL_MODE_FORCE_INT),
                 enumerator!(CUPTI_CLOCK_CONTROL_STATUS_UNLOCKED),
                 enumerator!(CUPTI_CLOCK_CONTROL_STATUS_LOCKED),
+            ],
+
+            part![
                 enumerator!(CUPTI_CLOCK_CONTROL_STATUS_LOCKED_TO_FLOOR),
                 enumerator!(CUPTI_CLOCK_CONTROL_STATUS_BOOST_ENABLED),
                 enumerator!(CUPTI_CLOCK_CONTROL_STATUS_BOOST_DISABLED),
@@ -15579,9 +15885,6 @@
                 enumerator!(CUPTI_PROFILER_TYPE_PROFILER_INVALID),
                 enumerator!(CUPTI_CACHE_CONTROL_MODE_NONE),
                 enumerator!(CUPTI_CACHE_CONTROL_MODE_ALL),
-            ],
-
-            part![
                 enumerator!(CUPTI_CACHE_CONTROL_MODE_L2),
                 enumerator!(CUPTI_CACHE_CONTROL_MODE_FORCE_INT),
                 enumerator!(CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_SYSCLK_INTERVAL),
@@ -15682,9 +15985,6 @@
                 value!(CUpti_RangeProfiler_PopRange_Params_STRUCT_SIZE),
                 value!(CUpti_RangeProfiler_DecodeData_Params_STRUCT_SIZE),
                 value!(CUpti_RangeProfiler_GetCounterDataSize_Params_STRUCT_SIZE),
-            ],
-
-            part![
                 value!(CUpti_RangeProfiler_CounterDataImage_Initialize_Params_STRUCT_SIZE),
                 value!(CUpti_RangeProfiler_GetCounterDataInfo_Params_STRUCT_SIZE),
                 value!(CUpti_RangeProfiler_CounterData_GetRangeInfo_Params_STRUCT_SIZE),
@@ -15733,6 +16033,9 @@
                 function!(cuptiEventDomainGetAttribute, PFN_cuptiEventDomainGetAttribute),
                 function!(cuptiEventDomainGetNumEvents, PFN_cuptiEventDomainGetNumEvents),
                 function!(cuptiEventDomainEnumEvents, PFN_cuptiEventDomainEnumEvents),
+            ],
+
+            part![
                 function!(cuptiEventGetAttribute, PFN_cuptiEventGetAttribute),
                 function!(cuptiEventGetIdFromName, PFN_cuptiEventGetIdFromName),
                 function!(cuptiEventGroupCreate, PFN_cuptiEventGroupCreate),
@@ -15785,9 +16088,6 @@
                 function!(cuptiActivityDisable_v2, PFN_cuptiActivityDisable_v2),
                 function!(cuptiActivityEnableAndDump_v2, PFN_cuptiActivityEnableAndDump_v2),
                 function!(cuptiActivityGetEnabledKinds, PFN_cuptiActivityGetEnabledKinds),
-            ],
-
-            part![
                 function!(cuptiActivityGetStructSize, PFN_cuptiActivityGetStructSize),
                 function!(cuptiIsTracingSessionRunning, PFN_cuptiIsTracingSessionRunning),
                 function!(cuptiActivityEnableContext, PFN_cuptiActivityEnableContext),
@@ -15848,6 +16148,9 @@
                 function!(cuptiProfilerDisableProfiling, PFN_cuptiProfilerDisableProfiling),
                 function!(cuptiProfilerIsPassCollected, PFN_cuptiProfilerIsPassCollected),
                 function!(cuptiProfilerFlushCounterData, PFN_cuptiProfilerFlushCounterData),
+            ],
+
+            part![
                 function!(cuptiProfilerPushRange, PFN_cuptiProfilerPushRange),
                 function!(cuptiProfilerPopRange, PFN_cuptiProfilerPopRange),
                 function!(cuptiProfilerGetCounterAvailability, PFN_cuptiProfilerGetCounterAvailability),
@@ -15888,9 +16191,6 @@
                 function!(cuptiProfilerHostSetDevicePartitionInfo, PFN_cuptiProfilerHostSetDevicePartitionInfo),
                 function!(cuptiRangeProfilerSetConfig, PFN_cuptiRangeProfilerSetConfig),
                 function!(cuptiRangeProfilerEnable, PFN_cuptiRangeProfilerEnable),
-            ],
-
-            part![
                 function!(cuptiRangeProfilerDisable, PFN_cuptiRangeProfilerDisable),
                 function!(cuptiRangeProfilerStart, PFN_cuptiRangeProfilerStart),
                 function!(cuptiRangeProfilerStop, PFN_cuptiRangeProfilerStop),

@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -40,9 +46,15 @@
                 integer!(CUdevice),
                 alias!(CUcontext),
                 alias!(CUmodule),
+            ],
+
+            part![
                 alias!(CUfunction),
                 alias!(CUarray),
                 alias!(CUmipmappedArray),
+            ],
+
+            part![
                 alias!(CUtexref),
                 alias!(CUsurfref),
                 alias!(CUevent),
@@ -84,6 +96,9 @@
                 record!(CUmem_range_attribute),
                 record!(CUjit_option),
                 record!(CUjitInputType),
+            ],
+
+            part![
                 alias!(CUlinkState),
                 record!(CUlimit),
                 alias!(CUhostFn),
@@ -105,9 +120,6 @@
                 alias!(CUstreamAttrValue_v1),
                 alias!(CUstreamAttrValue),
                 record!(CUexecAffinityType),
-            ],
-
-            part![
                 alias!(CUexecAffinityParam_v1),
                 alias!(CUexecAffinityParam),
                 record!(CUresult),
@@ -186,6 +198,9 @@
                 alias!(cudaMipmappedArray_const_t),
                 record!(cudaMemcpyKind),
                 alias!(cudaHostFn_t),
+            ],
+
+            part![
                 record!(cudaStreamCaptureStatus),
                 record!(cudaStreamCaptureMode),
                 record!(cudaFuncAttribute),
@@ -206,11 +221,11 @@
                 alias!(cudaIpcMemHandle_t),
                 alias!(cudaStream_t),
                 alias!(cudaEvent_t),
-                alias!(cudaGraphicsResource_t),
-                alias!(cudaExternalMemory_t),
             ],
 
             part![
+                alias!(cudaGraphicsResource_t),
+                alias!(cudaExternalMemory_t),
                 alias!(cudaExternalSemaphore_t),
                 alias!(cudaGraph_t),
                 alias!(cudaGraphNode_t),
@@ -311,9 +326,6 @@
                 field!(cudaMemcpy_v3020_params, count),
                 field!(cudaMemcpy_v3020_params, kind),
                 record!(cudaMemcpy2D_v3020_params),
-            ],
-
-            part![
                 field!(cudaMemcpy2D_v3020_params, dst),
                 field!(cudaMemcpy2D_v3020_params, dpitch),
                 field!(cudaMemcpy2D_v3020_params, src),
@@ -414,9 +426,6 @@
                 field!(cudaMemcpy2DAsync_v3020_params, width),
                 field!(cudaMemcpy2DAsync_v3020_params, height),
                 field!(cudaMemcpy2DAsync_v3020_params, kind),
-            ],
-
-            part![
                 field!(cudaMemcpy2DAsync_v3020_params, stream),
                 record!(cudaMemcpy2DToArrayAsync_v3020_params),
                 field!(cudaMemcpy2DToArrayAsync_v3020_params, dst),
@@ -427,6 +436,9 @@
                 field!(cudaMemcpy2DToArrayAsync_v3020_params, width),
                 field!(cudaMemcpy2DToArrayAsync_v3020_params, height),
                 field!(cudaMemcpy2DToArrayAsync_v3020_params, kind),
+            ],
+
+            part![
                 field!(cudaMemcpy2DToArrayAsync_v3020_params, stream),
                 record!(cudaMemcpy2DFromArrayAsync_v3020_params),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, dst),
@@ -435,6 +447,9 @@
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, wOffset),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, hOffset),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, width),
+            ],
+
+            part![
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, height),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, kind),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, stream),
@@ -469,6 +484,9 @@
                 field!(cudaMemsetAsync_v3020_params, stream),
                 record!(cudaMemset2DAsync_v3020_params),
                 field!(cudaMemset2DAsync_v3020_params, devPtr),
+            ],
+
+            part![
                 field!(cudaMemset2DAsync_v3020_params, pitch),
                 field!(cudaMemset2DAsync_v3020_params, value),
                 field!(cudaMemset2DAsync_v3020_params, width),
@@ -517,9 +535,6 @@
                 record!(cudaStreamSynchronize_v3020_params),
                 field!(cudaStreamSynchronize_v3020_params, stream),
                 record!(cudaStreamQuery_v3020_params),
-            ],
-
-            part![
                 field!(cudaStreamQuery_v3020_params, stream),
                 record!(cudaEventCreate_v3020_params),
                 field!(cudaEventCreate_v3020_params, event),
@@ -546,6 +561,9 @@
                 field!(cudaMalloc3DArray_v3020_params, array),
                 field!(cudaMalloc3DArray_v3020_params, desc),
                 field!(cudaMalloc3DArray_v3020_params, extent),
+            ],
+
+            part![
                 field!(cudaMalloc3DArray_v3020_params, flags),
                 record!(cudaMemset3D_v3020_params),
                 field!(cudaMemset3D_v3020_params, pitchedDevPtr),
@@ -611,6 +629,9 @@
                 field!(cudaDeviceGetCacheConfig_v3020_params, pCacheConfig),
                 record!(cudaDeviceSetCacheConfig_v3020_params),
                 field!(cudaDeviceSetCacheConfig_v3020_params, cacheConfig),
+            ],
+
+            part![
                 record!(cudaDeviceGetByPCIBusId_v4010_params),
                 field!(cudaDeviceGetByPCIBusId_v4010_params, device),
                 field!(cudaDeviceGetByPCIBusId_v4010_params, pciBusId),
@@ -620,9 +641,6 @@
                 field!(cudaDeviceGetPCIBusId_v4010_params, device),
                 record!(cudaIpcGetEventHandle_v4010_params),
                 field!(cudaIpcGetEventHandle_v4010_params, handle),
-            ],
-
-            part![
                 field!(cudaIpcGetEventHandle_v4010_params, event),
                 record!(cudaIpcOpenEventHandle_v4010_params),
                 field!(cudaIpcOpenEventHandle_v4010_params, event),
@@ -723,9 +741,6 @@
                 field!(cudaGetSurfaceReference_v3020_params, symbol),
                 record!(cudaStreamAddCallback_v5000_params),
                 field!(cudaStreamAddCallback_v5000_params, stream),
-            ],
-
-            part![
                 field!(cudaStreamAddCallback_v5000_params, callback),
                 field!(cudaStreamAddCallback_v5000_params, userData),
                 field!(cudaStreamAddCallback_v5000_params, flags),
@@ -826,12 +841,12 @@
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, dst),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, dpitch),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, src),
-            ],
-
-            part![
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, wOffset),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, hOffset),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, width),
+            ],
+
+            part![
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, height),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, kind),
                 record!(cudaMemcpyArrayToArray_ptds_v7000_params),
@@ -929,9 +944,6 @@
                 field!(cudaMemcpyFromSymbolAsync_ptsz_v7000_params, count),
                 field!(cudaMemcpyFromSymbolAsync_ptsz_v7000_params, offset),
                 field!(cudaMemcpyFromSymbolAsync_ptsz_v7000_params, kind),
-            ],
-
-            part![
                 field!(cudaMemcpyFromSymbolAsync_ptsz_v7000_params, stream),
                 record!(cudaMemset_ptds_v7000_params),
                 field!(cudaMemset_ptds_v7000_params, devPtr),
@@ -1004,6 +1016,9 @@
                 record!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, numBlocks),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, func),
+            ],
+
+            part![
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, blockSize),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, dynamicSMemSize),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, flags),
@@ -1032,9 +1047,6 @@
                 field!(cudaLaunchCooperativeKernel_v9000_params, func),
                 field!(cudaLaunchCooperativeKernel_v9000_params, gridDim),
                 field!(cudaLaunchCooperativeKernel_v9000_params, blockDim),
-            ],
-
-            part![
                 field!(cudaLaunchCooperativeKernel_v9000_params, args),
                 field!(cudaLaunchCooperativeKernel_v9000_params, sharedMem),
                 field!(cudaLaunchCooperativeKernel_v9000_params, stream),
@@ -1109,6 +1121,9 @@
                 field!(cudaWaitExternalSemaphoresAsync_v10000_params, extSemArray),
                 field!(cudaWaitExternalSemaphoresAsync_v10000_params, paramsArray),
                 field!(cudaWaitExternalSemaphoresAsync_v10000_params, numExtSems),
+            ],
+
+            part![
                 field!(cudaWaitExternalSemaphoresAsync_v10000_params, stream),
                 record!(cudaWaitExternalSemaphoresAsync_ptsz_v10000_params),
                 field!(cudaWaitExternalSemaphoresAsync_ptsz_v10000_params, extSemArray),
@@ -1135,9 +1150,6 @@
                 field!(cudaGraphKernelNodeSetParams_v10000_params, pNodeParams),
                 record!(cudaGraphKernelNodeCopyAttributes_v11000_params),
                 field!(cudaGraphKernelNodeCopyAttributes_v11000_params, hSrc),
-            ],
-
-            part![
                 field!(cudaGraphKernelNodeCopyAttributes_v11000_params, hDst),
                 record!(cudaGraphAddKernelNode_v10000_params),
                 field!(cudaGraphAddKernelNode_v10000_params, pGraphNode),
@@ -1198,6 +1210,9 @@
                 record!(cudaGraphNodeFindInClone_v10000_params),
                 field!(cudaGraphNodeFindInClone_v10000_params, pNode),
                 field!(cudaGraphNodeFindInClone_v10000_params, originalNode),
+            ],
+
+            part![
                 field!(cudaGraphNodeFindInClone_v10000_params, clonedGraph),
                 record!(cudaGraphNodeGetType_v10000_params),
                 field!(cudaGraphNodeGetType_v10000_params, node),
@@ -1238,9 +1253,6 @@
                 field!(cudaGraphInstantiate_v10000_params, pLogBuffer),
                 field!(cudaGraphInstantiate_v10000_params, bufferSize),
                 record!(cudaGraphLaunch_v10000_params),
-            ],
-
-            part![
                 field!(cudaGraphLaunch_v10000_params, graphExec),
                 field!(cudaGraphLaunch_v10000_params, stream),
                 record!(cudaGraphLaunch_ptsz_v10000_params),
@@ -1254,6 +1266,9 @@
                 field!(cudaStreamBeginCapture_v10000_params, stream),
                 field!(cudaStreamBeginCapture_v10000_params, mode),
                 record!(cudaStreamBeginCapture_ptsz_v10000_params),
+            ],
+
+            part![
                 field!(cudaStreamBeginCapture_ptsz_v10000_params, stream),
                 field!(cudaStreamBeginCapture_ptsz_v10000_params, mode),
                 record!(cudaStreamIsCapturing_v10000_params),
@@ -1285,6 +1300,9 @@
                 record!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params),
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, stream),
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, captureStatus_out),
+            ],
+
+            part![
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, id_out),
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, graph_out),
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, dependencies_out),
@@ -1299,6 +1317,9 @@
                 field!(cudaStreamEndCapture_v10000_params, pGraph),
                 record!(cudaStreamEndCapture_ptsz_v10000_params),
                 field!(cudaStreamEndCapture_ptsz_v10000_params, stream),
+            ],
+
+            part![
                 field!(cudaStreamEndCapture_ptsz_v10000_params, pGraph),
                 record!(cudaGraphHostNodeSetParams_v10000_params),
                 field!(cudaGraphHostNodeSetParams_v10000_params, node),
@@ -1336,14 +1357,14 @@
                 field!(cudaGraphExecHostNodeSetParams_v10020_params, pNodeParams),
                 record!(cudaGetFuncBySymbol_v11000_params),
                 field!(cudaGetFuncBySymbol_v11000_params, functionPtr),
+            ],
+
+            part![
                 field!(cudaGetFuncBySymbol_v11000_params, symbolPtr),
                 record!(cudaGraphKernelNodeGetAttribute_v11000_params),
                 field!(cudaGraphKernelNodeGetAttribute_v11000_params, hNode),
                 field!(cudaGraphKernelNodeGetAttribute_v11000_params, attr),
                 field!(cudaGraphKernelNodeGetAttribute_v11000_params, value_out),
-            ],
-
-            part![
                 record!(cudaGraphKernelNodeSetAttribute_v11000_params),
                 field!(cudaGraphKernelNodeSetAttribute_v11000_params, hNode),
                 field!(cudaGraphKernelNodeSetAttribute_v11000_params, attr),
@@ -1414,6 +1435,9 @@
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, symbol),
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, src),
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, count),
+            ],
+
+            part![
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, offset),
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, kind),
                 record!(cudaGraphMemcpyNodeSetParamsFromSymbol_v11010_params),
@@ -1444,9 +1468,6 @@
                 field!(cudaGraphExecMemcpyNodeSetParamsFromSymbol_v11010_params, symbol),
                 field!(cudaGraphExecMemcpyNodeSetParamsFromSymbol_v11010_params, count),
                 field!(cudaGraphExecMemcpyNodeSetParamsFromSymbol_v11010_params, offset),
-            ],
-
-            part![
                 field!(cudaGraphExecMemcpyNodeSetParamsFromSymbol_v11010_params, kind),
                 record!(cudaGraphExecMemcpyNodeSetParams1D_v11010_params),
                 field!(cudaGraphExecMemcpyNodeSetParams1D_v11010_params, hGraphExec),
@@ -1479,10 +1500,16 @@
                 field!(cudaGraphEventRecordNodeSetEvent_v11010_params, event),
                 record!(cudaGraphAddEventWaitNode_v11010_params),
                 field!(cudaGraphAddEventWaitNode_v11010_params, pGraphNode),
+            ],
+
+            part![
                 field!(cudaGraphAddEventWaitNode_v11010_params, graph),
                 field!(cudaGraphAddEventWaitNode_v11010_params, pDependencies),
                 field!(cudaGraphAddEventWaitNode_v11010_params, numDependencies),
                 field!(cudaGraphAddEventWaitNode_v11010_params, event),
+            ],
+
+            part![
                 record!(cudaGraphEventWaitNodeGetEvent_v11010_params),
                 field!(cudaGraphEventWaitNodeGetEvent_v11010_params, node),
                 field!(cudaGraphEventWaitNodeGetEvent_v11010_params, event_out),
@@ -1518,6 +1545,9 @@
                 field!(cudaMallocAsync_ptsz_v11020_params, hStream),
                 record!(cudaFreeAsync_v11020_params),
                 field!(cudaFreeAsync_v11020_params, devPtr),
+            ],
+
+            part![
                 field!(cudaFreeAsync_v11020_params, hStream),
                 record!(cudaFreeAsync_ptsz_v11020_params),
                 field!(cudaFreeAsync_ptsz_v11020_params, devPtr),
@@ -1547,9 +1577,6 @@
                 field!(cudaMemPoolGetAccess_v11020_params, location),
                 record!(cudaMemPoolCreate_v11020_params),
                 field!(cudaMemPoolCreate_v11020_params, memPool),
-            ],
-
-            part![
                 field!(cudaMemPoolCreate_v11020_params, poolProps),
                 record!(cudaMemPoolDestroy_v11020_params),
                 field!(cudaMemPoolDestroy_v11020_params, memPool),
@@ -1576,6 +1603,9 @@
                 field!(cudaMemPoolImportPointer_v11020_params, ptr),
                 field!(cudaMemPoolImportPointer_v11020_params, memPool),
                 field!(cudaMemPoolImportPointer_v11020_params, exportData),
+            ],
+
+            part![
                 record!(cudaMallocFromPoolAsync_v11020_params),
                 field!(cudaMallocFromPoolAsync_v11020_params, ptr),
                 field!(cudaMallocFromPoolAsync_v11020_params, size),
@@ -1650,9 +1680,6 @@
                 record!(cudaGraphRetainUserObject_v11030_params),
                 field!(cudaGraphRetainUserObject_v11030_params, graph),
                 field!(cudaGraphRetainUserObject_v11030_params, object),
-            ],
-
-            part![
                 field!(cudaGraphRetainUserObject_v11030_params, count),
                 field!(cudaGraphRetainUserObject_v11030_params, flags),
                 record!(cudaGraphReleaseUserObject_v11030_params),
@@ -1689,6 +1716,9 @@
                 field!(cudaDeviceGetGraphMemAttribute_v11040_params, value),
                 record!(cudaDeviceSetGraphMemAttribute_v11040_params),
                 field!(cudaDeviceSetGraphMemAttribute_v11040_params, device),
+            ],
+
+            part![
                 field!(cudaDeviceSetGraphMemAttribute_v11040_params, attr),
                 field!(cudaDeviceSetGraphMemAttribute_v11040_params, value),
                 record!(cudaGraphNodeSetEnabled_v11060_params),
@@ -1753,9 +1783,6 @@
                 field!(cuDeviceGetProperties_params, dev),
                 record!(cuDeviceGetAttribute_params),
                 field!(cuDeviceGetAttribute_params, pi),
-            ],
-
-            part![
                 field!(cuDeviceGetAttribute_params, attrib),
                 field!(cuDeviceGetAttribute_params, dev),
                 record!(cuCtxCreate_params),
@@ -1763,6 +1790,9 @@
                 field!(cuCtxCreate_params, flags),
                 field!(cuCtxCreate_params, dev),
                 record!(cuCtxDestroy_params),
+            ],
+
+            part![
                 field!(cuCtxDestroy_params, ctx),
                 record!(cuCtxAttach_params),
                 field!(cuCtxAttach_params, pctx),
@@ -1778,6 +1808,9 @@
                 record!(cuModuleLoad_params),
                 field!(cuModuleLoad_params, module),
                 field!(cuModuleLoad_params, fname),
+            ],
+
+            part![
                 record!(cuModuleLoadData_params),
                 field!(cuModuleLoadData_params, module),
                 field!(cuModuleLoadData_params, image),
@@ -1848,6 +1881,9 @@
                 field!(cuMemcpyDtoH_params, srcDevice),
                 field!(cuMemcpyDtoH_params, ByteCount),
                 record!(cuMemcpyDtoD_params),
+            ],
+
+            part![
                 field!(cuMemcpyDtoD_params, dstDevice),
                 field!(cuMemcpyDtoD_params, srcDevice),
                 field!(cuMemcpyDtoD_params, ByteCount),
@@ -1856,9 +1892,6 @@
                 field!(cuMemcpyDtoA_params, dstOffset),
                 field!(cuMemcpyDtoA_params, srcDevice),
                 field!(cuMemcpyDtoA_params, ByteCount),
-            ],
-
-            part![
                 record!(cuMemcpyAtoD_params),
                 field!(cuMemcpyAtoD_params, dstDevice),
                 field!(cuMemcpyAtoD_params, srcArray),
@@ -1907,6 +1940,9 @@
                 field!(cuMemcpyHtoAAsync_params, srcHost),
                 field!(cuMemcpyHtoAAsync_params, ByteCount),
                 field!(cuMemcpyHtoAAsync_params, hStream),
+            ],
+
+            part![
                 record!(cuMemcpyAtoHAsync_params),
                 field!(cuMemcpyAtoHAsync_params, dstHost),
                 field!(cuMemcpyAtoHAsync_params, srcArray),
@@ -1959,9 +1995,6 @@
                 field!(cuFuncSetSharedSize_params, bytes),
                 record!(cuFuncGetAttribute_params),
                 field!(cuFuncGetAttribute_params, pi),
-            ],
-
-            part![
                 field!(cuFuncGetAttribute_params, attrib),
                 field!(cuFuncGetAttribute_params, hfunc),
                 record!(cuFuncSetCacheConfig_params),
@@ -2062,9 +2095,6 @@
                 record!(cuLaunchGridAsync_params),
                 field!(cuLaunchGridAsync_params, f),
                 field!(cuLaunchGridAsync_params, grid_width),
-            ],
-
-            part![
                 field!(cuLaunchGridAsync_params, grid_height),
                 field!(cuLaunchGridAsync_params, hStream),
                 record!(cuEventCreate_params),
@@ -2092,6 +2122,9 @@
                 field!(cuStreamSynchronize_params, hStream),
                 record!(cuStreamDestroy_params),
                 field!(cuStreamDestroy_params, hStream),
+            ],
+
+            part![
                 record!(cuGraphicsUnregisterResource_params),
                 field!(cuGraphicsUnregisterResource_params, resource),
                 record!(cuGraphicsSubResourceGetMappedArray_params),
@@ -2165,9 +2198,6 @@
                 field!(cuMemsetD2D16Async_params, hStream),
                 record!(cuMemsetD2D32Async_params),
                 field!(cuMemsetD2D32Async_params, dstDevice),
-            ],
-
-            part![
                 field!(cuMemsetD2D32Async_params, dstPitch),
                 field!(cuMemsetD2D32Async_params, ui),
                 field!(cuMemsetD2D32Async_params, Width),
@@ -2268,9 +2298,6 @@
                 field!(cuArray3DGetDescriptor_v2_params, hArray),
                 record!(cuMemcpyHtoD_v2_params),
                 field!(cuMemcpyHtoD_v2_params, dstDevice),
-            ],
-
-            part![
                 field!(cuMemcpyHtoD_v2_params, srcHost),
                 field!(cuMemcpyHtoD_v2_params, ByteCount),
                 record!(cuMemcpyHtoDAsync_v2_params),
@@ -2284,6 +2311,9 @@
                 field!(cuMemcpyDtoH_v2_params, ByteCount),
                 record!(cuMemcpyDtoHAsync_v2_params),
                 field!(cuMemcpyDtoHAsync_v2_params, dstHost),
+            ],
+
+            part![
                 field!(cuMemcpyDtoHAsync_v2_params, srcDevice),
                 field!(cuMemcpyDtoHAsync_v2_params, ByteCount),
                 field!(cuMemcpyDtoHAsync_v2_params, hStream),
@@ -2355,11 +2385,17 @@
                 field!(cuStreamWaitEvent_params, Flags),
                 record!(cuCtxGetApiVersion_params),
                 field!(cuCtxGetApiVersion_params, ctx),
+            ],
+
+            part![
                 field!(cuCtxGetApiVersion_params, version),
                 record!(cuCtxGetCacheConfig_params),
                 field!(cuCtxGetCacheConfig_params, pconfig),
                 record!(cuCtxSetCacheConfig_params),
                 field!(cuCtxSetCacheConfig_params, config),
+            ],
+
+            part![
                 record!(cuMemHostRegister_params),
                 field!(cuMemHostRegister_params, p),
                 field!(cuMemHostRegister_params, bytesize),
@@ -2371,9 +2407,6 @@
                 record!(cuCtxGetCurrent_params),
                 field!(cuCtxGetCurrent_params, pctx),
                 record!(cuMemcpy_params),
-            ],
-
-            part![
                 field!(cuMemcpy_params, dst),
                 field!(cuMemcpy_params, src),
                 field!(cuMemcpy_params, ByteCount),
@@ -2440,6 +2473,9 @@
                 field!(cuTexRefSetAddress2D_v3_params, desc),
                 field!(cuTexRefSetAddress2D_v3_params, dptr),
                 field!(cuTexRefSetAddress2D_v3_params, Pitch),
+            ],
+
+            part![
                 record!(cuIpcGetMemHandle_params),
                 field!(cuIpcGetMemHandle_params, pHandle),
                 field!(cuIpcGetMemHandle_params, dptr),
@@ -2474,9 +2510,6 @@
                 field!(cuTexObjectCreate_params, pResDesc),
                 field!(cuTexObjectCreate_params, pTexDesc),
                 field!(cuTexObjectCreate_params, pResViewDesc),
-            ],
-
-            part![
                 record!(cuTexObjectDestroy_params),
                 field!(cuTexObjectDestroy_params, texObject),
                 record!(cuTexObjectGetResourceDesc_params),
@@ -2516,6 +2549,9 @@
                 field!(cuTexRefSetMipmapFilterMode_params, hTexRef),
                 field!(cuTexRefSetMipmapFilterMode_params, fm),
                 record!(cuTexRefSetMipmapLevelBias_params),
+            ],
+
+            part![
                 field!(cuTexRefSetMipmapLevelBias_params, hTexRef),
                 field!(cuTexRefSetMipmapLevelBias_params, bias),
                 record!(cuTexRefSetMipmapLevelClamp_params),
@@ -2542,6 +2578,9 @@
                 field!(cuTexRefGetMaxAnisotropy_params, pmaxAniso),
                 field!(cuTexRefGetMaxAnisotropy_params, hTexRef),
                 record!(cuGraphicsResourceGetMappedMipmappedArray_params),
+            ],
+
+            part![
                 field!(cuGraphicsResourceGetMappedMipmappedArray_params, pMipmappedArray),
                 field!(cuGraphicsResourceGetMappedMipmappedArray_params, resource),
                 record!(cuTexObjectGetResourceViewDesc_params),
@@ -2577,9 +2616,6 @@
                 record!(cuStreamCreateWithPriority_params),
                 field!(cuStreamCreateWithPriority_params, phStream),
                 field!(cuStreamCreateWithPriority_params, flags),
-            ],
-
-            part![
                 field!(cuStreamCreateWithPriority_params, priority),
                 record!(cuStreamGetPriority_params),
                 field!(cuStreamGetPriority_params, hStream),
@@ -2601,6 +2637,9 @@
                 field!(cuGetErrorName_params, error),
                 field!(cuGetErrorName_params, pStr),
                 record!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params),
+            ],
+
+            part![
                 field!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params, numBlocks),
                 field!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params, func),
                 field!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params, blockSize),
@@ -2644,6 +2683,9 @@
                 field!(cuLinkAddFile_v2_params, optionValues),
                 record!(cuOccupancyMaxPotentialBlockSize_params),
                 field!(cuOccupancyMaxPotentialBlockSize_params, minGridSize),
+            ],
+
+            part![
                 field!(cuOccupancyMaxPotentialBlockSize_params, blockSize),
                 field!(cuOccupancyMaxPotentialBlockSize_params, func),
                 field!(cuOccupancyMaxPotentialBlockSize_params, blockSizeToDynamicSMemSize),
@@ -2680,9 +2722,6 @@
                 record!(cuMemcpyDtoA_v2_ptds_params),
                 field!(cuMemcpyDtoA_v2_ptds_params, dstArray),
                 field!(cuMemcpyDtoA_v2_ptds_params, dstOffset),
-            ],
-
-            part![
                 field!(cuMemcpyDtoA_v2_ptds_params, srcDevice),
                 field!(cuMemcpyDtoA_v2_ptds_params, ByteCount),
                 record!(cuMemcpyAtoD_v2_ptds_params),
@@ -2750,6 +2789,9 @@
                 field!(cuMemsetD2D16_v2_ptds_params, Height),
                 record!(cuMemsetD2D32_v2_ptds_params),
                 field!(cuMemsetD2D32_v2_ptds_params, dstDevice),
+            ],
+
+            part![
                 field!(cuMemsetD2D32_v2_ptds_params, dstPitch),
                 field!(cuMemsetD2D32_v2_ptds_params, ui),
                 field!(cuMemsetD2D32_v2_ptds_params, Width),
@@ -2783,9 +2825,6 @@
                 field!(cuMemcpyDtoHAsync_v2_ptsz_params, hStream),
                 record!(cuMemcpyDtoDAsync_v2_ptsz_params),
                 field!(cuMemcpyDtoDAsync_v2_ptsz_params, dstDevice),
-            ],
-
-            part![
                 field!(cuMemcpyDtoDAsync_v2_ptsz_params, srcDevice),
                 field!(cuMemcpyDtoDAsync_v2_ptsz_params, ByteCount),
                 field!(cuMemcpyDtoDAsync_v2_ptsz_params, hStream),
@@ -2886,9 +2925,6 @@
                 field!(cuGraphicsMapResources_ptsz_params, hStream),
                 record!(cuGraphicsUnmapResources_ptsz_params),
                 field!(cuGraphicsUnmapResources_ptsz_params, count),
-            ],
-
-            part![
                 field!(cuGraphicsUnmapResources_ptsz_params, resources),
                 field!(cuGraphicsUnmapResources_ptsz_params, hStream),
                 record!(cuPointerGetAttributes_params),
@@ -2964,6 +3000,9 @@
                 record!(cuMemPrefetchAsync_ptsz_params),
                 field!(cuMemPrefetchAsync_ptsz_params, devPtr),
                 field!(cuMemPrefetchAsync_ptsz_params, count),
+            ],
+
+            part![
                 field!(cuMemPrefetchAsync_ptsz_params, dstDevice),
                 field!(cuMemPrefetchAsync_ptsz_params, hStream),
                 record!(cuMemRangeGetAttribute_params),
@@ -2989,9 +3028,6 @@
                 field!(cuStreamWaitValue64_ptsz_params, addr),
                 field!(cuStreamWaitValue64_ptsz_params, value),
                 field!(cuStreamWaitValue64_ptsz_params, flags),
-            ],
-
-            part![
                 record!(cuStreamWriteValue64_params),
                 field!(cuStreamWriteValue64_params, stream),
                 field!(cuStreamWriteValue64_params, addr),
@@ -3004,6 +3040,9 @@
                 field!(cuStreamWriteValue64_ptsz_params, flags),
                 record!(cuLaunchCooperativeKernel_params),
                 field!(cuLaunchCooperativeKernel_params, f),
+            ],
+
+            part![
                 field!(cuLaunchCooperativeKernel_params, gridDimX),
                 field!(cuLaunchCooperativeKernel_params, gridDimY),
                 field!(cuLaunchCooperativeKernel_params, gridDimZ),
@@ -3021,6 +3060,9 @@
                 field!(cuLaunchCooperativeKernel_ptsz_params, blockDimX),
                 field!(cuLaunchCooperativeKernel_ptsz_params, blockDimY),
                 field!(cuLaunchCooperativeKernel_ptsz_params, blockDimZ),
+            ],
+
+            part![
                 field!(cuLaunchCooperativeKernel_ptsz_params, sharedMemBytes),
                 field!(cuLaunchCooperativeKernel_ptsz_params, hStream),
                 field!(cuLaunchCooperativeKernel_ptsz_params, kernelParams),
@@ -3061,6 +3103,9 @@
                 field!(cuSignalExternalSemaphoresAsync_params, extSemArray),
                 field!(cuSignalExternalSemaphoresAsync_params, paramsArray),
                 field!(cuSignalExternalSemaphoresAsync_params, numExtSems),
+            ],
+
+            part![
                 field!(cuSignalExternalSemaphoresAsync_params, stream),
                 record!(cuSignalExternalSemaphoresAsync_ptsz_params),
                 field!(cuSignalExternalSemaphoresAsync_ptsz_params, extSemArray),
@@ -3079,9 +3124,15 @@
                 field!(cuWaitExternalSemaphoresAsync_ptsz_params, stream),
                 record!(cuDestroyExternalSemaphore_params),
                 field!(cuDestroyExternalSemaphore_params, extSem),
+            ],
+
+            part![
                 record!(cuStreamBeginCapture_params),
                 field!(cuStreamBeginCapture_params, hStream),
                 record!(cuStreamBeginCapture_ptsz_params),
+            ],
+
+            part![
                 field!(cuStreamBeginCapture_ptsz_params, hStream),
                 record!(cuStreamEndCapture_params),
                 field!(cuStreamEndCapture_params, hStream),
@@ -3092,9 +3143,6 @@
                 record!(cuStreamIsCapturing_params),
                 field!(cuStreamIsCapturing_params, hStream),
                 field!(cuStreamIsCapturing_params, captureStatus),
-            ],
-
-            part![
                 record!(cuStreamIsCapturing_ptsz_params),
                 field!(cuStreamIsCapturing_ptsz_params, hStream),
                 field!(cuStreamIsCapturing_ptsz_params, captureStatus),
@@ -3195,9 +3243,6 @@
                 field!(cuGraphAddChildGraphNode_params, dependencies),
                 field!(cuGraphAddChildGraphNode_params, numDependencies),
                 field!(cuGraphAddChildGraphNode_params, childGraph),
-            ],
-
-            part![
                 record!(cuGraphAddEmptyNode_params),
                 field!(cuGraphAddEmptyNode_params, phGraphNode),
                 field!(cuGraphAddEmptyNode_params, hGraph),
@@ -3243,15 +3288,24 @@
                 field!(cuStreamGetCaptureInfo_params, hStream),
                 field!(cuStreamGetCaptureInfo_params, captureStatus_out),
                 field!(cuStreamGetCaptureInfo_params, id_out),
+            ],
+
+            part![
                 record!(cuStreamGetCaptureInfo_ptsz_params),
                 field!(cuStreamGetCaptureInfo_ptsz_params, hStream),
                 field!(cuStreamGetCaptureInfo_ptsz_params, captureStatus_out),
                 field!(cuStreamGetCaptureInfo_ptsz_params, id_out),
                 record!(cuGraphExecKernelNodeSetParams_params),
                 field!(cuGraphExecKernelNodeSetParams_params, hGraphExec),
+            ],
+
+            part![
                 field!(cuGraphExecKernelNodeSetParams_params, hNode),
                 field!(cuGraphExecKernelNodeSetParams_params, nodeParams),
                 record!(cuStreamBeginCapture_v2_params),
+            ],
+
+            part![
                 field!(cuStreamBeginCapture_v2_params, hStream),
                 field!(cuStreamBeginCapture_v2_params, mode),
                 record!(cuStreamBeginCapture_v2_ptsz_params),
@@ -3297,10 +3351,10 @@
                 field!(cuMemMap_params, offset),
                 field!(cuMemMap_params, handle),
                 field!(cuMemMap_params, flags),
-                record!(cuMemUnmap_params),
             ],
 
             part![
+                record!(cuMemUnmap_params),
                 field!(cuMemUnmap_params, ptr),
                 field!(cuMemUnmap_params, size),
                 record!(cuMemSetAccess_params),
@@ -3401,9 +3455,6 @@
                 field!(cuDeviceGetTexture1DLinearMaxWidth_params, format),
                 field!(cuDeviceGetTexture1DLinearMaxWidth_params, numChannels),
                 field!(cuDeviceGetTexture1DLinearMaxWidth_params, dev),
-            ],
-
-            part![
                 record!(cuGraphUpload_params),
                 field!(cuGraphUpload_params, hGraph),
                 field!(cuGraphUpload_params, hStream),
@@ -3488,6 +3539,9 @@
                 field!(cuMemFreeAsync_ptsz_params, hStream),
                 record!(cuMemPoolTrimTo_params),
                 field!(cuMemPoolTrimTo_params, pool),
+            ],
+
+            part![
                 field!(cuMemPoolTrimTo_params, minBytesToKeep),
                 record!(cuMemPoolSetAttribute_params),
                 field!(cuMemPoolSetAttribute_params, pool),
@@ -3504,13 +3558,13 @@
                 record!(cuDeviceGetDefaultMemPool_params),
                 field!(cuDeviceGetDefaultMemPool_params, pool_out),
                 field!(cuDeviceGetDefaultMemPool_params, dev),
-            ],
-
-            part![
                 record!(cuMemPoolCreate_params),
                 field!(cuMemPoolCreate_params, pool),
                 field!(cuMemPoolCreate_params, poolProps),
                 record!(cuMemPoolDestroy_params),
+            ],
+
+            part![
                 field!(cuMemPoolDestroy_params, pool),
                 record!(cuDeviceSetMemPool_params),
                 field!(cuDeviceSetMemPool_params, dev),
@@ -3585,6 +3639,9 @@
                 field!(cuGetProcAddress_params, symbol),
                 field!(cuGetProcAddress_params, pfn),
                 field!(cuGetProcAddress_params, cudaVersion),
+            ],
+
+            part![
                 field!(cuGetProcAddress_params, flags),
                 record!(cuFlushGPUDirectRDMAWrites_params),
                 field!(cuFlushGPUDirectRDMAWrites_params, target),
@@ -3594,6 +3651,9 @@
                 field!(cuGraphDebugDotPrint_params, path),
                 field!(cuGraphDebugDotPrint_params, flags),
                 record!(cuStreamGetCaptureInfo_v2_params),
+            ],
+
+            part![
                 field!(cuStreamGetCaptureInfo_v2_params, hStream),
                 field!(cuStreamGetCaptureInfo_v2_params, captureStatus_out),
                 field!(cuStreamGetCaptureInfo_v2_params, id_out),
@@ -3607,9 +3667,6 @@
                 field!(cuStreamGetCaptureInfo_v2_ptsz_params, graph_out),
                 field!(cuStreamGetCaptureInfo_v2_ptsz_params, dependencies_out),
                 field!(cuStreamGetCaptureInfo_v2_ptsz_params, numDependencies_out),
-            ],
-
-            part![
                 record!(cuStreamUpdateCaptureDependencies_params),
                 field!(cuStreamUpdateCaptureDependencies_params, hStream),
                 field!(cuStreamUpdateCaptureDependencies_params, dependencies),
@@ -3710,9 +3767,6 @@
                 record!(cuArrayGetMemoryRequirements_params),
                 field!(cuArrayGetMemoryRequirements_params, memoryRequirements),
                 field!(cuArrayGetMemoryRequirements_params, array),
-            ],
-
-            part![
                 field!(cuArrayGetMemoryRequirements_params, device),
                 record!(cuMipmappedArrayGetMemoryRequirements_params),
                 field!(cuMipmappedArrayGetMemoryRequirements_params, memoryRequirements),
@@ -3743,6 +3797,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -3759,6 +3816,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -3777,11 +3837,17 @@
                 integer!(CUdevice),
                 alias!(CUcontext),
                 alias!(CUmodule),
+            ],
+
+            part![
                 alias!(CUfunction),
                 alias!(CUlibrary),
                 alias!(CUkernel),
                 alias!(CUarray),
                 alias!(CUmipmappedArray),
+            ],
+
+            part![
                 alias!(CUtexref),
                 alias!(CUsurfref),
                 alias!(CUevent),
@@ -3831,6 +3897,9 @@
                 record!(CUmem_range_attribute),
                 record!(CUjit_option),
                 record!(CUjitInputType),
+            ],
+
+            part![
                 alias!(CUlinkState),
                 record!(CUlimit),
                 alias!(CUhostFn),
@@ -3842,9 +3911,6 @@
                 alias!(CUDA_HOST_NODE_PARAMS),
                 record!(CUgraphNodeType),
                 alias!(CUgraphEdgeData),
-            ],
-
-            part![
                 alias!(CUDA_GRAPH_INSTANTIATE_PARAMS),
                 record!(CUlaunchAttributeID),
                 alias!(CUlaunchAttributeValue),
@@ -3928,6 +3994,9 @@
                 alias!(CUmemAllocationProp),
                 record!(CUmulticastGranularity_flags),
                 alias!(CUmulticastObjectProp_v1),
+            ],
+
+            part![
                 alias!(CUmulticastObjectProp),
                 alias!(CUmemAccessDesc_v1),
                 alias!(CUmemAccessDesc),
@@ -3945,9 +4014,6 @@
                 alias!(CUDA_MEMCPY3D_BATCH_OP),
                 alias!(CUDA_MEM_ALLOC_NODE_PARAMS_v1),
                 record!(CUgraphMem_attribute),
-            ],
-
-            part![
                 alias!(CUgraphNodeParams),
                 record!(CUflushGPUDirectRDMAWritesScope),
                 record!(CUflushGPUDirectRDMAWritesTarget),
@@ -3977,6 +4043,9 @@
                 alias!(cudaMipmappedArray_const_t),
                 record!(cudaMemcpyKind),
                 alias!(cudaHostFn_t),
+            ],
+
+            part![
                 record!(cudaStreamCaptureStatus),
                 record!(cudaStreamCaptureMode),
                 record!(cudaFuncAttribute),
@@ -3997,6 +4066,9 @@
                 alias!(cudaIpcMemHandle_t),
                 alias!(cudaStream_t),
                 alias!(cudaEvent_t),
+            ],
+
+            part![
                 alias!(cudaGraphicsResource_t),
                 alias!(cudaExternalMemory_t),
                 alias!(cudaExternalSemaphore_t),
@@ -4048,9 +4120,6 @@
                 record!(cudaCreateChannelDesc_v3020_params),
                 field!(cudaCreateChannelDesc_v3020_params, x),
                 field!(cudaCreateChannelDesc_v3020_params, y),
-            ],
-
-            part![
                 field!(cudaCreateChannelDesc_v3020_params, z),
                 field!(cudaCreateChannelDesc_v3020_params, w),
                 field!(cudaCreateChannelDesc_v3020_params, f),
@@ -4151,9 +4220,6 @@
                 field!(cudaMemcpy2DFromArray_v3020_params, wOffset),
                 field!(cudaMemcpy2DFromArray_v3020_params, hOffset),
                 field!(cudaMemcpy2DFromArray_v3020_params, width),
-            ],
-
-            part![
                 field!(cudaMemcpy2DFromArray_v3020_params, height),
                 field!(cudaMemcpy2DFromArray_v3020_params, kind),
                 record!(cudaMemcpyArrayToArray_v3020_params),
@@ -4227,6 +4293,9 @@
                 field!(cudaMemcpy2DToArrayAsync_v3020_params, width),
                 field!(cudaMemcpy2DToArrayAsync_v3020_params, height),
                 field!(cudaMemcpy2DToArrayAsync_v3020_params, kind),
+            ],
+
+            part![
                 field!(cudaMemcpy2DToArrayAsync_v3020_params, stream),
                 record!(cudaMemcpy2DFromArrayAsync_v3020_params),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, dst),
@@ -4235,6 +4304,9 @@
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, wOffset),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, hOffset),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, width),
+            ],
+
+            part![
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, height),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, kind),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, stream),
@@ -4254,9 +4326,6 @@
                 field!(cudaMemcpyFromSymbolAsync_v3020_params, stream),
                 record!(cudaMemset_v3020_params),
                 field!(cudaMemset_v3020_params, devPtr),
-            ],
-
-            part![
                 field!(cudaMemset_v3020_params, value),
                 field!(cudaMemset_v3020_params, count),
                 record!(cudaMemset2D_v3020_params),
@@ -4272,6 +4341,9 @@
                 field!(cudaMemsetAsync_v3020_params, stream),
                 record!(cudaMemset2DAsync_v3020_params),
                 field!(cudaMemset2DAsync_v3020_params, devPtr),
+            ],
+
+            part![
                 field!(cudaMemset2DAsync_v3020_params, pitch),
                 field!(cudaMemset2DAsync_v3020_params, value),
                 field!(cudaMemset2DAsync_v3020_params, width),
@@ -4357,13 +4429,13 @@
                 record!(cudaMalloc3D_v3020_params),
                 field!(cudaMalloc3D_v3020_params, pitchedDevPtr),
                 field!(cudaMalloc3D_v3020_params, extent),
-            ],
-
-            part![
                 record!(cudaMalloc3DArray_v3020_params),
                 field!(cudaMalloc3DArray_v3020_params, array),
                 field!(cudaMalloc3DArray_v3020_params, desc),
                 field!(cudaMalloc3DArray_v3020_params, extent),
+            ],
+
+            part![
                 field!(cudaMalloc3DArray_v3020_params, flags),
                 record!(cudaMemset3D_v3020_params),
                 field!(cudaMemset3D_v3020_params, pitchedDevPtr),
@@ -4460,10 +4532,10 @@
                 record!(cudaDeviceGetCacheConfig_v3020_params),
                 field!(cudaDeviceGetCacheConfig_v3020_params, pCacheConfig),
                 record!(cudaDeviceSetCacheConfig_v3020_params),
+                field!(cudaDeviceSetCacheConfig_v3020_params, cacheConfig),
             ],
 
             part![
-                field!(cudaDeviceSetCacheConfig_v3020_params, cacheConfig),
                 record!(cudaDeviceGetByPCIBusId_v4010_params),
                 field!(cudaDeviceGetByPCIBusId_v4010_params, device),
                 field!(cudaDeviceGetByPCIBusId_v4010_params, pciBusId),
@@ -4563,9 +4635,6 @@
                 field!(cudaStreamDestroy_v5050_params, stream),
                 record!(cudaStreamCreateWithPriority_v5050_params),
                 field!(cudaStreamCreateWithPriority_v5050_params, pStream),
-            ],
-
-            part![
                 field!(cudaStreamCreateWithPriority_v5050_params, flags),
                 field!(cudaStreamCreateWithPriority_v5050_params, priority),
                 record!(cudaStreamGetPriority_v5050_params),
@@ -4652,6 +4721,9 @@
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, wOffset),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, hOffset),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, width),
+            ],
+
+            part![
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, height),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, kind),
                 record!(cudaMemcpyArrayToArray_ptds_v7000_params),
@@ -4666,9 +4738,6 @@
                 record!(cudaMemcpy2DArrayToArray_ptds_v7000_params),
                 field!(cudaMemcpy2DArrayToArray_ptds_v7000_params, dst),
                 field!(cudaMemcpy2DArrayToArray_ptds_v7000_params, wOffsetDst),
-            ],
-
-            part![
                 field!(cudaMemcpy2DArrayToArray_ptds_v7000_params, hOffsetDst),
                 field!(cudaMemcpy2DArrayToArray_ptds_v7000_params, src),
                 field!(cudaMemcpy2DArrayToArray_ptds_v7000_params, wOffsetSrc),
@@ -4769,9 +4838,6 @@
                 field!(cudaMemsetAsync_ptsz_v7000_params, count),
                 field!(cudaMemsetAsync_ptsz_v7000_params, stream),
                 record!(cudaMemset2DAsync_ptsz_v7000_params),
-            ],
-
-            part![
                 field!(cudaMemset2DAsync_ptsz_v7000_params, devPtr),
                 field!(cudaMemset2DAsync_ptsz_v7000_params, pitch),
                 field!(cudaMemset2DAsync_ptsz_v7000_params, value),
@@ -4827,6 +4893,9 @@
                 record!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, numBlocks),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, func),
+            ],
+
+            part![
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, blockSize),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, dynamicSMemSize),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, flags),
@@ -4872,9 +4941,6 @@
                 record!(cudaFuncSetAttribute_v9000_params),
                 field!(cudaFuncSetAttribute_v9000_params, func),
                 field!(cudaFuncSetAttribute_v9000_params, attr),
-            ],
-
-            part![
                 field!(cudaFuncSetAttribute_v9000_params, value),
                 record!(cudaImportExternalMemory_v10000_params),
                 field!(cudaImportExternalMemory_v10000_params, extMem_out),
@@ -4938,6 +5004,9 @@
                 field!(cudaWaitExternalSemaphoresAsync_v10000_params, extSemArray),
                 field!(cudaWaitExternalSemaphoresAsync_v10000_params, paramsArray),
                 field!(cudaWaitExternalSemaphoresAsync_v10000_params, numExtSems),
+            ],
+
+            part![
                 field!(cudaWaitExternalSemaphoresAsync_v10000_params, stream),
                 record!(cudaWaitExternalSemaphoresAsync_ptsz_v10000_params),
                 field!(cudaWaitExternalSemaphoresAsync_ptsz_v10000_params, extSemArray),
@@ -4975,9 +5044,6 @@
                 field!(cudaGraphAddMemcpyNode_v10000_params, pGraphNode),
                 field!(cudaGraphAddMemcpyNode_v10000_params, graph),
                 field!(cudaGraphAddMemcpyNode_v10000_params, pDependencies),
-            ],
-
-            part![
                 field!(cudaGraphAddMemcpyNode_v10000_params, numDependencies),
                 field!(cudaGraphAddMemcpyNode_v10000_params, pCopyParams),
                 record!(cudaGraphMemcpyNodeGetParams_v10000_params),
@@ -5027,6 +5093,9 @@
                 record!(cudaGraphNodeFindInClone_v10000_params),
                 field!(cudaGraphNodeFindInClone_v10000_params, pNode),
                 field!(cudaGraphNodeFindInClone_v10000_params, originalNode),
+            ],
+
+            part![
                 field!(cudaGraphNodeFindInClone_v10000_params, clonedGraph),
                 record!(cudaGraphNodeGetType_v10000_params),
                 field!(cudaGraphNodeGetType_v10000_params, node),
@@ -5078,9 +5147,6 @@
                 record!(cudaGraphRemoveDependencies_v10000_params),
                 field!(cudaGraphRemoveDependencies_v10000_params, graph),
                 field!(cudaGraphRemoveDependencies_v10000_params, from),
-            ],
-
-            part![
                 field!(cudaGraphRemoveDependencies_v10000_params, to),
                 field!(cudaGraphRemoveDependencies_v10000_params, numDependencies),
                 record!(cudaGraphRemoveDependencies_v2_v12030_params),
@@ -5105,6 +5171,9 @@
                 field!(cudaStreamBeginCapture_v10000_params, stream),
                 field!(cudaStreamBeginCapture_v10000_params, mode),
                 record!(cudaStreamBeginCapture_ptsz_v10000_params),
+            ],
+
+            part![
                 field!(cudaStreamBeginCapture_ptsz_v10000_params, stream),
                 field!(cudaStreamBeginCapture_ptsz_v10000_params, mode),
                 record!(cudaStreamIsCapturing_v10000_params),
@@ -5150,6 +5219,9 @@
                 record!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params),
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, stream),
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, captureStatus_out),
+            ],
+
+            part![
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, id_out),
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, graph_out),
                 field!(cudaStreamGetCaptureInfo_v2_ptsz_v11030_params, dependencies_out),
@@ -5178,12 +5250,12 @@
                 field!(cudaStreamEndCapture_v10000_params, pGraph),
                 record!(cudaStreamEndCapture_ptsz_v10000_params),
                 field!(cudaStreamEndCapture_ptsz_v10000_params, stream),
-                field!(cudaStreamEndCapture_ptsz_v10000_params, pGraph),
-                record!(cudaGraphHostNodeSetParams_v10000_params),
-                field!(cudaGraphHostNodeSetParams_v10000_params, node),
             ],
 
             part![
+                field!(cudaStreamEndCapture_ptsz_v10000_params, pGraph),
+                record!(cudaGraphHostNodeSetParams_v10000_params),
+                field!(cudaGraphHostNodeSetParams_v10000_params, node),
                 field!(cudaGraphHostNodeSetParams_v10000_params, pNodeParams),
                 record!(cudaGraphGetNodes_v10000_params),
                 field!(cudaGraphGetNodes_v10000_params, graph),
@@ -5222,6 +5294,9 @@
                 field!(cudaGraphExecUpdate_v10020_params, resultInfo),
                 record!(cudaGetFuncBySymbol_v11000_params),
                 field!(cudaGetFuncBySymbol_v11000_params, functionPtr),
+            ],
+
+            part![
                 field!(cudaGetFuncBySymbol_v11000_params, symbolPtr),
                 record!(cudaGraphKernelNodeGetAttribute_v11000_params),
                 field!(cudaGraphKernelNodeGetAttribute_v11000_params, hNode),
@@ -5284,9 +5359,6 @@
                 field!(cudaGraphAddMemcpyNodeFromSymbol_v11010_params, offset),
                 field!(cudaGraphAddMemcpyNodeFromSymbol_v11010_params, kind),
                 record!(cudaGraphAddMemcpyNode1D_v11010_params),
-            ],
-
-            part![
                 field!(cudaGraphAddMemcpyNode1D_v11010_params, pGraphNode),
                 field!(cudaGraphAddMemcpyNode1D_v11010_params, graph),
                 field!(cudaGraphAddMemcpyNode1D_v11010_params, pDependencies),
@@ -5300,6 +5372,9 @@
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, symbol),
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, src),
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, count),
+            ],
+
+            part![
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, offset),
                 field!(cudaGraphMemcpyNodeSetParamsToSymbol_v11010_params, kind),
                 record!(cudaGraphMemcpyNodeSetParamsFromSymbol_v11010_params),
@@ -5362,10 +5437,16 @@
                 field!(cudaGraphEventRecordNodeSetEvent_v11010_params, event),
                 record!(cudaGraphAddEventWaitNode_v11010_params),
                 field!(cudaGraphAddEventWaitNode_v11010_params, pGraphNode),
+            ],
+
+            part![
                 field!(cudaGraphAddEventWaitNode_v11010_params, graph),
                 field!(cudaGraphAddEventWaitNode_v11010_params, pDependencies),
                 field!(cudaGraphAddEventWaitNode_v11010_params, numDependencies),
                 field!(cudaGraphAddEventWaitNode_v11010_params, event),
+            ],
+
+            part![
                 record!(cudaGraphEventWaitNodeGetEvent_v11010_params),
                 field!(cudaGraphEventWaitNodeGetEvent_v11010_params, node),
                 field!(cudaGraphEventWaitNodeGetEvent_v11010_params, event_out),
@@ -5387,9 +5468,6 @@
                 record!(cudaEventRecordWithFlags_ptsz_v11010_params),
                 field!(cudaEventRecordWithFlags_ptsz_v11010_params, event),
                 field!(cudaEventRecordWithFlags_ptsz_v11010_params, stream),
-            ],
-
-            part![
                 field!(cudaEventRecordWithFlags_ptsz_v11010_params, flags),
                 record!(cudaDeviceGetDefaultMemPool_v11020_params),
                 field!(cudaDeviceGetDefaultMemPool_v11020_params, memPool),
@@ -5404,6 +5482,9 @@
                 field!(cudaMallocAsync_ptsz_v11020_params, hStream),
                 record!(cudaFreeAsync_v11020_params),
                 field!(cudaFreeAsync_v11020_params, devPtr),
+            ],
+
+            part![
                 field!(cudaFreeAsync_v11020_params, hStream),
                 record!(cudaFreeAsync_ptsz_v11020_params),
                 field!(cudaFreeAsync_ptsz_v11020_params, devPtr),
@@ -5459,6 +5540,9 @@
                 field!(cudaMemPoolImportPointer_v11020_params, ptr),
                 field!(cudaMemPoolImportPointer_v11020_params, memPool),
                 field!(cudaMemPoolImportPointer_v11020_params, exportData),
+            ],
+
+            part![
                 record!(cudaMallocFromPoolAsync_v11020_params),
                 field!(cudaMallocFromPoolAsync_v11020_params, ptr),
                 field!(cudaMallocFromPoolAsync_v11020_params, size),
@@ -5490,9 +5574,6 @@
                 record!(cudaGraphExternalSemaphoresWaitNodeGetParams_v11020_params),
                 field!(cudaGraphExternalSemaphoresWaitNodeGetParams_v11020_params, hNode),
                 field!(cudaGraphExternalSemaphoresWaitNodeGetParams_v11020_params, params_out),
-            ],
-
-            part![
                 record!(cudaGraphExternalSemaphoresWaitNodeSetParams_v11020_params),
                 field!(cudaGraphExternalSemaphoresWaitNodeSetParams_v11020_params, hNode),
                 field!(cudaGraphExternalSemaphoresWaitNodeSetParams_v11020_params, nodeParams),
@@ -5585,6 +5666,9 @@
                 field!(cudaDeviceGetGraphMemAttribute_v11040_params, value),
                 record!(cudaDeviceSetGraphMemAttribute_v11040_params),
                 field!(cudaDeviceSetGraphMemAttribute_v11040_params, device),
+            ],
+
+            part![
                 field!(cudaDeviceSetGraphMemAttribute_v11040_params, attr),
                 field!(cudaDeviceSetGraphMemAttribute_v11040_params, value),
                 record!(cudaGraphNodeSetEnabled_v11060_params),
@@ -5593,9 +5677,6 @@
                 field!(cudaGraphNodeSetEnabled_v11060_params, isEnabled),
                 record!(cudaGraphNodeGetEnabled_v11060_params),
                 field!(cudaGraphNodeGetEnabled_v11060_params, hGraphExec),
-            ],
-
-            part![
                 field!(cudaGraphNodeGetEnabled_v11060_params, hNode),
                 field!(cudaGraphNodeGetEnabled_v11060_params, isEnabled),
                 record!(cudaArrayGetMemoryRequirements_v11060_params),
@@ -5638,6 +5719,9 @@
                 field!(cudaGetKernel_v12000_params, entryFuncAddr),
                 record!(cudaStreamGetId_v12000_params),
                 field!(cudaStreamGetId_v12000_params, hStream),
+            ],
+
+            part![
                 field!(cudaStreamGetId_v12000_params, streamId),
                 record!(cudaStreamGetId_ptsz_v12000_params),
                 field!(cudaStreamGetId_ptsz_v12000_params, hStream),
@@ -5659,6 +5743,9 @@
                 field!(cudaGraphExecNodeSetParams_v12020_params, nodeParams),
                 record!(cudaFuncGetName_v12030_params),
                 field!(cudaFuncGetName_v12030_params, name),
+            ],
+
+            part![
                 field!(cudaFuncGetName_v12030_params, func),
                 record!(cudaStreamBeginCaptureToGraph_v12030_params),
                 field!(cudaStreamBeginCaptureToGraph_v12030_params, stream),
@@ -5696,11 +5783,11 @@
                 field!(cudaSetDoubleForDevice_v3020_params, d),
                 record!(cudaSetDoubleForHost_v3020_params),
                 field!(cudaSetDoubleForHost_v3020_params, d),
+                record!(cudaGetDriverEntryPointByVersion_v12050_params),
+                field!(cudaGetDriverEntryPointByVersion_v12050_params, symbol),
             ],
 
             part![
-                record!(cudaGetDriverEntryPointByVersion_v12050_params),
-                field!(cudaGetDriverEntryPointByVersion_v12050_params, symbol),
                 field!(cudaGetDriverEntryPointByVersion_v12050_params, funcPtr),
                 field!(cudaGetDriverEntryPointByVersion_v12050_params, cudaVersion),
                 field!(cudaGetDriverEntryPointByVersion_v12050_params, flags),
@@ -5751,6 +5838,9 @@
                 record!(cudaLibraryGetUnifiedFunction_v12060_params),
                 field!(cudaLibraryGetUnifiedFunction_v12060_params, fptr),
                 field!(cudaLibraryGetUnifiedFunction_v12060_params, library),
+            ],
+
+            part![
                 field!(cudaLibraryGetUnifiedFunction_v12060_params, symbol),
                 record!(cudaLibraryGetKernelCount_v12060_params),
                 field!(cudaLibraryGetKernelCount_v12060_params, count),
@@ -5799,12 +5889,12 @@
                 field!(cuDeviceGetAttribute_params, dev),
                 record!(cuCtxCreate_params),
                 field!(cuCtxCreate_params, pctx),
-            ],
-
-            part![
                 field!(cuCtxCreate_params, flags),
                 field!(cuCtxCreate_params, dev),
                 record!(cuCtxDestroy_params),
+            ],
+
+            part![
                 field!(cuCtxDestroy_params, ctx),
                 record!(cuCtxAttach_params),
                 field!(cuCtxAttach_params, pctx),
@@ -5820,6 +5910,9 @@
                 record!(cuModuleLoad_params),
                 field!(cuModuleLoad_params, module),
                 field!(cuModuleLoad_params, fname),
+            ],
+
+            part![
                 record!(cuModuleLoadData_params),
                 field!(cuModuleLoadData_params, module),
                 field!(cuModuleLoadData_params, image),
@@ -5890,6 +5983,9 @@
                 field!(cuMemcpyDtoH_params, srcDevice),
                 field!(cuMemcpyDtoH_params, ByteCount),
                 record!(cuMemcpyDtoD_params),
+            ],
+
+            part![
                 field!(cuMemcpyDtoD_params, dstDevice),
                 field!(cuMemcpyDtoD_params, srcDevice),
                 field!(cuMemcpyDtoD_params, ByteCount),
@@ -5902,9 +5998,6 @@
                 field!(cuMemcpyAtoD_params, dstDevice),
                 field!(cuMemcpyAtoD_params, srcArray),
                 field!(cuMemcpyAtoD_params, srcOffset),
-            ],
-
-            part![
                 field!(cuMemcpyAtoD_params, ByteCount),
                 record!(cuMemcpyHtoA_params),
                 field!(cuMemcpyHtoA_params, dstArray),
@@ -5949,6 +6042,9 @@
                 field!(cuMemcpyHtoAAsync_params, srcHost),
                 field!(cuMemcpyHtoAAsync_params, ByteCount),
                 field!(cuMemcpyHtoAAsync_params, hStream),
+            ],
+
+            part![
                 record!(cuMemcpyAtoHAsync_params),
                 field!(cuMemcpyAtoHAsync_params, dstHost),
                 field!(cuMemcpyAtoHAsync_params, srcArray),
@@ -6005,9 +6101,6 @@
                 field!(cuFuncGetAttribute_params, hfunc),
                 record!(cuFuncSetCacheConfig_params),
                 field!(cuFuncSetCacheConfig_params, hfunc),
-            ],
-
-            part![
                 field!(cuFuncSetCacheConfig_params, config),
                 record!(cuArrayCreate_params),
                 field!(cuArrayCreate_params, pHandle),
@@ -6108,9 +6201,6 @@
                 field!(cuLaunchGridAsync_params, hStream),
                 record!(cuEventCreate_params),
                 field!(cuEventCreate_params, phEvent),
-            ],
-
-            part![
                 field!(cuEventCreate_params, Flags),
                 record!(cuEventRecord_params),
                 field!(cuEventRecord_params, hEvent),
@@ -6134,6 +6224,9 @@
                 field!(cuStreamSynchronize_params, hStream),
                 record!(cuStreamDestroy_params),
                 field!(cuStreamDestroy_params, hStream),
+            ],
+
+            part![
                 record!(cuGraphicsUnregisterResource_params),
                 field!(cuGraphicsUnregisterResource_params, resource),
                 record!(cuGraphicsSubResourceGetMappedArray_params),
@@ -6211,9 +6304,6 @@
                 field!(cuMemsetD2D32Async_params, ui),
                 field!(cuMemsetD2D32Async_params, Width),
                 field!(cuMemsetD2D32Async_params, Height),
-            ],
-
-            part![
                 field!(cuMemsetD2D32Async_params, hStream),
                 record!(cuCtxCreate_v2_params),
                 field!(cuCtxCreate_v2_params, pctx),
@@ -6314,9 +6404,6 @@
                 field!(cuMemcpyHtoD_v2_params, ByteCount),
                 record!(cuMemcpyHtoDAsync_v2_params),
                 field!(cuMemcpyHtoDAsync_v2_params, dstDevice),
-            ],
-
-            part![
                 field!(cuMemcpyHtoDAsync_v2_params, srcHost),
                 field!(cuMemcpyHtoDAsync_v2_params, ByteCount),
                 field!(cuMemcpyHtoDAsync_v2_params, hStream),
@@ -6326,6 +6413,9 @@
                 field!(cuMemcpyDtoH_v2_params, ByteCount),
                 record!(cuMemcpyDtoHAsync_v2_params),
                 field!(cuMemcpyDtoHAsync_v2_params, dstHost),
+            ],
+
+            part![
                 field!(cuMemcpyDtoHAsync_v2_params, srcDevice),
                 field!(cuMemcpyDtoHAsync_v2_params, ByteCount),
                 field!(cuMemcpyDtoHAsync_v2_params, hStream),
@@ -6397,11 +6487,17 @@
                 field!(cuStreamWaitEvent_params, Flags),
                 record!(cuCtxGetApiVersion_params),
                 field!(cuCtxGetApiVersion_params, ctx),
+            ],
+
+            part![
                 field!(cuCtxGetApiVersion_params, version),
                 record!(cuCtxGetCacheConfig_params),
                 field!(cuCtxGetCacheConfig_params, pconfig),
                 record!(cuCtxSetCacheConfig_params),
                 field!(cuCtxSetCacheConfig_params, config),
+            ],
+
+            part![
                 record!(cuMemHostRegister_params),
                 field!(cuMemHostRegister_params, p),
                 field!(cuMemHostRegister_params, bytesize),
@@ -6417,9 +6513,6 @@
                 field!(cuMemcpy_params, src),
                 field!(cuMemcpy_params, ByteCount),
                 record!(cuMemcpyAsync_params),
-            ],
-
-            part![
                 field!(cuMemcpyAsync_params, dst),
                 field!(cuMemcpyAsync_params, src),
                 field!(cuMemcpyAsync_params, ByteCount),
@@ -6482,6 +6575,9 @@
                 field!(cuTexRefSetAddress2D_v3_params, desc),
                 field!(cuTexRefSetAddress2D_v3_params, dptr),
                 field!(cuTexRefSetAddress2D_v3_params, Pitch),
+            ],
+
+            part![
                 record!(cuIpcGetMemHandle_params),
                 field!(cuIpcGetMemHandle_params, pHandle),
                 field!(cuIpcGetMemHandle_params, dptr),
@@ -6520,9 +6616,6 @@
                 field!(cuTexObjectDestroy_params, texObject),
                 record!(cuTexObjectGetResourceDesc_params),
                 field!(cuTexObjectGetResourceDesc_params, pResDesc),
-            ],
-
-            part![
                 field!(cuTexObjectGetResourceDesc_params, texObject),
                 record!(cuTexObjectGetTextureDesc_params),
                 field!(cuTexObjectGetTextureDesc_params, pTexDesc),
@@ -6558,6 +6651,9 @@
                 field!(cuTexRefSetMipmapFilterMode_params, hTexRef),
                 field!(cuTexRefSetMipmapFilterMode_params, fm),
                 record!(cuTexRefSetMipmapLevelBias_params),
+            ],
+
+            part![
                 field!(cuTexRefSetMipmapLevelBias_params, hTexRef),
                 field!(cuTexRefSetMipmapLevelBias_params, bias),
                 record!(cuTexRefSetMipmapLevelClamp_params),
@@ -6584,6 +6680,9 @@
                 field!(cuTexRefGetMaxAnisotropy_params, pmaxAniso),
                 field!(cuTexRefGetMaxAnisotropy_params, hTexRef),
                 record!(cuGraphicsResourceGetMappedMipmappedArray_params),
+            ],
+
+            part![
                 field!(cuGraphicsResourceGetMappedMipmappedArray_params, pMipmappedArray),
                 field!(cuGraphicsResourceGetMappedMipmappedArray_params, resource),
                 record!(cuTexObjectGetResourceViewDesc_params),
@@ -6623,9 +6722,6 @@
                 record!(cuStreamGetPriority_params),
                 field!(cuStreamGetPriority_params, hStream),
                 field!(cuStreamGetPriority_params, priority),
-            ],
-
-            part![
                 record!(cuStreamGetFlags_params),
                 field!(cuStreamGetFlags_params, hStream),
                 field!(cuStreamGetFlags_params, flags),
@@ -6643,6 +6739,9 @@
                 field!(cuGetErrorName_params, error),
                 field!(cuGetErrorName_params, pStr),
                 record!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params),
+            ],
+
+            part![
                 field!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params, numBlocks),
                 field!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params, func),
                 field!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params, blockSize),
@@ -6686,6 +6785,9 @@
                 field!(cuLinkAddFile_v2_params, optionValues),
                 record!(cuOccupancyMaxPotentialBlockSize_params),
                 field!(cuOccupancyMaxPotentialBlockSize_params, minGridSize),
+            ],
+
+            part![
                 field!(cuOccupancyMaxPotentialBlockSize_params, blockSize),
                 field!(cuOccupancyMaxPotentialBlockSize_params, func),
                 field!(cuOccupancyMaxPotentialBlockSize_params, blockSizeToDynamicSMemSize),
@@ -6726,9 +6828,6 @@
                 field!(cuMemcpyDtoA_v2_ptds_params, ByteCount),
                 record!(cuMemcpyAtoD_v2_ptds_params),
                 field!(cuMemcpyAtoD_v2_ptds_params, dstDevice),
-            ],
-
-            part![
                 field!(cuMemcpyAtoD_v2_ptds_params, srcArray),
                 field!(cuMemcpyAtoD_v2_ptds_params, srcOffset),
                 field!(cuMemcpyAtoD_v2_ptds_params, ByteCount),
@@ -6792,6 +6891,9 @@
                 field!(cuMemsetD2D16_v2_ptds_params, Height),
                 record!(cuMemsetD2D32_v2_ptds_params),
                 field!(cuMemsetD2D32_v2_ptds_params, dstDevice),
+            ],
+
+            part![
                 field!(cuMemsetD2D32_v2_ptds_params, dstPitch),
                 field!(cuMemsetD2D32_v2_ptds_params, ui),
                 field!(cuMemsetD2D32_v2_ptds_params, Width),
@@ -6829,9 +6931,6 @@
                 field!(cuMemcpyDtoDAsync_v2_ptsz_params, ByteCount),
                 field!(cuMemcpyDtoDAsync_v2_ptsz_params, hStream),
                 record!(cuMemcpy2DAsync_v2_ptsz_params),
-            ],
-
-            part![
                 field!(cuMemcpy2DAsync_v2_ptsz_params, pCopy),
                 field!(cuMemcpy2DAsync_v2_ptsz_params, hStream),
                 record!(cuMemcpy3DAsync_v2_ptsz_params),
@@ -6932,9 +7031,6 @@
                 field!(cuGraphicsUnmapResources_ptsz_params, hStream),
                 record!(cuPointerGetAttributes_params),
                 field!(cuPointerGetAttributes_params, numAttributes),
-            ],
-
-            part![
                 field!(cuPointerGetAttributes_params, attributes),
                 field!(cuPointerGetAttributes_params, data),
                 field!(cuPointerGetAttributes_params, ptr),
@@ -7006,6 +7102,9 @@
                 record!(cuMemPrefetchAsync_ptsz_params),
                 field!(cuMemPrefetchAsync_ptsz_params, devPtr),
                 field!(cuMemPrefetchAsync_ptsz_params, count),
+            ],
+
+            part![
                 field!(cuMemPrefetchAsync_ptsz_params, dstDevice),
                 field!(cuMemPrefetchAsync_ptsz_params, hStream),
                 record!(cuMemRangeGetAttribute_params),
@@ -7035,9 +7134,6 @@
                 field!(cuStreamWriteValue64_params, stream),
                 field!(cuStreamWriteValue64_params, addr),
                 field!(cuStreamWriteValue64_params, value),
-            ],
-
-            part![
                 field!(cuStreamWriteValue64_params, flags),
                 record!(cuStreamWriteValue64_ptsz_params),
                 field!(cuStreamWriteValue64_ptsz_params, stream),
@@ -7046,6 +7142,9 @@
                 field!(cuStreamWriteValue64_ptsz_params, flags),
                 record!(cuLaunchCooperativeKernel_params),
                 field!(cuLaunchCooperativeKernel_params, f),
+            ],
+
+            part![
                 field!(cuLaunchCooperativeKernel_params, gridDimX),
                 field!(cuLaunchCooperativeKernel_params, gridDimY),
                 field!(cuLaunchCooperativeKernel_params, gridDimZ),
@@ -7063,6 +7162,9 @@
                 field!(cuLaunchCooperativeKernel_ptsz_params, blockDimX),
                 field!(cuLaunchCooperativeKernel_ptsz_params, blockDimY),
                 field!(cuLaunchCooperativeKernel_ptsz_params, blockDimZ),
+            ],
+
+            part![
                 field!(cuLaunchCooperativeKernel_ptsz_params, sharedMemBytes),
                 field!(cuLaunchCooperativeKernel_ptsz_params, hStream),
                 field!(cuLaunchCooperativeKernel_ptsz_params, kernelParams),
@@ -7103,6 +7205,9 @@
                 field!(cuSignalExternalSemaphoresAsync_params, extSemArray),
                 field!(cuSignalExternalSemaphoresAsync_params, paramsArray),
                 field!(cuSignalExternalSemaphoresAsync_params, numExtSems),
+            ],
+
+            part![
                 field!(cuSignalExternalSemaphoresAsync_params, stream),
                 record!(cuSignalExternalSemaphoresAsync_ptsz_params),
                 field!(cuSignalExternalSemaphoresAsync_ptsz_params, extSemArray),
@@ -7121,9 +7226,15 @@
                 field!(cuWaitExternalSemaphoresAsync_ptsz_params, stream),
                 record!(cuDestroyExternalSemaphore_params),
                 field!(cuDestroyExternalSemaphore_params, extSem),
+            ],
+
+            part![
                 record!(cuStreamBeginCapture_params),
                 field!(cuStreamBeginCapture_params, hStream),
                 record!(cuStreamBeginCapture_ptsz_params),
+            ],
+
+            part![
                 field!(cuStreamBeginCapture_ptsz_params, hStream),
                 record!(cuStreamEndCapture_params),
                 field!(cuStreamEndCapture_params, hStream),
@@ -7138,9 +7249,6 @@
                 field!(cuStreamIsCapturing_ptsz_params, hStream),
                 field!(cuStreamIsCapturing_ptsz_params, captureStatus),
                 record!(cuGraphCreate_params),
-            ],
-
-            part![
                 field!(cuGraphCreate_params, phGraph),
                 field!(cuGraphCreate_params, flags),
                 record!(cuGraphAddKernelNode_params),
@@ -7241,9 +7349,6 @@
                 field!(cuGraphAddEmptyNode_params, phGraphNode),
                 field!(cuGraphAddEmptyNode_params, hGraph),
                 field!(cuGraphAddEmptyNode_params, dependencies),
-            ],
-
-            part![
                 field!(cuGraphAddEmptyNode_params, numDependencies),
                 record!(cuLaunchHostFunc_params),
                 field!(cuLaunchHostFunc_params, hStream),
@@ -7285,15 +7390,24 @@
                 field!(cuStreamGetCaptureInfo_params, hStream),
                 field!(cuStreamGetCaptureInfo_params, captureStatus_out),
                 field!(cuStreamGetCaptureInfo_params, id_out),
+            ],
+
+            part![
                 record!(cuStreamGetCaptureInfo_ptsz_params),
                 field!(cuStreamGetCaptureInfo_ptsz_params, hStream),
                 field!(cuStreamGetCaptureInfo_ptsz_params, captureStatus_out),
                 field!(cuStreamGetCaptureInfo_ptsz_params, id_out),
                 record!(cuGraphExecKernelNodeSetParams_params),
                 field!(cuGraphExecKernelNodeSetParams_params, hGraphExec),
+            ],
+
+            part![
                 field!(cuGraphExecKernelNodeSetParams_params, hNode),
                 field!(cuGraphExecKernelNodeSetParams_params, nodeParams),
                 record!(cuStreamBeginCapture_v2_params),
+            ],
+
+            part![
                 field!(cuStreamBeginCapture_v2_params, hStream),
                 field!(cuStreamBeginCapture_v2_params, mode),
                 record!(cuStreamBeginCapture_v2_ptsz_params),
@@ -7339,14 +7453,14 @@
                 field!(cuMemMap_params, offset),
                 field!(cuMemMap_params, handle),
                 field!(cuMemMap_params, flags),
+            ],
+
+            part![
                 record!(cuMemUnmap_params),
                 field!(cuMemUnmap_params, ptr),
                 field!(cuMemUnmap_params, size),
                 record!(cuMemSetAccess_params),
                 field!(cuMemSetAccess_params, ptr),
-            ],
-
-            part![
                 field!(cuMemSetAccess_params, size),
                 field!(cuMemSetAccess_params, desc),
                 field!(cuMemSetAccess_params, count),
@@ -7447,9 +7561,6 @@
                 field!(cuGraphUpload_params, hGraph),
                 field!(cuGraphUpload_params, hStream),
                 record!(cuGraphUpload_ptsz_params),
-            ],
-
-            part![
                 field!(cuGraphUpload_ptsz_params, hGraphExec),
                 field!(cuGraphUpload_ptsz_params, hStream),
                 record!(cuArrayGetSparseProperties_params),
@@ -7530,6 +7641,9 @@
                 field!(cuMemFreeAsync_ptsz_params, hStream),
                 record!(cuMemPoolTrimTo_params),
                 field!(cuMemPoolTrimTo_params, pool),
+            ],
+
+            part![
                 field!(cuMemPoolTrimTo_params, minBytesToKeep),
                 record!(cuMemPoolSetAttribute_params),
                 field!(cuMemPoolSetAttribute_params, pool),
@@ -7627,6 +7741,9 @@
                 field!(cuGetProcAddress_params, symbol),
                 field!(cuGetProcAddress_params, pfn),
                 field!(cuGetProcAddress_params, cudaVersion),
+            ],
+
+            part![
                 field!(cuGetProcAddress_params, flags),
                 record!(cuFlushGPUDirectRDMAWrites_params),
                 field!(cuFlushGPUDirectRDMAWrites_params, target),
@@ -7636,6 +7753,9 @@
                 field!(cuGraphDebugDotPrint_params, path),
                 field!(cuGraphDebugDotPrint_params, flags),
                 record!(cuStreamGetCaptureInfo_v2_params),
+            ],
+
+            part![
                 field!(cuStreamGetCaptureInfo_v2_params, hStream),
                 field!(cuStreamGetCaptureInfo_v2_params, captureStatus_out),
                 field!(cuStreamGetCaptureInfo_v2_params, id_out),
@@ -7653,9 +7773,6 @@
                 field!(cuStreamUpdateCaptureDependencies_params, hStream),
                 field!(cuStreamUpdateCaptureDependencies_params, dependencies),
                 field!(cuStreamUpdateCaptureDependencies_params, numDependencies),
-            ],
-
-            part![
                 field!(cuStreamUpdateCaptureDependencies_params, flags),
                 record!(cuStreamUpdateCaptureDependencies_ptsz_params),
                 field!(cuStreamUpdateCaptureDependencies_ptsz_params, hStream),
@@ -7756,9 +7873,6 @@
                 record!(cuMipmappedArrayGetMemoryRequirements_params),
                 field!(cuMipmappedArrayGetMemoryRequirements_params, memoryRequirements),
                 field!(cuMipmappedArrayGetMemoryRequirements_params, mipmap),
-            ],
-
-            part![
                 field!(cuMipmappedArrayGetMemoryRequirements_params, device),
                 record!(cuGraphInstantiateWithParams_params),
                 field!(cuGraphInstantiateWithParams_params, phGraphExec),
@@ -7859,9 +7973,6 @@
                 field!(cuGetProcAddress_v2_params, cudaVersion),
                 field!(cuGetProcAddress_v2_params, flags),
                 field!(cuGetProcAddress_v2_params, symbolStatus),
-            ],
-
-            part![
                 record!(cuLibraryLoadData_params),
                 field!(cuLibraryLoadData_params, library),
                 field!(cuLibraryLoadData_params, code),
@@ -7892,6 +8003,9 @@
                 record!(cuKernelGetFunction_params),
                 field!(cuKernelGetFunction_params, pFunc),
                 field!(cuKernelGetFunction_params, kernel),
+            ],
+
+            part![
                 record!(cuLibraryGetGlobal_params),
                 field!(cuLibraryGetGlobal_params, dptr),
                 field!(cuLibraryGetGlobal_params, bytes),
@@ -7977,6 +8091,9 @@
                 field!(cuTensorMapEncodeIm2col_params, swizzle),
                 field!(cuTensorMapEncodeIm2col_params, l2Promotion),
                 field!(cuTensorMapEncodeIm2col_params, oobFill),
+            ],
+
+            part![
                 record!(cuTensorMapReplaceAddress_params),
                 field!(cuTensorMapReplaceAddress_params, tensorMap),
                 field!(cuTensorMapReplaceAddress_params, globalAddress),
@@ -8036,6 +8153,9 @@
                 field!(cuGraphAddNode_params, dependencies),
                 field!(cuGraphAddNode_params, numDependencies),
                 field!(cuGraphAddNode_params, nodeParams),
+            ],
+
+            part![
                 record!(cuGraphNodeSetParams_params),
                 field!(cuGraphNodeSetParams_params, hNode),
                 field!(cuGraphNodeSetParams_params, nodeParams),
@@ -8065,9 +8185,6 @@
                 field!(cuFuncGetName_params, hfunc),
                 record!(cuKernelGetName_params),
                 field!(cuKernelGetName_params, name),
-            ],
-
-            part![
                 field!(cuKernelGetName_params, hfunc),
                 record!(cuStreamBeginCaptureToGraph_params),
                 field!(cuStreamBeginCaptureToGraph_params, hStream),
@@ -8168,9 +8285,6 @@
                 field!(cuDeviceRegisterAsyncNotification_params, userData),
                 field!(cuDeviceRegisterAsyncNotification_params, callback),
                 record!(cuDeviceUnregisterAsyncNotification_params),
-            ],
-
-            part![
                 field!(cuDeviceUnregisterAsyncNotification_params, device),
                 field!(cuDeviceUnregisterAsyncNotification_params, callback),
                 record!(cuModuleGetFunctionCount_params),
@@ -8265,15 +8379,15 @@
                 field!(cuMemBatchDecompressAsync_params, paramsArray),
                 field!(cuMemBatchDecompressAsync_params, count),
                 field!(cuMemBatchDecompressAsync_params, flags),
+            ],
+
+            part![
                 field!(cuMemBatchDecompressAsync_params, errorIndex),
                 field!(cuMemBatchDecompressAsync_params, stream),
                 record!(cuMemBatchDecompressAsync_ptsz_params),
                 field!(cuMemBatchDecompressAsync_ptsz_params, paramsArray),
                 field!(cuMemBatchDecompressAsync_ptsz_params, count),
                 field!(cuMemBatchDecompressAsync_ptsz_params, flags),
-            ],
-
-            part![
                 field!(cuMemBatchDecompressAsync_ptsz_params, errorIndex),
                 field!(cuMemBatchDecompressAsync_ptsz_params, stream),
                 record!(cuLogsRegisterCallback_params),
@@ -8300,6 +8414,9 @@
                 record!(cuCheckpointProcessGetState_params),
                 field!(cuCheckpointProcessGetState_params, pid),
                 field!(cuCheckpointProcessGetState_params, state),
+            ],
+
+            part![
                 record!(cuCheckpointProcessLock_params),
                 field!(cuCheckpointProcessLock_params, pid),
                 field!(cuCheckpointProcessLock_params, args),
@@ -8380,6 +8497,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -8396,6 +8516,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -8414,11 +8537,17 @@
                 integer!(CUdevice),
                 alias!(CUcontext),
                 alias!(CUmodule),
+            ],
+
+            part![
                 alias!(CUfunction),
                 alias!(CUlibrary),
                 alias!(CUkernel),
                 alias!(CUarray),
                 alias!(CUmipmappedArray),
+            ],
+
+            part![
                 alias!(CUtexref),
                 alias!(CUsurfref),
                 alias!(CUevent),
@@ -8469,6 +8598,9 @@
                 record!(CUmem_range_attribute),
                 record!(CUjit_option),
                 record!(CUjitInputType),
+            ],
+
+            part![
                 alias!(CUlinkState),
                 record!(CUlimit),
                 alias!(CUhostFn),
@@ -8479,9 +8611,6 @@
                 alias!(CUDA_HOST_NODE_PARAMS_v1),
                 alias!(CUDA_HOST_NODE_PARAMS),
                 record!(CUgraphNodeType),
-            ],
-
-            part![
                 alias!(CUgraphEdgeData),
                 alias!(CUDA_GRAPH_INSTANTIATE_PARAMS),
                 record!(CUlaunchAttributeID),
@@ -8568,6 +8697,9 @@
                 alias!(CUmemAllocationProp),
                 record!(CUmulticastGranularity_flags),
                 alias!(CUmulticastObjectProp_v1),
+            ],
+
+            part![
                 alias!(CUmulticastObjectProp),
                 alias!(CUmemAccessDesc_v1),
                 alias!(CUmemAccessDesc),
@@ -8582,9 +8714,6 @@
                 alias!(CUmemcpyAttributes_v1),
                 alias!(CUmemcpyAttributes),
                 alias!(CUDA_MEMCPY3D_BATCH_OP_v1),
-            ],
-
-            part![
                 alias!(CUDA_MEMCPY3D_BATCH_OP),
                 alias!(CUDA_MEM_ALLOC_NODE_PARAMS_v1),
                 record!(CUgraphMem_attribute),
@@ -8630,6 +8759,9 @@
                 alias!(cudaMipmappedArray_const_t),
                 record!(cudaMemcpyKind),
                 alias!(cudaHostFn_t),
+            ],
+
+            part![
                 record!(cudaStreamCaptureStatus),
                 record!(cudaStreamCaptureMode),
                 record!(cudaFuncAttribute),
@@ -8656,6 +8788,9 @@
                 alias!(cudaDevResource),
                 alias!(cudaStream_t),
                 alias!(cudaEvent_t),
+            ],
+
+            part![
                 alias!(cudaGraphicsResource_t),
                 alias!(cudaExternalMemory_t),
                 alias!(cudaExternalSemaphore_t),
@@ -8685,9 +8820,6 @@
                 alias!(cudaLogsCallbackHandle),
                 alias!(cudaLogIterator),
                 integer!(cudaLogIterator),
-            ],
-
-            part![
                 alias!(cudaSurfaceObject_t),
                 integer!(cudaSurfaceObject_t),
                 alias!(cudaTextureObject_t),
@@ -8788,9 +8920,6 @@
                 record!(cudaMemcpyToArray_v3020_params),
                 field!(cudaMemcpyToArray_v3020_params, dst),
                 field!(cudaMemcpyToArray_v3020_params, wOffset),
-            ],
-
-            part![
                 field!(cudaMemcpyToArray_v3020_params, hOffset),
                 field!(cudaMemcpyToArray_v3020_params, src),
                 field!(cudaMemcpyToArray_v3020_params, count),
@@ -8902,6 +9031,9 @@
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, wOffset),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, hOffset),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, width),
+            ],
+
+            part![
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, height),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, kind),
                 field!(cudaMemcpy2DFromArrayAsync_v3020_params, stream),
@@ -8936,6 +9068,9 @@
                 field!(cudaMemsetAsync_v3020_params, stream),
                 record!(cudaMemset2DAsync_v3020_params),
                 field!(cudaMemset2DAsync_v3020_params, devPtr),
+            ],
+
+            part![
                 field!(cudaMemset2DAsync_v3020_params, pitch),
                 field!(cudaMemset2DAsync_v3020_params, value),
                 field!(cudaMemset2DAsync_v3020_params, width),
@@ -8994,11 +9129,11 @@
                 field!(cudaMalloc3D_v3020_params, extent),
                 record!(cudaMalloc3DArray_v3020_params),
                 field!(cudaMalloc3DArray_v3020_params, array),
+                field!(cudaMalloc3DArray_v3020_params, desc),
+                field!(cudaMalloc3DArray_v3020_params, extent),
             ],
 
             part![
-                field!(cudaMalloc3DArray_v3020_params, desc),
-                field!(cudaMalloc3DArray_v3020_params, extent),
                 field!(cudaMalloc3DArray_v3020_params, flags),
                 record!(cudaMemset3D_v3020_params),
                 field!(cudaMemset3D_v3020_params, pitchedDevPtr),
@@ -9064,6 +9199,9 @@
                 field!(cudaDeviceGetCacheConfig_v3020_params, pCacheConfig),
                 record!(cudaDeviceSetCacheConfig_v3020_params),
                 field!(cudaDeviceSetCacheConfig_v3020_params, cacheConfig),
+            ],
+
+            part![
                 record!(cudaDeviceGetByPCIBusId_v4010_params),
                 field!(cudaDeviceGetByPCIBusId_v4010_params, device),
                 field!(cudaDeviceGetByPCIBusId_v4010_params, pciBusId),
@@ -9097,9 +9235,6 @@
                 record!(cudaDeviceGetSharedMemConfig_v4020_params),
                 field!(cudaDeviceGetSharedMemConfig_v4020_params, pConfig),
                 record!(cudaDeviceSetSharedMemConfig_v4020_params),
-            ],
-
-            part![
                 field!(cudaDeviceSetSharedMemConfig_v4020_params, config),
                 record!(cudaCreateTextureObject_v5000_params),
                 field!(cudaCreateTextureObject_v5000_params, pTexObject),
@@ -9200,9 +9335,6 @@
                 field!(cudaLaunchKernel_ptsz_v7000_params, sharedMem),
                 field!(cudaLaunchKernel_ptsz_v7000_params, stream),
                 record!(cudaMemcpy_ptds_v7000_params),
-            ],
-
-            part![
                 field!(cudaMemcpy_ptds_v7000_params, dst),
                 field!(cudaMemcpy_ptds_v7000_params, src),
                 field!(cudaMemcpy_ptds_v7000_params, count),
@@ -9245,6 +9377,9 @@
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, wOffset),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, hOffset),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, width),
+            ],
+
+            part![
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, height),
                 field!(cudaMemcpy2DFromArray_ptds_v7000_params, kind),
                 record!(cudaMemcpyArrayToArray_ptds_v7000_params),
@@ -9303,9 +9438,6 @@
                 record!(cudaMemcpy2DAsync_ptsz_v7000_params),
                 field!(cudaMemcpy2DAsync_ptsz_v7000_params, dst),
                 field!(cudaMemcpy2DAsync_ptsz_v7000_params, dpitch),
-            ],
-
-            part![
                 field!(cudaMemcpy2DAsync_ptsz_v7000_params, src),
                 field!(cudaMemcpy2DAsync_ptsz_v7000_params, spitch),
                 field!(cudaMemcpy2DAsync_ptsz_v7000_params, width),
@@ -9406,9 +9538,6 @@
                 field!(cudaStreamWaitEvent_ptsz_v7000_params, flags),
                 record!(cudaStreamAddCallback_ptsz_v7000_params),
                 field!(cudaStreamAddCallback_ptsz_v7000_params, stream),
-            ],
-
-            part![
                 field!(cudaStreamAddCallback_ptsz_v7000_params, callback),
                 field!(cudaStreamAddCallback_ptsz_v7000_params, userData),
                 field!(cudaStreamAddCallback_ptsz_v7000_params, flags),
@@ -9420,6 +9549,9 @@
                 record!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, numBlocks),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, func),
+            ],
+
+            part![
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, blockSize),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, dynamicSMemSize),
                 field!(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000_params, flags),
@@ -9509,9 +9641,6 @@
                 record!(cudaGraphMemcpyNodeGetParams_v10000_params),
                 field!(cudaGraphMemcpyNodeGetParams_v10000_params, node),
                 field!(cudaGraphMemcpyNodeGetParams_v10000_params, pNodeParams),
-            ],
-
-            part![
                 record!(cudaGraphMemcpyNodeSetParams_v10000_params),
                 field!(cudaGraphMemcpyNodeSetParams_v10000_params, node),
                 field!(cudaGraphMemcpyNodeSetParams_v10000_params, pNodeParams),
@@ -9556,6 +9685,9 @@
                 record!(cudaGraphNodeFindInClone_v10000_params),
                 field!(cudaGraphNodeFindInClone_v10000_params, pNode),
                 field!(cudaGraphNodeFindInClone_v10000_params, originalNode),
+            ],
+
+            part![
                 field!(cudaGraphNodeFindInClone_v10000_params, clonedGraph),
                 record!(cudaGraphNodeGetType_v10000_params),
                 field!(cudaGraphNodeGetType_v10000_params, node),
@@ -9580,6 +9712,9 @@
                 field!(cudaStreamBeginCapture_v10000_params, stream),
                 field!(cudaStreamBeginCapture_v10000_params, mode),
                 record!(cudaStreamBeginCapture_ptsz_v10000_params),
+            ],
+
+            part![
                 field!(cudaStreamBeginCapture_ptsz_v10000_params, stream),
                 field!(cudaStreamBeginCapture_ptsz_v10000_params, mode),
                 record!(cudaStreamIsCapturing_v10000_params),
@@ -9593,6 +9728,9 @@
                 field!(cudaStreamEndCapture_v10000_params, pGraph),
                 record!(cudaStreamEndCapture_ptsz_v10000_params),
                 field!(cudaStreamEndCapture_ptsz_v10000_params, stream),
+            ],
+
+            part![
                 field!(cudaStreamEndCapture_ptsz_v10000_params, pGraph),
                 record!(cudaGraphHostNodeSetParams_v10000_params),
                 field!(cudaGraphHostNodeSetParams_v10000_params, node),
@@ -9612,9 +9750,6 @@
                 field!(cudaDeviceGetNvSciSyncAttributes_v10020_params, device),
                 field!(cudaDeviceGetNvSciSyncAttributes_v10020_params, flags),
                 record!(cudaOccupancyAvailableDynamicSMemPerBlock_v10200_params),
-            ],
-
-            part![
                 field!(cudaOccupancyAvailableDynamicSMemPerBlock_v10200_params, dynamicSmemSize),
                 field!(cudaOccupancyAvailableDynamicSMemPerBlock_v10200_params, func),
                 field!(cudaOccupancyAvailableDynamicSMemPerBlock_v10200_params, numBlocks),
@@ -9637,6 +9772,9 @@
                 field!(cudaGraphExecUpdate_v10020_params, resultInfo),
                 record!(cudaGetFuncBySymbol_v11000_params),
                 field!(cudaGetFuncBySymbol_v11000_params, functionPtr),
+            ],
+
+            part![
                 field!(cudaGetFuncBySymbol_v11000_params, symbolPtr),
                 record!(cudaGraphKernelNodeCopyAttributes_v11000_params),
                 field!(cudaGraphKernelNodeCopyAttributes_v11000_params, hDst),
@@ -9780,10 +9918,16 @@
                 field!(cudaGraphEventRecordNodeSetEvent_v11010_params, event),
                 record!(cudaGraphAddEventWaitNode_v11010_params),
                 field!(cudaGraphAddEventWaitNode_v11010_params, pGraphNode),
+            ],
+
+            part![
                 field!(cudaGraphAddEventWaitNode_v11010_params, graph),
                 field!(cudaGraphAddEventWaitNode_v11010_params, pDependencies),
                 field!(cudaGraphAddEventWaitNode_v11010_params, numDependencies),
                 field!(cudaGraphAddEventWaitNode_v11010_params, event),
+            ],
+
+            part![
                 record!(cudaGraphEventWaitNodeGetEvent_v11010_params),
                 field!(cudaGraphEventWaitNodeGetEvent_v11010_params, node),
                 field!(cudaGraphEventWaitNodeGetEvent_v11010_params, event_out),
@@ -9818,10 +9962,10 @@
                 field!(cudaMallocAsync_ptsz_v11020_params, size),
                 field!(cudaMallocAsync_ptsz_v11020_params, hStream),
                 record!(cudaFreeAsync_v11020_params),
+                field!(cudaFreeAsync_v11020_params, devPtr),
             ],
 
             part![
-                field!(cudaFreeAsync_v11020_params, devPtr),
                 field!(cudaFreeAsync_v11020_params, hStream),
                 record!(cudaFreeAsync_ptsz_v11020_params),
                 field!(cudaFreeAsync_ptsz_v11020_params, devPtr),
@@ -9877,6 +10021,9 @@
                 field!(cudaMemPoolImportPointer_v11020_params, ptr),
                 field!(cudaMemPoolImportPointer_v11020_params, memPool),
                 field!(cudaMemPoolImportPointer_v11020_params, exportData),
+            ],
+
+            part![
                 record!(cudaMallocFromPoolAsync_v11020_params),
                 field!(cudaMallocFromPoolAsync_v11020_params, ptr),
                 field!(cudaMallocFromPoolAsync_v11020_params, size),
@@ -9921,9 +10068,6 @@
                 field!(cudaGraphExternalSemaphoresSignalNodeSetParams_v11020_params, nodeParams),
                 record!(cudaGraphAddExternalSemaphoresWaitNode_v11020_params),
                 field!(cudaGraphAddExternalSemaphoresWaitNode_v11020_params, pGraphNode),
-            ],
-
-            part![
                 field!(cudaGraphAddExternalSemaphoresWaitNode_v11020_params, graph),
                 field!(cudaGraphAddExternalSemaphoresWaitNode_v11020_params, pDependencies),
                 field!(cudaGraphAddExternalSemaphoresWaitNode_v11020_params, numDependencies),
@@ -10010,6 +10154,9 @@
                 field!(cudaDeviceGetGraphMemAttribute_v11040_params, value),
                 record!(cudaDeviceSetGraphMemAttribute_v11040_params),
                 field!(cudaDeviceSetGraphMemAttribute_v11040_params, device),
+            ],
+
+            part![
                 field!(cudaDeviceSetGraphMemAttribute_v11040_params, attr),
                 field!(cudaDeviceSetGraphMemAttribute_v11040_params, value),
                 record!(cudaGraphNodeSetEnabled_v11060_params),
@@ -10024,9 +10171,6 @@
                 field!(cudaArrayGetMemoryRequirements_v11060_params, memoryRequirements),
                 field!(cudaArrayGetMemoryRequirements_v11060_params, array),
                 field!(cudaArrayGetMemoryRequirements_v11060_params, device),
-            ],
-
-            part![
                 record!(cudaMipmappedArrayGetMemoryRequirements_v11060_params),
                 field!(cudaMipmappedArrayGetMemoryRequirements_v11060_params, memoryRequirements),
                 field!(cudaMipmappedArrayGetMemoryRequirements_v11060_params, mipmap),
@@ -10066,6 +10210,9 @@
                 field!(cudaGetDeviceProperties_v12000_params, device),
                 record!(cudaStreamGetId_v12000_params),
                 field!(cudaStreamGetId_v12000_params, hStream),
+            ],
+
+            part![
                 field!(cudaStreamGetId_v12000_params, streamId),
                 record!(cudaStreamGetId_ptsz_v12000_params),
                 field!(cudaStreamGetId_ptsz_v12000_params, hStream),
@@ -10104,6 +10251,9 @@
                 field!(cudaMemPrefetchAsync_ptsz_v12020_params, stream),
                 record!(cudaFuncGetName_v12030_params),
                 field!(cudaFuncGetName_v12030_params, name),
+            ],
+
+            part![
                 field!(cudaFuncGetName_v12030_params, func),
                 record!(cudaStreamBeginCaptureToGraph_v12030_params),
                 field!(cudaStreamBeginCaptureToGraph_v12030_params, stream),
@@ -10127,9 +10277,6 @@
                 record!(cudaGraphGetEdges_v12030_params),
                 field!(cudaGraphGetEdges_v12030_params, graph),
                 field!(cudaGraphGetEdges_v12030_params, from),
-            ],
-
-            part![
                 field!(cudaGraphGetEdges_v12030_params, to),
                 field!(cudaGraphGetEdges_v12030_params, edgeData),
                 field!(cudaGraphGetEdges_v12030_params, numEdges),
@@ -10188,6 +10335,9 @@
                 field!(cudaStreamUpdateCaptureDependencies_ptsz_v12030_params, stream),
                 field!(cudaStreamUpdateCaptureDependencies_ptsz_v12030_params, dependencies),
                 field!(cudaStreamUpdateCaptureDependencies_ptsz_v12030_params, dependencyData),
+            ],
+
+            part![
                 field!(cudaStreamUpdateCaptureDependencies_ptsz_v12030_params, numDependencies),
                 field!(cudaStreamUpdateCaptureDependencies_ptsz_v12030_params, flags),
                 record!(cudaDeviceRegisterAsyncNotification_v12040_params),
@@ -10205,6 +10355,9 @@
                 field!(cudaFuncGetParamInfo_v12040_params, paramSize),
                 record!(cudaGetDriverEntryPointByVersion_v12050_params),
                 field!(cudaGetDriverEntryPointByVersion_v12050_params, symbol),
+            ],
+
+            part![
                 field!(cudaGetDriverEntryPointByVersion_v12050_params, funcPtr),
                 field!(cudaGetDriverEntryPointByVersion_v12050_params, cudaVersion),
                 field!(cudaGetDriverEntryPointByVersion_v12050_params, flags),
@@ -10230,9 +10383,6 @@
                 field!(cudaLibraryLoadFromFile_v12060_params, jitOptions),
                 field!(cudaLibraryLoadFromFile_v12060_params, jitOptionsValues),
                 field!(cudaLibraryLoadFromFile_v12060_params, numJitOptions),
-            ],
-
-            part![
                 field!(cudaLibraryLoadFromFile_v12060_params, libraryOptions),
                 field!(cudaLibraryLoadFromFile_v12060_params, libraryOptionValues),
                 field!(cudaLibraryLoadFromFile_v12060_params, numLibraryOptions),
@@ -10255,6 +10405,9 @@
                 record!(cudaLibraryGetUnifiedFunction_v12060_params),
                 field!(cudaLibraryGetUnifiedFunction_v12060_params, fptr),
                 field!(cudaLibraryGetUnifiedFunction_v12060_params, library),
+            ],
+
+            part![
                 field!(cudaLibraryGetUnifiedFunction_v12060_params, symbol),
                 record!(cudaLibraryGetKernelCount_v12060_params),
                 field!(cudaLibraryGetKernelCount_v12060_params, count),
@@ -10317,6 +10470,9 @@
                 field!(cudaMemDiscardAndPrefetchBatchAsync_v13000_params, numPrefetchLocs),
                 field!(cudaMemDiscardAndPrefetchBatchAsync_v13000_params, flags),
                 field!(cudaMemDiscardAndPrefetchBatchAsync_v13000_params, stream),
+            ],
+
+            part![
                 record!(cudaMemDiscardAndPrefetchBatchAsync_ptsz_v13000_params),
                 field!(cudaMemDiscardAndPrefetchBatchAsync_ptsz_v13000_params, dptrs),
                 field!(cudaMemDiscardAndPrefetchBatchAsync_ptsz_v13000_params, sizes),
@@ -10333,9 +10489,6 @@
                 field!(cudaMemcpyBatchAsync_v13000_params, dsts),
                 field!(cudaMemcpyBatchAsync_v13000_params, srcs),
                 field!(cudaMemcpyBatchAsync_v13000_params, sizes),
-            ],
-
-            part![
                 field!(cudaMemcpyBatchAsync_v13000_params, count),
                 field!(cudaMemcpyBatchAsync_v13000_params, attrs),
                 field!(cudaMemcpyBatchAsync_v13000_params, attrsIdxs),
@@ -10361,6 +10514,9 @@
                 field!(cudaMemcpy3DBatchAsync_ptsz_v13000_params, flags),
                 field!(cudaMemcpy3DBatchAsync_ptsz_v13000_params, stream),
                 record!(cudaLogsRegisterCallback_v13000_params),
+            ],
+
+            part![
                 field!(cudaLogsRegisterCallback_v13000_params, callbackFunc),
                 field!(cudaLogsRegisterCallback_v13000_params, userData),
                 field!(cudaLogsRegisterCallback_v13000_params, callback_out),
@@ -10436,9 +10592,6 @@
                 record!(cudaExecutionCtxStreamCreate_v13010_params),
                 field!(cudaExecutionCtxStreamCreate_v13010_params, phStream),
                 field!(cudaExecutionCtxStreamCreate_v13010_params, ctx),
-            ],
-
-            part![
                 field!(cudaExecutionCtxStreamCreate_v13010_params, flags),
                 field!(cudaExecutionCtxStreamCreate_v13010_params, priority),
                 record!(cudaExecutionCtxSynchronize_v13010_params),
@@ -10471,6 +10624,9 @@
                 field!(cudaGraphGetId_v13010_params, graphID),
                 record!(cudaGraphExecGetId_v13010_params),
                 field!(cudaGraphExecGetId_v13010_params, hGraphExec),
+            ],
+
+            part![
                 field!(cudaGraphExecGetId_v13010_params, graphID),
                 record!(cudaExecutionCtxRecordEvent_v13010_params),
                 field!(cudaExecutionCtxRecordEvent_v13010_params, ctx),
@@ -10539,9 +10695,6 @@
                 field!(cudaMemGetLocationInfo_v13040_params, size),
                 field!(cudaMemGetLocationInfo_v13040_params, summaryGranularity),
                 field!(cudaMemGetLocationInfo_v13040_params, samplingGranularity),
-            ],
-
-            part![
                 field!(cudaMemGetLocationInfo_v13040_params, location_out),
                 record!(cuInit_params),
                 field!(cuInit_params, Flags),
@@ -10575,6 +10728,9 @@
                 field!(cuCtxCreate_params, flags),
                 field!(cuCtxCreate_params, dev),
                 record!(cuCtxDestroy_params),
+            ],
+
+            part![
                 field!(cuCtxDestroy_params, ctx),
                 record!(cuCtxAttach_params),
                 field!(cuCtxAttach_params, pctx),
@@ -10590,6 +10746,9 @@
                 record!(cuModuleLoad_params),
                 field!(cuModuleLoad_params, module),
                 field!(cuModuleLoad_params, fname),
+            ],
+
+            part![
                 record!(cuModuleLoadData_params),
                 field!(cuModuleLoadData_params, module),
                 field!(cuModuleLoadData_params, image),
@@ -10642,9 +10801,6 @@
                 field!(cuMemFreeHost_params, p),
                 record!(cuMemHostAlloc_params),
                 field!(cuMemHostAlloc_params, pp),
-            ],
-
-            part![
                 field!(cuMemHostAlloc_params, bytesize),
                 field!(cuMemHostAlloc_params, Flags),
                 record!(cuMemHostGetDevicePointer_params),
@@ -10663,6 +10819,9 @@
                 field!(cuMemcpyDtoH_params, srcDevice),
                 field!(cuMemcpyDtoH_params, ByteCount),
                 record!(cuMemcpyDtoD_params),
+            ],
+
+            part![
                 field!(cuMemcpyDtoD_params, dstDevice),
                 field!(cuMemcpyDtoD_params, srcDevice),
                 field!(cuMemcpyDtoD_params, ByteCount),
@@ -10719,6 +10878,9 @@
                 field!(cuMemcpyHtoAAsync_params, srcHost),
                 field!(cuMemcpyHtoAAsync_params, ByteCount),
                 field!(cuMemcpyHtoAAsync_params, hStream),
+            ],
+
+            part![
                 record!(cuMemcpyAtoHAsync_params),
                 field!(cuMemcpyAtoHAsync_params, dstHost),
                 field!(cuMemcpyAtoHAsync_params, srcArray),
@@ -10745,9 +10907,6 @@
                 field!(cuMemsetD32_params, N),
                 record!(cuMemsetD2D8_params),
                 field!(cuMemsetD2D8_params, dstDevice),
-            ],
-
-            part![
                 field!(cuMemsetD2D8_params, dstPitch),
                 field!(cuMemsetD2D8_params, uc),
                 field!(cuMemsetD2D8_params, Width),
@@ -10848,9 +11007,6 @@
                 record!(cuParamSetSize_params),
                 field!(cuParamSetSize_params, hfunc),
                 field!(cuParamSetSize_params, numbytes),
-            ],
-
-            part![
                 record!(cuParamSeti_params),
                 field!(cuParamSeti_params, hfunc),
                 field!(cuParamSeti_params, offset),
@@ -10904,6 +11060,9 @@
                 field!(cuStreamSynchronize_params, hStream),
                 record!(cuStreamDestroy_params),
                 field!(cuStreamDestroy_params, hStream),
+            ],
+
+            part![
                 record!(cuGraphicsUnregisterResource_params),
                 field!(cuGraphicsUnregisterResource_params, resource),
                 record!(cuGraphicsSubResourceGetMappedArray_params),
@@ -10951,9 +11110,6 @@
                 field!(cuMemsetD8Async_params, uc),
                 field!(cuMemsetD8Async_params, N),
                 field!(cuMemsetD8Async_params, hStream),
-            ],
-
-            part![
                 record!(cuMemsetD16Async_params),
                 field!(cuMemsetD16Async_params, dstDevice),
                 field!(cuMemsetD16Async_params, us),
@@ -11054,9 +11210,6 @@
                 record!(cuTexRefSetAddress2D_v2_params),
                 field!(cuTexRefSetAddress2D_v2_params, hTexRef),
                 field!(cuTexRefSetAddress2D_v2_params, desc),
-            ],
-
-            part![
                 field!(cuTexRefSetAddress2D_v2_params, dptr),
                 field!(cuTexRefSetAddress2D_v2_params, Pitch),
                 record!(cuTexRefGetAddress_v2_params),
@@ -11096,6 +11249,9 @@
                 field!(cuMemcpyDtoH_v2_params, ByteCount),
                 record!(cuMemcpyDtoHAsync_v2_params),
                 field!(cuMemcpyDtoHAsync_v2_params, dstHost),
+            ],
+
+            part![
                 field!(cuMemcpyDtoHAsync_v2_params, srcDevice),
                 field!(cuMemcpyDtoHAsync_v2_params, ByteCount),
                 field!(cuMemcpyDtoHAsync_v2_params, hStream),
@@ -11157,9 +11313,6 @@
                 field!(cuMemcpyHtoAAsync_v2_params, dstOffset),
                 field!(cuMemcpyHtoAAsync_v2_params, srcHost),
                 field!(cuMemcpyHtoAAsync_v2_params, ByteCount),
-            ],
-
-            part![
                 field!(cuMemcpyHtoAAsync_v2_params, hStream),
                 record!(cuMemAllocHost_v2_params),
                 field!(cuMemAllocHost_v2_params, pp),
@@ -11170,11 +11323,17 @@
                 field!(cuStreamWaitEvent_params, Flags),
                 record!(cuCtxGetApiVersion_params),
                 field!(cuCtxGetApiVersion_params, ctx),
+            ],
+
+            part![
                 field!(cuCtxGetApiVersion_params, version),
                 record!(cuCtxGetCacheConfig_params),
                 field!(cuCtxGetCacheConfig_params, pconfig),
                 record!(cuCtxSetCacheConfig_params),
                 field!(cuCtxSetCacheConfig_params, config),
+            ],
+
+            part![
                 record!(cuMemHostRegister_params),
                 field!(cuMemHostRegister_params, p),
                 field!(cuMemHostRegister_params, bytesize),
@@ -11252,6 +11411,9 @@
                 field!(cuTexRefSetAddress2D_v3_params, desc),
                 field!(cuTexRefSetAddress2D_v3_params, dptr),
                 field!(cuTexRefSetAddress2D_v3_params, Pitch),
+            ],
+
+            part![
                 record!(cuIpcGetMemHandle_params),
                 field!(cuIpcGetMemHandle_params, pHandle),
                 field!(cuIpcGetMemHandle_params, dptr),
@@ -11260,9 +11422,6 @@
                 field!(cuIpcOpenMemHandle_params, handle),
                 field!(cuIpcOpenMemHandle_params, Flags),
                 record!(cuIpcCloseMemHandle_params),
-            ],
-
-            part![
                 field!(cuIpcCloseMemHandle_params, dptr),
                 record!(cuDeviceGetByPCIBusId_params),
                 field!(cuDeviceGetByPCIBusId_params, dev),
@@ -11328,6 +11487,9 @@
                 field!(cuTexRefSetMipmapFilterMode_params, hTexRef),
                 field!(cuTexRefSetMipmapFilterMode_params, fm),
                 record!(cuTexRefSetMipmapLevelBias_params),
+            ],
+
+            part![
                 field!(cuTexRefSetMipmapLevelBias_params, hTexRef),
                 field!(cuTexRefSetMipmapLevelBias_params, bias),
                 record!(cuTexRefSetMipmapLevelClamp_params),
@@ -11354,6 +11516,9 @@
                 field!(cuTexRefGetMaxAnisotropy_params, pmaxAniso),
                 field!(cuTexRefGetMaxAnisotropy_params, hTexRef),
                 record!(cuGraphicsResourceGetMappedMipmappedArray_params),
+            ],
+
+            part![
                 field!(cuGraphicsResourceGetMappedMipmappedArray_params, pMipmappedArray),
                 field!(cuGraphicsResourceGetMappedMipmappedArray_params, resource),
                 record!(cuTexObjectGetResourceViewDesc_params),
@@ -11363,9 +11528,6 @@
                 field!(cuLinkCreate_params, numOptions),
                 field!(cuLinkCreate_params, options),
                 field!(cuLinkCreate_params, optionValues),
-            ],
-
-            part![
                 field!(cuLinkCreate_params, stateOut),
                 record!(cuLinkAddData_params),
                 field!(cuLinkAddData_params, state),
@@ -11413,6 +11575,9 @@
                 field!(cuGetErrorName_params, error),
                 field!(cuGetErrorName_params, pStr),
                 record!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params),
+            ],
+
+            part![
                 field!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params, numBlocks),
                 field!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params, func),
                 field!(cuOccupancyMaxActiveBlocksPerMultiprocessor_params, blockSize),
@@ -11456,6 +11621,9 @@
                 field!(cuLinkAddFile_v2_params, optionValues),
                 record!(cuOccupancyMaxPotentialBlockSize_params),
                 field!(cuOccupancyMaxPotentialBlockSize_params, minGridSize),
+            ],
+
+            part![
                 field!(cuOccupancyMaxPotentialBlockSize_params, blockSize),
                 field!(cuOccupancyMaxPotentialBlockSize_params, func),
                 field!(cuOccupancyMaxPotentialBlockSize_params, blockSizeToDynamicSMemSize),
@@ -11466,9 +11634,6 @@
                 field!(cuDevicePrimaryCtxRetain_params, dev),
                 record!(cuDevicePrimaryCtxRelease_params),
                 field!(cuDevicePrimaryCtxRelease_params, dev),
-            ],
-
-            part![
                 record!(cuDevicePrimaryCtxSetFlags_params),
                 field!(cuDevicePrimaryCtxSetFlags_params, dev),
                 field!(cuDevicePrimaryCtxSetFlags_params, flags),
@@ -11562,6 +11727,9 @@
                 field!(cuMemsetD2D16_v2_ptds_params, Height),
                 record!(cuMemsetD2D32_v2_ptds_params),
                 field!(cuMemsetD2D32_v2_ptds_params, dstDevice),
+            ],
+
+            part![
                 field!(cuMemsetD2D32_v2_ptds_params, dstPitch),
                 field!(cuMemsetD2D32_v2_ptds_params, ui),
                 field!(cuMemsetD2D32_v2_ptds_params, Width),
@@ -11569,9 +11737,6 @@
                 record!(cuMemcpyAsync_ptsz_params),
                 field!(cuMemcpyAsync_ptsz_params, dst),
                 field!(cuMemcpyAsync_ptsz_params, src),
-            ],
-
-            part![
                 field!(cuMemcpyAsync_ptsz_params, ByteCount),
                 field!(cuMemcpyAsync_ptsz_params, hStream),
                 record!(cuMemcpyHtoAAsync_v2_ptsz_params),
@@ -11672,9 +11837,6 @@
                 field!(cuStreamAttachMemAsync_ptsz_params, hStream),
                 field!(cuStreamAttachMemAsync_ptsz_params, dptr),
                 field!(cuStreamAttachMemAsync_ptsz_params, length),
-            ],
-
-            part![
                 field!(cuStreamAttachMemAsync_ptsz_params, flags),
                 record!(cuStreamQuery_ptsz_params),
                 field!(cuStreamQuery_ptsz_params, hStream),
@@ -11775,10 +11937,10 @@
                 field!(cuMemPrefetchAsync_params, hStream),
                 record!(cuMemPrefetchAsync_ptsz_params),
                 field!(cuMemPrefetchAsync_ptsz_params, devPtr),
+                field!(cuMemPrefetchAsync_ptsz_params, count),
             ],
 
             part![
-                field!(cuMemPrefetchAsync_ptsz_params, count),
                 field!(cuMemPrefetchAsync_ptsz_params, dstDevice),
                 field!(cuMemPrefetchAsync_ptsz_params, hStream),
                 record!(cuMemRangeGetAttribute_params),
@@ -11816,6 +11978,9 @@
                 field!(cuStreamWriteValue64_ptsz_params, flags),
                 record!(cuLaunchCooperativeKernel_params),
                 field!(cuLaunchCooperativeKernel_params, f),
+            ],
+
+            part![
                 field!(cuLaunchCooperativeKernel_params, gridDimX),
                 field!(cuLaunchCooperativeKernel_params, gridDimY),
                 field!(cuLaunchCooperativeKernel_params, gridDimZ),
@@ -11833,6 +11998,9 @@
                 field!(cuLaunchCooperativeKernel_ptsz_params, blockDimX),
                 field!(cuLaunchCooperativeKernel_ptsz_params, blockDimY),
                 field!(cuLaunchCooperativeKernel_ptsz_params, blockDimZ),
+            ],
+
+            part![
                 field!(cuLaunchCooperativeKernel_ptsz_params, sharedMemBytes),
                 field!(cuLaunchCooperativeKernel_ptsz_params, hStream),
                 field!(cuLaunchCooperativeKernel_ptsz_params, kernelParams),
@@ -11873,14 +12041,14 @@
                 field!(cuSignalExternalSemaphoresAsync_params, extSemArray),
                 field!(cuSignalExternalSemaphoresAsync_params, paramsArray),
                 field!(cuSignalExternalSemaphoresAsync_params, numExtSems),
+            ],
+
+            part![
                 field!(cuSignalExternalSemaphoresAsync_params, stream),
                 record!(cuSignalExternalSemaphoresAsync_ptsz_params),
                 field!(cuSignalExternalSemaphoresAsync_ptsz_params, extSemArray),
                 field!(cuSignalExternalSemaphoresAsync_ptsz_params, paramsArray),
                 field!(cuSignalExternalSemaphoresAsync_ptsz_params, numExtSems),
-            ],
-
-            part![
                 field!(cuSignalExternalSemaphoresAsync_ptsz_params, stream),
                 record!(cuWaitExternalSemaphoresAsync_params),
                 field!(cuWaitExternalSemaphoresAsync_params, extSemArray),
@@ -11894,9 +12062,15 @@
                 field!(cuWaitExternalSemaphoresAsync_ptsz_params, stream),
                 record!(cuDestroyExternalSemaphore_params),
                 field!(cuDestroyExternalSemaphore_params, extSem),
+            ],
+
+            part![
                 record!(cuStreamBeginCapture_params),
                 field!(cuStreamBeginCapture_params, hStream),
                 record!(cuStreamBeginCapture_ptsz_params),
+            ],
+
+            part![
                 field!(cuStreamBeginCapture_ptsz_params, hStream),
                 record!(cuStreamEndCapture_params),
                 field!(cuStreamEndCapture_params, hStream),
@@ -11981,9 +12155,6 @@
                 field!(cuGraphAddDependencies_params, from),
                 field!(cuGraphAddDependencies_params, to),
                 field!(cuGraphAddDependencies_params, numDependencies),
-            ],
-
-            part![
                 record!(cuGraphRemoveDependencies_params),
                 field!(cuGraphRemoveDependencies_params, hGraph),
                 field!(cuGraphRemoveDependencies_params, from),
@@ -12055,15 +12226,24 @@
                 field!(cuStreamGetCaptureInfo_params, hStream),
                 field!(cuStreamGetCaptureInfo_params, captureStatus_out),
                 field!(cuStreamGetCaptureInfo_params, id_out),
+            ],
+
+            part![
                 record!(cuStreamGetCaptureInfo_ptsz_params),
                 field!(cuStreamGetCaptureInfo_ptsz_params, hStream),
                 field!(cuStreamGetCaptureInfo_ptsz_params, captureStatus_out),
                 field!(cuStreamGetCaptureInfo_ptsz_params, id_out),
                 record!(cuGraphExecKernelNodeSetParams_params),
                 field!(cuGraphExecKernelNodeSetParams_params, hGraphExec),
+            ],
+
+            part![
                 field!(cuGraphExecKernelNodeSetParams_params, hNode),
                 field!(cuGraphExecKernelNodeSetParams_params, nodeParams),
                 record!(cuStreamBeginCapture_v2_params),
+            ],
+
+            part![
                 field!(cuStreamBeginCapture_v2_params, hStream),
                 field!(cuStreamBeginCapture_v2_params, mode),
                 record!(cuStreamBeginCapture_v2_ptsz_params),
@@ -12084,9 +12264,6 @@
                 field!(cuDevicePrimaryCtxRelease_v2_params, dev),
                 record!(cuDevicePrimaryCtxReset_v2_params),
                 field!(cuDevicePrimaryCtxReset_v2_params, dev),
-            ],
-
-            part![
                 record!(cuDevicePrimaryCtxSetFlags_v2_params),
                 field!(cuDevicePrimaryCtxSetFlags_v2_params, dev),
                 field!(cuDevicePrimaryCtxSetFlags_v2_params, flags),
@@ -12112,6 +12289,9 @@
                 field!(cuMemMap_params, offset),
                 field!(cuMemMap_params, handle),
                 field!(cuMemMap_params, flags),
+            ],
+
+            part![
                 record!(cuMemUnmap_params),
                 field!(cuMemUnmap_params, ptr),
                 field!(cuMemUnmap_params, size),
@@ -12187,9 +12367,6 @@
                 field!(cuStreamCopyAttributes_ptsz_params, dst),
                 field!(cuStreamCopyAttributes_ptsz_params, src),
                 record!(cuStreamGetAttribute_params),
-            ],
-
-            part![
                 field!(cuStreamGetAttribute_params, hStream),
                 field!(cuStreamGetAttribute_params, attr),
                 field!(cuStreamGetAttribute_params, value),
@@ -12290,9 +12467,6 @@
                 field!(cuMemAllocAsync_params, hStream),
                 record!(cuMemAllocAsync_ptsz_params),
                 field!(cuMemAllocAsync_ptsz_params, dptr),
-            ],
-
-            part![
                 field!(cuMemAllocAsync_ptsz_params, bytesize),
                 field!(cuMemAllocAsync_ptsz_params, hStream),
                 record!(cuMemFreeAsync_params),
@@ -12303,6 +12477,9 @@
                 field!(cuMemFreeAsync_ptsz_params, hStream),
                 record!(cuMemPoolTrimTo_params),
                 field!(cuMemPoolTrimTo_params, pool),
+            ],
+
+            part![
                 field!(cuMemPoolTrimTo_params, minBytesToKeep),
                 record!(cuMemPoolSetAttribute_params),
                 field!(cuMemPoolSetAttribute_params, pool),
@@ -12323,6 +12500,9 @@
                 field!(cuMemPoolCreate_params, pool),
                 field!(cuMemPoolCreate_params, poolProps),
                 record!(cuMemPoolDestroy_params),
+            ],
+
+            part![
                 field!(cuMemPoolDestroy_params, pool),
                 record!(cuDeviceSetMemPool_params),
                 field!(cuDeviceSetMemPool_params, dev),
@@ -12393,13 +12573,13 @@
                 field!(cuGraphExecExternalSemaphoresWaitNodeSetParams_params, hGraphExec),
                 field!(cuGraphExecExternalSemaphoresWaitNodeSetParams_params, hNode),
                 field!(cuGraphExecExternalSemaphoresWaitNodeSetParams_params, nodeParams),
-            ],
-
-            part![
                 record!(cuGetProcAddress_params),
                 field!(cuGetProcAddress_params, symbol),
                 field!(cuGetProcAddress_params, pfn),
                 field!(cuGetProcAddress_params, cudaVersion),
+            ],
+
+            part![
                 field!(cuGetProcAddress_params, flags),
                 record!(cuFlushGPUDirectRDMAWrites_params),
                 field!(cuFlushGPUDirectRDMAWrites_params, target),
@@ -12409,6 +12589,9 @@
                 field!(cuGraphDebugDotPrint_params, path),
                 field!(cuGraphDebugDotPrint_params, flags),
                 record!(cuStreamGetCaptureInfo_v2_params),
+            ],
+
+            part![
                 field!(cuStreamGetCaptureInfo_v2_params, hStream),
                 field!(cuStreamGetCaptureInfo_v2_params, captureStatus_out),
                 field!(cuStreamGetCaptureInfo_v2_params, id_out),
@@ -12496,9 +12679,6 @@
                 field!(cuDeviceGetUuid_v2_params, uuid),
                 field!(cuDeviceGetUuid_v2_params, dev),
                 record!(cuGraphMemAllocNodeGetParams_params),
-            ],
-
-            part![
                 field!(cuGraphMemAllocNodeGetParams_params, hNode),
                 field!(cuGraphMemAllocNodeGetParams_params, params_out),
                 record!(cuGraphMemFreeNodeGetParams_params),
@@ -12599,9 +12779,6 @@
                 field!(cuGraphAddBatchMemOpNode_params, nodeParams),
                 record!(cuGraphBatchMemOpNodeGetParams_params),
                 field!(cuGraphBatchMemOpNodeGetParams_params, hNode),
-            ],
-
-            part![
                 field!(cuGraphBatchMemOpNodeGetParams_params, nodeParams_out),
                 record!(cuGraphBatchMemOpNodeSetParams_params),
                 field!(cuGraphBatchMemOpNodeSetParams_params, hNode),
@@ -12662,6 +12839,9 @@
                 record!(cuKernelGetFunction_params),
                 field!(cuKernelGetFunction_params, pFunc),
                 field!(cuKernelGetFunction_params, kernel),
+            ],
+
+            part![
                 record!(cuLibraryGetGlobal_params),
                 field!(cuLibraryGetGlobal_params, dptr),
                 field!(cuLibraryGetGlobal_params, bytes),
@@ -12702,9 +12882,6 @@
                 field!(cuGraphExecKernelNodeSetParams_v2_params, hGraphExec),
                 field!(cuGraphExecKernelNodeSetParams_v2_params, hNode),
                 field!(cuGraphExecKernelNodeSetParams_v2_params, nodeParams),
-            ],
-
-            part![
                 record!(cuStreamGetId_params),
                 field!(cuStreamGetId_params, hStream),
                 field!(cuStreamGetId_params, streamId),
@@ -12735,6 +12912,9 @@
                 field!(cuTensorMapEncodeIm2col_params, tensorMap),
                 field!(cuTensorMapEncodeIm2col_params, tensorDataType),
                 field!(cuTensorMapEncodeIm2col_params, tensorRank),
+            ],
+
+            part![
                 field!(cuTensorMapEncodeIm2col_params, globalAddress),
                 field!(cuTensorMapEncodeIm2col_params, globalDim),
                 field!(cuTensorMapEncodeIm2col_params, globalStrides),
@@ -12747,6 +12927,9 @@
                 field!(cuTensorMapEncodeIm2col_params, swizzle),
                 field!(cuTensorMapEncodeIm2col_params, l2Promotion),
                 field!(cuTensorMapEncodeIm2col_params, oobFill),
+            ],
+
+            part![
                 record!(cuTensorMapReplaceAddress_params),
                 field!(cuTensorMapReplaceAddress_params, tensorMap),
                 field!(cuTensorMapReplaceAddress_params, globalAddress),
@@ -12805,10 +12988,10 @@
                 field!(cuGraphAddNode_params, hGraph),
                 field!(cuGraphAddNode_params, dependencies),
                 field!(cuGraphAddNode_params, numDependencies),
+                field!(cuGraphAddNode_params, nodeParams),
             ],
 
             part![
-                field!(cuGraphAddNode_params, nodeParams),
                 record!(cuGraphNodeSetParams_params),
                 field!(cuGraphNodeSetParams_params, hNode),
                 field!(cuGraphNodeSetParams_params, nodeParams),
@@ -12908,9 +13091,6 @@
                 field!(cuStreamGetCaptureInfo_v3_ptsz_params, id_out),
                 field!(cuStreamGetCaptureInfo_v3_ptsz_params, graph_out),
                 field!(cuStreamGetCaptureInfo_v3_ptsz_params, dependencies_out),
-            ],
-
-            part![
                 field!(cuStreamGetCaptureInfo_v3_ptsz_params, edgeData_out),
                 field!(cuStreamGetCaptureInfo_v3_ptsz_params, numDependencies_out),
                 record!(cuStreamUpdateCaptureDependencies_v2_params),
@@ -13011,9 +13191,6 @@
                 field!(cuCtxRecordEvent_params, hCtx),
                 field!(cuCtxRecordEvent_params, hEvent),
                 record!(cuCtxWaitEvent_params),
-            ],
-
-            part![
                 field!(cuCtxWaitEvent_params, hCtx),
                 field!(cuCtxWaitEvent_params, hEvent),
                 record!(cuCtxCreate_v4_params),
@@ -13038,6 +13215,9 @@
                 field!(cuMemBatchDecompressAsync_params, paramsArray),
                 field!(cuMemBatchDecompressAsync_params, count),
                 field!(cuMemBatchDecompressAsync_params, flags),
+            ],
+
+            part![
                 field!(cuMemBatchDecompressAsync_params, errorIndex),
                 field!(cuMemBatchDecompressAsync_params, stream),
                 record!(cuMemBatchDecompressAsync_ptsz_params),
@@ -13070,6 +13250,9 @@
                 record!(cuCheckpointProcessGetState_params),
                 field!(cuCheckpointProcessGetState_params, pid),
                 field!(cuCheckpointProcessGetState_params, state),
+            ],
+
+            part![
                 record!(cuCheckpointProcessLock_params),
                 field!(cuCheckpointProcessLock_params, pid),
                 field!(cuCheckpointProcessLock_params, args),
@@ -13114,9 +13297,6 @@
                 field!(cuMemcpy3DBatchAsync_params, failIdx),
                 field!(cuMemcpy3DBatchAsync_params, flags),
                 field!(cuMemcpy3DBatchAsync_params, hStream),
-            ],
-
-            part![
                 record!(cuMemcpy3DBatchAsync_ptsz_params),
                 field!(cuMemcpy3DBatchAsync_ptsz_params, numOps),
                 field!(cuMemcpy3DBatchAsync_ptsz_params, opList),
@@ -13217,9 +13397,6 @@
                 field!(cuMemcpyBatchAsync_v2_ptsz_params, count),
                 field!(cuMemcpyBatchAsync_v2_ptsz_params, attrs),
                 field!(cuMemcpyBatchAsync_v2_ptsz_params, attrsIdxs),
-            ],
-
-            part![
                 field!(cuMemcpyBatchAsync_v2_ptsz_params, numAttrs),
                 field!(cuMemcpyBatchAsync_v2_ptsz_params, hStream),
                 record!(cuMemcpy3DBatchAsync_v2_params),
@@ -13282,6 +13459,9 @@
                 field!(cuGraphExecGetId_params, graphId),
                 record!(cuStreamBeginCaptureToCig_ptsz_params),
                 field!(cuStreamBeginCaptureToCig_ptsz_params, hStream),
+            ],
+
+            part![
                 field!(cuStreamBeginCaptureToCig_ptsz_params, streamCigCaptureParams),
                 record!(cuStreamEndCaptureToCig_params),
                 field!(cuStreamEndCaptureToCig_params, hStream),
@@ -13311,6 +13491,9 @@
                 field!(cuDevSmResourceSplit_params, groupParams),
                 record!(cuLaunchHostFunc_v2_params),
                 field!(cuLaunchHostFunc_v2_params, hStream),
+            ],
+
+            part![
                 field!(cuLaunchHostFunc_v2_params, fn_),
                 field!(cuLaunchHostFunc_v2_params, userData),
                 field!(cuLaunchHostFunc_v2_params, syncMode),
@@ -13320,12 +13503,12 @@
                 field!(cuLaunchHostFunc_v2_ptsz_params, userData),
                 field!(cuLaunchHostFunc_v2_ptsz_params, syncMode),
                 record!(cuFuncGetParamCount_params),
-            ],
-
-            part![
                 field!(cuFuncGetParamCount_params, func),
                 field!(cuFuncGetParamCount_params, paramCount),
                 record!(cuKernelGetParamCount_params),
+            ],
+
+            part![
                 field!(cuKernelGetParamCount_params, kernel),
                 field!(cuKernelGetParamCount_params, paramCount),
                 record!(cuMemcpyWithAttributesAsync_params),
@@ -13423,9 +13606,6 @@
                 field!(cuLogicalEndpointGetLimits_params, prop),
                 record!(cuLogicalEndpointQuery_params),
                 field!(cuLogicalEndpointQuery_params, leId),
-            ],
-
-            part![
                 field!(cuLogicalEndpointQuery_params, count),
                 field!(cuLogicalEndpointQuery_params, queryStatus),
                 record!(cuMemGetLocationInfo_params),

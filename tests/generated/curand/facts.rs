@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -39,10 +45,16 @@
                 alias!(curandDistribution_st),
                 alias!(curandDistribution_t),
                 alias!(curandDistributionShift_t),
+            ],
+
+            part![
                 alias!(curandDistributionM2Shift_t),
                 alias!(curandHistogramM2_t),
                 alias!(curandHistogramM2K_st),
                 integer!(curandHistogramM2K_st),
+            ],
+
+            part![
                 alias!(curandHistogramM2K_t),
                 alias!(curandHistogramM2V_st),
                 alias!(curandHistogramM2V_t),
@@ -105,9 +117,6 @@
                 enumerator!(CURAND_3RD),
                 enumerator!(CURAND_DEFINITION),
                 enumerator!(CURAND_POISSON),
-            ],
-
-            part![
                 value!(CURAND_VER_MAJOR),
                 value!(CURAND_VER_MINOR),
                 value!(CURAND_VER_PATCH),

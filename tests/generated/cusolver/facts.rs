@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -73,6 +79,9 @@
                 record!(cusolverRfMatrixFormat_t),
                 record!(cusolverRfUnitDiagonal_t),
                 record!(cusolverRfFactorization_t),
+            ],
+
+            part![
                 record!(cusolverRfTriangularSolve_t),
                 record!(cusolverRfNumericBoostReport_t),
                 alias!(cusolverRfHandle_t),
@@ -105,9 +114,6 @@
                 enumerator!(CUDA_R_64I),
                 enumerator!(CUDA_C_64I),
                 enumerator!(CUDA_R_64U),
-            ],
-
-            part![
                 enumerator!(CUDA_C_64U),
                 enumerator!(CUDA_R_8F_E4M3),
                 enumerator!(CUDA_R_8F_E5M2),
@@ -153,6 +159,9 @@
                 enumerator!(CUSOLVER_STATUS_INVALID_WORKSPACE),
                 enumerator!(CUSOLVER_EIG_TYPE_1),
                 enumerator!(CUSOLVER_EIG_TYPE_2),
+            ],
+
+            part![
                 enumerator!(CUSOLVER_EIG_TYPE_3),
                 enumerator!(CUSOLVER_EIG_MODE_NOVECTOR),
                 enumerator!(CUSOLVER_EIG_MODE_VECTOR),
@@ -208,9 +217,6 @@
                 enumerator!(CUSOLVERRF_FACTORIZATION_ALG1),
                 enumerator!(CUSOLVERRF_FACTORIZATION_ALG2),
                 enumerator!(CUSOLVERRF_TRIANGULAR_SOLVE_ALG1),
-            ],
-
-            part![
                 enumerator!(CUSOLVERRF_TRIANGULAR_SOLVE_ALG2),
                 enumerator!(CUSOLVERRF_TRIANGULAR_SOLVE_ALG3),
                 enumerator!(CUSOLVERRF_NUMERIC_BOOST_NOT_USED),
@@ -246,6 +252,9 @@
                 function!(cusolverDnIRSInfosRequestResidual, PFN_cusolverDnIRSInfosRequestResidual),
                 function!(cusolverDnIRSInfosGetResidualHistory, PFN_cusolverDnIRSInfosGetResidualHistory),
                 function!(cusolverDnIRSInfosGetMaxIters, PFN_cusolverDnIRSInfosGetMaxIters),
+            ],
+
+            part![
                 function!(cusolverDnZZgesv, PFN_cusolverDnZZgesv),
                 function!(cusolverDnZCgesv, PFN_cusolverDnZCgesv),
                 function!(cusolverDnZKgesv, PFN_cusolverDnZKgesv),
@@ -311,9 +320,6 @@
                 function!(cusolverDnCYgels_bufferSize, PFN_cusolverDnCYgels_bufferSize),
                 function!(cusolverDnDDgels_bufferSize, PFN_cusolverDnDDgels_bufferSize),
                 function!(cusolverDnDSgels_bufferSize, PFN_cusolverDnDSgels_bufferSize),
-            ],
-
-            part![
                 function!(cusolverDnDHgels_bufferSize, PFN_cusolverDnDHgels_bufferSize),
                 function!(cusolverDnDBgels_bufferSize, PFN_cusolverDnDBgels_bufferSize),
                 function!(cusolverDnDXgels_bufferSize, PFN_cusolverDnDXgels_bufferSize),
@@ -387,6 +393,9 @@
                 function!(cusolverDnDgeqrf, PFN_cusolverDnDgeqrf),
                 function!(cusolverDnCgeqrf, PFN_cusolverDnCgeqrf),
                 function!(cusolverDnZgeqrf, PFN_cusolverDnZgeqrf),
+            ],
+
+            part![
                 function!(cusolverDnSorgqr_bufferSize, PFN_cusolverDnSorgqr_bufferSize),
                 function!(cusolverDnDorgqr_bufferSize, PFN_cusolverDnDorgqr_bufferSize),
                 function!(cusolverDnCungqr_bufferSize, PFN_cusolverDnCungqr_bufferSize),
@@ -414,9 +423,6 @@
                 function!(cusolverDnXsytrs_bufferSize, PFN_cusolverDnXsytrs_bufferSize),
                 function!(cusolverDnXsytrs, PFN_cusolverDnXsytrs),
                 function!(cusolverDnSsytri_bufferSize, PFN_cusolverDnSsytri_bufferSize),
-            ],
-
-            part![
                 function!(cusolverDnDsytri_bufferSize, PFN_cusolverDnDsytri_bufferSize),
                 function!(cusolverDnCsytri_bufferSize, PFN_cusolverDnCsytri_bufferSize),
                 function!(cusolverDnZsytri_bufferSize, PFN_cusolverDnZsytri_bufferSize),
@@ -517,9 +523,6 @@
                 function!(cusolverDnZheevjBatched_bufferSize, PFN_cusolverDnZheevjBatched_bufferSize),
                 function!(cusolverDnSsyevjBatched, PFN_cusolverDnSsyevjBatched),
                 function!(cusolverDnDsyevjBatched, PFN_cusolverDnDsyevjBatched),
-            ],
-
-            part![
                 function!(cusolverDnCheevjBatched, PFN_cusolverDnCheevjBatched),
                 function!(cusolverDnZheevjBatched, PFN_cusolverDnZheevjBatched),
                 function!(cusolverDnSsyevj_bufferSize, PFN_cusolverDnSsyevj_bufferSize),
@@ -569,6 +572,9 @@
                 function!(cusolverDnDgesvdaStridedBatched, PFN_cusolverDnDgesvdaStridedBatched),
                 function!(cusolverDnCgesvdaStridedBatched, PFN_cusolverDnCgesvdaStridedBatched),
                 function!(cusolverDnZgesvdaStridedBatched, PFN_cusolverDnZgesvdaStridedBatched),
+            ],
+
+            part![
                 function!(cusolverDnCreateParams, PFN_cusolverDnCreateParams),
                 function!(cusolverDnDestroyParams, PFN_cusolverDnDestroyParams),
                 function!(cusolverDnSetAdvOptions, PFN_cusolverDnSetAdvOptions),
@@ -620,9 +626,6 @@
                 function!(cusolverSpCcsrlsvluHost, PFN_cusolverSpCcsrlsvluHost),
                 function!(cusolverSpZcsrlsvluHost, PFN_cusolverSpZcsrlsvluHost),
                 function!(cusolverSpScsrlsvqr, PFN_cusolverSpScsrlsvqr),
-            ],
-
-            part![
                 function!(cusolverSpDcsrlsvqr, PFN_cusolverSpDcsrlsvqr),
                 function!(cusolverSpCcsrlsvqr, PFN_cusolverSpCcsrlsvqr),
                 function!(cusolverSpZcsrlsvqr, PFN_cusolverSpZcsrlsvqr),
@@ -650,6 +653,9 @@
                 function!(cusolverSpDcsreigvsi, PFN_cusolverSpDcsreigvsi),
                 function!(cusolverSpCcsreigvsi, PFN_cusolverSpCcsreigvsi),
                 function!(cusolverSpZcsreigvsi, PFN_cusolverSpZcsreigvsi),
+            ],
+
+            part![
                 function!(cusolverSpScsreigsHost, PFN_cusolverSpScsreigsHost),
                 function!(cusolverSpDcsreigsHost, PFN_cusolverSpDcsreigsHost),
                 function!(cusolverSpCcsreigsHost, PFN_cusolverSpCcsreigsHost),
@@ -676,11 +682,17 @@
                 function!(cusolverSpCcsrqrsvBatched, PFN_cusolverSpCcsrqrsvBatched),
                 function!(cusolverSpZcsrqrsvBatched, PFN_cusolverSpZcsrqrsvBatched),
                 function!(cusolverRfCreate, PFN_cusolverRfCreate),
+            ],
+
+            part![
                 function!(cusolverRfDestroy, PFN_cusolverRfDestroy),
                 function!(cusolverRfGetMatrixFormat, PFN_cusolverRfGetMatrixFormat),
                 function!(cusolverRfSetMatrixFormat, PFN_cusolverRfSetMatrixFormat),
                 function!(cusolverRfSetNumericProperties, PFN_cusolverRfSetNumericProperties),
                 function!(cusolverRfGetNumericProperties, PFN_cusolverRfGetNumericProperties),
+            ],
+
+            part![
                 function!(cusolverRfGetNumericBoostReport, PFN_cusolverRfGetNumericBoostReport),
                 function!(cusolverRfSetAlgs, PFN_cusolverRfSetAlgs),
                 function!(cusolverRfGetAlgs, PFN_cusolverRfGetAlgs),
@@ -710,6 +722,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -726,6 +741,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -778,6 +796,9 @@
                 record!(cusolverRfMatrixFormat_t),
                 record!(cusolverRfUnitDiagonal_t),
                 record!(cusolverRfFactorization_t),
+            ],
+
+            part![
                 record!(cusolverRfTriangularSolve_t),
                 record!(cusolverRfNumericBoostReport_t),
                 alias!(cusolverRfHandle_t),
@@ -809,9 +830,6 @@
                 enumerator!(CUDA_C_32U),
                 enumerator!(CUDA_R_64I),
                 enumerator!(CUDA_C_64I),
-            ],
-
-            part![
                 enumerator!(CUDA_R_64U),
                 enumerator!(CUDA_C_64U),
                 enumerator!(CUDA_R_8F_E4M3),
@@ -863,6 +881,9 @@
                 enumerator!(CUSOLVER_STATUS_INVALID_WORKSPACE),
                 enumerator!(CUSOLVER_EIG_TYPE_1),
                 enumerator!(CUSOLVER_EIG_TYPE_2),
+            ],
+
+            part![
                 enumerator!(CUSOLVER_EIG_TYPE_3),
                 enumerator!(CUSOLVER_EIG_MODE_NOVECTOR),
                 enumerator!(CUSOLVER_EIG_MODE_VECTOR),
@@ -912,9 +933,6 @@
                 enumerator!(CUSOLVERRF_RESET_VALUES_FAST_MODE_ON),
                 enumerator!(CUSOLVERRF_MATRIX_FORMAT_CSR),
                 enumerator!(CUSOLVERRF_MATRIX_FORMAT_CSC),
-            ],
-
-            part![
                 enumerator!(CUSOLVERRF_UNIT_DIAGONAL_STORED_L),
                 enumerator!(CUSOLVERRF_UNIT_DIAGONAL_STORED_U),
                 enumerator!(CUSOLVERRF_UNIT_DIAGONAL_ASSUMED_L),
@@ -960,6 +978,9 @@
                 function!(cusolverDnIRSInfosRequestResidual, PFN_cusolverDnIRSInfosRequestResidual),
                 function!(cusolverDnIRSInfosGetResidualHistory, PFN_cusolverDnIRSInfosGetResidualHistory),
                 function!(cusolverDnIRSInfosGetMaxIters, PFN_cusolverDnIRSInfosGetMaxIters),
+            ],
+
+            part![
                 function!(cusolverDnZZgesv, PFN_cusolverDnZZgesv),
                 function!(cusolverDnZCgesv, PFN_cusolverDnZCgesv),
                 function!(cusolverDnZKgesv, PFN_cusolverDnZKgesv),
@@ -1015,9 +1036,6 @@
                 function!(cusolverDnSBgels, PFN_cusolverDnSBgels),
                 function!(cusolverDnSXgels, PFN_cusolverDnSXgels),
                 function!(cusolverDnZZgels_bufferSize, PFN_cusolverDnZZgels_bufferSize),
-            ],
-
-            part![
                 function!(cusolverDnZCgels_bufferSize, PFN_cusolverDnZCgels_bufferSize),
                 function!(cusolverDnZKgels_bufferSize, PFN_cusolverDnZKgels_bufferSize),
                 function!(cusolverDnZEgels_bufferSize, PFN_cusolverDnZEgels_bufferSize),
@@ -1101,6 +1119,9 @@
                 function!(cusolverDnDgeqrf, PFN_cusolverDnDgeqrf),
                 function!(cusolverDnCgeqrf, PFN_cusolverDnCgeqrf),
                 function!(cusolverDnZgeqrf, PFN_cusolverDnZgeqrf),
+            ],
+
+            part![
                 function!(cusolverDnSorgqr_bufferSize, PFN_cusolverDnSorgqr_bufferSize),
                 function!(cusolverDnDorgqr_bufferSize, PFN_cusolverDnDorgqr_bufferSize),
                 function!(cusolverDnCungqr_bufferSize, PFN_cusolverDnCungqr_bufferSize),
@@ -1118,9 +1139,6 @@
                 function!(cusolverDnCunmqr, PFN_cusolverDnCunmqr),
                 function!(cusolverDnZunmqr, PFN_cusolverDnZunmqr),
                 function!(cusolverDnSsytrf_bufferSize, PFN_cusolverDnSsytrf_bufferSize),
-            ],
-
-            part![
                 function!(cusolverDnDsytrf_bufferSize, PFN_cusolverDnDsytrf_bufferSize),
                 function!(cusolverDnCsytrf_bufferSize, PFN_cusolverDnCsytrf_bufferSize),
                 function!(cusolverDnZsytrf_bufferSize, PFN_cusolverDnZsytrf_bufferSize),
@@ -1221,9 +1239,6 @@
                 function!(cusolverDnCreateSyevjInfo, PFN_cusolverDnCreateSyevjInfo),
                 function!(cusolverDnDestroySyevjInfo, PFN_cusolverDnDestroySyevjInfo),
                 function!(cusolverDnXsyevjSetTolerance, PFN_cusolverDnXsyevjSetTolerance),
-            ],
-
-            part![
                 function!(cusolverDnXsyevjSetMaxSweeps, PFN_cusolverDnXsyevjSetMaxSweeps),
                 function!(cusolverDnXsyevjSetSortEig, PFN_cusolverDnXsyevjSetSortEig),
                 function!(cusolverDnXsyevjGetResidual, PFN_cusolverDnXsyevjGetResidual),
@@ -1283,6 +1298,9 @@
                 function!(cusolverDnDgesvdaStridedBatched, PFN_cusolverDnDgesvdaStridedBatched),
                 function!(cusolverDnCgesvdaStridedBatched, PFN_cusolverDnCgesvdaStridedBatched),
                 function!(cusolverDnZgesvdaStridedBatched, PFN_cusolverDnZgesvdaStridedBatched),
+            ],
+
+            part![
                 function!(cusolverDnCreateParams, PFN_cusolverDnCreateParams),
                 function!(cusolverDnDestroyParams, PFN_cusolverDnDestroyParams),
                 function!(cusolverDnSetAdvOptions, PFN_cusolverDnSetAdvOptions),
@@ -1324,9 +1342,6 @@
                 function!(cusolverDnXgesvdr, PFN_cusolverDnXgesvdr),
                 function!(cusolverDnXlarft_bufferSize, PFN_cusolverDnXlarft_bufferSize),
                 function!(cusolverDnXlarft, PFN_cusolverDnXlarft),
-            ],
-
-            part![
                 function!(cusolverDnLoggerSetCallback, PFN_cusolverDnLoggerSetCallback),
                 function!(cusolverDnLoggerSetFile, PFN_cusolverDnLoggerSetFile),
                 function!(cusolverDnLoggerOpenFile, PFN_cusolverDnLoggerOpenFile),
@@ -1370,6 +1385,9 @@
                 function!(cusolverSpDcsreigvsi, PFN_cusolverSpDcsreigvsi),
                 function!(cusolverSpCcsreigvsi, PFN_cusolverSpCcsreigvsi),
                 function!(cusolverSpZcsreigvsi, PFN_cusolverSpZcsreigvsi),
+            ],
+
+            part![
                 function!(cusolverSpScsreigsHost, PFN_cusolverSpScsreigsHost),
                 function!(cusolverSpDcsreigsHost, PFN_cusolverSpDcsreigsHost),
                 function!(cusolverSpCcsreigsHost, PFN_cusolverSpCcsreigsHost),
@@ -1396,11 +1414,17 @@
                 function!(cusolverSpCcsrqrsvBatched, PFN_cusolverSpCcsrqrsvBatched),
                 function!(cusolverSpZcsrqrsvBatched, PFN_cusolverSpZcsrqrsvBatched),
                 function!(cusolverRfCreate, PFN_cusolverRfCreate),
+            ],
+
+            part![
                 function!(cusolverRfDestroy, PFN_cusolverRfDestroy),
                 function!(cusolverRfGetMatrixFormat, PFN_cusolverRfGetMatrixFormat),
                 function!(cusolverRfSetMatrixFormat, PFN_cusolverRfSetMatrixFormat),
                 function!(cusolverRfSetNumericProperties, PFN_cusolverRfSetNumericProperties),
                 function!(cusolverRfGetNumericProperties, PFN_cusolverRfGetNumericProperties),
+            ],
+
+            part![
                 function!(cusolverRfGetNumericBoostReport, PFN_cusolverRfGetNumericBoostReport),
                 function!(cusolverRfSetAlgs, PFN_cusolverRfSetAlgs),
                 function!(cusolverRfGetAlgs, PFN_cusolverRfGetAlgs),
@@ -1430,6 +1454,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -1446,6 +1473,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -1503,6 +1533,9 @@
                 record!(cusolverRfMatrixFormat_t),
                 record!(cusolverRfUnitDiagonal_t),
                 record!(cusolverRfFactorization_t),
+            ],
+
+            part![
                 record!(cusolverRfTriangularSolve_t),
                 record!(cusolverRfNumericBoostReport_t),
                 alias!(cusolverRfHandle_t),
@@ -1510,6 +1543,9 @@
                 enumerator!(CUSOLVERDN_POTRF),
                 enumerator!(CUSOLVERDN_SYEVBATCHED),
                 enumerator!(CUSOLVERDN_GEQRF),
+            ],
+
+            part![
                 enumerator!(CUSOLVERDN_SYEVD),
                 enumerator!(CUSOLVERDN_GESVD),
                 enumerator!(CUSOLVERDN_GEEV),
@@ -1529,9 +1565,6 @@
                 enumerator!(CUDA_C_8I),
                 enumerator!(CUDA_R_8U),
                 enumerator!(CUDA_C_8U),
-            ],
-
-            part![
                 enumerator!(CUDA_R_16I),
                 enumerator!(CUDA_C_16I),
                 enumerator!(CUDA_R_16U),
@@ -1603,6 +1636,9 @@
                 enumerator!(CUSOLVER_STATUS_INVALID_WORKSPACE),
                 enumerator!(CUSOLVER_EIG_TYPE_1),
                 enumerator!(CUSOLVER_EIG_TYPE_2),
+            ],
+
+            part![
                 enumerator!(CUSOLVER_EIG_TYPE_3),
                 enumerator!(CUSOLVER_EIG_MODE_NOVECTOR),
                 enumerator!(CUSOLVER_EIG_MODE_VECTOR),
@@ -1632,9 +1668,6 @@
                 enumerator!(CUSOLVER_R_32F),
                 enumerator!(CUSOLVER_R_16F),
                 enumerator!(CUSOLVER_R_16BF),
-            ],
-
-            part![
                 enumerator!(CUSOLVER_R_TF32),
                 enumerator!(CUSOLVER_R_AP),
                 enumerator!(CUSOLVER_C_8I),
@@ -1719,6 +1752,9 @@
                 function!(cusolverDnIRSInfosRequestResidual, PFN_cusolverDnIRSInfosRequestResidual),
                 function!(cusolverDnIRSInfosGetResidualHistory, PFN_cusolverDnIRSInfosGetResidualHistory),
                 function!(cusolverDnIRSInfosGetMaxIters, PFN_cusolverDnIRSInfosGetMaxIters),
+            ],
+
+            part![
                 function!(cusolverDnZZgesv, PFN_cusolverDnZZgesv),
                 function!(cusolverDnZCgesv, PFN_cusolverDnZCgesv),
                 function!(cusolverDnZKgesv, PFN_cusolverDnZKgesv),
@@ -1735,9 +1771,6 @@
                 function!(cusolverDnDXgesv, PFN_cusolverDnDXgesv),
                 function!(cusolverDnSSgesv, PFN_cusolverDnSSgesv),
                 function!(cusolverDnSHgesv, PFN_cusolverDnSHgesv),
-            ],
-
-            part![
                 function!(cusolverDnSBgesv, PFN_cusolverDnSBgesv),
                 function!(cusolverDnSXgesv, PFN_cusolverDnSXgesv),
                 function!(cusolverDnZZgesv_bufferSize, PFN_cusolverDnZZgesv_bufferSize),
@@ -1838,9 +1871,6 @@
                 function!(cusolverDnZlauum, PFN_cusolverDnZlauum),
                 function!(cusolverDnSgetrf_bufferSize, PFN_cusolverDnSgetrf_bufferSize),
                 function!(cusolverDnDgetrf_bufferSize, PFN_cusolverDnDgetrf_bufferSize),
-            ],
-
-            part![
                 function!(cusolverDnCgetrf_bufferSize, PFN_cusolverDnCgetrf_bufferSize),
                 function!(cusolverDnZgetrf_bufferSize, PFN_cusolverDnZgetrf_bufferSize),
                 function!(cusolverDnSgetrf, PFN_cusolverDnSgetrf),
@@ -1863,6 +1893,9 @@
                 function!(cusolverDnDgeqrf, PFN_cusolverDnDgeqrf),
                 function!(cusolverDnCgeqrf, PFN_cusolverDnCgeqrf),
                 function!(cusolverDnZgeqrf, PFN_cusolverDnZgeqrf),
+            ],
+
+            part![
                 function!(cusolverDnSorgqr_bufferSize, PFN_cusolverDnSorgqr_bufferSize),
                 function!(cusolverDnDorgqr_bufferSize, PFN_cusolverDnDorgqr_bufferSize),
                 function!(cusolverDnCungqr_bufferSize, PFN_cusolverDnCungqr_bufferSize),
@@ -1941,9 +1974,6 @@
                 function!(cusolverDnZunmtr_bufferSize, PFN_cusolverDnZunmtr_bufferSize),
                 function!(cusolverDnSormtr, PFN_cusolverDnSormtr),
                 function!(cusolverDnDormtr, PFN_cusolverDnDormtr),
-            ],
-
-            part![
                 function!(cusolverDnCunmtr, PFN_cusolverDnCunmtr),
                 function!(cusolverDnZunmtr, PFN_cusolverDnZunmtr),
                 function!(cusolverDnSgesvd_bufferSize, PFN_cusolverDnSgesvd_bufferSize),
@@ -2044,9 +2074,6 @@
                 function!(cusolverDnZgesvdj_bufferSize, PFN_cusolverDnZgesvdj_bufferSize),
                 function!(cusolverDnSgesvdj, PFN_cusolverDnSgesvdj),
                 function!(cusolverDnDgesvdj, PFN_cusolverDnDgesvdj),
-            ],
-
-            part![
                 function!(cusolverDnCgesvdj, PFN_cusolverDnCgesvdj),
                 function!(cusolverDnZgesvdj, PFN_cusolverDnZgesvdj),
                 function!(cusolverDnSgesvdaStridedBatched_bufferSize, PFN_cusolverDnSgesvdaStridedBatched_bufferSize),
@@ -2057,6 +2084,9 @@
                 function!(cusolverDnDgesvdaStridedBatched, PFN_cusolverDnDgesvdaStridedBatched),
                 function!(cusolverDnCgesvdaStridedBatched, PFN_cusolverDnCgesvdaStridedBatched),
                 function!(cusolverDnZgesvdaStridedBatched, PFN_cusolverDnZgesvdaStridedBatched),
+            ],
+
+            part![
                 function!(cusolverDnCreateParams, PFN_cusolverDnCreateParams),
                 function!(cusolverDnDestroyParams, PFN_cusolverDnDestroyParams),
                 function!(cusolverDnSetAdvOptions, PFN_cusolverDnSetAdvOptions),
@@ -2131,6 +2161,9 @@
                 function!(cusolverSpDcsreigvsi, PFN_cusolverSpDcsreigvsi),
                 function!(cusolverSpCcsreigvsi, PFN_cusolverSpCcsreigvsi),
                 function!(cusolverSpZcsreigvsi, PFN_cusolverSpZcsreigvsi),
+            ],
+
+            part![
                 function!(cusolverSpScsreigsHost, PFN_cusolverSpScsreigsHost),
                 function!(cusolverSpDcsreigsHost, PFN_cusolverSpDcsreigsHost),
                 function!(cusolverSpCcsreigsHost, PFN_cusolverSpCcsreigsHost),
@@ -2147,9 +2180,6 @@
                 function!(cusolverSpXcsrpermHost, PFN_cusolverSpXcsrpermHost),
                 function!(cusolverSpCreateCsrqrInfo, PFN_cusolverSpCreateCsrqrInfo),
                 function!(cusolverSpDestroyCsrqrInfo, PFN_cusolverSpDestroyCsrqrInfo),
-            ],
-
-            part![
                 function!(cusolverSpXcsrqrAnalysisBatched, PFN_cusolverSpXcsrqrAnalysisBatched),
                 function!(cusolverSpScsrqrBufferInfoBatched, PFN_cusolverSpScsrqrBufferInfoBatched),
                 function!(cusolverSpDcsrqrBufferInfoBatched, PFN_cusolverSpDcsrqrBufferInfoBatched),
@@ -2160,11 +2190,17 @@
                 function!(cusolverSpCcsrqrsvBatched, PFN_cusolverSpCcsrqrsvBatched),
                 function!(cusolverSpZcsrqrsvBatched, PFN_cusolverSpZcsrqrsvBatched),
                 function!(cusolverRfCreate, PFN_cusolverRfCreate),
+            ],
+
+            part![
                 function!(cusolverRfDestroy, PFN_cusolverRfDestroy),
                 function!(cusolverRfGetMatrixFormat, PFN_cusolverRfGetMatrixFormat),
                 function!(cusolverRfSetMatrixFormat, PFN_cusolverRfSetMatrixFormat),
                 function!(cusolverRfSetNumericProperties, PFN_cusolverRfSetNumericProperties),
                 function!(cusolverRfGetNumericProperties, PFN_cusolverRfGetNumericProperties),
+            ],
+
+            part![
                 function!(cusolverRfGetNumericBoostReport, PFN_cusolverRfGetNumericBoostReport),
                 function!(cusolverRfSetAlgs, PFN_cusolverRfSetAlgs),
                 function!(cusolverRfGetAlgs, PFN_cusolverRfGetAlgs),

@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -82,6 +88,9 @@
                 record!(cusparseDenseToSparseAlg_t),
                 record!(cusparseSpMVAlg_t),
                 record!(cusparseSpSVAlg_t),
+            ],
+
+            part![
                 alias!(cusparseSpSVDescr_t),
                 record!(cusparseSpSMAlg_t),
                 alias!(cusparseSpSMDescr_t),
@@ -105,9 +114,6 @@
                 enumerator!(CUDA_C_4U),
                 enumerator!(CUDA_R_8I),
                 enumerator!(CUDA_C_8I),
-            ],
-
-            part![
                 enumerator!(CUDA_R_8U),
                 enumerator!(CUDA_C_8U),
                 enumerator!(CUDA_R_16I),
@@ -154,6 +160,9 @@
                 enumerator!(CUSPARSE_INDEX_BASE_ZERO),
                 enumerator!(CUSPARSE_INDEX_BASE_ONE),
                 enumerator!(CUSPARSE_OPERATION_NON_TRANSPOSE),
+            ],
+
+            part![
                 enumerator!(CUSPARSE_OPERATION_TRANSPOSE),
                 enumerator!(CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE),
                 enumerator!(CUSPARSE_DIRECTION_ROW),
@@ -196,6 +205,9 @@
                 enumerator!(CUSPARSE_COOMM_ALG3),
                 enumerator!(CUSPARSE_CSRMM_ALG1),
                 enumerator!(CUSPARSE_SPMM_ALG_DEFAULT),
+            ],
+
+            part![
                 enumerator!(CUSPARSE_SPMM_COO_ALG1),
                 enumerator!(CUSPARSE_SPMM_COO_ALG2),
                 enumerator!(CUSPARSE_SPMM_COO_ALG3),
@@ -208,9 +220,6 @@
                 enumerator!(CUSPARSE_SPGEMM_CSR_ALG_DETERMINITIC),
                 enumerator!(CUSPARSE_SPGEMM_CSR_ALG_NONDETERMINITIC),
                 enumerator!(CUSPARSE_SDDMM_ALG_DEFAULT),
-            ],
-
-            part![
                 enumerator!(CUSPARSE_SPMM_OP_ALG_DEFAULT),
                 value!(CUSPARSE_VER_MAJOR),
                 value!(CUSPARSE_VER_MINOR),
@@ -275,6 +284,9 @@
                 function!(cusparseCgthr, PFN_cusparseCgthr),
                 function!(cusparseZgthr, PFN_cusparseZgthr),
                 function!(cusparseSgthrz, PFN_cusparseSgthrz),
+            ],
+
+            part![
                 function!(cusparseDgthrz, PFN_cusparseDgthrz),
                 function!(cusparseCgthrz, PFN_cusparseCgthrz),
                 function!(cusparseZgthrz, PFN_cusparseZgthrz),
@@ -306,14 +318,17 @@
                 function!(cusparseScsrsv2_bufferSize, PFN_cusparseScsrsv2_bufferSize),
                 function!(cusparseDcsrsv2_bufferSize, PFN_cusparseDcsrsv2_bufferSize),
                 function!(cusparseCcsrsv2_bufferSize, PFN_cusparseCcsrsv2_bufferSize),
+            ],
+
+            part![
                 function!(cusparseZcsrsv2_bufferSize, PFN_cusparseZcsrsv2_bufferSize),
+            ],
+
+            part![
                 function!(cusparseScsrsv2_bufferSizeExt, PFN_cusparseScsrsv2_bufferSizeExt),
                 function!(cusparseDcsrsv2_bufferSizeExt, PFN_cusparseDcsrsv2_bufferSizeExt),
                 function!(cusparseCcsrsv2_bufferSizeExt, PFN_cusparseCcsrsv2_bufferSizeExt),
                 function!(cusparseZcsrsv2_bufferSizeExt, PFN_cusparseZcsrsv2_bufferSizeExt),
-            ],
-
-            part![
                 function!(cusparseScsrsv2_analysis, PFN_cusparseScsrsv2_analysis),
                 function!(cusparseDcsrsv2_analysis, PFN_cusparseDcsrsv2_analysis),
                 function!(cusparseCcsrsv2_analysis, PFN_cusparseCcsrsv2_analysis),
@@ -342,6 +357,9 @@
                 function!(cusparseSbsrmm, PFN_cusparseSbsrmm),
                 function!(cusparseDbsrmm, PFN_cusparseDbsrmm),
                 function!(cusparseCbsrmm, PFN_cusparseCbsrmm),
+            ],
+
+            part![
                 function!(cusparseZbsrmm, PFN_cusparseZbsrmm),
                 function!(cusparseSgemmi, PFN_cusparseSgemmi),
                 function!(cusparseDgemmi, PFN_cusparseDgemmi),
@@ -379,6 +397,9 @@
                 function!(cusparseDbsrsm2_solve, PFN_cusparseDbsrsm2_solve),
                 function!(cusparseCbsrsm2_solve, PFN_cusparseCbsrsm2_solve),
                 function!(cusparseZbsrsm2_solve, PFN_cusparseZbsrsm2_solve),
+            ],
+
+            part![
                 function!(cusparseScsrilu02_numericBoost, PFN_cusparseScsrilu02_numericBoost),
                 function!(cusparseDcsrilu02_numericBoost, PFN_cusparseDcsrilu02_numericBoost),
                 function!(cusparseCcsrilu02_numericBoost, PFN_cusparseCcsrilu02_numericBoost),
@@ -414,9 +435,6 @@
                 function!(cusparseCbsrilu02_bufferSizeExt, PFN_cusparseCbsrilu02_bufferSizeExt),
                 function!(cusparseZbsrilu02_bufferSizeExt, PFN_cusparseZbsrilu02_bufferSizeExt),
                 function!(cusparseSbsrilu02_analysis, PFN_cusparseSbsrilu02_analysis),
-            ],
-
-            part![
                 function!(cusparseDbsrilu02_analysis, PFN_cusparseDbsrilu02_analysis),
                 function!(cusparseCbsrilu02_analysis, PFN_cusparseCbsrilu02_analysis),
                 function!(cusparseZbsrilu02_analysis, PFN_cusparseZbsrilu02_analysis),
@@ -490,6 +508,9 @@
                 function!(cusparseDgtsvInterleavedBatch, PFN_cusparseDgtsvInterleavedBatch),
                 function!(cusparseCgtsvInterleavedBatch, PFN_cusparseCgtsvInterleavedBatch),
                 function!(cusparseZgtsvInterleavedBatch, PFN_cusparseZgtsvInterleavedBatch),
+            ],
+
+            part![
                 function!(cusparseSgpsvInterleavedBatch_bufferSizeExt, PFN_cusparseSgpsvInterleavedBatch_bufferSizeExt),
                 function!(cusparseDgpsvInterleavedBatch_bufferSizeExt, PFN_cusparseDgpsvInterleavedBatch_bufferSizeExt),
                 function!(cusparseCgpsvInterleavedBatch_bufferSizeExt, PFN_cusparseCgpsvInterleavedBatch_bufferSizeExt),
@@ -517,9 +538,6 @@
                 function!(cusparseScsrgeam2, PFN_cusparseScsrgeam2),
                 function!(cusparseDcsrgeam2, PFN_cusparseDcsrgeam2),
                 function!(cusparseCcsrgeam2, PFN_cusparseCcsrgeam2),
-            ],
-
-            part![
                 function!(cusparseZcsrgeam2, PFN_cusparseZcsrgeam2),
                 function!(cusparseScsrcolor, PFN_cusparseScsrcolor),
                 function!(cusparseDcsrcolor, PFN_cusparseDcsrcolor),
@@ -545,6 +563,9 @@
                 function!(cusparseDcsr2dense, PFN_cusparseDcsr2dense),
                 function!(cusparseCcsr2dense, PFN_cusparseCcsr2dense),
                 function!(cusparseZcsr2dense, PFN_cusparseZcsr2dense),
+            ],
+
+            part![
                 function!(cusparseSdense2csc, PFN_cusparseSdense2csc),
                 function!(cusparseDdense2csc, PFN_cusparseDdense2csc),
                 function!(cusparseCdense2csc, PFN_cusparseCdense2csc),
@@ -569,6 +590,9 @@
                 function!(cusparseCgebsr2gebsc_bufferSize, PFN_cusparseCgebsr2gebsc_bufferSize),
                 function!(cusparseZgebsr2gebsc_bufferSize, PFN_cusparseZgebsr2gebsc_bufferSize),
                 function!(cusparseSgebsr2gebsc_bufferSizeExt, PFN_cusparseSgebsr2gebsc_bufferSizeExt),
+            ],
+
+            part![
                 function!(cusparseDgebsr2gebsc_bufferSizeExt, PFN_cusparseDgebsr2gebsc_bufferSizeExt),
                 function!(cusparseCgebsr2gebsc_bufferSizeExt, PFN_cusparseCgebsr2gebsc_bufferSizeExt),
                 function!(cusparseZgebsr2gebsc_bufferSizeExt, PFN_cusparseZgebsr2gebsc_bufferSizeExt),
@@ -598,6 +622,9 @@
                 function!(cusparseDgebsr2gebsr_bufferSize, PFN_cusparseDgebsr2gebsr_bufferSize),
                 function!(cusparseCgebsr2gebsr_bufferSize, PFN_cusparseCgebsr2gebsr_bufferSize),
                 function!(cusparseZgebsr2gebsr_bufferSize, PFN_cusparseZgebsr2gebsr_bufferSize),
+            ],
+
+            part![
                 function!(cusparseSgebsr2gebsr_bufferSizeExt, PFN_cusparseSgebsr2gebsr_bufferSizeExt),
                 function!(cusparseDgebsr2gebsr_bufferSizeExt, PFN_cusparseDgebsr2gebsr_bufferSizeExt),
                 function!(cusparseCgebsr2gebsr_bufferSizeExt, PFN_cusparseCgebsr2gebsr_bufferSizeExt),
@@ -620,9 +647,6 @@
                 function!(cusparseCcsru2csr_bufferSizeExt, PFN_cusparseCcsru2csr_bufferSizeExt),
                 function!(cusparseZcsru2csr_bufferSizeExt, PFN_cusparseZcsru2csr_bufferSizeExt),
                 function!(cusparseScsru2csr, PFN_cusparseScsru2csr),
-            ],
-
-            part![
                 function!(cusparseDcsru2csr, PFN_cusparseDcsru2csr),
                 function!(cusparseCcsru2csr, PFN_cusparseCcsru2csr),
                 function!(cusparseZcsru2csr, PFN_cusparseZcsru2csr),
@@ -723,9 +747,6 @@
                 function!(cusparseSpSM_analysis, PFN_cusparseSpSM_analysis),
                 function!(cusparseSpSM_solve, PFN_cusparseSpSM_solve),
                 function!(cusparseSpMM_bufferSize, PFN_cusparseSpMM_bufferSize),
-            ],
-
-            part![
                 function!(cusparseSpMM_preprocess, PFN_cusparseSpMM_preprocess),
                 function!(cusparseSpMM, PFN_cusparseSpMM),
                 function!(cusparseSpGEMM_createDescr, PFN_cusparseSpGEMM_createDescr),
@@ -754,6 +775,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -770,6 +794,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -830,6 +857,9 @@
                 record!(cusparseDenseToSparseAlg_t),
                 record!(cusparseSpMVAlg_t),
                 record!(cusparseSpSVAlg_t),
+            ],
+
+            part![
                 record!(cusparseSpSVUpdate_t),
                 alias!(cusparseSpSVDescr_t),
                 record!(cusparseSpSMAlg_t),
@@ -853,9 +883,6 @@
                 enumerator!(CUDA_C_4I),
                 enumerator!(CUDA_R_4U),
                 enumerator!(CUDA_C_4U),
-            ],
-
-            part![
                 enumerator!(CUDA_R_8I),
                 enumerator!(CUDA_C_8I),
                 enumerator!(CUDA_R_8U),
@@ -909,6 +936,9 @@
                 enumerator!(CUSPARSE_INDEX_BASE_ZERO),
                 enumerator!(CUSPARSE_INDEX_BASE_ONE),
                 enumerator!(CUSPARSE_OPERATION_NON_TRANSPOSE),
+            ],
+
+            part![
                 enumerator!(CUSPARSE_OPERATION_TRANSPOSE),
                 enumerator!(CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE),
                 enumerator!(CUSPARSE_DIRECTION_ROW),
@@ -947,6 +977,9 @@
                 enumerator!(CUSPARSE_SPSM_UPDATE_GENERAL),
                 enumerator!(CUSPARSE_SPSM_UPDATE_DIAGONAL),
                 enumerator!(CUSPARSE_SPMM_ALG_DEFAULT),
+            ],
+
+            part![
                 enumerator!(CUSPARSE_SPMM_COO_ALG1),
                 enumerator!(CUSPARSE_SPMM_COO_ALG2),
                 enumerator!(CUSPARSE_SPMM_COO_ALG3),
@@ -956,9 +989,6 @@
                 enumerator!(CUSPARSE_SPMM_CSR_ALG3),
                 enumerator!(CUSPARSE_SPMM_BLOCKED_ELL_ALG1),
                 enumerator!(CUSPARSE_SPMM_BSR_ALG1),
-            ],
-
-            part![
                 enumerator!(CUSPARSE_SPGEMM_DEFAULT),
                 enumerator!(CUSPARSE_SPGEMM_CSR_ALG_DETERMINITIC),
                 enumerator!(CUSPARSE_SPGEMM_CSR_ALG_NONDETERMINITIC),
@@ -1052,6 +1082,9 @@
                 function!(cusparseSbsrmm, PFN_cusparseSbsrmm),
                 function!(cusparseDbsrmm, PFN_cusparseDbsrmm),
                 function!(cusparseCbsrmm, PFN_cusparseCbsrmm),
+            ],
+
+            part![
                 function!(cusparseZbsrmm, PFN_cusparseZbsrmm),
                 function!(cusparseXbsrsm2_zeroPivot, PFN_cusparseXbsrsm2_zeroPivot),
                 function!(cusparseSbsrsm2_bufferSize, PFN_cusparseSbsrsm2_bufferSize),
@@ -1059,9 +1092,6 @@
                 function!(cusparseCbsrsm2_bufferSize, PFN_cusparseCbsrsm2_bufferSize),
                 function!(cusparseZbsrsm2_bufferSize, PFN_cusparseZbsrsm2_bufferSize),
                 function!(cusparseSbsrsm2_bufferSizeExt, PFN_cusparseSbsrsm2_bufferSizeExt),
-            ],
-
-            part![
                 function!(cusparseDbsrsm2_bufferSizeExt, PFN_cusparseDbsrsm2_bufferSizeExt),
                 function!(cusparseCbsrsm2_bufferSizeExt, PFN_cusparseCbsrsm2_bufferSizeExt),
                 function!(cusparseZbsrsm2_bufferSizeExt, PFN_cusparseZbsrsm2_bufferSizeExt),
@@ -1073,6 +1103,9 @@
                 function!(cusparseDbsrsm2_solve, PFN_cusparseDbsrsm2_solve),
                 function!(cusparseCbsrsm2_solve, PFN_cusparseCbsrsm2_solve),
                 function!(cusparseZbsrsm2_solve, PFN_cusparseZbsrsm2_solve),
+            ],
+
+            part![
                 function!(cusparseScsrilu02_numericBoost, PFN_cusparseScsrilu02_numericBoost),
                 function!(cusparseDcsrilu02_numericBoost, PFN_cusparseDcsrilu02_numericBoost),
                 function!(cusparseCcsrilu02_numericBoost, PFN_cusparseCcsrilu02_numericBoost),
@@ -1162,9 +1195,6 @@
                 function!(cusparseCgtsv2_nopivot_bufferSizeExt, PFN_cusparseCgtsv2_nopivot_bufferSizeExt),
                 function!(cusparseZgtsv2_nopivot_bufferSizeExt, PFN_cusparseZgtsv2_nopivot_bufferSizeExt),
                 function!(cusparseSgtsv2_nopivot, PFN_cusparseSgtsv2_nopivot),
-            ],
-
-            part![
                 function!(cusparseDgtsv2_nopivot, PFN_cusparseDgtsv2_nopivot),
                 function!(cusparseCgtsv2_nopivot, PFN_cusparseCgtsv2_nopivot),
                 function!(cusparseZgtsv2_nopivot, PFN_cusparseZgtsv2_nopivot),
@@ -1184,6 +1214,9 @@
                 function!(cusparseDgtsvInterleavedBatch, PFN_cusparseDgtsvInterleavedBatch),
                 function!(cusparseCgtsvInterleavedBatch, PFN_cusparseCgtsvInterleavedBatch),
                 function!(cusparseZgtsvInterleavedBatch, PFN_cusparseZgtsvInterleavedBatch),
+            ],
+
+            part![
                 function!(cusparseSgpsvInterleavedBatch_bufferSizeExt, PFN_cusparseSgpsvInterleavedBatch_bufferSizeExt),
                 function!(cusparseDgpsvInterleavedBatch_bufferSizeExt, PFN_cusparseDgpsvInterleavedBatch_bufferSizeExt),
                 function!(cusparseCgpsvInterleavedBatch_bufferSizeExt, PFN_cusparseCgpsvInterleavedBatch_bufferSizeExt),
@@ -1233,6 +1266,9 @@
                 function!(cusparseCgebsr2gebsc_bufferSize, PFN_cusparseCgebsr2gebsc_bufferSize),
                 function!(cusparseZgebsr2gebsc_bufferSize, PFN_cusparseZgebsr2gebsc_bufferSize),
                 function!(cusparseSgebsr2gebsc_bufferSizeExt, PFN_cusparseSgebsr2gebsc_bufferSizeExt),
+            ],
+
+            part![
                 function!(cusparseDgebsr2gebsc_bufferSizeExt, PFN_cusparseDgebsr2gebsc_bufferSizeExt),
                 function!(cusparseCgebsr2gebsc_bufferSizeExt, PFN_cusparseCgebsr2gebsc_bufferSizeExt),
                 function!(cusparseZgebsr2gebsc_bufferSizeExt, PFN_cusparseZgebsr2gebsc_bufferSizeExt),
@@ -1262,12 +1298,12 @@
                 function!(cusparseDgebsr2gebsr_bufferSize, PFN_cusparseDgebsr2gebsr_bufferSize),
                 function!(cusparseCgebsr2gebsr_bufferSize, PFN_cusparseCgebsr2gebsr_bufferSize),
                 function!(cusparseZgebsr2gebsr_bufferSize, PFN_cusparseZgebsr2gebsr_bufferSize),
-                function!(cusparseSgebsr2gebsr_bufferSizeExt, PFN_cusparseSgebsr2gebsr_bufferSizeExt),
-                function!(cusparseDgebsr2gebsr_bufferSizeExt, PFN_cusparseDgebsr2gebsr_bufferSizeExt),
-                function!(cusparseCgebsr2gebsr_bufferSizeExt, PFN_cusparseCgebsr2gebsr_bufferSizeExt),
             ],
 
             part![
+                function!(cusparseSgebsr2gebsr_bufferSizeExt, PFN_cusparseSgebsr2gebsr_bufferSizeExt),
+                function!(cusparseDgebsr2gebsr_bufferSizeExt, PFN_cusparseDgebsr2gebsr_bufferSizeExt),
+                function!(cusparseCgebsr2gebsr_bufferSizeExt, PFN_cusparseCgebsr2gebsr_bufferSizeExt),
                 function!(cusparseZgebsr2gebsr_bufferSizeExt, PFN_cusparseZgebsr2gebsr_bufferSizeExt),
                 function!(cusparseXgebsr2gebsrNnz, PFN_cusparseXgebsr2gebsrNnz),
                 function!(cusparseSgebsr2gebsr, PFN_cusparseSgebsr2gebsr),
@@ -1368,9 +1404,6 @@
                 function!(cusparseConstCooGet, PFN_cusparseConstCooGet),
                 function!(cusparseCooSetPointers, PFN_cusparseCooSetPointers),
                 function!(cusparseCreateBlockedEll, PFN_cusparseCreateBlockedEll),
-            ],
-
-            part![
                 function!(cusparseCreateConstBlockedEll, PFN_cusparseCreateConstBlockedEll),
                 function!(cusparseBlockedEllGet, PFN_cusparseBlockedEllGet),
                 function!(cusparseConstBlockedEllGet, PFN_cusparseConstBlockedEllGet),
@@ -1441,6 +1474,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -1457,6 +1493,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -1519,6 +1558,9 @@
                 record!(cusparseDenseToSparseAlg_t),
                 record!(cusparseSpMVAlg_t),
                 record!(cusparseSpSVAlg_t),
+            ],
+
+            part![
                 record!(cusparseSpSVUpdate_t),
                 alias!(cusparseSpSVDescr_t),
                 record!(cusparseSpSMAlg_t),
@@ -1540,9 +1582,6 @@
                 enumerator!(CUDA_C_32F),
                 enumerator!(CUDA_R_64F),
                 enumerator!(CUDA_C_64F),
-            ],
-
-            part![
                 enumerator!(CUDA_R_4I),
                 enumerator!(CUDA_C_4I),
                 enumerator!(CUDA_R_4U),
@@ -1601,6 +1640,9 @@
                 enumerator!(CUSPARSE_INDEX_BASE_ZERO),
                 enumerator!(CUSPARSE_INDEX_BASE_ONE),
                 enumerator!(CUSPARSE_OPERATION_NON_TRANSPOSE),
+            ],
+
+            part![
                 enumerator!(CUSPARSE_OPERATION_TRANSPOSE),
                 enumerator!(CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE),
                 enumerator!(CUSPARSE_DIRECTION_ROW),
@@ -1643,9 +1685,6 @@
                 enumerator!(CUSPARSE_SPMV_BSR_ALG1),
                 enumerator!(CUSPARSE_SPSV_ALG_DEFAULT),
                 enumerator!(CUSPARSE_SPSV_ALG1),
-            ],
-
-            part![
                 enumerator!(CUSPARSE_SPSV_ALG2),
                 enumerator!(CUSPARSE_SPSV_UPDATE_GENERAL),
                 enumerator!(CUSPARSE_SPSV_UPDATE_DIAGONAL),
@@ -1653,6 +1692,9 @@
                 enumerator!(CUSPARSE_SPSM_UPDATE_GENERAL),
                 enumerator!(CUSPARSE_SPSM_UPDATE_DIAGONAL),
                 enumerator!(CUSPARSE_SPMM_ALG_DEFAULT),
+            ],
+
+            part![
                 enumerator!(CUSPARSE_SPMM_COO_ALG1),
                 enumerator!(CUSPARSE_SPMM_COO_ALG2),
                 enumerator!(CUSPARSE_SPMM_COO_ALG3),
@@ -1746,9 +1788,6 @@
                 function!(cusparseDbsrsv2_bufferSizeExt, PFN_cusparseDbsrsv2_bufferSizeExt),
                 function!(cusparseCbsrsv2_bufferSizeExt, PFN_cusparseCbsrsv2_bufferSizeExt),
                 function!(cusparseZbsrsv2_bufferSizeExt, PFN_cusparseZbsrsv2_bufferSizeExt),
-            ],
-
-            part![
                 function!(cusparseSbsrsv2_analysis, PFN_cusparseSbsrsv2_analysis),
                 function!(cusparseDbsrsv2_analysis, PFN_cusparseDbsrsv2_analysis),
                 function!(cusparseCbsrsv2_analysis, PFN_cusparseCbsrsv2_analysis),
@@ -1760,6 +1799,9 @@
                 function!(cusparseSbsrmm, PFN_cusparseSbsrmm),
                 function!(cusparseDbsrmm, PFN_cusparseDbsrmm),
                 function!(cusparseCbsrmm, PFN_cusparseCbsrmm),
+            ],
+
+            part![
                 function!(cusparseZbsrmm, PFN_cusparseZbsrmm),
                 function!(cusparseXbsrsm2_zeroPivot, PFN_cusparseXbsrsm2_zeroPivot),
                 function!(cusparseSbsrsm2_bufferSize, PFN_cusparseSbsrsm2_bufferSize),
@@ -1778,6 +1820,9 @@
                 function!(cusparseDbsrsm2_solve, PFN_cusparseDbsrsm2_solve),
                 function!(cusparseCbsrsm2_solve, PFN_cusparseCbsrsm2_solve),
                 function!(cusparseZbsrsm2_solve, PFN_cusparseZbsrsm2_solve),
+            ],
+
+            part![
                 function!(cusparseScsrilu02_numericBoost, PFN_cusparseScsrilu02_numericBoost),
                 function!(cusparseDcsrilu02_numericBoost, PFN_cusparseDcsrilu02_numericBoost),
                 function!(cusparseCcsrilu02_numericBoost, PFN_cusparseCcsrilu02_numericBoost),
@@ -1849,9 +1894,6 @@
                 function!(cusparseSbsric02_analysis, PFN_cusparseSbsric02_analysis),
                 function!(cusparseDbsric02_analysis, PFN_cusparseDbsric02_analysis),
                 function!(cusparseCbsric02_analysis, PFN_cusparseCbsric02_analysis),
-            ],
-
-            part![
                 function!(cusparseZbsric02_analysis, PFN_cusparseZbsric02_analysis),
                 function!(cusparseSbsric02, PFN_cusparseSbsric02),
                 function!(cusparseDbsric02, PFN_cusparseDbsric02),
@@ -1889,6 +1931,9 @@
                 function!(cusparseDgtsvInterleavedBatch, PFN_cusparseDgtsvInterleavedBatch),
                 function!(cusparseCgtsvInterleavedBatch, PFN_cusparseCgtsvInterleavedBatch),
                 function!(cusparseZgtsvInterleavedBatch, PFN_cusparseZgtsvInterleavedBatch),
+            ],
+
+            part![
                 function!(cusparseSgpsvInterleavedBatch_bufferSizeExt, PFN_cusparseSgpsvInterleavedBatch_bufferSizeExt),
                 function!(cusparseDgpsvInterleavedBatch_bufferSizeExt, PFN_cusparseDgpsvInterleavedBatch_bufferSizeExt),
                 function!(cusparseCgpsvInterleavedBatch_bufferSizeExt, PFN_cusparseCgpsvInterleavedBatch_bufferSizeExt),
@@ -1938,6 +1983,9 @@
                 function!(cusparseCgebsr2gebsc_bufferSize, PFN_cusparseCgebsr2gebsc_bufferSize),
                 function!(cusparseZgebsr2gebsc_bufferSize, PFN_cusparseZgebsr2gebsc_bufferSize),
                 function!(cusparseSgebsr2gebsc_bufferSizeExt, PFN_cusparseSgebsr2gebsc_bufferSizeExt),
+            ],
+
+            part![
                 function!(cusparseDgebsr2gebsc_bufferSizeExt, PFN_cusparseDgebsr2gebsc_bufferSizeExt),
                 function!(cusparseCgebsr2gebsc_bufferSizeExt, PFN_cusparseCgebsr2gebsc_bufferSizeExt),
                 function!(cusparseZgebsr2gebsc_bufferSizeExt, PFN_cusparseZgebsr2gebsc_bufferSizeExt),
@@ -1952,9 +2000,6 @@
                 function!(cusparseZgebsr2csr, PFN_cusparseZgebsr2csr),
                 function!(cusparseScsr2gebsr_bufferSize, PFN_cusparseScsr2gebsr_bufferSize),
                 function!(cusparseDcsr2gebsr_bufferSize, PFN_cusparseDcsr2gebsr_bufferSize),
-            ],
-
-            part![
                 function!(cusparseCcsr2gebsr_bufferSize, PFN_cusparseCcsr2gebsr_bufferSize),
                 function!(cusparseZcsr2gebsr_bufferSize, PFN_cusparseZcsr2gebsr_bufferSize),
                 function!(cusparseScsr2gebsr_bufferSizeExt, PFN_cusparseScsr2gebsr_bufferSizeExt),
@@ -1970,6 +2015,9 @@
                 function!(cusparseDgebsr2gebsr_bufferSize, PFN_cusparseDgebsr2gebsr_bufferSize),
                 function!(cusparseCgebsr2gebsr_bufferSize, PFN_cusparseCgebsr2gebsr_bufferSize),
                 function!(cusparseZgebsr2gebsr_bufferSize, PFN_cusparseZgebsr2gebsr_bufferSize),
+            ],
+
+            part![
                 function!(cusparseSgebsr2gebsr_bufferSizeExt, PFN_cusparseSgebsr2gebsr_bufferSizeExt),
                 function!(cusparseDgebsr2gebsr_bufferSizeExt, PFN_cusparseDgebsr2gebsr_bufferSizeExt),
                 function!(cusparseCgebsr2gebsr_bufferSizeExt, PFN_cusparseCgebsr2gebsr_bufferSizeExt),
@@ -2055,9 +2103,6 @@
                 function!(cusparseBsrSetStridedBatch, PFN_cusparseBsrSetStridedBatch),
                 function!(cusparseSpMatGetAttribute, PFN_cusparseSpMatGetAttribute),
                 function!(cusparseSpMatSetAttribute, PFN_cusparseSpMatSetAttribute),
-            ],
-
-            part![
                 function!(cusparseCreateCsr, PFN_cusparseCreateCsr),
                 function!(cusparseCreateConstCsr, PFN_cusparseCreateConstCsr),
                 function!(cusparseCreateCsc, PFN_cusparseCreateCsc),

@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -104,10 +110,10 @@
                 enumerator!(CUTENSOR_C_16I),
                 enumerator!(CUTENSOR_R_16U),
                 enumerator!(CUTENSOR_C_16U),
-                enumerator!(CUTENSOR_R_32I),
             ],
 
             part![
+                enumerator!(CUTENSOR_R_32I),
                 enumerator!(CUTENSOR_C_32I),
                 enumerator!(CUTENSOR_R_32U),
                 enumerator!(CUTENSOR_C_32U),
@@ -120,6 +126,9 @@
                 enumerator!(CUTENSOR_OP_RELU),
                 enumerator!(CUTENSOR_OP_CONJ),
                 enumerator!(CUTENSOR_OP_RCP),
+            ],
+
+            part![
                 enumerator!(CUTENSOR_OP_SIGMOID),
                 enumerator!(CUTENSOR_OP_TANH),
                 enumerator!(CUTENSOR_OP_EXP),
@@ -208,9 +217,6 @@
                 value!(CUTENSOR_PATCH),
                 value!(CUTENSOR_VERSION),
                 function!(cutensorCreate, PFN_cutensorCreate),
-            ],
-
-            part![
                 function!(cutensorDestroy, PFN_cutensorDestroy),
                 function!(cutensorHandleResizePlanCache, PFN_cutensorHandleResizePlanCache),
                 function!(cutensorHandleWritePlanCacheToFile, PFN_cutensorHandleWritePlanCacheToFile),

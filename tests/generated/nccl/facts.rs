@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,12 +25,18 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
                 integer!(usize),
                 alias!(cudaStream_t),
                 alias!(cudaEvent_t),
+            ],
+
+            part![
                 alias!(ncclComm_t),
                 alias!(ncclWindow_t),
                 record!(ncclUniqueId),
@@ -105,9 +114,6 @@
                 field!(ncclWaitSignalDesc_t, sigIdx),
                 field!(ncclWaitSignalDesc_t, ctx),
                 record!(ncclEncryptionMode_t),
-            ],
-
-            part![
                 record!(ncclEncryptionConfig_t),
                 field!(ncclEncryptionConfig_t, size),
                 field!(ncclEncryptionConfig_t, magic),
@@ -136,6 +142,9 @@
                 enumerator!(ncclNvlsHostModeDisable),
                 enumerator!(ncclStatGpuMemSuspend),
                 enumerator!(ncclStatGpuMemSuspended),
+            ],
+
+            part![
                 enumerator!(ncclStatGpuMemPersist),
                 enumerator!(ncclStatGpuMemTotal),
                 enumerator!(ncclNumOps_dummy),
@@ -208,9 +217,6 @@
                 value!(NCCL_CONFIG_INITIALIZER.CTAPolicy),
                 value!(NCCL_CONFIG_INITIALIZER.shrinkShare),
                 value!(NCCL_CONFIG_INITIALIZER.nvlsCTAs),
-            ],
-
-            part![
                 value!(NCCL_CONFIG_INITIALIZER.nChannelsPerNetPeer),
                 value!(NCCL_CONFIG_INITIALIZER.nvlinkCentricSched),
                 value!(NCCL_CONFIG_INITIALIZER.graphUsageMode),
@@ -264,6 +270,9 @@
                 function!(pncclCommInitAll, PFN_pncclCommInitAll),
                 function!(ncclCommFinalize, PFN_ncclCommFinalize),
                 function!(pncclCommFinalize, PFN_pncclCommFinalize),
+            ],
+
+            part![
                 function!(ncclCommDestroy, PFN_ncclCommDestroy),
                 function!(pncclCommDestroy, PFN_pncclCommDestroy),
                 function!(ncclCommAbort, PFN_ncclCommAbort),
@@ -282,6 +291,9 @@
                 function!(pncclCommInitRankScalable, PFN_pncclCommInitRankScalable),
                 function!(ncclGetErrorString, PFN_ncclGetErrorString),
                 function!(pncclGetErrorString, PFN_pncclGetErrorString),
+            ],
+
+            part![
                 function!(ncclGetLastError, PFN_ncclGetLastError),
                 function!(pncclGetLastError, PFN_pncclGetLastError),
                 function!(ncclResetDebugInit, PFN_ncclResetDebugInit),
@@ -294,6 +306,9 @@
                 function!(pncclCommCuDevice, PFN_pncclCommCuDevice),
                 function!(ncclCommUserRank, PFN_ncclCommUserRank),
                 function!(pncclCommUserRank, PFN_pncclCommUserRank),
+            ],
+
+            part![
                 function!(ncclCommRegister, PFN_ncclCommRegister),
                 function!(pncclCommRegister, PFN_pncclCommRegister),
                 function!(ncclCommDeregister, PFN_ncclCommDeregister),
@@ -311,9 +326,6 @@
                 function!(ncclWinGetUserPtr, PFN_ncclWinGetUserPtr),
                 function!(pncclWinGetUserPtr, PFN_pncclWinGetUserPtr),
                 function!(ncclRedOpCreatePreMulSum, PFN_ncclRedOpCreatePreMulSum),
-            ],
-
-            part![
                 function!(pncclRedOpCreatePreMulSum, PFN_pncclRedOpCreatePreMulSum),
                 function!(ncclRedOpDestroy, PFN_ncclRedOpDestroy),
                 function!(pncclRedOpDestroy, PFN_pncclRedOpDestroy),
@@ -334,6 +346,9 @@
                 function!(ncclGather, PFN_ncclGather),
                 function!(pncclGather, PFN_pncclGather),
                 function!(ncclScatter, PFN_ncclScatter),
+            ],
+
+            part![
                 function!(pncclScatter, PFN_pncclScatter),
                 function!(ncclAllReduceConfig, PFN_ncclAllReduceConfig),
                 function!(pncclAllReduceConfig, PFN_pncclAllReduceConfig),

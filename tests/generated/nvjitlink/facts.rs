@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -36,6 +42,9 @@
                 enumerator!(NVJITLINK_ERROR_PTX_COMPILE),
                 enumerator!(NVJITLINK_ERROR_NVVM_COMPILE),
                 enumerator!(NVJITLINK_ERROR_INTERNAL),
+            ],
+
+            part![
                 enumerator!(NVJITLINK_ERROR_THREADPOOL),
                 enumerator!(NVJITLINK_ERROR_UNRECOGNIZED_INPUT),
                 enumerator!(NVJITLINK_ERROR_FINALIZE),
@@ -69,6 +78,9 @@
                 function!(nvJitLinkGetLinkedLTOIRSize, PFN_nvJitLinkGetLinkedLTOIRSize),
                 function!(nvJitLinkGetLinkedLTOIR, PFN_nvJitLinkGetLinkedLTOIR),
                 function!(nvJitLinkGetErrorLogSize, PFN_nvJitLinkGetErrorLogSize),
+            ],
+
+            part![
                 function!(nvJitLinkGetErrorLog, PFN_nvJitLinkGetErrorLog),
                 function!(nvJitLinkGetInfoLogSize, PFN_nvJitLinkGetInfoLogSize),
                 function!(nvJitLinkGetInfoLog, PFN_nvJitLinkGetInfoLog),

@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -105,9 +111,6 @@
                 record!(nvmlNvLinkErrorCounter_t),
                 record!(nvmlIntNvLinkDeviceType_t),
                 record!(nvmlGpuTopologyLevel_t),
-            ],
-
-            part![
                 record!(nvmlGpuP2PStatus_t),
                 record!(nvmlGpuP2PCapsIndex_t),
                 record!(nvmlBridgeChipInfo_st),
@@ -148,12 +151,18 @@
                 field!(nvmlGpuThermalSettings_t_sensor, controller),
                 field!(nvmlGpuThermalSettings_t_sensor, defaultMinTemp),
                 field!(nvmlGpuThermalSettings_t_sensor, defaultMaxTemp),
+            ],
+
+            part![
                 field!(nvmlGpuThermalSettings_t_sensor, currentTemp),
                 field!(nvmlGpuThermalSettings_t_sensor, target),
                 record!(nvmlEnableState_t),
                 record!(nvmlBrandType_t),
                 record!(nvmlTemperatureThresholds_t),
                 record!(nvmlTemperatureSensors_t),
+            ],
+
+            part![
                 record!(nvmlComputeMode_t),
                 record!(nvmlClkMonFaultInfo_struct),
                 field!(nvmlClkMonFaultInfo_struct, clkApiDomain),
@@ -185,6 +194,9 @@
                 field!(nvmlProcessUtilizationSample_st, decUtil),
                 alias!(nvmlProcessUtilizationSample_t),
                 alias!(nvmlDeviceArchitecture_t),
+            ],
+
+            part![
                 integer!(nvmlDeviceArchitecture_t),
                 alias!(nvmlBusType_t),
                 integer!(nvmlBusType_t),
@@ -208,9 +220,6 @@
                 record!(nvmlVgpuCapability_t),
                 alias!(nvmlVgpuTypeId_t),
                 integer!(nvmlVgpuTypeId_t),
-            ],
-
-            part![
                 alias!(nvmlVgpuInstance_t),
                 integer!(nvmlVgpuInstance_t),
                 record!(nvmlVgpuInstanceUtilizationSample_st),
@@ -306,14 +315,14 @@
                 record!(nvmlUnitFanSpeeds_st),
                 field!(nvmlUnitFanSpeeds_st, fans),
                 field!(nvmlUnitFanSpeeds_st, count),
+            ],
+
+            part![
                 alias!(nvmlUnitFanSpeeds_t),
                 alias!(nvmlEventSet_t),
                 record!(nvmlEventData_st),
                 field!(nvmlEventData_st, device),
                 field!(nvmlEventData_st, eventType),
-            ],
-
-            part![
                 field!(nvmlEventData_st, eventData),
                 field!(nvmlEventData_st, gpuInstanceId),
                 field!(nvmlEventData_st, computeInstanceId),
@@ -334,6 +343,9 @@
                 field!(nvmlEncoderSessionInfo_st, vgpuInstance),
                 field!(nvmlEncoderSessionInfo_st, codecType),
                 field!(nvmlEncoderSessionInfo_st, hResolution),
+            ],
+
+            part![
                 field!(nvmlEncoderSessionInfo_st, vResolution),
                 field!(nvmlEncoderSessionInfo_st, averageFps),
                 field!(nvmlEncoderSessionInfo_st, averageLatency),
@@ -355,6 +367,9 @@
                 field!(nvmlFBCSessionInfo_st, vMaxResolution),
                 field!(nvmlFBCSessionInfo_st, hResolution),
                 field!(nvmlFBCSessionInfo_st, vResolution),
+            ],
+
+            part![
                 field!(nvmlFBCSessionInfo_st, averageFPS),
                 field!(nvmlFBCSessionInfo_st, averageLatency),
                 alias!(nvmlFBCSessionInfo_t),
@@ -414,9 +429,6 @@
                 field!(nvmlGpuInstanceProfileInfo_st, encoderCount),
                 field!(nvmlGpuInstanceProfileInfo_st, jpegCount),
                 field!(nvmlGpuInstanceProfileInfo_st, ofaCount),
-            ],
-
-            part![
                 field!(nvmlGpuInstanceProfileInfo_st, memorySizeMB),
                 alias!(nvmlGpuInstanceProfileInfo_t),
                 record!(nvmlGpuInstanceProfileInfo_v2_st),
@@ -517,9 +529,6 @@
                 alias!(nvmlMemoryErrorType_enum),
                 alias!(nvmlEccCounterType_enum),
                 alias!(nvmlClockType_enum),
-            ],
-
-            part![
                 alias!(nvmlClockId_enum),
                 alias!(nvmlDriverModel_enum),
                 alias!(nvmlPStates_enum),
@@ -594,6 +603,9 @@
                 enumerator!(NVML_P2P_CAPS_INDEX_READ),
                 enumerator!(NVML_P2P_CAPS_INDEX_WRITE),
                 enumerator!(NVML_P2P_CAPS_INDEX_NVLINK),
+            ],
+
+            part![
                 enumerator!(NVML_P2P_CAPS_INDEX_ATOMICS),
                 enumerator!(NVML_P2P_CAPS_INDEX_PROP),
                 enumerator!(NVML_P2P_CAPS_INDEX_UNKNOWN),
@@ -620,9 +632,6 @@
                 enumerator!(NVML_PERF_POLICY_BOARD_LIMIT),
                 enumerator!(NVML_PERF_POLICY_LOW_UTILIZATION),
                 enumerator!(NVML_PERF_POLICY_RELIABILITY),
-            ],
-
-            part![
                 enumerator!(NVML_PERF_POLICY_TOTAL_APP_CLOCKS),
                 enumerator!(NVML_PERF_POLICY_TOTAL_BASE_CLOCKS),
                 enumerator!(NVML_PERF_POLICY_COUNT),
@@ -678,6 +687,9 @@
                 enumerator!(NVML_BRAND_COUNT),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_SHUTDOWN),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_SLOWDOWN),
+            ],
+
+            part![
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_MEM_MAX),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_GPU_MAX),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN),
@@ -723,18 +735,21 @@
                 enumerator!(NVML_PSTATE_11),
                 enumerator!(NVML_PSTATE_12),
                 enumerator!(NVML_PSTATE_13),
-            ],
-
-            part![
                 enumerator!(NVML_PSTATE_14),
                 enumerator!(NVML_PSTATE_15),
                 enumerator!(NVML_PSTATE_UNKNOWN),
                 enumerator!(NVML_GOM_ALL_ON),
                 enumerator!(NVML_GOM_COMPUTE),
+            ],
+
+            part![
                 enumerator!(NVML_GOM_LOW_DP),
                 enumerator!(NVML_INFOROM_OEM),
                 enumerator!(NVML_INFOROM_ECC),
                 enumerator!(NVML_INFOROM_POWER),
+            ],
+
+            part![
                 enumerator!(NVML_INFOROM_COUNT),
                 enumerator!(NVML_SUCCESS),
                 enumerator!(NVML_ERROR_UNINITIALIZED),
@@ -779,6 +794,9 @@
                 enumerator!(NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS),
                 enumerator!(NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS),
                 enumerator!(NVML_RESTRICTED_API_COUNT),
+            ],
+
+            part![
                 enumerator!(NVML_GPU_UTILIZATION_DOMAIN_GPU),
                 enumerator!(NVML_GPU_UTILIZATION_DOMAIN_FB),
                 enumerator!(NVML_GPU_UTILIZATION_DOMAIN_VID),
@@ -800,6 +818,9 @@
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION),
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_GAMING),
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE),
+            ],
+
+            part![
                 enumerator!(NVML_VGPU_CAP_NVLINK_P2P),
                 enumerator!(NVML_VGPU_CAP_GPUDIRECT),
                 enumerator!(NVML_VGPU_CAP_COUNT),
@@ -826,9 +847,6 @@
                 enumerator!(NVML_VGPU_VM_COMPATIBILITY_HIBERNATE),
                 enumerator!(NVML_VGPU_VM_COMPATIBILITY_SLEEP),
                 enumerator!(NVML_VGPU_VM_COMPATIBILITY_LIVE),
-            ],
-
-            part![
                 enumerator!(NVML_VGPU_COMPATIBILITY_LIMIT_NONE),
                 enumerator!(NVML_VGPU_COMPATIBILITY_LIMIT_HOST_DRIVER),
                 enumerator!(NVML_VGPU_COMPATIBILITY_LIMIT_GUEST_DRIVER),
@@ -929,9 +947,6 @@
                 value!(NVML_DEVICE_ARCH_VOLTA),
                 value!(NVML_DEVICE_ARCH_TURING),
                 value!(NVML_DEVICE_ARCH_AMPERE),
-            ],
-
-            part![
                 value!(NVML_DEVICE_ARCH_ADA),
                 value!(NVML_DEVICE_ARCH_HOPPER),
                 value!(NVML_DEVICE_ARCH_UNKNOWN),
@@ -998,6 +1013,9 @@
                 value!(NVML_FI_DEV_ECC_DBE_AGG_DEV),
                 value!(NVML_FI_DEV_ECC_SBE_AGG_REG),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_REG),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_ECC_SBE_AGG_TEX),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_TEX),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_CBU),
@@ -1032,9 +1050,6 @@
                 value!(NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_L4),
                 value!(NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_L5),
                 value!(NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_TOTAL),
-            ],
-
-            part![
                 value!(NVML_FI_DEV_NVLINK_BANDWIDTH_C0_L0),
                 value!(NVML_FI_DEV_NVLINK_BANDWIDTH_C0_L1),
                 value!(NVML_FI_DEV_NVLINK_BANDWIDTH_C0_L2),
@@ -1087,6 +1102,9 @@
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L7),
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L8),
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L9),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L10),
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L11),
                 value!(NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_L6),
@@ -1115,6 +1133,9 @@
                 value!(NVML_FI_DEV_NVLINK_SPEED_MBPS_L11),
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_DATA_TX),
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_DATA_RX),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_RAW_TX),
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_RAW_RX),
                 value!(NVML_FI_DEV_REMAPPED_COR),
@@ -1135,9 +1156,6 @@
                 value!(NVML_FI_DEV_NVLINK_ECC_DATA_ERROR_COUNT_L9),
                 value!(NVML_FI_DEV_NVLINK_ECC_DATA_ERROR_COUNT_L10),
                 value!(NVML_FI_DEV_NVLINK_ECC_DATA_ERROR_COUNT_L11),
-            ],
-
-            part![
                 value!(NVML_FI_DEV_NVLINK_ECC_DATA_ERROR_COUNT_TOTAL),
                 value!(NVML_FI_DEV_NVLINK_ERROR_DL_REPLAY),
                 value!(NVML_FI_DEV_NVLINK_ERROR_DL_RECOVERY),
@@ -1182,8 +1200,14 @@
                 value!(NVML_SYSTEM_NVML_VERSION_BUFFER_SIZE),
                 value!(NVML_DEVICE_NAME_BUFFER_SIZE),
                 value!(NVML_DEVICE_NAME_V2_BUFFER_SIZE),
+            ],
+
+            part![
                 value!(NVML_DEVICE_SERIAL_BUFFER_SIZE),
                 value!(NVML_DEVICE_VBIOS_VERSION_BUFFER_SIZE),
+            ],
+
+            part![
                 value!(NVML_AFFINITY_SCOPE_NODE),
                 value!(NVML_AFFINITY_SCOPE_SOCKET),
                 value!(NVML_DEVICE_MIG_DISABLE),
@@ -1238,9 +1262,6 @@
                 function!(nvmlDeviceGetCount_v2, PFN_nvmlDeviceGetCount_v2),
                 function!(nvmlDeviceGetAttributes_v2, PFN_nvmlDeviceGetAttributes_v2),
                 function!(nvmlDeviceGetHandleByIndex_v2, PFN_nvmlDeviceGetHandleByIndex_v2),
-            ],
-
-            part![
                 function!(nvmlDeviceGetHandleBySerial, PFN_nvmlDeviceGetHandleBySerial),
                 function!(nvmlDeviceGetHandleByUUID, PFN_nvmlDeviceGetHandleByUUID),
                 function!(nvmlDeviceGetHandleByPciBusId_v2, PFN_nvmlDeviceGetHandleByPciBusId_v2),
@@ -1309,11 +1330,17 @@
                 function!(nvmlDeviceGetPowerMode, PFN_nvmlDeviceGetPowerMode),
                 function!(nvmlDeviceGetSupportedPowerModes, PFN_nvmlDeviceGetSupportedPowerModes),
                 function!(nvmlDeviceSetPowerMode, PFN_nvmlDeviceSetPowerMode),
+            ],
+
+            part![
                 function!(nvmlDeviceGetTotalEnergyConsumption, PFN_nvmlDeviceGetTotalEnergyConsumption),
                 function!(nvmlDeviceGetEnforcedPowerLimit, PFN_nvmlDeviceGetEnforcedPowerLimit),
                 function!(nvmlDeviceGetGpuOperationMode, PFN_nvmlDeviceGetGpuOperationMode),
                 function!(nvmlDeviceGetMemoryInfo, PFN_nvmlDeviceGetMemoryInfo),
                 function!(nvmlDeviceGetMemoryInfo_v2, PFN_nvmlDeviceGetMemoryInfo_v2),
+            ],
+
+            part![
                 function!(nvmlDeviceGetComputeMode, PFN_nvmlDeviceGetComputeMode),
                 function!(nvmlDeviceGetCudaComputeCapability, PFN_nvmlDeviceGetCudaComputeCapability),
                 function!(nvmlDeviceGetEccMode, PFN_nvmlDeviceGetEccMode),
@@ -1444,9 +1471,6 @@
                 function!(nvmlVgpuInstanceGetEncoderSessions, PFN_nvmlVgpuInstanceGetEncoderSessions),
                 function!(nvmlVgpuInstanceGetFBCStats, PFN_nvmlVgpuInstanceGetFBCStats),
                 function!(nvmlVgpuInstanceGetFBCSessions, PFN_nvmlVgpuInstanceGetFBCSessions),
-            ],
-
-            part![
                 function!(nvmlVgpuInstanceGetGpuInstanceId, PFN_nvmlVgpuInstanceGetGpuInstanceId),
                 function!(nvmlVgpuInstanceGetGpuPciId, PFN_nvmlVgpuInstanceGetGpuPciId),
                 function!(nvmlVgpuTypeGetCapabilities, PFN_nvmlVgpuTypeGetCapabilities),
@@ -1529,6 +1553,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -1545,6 +1572,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -1628,9 +1658,6 @@
                 field!(nvmlDeviceAttributes_st, sharedEncoderCount),
                 field!(nvmlDeviceAttributes_st, sharedJpegCount),
                 field!(nvmlDeviceAttributes_st, sharedOfaCount),
-            ],
-
-            part![
                 field!(nvmlDeviceAttributes_st, gpuInstanceSliceCount),
                 field!(nvmlDeviceAttributes_st, computeInstanceSliceCount),
                 field!(nvmlDeviceAttributes_st, memorySizeMB),
@@ -1695,6 +1722,9 @@
                 field!(nvmlGpuThermalSettings_t_sensor, controller),
                 field!(nvmlGpuThermalSettings_t_sensor, defaultMinTemp),
                 field!(nvmlGpuThermalSettings_t_sensor, defaultMaxTemp),
+            ],
+
+            part![
                 field!(nvmlGpuThermalSettings_t_sensor, currentTemp),
                 field!(nvmlGpuThermalSettings_t_sensor, target),
                 record!(nvmlCoolerControl_t),
@@ -1705,6 +1735,9 @@
                 field!(nvmlCoolerInfo_v1_t, signalType),
                 field!(nvmlCoolerInfo_v1_t, target),
                 alias!(nvmlCoolerInfo_t),
+            ],
+
+            part![
                 record!(nvmlUUIDType_t),
                 record!(nvmlUUIDValue_t),
                 field!(nvmlUUIDValue_t, str),
@@ -1722,6 +1755,9 @@
                 record!(nvmlBrandType_t),
                 record!(nvmlTemperatureThresholds_t),
                 record!(nvmlTemperatureSensors_t),
+            ],
+
+            part![
                 record!(nvmlMarginTemperature_v1_t),
                 field!(nvmlMarginTemperature_v1_t, version),
                 field!(nvmlMarginTemperature_v1_t, marginTemperature),
@@ -1731,9 +1767,6 @@
                 field!(nvmlClkMonFaultInfo_struct, clkApiDomain),
                 field!(nvmlClkMonFaultInfo_struct, clkDomainFaultMask),
                 alias!(nvmlClkMonFaultInfo_t),
-            ],
-
-            part![
                 record!(nvmlClkMonStatus_status),
                 field!(nvmlClkMonStatus_status, bGlobalStatus),
                 field!(nvmlClkMonStatus_status, clkMonListSize),
@@ -1830,13 +1863,13 @@
                 field!(nvmlPlatformInfo_v2_t, moduleId),
                 alias!(nvmlPlatformInfo_t),
                 alias!(nvmlDeviceArchitecture_t),
+            ],
+
+            part![
                 integer!(nvmlDeviceArchitecture_t),
                 alias!(nvmlBusType_t),
                 integer!(nvmlBusType_t),
                 alias!(nvmlFanControlPolicy_t),
-            ],
-
-            part![
                 integer!(nvmlFanControlPolicy_t),
                 alias!(nvmlPowerSource_t),
                 integer!(nvmlPowerSource_t),
@@ -1864,6 +1897,9 @@
                 record!(nvmlVgpuCapability_t),
                 record!(nvmlVgpuDriverCapability_t),
                 record!(nvmlDeviceVgpuCapability_t),
+            ],
+
+            part![
                 alias!(nvmlVgpuTypeId_t),
                 integer!(nvmlVgpuTypeId_t),
                 alias!(nvmlVgpuInstance_t),
@@ -1937,9 +1973,6 @@
                 field!(nvmlVgpuProcessUtilizationInfo_v1_t, decUtil),
                 field!(nvmlVgpuProcessUtilizationInfo_v1_t, jpgUtil),
                 field!(nvmlVgpuProcessUtilizationInfo_v1_t, ofaUtil),
-            ],
-
-            part![
                 record!(nvmlVgpuProcessesUtilizationInfo_v1_t),
                 field!(nvmlVgpuProcessesUtilizationInfo_v1_t, version),
                 field!(nvmlVgpuProcessesUtilizationInfo_v1_t, vgpuProcessCount),
@@ -1990,6 +2023,9 @@
                 record!(nvmlVgpuSchedulerSetState_st),
                 field!(nvmlVgpuSchedulerSetState_st, schedulerPolicy),
                 field!(nvmlVgpuSchedulerSetState_st, enableARRMode),
+            ],
+
+            part![
                 field!(nvmlVgpuSchedulerSetState_st, schedulerParams),
                 alias!(nvmlVgpuSchedulerSetState_t),
                 record!(nvmlVgpuSchedulerCapabilities_st),
@@ -2040,9 +2076,6 @@
                 alias!(nvmlGridLicensableFeatures_t),
                 record!(nvmlDeviceGpuRecoveryAction_t),
                 record!(nvmlVgpuTypeIdInfo_v1_t),
-            ],
-
-            part![
                 field!(nvmlVgpuTypeIdInfo_v1_t, version),
                 field!(nvmlVgpuTypeIdInfo_v1_t, vgpuCount),
                 field!(nvmlVgpuTypeIdInfo_v1_t, vgpuTypeIds),
@@ -2129,6 +2162,9 @@
                 record!(nvmlUnitFanSpeeds_st),
                 field!(nvmlUnitFanSpeeds_st, fans),
                 field!(nvmlUnitFanSpeeds_st, count),
+            ],
+
+            part![
                 alias!(nvmlUnitFanSpeeds_t),
                 alias!(nvmlEventSet_t),
                 record!(nvmlEventData_st),
@@ -2143,9 +2179,6 @@
                 field!(nvmlSystemEventSetCreateRequest_v1_t, version),
                 field!(nvmlSystemEventSetCreateRequest_v1_t, set),
                 alias!(nvmlSystemEventSetCreateRequest_t),
-            ],
-
-            part![
                 record!(nvmlSystemEventSetFreeRequest_v1_t),
                 field!(nvmlSystemEventSetFreeRequest_v1_t, version),
                 field!(nvmlSystemEventSetFreeRequest_v1_t, set),
@@ -2182,6 +2215,9 @@
                 field!(nvmlEncoderSessionInfo_st, vgpuInstance),
                 field!(nvmlEncoderSessionInfo_st, codecType),
                 field!(nvmlEncoderSessionInfo_st, hResolution),
+            ],
+
+            part![
                 field!(nvmlEncoderSessionInfo_st, vResolution),
                 field!(nvmlEncoderSessionInfo_st, averageFps),
                 field!(nvmlEncoderSessionInfo_st, averageLatency),
@@ -2203,6 +2239,9 @@
                 field!(nvmlFBCSessionInfo_st, vMaxResolution),
                 field!(nvmlFBCSessionInfo_st, hResolution),
                 field!(nvmlFBCSessionInfo_st, vResolution),
+            ],
+
+            part![
                 field!(nvmlFBCSessionInfo_st, averageFPS),
                 field!(nvmlFBCSessionInfo_st, averageLatency),
                 alias!(nvmlFBCSessionInfo_t),
@@ -2215,6 +2254,9 @@
                 record!(nvmlConfComputeSystemState_st),
                 field!(nvmlConfComputeSystemState_st, environment),
                 field!(nvmlConfComputeSystemState_st, ccFeature),
+            ],
+
+            part![
                 field!(nvmlConfComputeSystemState_st, devToolsMode),
                 alias!(nvmlConfComputeSystemState_t),
                 record!(nvmlSystemConfComputeSettings_v1_t),
@@ -2246,9 +2288,6 @@
                 field!(nvmlConfComputeSetKeyRotationThresholdInfo_st, version),
                 field!(nvmlConfComputeSetKeyRotationThresholdInfo_st, maxAttackerAdvantage),
                 alias!(nvmlConfComputeSetKeyRotationThresholdInfo_v1_t),
-            ],
-
-            part![
                 alias!(nvmlConfComputeSetKeyRotationThresholdInfo_t),
                 record!(nvmlConfComputeGetKeyRotationThresholdInfo_st),
                 field!(nvmlConfComputeGetKeyRotationThresholdInfo_st, version),
@@ -2270,6 +2309,9 @@
                 field!(nvmlGpuFabricInfo_v2_t, state),
                 field!(nvmlGpuFabricInfo_v2_t, healthMask),
                 alias!(nvmlGpuFabricInfoV_t),
+            ],
+
+            part![
                 record!(nvmlSystemDriverBranchInfo_v1_t),
                 field!(nvmlSystemDriverBranchInfo_v1_t, version),
                 field!(nvmlSystemDriverBranchInfo_v1_t, branch),
@@ -2293,6 +2335,9 @@
                 field!(nvmlNvlinkGetBwMode_v1_t, bIsBest),
                 field!(nvmlNvlinkGetBwMode_v1_t, bwMode),
                 alias!(nvmlNvlinkGetBwMode_t),
+            ],
+
+            part![
                 record!(nvmlNvlinkSetBwMode_v1_t),
                 field!(nvmlNvlinkSetBwMode_v1_t, version),
                 field!(nvmlNvlinkSetBwMode_v1_t, bSetBest),
@@ -2349,9 +2394,6 @@
                 field!(nvmlGpuInstanceProfileInfo_st, encoderCount),
                 field!(nvmlGpuInstanceProfileInfo_st, jpegCount),
                 field!(nvmlGpuInstanceProfileInfo_st, ofaCount),
-            ],
-
-            part![
                 field!(nvmlGpuInstanceProfileInfo_st, memorySizeMB),
                 alias!(nvmlGpuInstanceProfileInfo_t),
                 record!(nvmlGpuInstanceProfileInfo_v2_st),
@@ -2452,9 +2494,6 @@
                 field!(nvmlGpmMetric_t_metricInfo, longName),
                 field!(nvmlGpmMetric_t_metricInfo, unit),
                 record!(nvmlGpmMetricsGet_t),
-            ],
-
-            part![
                 field!(nvmlGpmMetricsGet_t, version),
                 field!(nvmlGpmMetricsGet_t, numMetrics),
                 field!(nvmlGpmMetricsGet_t, sample1),
@@ -2555,9 +2594,6 @@
                 alias!(nvmlEccBitType_t),
                 enumerator!(NVML_BRIDGE_CHIP_PLX),
                 enumerator!(NVML_BRIDGE_CHIP_BRO4),
-            ],
-
-            part![
                 enumerator!(NVML_NVLINK_COUNTER_UNIT_CYCLES),
                 enumerator!(NVML_NVLINK_COUNTER_UNIT_PACKETS),
                 enumerator!(NVML_NVLINK_COUNTER_UNIT_BYTES),
@@ -2606,6 +2642,9 @@
                 enumerator!(NVML_P2P_CAPS_INDEX_READ),
                 enumerator!(NVML_P2P_CAPS_INDEX_WRITE),
                 enumerator!(NVML_P2P_CAPS_INDEX_NVLINK),
+            ],
+
+            part![
                 enumerator!(NVML_P2P_CAPS_INDEX_ATOMICS),
                 enumerator!(NVML_P2P_CAPS_INDEX_PCI),
                 enumerator!(NVML_P2P_CAPS_INDEX_PROP),
@@ -2658,9 +2697,6 @@
                 enumerator!(NVML_THERMAL_CONTROLLER_MAX6649),
                 enumerator!(NVML_THERMAL_CONTROLLER_MAX1617),
                 enumerator!(NVML_THERMAL_CONTROLLER_LM99),
-            ],
-
-            part![
                 enumerator!(NVML_THERMAL_CONTROLLER_LM89),
                 enumerator!(NVML_THERMAL_CONTROLLER_LM64),
                 enumerator!(NVML_THERMAL_CONTROLLER_G781),
@@ -2708,6 +2744,9 @@
                 enumerator!(NVML_BRAND_COUNT),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_SHUTDOWN),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_SLOWDOWN),
+            ],
+
+            part![
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_MEM_MAX),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_GPU_MAX),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN),
@@ -2760,13 +2799,16 @@
                 enumerator!(NVML_PSTATE_UNKNOWN),
                 enumerator!(NVML_GOM_ALL_ON),
                 enumerator!(NVML_GOM_COMPUTE),
-                enumerator!(NVML_GOM_LOW_DP),
             ],
 
             part![
+                enumerator!(NVML_GOM_LOW_DP),
                 enumerator!(NVML_INFOROM_OEM),
                 enumerator!(NVML_INFOROM_ECC),
                 enumerator!(NVML_INFOROM_POWER),
+            ],
+
+            part![
                 enumerator!(NVML_INFOROM_DEN),
                 enumerator!(NVML_INFOROM_COUNT),
                 enumerator!(NVML_SUCCESS),
@@ -2816,6 +2858,9 @@
                 enumerator!(NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS),
                 enumerator!(NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS),
                 enumerator!(NVML_RESTRICTED_API_COUNT),
+            ],
+
+            part![
                 enumerator!(NVML_GPU_UTILIZATION_DOMAIN_GPU),
                 enumerator!(NVML_GPU_UTILIZATION_DOMAIN_FB),
                 enumerator!(NVML_GPU_UTILIZATION_DOMAIN_VID),
@@ -2837,6 +2882,9 @@
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION),
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_GAMING),
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE),
+            ],
+
+            part![
                 enumerator!(NVML_VGPU_CAP_NVLINK_P2P),
                 enumerator!(NVML_VGPU_CAP_GPUDIRECT),
                 enumerator!(NVML_VGPU_CAP_MULTI_VGPU_EXCLUSIVE),
@@ -2864,9 +2912,6 @@
                 enumerator!(NVML_GPU_RECOVERY_ACTION_NODE_REBOOT),
                 enumerator!(NVML_GPU_RECOVERY_ACTION_DRAIN_P2P),
                 enumerator!(NVML_GPU_RECOVERY_ACTION_DRAIN_AND_RESET),
-            ],
-
-            part![
                 enumerator!(NVML_FAN_NORMAL),
                 enumerator!(NVML_FAN_FAILED),
                 enumerator!(NVML_LED_COLOR_GREEN),
@@ -2895,6 +2940,9 @@
                 enumerator!(NVML_NVLINK_VERSION_3_1),
                 enumerator!(NVML_NVLINK_VERSION_4_0),
                 enumerator!(NVML_NVLINK_VERSION_5_0),
+            ],
+
+            part![
                 enumerator!(NVML_VGPU_VM_COMPATIBILITY_NONE),
                 enumerator!(NVML_VGPU_VM_COMPATIBILITY_COLD),
                 enumerator!(NVML_VGPU_VM_COMPATIBILITY_HIBERNATE),
@@ -2967,9 +3015,6 @@
                 enumerator!(NVML_GPM_METRIC_NVLINK_L12_TX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L13_RX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC),
-            ],
-
-            part![
                 enumerator!(NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC),
@@ -3030,6 +3075,9 @@
                 enumerator!(NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC),
+            ],
+
+            part![
                 enumerator!(NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC),
@@ -3061,6 +3109,9 @@
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED),
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE),
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_REQUESTS),
+            ],
+
+            part![
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ),
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT),
                 enumerator!(NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED),
@@ -3070,9 +3121,6 @@
                 enumerator!(NVML_GPM_METRIC_GR3_CTXSW_ACTIVE_PCT),
                 enumerator!(NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ELAPSED),
                 enumerator!(NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE),
-            ],
-
-            part![
                 enumerator!(NVML_GPM_METRIC_GR4_CTXSW_REQUESTS),
                 enumerator!(NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ),
                 enumerator!(NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT),
@@ -3102,6 +3150,9 @@
                 enumerator!(NVML_POWER_PROFILE_LLM_TRAINING),
                 enumerator!(NVML_POWER_PROFILE_RBM),
                 enumerator!(NVML_POWER_PROFILE_DCPCIE),
+            ],
+
+            part![
                 enumerator!(NVML_POWER_PROFILE_HMMA_SPARSE),
                 enumerator!(NVML_POWER_PROFILE_HMMA_DENSE),
                 enumerator!(NVML_POWER_PROFILE_SYNC_BALANCED),
@@ -3173,9 +3224,6 @@
                 value!(NVML_PCIE_LINK_MAX_SPEED_16000MBPS),
                 value!(NVML_PCIE_LINK_MAX_SPEED_32000MBPS),
                 value!(NVML_PCIE_LINK_MAX_SPEED_64000MBPS),
-            ],
-
-            part![
                 value!(NVML_ADAPTIVE_CLOCKING_INFO_STATUS_DISABLED),
                 value!(NVML_ADAPTIVE_CLOCKING_INFO_STATUS_ENABLED),
                 value!(NVML_MAX_GPU_UTILIZATIONS),
@@ -3265,6 +3313,9 @@
                 value!(NVML_FI_DEV_ECC_DBE_AGG_DEV),
                 value!(NVML_FI_DEV_ECC_SBE_AGG_REG),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_REG),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_ECC_SBE_AGG_TEX),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_TEX),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_CBU),
@@ -3276,9 +3327,6 @@
                 value!(NVML_FI_DEV_NVLINK_CRC_FLIT_ERROR_COUNT_L2),
                 value!(NVML_FI_DEV_NVLINK_CRC_FLIT_ERROR_COUNT_L3),
                 value!(NVML_FI_DEV_NVLINK_CRC_FLIT_ERROR_COUNT_L4),
-            ],
-
-            part![
                 value!(NVML_FI_DEV_NVLINK_CRC_FLIT_ERROR_COUNT_L5),
                 value!(NVML_FI_DEV_NVLINK_CRC_FLIT_ERROR_COUNT_TOTAL),
                 value!(NVML_FI_DEV_NVLINK_CRC_DATA_ERROR_COUNT_L0),
@@ -3354,6 +3402,9 @@
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L7),
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L8),
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L9),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L10),
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L11),
                 value!(NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_L6),
@@ -3379,12 +3430,12 @@
                 value!(NVML_FI_DEV_NVLINK_SPEED_MBPS_L8),
                 value!(NVML_FI_DEV_NVLINK_SPEED_MBPS_L9),
                 value!(NVML_FI_DEV_NVLINK_SPEED_MBPS_L10),
-            ],
-
-            part![
                 value!(NVML_FI_DEV_NVLINK_SPEED_MBPS_L11),
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_DATA_TX),
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_DATA_RX),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_RAW_TX),
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_RAW_RX),
                 value!(NVML_FI_DEV_REMAPPED_COR),
@@ -3426,6 +3477,9 @@
                 value!(NVML_FI_DEV_PCIE_COUNT_BAD_DLLP),
                 value!(NVML_FI_DEV_PCIE_COUNT_NON_FATAL_ERROR),
                 value!(NVML_FI_DEV_PCIE_COUNT_FATAL_ERROR),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_PCIE_COUNT_UNSUPPORTED_REQ),
                 value!(NVML_FI_DEV_PCIE_COUNT_LCRC_ERROR),
                 value!(NVML_FI_DEV_PCIE_COUNT_LANE_ERROR),
@@ -3434,12 +3488,18 @@
                 value!(NVML_FI_DEV_POWER_INSTANT),
                 value!(NVML_FI_DEV_POWER_MIN_LIMIT),
                 value!(NVML_FI_DEV_POWER_MAX_LIMIT),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_POWER_DEFAULT_LIMIT),
                 value!(NVML_FI_DEV_POWER_CURRENT_LIMIT),
                 value!(NVML_FI_DEV_ENERGY),
                 value!(NVML_FI_DEV_POWER_REQUESTED_LIMIT),
                 value!(NVML_FI_DEV_TEMPERATURE_SHUTDOWN_TLIMIT),
                 value!(NVML_FI_DEV_TEMPERATURE_SLOWDOWN_TLIMIT),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_TEMPERATURE_MEM_MAX_TLIMIT),
                 value!(NVML_FI_DEV_TEMPERATURE_GPU_MAX_TLIMIT),
                 value!(NVML_FI_DEV_PCIE_COUNT_TX_BYTES),
@@ -3482,9 +3542,6 @@
                 value!(NVML_FI_DEV_C2C_LINK_POWER_STATE),
                 value!(NVML_FI_DEV_NVLINK_COUNT_FEC_HISTORY_0),
                 value!(NVML_FI_DEV_NVLINK_COUNT_FEC_HISTORY_1),
-            ],
-
-            part![
                 value!(NVML_FI_DEV_NVLINK_COUNT_FEC_HISTORY_2),
                 value!(NVML_FI_DEV_NVLINK_COUNT_FEC_HISTORY_3),
                 value!(NVML_FI_DEV_NVLINK_COUNT_FEC_HISTORY_4),
@@ -3520,6 +3577,9 @@
                 value!(NVML_FI_PWR_SMOOTHING_PROFILE_RAMP_DOWN_RATE),
                 value!(NVML_FI_PWR_SMOOTHING_PROFILE_RAMP_DOWN_HYST_VAL),
                 value!(NVML_FI_PWR_SMOOTHING_ACTIVE_PRESET_PROFILE),
+            ],
+
+            part![
                 value!(NVML_FI_PWR_SMOOTHING_ADMIN_OVERRIDE_PERCENT_TMP_FLOOR),
                 value!(NVML_FI_PWR_SMOOTHING_ADMIN_OVERRIDE_RAMP_UP_RATE),
                 value!(NVML_FI_PWR_SMOOTHING_ADMIN_OVERRIDE_RAMP_DOWN_RATE),
@@ -3585,9 +3645,6 @@
                 value!(NVML_NVFBC_SESSION_FLAG_CAPTURE_WITH_WAIT_TIMEOUT),
                 value!(NVML_CC_SYSTEM_CPU_CAPS_NONE),
                 value!(NVML_CC_SYSTEM_CPU_CAPS_AMD_SEV),
-            ],
-
-            part![
                 value!(NVML_CC_SYSTEM_CPU_CAPS_INTEL_TDX),
                 value!(NVML_CC_SYSTEM_CPU_CAPS_AMD_SEV_SNP),
                 value!(NVML_CC_SYSTEM_CPU_CAPS_AMD_SNP_VTOM),
@@ -3652,14 +3709,23 @@
                 value!(NVML_SYSTEM_NVML_VERSION_BUFFER_SIZE),
                 value!(NVML_DEVICE_NAME_BUFFER_SIZE),
                 value!(NVML_DEVICE_NAME_V2_BUFFER_SIZE),
+            ],
+
+            part![
                 value!(NVML_DEVICE_SERIAL_BUFFER_SIZE),
                 value!(NVML_DEVICE_VBIOS_VERSION_BUFFER_SIZE),
+            ],
+
+            part![
                 value!(nvmlSystemDriverBranchInfo_v1),
                 value!(NVML_AFFINITY_SCOPE_NODE),
                 value!(NVML_AFFINITY_SCOPE_SOCKET),
                 value!(nvmlTemperature_v1),
                 value!(NVML_NVLINK_BER_MANTISSA_SHIFT),
                 value!(NVML_NVLINK_BER_MANTISSA_WIDTH),
+            ],
+
+            part![
                 value!(NVML_NVLINK_BER_EXP_SHIFT),
                 value!(NVML_NVLINK_BER_EXP_WIDTH),
                 value!(NVML_NVLINK_STATE_INACTIVE),
@@ -3688,9 +3754,6 @@
                 value!(NVML_GPU_INSTANCE_PROFILE_2_SLICE_NO_ME),
                 value!(NVML_GPU_INSTANCE_PROFILE_1_SLICE_ALL_ME),
                 value!(NVML_GPU_INSTANCE_PROFILE_2_SLICE_ALL_ME),
-            ],
-
-            part![
                 value!(NVML_GPU_INSTANCE_PROFILE_COUNT),
                 value!(NVML_GPU_INSTANCE_PROFILE_CAPS_P2P),
                 value!(NVML_GPU_INTSTANCE_PROFILE_CAPS_P2P),
@@ -3791,9 +3854,6 @@
                 function!(nvmlDeviceGetP2PStatus, PFN_nvmlDeviceGetP2PStatus),
                 function!(nvmlDeviceGetUUID, PFN_nvmlDeviceGetUUID),
                 function!(nvmlDeviceGetMinorNumber, PFN_nvmlDeviceGetMinorNumber),
-            ],
-
-            part![
                 function!(nvmlDeviceGetBoardPartNumber, PFN_nvmlDeviceGetBoardPartNumber),
                 function!(nvmlDeviceGetInforomVersion, PFN_nvmlDeviceGetInforomVersion),
                 function!(nvmlDeviceGetInforomImageVersion, PFN_nvmlDeviceGetInforomImageVersion),
@@ -3861,6 +3921,9 @@
                 function!(nvmlDeviceGetGpuOperationMode, PFN_nvmlDeviceGetGpuOperationMode),
                 function!(nvmlDeviceGetMemoryInfo, PFN_nvmlDeviceGetMemoryInfo),
                 function!(nvmlDeviceGetMemoryInfo_v2, PFN_nvmlDeviceGetMemoryInfo_v2),
+            ],
+
+            part![
                 function!(nvmlDeviceGetComputeMode, PFN_nvmlDeviceGetComputeMode),
                 function!(nvmlDeviceGetCudaComputeCapability, PFN_nvmlDeviceGetCudaComputeCapability),
                 function!(nvmlDeviceGetDramEncryptionMode, PFN_nvmlDeviceGetDramEncryptionMode),
@@ -3922,6 +3985,9 @@
                 function!(nvmlDeviceGetGspFirmwareVersion, PFN_nvmlDeviceGetGspFirmwareVersion),
                 function!(nvmlDeviceGetGspFirmwareMode, PFN_nvmlDeviceGetGspFirmwareMode),
                 function!(nvmlDeviceGetSramEccErrorStatus, PFN_nvmlDeviceGetSramEccErrorStatus),
+            ],
+
+            part![
                 function!(nvmlDeviceSetPowerManagementLimit_v2, PFN_nvmlDeviceSetPowerManagementLimit_v2),
                 function!(nvmlDeviceGetAccountingMode, PFN_nvmlDeviceGetAccountingMode),
                 function!(nvmlDeviceGetAccountingStats, PFN_nvmlDeviceGetAccountingStats),
@@ -3997,9 +4063,6 @@
                 function!(nvmlDeviceClearFieldValues, PFN_nvmlDeviceClearFieldValues),
                 function!(nvmlDeviceGetVirtualizationMode, PFN_nvmlDeviceGetVirtualizationMode),
                 function!(nvmlDeviceGetHostVgpuMode, PFN_nvmlDeviceGetHostVgpuMode),
-            ],
-
-            part![
                 function!(nvmlDeviceSetVirtualizationMode, PFN_nvmlDeviceSetVirtualizationMode),
                 function!(nvmlDeviceGetVgpuHeterogeneousMode, PFN_nvmlDeviceGetVgpuHeterogeneousMode),
                 function!(nvmlDeviceSetVgpuHeterogeneousMode, PFN_nvmlDeviceSetVgpuHeterogeneousMode),
@@ -4012,6 +4075,9 @@
                 function!(nvmlDeviceSetVgpuCapabilities, PFN_nvmlDeviceSetVgpuCapabilities),
                 function!(nvmlDeviceGetGridLicensableFeatures_v4, PFN_nvmlDeviceGetGridLicensableFeatures_v4),
                 function!(nvmlGetVgpuDriverCapabilities, PFN_nvmlGetVgpuDriverCapabilities),
+            ],
+
+            part![
                 function!(nvmlDeviceGetVgpuCapabilities, PFN_nvmlDeviceGetVgpuCapabilities),
                 function!(nvmlDeviceGetSupportedVgpus, PFN_nvmlDeviceGetSupportedVgpus),
                 function!(nvmlDeviceGetCreatableVgpus, PFN_nvmlDeviceGetCreatableVgpus),
@@ -4100,9 +4166,6 @@
                 function!(nvmlComputeInstanceGetInfo_v2, PFN_nvmlComputeInstanceGetInfo_v2),
                 function!(nvmlDeviceIsMigDeviceHandle, PFN_nvmlDeviceIsMigDeviceHandle),
                 function!(nvmlDeviceGetGpuInstanceId, PFN_nvmlDeviceGetGpuInstanceId),
-            ],
-
-            part![
                 function!(nvmlDeviceGetComputeInstanceId, PFN_nvmlDeviceGetComputeInstanceId),
                 function!(nvmlDeviceGetMaxMigDeviceCount, PFN_nvmlDeviceGetMaxMigDeviceCount),
                 function!(nvmlDeviceGetMigDeviceHandleByIndex, PFN_nvmlDeviceGetMigDeviceHandleByIndex),
@@ -4157,6 +4220,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -4173,6 +4239,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -4256,9 +4325,6 @@
                 record!(nvmlProcessDetailList_v1_t),
                 field!(nvmlProcessDetailList_v1_t, version),
                 field!(nvmlProcessDetailList_v1_t, mode),
-            ],
-
-            part![
                 field!(nvmlProcessDetailList_v1_t, numProcArrayEntries),
                 field!(nvmlProcessDetailList_v1_t, procArray),
                 alias!(nvmlProcessDetailList_t),
@@ -4345,6 +4411,9 @@
                 field!(nvmlGpuThermalSettings_t_sensor, controller),
                 field!(nvmlGpuThermalSettings_t_sensor, defaultMinTemp),
                 field!(nvmlGpuThermalSettings_t_sensor, defaultMaxTemp),
+            ],
+
+            part![
                 field!(nvmlGpuThermalSettings_t_sensor, currentTemp),
                 field!(nvmlGpuThermalSettings_t_sensor, target),
                 record!(nvmlCoolerControl_t),
@@ -4355,13 +4424,13 @@
                 field!(nvmlCoolerInfo_v1_t, signalType),
                 field!(nvmlCoolerInfo_v1_t, target),
                 alias!(nvmlCoolerInfo_t),
+            ],
+
+            part![
                 record!(nvmlUUIDType_t),
                 record!(nvmlUUIDValue_t),
                 field!(nvmlUUIDValue_t, str),
                 field!(nvmlUUIDValue_t, bytes),
-            ],
-
-            part![
                 record!(nvmlUUID_v1_t),
                 field!(nvmlUUID_v1_t, version),
                 field!(nvmlUUID_v1_t, type_),
@@ -4374,6 +4443,9 @@
                 record!(nvmlPmgrPwrTuple_t),
                 field!(nvmlPmgrPwrTuple_t, pwrmW),
                 record!(nvmlRailMetrics_t),
+            ],
+
+            part![
                 field!(nvmlRailMetrics_t, freqkHz),
                 field!(nvmlRailMetrics_t, utilPct),
                 record!(nvmlCoreRailMetrics_t),
@@ -4437,6 +4509,9 @@
                 record!(nvmlBrandType_t),
                 record!(nvmlTemperatureThresholds_t),
                 record!(nvmlTemperatureSensors_t),
+            ],
+
+            part![
                 record!(nvmlMarginTemperature_v1_t),
                 field!(nvmlMarginTemperature_v1_t, version),
                 field!(nvmlMarginTemperature_v1_t, marginTemperature),
@@ -4462,9 +4537,6 @@
                 field!(nvmlClockOffset_v1_t, type_),
                 field!(nvmlClockOffset_v1_t, pstate),
                 field!(nvmlClockOffset_v1_t, clockOffsetMHz),
-            ],
-
-            part![
                 field!(nvmlClockOffset_v1_t, minClockOffsetMHz),
                 field!(nvmlClockOffset_v1_t, maxClockOffsetMHz),
                 alias!(nvmlClockOffset_t),
@@ -4555,6 +4627,9 @@
                 field!(nvmlEccSramUniqueUncorrectedErrorEntry_v1_t, location),
                 field!(nvmlEccSramUniqueUncorrectedErrorEntry_v1_t, sublocation),
                 field!(nvmlEccSramUniqueUncorrectedErrorEntry_v1_t, extlocation),
+            ],
+
+            part![
                 field!(nvmlEccSramUniqueUncorrectedErrorEntry_v1_t, address),
                 field!(nvmlEccSramUniqueUncorrectedErrorEntry_v1_t, isParity),
                 field!(nvmlEccSramUniqueUncorrectedErrorEntry_v1_t, count),
@@ -4565,9 +4640,6 @@
                 alias!(nvmlEccSramUniqueUncorrectedErrorCounts_t),
                 record!(nvmlRemappedRowsInfo_v2_t),
                 field!(nvmlRemappedRowsInfo_v2_t, corrActiveRemaps),
-            ],
-
-            part![
                 field!(nvmlRemappedRowsInfo_v2_t, corrInactiveRemaps),
                 field!(nvmlRemappedRowsInfo_v2_t, uncActiveRemaps),
                 field!(nvmlRemappedRowsInfo_v2_t, uncInactiveRemaps),
@@ -4577,6 +4649,9 @@
                 field!(nvmlRusdSettings_v1_t, version),
                 field!(nvmlRusdSettings_v1_t, pollMask),
                 alias!(nvmlDeviceArchitecture_t),
+            ],
+
+            part![
                 integer!(nvmlDeviceArchitecture_t),
                 alias!(nvmlBusType_t),
                 integer!(nvmlBusType_t),
@@ -4614,6 +4689,9 @@
                 record!(nvmlVgpuCapability_t),
                 record!(nvmlVgpuDriverCapability_t),
                 record!(nvmlDeviceVgpuCapability_t),
+            ],
+
+            part![
                 alias!(nvmlVgpuTypeId_t),
                 integer!(nvmlVgpuTypeId_t),
                 alias!(nvmlVgpuInstance_t),
@@ -4668,9 +4746,6 @@
                 alias!(nvmlVgpuInstancesUtilizationInfo_t),
                 record!(nvmlVgpuProcessUtilizationSample_st),
                 field!(nvmlVgpuProcessUtilizationSample_st, vgpuInstance),
-            ],
-
-            part![
                 field!(nvmlVgpuProcessUtilizationSample_st, pid),
                 field!(nvmlVgpuProcessUtilizationSample_st, processName),
                 field!(nvmlVgpuProcessUtilizationSample_st, timeStamp),
@@ -4740,6 +4815,9 @@
                 record!(nvmlVgpuSchedulerSetState_st),
                 field!(nvmlVgpuSchedulerSetState_st, schedulerPolicy),
                 field!(nvmlVgpuSchedulerSetState_st, enableARRMode),
+            ],
+
+            part![
                 field!(nvmlVgpuSchedulerSetState_st, schedulerParams),
                 alias!(nvmlVgpuSchedulerSetState_t),
                 record!(nvmlVgpuSchedulerCapabilities_st),
@@ -4771,9 +4849,6 @@
                 field!(nvmlGridLicenseExpiry_st, month),
                 field!(nvmlGridLicenseExpiry_st, day),
                 field!(nvmlGridLicenseExpiry_st, hour),
-            ],
-
-            part![
                 field!(nvmlGridLicenseExpiry_st, min),
                 field!(nvmlGridLicenseExpiry_st, sec),
                 field!(nvmlGridLicenseExpiry_st, status),
@@ -4849,6 +4924,9 @@
                 field!(nvmlVgpuSchedulerLogEntry_v2_t, swRunlistId),
                 field!(nvmlVgpuSchedulerLogEntry_v2_t, targetTimeSlice),
                 field!(nvmlVgpuSchedulerLogEntry_v2_t, cumulativePreemptionTime),
+            ],
+
+            part![
                 field!(nvmlVgpuSchedulerLogEntry_v2_t, weight),
                 record!(nvmlVgpuSchedulerLogInfo_v2_t),
                 field!(nvmlVgpuSchedulerLogInfo_v2_t, engineId),
@@ -4874,9 +4952,6 @@
                 field!(nvmlFieldValue_st, nvmlReturn),
                 field!(nvmlFieldValue_st, value),
                 alias!(nvmlFieldValue_t),
-            ],
-
-            part![
                 alias!(nvmlUnit_t),
                 record!(nvmlHwbcEntry_st),
                 field!(nvmlHwbcEntry_st, hwbcId),
@@ -4907,6 +4982,9 @@
                 record!(nvmlUnitFanSpeeds_st),
                 field!(nvmlUnitFanSpeeds_st, fans),
                 field!(nvmlUnitFanSpeeds_st, count),
+            ],
+
+            part![
                 alias!(nvmlUnitFanSpeeds_t),
                 alias!(nvmlEventSet_t),
                 record!(nvmlEventData_st),
@@ -4977,9 +5055,6 @@
                 field!(nvmlAccountingStats_v2_t, maxMemoryUsage),
                 field!(nvmlAccountingStats_v2_t, sampleCount),
                 field!(nvmlAccountingStats_v2_t, sumGpuUtil),
-            ],
-
-            part![
                 field!(nvmlAccountingStats_v2_t, sumFbUtil),
                 field!(nvmlAccountingStats_v2_t, time),
                 field!(nvmlAccountingStats_v2_t, startTime),
@@ -4990,6 +5065,9 @@
                 field!(nvmlEncoderSessionInfo_st, vgpuInstance),
                 field!(nvmlEncoderSessionInfo_st, codecType),
                 field!(nvmlEncoderSessionInfo_st, hResolution),
+            ],
+
+            part![
                 field!(nvmlEncoderSessionInfo_st, vResolution),
                 field!(nvmlEncoderSessionInfo_st, averageFps),
                 field!(nvmlEncoderSessionInfo_st, averageLatency),
@@ -5011,6 +5089,9 @@
                 field!(nvmlFBCSessionInfo_st, vMaxResolution),
                 field!(nvmlFBCSessionInfo_st, hResolution),
                 field!(nvmlFBCSessionInfo_st, vResolution),
+            ],
+
+            part![
                 field!(nvmlFBCSessionInfo_st, averageFPS),
                 field!(nvmlFBCSessionInfo_st, averageLatency),
                 alias!(nvmlFBCSessionInfo_t),
@@ -5023,6 +5104,9 @@
                 record!(nvmlConfComputeSystemState_st),
                 field!(nvmlConfComputeSystemState_st, environment),
                 field!(nvmlConfComputeSystemState_st, ccFeature),
+            ],
+
+            part![
                 field!(nvmlConfComputeSystemState_st, devToolsMode),
                 alias!(nvmlConfComputeSystemState_t),
                 record!(nvmlSystemConfComputeSettings_v1_t),
@@ -5080,9 +5164,6 @@
                 field!(nvmlGpuFabricInfo_v2_t, status),
                 field!(nvmlGpuFabricInfo_v2_t, cliqueId),
                 field!(nvmlGpuFabricInfo_v2_t, state),
-            ],
-
-            part![
                 field!(nvmlGpuFabricInfo_v2_t, healthMask),
                 record!(nvmlGpuFabricInfo_v3_t),
                 field!(nvmlGpuFabricInfo_v3_t, version),
@@ -5128,6 +5209,9 @@
                 field!(nvmlEventSetWait_v3_t, groupCursor),
                 field!(nvmlEventSetWait_v3_t, instanceId),
                 field!(nvmlEventSetWait_v3_t, timestampUsec),
+            ],
+
+            part![
                 field!(nvmlEventSetWait_v3_t, traceId),
                 field!(nvmlEventSetWait_v3_t, gpuInstanceId),
                 field!(nvmlEventSetWait_v3_t, computeInstanceId),
@@ -5178,14 +5262,14 @@
                 field!(nvmlNvlinkGetBwMode_v1_t, bIsBest),
                 field!(nvmlNvlinkGetBwMode_v1_t, bwMode),
                 alias!(nvmlNvlinkGetBwMode_t),
+            ],
+
+            part![
                 record!(nvmlNvlinkSetBwMode_v1_t),
                 field!(nvmlNvlinkSetBwMode_v1_t, version),
                 field!(nvmlNvlinkSetBwMode_v1_t, bSetBest),
                 field!(nvmlNvlinkSetBwMode_v1_t, bwMode),
                 alias!(nvmlNvlinkSetBwMode_t),
-            ],
-
-            part![
                 record!(nvmlNvlinkSetBwModeAsync_v1_t),
                 field!(nvmlNvlinkSetBwModeAsync_v1_t, bSetBest),
                 field!(nvmlNvlinkSetBwModeAsync_v1_t, bwMode),
@@ -5237,6 +5321,9 @@
                 field!(nvmlNvlinkSetupNvleEncryptionKey_v1_t, nvleKey),
                 field!(nvmlNvlinkSetupNvleEncryptionKey_v1_t, localGpuAlid),
                 field!(nvmlNvlinkSetupNvleEncryptionKey_v1_t, remoteGpuAlid),
+            ],
+
+            part![
                 field!(nvmlNvlinkSetupNvleEncryptionKey_v1_t, localGpuNvlePrivateInfo),
                 field!(nvmlNvlinkSetupNvleEncryptionKey_v1_t, remoteGpuNvlePrivateInfo),
                 record!(nvmlVgpuVersion_st),
@@ -5286,9 +5373,6 @@
                 record!(nvmlPRMCounterValue_v1_t),
                 field!(nvmlPRMCounterValue_v1_t, status),
                 field!(nvmlPRMCounterValue_v1_t, outputType),
-            ],
-
-            part![
                 field!(nvmlPRMCounterValue_v1_t, outputValue),
                 record!(nvmlPRMCounter_v1_t),
                 field!(nvmlPRMCounter_v1_t, counterId),
@@ -5389,9 +5473,6 @@
                 field!(nvmlComputeInstanceProfileInfo_v3_st, sharedEncoderCount),
                 field!(nvmlComputeInstanceProfileInfo_v3_st, sharedJpegCount),
                 field!(nvmlComputeInstanceProfileInfo_v3_st, sharedOfaCount),
-            ],
-
-            part![
                 field!(nvmlComputeInstanceProfileInfo_v3_st, name),
                 field!(nvmlComputeInstanceProfileInfo_v3_st, capabilities),
                 alias!(nvmlComputeInstanceProfileInfo_v3_t),
@@ -5492,9 +5573,6 @@
                 alias!(nvmlEnableState_enum),
                 alias!(nvmlBrandType_enum),
                 alias!(nvmlTemperatureThresholds_enum),
-            ],
-
-            part![
                 alias!(nvmlTemperatureSensors_enum),
                 alias!(nvmlComputeMode_enum),
                 alias!(nvmlMemoryErrorType_enum),
@@ -5587,6 +5665,9 @@
                 enumerator!(NVML_P2P_CAPS_INDEX_READ),
                 enumerator!(NVML_P2P_CAPS_INDEX_WRITE),
                 enumerator!(NVML_P2P_CAPS_INDEX_NVLINK),
+            ],
+
+            part![
                 enumerator!(NVML_P2P_CAPS_INDEX_ATOMICS),
                 enumerator!(NVML_P2P_CAPS_INDEX_PCI),
                 enumerator!(NVML_P2P_CAPS_INDEX_PROP),
@@ -5595,9 +5676,6 @@
                 enumerator!(NVML_GPU_UTILIZATION_SAMPLES),
                 enumerator!(NVML_MEMORY_UTILIZATION_SAMPLES),
                 enumerator!(NVML_ENC_UTILIZATION_SAMPLES),
-            ],
-
-            part![
                 enumerator!(NVML_DEC_UTILIZATION_SAMPLES),
                 enumerator!(NVML_PROCESSOR_CLK_SAMPLES),
                 enumerator!(NVML_MEMORY_CLK_SAMPLES),
@@ -5692,15 +5770,15 @@
                 enumerator!(NVML_BRAND_COUNT),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_SHUTDOWN),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_SLOWDOWN),
+            ],
+
+            part![
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_MEM_MAX),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_GPU_MAX),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MIN),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_CURR),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_ACOUSTIC_MAX),
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_GPS_CURR),
-            ],
-
-            part![
                 enumerator!(NVML_TEMPERATURE_THRESHOLD_COUNT),
                 enumerator!(NVML_TEMPERATURE_GPU),
                 enumerator!(NVML_TEMPERATURE_GPU_MAX),
@@ -5748,10 +5826,16 @@
                 enumerator!(NVML_PSTATE_UNKNOWN),
                 enumerator!(NVML_GOM_ALL_ON),
                 enumerator!(NVML_GOM_COMPUTE),
+            ],
+
+            part![
                 enumerator!(NVML_GOM_LOW_DP),
                 enumerator!(NVML_INFOROM_OEM),
                 enumerator!(NVML_INFOROM_ECC),
                 enumerator!(NVML_INFOROM_POWER),
+            ],
+
+            part![
                 enumerator!(NVML_INFOROM_DEN),
                 enumerator!(NVML_INFOROM_COUNT),
                 enumerator!(NVML_SUCCESS),
@@ -5801,10 +5885,10 @@
                 enumerator!(NVML_PAGE_RETIREMENT_CAUSE_COUNT),
                 enumerator!(NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS),
                 enumerator!(NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS),
+                enumerator!(NVML_RESTRICTED_API_COUNT),
             ],
 
             part![
-                enumerator!(NVML_RESTRICTED_API_COUNT),
                 enumerator!(NVML_GPU_UTILIZATION_DOMAIN_GPU),
                 enumerator!(NVML_GPU_UTILIZATION_DOMAIN_FB),
                 enumerator!(NVML_GPU_UTILIZATION_DOMAIN_VID),
@@ -5826,6 +5910,9 @@
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_VWORKSTATION),
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_GAMING),
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_COMPUTE),
+            ],
+
+            part![
                 enumerator!(NVML_GRID_LICENSE_FEATURE_CODE_VGAMEDEV),
                 enumerator!(NVML_VGPU_CAP_NVLINK_P2P),
                 enumerator!(NVML_VGPU_CAP_GPUDIRECT),
@@ -5902,11 +5989,11 @@
                 enumerator!(NVML_NVLINK_VERSION_3_1),
                 enumerator!(NVML_NVLINK_VERSION_4_0),
                 enumerator!(NVML_NVLINK_VERSION_5_0),
-                enumerator!(NVML_NVLINK_VERSION_6_0),
-                enumerator!(NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_TX),
             ],
 
             part![
+                enumerator!(NVML_NVLINK_VERSION_6_0),
+                enumerator!(NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_TX),
                 enumerator!(NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_THROUGHPUT_RAW_RX),
                 enumerator!(NVML_NVLINK_TELEMETRY_SAMPLE_TYPE_COUNT),
                 enumerator!(NVML_VGPU_VM_COMPATIBILITY_NONE),
@@ -6007,9 +6094,6 @@
                 enumerator!(NVML_GPM_METRIC_NVLINK_L13_TX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L14_RX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L14_TX_PER_SEC),
-            ],
-
-            part![
                 enumerator!(NVML_GPM_METRIC_NVLINK_L15_RX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L15_TX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L16_RX_PER_SEC),
@@ -6068,6 +6152,9 @@
                 enumerator!(NVML_GPM_METRIC_C2C_LINK11_TOTAL_RX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_C2C_LINK11_DATA_TX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_C2C_LINK11_DATA_RX_PER_SEC),
+            ],
+
+            part![
                 enumerator!(NVML_GPM_METRIC_C2C_LINK12_TOTAL_TX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_C2C_LINK12_TOTAL_RX_PER_SEC),
                 enumerator!(NVML_GPM_METRIC_C2C_LINK12_DATA_TX_PER_SEC),
@@ -6099,6 +6186,9 @@
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ELAPSED),
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_CYCLES_ACTIVE),
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_REQUESTS),
+            ],
+
+            part![
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_CYCLES_PER_REQ),
                 enumerator!(NVML_GPM_METRIC_GR2_CTXSW_ACTIVE_PCT),
                 enumerator!(NVML_GPM_METRIC_GR3_CTXSW_CYCLES_ELAPSED),
@@ -6110,9 +6200,6 @@
                 enumerator!(NVML_GPM_METRIC_GR4_CTXSW_CYCLES_ACTIVE),
                 enumerator!(NVML_GPM_METRIC_GR4_CTXSW_REQUESTS),
                 enumerator!(NVML_GPM_METRIC_GR4_CTXSW_CYCLES_PER_REQ),
-            ],
-
-            part![
                 enumerator!(NVML_GPM_METRIC_GR4_CTXSW_ACTIVE_PCT),
                 enumerator!(NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ELAPSED),
                 enumerator!(NVML_GPM_METRIC_GR5_CTXSW_CYCLES_ACTIVE),
@@ -6213,9 +6300,6 @@
                 enumerator!(NVML_GPM_METRIC_NVLINK_L16_RX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L16_TX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L17_RX),
-            ],
-
-            part![
                 enumerator!(NVML_GPM_METRIC_NVLINK_L17_TX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L18_RX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L18_TX),
@@ -6241,6 +6325,9 @@
                 enumerator!(NVML_GPM_METRIC_NVLINK_L28_TX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L29_RX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L29_TX),
+            ],
+
+            part![
                 enumerator!(NVML_GPM_METRIC_NVLINK_L30_RX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L30_TX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L31_RX),
@@ -6249,6 +6336,9 @@
                 enumerator!(NVML_GPM_METRIC_NVLINK_L32_TX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L33_RX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L33_TX),
+            ],
+
+            part![
                 enumerator!(NVML_GPM_METRIC_NVLINK_L34_RX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L34_TX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L35_RX),
@@ -6316,9 +6406,6 @@
                 enumerator!(NVML_GPM_METRIC_NVLINK_L66_RX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L66_TX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L67_RX),
-            ],
-
-            part![
                 enumerator!(NVML_GPM_METRIC_NVLINK_L67_TX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L68_RX),
                 enumerator!(NVML_GPM_METRIC_NVLINK_L68_TX),
@@ -6411,6 +6498,9 @@
                 enumerator!(NVML_POWER_PROFILE_LLM_TRAINING),
                 enumerator!(NVML_POWER_PROFILE_RBM),
                 enumerator!(NVML_POWER_PROFILE_DCPCIE),
+            ],
+
+            part![
                 enumerator!(NVML_POWER_PROFILE_HMMA_SPARSE),
                 enumerator!(NVML_POWER_PROFILE_HMMA_DENSE),
                 enumerator!(NVML_POWER_PROFILE_SYNC_BALANCED),
@@ -6419,9 +6509,6 @@
                 enumerator!(NVML_POWER_PROFILE_MAX_Q_1),
                 enumerator!(NVML_POWER_PROFILE_NETWORK_BOUND),
                 enumerator!(NVML_POWER_PROFILE_HIGH_THROUGHPUT_INFERENCE),
-            ],
-
-            part![
                 enumerator!(NVML_POWER_PROFILE_MEDIUM_THROUGHPUT_INFERENCE),
                 enumerator!(NVML_POWER_PROFILE_LOW_LATENCY_INFERENCE),
                 enumerator!(NVML_POWER_PROFILE_TRAINING),
@@ -6522,9 +6609,6 @@
                 value!(NVML_BUS_TYPE_UNKNOWN),
                 value!(NVML_BUS_TYPE_PCI),
                 value!(NVML_BUS_TYPE_PCIE),
-            ],
-
-            part![
                 value!(NVML_BUS_TYPE_FPCI),
                 value!(NVML_BUS_TYPE_AGP),
                 value!(NVML_FAN_POLICY_TEMPERATURE_CONTINOUS_SW),
@@ -6625,15 +6709,15 @@
                 value!(NVML_FI_DEV_ECC_DBE_VOL_CBU),
                 value!(NVML_FI_DEV_ECC_SBE_AGG_L1),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_L1),
-            ],
-
-            part![
                 value!(NVML_FI_DEV_ECC_SBE_AGG_L2),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_L2),
                 value!(NVML_FI_DEV_ECC_SBE_AGG_DEV),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_DEV),
                 value!(NVML_FI_DEV_ECC_SBE_AGG_REG),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_REG),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_ECC_SBE_AGG_TEX),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_TEX),
                 value!(NVML_FI_DEV_ECC_DBE_AGG_CBU),
@@ -6720,6 +6804,9 @@
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L7),
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L8),
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L9),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L10),
                 value!(NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_L11),
                 value!(NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_L6),
@@ -6728,9 +6815,6 @@
                 value!(NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_L9),
                 value!(NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_L10),
                 value!(NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_L11),
-            ],
-
-            part![
                 value!(NVML_FI_DEV_NVLINK_BANDWIDTH_C0_L6),
                 value!(NVML_FI_DEV_NVLINK_BANDWIDTH_C0_L7),
                 value!(NVML_FI_DEV_NVLINK_BANDWIDTH_C0_L8),
@@ -6751,6 +6835,9 @@
                 value!(NVML_FI_DEV_NVLINK_SPEED_MBPS_L11),
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_DATA_TX),
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_DATA_RX),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_RAW_TX),
                 value!(NVML_FI_DEV_NVLINK_THROUGHPUT_RAW_RX),
                 value!(NVML_FI_DEV_REMAPPED_COR),
@@ -6792,6 +6879,9 @@
                 value!(NVML_FI_DEV_PCIE_COUNT_BAD_DLLP),
                 value!(NVML_FI_DEV_PCIE_COUNT_NON_FATAL_ERROR),
                 value!(NVML_FI_DEV_PCIE_COUNT_FATAL_ERROR),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_PCIE_COUNT_UNSUPPORTED_REQ),
                 value!(NVML_FI_DEV_PCIE_COUNT_LCRC_ERROR),
                 value!(NVML_FI_DEV_PCIE_COUNT_LANE_ERROR),
@@ -6800,12 +6890,18 @@
                 value!(NVML_FI_DEV_POWER_INSTANT),
                 value!(NVML_FI_DEV_POWER_MIN_LIMIT),
                 value!(NVML_FI_DEV_POWER_MAX_LIMIT),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_POWER_DEFAULT_LIMIT),
                 value!(NVML_FI_DEV_POWER_CURRENT_LIMIT),
                 value!(NVML_FI_DEV_ENERGY),
                 value!(NVML_FI_DEV_POWER_REQUESTED_LIMIT),
                 value!(NVML_FI_DEV_TEMPERATURE_SHUTDOWN_TLIMIT),
                 value!(NVML_FI_DEV_TEMPERATURE_SLOWDOWN_TLIMIT),
+            ],
+
+            part![
                 value!(NVML_FI_DEV_TEMPERATURE_MEM_MAX_TLIMIT),
                 value!(NVML_FI_DEV_TEMPERATURE_GPU_MAX_TLIMIT),
                 value!(NVML_FI_DEV_PCIE_COUNT_TX_BYTES),
@@ -6831,9 +6927,6 @@
                 value!(NVML_FI_DEV_NVLINK_COUNT_RAW_BER_LANE1),
                 value!(NVML_FI_DEV_NVLINK_COUNT_RAW_BER),
                 value!(NVML_FI_DEV_NVLINK_COUNT_EFFECTIVE_ERRORS),
-            ],
-
-            part![
                 value!(NVML_FI_DEV_NVLINK_COUNT_EFFECTIVE_BER),
                 value!(NVML_FI_DEV_NVLINK_COUNT_SYMBOL_ERRORS),
                 value!(NVML_FI_DEV_NVLINK_COUNT_SYMBOL_BER),
@@ -6895,6 +6988,9 @@
                 value!(NVML_FI_PWR_SMOOTHING_SECONDARY_POWER_FLOOR),
                 value!(NVML_FI_PWR_SMOOTHING_MIN_PRIMARY_FLOOR_ACT_OFFSET),
                 value!(NVML_FI_PWR_SMOOTHING_MIN_PRIMARY_FLOOR_ACT_POINT),
+            ],
+
+            part![
                 value!(NVML_FI_PWR_SMOOTHING_WINDOW_MULTIPLIER),
                 value!(NVML_FI_PWR_SMOOTHING_DELAYED_PWR_SMOOTHING_SUPPORTED),
                 value!(NVML_FI_PWR_SMOOTHING_PROFILE_SECONDARY_POWER_FLOOR),
@@ -6934,9 +7030,6 @@
                 value!(NVML_NVLINK_LOW_POWER_THRESHOLD_UNIT_100US),
                 value!(NVML_NVLINK_LOW_POWER_THRESHOLD_UNIT_50US),
                 value!(NVML_NVLINK_POWER_STATE_HIGH_SPEED),
-            ],
-
-            part![
                 value!(NVML_NVLINK_POWER_STATE_LOW),
                 value!(NVML_NVLINK_LOW_POWER_THRESHOLD_MIN),
                 value!(NVML_NVLINK_LOW_POWER_THRESHOLD_MAX),
@@ -7012,6 +7105,9 @@
                 value!(NVML_CC_SYSTEM_CPU_CAPS_AMD_SEV_SNP),
                 value!(NVML_CC_SYSTEM_CPU_CAPS_AMD_SNP_VTOM),
                 value!(NVML_CC_SYSTEM_CPU_CAPS_ARM_CCA),
+            ],
+
+            part![
                 value!(NVML_CC_SYSTEM_CPU_CAPS_INTEL_TDX_CONNECT),
                 value!(NVML_CC_SYSTEM_CPU_CAPS_AMD_SEV_TIO),
                 value!(NVML_CC_SYSTEM_GPUS_CC_NOT_CAPABLE),
@@ -7025,6 +7121,9 @@
                 value!(NVML_CC_SYSTEM_FEATURE_DISABLED),
                 value!(NVML_CC_SYSTEM_FEATURE_ENABLED),
                 value!(NVML_CC_SYSTEM_FEATURE_BMSAI_ENABLED),
+            ],
+
+            part![
                 value!(NVML_CC_SYSTEM_MULTIGPU_NONE),
                 value!(NVML_CC_SYSTEM_MULTIGPU_PROTECTED_PCIE),
                 value!(NVML_CC_SYSTEM_MULTIGPU_NVLE),
@@ -7037,9 +7136,6 @@
                 value!(NVML_CC_ACCEPTING_CLIENT_REQUESTS_TRUE),
                 value!(NVML_GPU_CERT_CHAIN_SIZE),
                 value!(NVML_GPU_ATTESTATION_CERT_CHAIN_SIZE),
-            ],
-
-            part![
                 value!(NVML_CC_GPU_CEC_NONCE_SIZE),
                 value!(NVML_CC_GPU_ATTESTATION_REPORT_SIZE),
                 value!(NVML_CC_GPU_CEC_ATTESTATION_REPORT_SIZE),
@@ -7125,8 +7221,14 @@
                 value!(NVML_SYSTEM_NVML_VERSION_BUFFER_SIZE),
                 value!(NVML_DEVICE_NAME_BUFFER_SIZE),
                 value!(NVML_DEVICE_NAME_V2_BUFFER_SIZE),
+            ],
+
+            part![
                 value!(NVML_DEVICE_SERIAL_BUFFER_SIZE),
                 value!(NVML_DEVICE_VBIOS_VERSION_BUFFER_SIZE),
+            ],
+
+            part![
                 value!(NVML_CPER_CURSOR_HANDLE_INIT),
                 value!(nvmlSystemDriverBranchInfo_v1),
                 value!(NVML_AFFINITY_SCOPE_NODE),
@@ -7134,15 +7236,15 @@
                 value!(nvmlTemperature_v1),
                 value!(NVML_NVLINK_BER_MANTISSA_SHIFT),
                 value!(NVML_NVLINK_BER_MANTISSA_WIDTH),
+            ],
+
+            part![
                 value!(NVML_NVLINK_BER_EXP_SHIFT),
                 value!(NVML_NVLINK_BER_EXP_WIDTH),
                 value!(NVML_NVLINK_STATE_INACTIVE),
                 value!(NVML_NVLINK_STATE_ACTIVE),
                 value!(NVML_NVLINK_STATE_SLEEP),
                 value!(NVML_NVLINK_STATE_ACTIVE_TRAFFIC_DISABLED),
-            ],
-
-            part![
                 value!(NVML_NVLINK_ADMIN_STATE_NOT_SUPPORTED),
                 value!(NVML_NVLINK_ADMIN_STATE_INVALID),
                 value!(NVML_NVLINK_ADMIN_STATE_UP),
@@ -7243,9 +7345,6 @@
                 value!(NVML_POWER_SMOOTHING_IDX_FROM_FIELD_VAL(268)),
                 value!(NVML_POWER_SMOOTHING_IDX_FROM_FIELD_VAL(275)),
                 value!(NVML_POWER_SMOOTHING_IDX_FROM_FIELD_VAL(288)),
-            ],
-
-            part![
                 value!(NVML_POWER_SMOOTHING_IDX_FROM_FIELD_VAL(300)),
                 value!(NVML_POWER_SMOOTHING_IDX_FROM_FIELD_VAL(309)),
                 value!(NVML_POWER_SMOOTHING_IDX_FROM_FIELD_VAL_DEPRECATED(251)),
@@ -7346,9 +7445,6 @@
                 function!(nvmlDeviceGetMarginTemperature, PFN_nvmlDeviceGetMarginTemperature),
                 function!(nvmlDeviceGetThermalSettings, PFN_nvmlDeviceGetThermalSettings),
                 function!(nvmlDeviceGetPerformanceState, PFN_nvmlDeviceGetPerformanceState),
-            ],
-
-            part![
                 function!(nvmlDeviceGetCurrentClocksEventReasons, PFN_nvmlDeviceGetCurrentClocksEventReasons),
                 function!(nvmlDeviceGetCurrentClocksThrottleReasons, PFN_nvmlDeviceGetCurrentClocksThrottleReasons),
                 function!(nvmlDeviceGetSupportedClocksEventReasons, PFN_nvmlDeviceGetSupportedClocksEventReasons),
@@ -7378,6 +7474,9 @@
                 function!(nvmlDeviceGetGpuOperationMode, PFN_nvmlDeviceGetGpuOperationMode),
                 function!(nvmlDeviceGetMemoryInfo, PFN_nvmlDeviceGetMemoryInfo),
                 function!(nvmlDeviceGetMemoryInfo_v2, PFN_nvmlDeviceGetMemoryInfo_v2),
+            ],
+
+            part![
                 function!(nvmlDeviceSetMemoryLimits_v1, PFN_nvmlDeviceSetMemoryLimits_v1),
                 function!(nvmlDeviceGetMemoryLimits_v1, PFN_nvmlDeviceGetMemoryLimits_v1),
                 function!(nvmlDeviceGetComputeMode, PFN_nvmlDeviceGetComputeMode),
@@ -7413,6 +7512,9 @@
                 function!(nvmlDeviceGetSamples, PFN_nvmlDeviceGetSamples),
                 function!(nvmlDeviceGetBAR1MemoryInfo, PFN_nvmlDeviceGetBAR1MemoryInfo),
                 function!(nvmlDeviceGetViolationStatus, PFN_nvmlDeviceGetViolationStatus),
+            ],
+
+            part![
                 function!(nvmlDeviceGetIrqNum, PFN_nvmlDeviceGetIrqNum),
                 function!(nvmlDeviceGetNumGpuCores, PFN_nvmlDeviceGetNumGpuCores),
                 function!(nvmlDeviceGetPowerSource, PFN_nvmlDeviceGetPowerSource),
@@ -7441,6 +7543,9 @@
                 function!(nvmlDeviceGetGspFirmwareVersion, PFN_nvmlDeviceGetGspFirmwareVersion),
                 function!(nvmlDeviceGetGspFirmwareMode, PFN_nvmlDeviceGetGspFirmwareMode),
                 function!(nvmlDeviceGetSramEccErrorStatus, PFN_nvmlDeviceGetSramEccErrorStatus),
+            ],
+
+            part![
                 function!(nvmlDeviceSetPowerManagementLimit_v2, PFN_nvmlDeviceSetPowerManagementLimit_v2),
                 function!(nvmlDeviceGetAccountingMode, PFN_nvmlDeviceGetAccountingMode),
                 function!(nvmlDeviceGetAccountingStats, PFN_nvmlDeviceGetAccountingStats),
@@ -7449,9 +7554,6 @@
                 function!(nvmlDeviceGetAccountingStats_v2, PFN_nvmlDeviceGetAccountingStats_v2),
                 function!(nvmlDeviceGetRetiredPages, PFN_nvmlDeviceGetRetiredPages),
                 function!(nvmlDeviceGetRetiredPages_v2, PFN_nvmlDeviceGetRetiredPages_v2),
-            ],
-
-            part![
                 function!(nvmlDeviceGetRetiredPagesPendingStatus, PFN_nvmlDeviceGetRetiredPagesPendingStatus),
                 function!(nvmlDeviceGetRemappedRows, PFN_nvmlDeviceGetRemappedRows),
                 function!(nvmlDeviceGetRowRemapperHistogram, PFN_nvmlDeviceGetRowRemapperHistogram),
@@ -7508,10 +7610,16 @@
                 function!(nvmlDeviceGetNvlinkBwMode, PFN_nvmlDeviceGetNvlinkBwMode),
                 function!(nvmlDeviceSetNvlinkBwMode, PFN_nvmlDeviceSetNvlinkBwMode),
                 function!(nvmlDeviceSetNvlinkBwModeAsync_v1, PFN_nvmlDeviceSetNvlinkBwModeAsync_v1),
+            ],
+
+            part![
                 function!(nvmlDeviceGetNvLinkInfo, PFN_nvmlDeviceGetNvLinkInfo),
                 function!(nvmlDeviceGetNvLinkInfo_v3, PFN_nvmlDeviceGetNvLinkInfo_v3),
                 function!(nvmlDeviceGetNvLinkTelemetrySamples_v1, PFN_nvmlDeviceGetNvLinkTelemetrySamples_v1),
                 function!(nvmlDeviceGetNvlinkRemapTableInfo_v1, PFN_nvmlDeviceGetNvlinkRemapTableInfo_v1),
+            ],
+
+            part![
                 function!(nvmlDeviceSetNvlinkNvleReady_v1, PFN_nvmlDeviceSetNvlinkNvleReady_v1),
                 function!(nvmlDeviceLockNvlinkRemapTable_v1, PFN_nvmlDeviceLockNvlinkRemapTable_v1),
                 function!(nvmlDeviceSetupNvlinkNvleEncryptionKey_v1, PFN_nvmlDeviceSetupNvlinkNvleEncryptionKey_v1),
@@ -7655,9 +7763,6 @@
                 function!(nvmlDeviceGetComputeInstanceId, PFN_nvmlDeviceGetComputeInstanceId),
                 function!(nvmlDeviceGetMaxMigDeviceCount, PFN_nvmlDeviceGetMaxMigDeviceCount),
                 function!(nvmlDeviceGetMigDeviceHandleByIndex, PFN_nvmlDeviceGetMigDeviceHandleByIndex),
-            ],
-
-            part![
                 function!(nvmlDeviceGetDeviceHandleFromMigDeviceHandle, PFN_nvmlDeviceGetDeviceHandleFromMigDeviceHandle),
                 function!(nvmlGpmMetricsGet, PFN_nvmlGpmMetricsGet),
                 function!(nvmlGpmSampleFree, PFN_nvmlGpmSampleFree),

@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -82,6 +88,9 @@
                 record!(nvtxResourceCUDAType_t),
                 alias!(cudaStream_t),
                 alias!(cudaEvent_t),
+            ],
+
+            part![
                 record!(nvtxResourceCUDARTType_t),
                 alias!(cl_device_id),
                 alias!(cl_context),
@@ -105,9 +114,6 @@
                 enumerator!(NVTX_PAYLOAD_TYPE_INT32),
                 enumerator!(NVTX_PAYLOAD_TYPE_FLOAT),
                 enumerator!(NVTX_RESOURCE_TYPE_UNKNOWN),
-            ],
-
-            part![
                 enumerator!(NVTX_RESOURCE_TYPE_GENERIC_POINTER),
                 enumerator!(NVTX_RESOURCE_TYPE_GENERIC_HANDLE),
                 enumerator!(NVTX_RESOURCE_TYPE_GENERIC_THREAD_NATIVE),
@@ -186,6 +192,9 @@
                 function!(nvtxNameCudaStreamA, PFN_nvtxNameCudaStreamA),
                 function!(nvtxNameCudaStreamW, PFN_nvtxNameCudaStreamW),
                 function!(nvtxNameCudaEventA, PFN_nvtxNameCudaEventA),
+            ],
+
+            part![
                 function!(nvtxNameCudaEventW, PFN_nvtxNameCudaEventW),
                 function!(nvtxNameClDeviceA, PFN_nvtxNameClDeviceA),
                 function!(nvtxNameClDeviceW, PFN_nvtxNameClDeviceW),

@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -35,6 +41,9 @@
                 enumerator!(NVVM_ERROR_INVALID_INPUT),
                 enumerator!(NVVM_ERROR_INVALID_PROGRAM),
                 enumerator!(NVVM_ERROR_INVALID_IR),
+            ],
+
+            part![
                 enumerator!(NVVM_ERROR_INVALID_OPTION),
                 enumerator!(NVVM_ERROR_NO_MODULE_IN_PROGRAM),
                 enumerator!(NVVM_ERROR_COMPILATION),

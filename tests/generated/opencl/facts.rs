@@ -6,6 +6,9 @@
         &[
             part![
                 integer!(c_char),
+            ],
+
+            part![
                 integer!(c_schar),
                 integer!(c_uchar),
                 integer!(c_short),
@@ -22,6 +25,9 @@
                 integer!(u16),
                 integer!(i32),
                 integer!(u32),
+            ],
+
+            part![
                 integer!(i64),
                 integer!(u64),
                 integer!(isize),
@@ -79,6 +85,9 @@
                 field!(cl_ushort4, s),
                 alias!(cl_ushort3),
                 record!(cl_ushort8),
+            ],
+
+            part![
                 field!(cl_ushort8, s),
                 record!(cl_ushort16),
                 field!(cl_ushort16, s),
@@ -105,9 +114,6 @@
                 record!(cl_uint4),
                 field!(cl_uint4, s),
                 alias!(cl_uint3),
-            ],
-
-            part![
                 record!(cl_uint8),
                 field!(cl_uint8, s),
                 record!(cl_uint16),
@@ -170,6 +176,9 @@
                 alias!(cl_device_info),
                 integer!(cl_device_info),
                 alias!(cl_device_fp_config),
+            ],
+
+            part![
                 integer!(cl_device_fp_config),
                 alias!(cl_device_mem_cache_type),
                 integer!(cl_device_mem_cache_type),
@@ -200,6 +209,9 @@
                 alias!(cl_mem_flags),
                 integer!(cl_mem_flags),
                 alias!(cl_svm_mem_flags),
+            ],
+
+            part![
                 integer!(cl_svm_mem_flags),
                 alias!(cl_mem_object_type),
                 integer!(cl_mem_object_type),
@@ -208,9 +220,6 @@
                 alias!(cl_mem_migration_flags),
                 integer!(cl_mem_migration_flags),
                 alias!(cl_image_info),
-            ],
-
-            part![
                 integer!(cl_image_info),
                 alias!(cl_buffer_create_type),
                 integer!(cl_buffer_create_type),
@@ -274,6 +283,9 @@
                 round_trip!(_cl_image_format),
                 field!(_cl_image_format, image_channel_order),
                 field!(_cl_image_format, image_channel_data_type),
+            ],
+
+            part![
                 alias!(cl_image_format),
                 record!(_cl_image_desc),
                 round_trip!(_cl_image_desc),
@@ -311,9 +323,6 @@
                 alias!(clSetMemObjectDestructorAPPLE_fn),
                 alias!(clLogMessagesToSystemLogAPPLE_fn),
                 alias!(clLogMessagesToStdoutAPPLE_fn),
-            ],
-
-            part![
                 alias!(clLogMessagesToStderrAPPLE_fn),
                 alias!(clIcdGetPlatformIDsKHR_fn),
                 alias!(clIcdGetFunctionAddressForPlatformKHR_fn),
@@ -359,6 +368,9 @@
                 alias!(cl_mipmap_filter_mode_img),
                 integer!(cl_mipmap_filter_mode_img),
                 alias!(clEnqueueGenerateMipmapIMG_fn),
+            ],
+
+            part![
                 alias!(clGetKernelSubGroupInfoKHR_fn),
                 alias!(cl_queue_priority_khr),
                 integer!(cl_queue_priority_khr),
@@ -392,6 +404,9 @@
                 alias!(cl_device_integer_dot_product_acceleration_properties_khr),
                 alias!(cl_external_memory_handle_type_khr),
                 integer!(cl_external_memory_handle_type_khr),
+            ],
+
+            part![
                 alias!(clEnqueueAcquireExternalMemObjectsKHR_fn),
                 alias!(clEnqueueReleaseExternalMemObjectsKHR_fn),
                 alias!(cl_semaphore_khr),
@@ -414,9 +429,6 @@
                 alias!(clEnqueueSignalSemaphoresKHR_fn),
                 alias!(clGetSemaphoreInfoKHR_fn),
                 alias!(clReleaseSemaphoreKHR_fn),
-            ],
-
-            part![
                 alias!(clRetainSemaphoreKHR_fn),
                 alias!(cl_import_properties_arm),
                 integer!(cl_import_properties_arm),
@@ -431,6 +443,9 @@
                 alias!(clSVMFreeARM_fn),
                 alias!(clEnqueueSVMFreeARM_fn),
                 alias!(clEnqueueSVMMemcpyARM_fn),
+            ],
+
+            part![
                 alias!(clEnqueueSVMMemFillARM_fn),
                 alias!(clEnqueueSVMMapARM_fn),
                 alias!(clEnqueueSVMUnmapARM_fn),
@@ -500,6 +515,9 @@
                 integer!(cl_image_requirements_info_ext),
                 alias!(clGetImageRequirementsInfoEXT_fn),
                 alias!(cl_icdl_info),
+            ],
+
+            part![
                 integer!(cl_icdl_info),
                 alias!(clGetICDLoaderInfoOCLICD_fn),
                 alias!(cl_device_fp_atomic_capabilities_ext),
@@ -517,9 +535,6 @@
                 round_trip!(_cl_kernel_allocation_info_intel),
                 field!(_cl_kernel_allocation_info_intel, base),
                 field!(_cl_kernel_allocation_info_intel, size),
-            ],
-
-            part![
                 field!(_cl_kernel_allocation_info_intel, type_),
                 field!(_cl_kernel_allocation_info_intel, arg_index),
                 alias!(cl_kernel_allocation_info_intel),
@@ -626,6 +641,9 @@
                 alias!(clCreateCommandBufferKHR_fn),
                 #[cfg(feature = "opencl-beta")]
                 alias!(clFinalizeCommandBufferKHR_fn),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-beta")]
                 alias!(clRetainCommandBufferKHR_fn),
                 #[cfg(feature = "opencl-beta")]
@@ -650,9 +668,6 @@
                 alias!(clCommandFillImageKHR_fn),
                 #[cfg(feature = "opencl-beta")]
                 alias!(clCommandNDRangeKernelKHR_fn),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-beta")]
                 alias!(clGetCommandBufferInfoKHR_fn),
                 #[cfg(feature = "opencl-beta")]
@@ -671,6 +686,9 @@
                 integer!(cl_command_buffer_update_type_khr),
                 #[cfg(feature = "opencl-beta")]
                 alias!(cl_mutable_dispatch_fields_khr),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-beta")]
                 integer!(cl_mutable_dispatch_fields_khr),
                 #[cfg(feature = "opencl-beta")]
@@ -764,6 +782,9 @@
                 #[cfg(feature = "opencl-beta")]
                 alias!(clGetSVMSuggestedTypeIndexKHR_fn),
                 alias!(cl_d3d10_device_source_khr),
+            ],
+
+            part![
                 integer!(cl_d3d10_device_source_khr),
                 alias!(cl_d3d10_device_set_khr),
                 integer!(cl_d3d10_device_set_khr),
@@ -808,9 +829,6 @@
                 alias!(clEnqueueReleaseDX9ObjectsINTEL_fn),
                 alias!(clGetSupportedDX9MediaSurfaceFormatsINTEL_fn),
                 alias!(cl_d3d9_device_source_nv),
-            ],
-
-            part![
                 integer!(cl_d3d9_device_source_nv),
                 alias!(cl_d3d9_device_set_nv),
                 integer!(cl_d3d9_device_set_nv),
@@ -901,6 +919,9 @@
                 alias!(clGetProgramBuildInfo_fn),
                 #[cfg(feature = "opencl-icd")]
                 alias!(clCreateKernel_fn),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 alias!(clCreateKernelsInProgram_fn),
                 #[cfg(feature = "opencl-icd")]
@@ -979,9 +1000,6 @@
                 alias!(clCreateSubBuffer_fn),
                 #[cfg(feature = "opencl-icd")]
                 alias!(clSetMemObjectDestructorCallback_fn),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-icd")]
                 alias!(clCreateUserEvent_fn),
                 #[cfg(feature = "opencl-icd")]
@@ -1164,6 +1182,9 @@
                 field!(_cl_icd_dispatch, clGetKernelInfo),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clGetKernelWorkGroupInfo),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clWaitForEvents),
                 #[cfg(feature = "opencl-icd")]
@@ -1182,9 +1203,6 @@
                 field!(_cl_icd_dispatch, clEnqueueReadBuffer),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueWriteBuffer),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueCopyBuffer),
                 #[cfg(feature = "opencl-icd")]
@@ -1229,6 +1247,9 @@
                 field!(_cl_icd_dispatch, clGetGLObjectInfo),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clGetGLTextureInfo),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueAcquireGLObjects),
                 #[cfg(feature = "opencl-icd")]
@@ -1323,6 +1344,9 @@
                 field!(_cl_icd_dispatch, clEnqueueAcquireDX9MediaSurfacesKHR),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clEnqueueReleaseDX9MediaSurfacesKHR),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clCreateFromEGLImageKHR),
                 #[cfg(feature = "opencl-icd")]
@@ -1385,9 +1409,6 @@
                 field!(_cl_icd_dispatch, clSetContextDestructorCallback),
                 #[cfg(feature = "opencl-icd")]
                 field!(_cl_icd_dispatch, clGetKernelSuggestedLocalWorkSize),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-icd")]
                 alias!(cl_icd_dispatch),
                 #[cfg(feature = "opencl-icd")]
@@ -1430,6 +1451,9 @@
                 value!(CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME),
                 value!(CL_KHR_SPIR_EXTENSION_NAME),
                 value!(CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_NAME),
+            ],
+
+            part![
                 value!(CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME),
                 value!(CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME),
                 value!(CL_ARM_PRINTF_EXTENSION_NAME),
@@ -1500,12 +1524,12 @@
                 value!(CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME),
                 value!(CL_POCL_CONTENT_SIZE_EXTENSION_NAME),
                 value!(CL_EXT_IMAGE_RAW10_RAW12_EXTENSION_NAME),
-                value!(CL_KHR_3D_IMAGE_WRITES_EXTENSION_NAME),
-                value!(CL_KHR_ASYNC_WORK_GROUP_COPY_FENCE_EXTENSION_NAME),
-                value!(CL_KHR_BYTE_ADDRESSABLE_STORE_EXTENSION_NAME),
             ],
 
             part![
+                value!(CL_KHR_3D_IMAGE_WRITES_EXTENSION_NAME),
+                value!(CL_KHR_ASYNC_WORK_GROUP_COPY_FENCE_EXTENSION_NAME),
+                value!(CL_KHR_BYTE_ADDRESSABLE_STORE_EXTENSION_NAME),
                 value!(CL_KHR_DEVICE_ENQUEUE_LOCAL_ARG_TYPES_EXTENSION_NAME),
                 value!(CL_KHR_EXPECT_ASSUME_EXTENSION_NAME),
                 value!(CL_KHR_EXTENDED_ASYNC_COPIES_EXTENSION_NAME),
@@ -1532,6 +1556,9 @@
                 value!(CL_KHR_SUBGROUP_ROTATE_EXTENSION_NAME),
                 value!(CL_KHR_SUBGROUP_SHUFFLE_EXTENSION_NAME),
                 value!(CL_KHR_SUBGROUP_SHUFFLE_RELATIVE_EXTENSION_NAME),
+            ],
+
+            part![
                 value!(CL_KHR_WORK_GROUP_UNIFORM_ARITHMETIC_EXTENSION_NAME),
                 value!(CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME),
                 value!(CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME),
@@ -1606,9 +1633,6 @@
                 value!(CL_INVALID_MIP_LEVEL),
                 value!(CL_INVALID_GLOBAL_WORK_SIZE),
                 value!(CL_INVALID_PROPERTY),
-            ],
-
-            part![
                 value!(CL_INVALID_IMAGE_DESCRIPTOR),
                 value!(CL_INVALID_COMPILER_OPTIONS),
                 value!(CL_INVALID_LINKER_OPTIONS),
@@ -1642,6 +1666,9 @@
                 value!(CL_DEVICE_MAX_WORK_GROUP_SIZE),
                 value!(CL_DEVICE_MAX_WORK_ITEM_SIZES),
                 value!(CL_DEVICE_MAX_WORK_GROUP_SIZES),
+            ],
+
+            part![
                 value!(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR),
                 value!(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT),
                 value!(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT),
@@ -1709,9 +1736,6 @@
                 value!(CL_DEVICE_PARTITION_TYPE),
                 value!(CL_DEVICE_REFERENCE_COUNT),
                 value!(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC),
-            ],
-
-            part![
                 value!(CL_DEVICE_PRINTF_BUFFER_SIZE),
                 value!(CL_DEVICE_IMAGE_PITCH_ALIGNMENT),
                 value!(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT),
@@ -1727,6 +1751,9 @@
                 value!(CL_DEVICE_MAX_PIPE_ARGS),
                 value!(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS),
                 value!(CL_DEVICE_PIPE_MAX_PACKET_SIZE),
+            ],
+
+            part![
                 value!(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT),
                 value!(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT),
                 value!(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT),
@@ -1776,6 +1803,9 @@
                 value!(CL_EXEC_NATIVE_KERNEL),
                 value!(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
                 value!(CL_QUEUE_PROFILING_ENABLE),
+            ],
+
+            part![
                 value!(CL_QUEUE_ON_DEVICE),
                 value!(CL_QUEUE_ON_DEVICE_DEFAULT),
                 value!(CL_CONTEXT_REFERENCE_COUNT),
@@ -1783,8 +1813,14 @@
                 value!(CL_CONTEXT_PROPERTIES),
                 value!(CL_CONTEXT_NUM_DEVICES),
                 value!(CL_CONTEXT_PLATFORM),
+            ],
+
+            part![
                 value!(CL_CONTEXT_INTEROP_USER_SYNC),
                 value!(CL_DEVICE_PARTITION_EQUALLY),
+            ],
+
+            part![
                 value!(CL_DEVICE_PARTITION_BY_COUNTS),
                 value!(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END),
                 value!(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN),
@@ -1812,9 +1848,6 @@
                 value!(CL_MEM_ALLOC_HOST_PTR),
                 value!(CL_MEM_COPY_HOST_PTR),
                 value!(CL_MEM_HOST_WRITE_ONLY),
-            ],
-
-            part![
                 value!(CL_MEM_HOST_READ_ONLY),
                 value!(CL_MEM_HOST_NO_ACCESS),
                 value!(CL_MEM_SVM_FINE_GRAIN_BUFFER),
@@ -1919,6 +1952,9 @@
 
             part![
                 value!(CL_PROGRAM_BINARIES),
+            ],
+
+            part![
                 value!(CL_PROGRAM_NUM_KERNELS),
                 value!(CL_PROGRAM_KERNEL_NAMES),
                 value!(CL_PROGRAM_IL),
@@ -2018,9 +2054,6 @@
                 value!(CL_PROFILING_COMMAND_QUEUED),
                 value!(CL_PROFILING_COMMAND_SUBMIT),
                 value!(CL_PROFILING_COMMAND_START),
-            ],
-
-            part![
                 value!(CL_PROFILING_COMMAND_END),
                 value!(CL_PROFILING_COMMAND_COMPLETE),
                 value!(CL_DEVICE_ATOMIC_ORDER_RELAXED),
@@ -2079,6 +2112,9 @@
                 value!(CL_HALF_MIN),
                 value!(CL_HALF_EPSILON),
                 value!(CL_DBL_DIG),
+            ],
+
+            part![
                 value!(CL_DBL_MANT_DIG),
                 value!(CL_DBL_MAX_10_EXP),
                 value!(CL_DBL_MAX_EXP),
@@ -2109,6 +2145,9 @@
                 value!(CL_M_PI_F),
                 value!(CL_M_PI_2_F),
                 value!(CL_M_PI_4_F),
+            ],
+
+            part![
                 value!(CL_M_1_PI_F),
                 value!(CL_M_2_PI_F),
                 value!(CL_M_2_SQRTPI_F),
@@ -2121,9 +2160,6 @@
                 value!(CL_INFINITY),
                 value!(CL_TARGET_OPENCL_VERSION),
                 value!(CL_VERSION_3_1),
-            ],
-
-            part![
                 value!(CL_VERSION_3_0),
                 value!(CL_VERSION_2_2),
                 value!(CL_VERSION_2_1),
@@ -2142,6 +2178,9 @@
                 value!(CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_VERSION),
                 value!(cl_khr_icd),
                 value!(CL_KHR_ICD_EXTENSION_VERSION),
+            ],
+
+            part![
                 value!(CL_PLATFORM_ICD_SUFFIX_KHR),
                 value!(CL_PLATFORM_NOT_FOUND_KHR),
                 value!(CL_ICD2_TAG_KHR),
@@ -2154,6 +2193,9 @@
                 value!(CL_PROGRAM_IL_KHR),
                 value!(cl_khr_image2d_from_buffer),
                 value!(CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_VERSION),
+            ],
+
+            part![
                 value!(CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR),
                 value!(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR),
                 value!(cl_khr_initialize_memory),
@@ -2177,6 +2219,9 @@
                 value!(CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION),
                 value!(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
                 value!(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV),
+            ],
+
+            part![
                 value!(CL_DEVICE_REGISTERS_PER_BLOCK_NV),
                 value!(CL_DEVICE_WARP_SIZE_NV),
                 value!(CL_DEVICE_GPU_OVERLAP_NV),
@@ -2224,9 +2269,6 @@
                 value!(CL_DEVICE_PARTITION_BY_NAMES_EXT),
                 value!(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT),
                 value!(CL_AFFINITY_DOMAIN_L1_CACHE_EXT),
-            ],
-
-            part![
                 value!(CL_AFFINITY_DOMAIN_L2_CACHE_EXT),
                 value!(CL_AFFINITY_DOMAIN_L3_CACHE_EXT),
                 value!(CL_AFFINITY_DOMAIN_L4_CACHE_EXT),
@@ -2296,6 +2338,9 @@
                 value!(CL_KHR_SUBGROUPS_EXTENSION_VERSION),
                 value!(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR),
                 value!(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR),
+            ],
+
+            part![
                 value!(cl_khr_mipmap_image),
                 value!(CL_KHR_MIPMAP_IMAGE_EXTENSION_VERSION),
                 value!(CL_SAMPLER_MIP_FILTER_MODE_KHR),
@@ -2305,6 +2350,9 @@
                 value!(CL_KHR_PRIORITY_HINTS_EXTENSION_VERSION),
                 value!(CL_QUEUE_PRIORITY_KHR),
                 value!(CL_QUEUE_PRIORITY_HIGH_KHR),
+            ],
+
+            part![
                 value!(CL_QUEUE_PRIORITY_MED_KHR),
                 value!(CL_QUEUE_PRIORITY_LOW_KHR),
                 value!(cl_khr_throttle_hints),
@@ -2327,13 +2375,13 @@
                 value!(CL_NAME_VERSION_MAX_NAME_SIZE_KHR),
                 value!(CL_PLATFORM_NUMERIC_VERSION_KHR),
                 value!(CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR),
-            ],
-
-            part![
                 value!(CL_DEVICE_NUMERIC_VERSION_KHR),
                 value!(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR),
                 value!(CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR),
                 value!(CL_DEVICE_ILS_WITH_VERSION_KHR),
+            ],
+
+            part![
                 value!(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR),
                 value!(cl_khr_device_uuid),
                 value!(CL_KHR_DEVICE_UUID_EXTENSION_VERSION),
@@ -2363,6 +2411,9 @@
                 value!(CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR),
                 value!(CL_MEM_DEVICE_HANDLE_LIST_KHR),
                 value!(CL_MEM_DEVICE_HANDLE_LIST_END_KHR),
+            ],
+
+            part![
                 value!(CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR),
                 value!(CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR),
                 value!(cl_khr_external_memory_dma_buf),
@@ -2375,6 +2426,9 @@
                 value!(CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_VERSION),
                 value!(CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR),
                 value!(CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR),
+            ],
+
+            part![
                 value!(CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR),
                 value!(cl_khr_external_semaphore),
                 value!(CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_VERSION),
@@ -2430,9 +2484,6 @@
                 value!(CL_COMMAND_SVM_UNMAP_ARM),
                 value!(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM),
                 value!(CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM),
-            ],
-
-            part![
                 value!(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM),
                 value!(CL_DEVICE_SVM_ATOMICS_ARM),
                 value!(CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM),
@@ -2503,6 +2554,9 @@
                 value!(CL_ACCELERATOR_DESCRIPTOR_INTEL),
                 value!(CL_ACCELERATOR_REFERENCE_COUNT_INTEL),
                 value!(CL_ACCELERATOR_CONTEXT_INTEL),
+            ],
+
+            part![
                 value!(CL_ACCELERATOR_TYPE_INTEL),
                 value!(CL_INVALID_ACCELERATOR_INTEL),
                 value!(CL_INVALID_ACCELERATOR_TYPE_INTEL),
@@ -2533,9 +2587,6 @@
                 value!(CL_ME_SKIP_BLOCK_TYPE_16x16_INTEL),
                 value!(CL_ME_SKIP_BLOCK_TYPE_8x8_INTEL),
                 value!(CL_ME_COST_PENALTY_NONE_INTEL),
-            ],
-
-            part![
                 value!(CL_ME_COST_PENALTY_LOW_INTEL),
                 value!(CL_ME_COST_PENALTY_NORMAL_INTEL),
                 value!(CL_ME_COST_PENALTY_HIGH_INTEL),
@@ -2582,6 +2633,9 @@
                 value!(CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_VERSION),
                 value!(CL_DEVICE_SUB_GROUP_SIZES_INTEL),
                 value!(CL_KERNEL_SPILL_MEM_SIZE_INTEL),
+            ],
+
+            part![
                 value!(CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL),
                 value!(cl_intel_driver_diagnostics),
                 value!(CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_VERSION),
@@ -2636,9 +2690,6 @@
                 value!(CL_AVC_ME_SEARCH_WINDOW_4x4_RADIUS_INTEL),
                 value!(CL_AVC_ME_SEARCH_WINDOW_2x2_RADIUS_INTEL),
                 value!(CL_AVC_ME_SAD_ADJUST_MODE_NONE_INTEL),
-            ],
-
-            part![
                 value!(CL_AVC_ME_SAD_ADJUST_MODE_HAAR_INTEL),
                 value!(CL_AVC_ME_SUBPIXEL_MODE_INTEGER_INTEL),
                 value!(CL_AVC_ME_SUBPIXEL_MODE_HPEL_INTEL),
@@ -2682,6 +2733,9 @@
                 value!(CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_4x4_INTEL),
                 value!(CL_AVC_ME_INTRA_NEIGHBOR_LEFT_MASK_ENABLE_INTEL),
                 value!(CL_AVC_ME_INTRA_NEIGHBOR_UPPER_MASK_ENABLE_INTEL),
+            ],
+
+            part![
                 value!(CL_AVC_ME_INTRA_NEIGHBOR_UPPER_RIGHT_MASK_ENABLE_INTEL),
                 value!(CL_AVC_ME_INTRA_NEIGHBOR_UPPER_LEFT_MASK_ENABLE_INTEL),
                 value!(CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_INTEL),
@@ -2739,9 +2793,6 @@
                 value!(CL_COMMAND_MEMADVISE_INTEL),
                 value!(cl_intel_mem_alloc_buffer_location),
                 value!(CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_VERSION),
-            ],
-
-            part![
                 value!(CL_MEM_ALLOC_BUFFER_LOCATION_INTEL),
                 value!(cl_intel_create_buffer_with_properties),
                 value!(CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_VERSION),
@@ -2766,6 +2817,9 @@
                 value!(CL_QUEUE_DEFAULT_CAPABILITIES_INTEL),
                 value!(CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL),
                 value!(CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL),
+            ],
+
+            part![
                 value!(CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL),
                 value!(CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL),
                 value!(CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL),
@@ -2842,9 +2896,6 @@
                 value!(CL_KHR_EXTENDED_BIT_OPS_EXTENSION_VERSION),
                 value!(cl_khr_global_int32_base_atomics),
                 value!(CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_VERSION),
-            ],
-
-            part![
                 value!(cl_khr_global_int32_extended_atomics),
                 value!(CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_VERSION),
                 value!(cl_khr_int64_base_atomics),
@@ -2854,6 +2905,9 @@
                 value!(cl_khr_kernel_clock),
                 value!(CL_KHR_KERNEL_CLOCK_EXTENSION_VERSION),
                 value!(CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR),
+            ],
+
+            part![
                 value!(CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR),
                 value!(CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR),
                 value!(CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR),
@@ -2945,9 +2999,6 @@
                 value!(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR),
                 value!(CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR),
                 value!(CL_DEVICES_FOR_GL_CONTEXT_KHR),
-            ],
-
-            part![
                 value!(CL_GL_CONTEXT_KHR),
                 value!(CL_EGL_DISPLAY_KHR),
                 value!(CL_GLX_DISPLAY_KHR),
@@ -2982,6 +3033,9 @@
                 value!(CL_COMMAND_RELEASE_EGL_OBJECTS_KHR),
                 value!(CL_INVALID_EGL_OBJECT_KHR),
                 value!(CL_EGL_RESOURCE_NOT_ACQUIRED_KHR),
+            ],
+
+            part![
                 value!(cl_khr_egl_event),
                 value!(CL_KHR_EGL_EVENT_EXTENSION_VERSION),
                 value!(cl_intel_sharing_format_query_va_api),
@@ -3012,6 +3066,9 @@
                 value!(CL_CONTEXT_OFFLINE_DEVICES_AMD),
                 value!(CL_MEM_USE_PERSISTENT_MEM_AMD),
                 value!(CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD),
+            ],
+
+            part![
                 value!(CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE),
                 value!(CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE),
                 value!(CL_CGL_DEVICES_FOR_SUPPORTED_VIRTUAL_SCREENS_APPLE),
@@ -3028,6 +3085,9 @@
                 value!(CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME),
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_KHR_UNIFIED_SVM_EXTENSION_NAME),
                 #[cfg(feature = "opencl-beta")]
@@ -3080,13 +3140,13 @@
                 value!(CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR),
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR),
-            ],
-
-            part![
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR),
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR),
                 #[cfg(feature = "opencl-beta")]
@@ -3105,6 +3165,9 @@
                 value!(CL_COMMAND_BUFFER_MUTABLE_KHR),
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR),
+            ],
+
+            part![
                 #[cfg(feature = "opencl-beta")]
                 value!(CL_INVALID_MUTABLE_COMMAND_KHR),
                 #[cfg(feature = "opencl-beta")]
@@ -3271,9 +3334,6 @@
                 value!(CL_INVALID_D3D10_DEVICE_KHR),
                 value!(CL_INVALID_D3D10_RESOURCE_KHR),
                 value!(CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR),
-            ],
-
-            part![
                 value!(CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR),
                 value!(CL_D3D10_DEVICE_KHR),
                 value!(CL_D3D10_DXGI_ADAPTER_KHR),
@@ -3328,6 +3388,9 @@
                 value!(CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_VERSION),
                 value!(CL_INVALID_DX9_DEVICE_INTEL),
                 value!(CL_INVALID_DX9_RESOURCE_INTEL),
+            ],
+
+            part![
                 value!(CL_DX9_RESOURCE_ALREADY_ACQUIRED_INTEL),
                 value!(CL_DX9_RESOURCE_NOT_ACQUIRED_INTEL),
                 value!(CL_D3D9_DEVICE_INTEL),
@@ -3374,9 +3437,6 @@
                 value!(CL_COMMAND_RELEASE_D3D10_OBJECTS_NV),
                 value!(CL_INVALID_D3D11_DEVICE_NV),
                 value!(CL_INVALID_D3D11_RESOURCE_NV),
-            ],
-
-            part![
                 value!(CL_D3D11_RESOURCE_ALREADY_ACQUIRED_NV),
                 value!(CL_D3D11_RESOURCE_NOT_ACQUIRED_NV),
                 value!(CL_D3D11_DEVICE_NV),
@@ -3484,9 +3544,6 @@
                 function!(clCloneKernel, PFN_clCloneKernel),
                 function!(clRetainKernel, PFN_clRetainKernel),
                 function!(clReleaseKernel, PFN_clReleaseKernel),
-            ],
-
-            part![
                 function!(clSetKernelArg, PFN_clSetKernelArg),
                 function!(clSetKernelArgSVMPointer, PFN_clSetKernelArgSVMPointer),
                 function!(clSetKernelExecInfo, PFN_clSetKernelExecInfo),
@@ -3587,16 +3644,19 @@
                 function!(clCreateAcceleratorINTEL, PFN_clCreateAcceleratorINTEL),
                 function!(clGetAcceleratorInfoINTEL, PFN_clGetAcceleratorInfoINTEL),
                 function!(clRetainAcceleratorINTEL, PFN_clRetainAcceleratorINTEL),
+                function!(clReleaseAcceleratorINTEL, PFN_clReleaseAcceleratorINTEL),
             ],
 
             part![
-                function!(clReleaseAcceleratorINTEL, PFN_clReleaseAcceleratorINTEL),
                 function!(clHostMemAllocINTEL, PFN_clHostMemAllocINTEL),
                 function!(clDeviceMemAllocINTEL, PFN_clDeviceMemAllocINTEL),
                 function!(clSharedMemAllocINTEL, PFN_clSharedMemAllocINTEL),
                 function!(clMemFreeINTEL, PFN_clMemFreeINTEL),
                 function!(clMemBlockingFreeINTEL, PFN_clMemBlockingFreeINTEL),
                 function!(clGetMemAllocInfoINTEL, PFN_clGetMemAllocInfoINTEL),
+            ],
+
+            part![
                 function!(clSetKernelArgMemPointerINTEL, PFN_clSetKernelArgMemPointerINTEL),
                 function!(clEnqueueMemFillINTEL, PFN_clEnqueueMemFillINTEL),
                 function!(clEnqueueMemcpyINTEL, PFN_clEnqueueMemcpyINTEL),
@@ -3610,6 +3670,9 @@
                 function!(clGetICDLoaderInfoOCLICD, PFN_clGetICDLoaderInfoOCLICD),
                 function!(clSetContentSizeBufferPoCL, PFN_clSetContentSizeBufferPoCL),
                 function!(clSetKernelArgDevicePointerEXT, PFN_clSetKernelArgDevicePointerEXT),
+            ],
+
+            part![
                 function!(clCancelCommandsIMG, PFN_clCancelCommandsIMG),
                 function!(clSetPerfHintQCOM, PFN_clSetPerfHintQCOM),
                 function!(clGetGLContextInfoKHR, PFN_clGetGLContextInfoKHR),
@@ -3714,9 +3777,6 @@
                 function!(clCreateFromD3D9IndexBufferNV, PFN_clCreateFromD3D9IndexBufferNV),
                 function!(clCreateFromD3D9SurfaceNV, PFN_clCreateFromD3D9SurfaceNV),
                 function!(clCreateFromD3D9TextureNV, PFN_clCreateFromD3D9TextureNV),
-            ],
-
-            part![
                 function!(clCreateFromD3D9CubeTextureNV, PFN_clCreateFromD3D9CubeTextureNV),
                 function!(clCreateFromD3D9VolumeTextureNV, PFN_clCreateFromD3D9VolumeTextureNV),
                 function!(clEnqueueAcquireD3D9ObjectsNV, PFN_clEnqueueAcquireD3D9ObjectsNV),
@@ -3731,6 +3791,9 @@
                 function!(clCreateFromD3D11BufferNV, PFN_clCreateFromD3D11BufferNV),
                 function!(clCreateFromD3D11Texture2DNV, PFN_clCreateFromD3D11Texture2DNV),
                 function!(clCreateFromD3D11Texture3DNV, PFN_clCreateFromD3D11Texture3DNV),
+            ],
+
+            part![
                 function!(clEnqueueAcquireD3D11ObjectsNV, PFN_clEnqueueAcquireD3D11ObjectsNV),
                 function!(clEnqueueReleaseD3D11ObjectsNV, PFN_clEnqueueReleaseD3D11ObjectsNV),
             ],

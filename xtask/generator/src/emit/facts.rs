@@ -4,19 +4,23 @@ use super::rust::{gate, ident};
 use super::{enclosed, joined};
 use crate::merge::Bindings;
 use crate::model::{Field, Kind, PRIMITIVES, Record, Type, Value, plain};
+use pins::fetch::hash_of;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-/// rustc's time for one constant grows with the square of its length.
-const FACTS_IN_A_PART: usize = 100;
+/// rustc's time for one constant grows with the square of its length, so about one fact in 64 ends a part. Its own text
+/// decides that, since a count would move every later end when a header adds a fact.
+fn ends_a_part(fact: &str) -> bool {
+    hash_of(fact.as_bytes()).as_str() < "04"
+}
 
 /// A table for each major's module, or one for the root under the number 0.
 pub fn tables(api: &Bindings) -> String {
     let table = |major: Option<u32>| {
         let module = api.rules.module.clone() + &major.map(|major| format!("::v{major}")).unwrap_or_default();
         let facts = facts(api, major);
-        let parts = facts.chunks(FACTS_IN_A_PART).map(|part| enclosed("part![", part.to_vec(), "],"));
+        let parts = facts.split_inclusive(|fact| ends_a_part(fact)).map(|part| enclosed("part![", part.to_vec(), "],"));
         let facts = without_majors(&enclosed("&[", parts, "]"));
         enclosed(&format!("({}, {{", major.unwrap_or(0)), [format!("use gpu_ffi::{module}::*;"), facts], "}),")
     };

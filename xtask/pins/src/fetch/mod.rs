@@ -10,7 +10,7 @@ mod wheel;
 
 pub use folders::Offered;
 pub use libraries::Libraries;
-pub use wheel::{Contents, SITE_PACKAGES, sha256};
+pub use wheel::{Contents, SITE_PACKAGES, hash_of, sha256};
 
 use crate::config::{PINS, Package, Pin};
 use anyhow::{Context, Result, bail, ensure};

@@ -149,4 +149,8 @@ fn a_few_new_lines_in_a_header_change_a_few_lines_of_ours() {
     let difference = cmd!(sh, "diff --recursive {before} src/cl_sys").ignore_status().read().unwrap();
     let count = |mark| difference.lines().filter(|line| line.starts_with(mark)).count();
     assert!(difference.contains("cl_new_type") && count('>') < 20 && count('<') == 0, "{difference}");
+
+    let (root, facts) = (&INPUTS.project.root, "tests/generated/opencl/facts.rs");
+    let difference = cmd!(sh, "diff {root}/{facts} {facts}").ignore_status().read().unwrap();
+    assert!(difference.contains("cl_new_type") && difference.lines().count() < 20, "{difference}");
 }
