@@ -11,7 +11,7 @@ const TEST_ROOT: &str = "GPU_FFI_TEST_ROOT";
 #[derive(Default)]
 pub(crate) struct Machine {
     ignored: RefCell<Vec<Ignored>>,
-    /// The names in each folder that has been listed. Many copies ask about the same large one.
+    /// The names in each folder that the search has listed.
     #[cfg(feature = "search")]
     pub(crate) listings: RefCell<std::collections::HashMap<PathBuf, Vec<String>>>,
 }

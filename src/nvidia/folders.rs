@@ -6,20 +6,16 @@ use std::path::{Path, PathBuf};
 
 /// The entries whose names match a pattern of ours. Text from a file or a folder's name is never one.
 pub(crate) fn entries(folder: &Path, pattern: &str) -> Vec<PathBuf> {
-    entries_where(folder, &|name| matches(pattern, name))
+    entries_among(&names_in(folder), folder, &|name| matches(pattern, name))
 }
 
-/// The entries with such names, highest version first: 3.14, then 3.13, 3.13t and 3.9. A folder that cannot be read has none.
-pub(crate) fn entries_where(folder: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
-    entries_among(&names_in(folder), folder, is_wanted)
-}
-
+/// A folder that cannot be read has none.
 pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     let entries = folder.read_dir().into_iter().flatten().map_while(Result::ok);
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
-/// The same, for a folder that has been listed already.
+/// The wanted entries of a folder that has these names, highest version first: 3.14, then 3.13, 3.13t and 3.9.
 pub(crate) fn entries_among(names: &[String], folder: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
     let mut wanted: Vec<_> =
         names.iter().filter(|name| is_wanted(name)).map(|name| (Reverse(version_in(name)), name)).collect();

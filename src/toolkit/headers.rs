@@ -54,7 +54,7 @@ impl Headers {
         let own: Vec<_> =
             real.as_deref().into_iter().chain([nvrtc]).filter_map(Path::parent).map(Installation::of).collect();
         let searched: Vec<_> =
-            places::all(&machine, &[], &[&NVRTC]).iter().flat_map(|place| place.folders(&NVRTC)).collect();
+            places::all(&machine, &[], &[&NVRTC]).iter().flat_map(|place| place.folders(&machine, &NVRTC)).collect();
         // Each has the file or folder that led to it.
         let mut installations: Vec<_> =
             own.iter().map(|&installation| (installation, real.as_deref().unwrap_or(nvrtc))).collect();
@@ -129,12 +129,12 @@ impl Headers {
 impl Set {
     fn found_in(&self, machine: &Machine, installation: Installation<'_>, release: Version) -> Vec<Found> {
         let includes = match installation {
-            Installation::Prefix(root) => layouts::folders(root, HEADERS, &[]),
+            Installation::Prefix(root) => layouts::folders(machine, root, HEADERS, &[]),
             Installation::Wheels(site) if release.major < 13 => {
-                layouts::folders(site, &["nvidia/{}/include"], &[self.old_name])
+                layouts::folders(machine, site, &["nvidia/{}/include"], &[self.old_name])
             }
             Installation::Wheels(site) => {
-                layouts::folders(site, &["nvidia/cu{}/include"], &[&release.major.to_string()])
+                layouts::folders(machine, site, &["nvidia/cu{}/include"], &[&release.major.to_string()])
             }
         };
         let found = includes.into_iter().filter_map(|include| {

@@ -1,6 +1,7 @@
 //! Finds the libdevice that belongs to a libNVVM.
 
 use super::list::layouts::{self, LIBDEVICE, TOOLKIT};
+use crate::loader::machine::Machine;
 use crate::loader::trust;
 use crate::nvidia::folders::{entries, link_target};
 use crate::Library;
@@ -21,7 +22,8 @@ pub(crate) fn of(nvvm: &Library) -> Result<PathBuf, String> {
 
 fn beside(library: &Path) -> Option<PathBuf> {
     let folder = library.parent()?;
-    let folders = layouts::folders(layouts::root_of(folder, TOOLKIT).unwrap_or(folder), LIBDEVICE, &[]);
+    let root = layouts::root_of(folder, TOOLKIT).unwrap_or(folder);
+    let folders = layouts::folders(&Machine::default(), root, LIBDEVICE, &[]);
     let mut files = folders.iter().flat_map(|folder| entries(folder, "libdevice.*.bc"));
     files.find(|file| file.is_file() && trust::check(file, library).is_ok())
 }

@@ -2,12 +2,13 @@
 
 use super::installation::Installation;
 use super::layouts::{self, HEADERS};
+use super::listing::entries_where;
 use super::text::{lines, read_text};
 use crate::loader::binary;
 use crate::loader::file::name_of;
 use crate::loader::machine::Machine;
 use crate::nvidia::contents::first_mentioned;
-use crate::nvidia::folders::{entries_among, link_target, matches, names_in, version_in, version_of};
+use crate::nvidia::folders::{link_target, matches, version_in, version_of};
 use crate::nvidia::release_of;
 use crate::toolkit::description::{Description, NameTells, Versions};
 use crate::toolkit::generated::CUDART;
@@ -86,7 +87,7 @@ fn major_of_surroundings(machine: &Machine, file: &Path) -> Option<u32> {
             major_of_wheel(machine, site, file).or_else(|| major_of_runtime_in(machine, folder))
         }
         prefix => major_of_runtime_in(machine, folder).or_else(|| major_of_windows_installer(folder)).or_else(|| {
-            layouts::folders(prefix.root(), prefix.layout(), &[])
+            layouts::folders(machine, prefix.root(), prefix.layout(), &[])
                 .iter()
                 .find_map(|folder| major_of_runtime_in(machine, folder))
         }),
@@ -108,8 +109,8 @@ fn major_of_wheel(machine: &Machine, site: &Path, file: &Path) -> Option<u32> {
     let lists_it = |record: &&PathBuf| {
         let size = file.metadata().map_or(0, |file| file.len());
         let (start, end) = (format!("{below},"), format!(",{size}"));
-        let text = read_text(machine, &record.join("RECORD")).unwrap_or_default();
-        text.lines().any(|line| line.starts_with(&start) && line.ends_with(&end))
+        let mut files = lines(machine, &record.join("RECORD")).into_iter().flatten();
+        files.any(|line| line.starts_with(&start) && line.trim_end().ends_with(&end))
     };
     let record = records.iter().find(|record| records.len() == 1 || lists_it(record)).or(records.first())?;
     let (wheel, _version) = name_of(record).split_once('-')?;
@@ -167,22 +168,17 @@ pub(crate) fn version_of_wheel(machine: &Machine, site: &Path, wheel: &str) -> O
     Some(name_of(records.first()?).strip_suffix(".dist-info")?.split_once('-')?.1.into())
 }
 
-/// The entries with such names, of a folder that is listed only once in a search.
-fn entries_where(machine: &Machine, folder: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
-    let mut listings = machine.listings.borrow_mut();
-    entries_among(listings.entry(folder.into()).or_insert_with(|| names_in(folder)), folder, is_wanted)
-}
-
 /// The release of a toolkit, a conda environment or a distribution's packages.
 fn release_of_prefix(machine: &Machine, root: &Path) -> Option<Version> {
     let of_toolkit = || Some(release_in(read_text(machine, &root.join("version.json"))?.split_once("\"cuda\"")?.1));
     let of_conda = || {
         let environment = if root.ends_with("Library") { root.parent()? } else { root };
-        let records = layouts::folders(environment, &["conda-meta/cuda-version-*", "conda-meta/cudatoolkit-1*"], &[]);
+        let records =
+            layouts::folders(machine, environment, &["conda-meta/cuda-version-*", "conda-meta/cudatoolkit-1*"], &[]);
         Some(release_in(name_of(records.first()?)))
     };
     let of_headers =
-        || layouts::folders(root, HEADERS, &[]).iter().find_map(|folder| release_of_headers(machine, folder));
+        || layouts::folders(machine, root, HEADERS, &[]).iter().find_map(|folder| release_of_headers(machine, folder));
     of_toolkit().or_else(of_conda).or_else(of_headers)
 }
 

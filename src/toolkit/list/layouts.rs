@@ -1,7 +1,9 @@
 //! Which folders each kind of installation has.
 
+use super::listing::entries_where;
 use crate::loader::file::name_of;
-use crate::nvidia::folders::{entries_among, matches, names_in};
+use crate::loader::machine::Machine;
+use crate::nvidia::folders::matches;
 use std::path::{Path, PathBuf};
 
 /// Folders below a root. `{}` stands for each of the names that the caller gives. A name with a `*`
@@ -110,48 +112,31 @@ pub(crate) const USER_SITES: Patterns =
     by_system(&["lib/{}/site-packages", "lib64/{}/site-packages"], &["{}/site-packages"]);
 
 /// The folders that `layout` has below `root`. Those with no `*` in their pattern may not exist.
-pub(crate) fn folders(root: &Path, layout: Patterns, names: &[&str]) -> Vec<PathBuf> {
-    let (mut folders, mut listing) = (Vec::new(), Listing::default());
+pub(crate) fn folders(machine: &Machine, root: &Path, layout: Patterns, names: &[&str]) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
     for pattern in layout {
-        let Some((start, end)) = pattern.split_once("{}") else {
-            folders.append(&mut listing.expand(root, pattern));
-            continue;
-        };
-        for name in names {
-            folders.append(&mut listing.expand(root, &format!("{start}{name}{end}")));
+        match pattern.split_once("{}") {
+            Some((start, end)) => {
+                folders.extend(names.iter().flat_map(|name| expand(machine, root, &format!("{start}{name}{end}"))));
+            }
+            None => folders.extend(expand(machine, root, pattern)),
         }
     }
     folders
 }
 
-/// The folder that was listed last. The next pattern of a layout often lists the same one.
-#[derive(Default)]
-struct Listing {
-    folder: PathBuf,
-    names: Vec<String>,
-}
-
-impl Listing {
-    fn expand(&mut self, root: &Path, pattern: &str) -> Vec<PathBuf> {
-        let mut folders = vec![root.to_path_buf()];
-        for part in pattern.split_terminator('/') {
-            for folder in core::mem::take(&mut folders) {
-                if part.contains('*') {
-                    folders.append(&mut self.entries(folder, part));
-                } else {
-                    folders.push(folder.join(part));
-                }
+fn expand(machine: &Machine, root: &Path, pattern: &str) -> Vec<PathBuf> {
+    let mut folders = vec![root.to_path_buf()];
+    for part in pattern.split_terminator('/') {
+        for folder in core::mem::take(&mut folders) {
+            if part.contains('*') {
+                folders.extend(entries_where(machine, &folder, &|name| matches(part, name)));
+            } else {
+                folders.push(folder.join(part));
             }
         }
-        folders
     }
-
-    fn entries(&mut self, folder: PathBuf, pattern: &str) -> Vec<PathBuf> {
-        if folder != self.folder {
-            *self = Self { names: names_in(&folder), folder };
-        }
-        entries_among(&self.names, &self.folder, &|name| matches(pattern, name))
-    }
+    folders
 }
 
 /// The reverse of `folders`: the root below which `layout` has this folder. The longest pattern counts.

@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `text`, `pth`, `python` | Read a text file, a site-packages and a Python's settings. |
+//! | `listing`, `text`, `pth`, `python` | Read a folder, a text file, a site-packages and a Python's settings. |
 //! | `layouts`, `installation`, `places` | Say which folders there are to look in, and in what order. |
 //! | `cuda` | Tells from files which CUDA a copy is for. |
 //! | `sources`, `needs` | Put the copies into the list, and link each to what it needs. |
@@ -10,6 +10,7 @@
 pub(super) mod cuda;
 pub(super) mod installation;
 pub(super) mod layouts;
+mod listing;
 mod needs;
 pub(super) mod places;
 mod pth;

@@ -67,15 +67,15 @@ impl Place {
     }
 
     /// The folders that may hold a library. Each that nobody named has what led to it.
-    pub(crate) fn folders(&self, library: &Description) -> Vec<(PathBuf, Option<PathBuf>)> {
+    pub(crate) fn folders(&self, machine: &Machine, library: &Description) -> Vec<(PathBuf, Option<PathBuf>)> {
         let parts = self.parts.iter().filter(|_| self.only_for.map_or(true, |only| only == library));
         let usual: Vec<_> =
-            parts.flat_map(|(root, layout)| layouts::folders(root, layout, library.wheel_folders)).collect();
+            parts.flat_map(|(root, layout)| layouts::folders(machine, root, layout, library.wheel_folders)).collect();
         let mut all: Vec<_> = usual.iter().map(|folder| (folder.clone(), self.origin.clone())).collect();
         for folder in &usual {
             let tree = library.own_tree.and_then(|tree| Some(layouts::root_of(folder, TOOLKIT)?.join(tree)));
-            let apart = tree.iter().flat_map(|tree| layouts::folders(tree, TREE, &[]));
-            let apart = apart.chain(layouts::folders(folder, library.subfolders, &[]));
+            let apart = tree.iter().flat_map(|tree| layouts::folders(machine, tree, TREE, &[]));
+            let apart = apart.chain(layouts::folders(machine, folder, library.subfolders, &[]));
             all.extend(apart.map(|own| (own, Some(self.origin.as_ref().unwrap_or(folder).clone()))));
         }
         // Many folders lead to one tree.
@@ -220,8 +220,8 @@ fn system(places: &mut Places<'_>) {
         return;
     };
     let own = places.libraries.iter().filter_map(|library| library.program_files).filter(|_| cfg!(windows));
-    let own: Vec<_> = own.flat_map(|own| layouts::folders(&root.join(own), &["v*"], &[])).collect();
-    for toolkit in layouts::folders(&root, DEFAULT_TOOLKITS, &[]).iter().chain(&own) {
+    let own: Vec<_> = own.flat_map(|own| layouts::folders(machine, &root.join(own), &["v*"], &[])).collect();
+    for toolkit in layouts::folders(machine, &root, DEFAULT_TOOLKITS, &[]).iter().chain(&own) {
         places.add(DEFAULTS, toolkit, &[TOOLKIT]);
     }
 }
@@ -253,8 +253,9 @@ fn installations_in_use(places: &mut Places<'_>) {
 
 /// An extension that was installed or bundled with its wheels, as by PyInstaller. The nearest folder comes first.
 fn bundle(places: &mut Places<'_>) {
+    let machine = places.machine;
     let has_wheels = |folder: &&Path| {
-        layouts::folders(folder, &["nvidia/*/lib", "nvidia/*/bin"], &[]).iter().any(|folder| folder.is_dir())
+        layouts::folders(machine, folder, &["nvidia/*/lib", "nvidia/*/bin"], &[]).iter().any(|folder| folder.is_dir())
     };
     let binary = process::own_binary().path;
     // Anyone can link a privileged program into a folder of their own.
@@ -343,7 +344,7 @@ impl Places<'_> {
 
     /// The wheels of each site-packages that `sites` has below `root`, for these versions of Python.
     fn add_sites(&mut self, step: Step, root: &Path, sites: Patterns, versions: &[String]) {
-        for site in layouts::folders(root, sites, &Vec::from_iter(versions.iter().map(String::as_str))) {
+        for site in layouts::folders(self.machine, root, sites, &Vec::from_iter(versions.iter().map(String::as_str))) {
             pth::with_added_folders(self.machine, &site).iter().for_each(|site| self.add(step, site, &[WHEELS]));
         }
     }

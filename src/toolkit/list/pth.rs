@@ -1,9 +1,9 @@
 //! The folders that the `.pth` files of a site-packages add to Python's path. No code is run.
 
+use super::listing::entries_where;
 use super::text::read_text;
 use crate::loader::machine::Machine;
 use crate::loader::system::path_from_bytes;
-use crate::nvidia::folders::entries_where;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ impl PythonPath<'_> {
             return;
         }
         // Python reads them in the order of their names, and passes over hidden ones.
-        let mut files = entries_where(site, &|name| name.ends_with(".pth") && !name.starts_with('.'));
+        let mut files = entries_where(self.machine, site, &|name| name.ends_with(".pth") && !name.starts_with('.'));
         files.sort_unstable();
         for file in files {
             let text = read_text(self.machine, &file).unwrap_or_default();

@@ -1,11 +1,12 @@
 //! Where Pythons keep their packages. No Python is started, and no interpreter's lock is taken.
 
+use super::listing::entries_where;
 use super::text::read_text;
 use crate::loader::file::name_of;
 use crate::loader::machine::Machine;
 use crate::loader::process::{self, Loaded};
 use crate::loader::system::{Address, Handle};
-use crate::nvidia::folders::{entries_where, version_in};
+use crate::nvidia::folders::version_in;
 use core::ffi::c_ulong;
 use core::mem::transmute;
 use std::path::{Path, PathBuf};
@@ -190,7 +191,7 @@ fn chosen_in_pyenv(machine: &Machine, root: &Path) -> Option<PathBuf> {
         std::env::current_dir().ok()?.ancestors().find_map(|folder| read_text(machine, &folder.join(".python-version")))
     };
     let choices = of_variable().or_else(of_project).or_else(|| read_text(machine, &root.join("version")))?;
-    let installed = entries_where(&root.join("versions"), &|_| true);
+    let installed = entries_where(machine, &root.join("versions"), &|_| true);
     choices
         .split(|letter: char| letter == ':' || letter.is_ascii_whitespace())
         .filter(|choice| !choice.is_empty())

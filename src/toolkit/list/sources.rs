@@ -149,7 +149,7 @@ impl Lister<'_> {
 
     fn add_place(&mut self, library: &'static Description, place: &Place) {
         self.place = (self.place.0 + 1, place.ignored.max(self.place.1));
-        let folders = place.folders(library);
+        let folders = place.folders(self.machine, library);
         for name in library.names_to_look_for(self.list.only) {
             for (folder, origin) in &folders {
                 // An error need not list where a name that we refuse is not.
