@@ -3,4 +3,6 @@
 mod machine;
 pub mod mocks;
 
-pub use machine::{answer_of_own_process, by_system, in_own_process, Machine, LIBRARY_PATH};
+pub use machine::{
+    answer_of_own_process, by_system, in_own_process, in_own_process_of_any_user, Machine, LIBRARY_PATH,
+};

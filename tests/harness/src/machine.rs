@@ -54,11 +54,25 @@ pub fn in_own_process(setup: impl FnOnce(&mut Machine), test: impl FnOnce(&Machi
 
 /// The same, for a test that writes its machine's file `answer`. It gives that text with `<machine>` for the
 /// machine's folder, and `None` if this is itself such a process.
-pub fn answer_of_own_process<Test: FnOnce(&Machine)>(setup: impl FnOnce(&mut Machine), test: Test) -> Option<String> {
+pub fn answer_of_own_process(setup: impl FnOnce(&mut Machine), test: impl FnOnce(&Machine)) -> Option<String> {
+    run(|case| scratch().join(case), setup, test)
+}
+
+/// Like `in_own_process`, for a test that becomes another user. That user may have no way into the checkout, so this
+/// machine is in the folder for temporary files.
+pub fn in_own_process_of_any_user(setup: impl FnOnce(&mut Machine), test: impl FnOnce(&Machine)) {
+    run(|case| env::temp_dir().join(format!("{case}-{}", std::process::id())), setup, test);
+}
+
+fn run<Test: FnOnce(&Machine)>(
+    folder_for: fn(&str) -> PathBuf,
+    setup: impl FnOnce(&mut Machine),
+    test: Test,
+) -> Option<String> {
     thread_local!(static CALLS: Cell<u32> = const { Cell::new(0) });
     let name = std::any::type_name::<Test>().split_once("::").unwrap().1.trim_end_matches("::{{closure}}");
     let case = format!("{}-{}", name.replace("::", "-"), CALLS.replace(CALLS.get() + 1));
-    let root = env::var_os(FOLDER).map_or_else(|| scratch().join(&case), PathBuf::from);
+    let root = env::var_os(FOLDER).map_or_else(|| folder_for(&case), PathBuf::from);
     let mut machine = Machine { root, variables: Vec::new(), program: env::current_exe().unwrap() };
     if let Some(chosen) = env::var_os(CASE) {
         if chosen == *case {

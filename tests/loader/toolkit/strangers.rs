@@ -2,7 +2,7 @@
 
 use super::files::*;
 use gpu_ffi::cublaslt_sys::load;
-use harness::{in_own_process, Machine};
+use harness::{in_own_process, in_own_process_of_any_user, Machine};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
@@ -50,8 +50,9 @@ fn as_root_a_containers_bundle_may_have_any_owner_and_another_user_may_run_it() 
             machine.copy_program("tmp/app/bin/program");
             install(machine, "tmp/app/nvidia/cu13/lib", 13);
             share(machine, &[("tmp/app/nvidia", wheels)]);
+            assert!(Command::new("chmod").args(["-R", "a+rX"]).arg(machine.path("")).status().unwrap().success());
         };
-        in_own_process(setup, |machine| {
+        in_own_process_of_any_user(setup, |machine| {
             // SAFETY: it takes any number.
             assert_eq!(unsafe { seteuid(user) }, 0);
             assert_loads(machine, "tmp/app/nvidia/cu13/lib", 13, "the wheels around this program");
