@@ -2,13 +2,13 @@
 
 use super::installation::Installation;
 use super::layouts::{self, HEADERS};
-use super::listing::entries_where;
+use super::listing::{entries_matching, entries_where};
 use super::text::{lines, read_text};
 use crate::loader::binary;
 use crate::loader::file::name_of;
 use crate::loader::machine::Machine;
 use crate::nvidia::contents::first_mentioned;
-use crate::nvidia::folders::{link_target, matches, version_in, version_of};
+use crate::nvidia::folders::{link_target, version_in, version_of};
 use crate::nvidia::release_of;
 use crate::toolkit::description::{Description, NameTells, Versions};
 use crate::toolkit::generated::CUDART;
@@ -164,7 +164,7 @@ fn own_version(
 
 pub(crate) fn version_of_wheel(machine: &Machine, site: &Path, wheel: &str) -> Option<String> {
     let pattern = format!("{}-*.dist-info", wheel.replace('-', "_"));
-    let records = entries_where(machine, site, &|name| matches(&pattern, name));
+    let records = entries_matching(machine, site, &pattern);
     Some(name_of(records.first()?).strip_suffix(".dist-info")?.split_once('-')?.1.into())
 }
 

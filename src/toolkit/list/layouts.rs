@@ -1,6 +1,6 @@
 //! Which folders each kind of installation has.
 
-use super::listing::entries_where;
+use super::listing::entries_matching;
 use crate::loader::file::name_of;
 use crate::loader::machine::Machine;
 use crate::nvidia::folders::matches;
@@ -130,7 +130,7 @@ fn expand(machine: &Machine, root: &Path, pattern: &str) -> Vec<PathBuf> {
     for part in pattern.split_terminator('/') {
         for folder in core::mem::take(&mut folders) {
             if part.contains('*') {
-                folders.extend(entries_where(machine, &folder, &|name| matches(part, name)));
+                folders.extend(entries_matching(machine, &folder, part));
             } else {
                 folders.push(folder.join(part));
             }

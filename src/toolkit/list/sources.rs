@@ -1,6 +1,7 @@
 //! Puts each copy into the list: those that are loaded, those that are named, and those of each place.
 
 use super::installation::Installation;
+use super::listing::entries_matching;
 use super::places::{self, Place};
 use super::{cuda, needs, File, List, Request};
 use crate::loader::attempt::{Failure, Step};
@@ -9,7 +10,7 @@ use crate::loader::machine::Machine;
 use crate::loader::process::{self, Loaded};
 use crate::loader::search::NO_SUCH_FILE;
 use crate::loader::{system_loader, trust};
-use crate::nvidia::folders::{entries, is_named, without_version};
+use crate::nvidia::folders::{is_named, without_version};
 use crate::toolkit::description::{Description, NameTells};
 use crate::toolkit::generated::ALL;
 use crate::toolkit::plan::{Candidate, Wishes};
@@ -154,7 +155,7 @@ impl Lister<'_> {
             for (folder, origin) in &folders {
                 // An error need not list where a name that we refuse is not.
                 let paths = match name.name.contains('*') || name.tells == NameTells::Refused {
-                    true => existing(folder, name.name),
+                    true => existing(self.machine, folder, name.name),
                     false => vec![folder.join(name.name)],
                 };
                 for path in paths {
@@ -285,12 +286,14 @@ pub(in crate::toolkit) fn of_the_system(machine: &Machine, names: &[&str]) -> Ve
         folders.extend(machine.folders("PATH"));
     }
     let names = names.iter().filter(|name| !name.is_empty());
-    names.filter_map(|name| folders.iter().find_map(|folder| existing(folder, name).into_iter().next())).collect()
+    names
+        .filter_map(|name| folders.iter().find_map(|folder| existing(machine, folder, name).into_iter().next()))
+        .collect()
 }
 
-fn existing(folder: &Path, name: &str) -> Vec<PathBuf> {
+fn existing(machine: &Machine, folder: &Path, name: &str) -> Vec<PathBuf> {
     if name.contains('*') {
-        entries(folder, name)
+        entries_matching(machine, folder, name)
     } else {
         Vec::from_iter(Some(folder.join(name)).filter(|path| path.exists()))
     }
