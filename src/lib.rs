@@ -38,21 +38,22 @@ mod macros;
 mod debug;
 #[cfg(any(feature = "opencl", feature = "cuda"))]
 mod direct3d;
-// With no API at all, nothing is ever loaded, and only the public types are left.
-#[cfg_attr(not(any(feature = "opencl", feature = "cuda", feature = "nvml", feature = "search")), allow(dead_code))]
+// Each API uses only a part of `loader`, `nvidia` and `toolkit`. A build with every feature still finds dead code.
+#[cfg_attr(not(all(feature = "cupti", feature = "opencl", feature = "nvrtc")), allow(dead_code))]
 mod loader;
 #[cfg(any(doc, doctest))]
 pub mod manual;
 #[cfg(any(feature = "cuda", feature = "nvml"))]
 mod names;
 #[cfg(any(feature = "cuda", feature = "nvml", feature = "search"))]
+#[cfg_attr(not(all(feature = "cupti", feature = "opencl", feature = "nvrtc")), allow(dead_code))]
 mod nvidia;
-#[cfg(feature = "search")]
+#[cfg(any(feature = "toolkit", feature = "search"))]
+#[cfg_attr(not(all(feature = "cupti", feature = "opencl", feature = "nvrtc")), allow(dead_code))]
 pub mod toolkit;
 #[cfg(feature = "log")]
 mod trace;
 mod version;
-mod which_cuda;
 
 // `cargo xtask regen` writes this list of APIs.
 #[cfg(feature = "opencl")]

@@ -121,7 +121,6 @@ const _: Option<usize> = cl_sys::cl_image_format::ZEROED.element_size();
 const _: [cuda_sys::Symbol; 3] =
     [cuda_sys::cuInit::SYMBOL, cuda_sys::cuCtxCreate::SYMBOL, cuda_sys::v13_0::cuMemAlloc::SYMBOL];
 const _: cublaslt_sys::Symbol = cublaslt_sys::cublasLtMatmulDescInit::SYMBOL;
-const _: fn() -> bool = cuda_sys::Function::<0>::is_available;
 const _: (cuda_sys::CUmemLocation, cuda_sys::CUlaunchAttributeValue) =
     (cuda_sys::CUmemLocation::ZEROED, cuda_sys::CUlaunchAttributeValue::ZEROED);
 has!(cuda_sys::CUevent_flags: Into<u32> + Into<u64>);

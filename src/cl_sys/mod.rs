@@ -19,5 +19,6 @@ mod generated;
 
 pub use generated::*;
 pub use query_type::QueryType;
+use search::LOADER;
 pub use tables::error_name;
 pub use version::*;

@@ -1,8 +1,8 @@
 //! Where the ICD loader is.
 
-use crate::loader::attempt::{Failure, Step};
-use crate::loader::search::Search;
-use crate::loader::state::Finder;
+use crate::loader::attempt::{Failure, FailureKind, Step};
+use crate::loader::search::{Api, Search};
+use crate::loader::state::{Finder, Loader};
 use crate::loader::system::{with_c_name, Address};
 use crate::loader::{file, process};
 use crate::Library;
@@ -24,28 +24,48 @@ const ANDROID: &[&str] = &[
     "/vendor/lib64/libPVROCL.so",
 ];
 
-pub(super) struct OwnFinder;
+pub(super) static LOADER: Loader = Loader::new(
+    Api {
+        title: "OpenCL",
+        variable: "GPU_FFI_OPENCL_LIBRARY",
+        entry_point: "clGetPlatformIDs",
+        advice: "Install an ICD loader and a platform",
+        needs_64_bits: false,
+        log_target: Some("gpu_ffi::cl_sys"),
+    },
+    &IcdLoader,
+);
 
-impl Finder for OwnFinder {
+struct IcdLoader;
+
+impl Finder for IcdLoader {
     fn search(&self, search: &mut Search) -> Option<Library> {
         let files = of_the_system(std::env::consts::OS, usize::BITS);
-        let from_the_system = already_loaded(search, &files).or_else(|| {
+        // A debugger such as Oclgrind puts its own library into the process, by any of these names.
+        let mut loaded = process::loaded_libraries().into_iter().filter(|copy| files.contains(&copy.name));
+        let found = loaded.find_map(|copy| search.try_loaded(&copy)).or_else(|| {
             files.iter().find_map(|file| {
                 let step = if file.starts_with('/') { USUAL_FOLDERS } else { Step::SYSTEM_LOADER };
                 self.open(search, Path::new(file), step)
             })
         });
+        let found = found.or_else(|| {
+            file::DISTRIBUTION_FOLDERS.iter().find_map(|folders| {
+                let (folder, step) = (search.fixed_path(folders), Step::Fixed { name: USUAL_FOLDERS.name(), folders });
+                files.iter().find_map(|name| self.open(search, &folder.join(name), step))
+            })
+        });
         // After the system's, because an environment's loader may know only that environment's platforms.
-        from_the_system.or_else(|| {
+        found.or_else(|| {
             ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().find_map(|variable| {
-                let file = search.machine.folder(variable)?.join(IN_AN_ENVIRONMENT);
+                let file = search.folder(variable)?.join(IN_AN_ENVIRONMENT);
                 self.open(search, &file, Step::Variable(variable))
             })
         })
     }
 
     fn open(&self, search: &mut Search, path: &Path, step: Step) -> Option<Library> {
-        let entry_point = search.entry_point;
+        let entry_point = search.api.entry_point;
         search.try_with(path, step, &|path| {
             let handle = file::open(path)?;
             match handle.symbol(ENABLE).zip(handle.symbol(LOOK_UP)).filter(|_| handle.symbol(entry_point).is_none()) {
@@ -56,18 +76,7 @@ impl Finder for OwnFinder {
     }
 }
 
-/// A debugger such as Oclgrind puts its own library into the process, and by any of these names.
-fn already_loaded(search: &mut Search, names: &[String]) -> Option<Library> {
-    let (entry_point, step) = (search.entry_point, Step::ALREADY_LOADED);
-    process::loaded_libraries().iter().filter(|copy| names.contains(&copy.name)).find_map(|copy| {
-        search.attempt(&copy.path, step, || {
-            let handle = process::open_loaded(&copy.opened_as).map_err(Failure::unusable)?;
-            Library::of_file(handle, &copy.path, entry_point, step)
-        })
-    })
-}
-
-/// The library of Google's phones exports only these two.
+/// The library of Google's phones has only these two symbols.
 const ENABLE: &str = "enableOpenCL";
 const LOOK_UP: &str = "loadOpenCLPointer";
 
@@ -81,7 +90,8 @@ fn of_a_pixel(mut library: Library, enable: Address, look_up: Address) -> Result
     };
     enable();
     let address_of = move |name: &str| with_c_name(name, |name| look_up(name));
-    address_of("clGetPlatformIDs").ok_or_else(|| Failure::unusable(format!("its {LOOK_UP} gives no OpenCL")))?;
+    address_of("clGetPlatformIDs")
+        .ok_or_else(|| FailureKind::Unusable.because(format!("its {LOOK_UP} gives no OpenCL")))?;
     library.resolver = Some(Box::new(move |name| address_of(name).map_or(null(), |found| found.as_ptr())));
     Ok(library)
 }
@@ -102,7 +112,7 @@ const IN_AN_ENVIRONMENT: &str = if cfg!(windows) {
 fn of_the_system(os: &str, bits: u32) -> Vec<String> {
     match os {
         "windows" => vec!["OpenCL.dll".into()],
-        // The system's loader has it in a cache, and no such file is on disk.
+        // The system loader has it in a cache, and no such file is on disk.
         "macos" | "ios" => vec!["/System/Library/Frameworks/OpenCL.framework/OpenCL".into()],
         "android" => {
             let lib = if bits == 64 { "/lib64/" } else { "/lib/" };

@@ -7,5 +7,9 @@ mod value_type;
 #[rustfmt::skip]
 mod generated;
 
+#[cfg(not(feature = "search"))]
+use crate::toolkit::cublaslt::LOADER;
+#[cfg(feature = "search")]
+use crate::toolkit::search::loaders::CUBLASLT as LOADER;
 pub use generated::*;
 pub use value_type::ValueType;

@@ -4,4 +4,5 @@
 #[rustfmt::skip]
 mod generated;
 
+use crate::nvidia::cuda::LOADER;
 pub use generated::*;

@@ -3,8 +3,11 @@
 
 mod make;
 
+pub(crate) mod quirks;
+
 #[rustfmt::skip]
 mod generated;
 
+use crate::toolkit::search::loaders::CUDART as LOADER;
 pub use generated::*;
 pub use make::*;

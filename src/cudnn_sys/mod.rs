@@ -6,5 +6,6 @@ mod status;
 #[rustfmt::skip]
 mod generated;
 
+use crate::toolkit::search::loaders::CUDNN as LOADER;
 pub use generated::*;
 pub use status::*;

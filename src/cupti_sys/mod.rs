@@ -1,9 +1,12 @@
 #![doc = include_str!("front.md")]
 #![cfg_attr(doc, doc = include_str!("generated/reference.md"))]
 
+pub(crate) mod quirks;
+
 #[rustfmt::skip]
 mod generated;
 
+use crate::toolkit::search::loaders::CUPTI as LOADER;
 pub use generated::*;
 
 /// The structs that a callback's `functionParams` points to, for the functions of the driver and the runtime.

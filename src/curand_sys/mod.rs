@@ -4,4 +4,5 @@
 #[rustfmt::skip]
 mod generated;
 
+use crate::toolkit::search::loaders::CURAND as LOADER;
 pub use generated::*;

@@ -1,5 +1,6 @@
-//! A file that was tried, what led to it, and why it was passed over.
+//! The entries of a search's record: a file that was passed over, and a setting that was ignored.
 
+use core::fmt;
 use std::path::{Path, PathBuf};
 
 /// A file that was tried and passed over.
@@ -11,7 +12,7 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// The path, or the name that was given to the system's loader.
+    /// The path, or the soname that was given to the system loader.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -20,14 +21,22 @@ impl Attempt {
     pub fn reason(&self) -> &str {
         &self.failure.reason
     }
+
+    /// The path and the reason. The system's reason often starts with the path, which is not repeated.
+    pub(crate) fn describe(&self) -> String {
+        let start = format!("{}: ", self.path.display());
+        format!("{start}{}", self.reason().strip_prefix(&start).unwrap_or(self.reason()))
+    }
 }
 
-/// What led to a file.
+/// The step of a search that led to a file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Step {
-    /// A variable that names one file or folder.
+    /// An environment variable that names one file or folder.
     Variable(&'static str),
-    /// A step of the search, or a function of ours.
+    /// A step that looks where nobody has pointed, by the name that `Library::found_by` gives.
+    Guessed(&'static str),
+    /// Any other step, by that name.
     Named(&'static str),
     /// A step that looks in fixed folders, which an error spells out.
     Fixed { name: &'static str, folders: &'static str },
@@ -36,26 +45,24 @@ pub(crate) enum Step {
 impl Step {
     pub(crate) const SYSTEM_LOADER: Self = Self::Named("the system's loader");
     pub(crate) const LOAD_FROM: Self = Self::Named("load_from");
-    #[cfg(any(feature = "opencl", feature = "search"))]
     pub(crate) const ALREADY_LOADED: Self = Self::Named("what the process has loaded");
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Variable(name) | Self::Named(name) | Self::Fixed { name, .. } => name,
-        }
+        let (Self::Variable(name) | Self::Guessed(name) | Self::Named(name) | Self::Fixed { name, .. }) = self;
+        name
     }
 
-    /// Where it looks, as an error says it.
+    /// Where the step looks, as an error says it.
     pub(crate) fn place(self) -> &'static str {
-        match self {
-            Self::Variable(place) | Self::Named(place) | Self::Fixed { folders: place, .. } => place,
-        }
+        let (Self::Variable(place) | Self::Guessed(place) | Self::Named(place) | Self::Fixed { folders: place, .. }) =
+            self;
+        place
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
-    /// In the system's words, where it has any.
+    /// In the system's words, where it has any. It is only ever printed.
     pub(crate) reason: String,
     pub(crate) kind: FailureKind,
 }
@@ -63,26 +70,41 @@ pub(crate) struct Failure {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum FailureKind {
     Missing,
-    /// A folder on the way is closed to this user.
-    Hidden,
-    /// The file is there.
+    /// This user may not enter a folder on the path.
+    Denied,
+    /// The file is there, and does not work.
     Unusable,
-    /// The file is sound, and is not what this process can use.
-    #[cfg_attr(not(feature = "search"), allow(dead_code))]
-    Unwanted,
+    /// The file is shorter than its headers say, so the system loader would crash on it.
+    Truncated,
+    /// No sign of a fault: the file is for another CUDA, or the system loader did not open a soname.
+    Declined,
 }
 
-impl Failure {
-    pub(crate) fn missing(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), kind: FailureKind::Missing }
+impl FailureKind {
+    pub(crate) fn because(self, reason: impl Into<String>) -> Failure {
+        Failure { reason: reason.into(), kind: self }
     }
 
-    #[cfg(feature = "search")]
-    pub(crate) fn unwanted(reason: String) -> Self {
-        Self { reason, kind: FailureKind::Unwanted }
+    pub(crate) fn is_damage(self) -> bool {
+        matches!(self, Self::Unusable | Self::Truncated)
     }
 
-    pub(crate) fn unusable(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), kind: FailureKind::Unusable }
+    pub(crate) fn is_absence(self) -> bool {
+        matches!(self, Self::Missing | Self::Denied)
+    }
+}
+
+/// A variable, a preference or a text file that could not be used.
+#[derive(Clone)]
+pub(crate) struct Ignored {
+    pub(crate) name: String,
+    pub(crate) why: String,
+    /// Whether it is seldom what went wrong, as a relative entry of `PATH` is. Only an error mentions those.
+    pub(crate) is_minor: bool,
+}
+
+impl fmt::Display for Ignored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} is ignored: {}", self.name, self.why)
     }
 }

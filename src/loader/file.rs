@@ -1,50 +1,75 @@
 //! Opens one file, or says why it cannot be opened.
 
-use super::attempt::{Failure, FailureKind};
-use super::binary;
-use super::system::{self, Handle};
+use super::attempt::Failure;
+use super::attempt::FailureKind::{Declined, Denied, Missing, Unusable};
+use super::elf;
+use super::system::Handle;
+use std::fs::Metadata;
 use std::io::ErrorKind;
 use std::path::Path;
 
-/// `path` is a file that has passed `check`, or a bare name for the system's loader.
+/// `path` is a soname, or a file that has passed `check`.
 pub(crate) fn open(path: &Path) -> Result<Handle, Failure> {
-    Handle::open(path).map_err(|reason| failure_of(path, reason))
+    Handle::open(path).map_err(|reason| not_opened(path, reason))
 }
 
-/// What the system's reason for not opening a file amounts to.
-pub(crate) fn failure_of(path: &Path, reason: String) -> Failure {
-    if is_bare_name(path) && system::says_not_found(&reason, &path.to_string_lossy()) {
-        Failure::missing(reason)
-    } else {
-        Failure::unusable(reason)
-    }
+/// For a soname, only the text of the system's reason would tell an absent file from a broken one. It may be translated.
+pub(crate) fn not_opened(path: &Path, reason: String) -> Failure {
+    if is_soname(path) { Declined } else { Unusable }.because(reason)
 }
 
-/// What can be checked of a file while nothing is open.
+/// Checks a file that we picked by its path. What the system loader picks for a soname is not inspected.
+///
+/// glibc waits for ever on a FIFO, crashes on a truncated file, and reports a file for another processor as missing.
 pub(crate) fn check(path: &Path) -> Result<(), Failure> {
     // macOS has its frameworks in a cache, and not on disk.
-    if cfg!(target_vendor = "apple") && path.starts_with("/System") {
+    if is_soname(path) || cfg!(target_vendor = "apple") && path.starts_with("/System") {
         return Ok(());
     }
-    let leads_nowhere = |error| Failure::unusable(format!("the link leads nowhere: {error}"));
-    match path.symlink_metadata() {
-        Ok(own) => {
-            let metadata = if own.is_symlink() { path.metadata().map_err(leads_nowhere)? } else { own };
-            binary::defect(path, &metadata).map_or(Ok(()), |defect| Err(Failure::unusable(defect)))
-        }
-        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
-            Err(Failure { reason: error.to_string(), kind: FailureKind::Hidden })
-        }
-        Err(error) => Err(Failure::missing(error.to_string())),
+    entry_at(path)?;
+    let file = path.metadata().map_err(|error| Unusable.because(format!("the symlink leads nowhere: {error}")))?;
+    match file.len() {
+        _ if !file.is_file() => Err(Unusable.because("it is not a regular file")),
+        0 => Err(Unusable.because("the file is empty")),
+        length => elf::check(path, length),
     }
 }
 
-/// Whether a path has no folder, and so is for the system's loader to find.
-pub(crate) fn is_bare_name(path: &Path) -> bool {
+/// Fails if the folder has no entry of this name, or cannot be entered.
+pub(crate) fn entry_at(path: &Path) -> Result<Metadata, Failure> {
+    path.symlink_metadata().map_err(|error| {
+        let kind = if error.kind() == ErrorKind::PermissionDenied { Denied } else { Missing };
+        kind.because(error.to_string())
+    })
+}
+
+/// Whether a path has no folder, and so is for the system loader to find. On Windows that is a DLL's name.
+pub(crate) fn is_soname(path: &Path) -> bool {
     path.parent() == Some(Path::new(""))
 }
 
-/// The last part of a path. No name that a search wants is anything but UTF-8, so others are empty.
+/// The last component of a path. Every name that a search wants is UTF-8, so any other counts as empty.
 pub(crate) fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
+
+/// What a shell would have removed from a path, and a settings file does not.
+pub(crate) fn typing_mistake(path: &Path) -> Option<&'static str> {
+    match path.as_os_str().as_encoded_bytes() {
+        [b'~', ..] => Some("starts with a ~ that no shell has expanded"),
+        [b'"' | b'\'', ..] => Some("has quotes around it"),
+        [b' ', ..] => Some("starts with a space"),
+        [.., b' '] => Some("ends with a space"),
+        [.., b'\r'] => Some("ends with a carriage return, as the lines of a file from Windows do"),
+        _ => None,
+    }
+}
+
+/// Where distributions keep their libraries. Nix's loader, for one, does not look there.
+pub(crate) const DISTRIBUTION_FOLDERS: &[&str] = if cfg!(all(target_os = "linux", target_pointer_width = "64")) {
+    const MULTIARCH: &str =
+        if cfg!(target_arch = "aarch64") { "/usr/lib/aarch64-linux-gnu" } else { "/usr/lib/x86_64-linux-gnu" };
+    &[MULTIARCH, "/lib64", "/usr/lib64", "/lib", "/usr/lib"]
+} else {
+    &[]
+};

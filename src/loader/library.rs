@@ -1,6 +1,6 @@
 //! A library that is open.
 
-use super::attempt::{Failure, Step};
+use super::attempt::{Failure, FailureKind, Step};
 use super::system::{Address, Handle};
 use crate::Version;
 use core::ffi::c_void;
@@ -10,48 +10,57 @@ use std::path::{Path, PathBuf};
 
 pub(crate) type Resolver = Box<dyn Fn(&str) -> *const c_void + Send + Sync>;
 
-/// How to learn which series and release of its API a library is. It is asked only when someone wants to know.
-pub(crate) trait Lineage: Send + Sync {
-    /// An export may have another shape in each series.
-    fn series_of(&self, library: &Library) -> Option<u32>;
-    fn release_of(&self, library: &Library) -> Option<Version>;
+/// The hook by which a library that has a known fault keeps calls away from a symbol, which it gets by name.
+pub(crate) type Guard = Box<dyn Fn(&str) -> Result<(), Absent> + Send + Sync>;
+
+/// Why a call cannot be made.
+#[derive(Clone, Copy)]
+pub(crate) enum Absent {
+    Library,
+    Symbol,
 }
 
-/// All warnings so far. A library that is shared can only be added to, so each new one starts a longer list.
-struct Warnings {
-    all: Vec<String>,
-    longer: OnceBox<Warnings>,
+/// How to learn which CUDA a library is for. It is asked only when someone wants to know.
+pub(crate) trait CudaVersion: Send + Sync {
+    fn release(&self, library: &Library) -> Option<Version>;
+
+    fn major(&self, library: &Library) -> Option<u32> {
+        Some(self.release(library)?.major)
+    }
 }
 
 /// A loaded library. It is never closed or replaced.
 pub struct Library {
     /// Its file, unless a closure is all that it has.
     pub(crate) handle: Option<Handle>,
-    /// The files that were opened for it. They close with it, if it is turned down.
+    /// The other files that were opened for it. They close with it, if it is turned down.
     pub(crate) others: Vec<Handle>,
-    /// Answers in place of the file's exports.
+    /// Answers in place of the file's symbols.
     pub(crate) resolver: Option<Resolver>,
-    /// Whether an export counts only if one of the other files has it too.
-    pub(crate) asks_others: bool,
-    /// The exports that it has in a shape which we do not declare.
-    pub(crate) withheld: &'static [&'static str],
-    /// While this is false, calls fail as if there were no library.
-    pub(crate) can_be_called: fn() -> bool,
-    /// An export that every version of the library has.
-    entry_point: &'static str,
+    pub(crate) guard: Option<Guard>,
     pub(crate) step: Step,
-    /// `None` where the system's loader chose the file.
-    pub(crate) path: Option<PathBuf>,
-    pub(crate) lineage: Option<Box<dyn Lineage>>,
-    /// Those from loading it.
-    pub(crate) warnings: Vec<String>,
-    later_warnings: OnceBox<Warnings>,
+    path: Option<PathBuf>,
+    pub(crate) cuda: Option<Box<dyn CudaVersion>>,
+    pub(crate) warnings: Warnings,
+}
+
+/// A library that is in use is shared, so a later warning cannot be pushed. It starts a longer list.
+#[derive(Default)]
+pub(crate) struct Warnings {
+    pub(crate) list: Vec<String>,
+    pub(crate) longer: OnceBox<Warnings>,
+}
+
+impl Warnings {
+    pub(crate) fn longest(&self) -> &Self {
+        self.longer.get().map_or(self, Self::longest)
+    }
 }
 
 impl Library {
     /// The file that the system opened, or `None` after `load_with`.
     pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref().or_else(|| self.handle.as_ref()?.path(self.entry_point))
+        self.path.as_deref()
     }
 
     /// What chose it, for people to read: a variable's name, a step of the search, `load_from` or `load_with`.
@@ -62,69 +71,56 @@ impl Library {
     /// Each reason why this library may fail later or may not be the one you meant, with what to do about it.
     /// Most libraries have none.
     pub fn warnings(&self) -> &[String] {
-        self.later().last().map_or(&self.warnings, |later| &later.all)
+        &self.warnings.longest().list
     }
 
-    fn later(&self) -> impl Iterator<Item = &Warnings> {
-        core::iter::successors(self.later_warnings.get(), |warnings| warnings.longer.get())
+    /// The CUDA major version that this copy is for, such as 12, if anything tells it.
+    pub fn cuda_major(&self) -> Option<u32> {
+        self.cuda.as_ref()?.major(self)
     }
 
-    /// Adds a warning to a library that is in use, unless it has that one.
-    #[cfg(feature = "search")]
-    pub(crate) fn warn(&self, text: String) {
-        loop {
-            let (all, end) =
-                self.later().last().map_or((&self.warnings, &self.later_warnings), |last| (&last.all, &last.longer));
-            let longer = || {
-                Box::new(Warnings { all: [&all[..], core::slice::from_ref(&text)].concat(), longer: OnceBox::new() })
-            };
-            // If another thread came first, its list is the end now.
-            if all.contains(&text) || end.set(longer()).is_ok() {
-                return;
-            }
-        }
+    /// The CUDA release that this copy came with, such as 12.9, if anything tells it.
+    ///
+    /// For the driver it is the newest that it can run. cuDNN, cuTENSOR and NCCL belong to no one release.
+    /// Each call may read the files of the copy's installation.
+    pub fn cuda_release(&self) -> Option<Version> {
+        self.cuda.as_ref()?.release(self)
     }
 
-    pub(crate) fn series(&self) -> Option<u32> {
-        self.lineage.as_ref()?.series_of(self)
-    }
-
-    /// One that has no exports yet.
-    pub(crate) fn new(entry_point: &'static str, step: Step) -> Self {
-        Self {
-            handle: None,
-            others: Vec::new(),
-            resolver: None,
-            asks_others: false,
-            withheld: &[],
-            can_be_called: || true,
-            entry_point,
-            step,
-            path: None,
-            lineage: None,
-            later_warnings: OnceBox::new(),
-            warnings: Vec::new(),
-        }
+    /// A library that has no symbols yet.
+    pub(crate) fn new(step: Step) -> Self {
+        let (others, warnings) = (Vec::new(), Warnings::default());
+        Self { handle: None, others, resolver: None, guard: None, step, path: None, cuda: None, warnings }
     }
 
     /// A file that lacks the entry point is closed again.
-    pub(crate) fn of_file(handle: Handle, path: &Path, entry_point: &'static str, step: Step) -> Result<Self, Failure> {
+    pub(crate) fn of_file(handle: Handle, path: &Path, entry_point: &str, step: Step) -> Result<Self, Failure> {
         if handle.symbol(entry_point).is_none() {
-            return Err(Failure::unusable(format!("it has no {entry_point}, so it is some other library, or too old")));
+            let reason = format!("it has no {entry_point}, so it is some other library, or too old");
+            return Err(FailureKind::Unusable.because(reason));
         }
-        Ok(Self { handle: Some(handle), path: path.is_absolute().then(|| path.into()), ..Self::new(entry_point, step) })
+        // A relative entry of `LD_LIBRARY_PATH` gives a relative path.
+        let path = if path.is_absolute() { Some(path) } else { handle.path(entry_point) };
+        let path = path.and_then(|path| std::path::absolute(path).ok());
+        Ok(Self { handle: Some(handle), path, ..Self::new(step) })
     }
 
+    pub(crate) fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        self.warnings.list.extend(warnings);
+    }
+
+    /// The address of a symbol, whatever the guard says of it.
     pub(crate) fn symbol(&self, name: &str) -> Option<Address> {
-        let no_part_has_it = self.asks_others && self.others.iter().all(|part| part.symbol(name).is_none());
-        if no_part_has_it || self.withheld.contains(&name) {
-            return None;
-        }
         match &self.resolver {
             Some(resolver) => Address::new(resolver(name).cast_mut()),
             None => self.handle.as_ref()?.symbol(name),
         }
     }
+}
+
+/// A guard that makes these symbols unavailable.
+pub(crate) fn withholding(symbols: &'static [&'static str]) -> Option<Guard> {
+    Some(Box::new(move |name| if symbols.contains(&name) { Err(Absent::Symbol) } else { Ok(()) }))
 }
 
 impl fmt::Debug for Library {

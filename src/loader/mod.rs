@@ -1,30 +1,27 @@
-//! Opens an API's library once, and looks each symbol up once. Every API uses all of this.
+//! Opens an API's library once, and looks each symbol up once. Every API uses this module.
 //!
-//! Each module here uses only those that are listed before it:
+//! A first call takes this path:
 //!
-//! | Module | Job |
-//! |---|---|
-//! | `system` | Wraps the operating system's own calls. |
-//! | `machine`, `process`, `system_loader`, `binary` | Read the machine and the process, and open nothing. |
-//! | `attempt`, `trust`, `file`, `library` | Open one file, or say why not. |
-//! | `search`, `error` | Try one file after another, and explain a failure. |
-//! | `state` | Holds the library that an API has chosen. |
-//! | `slot`, `calls` | Lead a function's calls to that library. A build with no bindings has neither. |
+//! 1. The function finds its `slot` empty, and calls `Loader::resolve` in `calls`.
+//! 2. `Loader::find` in `state` reads the API's variable, such as `GPU_FFI_CUDA_LIBRARY`. It gives that file to the
+//!    API's `Finder`, or else asks the `Finder` to look for one.
+//! 3. The `Finder` passes each candidate to `Search::try_file`, which opens it through `file` and `system`, or records
+//!    an `Attempt`. If none opens, the attempts become a `LoadError`.
+//! 4. `Loader::choose` keeps the `Library`. `resolve` looks the symbol up in it, and fills the slot.
+//!
+//! `process` lists what is loaded already, `elf` reads a file's headers, and `variables` reads the environment.
 
 pub(crate) mod attempt;
-pub(crate) mod binary;
 #[cfg(any(feature = "opencl", feature = "cuda", feature = "nvml"))]
 pub(crate) mod calls;
+pub(crate) mod elf;
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod library;
-pub(crate) mod machine;
 pub(crate) mod process;
 pub(crate) mod search;
 #[cfg(any(feature = "opencl", feature = "cuda", feature = "nvml"))]
 pub(crate) mod slot;
 pub(crate) mod state;
 pub(crate) mod system;
-pub(crate) mod system_loader;
-#[cfg(any(feature = "cuda", feature = "nvml", feature = "search"))]
-pub(crate) mod trust;
+mod variables;

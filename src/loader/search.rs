@@ -1,83 +1,114 @@
-//! One try at loading a library, with the files that have failed so far.
+//! One search for an API's library, with its record of what was tried.
 
-use super::attempt::{Attempt, Failure, FailureKind, Step};
-use super::error::Cause;
-use super::file::{self, is_bare_name};
+use super::attempt::{Attempt, Failure, FailureKind, Ignored, Step};
+use super::file;
 use super::library::Library;
-use super::machine::Machine;
-use super::{process, system_loader};
-use std::collections::HashSet;
-use std::ffi::OsString;
+use super::process::{self, Loaded};
 use std::path::Path;
 
-pub(crate) struct Search<'a> {
-    pub(crate) machine: &'a Machine,
+/// What the loader needs to know of an API.
+#[derive(Clone, Copy)]
+pub(crate) struct Api {
+    /// The library's name, as the middle of a sentence has it.
+    pub(crate) title: &'static str,
+    /// The environment variable that names the file.
+    pub(crate) variable: &'static str,
     /// A symbol that every version of the library has.
     pub(crate) entry_point: &'static str,
-    pub(crate) attempts: Vec<Attempt>,
-    /// Why nothing was found, if the finder knows better than the attempts tell.
-    pub(crate) cause: Option<Cause>,
-    failed: HashSet<OsString>,
+    /// What to do if the library is nowhere, as the start of a sentence.
+    pub(crate) advice: &'static str,
+    pub(crate) needs_64_bits: bool,
+    /// The target of its records with the feature `log`. An API that loggers call has none, and reports nothing.
+    #[cfg_attr(not(feature = "log"), allow(dead_code))]
+    pub(crate) log_target: Option<&'static str>,
 }
 
-/// A way to open a file that has passed its checks, or a bare name.
+/// The first line of an error.
+#[derive(Clone)]
+pub(crate) enum Cause {
+    /// No place had a working copy. It holds what to do, as the start of a sentence.
+    NotFound(String),
+    /// The one file that the user chose has failed. It holds whole sentences.
+    Chosen(String),
+    /// Whole sentences.
+    Other(String),
+}
+
+#[derive(Clone)]
+pub(crate) struct Search {
+    pub(crate) api: Api,
+    pub(crate) attempts: Vec<Attempt>,
+    pub(crate) ignored: Vec<Ignored>,
+    /// Why nothing was found, if the finder knows better than the attempts tell.
+    pub(crate) cause: Option<Cause>,
+}
+
+/// A way to open a soname, or a file that has passed its checks.
 pub(crate) type Opener<'a> = &'a dyn Fn(&Path) -> Result<Library, Failure>;
 
-impl<'a> Search<'a> {
-    pub(crate) fn new(machine: &'a Machine, entry_point: &'static str) -> Self {
-        Self { machine, entry_point, attempts: Vec::new(), cause: None, failed: HashSet::new() }
+impl Search {
+    pub(crate) fn new(api: Api) -> Self {
+        Self { api, attempts: Vec::new(), ignored: Vec::new(), cause: None }
     }
 
-    /// Runs `open`, and remembers its failure. A path that has failed already is not tried again.
-    pub(crate) fn attempt<T>(
-        &mut self,
-        path: &Path,
-        step: Step,
-        open: impl FnOnce() -> Result<T, Failure>,
-    ) -> Option<T> {
-        if self.failed.contains(path.as_os_str()) {
-            return None;
-        }
-        open().map_err(|failure| self.remember(path, step, failure)).ok()
-    }
-
-    fn remember(&mut self, path: &Path, step: Step, failure: Failure) {
-        self.failed.insert(path.into());
-        self.attempts.push(Attempt { path: path.into(), step, failure });
-    }
-
-    /// Tries a library that needs no other file, by its absolute path or its bare name.
+    /// Tries a library that needs no other file, by its absolute path or its soname.
     pub(crate) fn try_file(&mut self, path: &Path, step: Step) -> Option<Library> {
-        let entry_point = self.entry_point;
+        let entry_point = self.api.entry_point;
         self.try_with(path, step, &|path| Library::of_file(file::open(path)?, path, entry_point, step))
     }
 
-    /// The same, for a library that has its own way to be opened.
+    /// Like `try_file`, for a library that has its own way to be opened.
     pub(crate) fn try_with(&mut self, path: &Path, step: Step, open: Opener<'_>) -> Option<Library> {
-        if !is_bare_name(path) {
-            return self.attempt(path, step, || file::check(path).and_then(|()| open(path)));
+        let checked = file::check(path);
+        let is_there = !checked.as_ref().is_err_and(|failure| failure.kind.is_absence());
+        // Several places may lead to one file, which is opened and reported once.
+        if is_there && self.failure_of(path).is_some() {
+            return None;
         }
-        let (machine, name) = (self.machine, &*path.to_string_lossy());
-        let files = if ARE_FOLDERS_KNOWN { system_loader::files(machine, name) } else { Vec::new() };
-        let is_loaded = process::loaded_libraries().iter().any(|library| library.name == name);
-        // The system's loader would wait for ever on a FIFO, and would end the process on a file that was cut off.
-        if is_loaded || files.first().map_or(true, |first| file::check(first).is_ok()) {
-            let is_hidden = |file: &Path| ARE_FOLDERS_KNOWN && !is_loaded && machine.hides(file, &files);
-            let library = self.attempt(path, step, || match open(path)? {
-                library if library.path().is_some_and(is_hidden) => Err(Failure::missing(NO_SUCH_FILE)),
-                library => Ok(library),
-            });
-            let is_missing = self.attempts.last().is_some_and(|attempt| attempt.failure.kind == FailureKind::Missing);
-            if library.is_some() || !is_missing {
-                return library;
+        checked.and_then(|()| open(path)).map_err(|failure| self.record(path, step, failure)).ok()
+    }
+
+    /// Tries a library that the process has loaded, whose file may be gone by now.
+    pub(crate) fn try_loaded(&mut self, copy: &Loaded) -> Option<Library> {
+        let (entry_point, step) = (self.api.entry_point, Step::ALREADY_LOADED);
+        let handle = process::open_loaded(&copy.opened_as).ok()?;
+        let library = Library::of_file(handle, &copy.path, entry_point, step);
+        library.map_err(|failure| self.record(&copy.path, step, failure)).ok()
+    }
+
+    pub(crate) fn record(&mut self, path: &Path, step: Step, failure: Failure) {
+        self.attempts.push(Attempt { path: path.into(), step, failure });
+    }
+
+    pub(crate) fn failure_of(&self, path: &Path) -> Option<&Failure> {
+        Some(&self.attempts.iter().find(|attempt| attempt.path.as_os_str() == path)?.failure)
+    }
+
+    /// Records a setting that could not be used. Only the first reason for each name counts.
+    pub(crate) fn ignore(&mut self, name: &str, why: String, is_minor: bool) {
+        if !self.ignored.iter().any(|earlier| earlier.name == name) {
+            self.ignored.push(Ignored { name: name.into(), why, is_minor });
+        }
+    }
+
+    /// What a user should know of this record, although a library was found.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for warning in self.attempts.iter().filter_map(warning_for) {
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
             }
         }
-        // This also gives the true reason for a file that the system's loader passes over in silence.
-        files.iter().find_map(|file| self.try_with(file, step, open))
+        warnings.extend(self.ignored.iter().filter(|ignored| !ignored.is_minor).map(|ignored| format!("{ignored}.")));
+        warnings
     }
 }
 
-/// Whether we can tell where the system's loader looks, without asking it.
-const ARE_FOLDERS_KNOWN: bool = cfg!(all(target_os = "linux", target_pointer_width = "64"));
-
-pub(crate) const NO_SUCH_FILE: &str = "the system's loader finds no such file";
+pub(crate) fn warning_for(attempt: &Attempt) -> Option<String> {
+    if let (FailureKind::Denied, Step::Variable(variable)) = (attempt.failure.kind, attempt.step) {
+        let closed = attempt.path.ancestors().find(|folder| folder.exists())?.display();
+        return Some(format!("{variable} was not searched whole, because {closed} cannot be read."));
+    }
+    let is_damaged = attempt.failure.kind.is_damage();
+    is_damaged.then(|| format!("A copy was passed over. {}.", attempt.describe().trim_end_matches('.')))
+}

@@ -9,14 +9,14 @@ use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 /// Stands in a slot for "there is nothing to call", so that an optional library's calls need not ask again.
 pub(crate) const IDLE: *mut c_void = 1 as *mut c_void;
 
-/// What is known of one export. The first call writes it, and after that only `replace` does.
+/// What is known of one symbol. The first call writes it, and after that only `replace` does.
 pub(crate) struct Slot {
-    /// The export or its replacement. It is null until the first call, and stays so if there is none.
+    /// The symbol or its replacement. It is null until the first call, and stays so if there is none.
     pub(crate) address: AtomicPtr<c_void>,
-    /// Whether the library has been asked, and lacks the export.
+    /// Whether the library has been asked, and lacks the symbol.
     pub(super) is_missing: AtomicBool,
-    /// The first and the last series whose library has the export in this slot's shape. With zeroes, any has.
-    series: [u8; 2],
+    /// The first and the last CUDA major version whose library has the symbol with this slot's ABI. Zeroes mean any.
+    majors: [u8; 2],
 }
 
 impl Slot {
@@ -24,13 +24,13 @@ impl Slot {
         Self::only_in(0..=0)
     }
 
-    pub(crate) const fn only_in(series: RangeInclusive<u8>) -> Self {
-        let series = [*series.start(), *series.end()];
-        Self { address: AtomicPtr::new(null_mut()), is_missing: AtomicBool::new(false), series }
+    pub(crate) const fn only_in(majors: RangeInclusive<u8>) -> Self {
+        let majors = [*majors.start(), *majors.end()];
+        Self { address: AtomicPtr::new(null_mut()), is_missing: AtomicBool::new(false), majors }
     }
 
-    pub(super) fn series(&self) -> Option<RangeInclusive<u32>> {
-        let [first, last] = self.series;
+    pub(super) fn majors(&self) -> Option<RangeInclusive<u32>> {
+        let [first, last] = self.majors;
         (last != 0).then_some(first.into()..=last.into())
     }
 

@@ -63,6 +63,18 @@ macro_rules! address {
     };
 }
 
+/// Safe code cannot choose the type that a slot is read as:
+///
+/// ```compile_fail,E0603
+/// let code = gpu_ffi::cuda_sys::Function::<0, &'static mut u64>::pointer();
+/// ```
+///
+/// ```
+/// let function: Option<gpu_ffi::cuda_sys::PFN_cuInit> = gpu_ffi::cuda_sys::cuInit::pointer();
+/// ```
+#[cfg(all(doctest, feature = "cuda"))]
+struct Soundness;
+
 /// The enum of exports, and the slots that remember their addresses.
 macro_rules! symbols {
     (pub enum Symbol {$(
@@ -124,9 +136,13 @@ macro_rules! symbols {
             }
         }
 
-        /// The type that has each function's name.
-        #[doc(hidden)]
-        pub struct Function<const NUMBER: usize, Pointer = ()>(core::marker::PhantomData<Pointer>);
+        /// Other crates must not name `Function`, since they could then pair any slot with any type.
+        mod sealed {
+            /// The type that has each function's name.
+            #[allow(unreachable_pub)]
+            pub struct Function<const NUMBER: usize, Pointer>(core::marker::PhantomData<Pointer>);
+        }
+        pub(super) use sealed::Function;
 
         impl<const NUMBER: usize, Pointer> Function<NUMBER, Pointer> {
             function_items!(NUMBER, Pointer, &SLOTS[NUMBER]);

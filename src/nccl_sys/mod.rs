@@ -6,5 +6,6 @@ mod version;
 #[rustfmt::skip]
 mod generated;
 
+use crate::toolkit::search::loaders::NCCL as LOADER;
 pub use generated::*;
 pub use version::NCCL_VERSION;

@@ -1,20 +1,18 @@
-//! Finds the libraries that come with NVIDIA's driver.
+//! Finds a library that comes with NVIDIA's driver: the CUDA driver itself, or NVML.
 
 use super::contents::is_same_release;
-use super::folders::{is_named, link_target};
-use super::parts::{PartNames, Parts};
+use super::folders::{expand, files_beside, is_named};
 use crate::loader::attempt::{Failure, Step};
-use crate::loader::file::{self, is_bare_name};
+use crate::loader::file::{self, is_soname, name_of, DISTRIBUTION_FOLDERS};
 use crate::loader::library::Library;
 use crate::loader::search::Search;
 use crate::loader::state::Finder;
 use crate::loader::system::Handle;
-use crate::loader::{binary, process, trust};
+use crate::loader::{elf, process};
 use std::path::Path;
 
 /// Where some systems keep the driver without telling their loader. A `compat` folder is never among
 /// them, because its library must match the kernel's module.
-#[cfg(not(windows))]
 const FOLDERS: &[&str] = &[
     WSL,
     // NixOS
@@ -29,120 +27,124 @@ const FOLDERS: &[&str] = &[
     // Jetson
     "/usr/lib/aarch64-linux-gnu/nvidia",
     "/usr/lib/aarch64-linux-gnu/tegra",
+    // Flatpak
+    "/usr/lib/*-linux-gnu/GL/nvidia-*/lib",
+    // Snap
+    "/var/lib/snapd/lib/gl",
 ];
 
-#[cfg(not(windows))]
 const WSL: &str = "/usr/lib/wsl/lib";
 
-pub(super) struct WithTheDriver {
-    /// It is empty on a system that has no CUDA.
-    pub(super) name: &'static str,
-    pub(super) parts: PartNames,
+pub(crate) struct WithTheDriver {
+    /// The library's soname, or on Windows its DLL's name.
+    pub(crate) name: &'static str,
+    /// Patterns for the files that the library opens later by their sonames. Not every release has each.
+    pub(crate) parts: &'static [&'static str],
     /// Adds what is particular to this library.
-    pub(super) complete: fn(&mut Library),
+    pub(crate) complete: fn(&mut Library),
 }
 
 impl Finder for WithTheDriver {
+    #[cfg(windows)]
     fn search(&self, search: &mut Search) -> Option<Library> {
-        let name = Path::new(self.name);
-        if self.name.is_empty() {
+        let (entry_point, step) = (search.api.entry_point, Step::Named("System32"));
+        search.try_with(Path::new(self.name), step, &|name| {
+            let handle = Handle::open_with(name, libloading::os::windows::LOAD_LIBRARY_SEARCH_SYSTEM32);
+            Library::of_file(handle.map_err(|reason| file::not_opened(name, reason))?, name, entry_point, step)
+        })
+    }
+
+    #[cfg(not(windows))]
+    fn search(&self, search: &mut Search) -> Option<Library> {
+        if cfg!(target_vendor = "apple") {
             return None;
         }
-        #[cfg(windows)]
-        return from_system32(search, name);
-        #[cfg(not(windows))]
-        self.of_the_systems_loader(search, name).or_else(|| {
-            FOLDERS.iter().find_map(|folder| {
-                let file = search.machine.system_path(folder).join(name);
-                self.open(search, &file, Step::Fixed { name: "the usual folders", folders: folder })
-            })
+        let root = search.fixed_path("/");
+        if let Some(mut library) = search.try_file(Path::new(self.name), Step::SYSTEM_LOADER) {
+            library.warn(wsl_warning(&library, &search.fixed_path(WSL).join(self.name)));
+            return Some(library);
+        }
+        DISTRIBUTION_FOLDERS.iter().chain(FOLDERS).find_map(|folders| {
+            let step = Step::Fixed { name: "the usual folders", folders };
+            expand(&root, folders).iter().find_map(|folder| self.open(search, &folder.join(self.name), step))
         })
     }
 
     fn open(&self, search: &mut Search, path: &Path, step: Step) -> Option<Library> {
-        // Where the system's loader finds the driver, it will find the parts too.
-        if is_bare_name(path) {
+        // Where the system loader finds the library, it will find the parts too.
+        if is_soname(path) {
             return search.try_file(path, step);
         }
-        let entry_point = search.entry_point;
-        search.try_with(path, step, &|path| {
-            let mut parts = Parts::find(path, &self.parts, None, false)?;
-            let mut library =
-                Library::of_file(open_with_its_links(path, MOST_LINKS_IN_A_ROW)?, path, entry_point, step)?;
-            parts.open_vital(&mut library)?;
-            parts.open_others(&mut library);
-            Ok(library)
-        })
-    }
-
-    fn complete(&self, library: &mut Library) {
-        if let Some(path) = library.path() {
-            let warnings = [stub_warning(path), self.second_copy_warning(path)];
-            library.warnings.extend(warnings.into_iter().flatten());
-        }
-        (self.complete)(library);
-    }
-}
-
-impl WithTheDriver {
-    #[cfg(not(windows))]
-    fn of_the_systems_loader(&self, search: &mut Search, name: &Path) -> Option<Library> {
-        let mut library = search.try_file(name, Step::SYSTEM_LOADER)?;
-        let of_wsl = search.machine.system_path(WSL).join(name);
-        if of_wsl.is_file() && library.path().is_some_and(|path| !is_same_release(path, &of_wsl)) {
-            library.warnings.push(format!(
-                "Under WSL only {} reaches the GPU, and the system's loader prefers another file. \
-                 Remove the driver for Linux, or put {WSL} first in LD_LIBRARY_PATH.",
-                of_wsl.display()
-            ));
+        let entry_point = search.api.entry_point;
+        let mut library = search.try_with(path, step, &|path| {
+            Library::of_file(open_with_dependencies(path, DEEPEST_DEPENDENCY)?, path, entry_point, step)
+        })?;
+        // Once a file is loaded, the system loader answers its soname with that file.
+        for part in self.parts.iter().flat_map(|pattern| files_beside(path, pattern)) {
+            match file::check(&part).and_then(|()| file::open(&part)) {
+                Ok(handle) => library.others.push(handle),
+                Err(failure) => library.warn([part_warning(&part_failed(&part, &failure))]),
+            }
         }
         Some(library)
     }
 
-    fn second_copy_warning(&self, path: &Path) -> Option<String> {
-        let first = process::loaded_libraries().into_iter().find(|other| is_named(&other.name, self.name))?;
-        (!is_same_release(path, &first.path)).then(|| {
-            format!(
-                "The process had loaded another {} before this one, and other libraries use that: {}. \
-                 Name the same file for both, or choose this one before anything else loads CUDA.",
-                self.name,
-                first.path.display()
-            )
-        })
+    fn complete(&self, library: &mut Library) {
+        let warnings = library.path().map(|path| [stub_warning(path), second_copy_warning(self.name, path)]);
+        library.warn(warnings.into_iter().flatten().flatten());
+        (self.complete)(library);
     }
 }
 
-/// It ends a circle of links.
-const MOST_LINKS_IN_A_ROW: u32 = 6;
+/// This limit ends a cycle of `DT_NEEDED` entries.
+const DEEPEST_DEPENDENCY: u32 = 6;
 
-/// A Jetson's driver is linked to files beside it, which the system's loader does not find unless it knows the folder.
-fn open_with_its_links(path: &Path, depth: u32) -> Result<Handle, Failure> {
+/// A Jetson's driver depends on files beside it, which the system loader does not find unless it knows the folder.
+fn open_with_dependencies(path: &Path, depth: u32) -> Result<Handle, Failure> {
     file::open(path).or_else(|failure| {
-        let names = binary::linked_names(path).filter(|_| depth > 0).ok_or(failure)?;
-        let beside = names.iter().map(|name| path.with_file_name(name));
-        let usable = beside.filter(|link| file::check(link).and_then(|()| trust::check(link, path)).is_ok());
-        // Once the file is open, it keeps these open itself.
-        let _links: Vec<_> = usable.map(|link| open_with_its_links(&link, depth - 1)).collect();
+        let needed = (depth > 0).then(|| elf::needed(path)).ok_or(failure)?;
+        let beside = needed.iter().map(|name| path.with_file_name(name)).filter(|file| file::check(file).is_ok());
+        // Once the library is open, it keeps these open itself.
+        let _dependencies: Vec<_> = beside.map(|file| open_with_dependencies(&file, depth - 1)).collect();
         file::open(path)
     })
 }
 
-fn stub_warning(path: &Path) -> Option<String> {
-    let real = link_target(path);
-    let is_in_stubs = |file: &Path| file.parent().is_some_and(|folder| folder.ends_with("stubs"));
-    (is_in_stubs(path) || real.as_deref().is_some_and(is_in_stubs)).then(|| {
+pub(crate) fn part_failed(part: &Path, failure: &Failure) -> String {
+    format!("its part {} failed: {}", name_of(part), failure.reason)
+}
+
+pub(crate) fn part_warning(problem: &str) -> String {
+    format!("Some calls may fail, because {problem}. Keep all files of one release together.")
+}
+
+fn wsl_warning(library: &Library, of_wsl: &Path) -> Option<String> {
+    (of_wsl.is_file() && !is_same_release(library.path()?, of_wsl)).then(|| {
         format!(
-            "{} is the toolkit's stub, and every call to it fails. Take its folder off the library path.",
-            path.display()
+            "Under WSL only {} reaches the GPU, and the system's loader prefers another file. \
+             Remove the driver for Linux, or put {WSL} first in LD_LIBRARY_PATH.",
+            of_wsl.display()
         )
     })
 }
 
-#[cfg(windows)]
-fn from_system32(search: &mut Search, name: &Path) -> Option<Library> {
-    let (entry_point, step) = (search.entry_point, Step::Named("System32"));
-    search.attempt(name, step, || {
-        let handle = Handle::open_with(name, libloading::os::windows::LOAD_LIBRARY_SEARCH_SYSTEM32);
-        Library::of_file(handle.map_err(|reason| file::failure_of(name, reason))?, name, entry_point, step)
+fn second_copy_warning(name: &str, path: &Path) -> Option<String> {
+    let first = process::loaded_libraries().into_iter().find(|other| is_named(&other.name, name))?;
+    (!is_same_release(path, &first.path)).then(|| {
+        format!(
+            "The process had loaded another {name} before this one, and other libraries use that: {}. \
+             Name the same file for both, or choose this one before anything else loads CUDA.",
+            first.path.display()
+        )
+    })
+}
+
+fn stub_warning(path: &Path) -> Option<String> {
+    let targets =
+        core::iter::successors(Some(path.to_owned()), |link| Some(link.with_file_name(link.read_link().ok()?)));
+    let is_a_stub = targets.take(8).any(|file| file.parent().is_some_and(|folder| folder.ends_with("stubs")));
+    let path = path.display();
+    is_a_stub.then(|| {
+        format!("{path} is the toolkit's stub, and every call to it fails. Take its folder off the library path.")
     })
 }

@@ -1,12 +1,24 @@
-//! Listing folders, and reading the names in them.
+//! Listing folders, and matching the names in them.
 
+use super::versions::version_in;
 use crate::loader::file::name_of;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-/// The entries whose names match a pattern of ours. Text from a file or a folder's name is never one.
-pub(crate) fn entries(folder: &Path, pattern: &str) -> Vec<PathBuf> {
-    entries_among(&names_in(folder), folder, &|name| matches(pattern, name))
+/// The paths below `root` that a pattern of ours stands for. Text from a file or a variable is never a pattern.
+///
+/// A component with a `*` stands for each entry that matches it. Any other is taken as it is, and may not exist.
+pub(crate) fn expand(root: &Path, pattern: &str) -> Vec<PathBuf> {
+    let mut paths = vec![root.to_path_buf()];
+    for component in pattern.split('/').filter(|component| !component.is_empty()) {
+        for folder in core::mem::take(&mut paths) {
+            match component.contains('*') {
+                true => paths.extend(matching(&names_in(&folder), component).iter().map(|name| folder.join(name))),
+                false => paths.push(folder.join(component)),
+            }
+        }
+    }
+    paths
 }
 
 /// A folder that cannot be read has none.
@@ -15,12 +27,13 @@ pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
-/// The wanted entries of a folder that has these names, highest version first: 3.14, then 3.13, 3.13t and 3.9.
-pub(crate) fn entries_among(names: &[String], folder: &Path, is_wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
-    let mut wanted: Vec<_> =
-        names.iter().filter(|name| is_wanted(name)).map(|name| (Reverse(version_in(name)), name)).collect();
-    wanted.sort_unstable();
-    wanted.iter().map(|(_, name)| folder.join(name)).collect()
+/// The names that match a pattern, highest version first: 3.14, then 3.13, 3.13t and 3.9.
+pub(crate) fn matching<'a>(names: &'a [String], pattern: &str) -> Vec<&'a str> {
+    let (mut sorted, key) = (Vec::new(), |name| (Reverse(version_in(name)), name));
+    for name in names.iter().filter(|name| matches(pattern, name)) {
+        sorted.insert(sorted.partition_point(|&earlier| key(earlier) < key(name)), name.as_str());
+    }
+    sorted
 }
 
 /// Whether a name fits a pattern, in which `*` stands for any text.
@@ -30,8 +43,8 @@ pub(crate) fn matches(pattern: &str, name: &str) -> bool {
     (0..=tail.len()).filter_map(|skipped| tail.get(skipped..)).any(|end| matches(rest, end))
 }
 
-/// The real file behind a symbolic link, which may lie in another installation. Any other path has none.
-pub(crate) fn link_target(path: &Path) -> Option<PathBuf> {
+/// The real file behind a symlink, which may lie in another installation. Any other path has none.
+pub(crate) fn symlink_target(path: &Path) -> Option<PathBuf> {
     path.is_symlink().then(|| path.canonicalize().ok())?
 }
 
@@ -43,37 +56,37 @@ pub(crate) fn is_named(file: &str, name: &str) -> bool {
     file.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-/// The `libcudnn.so` of `libcudnn.so.9`. A name with no `.so` is whole.
-pub(crate) fn without_version(name: &str) -> &str {
-    name.find(".so").map_or(name, |start| &name[..start + ".so".len()])
-}
-
 /// The `9.1.0` of `libcudnn.so.9.1.0`.
 pub(crate) fn version_of(file: &Path) -> Option<&str> {
-    let name = name_of(file);
-    name[without_version(name).len()..].strip_prefix('.')
+    Some(name_of(file).split_once(".so.")?.1)
 }
 
-/// The first three numbers, such as 3, 13 and 0 of `python3.13t`. One that is missing is 0.
-pub(crate) fn version_in(text: &str) -> [u32; 3] {
-    let mut numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
-    [(); 3].map(|()| numbers.next().unwrap_or(0))
+/// The files that match a pattern and belong to a library: those in its folder, and of its version if there are any.
+pub(crate) fn files_beside(library: &Path, pattern: &str) -> Vec<PathBuf> {
+    // Behind a symlink, as on Debian, are the installation's own folder and the file's full version.
+    let real = symlink_target(library).unwrap_or_else(|| library.into());
+    let in_folder_of = |file: &Path| {
+        let mut files = expand(file.parent().unwrap_or(file), pattern);
+        // A file with `.alt` in its name belongs to another build.
+        files.retain(|file| file.symlink_metadata().is_ok() && !name_of(file).contains(".alt."));
+        files
+    };
+    let mut files = in_folder_of(&real);
+    if files.is_empty() && real != library {
+        files = in_folder_of(library);
+    }
+    let is_of_own_version = |file: &PathBuf| version_of(file) == version_of(&real);
+    if files.iter().any(is_of_own_version) {
+        files.retain(is_of_own_version);
+    }
+    files
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     #[test]
-    fn a_higher_patch_release_comes_first() {
-        for pair in ["cuda-12.10", "cuda-12.4.10", "cuda-12.4.1", "cuda-12.4"].windows(2) {
-            assert!(version_in(pair[0]) > version_in(pair[1]), "{pair:?}");
-        }
-    }
-
-    #[test]
-    fn a_star_stands_for_any_text() {
-        let names = ["libcudnn_ops.so.9", "libcudnn_é.so.9.1.0", "libcudnn_ops.so.8", "libcudnn.so.9"];
-        assert_eq!(names.map(|name| matches("libcudnn_*.so.9*", name)), [true, true, false, false]);
+    fn a_star_stands_for_any_text_and_the_highest_version_comes_first() {
+        let names = ["cuda-12.4", "cuda-é-12.10", "cudnn-13", "cuda-12.4.1", "cuda-12.4.10"].map(String::from);
+        assert_eq!(super::matching(&names, "cuda-*.*"), ["cuda-é-12.10", "cuda-12.4.10", "cuda-12.4.1", "cuda-12.4"]);
     }
 }

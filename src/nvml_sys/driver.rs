@@ -1,8 +1,8 @@
 //! Which numbers and structs the loaded driver has.
 
 use super::generated::{FIELD_NUMBERS, RENUMBERING_DRIVERS};
+use super::search::version_of;
 use super::{load, Field, RELEASES};
-use crate::nvidia::nvml::version_of;
 use core::ffi::c_uint;
 
 /// Which of this module's `v11`, `v12` and `v13` fits the driver, as 11, 12 or 13. It needs no `nvmlInit`.

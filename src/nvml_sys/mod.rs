@@ -6,9 +6,12 @@ mod driver;
 mod fields;
 mod macros;
 
+mod search;
+
 #[rustfmt::skip]
 mod generated;
 
 pub use driver::driver_major;
 pub use generated::*;
 pub use macros::common::*;
+use search::LOADER;

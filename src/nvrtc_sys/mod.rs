@@ -1,13 +1,15 @@
 #![doc = include_str!("front.md")]
 #![cfg_attr(doc, doc = include_str!("generated/reference.md"))]
 
+mod headers;
+
 #[rustfmt::skip]
 mod generated;
 
+use crate::toolkit::search::loaders::NVRTC as LOADER;
 pub use generated::*;
 
-use crate::loader::error::Cause;
-use crate::toolkit::headers::Headers;
+use headers::Headers;
 use std::path::PathBuf;
 
 /// The folders of CUDA's headers for the loaded NVRTC, in the order to pass them with `--include-path`:
@@ -21,7 +23,7 @@ use std::path::PathBuf;
 ///
 /// There is no NVRTC, it came from `load_with`, or the runtime's headers are nowhere. The error says what to install.
 pub fn include_folders() -> Result<Vec<PathBuf>, LoadError> {
-    headers()?.folders().map_err(explain)
+    find_headers()?.folders().map_err(explain)
 }
 
 /// A sentence for each set of headers that [`include_folders`] does not find, with the wheel and the release to
@@ -29,10 +31,10 @@ pub fn include_folders() -> Result<Vec<PathBuf>, LoadError> {
 ///
 /// It loads NVRTC if need be. With no NVRTC, or with one from `load_with`, it is empty.
 pub fn missing_headers() -> Vec<String> {
-    headers().map(|headers| headers.missing()).unwrap_or_default()
+    find_headers().map(|headers| headers.missing()).unwrap_or_default()
 }
 
-fn headers() -> Result<Headers, LoadError> {
+fn find_headers() -> Result<Headers, LoadError> {
     let nvrtc = load()?;
     let release = nvrtc.cuda_release().ok_or_else(|| explain("NVRTC does not tell its release.".into()))?;
     let no_file = || explain("This NVRTC came from load_with, so it has no installation with headers.".into());
@@ -40,5 +42,5 @@ fn headers() -> Result<Headers, LoadError> {
 }
 
 fn explain(message: String) -> LoadError {
-    LOADER.error(Cause::Other(message))
+    LoadError::of(LOADER.api, message)
 }

@@ -1,8 +1,9 @@
 //! The way of a call when having no profiler is the usual case, and so must be the cheap one.
 
-use super::generated::{LOADER, SLOTS};
+use super::generated::SLOTS;
 use super::handshake::unless_attaching;
-use crate::loader::calls::Absent;
+use super::search::LOADER;
+use crate::loader::library::Absent;
 use crate::loader::slot::{Slot, IDLE};
 use crate::loader::system::Address;
 use core::sync::atomic::{fence, Ordering};
@@ -30,7 +31,7 @@ fn resolve(slot: &Slot, name: &str) -> Result<Address, Absent> {
     found
 }
 
-/// Makes each call look its export up again.
+/// Makes each call look its symbol up again.
 pub(super) fn wake_all() {
     fence(Ordering::SeqCst);
     SLOTS.iter().for_each(wake);

@@ -9,6 +9,7 @@ mod search;
 mod generated;
 
 pub use generated::*;
+use search::LOADER;
 
 /// C's wide character: a unit of UTF-16 on Windows, and of UTF-32 elsewhere.
 #[cfg(windows)]

@@ -1,12 +1,14 @@
 #![doc = include_str!("front.md")]
 #![cfg_attr(doc, doc = include_str!("generated/reference.md"))]
 
+mod libdevice;
+
 #[rustfmt::skip]
 mod generated;
 
+use crate::toolkit::search::loaders::NVVM as LOADER;
 pub use generated::*;
 
-use crate::loader::error::Cause;
 use std::path::PathBuf;
 
 /// The file of libdevice, NVIDIA's mathematical functions as bitcode, from the loaded libNVVM's installation.
@@ -16,5 +18,5 @@ use std::path::PathBuf;
 ///
 /// There is no libNVVM, it came from `load_with`, or its installation has no libdevice.
 pub fn libdevice() -> Result<PathBuf, LoadError> {
-    crate::toolkit::libdevice::of(load()?).map_err(|message| LOADER.error(Cause::Other(message)))
+    libdevice::of(load()?).map_err(|message| LoadError::of(LOADER.api, message))
 }

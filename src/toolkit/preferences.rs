@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 static FOLDER: OnceBox<PathBuf> = OnceBox::new();
 static MAJOR: OnceBox<u32> = OnceBox::new();
 
-/// Searches this folder before the Python's packages and the environments. Only the variable
+/// Searches this folder before the program's own folders and the environments. Only the variable
 /// `GPU_FFI_TOOLKIT`, a library's own variable and what the process has loaded come earlier.
 ///
 /// It may be a toolkit, a conda environment, a venv, a site-packages, or a plain folder of libraries.
-/// A relative path starts at the working folder of this call.
+/// A relative path starts at the working directory of this call.
 ///
 /// The first call counts, and only for later searches. It returns whether `folder` is now in force.
 pub fn prefer_folder(folder: impl AsRef<Path>) -> bool {
     std::path::absolute(folder).is_ok_and(|folder| *FOLDER.get_or_init(|| Box::new(folder.clone())) == folder)
 }
 
-/// Takes a library for another CUDA only if no place has one for this major, such as 12.
+/// Takes a library for another CUDA only if no place has one for this major version, such as 12.
 ///
 /// The first call counts, and only for later searches. It returns whether `major` is now in force.
 pub fn prefer_major(major: u32) -> bool {

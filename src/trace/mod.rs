@@ -9,7 +9,7 @@ use core::cell::Cell;
 use core::fmt;
 use log::Level;
 
-/// The target of an API's records. One that loggers themselves call has none, and reports nothing.
+/// The target of an API's records, as `Api::log_target` has it.
 pub(crate) type Target = Option<&'static str>;
 
 /// Reports each file that was passed over, and then the one that was taken.

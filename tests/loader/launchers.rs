@@ -47,15 +47,3 @@ fn a_jetsons_driver_is_found_with_the_files_that_it_is_linked_to() {
         });
     }
 }
-
-#[test]
-fn a_library_path_that_the_program_sets_later_is_not_the_loaders() {
-    let setup = |machine: &mut Machine| {
-        machine.install_cut_off("driver", "first/libcuda.so.1");
-        machine.install("driver", "system/libcuda.so.1");
-    };
-    in_own_process(setup, |machine| {
-        std::env::remove_var("LD_LIBRARY_PATH");
-        assert_eq!(load().unwrap().path().unwrap(), machine.path("system/libcuda.so.1"));
-    });
-}

@@ -93,24 +93,27 @@ fn a_driver_that_is_named_by_its_path_brings_the_parts_of_its_own_folder_and_ver
 }
 
 #[test]
-fn the_driver_is_found_where_kubernetes_and_colab_mount_it() {
-    for file in ["root/usr/local/nvidia/lib64/libcuda.so.1", "root/usr/lib64-nvidia/libcuda.so.1"] {
-        in_own_process(
-            |machine| machine.install("driver", file),
-            |machine| assert_eq!(load().unwrap().path().unwrap(), machine.path(file)),
-        );
+fn a_driver_that_the_system_loader_does_not_know_is_found_with_its_compiler() {
+    let flatpak = "usr/lib/x86_64-linux-gnu/GL/nvidia-580-95-05/lib";
+    for folder in ["usr/lib64", "usr/local/nvidia/lib64", "usr/lib64-nvidia", flatpak, "var/lib/snapd/lib/gl"] {
+        let setup = |machine: &mut Machine| {
+            machine.install("driver", &format!("root/{folder}/libcuda.so.1"));
+            machine.install("compiler", &format!("root/{folder}/libnvidia-ptxjitcompiler.so.1"));
+        };
+        in_own_process(setup, |machine| {
+            assert_eq!(load().unwrap().path().unwrap(), machine.path(&format!("root/{folder}/libcuda.so.1")));
+            // SAFETY: it is the mock, which the real driver opens in this way.
+            unsafe { Dl::new("libnvidia-ptxjitcompiler.so.1") }.unwrap();
+        });
     }
 }
 
 #[test]
-fn a_file_on_the_library_path_that_was_cut_off_is_an_error_and_no_crash() {
-    let files =
-        [("cuda", "libcuda.so.1"), ("nvml", "libnvidia-ml.so.1"), ("opencl", "libOpenCL.so.1"), ("nvtx", "libtool.so")];
-    for (name, file) in files {
-        let Some(api) = crate::apis::ALL.iter().find(|api| api.name == name) else { continue };
+fn a_named_file_that_was_cut_off_is_an_error_and_no_crash() {
+    for api in crate::apis::ALL {
         let setup = |machine: &mut Machine| {
-            machine.install_cut_off("driver", &format!("first/{file}"));
-            machine.set("NVTX_INJECTION64_PATH", "libtool.so");
+            machine.install_cut_off("driver", "half.so");
+            machine.set(api.variable, machine.path("half.so"));
         };
         in_own_process(setup, |_| assert!((api.load)().unwrap_err().to_string().contains("cut off")));
     }

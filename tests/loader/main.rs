@@ -8,6 +8,8 @@ mod apis;
 mod opencl;
 mod wording;
 
+#[cfg(all(feature = "cublaslt", target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+mod confined;
 #[cfg(all(feature = "cudart", target_pointer_width = "64"))]
 mod cudart;
 #[cfg(all(feature = "nvml", target_pointer_width = "64", any(target_os = "linux", windows)))]

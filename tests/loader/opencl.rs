@@ -64,7 +64,7 @@ fn the_error_lists_each_attempt_with_its_reason_and_names_the_variable() {
     };
     in_own_process(setup, |_| {
         let error = load().unwrap_err().to_string();
-        let [first, broken, wrong] = error.lines().collect::<Vec<_>>()[..] else { panic!("{error}") };
+        let [first, broken, wrong, ..] = error.lines().collect::<Vec<_>>()[..] else { panic!("{error}") };
         assert!(first.contains("GPU_FFI_OPENCL_LIBRARY"), "{error}");
         assert!(broken.starts_with("  libOpenCL.so.1: ") && broken.ends_with("file too short"), "{error}");
         assert!(wrong.starts_with("  libOpenCL.so: it has no clGetPlatformIDs"), "{error}");
@@ -105,6 +105,15 @@ fn a_copy_that_the_process_has_under_any_name_beats_a_file_on_disk() {
         assert_eq!(load().unwrap().path().unwrap(), machine.path("debugger/liboclgrind-rt.so"));
         assert_eq!(machine.log(), ["open oclgrind"]);
     });
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+fn the_distributions_loader_is_found_though_the_system_loader_does_not_know_it() {
+    in_own_process(
+        |machine| machine.install("opencl", "root/usr/lib64/libOpenCL.so.1"),
+        |machine| assert_eq!(load().unwrap().path().unwrap(), machine.path("root/usr/lib64/libOpenCL.so.1")),
+    );
 }
 
 #[test]

@@ -6,12 +6,14 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 out=$PWD/target/on-a-gpu
-steps=(tests tests_without_a_cache tensor_map no_warnings cudnn_layouts runtimes compilers mismatched_linker solvers cupti
-    counters cufile nvml_field profiler trace opencl beside_torch beside_cudarc sanitizer)
+steps=(tests tests_without_a_cache default_features tensor_map no_warnings cudnn_layouts runtimes compilers mismatched_linker
+    solvers cupti counters cufile nvml_field profiler trace opencl beside_torch beside_cudarc sanitizer)
 
 build() {
     rm -rf "$out"
     mkdir -p "$out/tests" "$out/examples"
+    cargo build --example cublaslt_matmul --example devices
+    for example in cublaslt_matmul devices; do strip -o "$out/examples/default-$example" "target/debug/examples/$example"; done
     cargo build --examples --all-features
     cargo build --package real --example plugin --example layer
     for example in examples/*.rs libplugin.so liblayer.so; do
@@ -59,6 +61,14 @@ step_tests() {
 }
 
 step_tests_without_a_cache() { without_the_systems_libraries "$out/tests/nvidia" --ignored gpu::; }
+
+# Without the feature `search`, once from the environment's wheel and once from the toolkit.
+step_default_features() {
+    in_each_layout "$out/examples/default-cublaslt_matmul"
+    in_each_layout "$out/examples/default-devices" | tee "$out/default-devices"
+    grep -F "$VIRTUAL_ENV/" "$out/default-devices" | grep -q libcublasLt
+    grep -F "$CUDA_HOME/" "$out/default-devices" | grep -q libcublasLt
+}
 
 step_tensor_map() {
     "$CUDA_HOME/bin/nvcc" -ptx -arch=compute_90 tests/real/fixtures/tensor_map.cu -o "$out/tensor_map_13.ptx"

@@ -2,18 +2,7 @@
 
 use super::*;
 
-use crate::loader::state::{Api, Loader};
-
-pub(crate) static LOADER: Loader = Loader::new(&Api {
-    #[cfg(feature = "log")]
-    log_target: Some("gpu_ffi::cl_sys"),
-    title: "OpenCL",
-    variable: "GPU_FFI_OPENCL_LIBRARY",
-    entry_point: "clGetPlatformIDs",
-    advice: "Install an ICD loader and a platform",
-    needs_64_bits: false,
-    finder: &crate::cl_sys::search::OwnFinder,
-});
+pub(super) use crate::cl_sys::LOADER;
 
 loading! {
     /// How to install it: <https://registry.khronos.org/OpenCL/specs/2.2/html/OpenCL_ICD_Installation.html>

@@ -3,7 +3,7 @@
 // Each part starts with `use super::*`, and uses some of these.
 #![allow(unused_imports)]
 
-use crate::loader::{calls::Absent, slot::Slot, system::Address};
+use crate::loader::{library::Absent, slot::Slot, system::Address};
 use core::ffi::*;
 use core::mem::{size_of, MaybeUninit};
 

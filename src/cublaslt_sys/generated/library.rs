@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(crate) use crate::toolkit::generated::CUBLASLT_LOADER as LOADER;
+pub(super) use crate::cublaslt_sys::LOADER;
 
 loading! {
     /// How to install it: <https://docs.nvidia.com/cuda/cuda-installation-guide-linux/index.html>

@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(crate) use crate::nvidia::generated::CUDA_LOADER as LOADER;
+pub(super) use crate::cuda_sys::LOADER;
 
 loading! {
     /// How to install it: <https://docs.nvidia.com/datacenter/tesla/driver-installation-guide/index.html>

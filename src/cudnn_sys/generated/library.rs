@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(crate) use crate::toolkit::generated::CUDNN_LOADER as LOADER;
+pub(super) use crate::cudnn_sys::LOADER;
 
 loading! {
     /// How to install it: <https://docs.nvidia.com/deeplearning/cudnn/installation/latest/index.html>

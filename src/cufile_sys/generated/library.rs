@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(crate) use crate::toolkit::generated::CUFILE_LOADER as LOADER;
+pub(super) use crate::cufile_sys::LOADER;
 
 loading! {
     /// How to install it: <https://docs.nvidia.com/gpudirect-storage/troubleshooting-guide/index.html>

@@ -6,7 +6,7 @@
 // Some items are written with the root's form of a split record.
 #![allow(deprecated)]
 
-use crate::loader::{calls::Absent, slot::Slot, system::Address};
+use crate::loader::{library::Absent, slot::Slot, system::Address};
 use core::ffi::*;
 use core::mem::{size_of, MaybeUninit};
 

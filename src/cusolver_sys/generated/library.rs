@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(crate) use crate::toolkit::generated::CUSOLVER_LOADER as LOADER;
+pub(super) use crate::cusolver_sys::LOADER;
 
 loading! {
     /// How to install it: <https://docs.nvidia.com/cuda/cuda-installation-guide-linux/index.html>

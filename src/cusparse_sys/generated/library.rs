@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(crate) use crate::toolkit::generated::CUSPARSE_LOADER as LOADER;
+pub(super) use crate::cusparse_sys::LOADER;
 
 loading! {
     /// How to install it: <https://docs.nvidia.com/cuda/cuda-installation-guide-linux/index.html>

@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(crate) use crate::toolkit::generated::CUTENSOR_LOADER as LOADER;
+pub(super) use crate::cutensor_sys::LOADER;
 
 loading! {
     /// How to install it: <https://docs.nvidia.com/cuda/cutensor/latest/getting_started.html>

@@ -79,11 +79,6 @@ pub(crate) fn open_loaded(path: &Path) -> Result<Handle, String> {
     Handle::open_with(path, RTLD_NOW | RTLD_NOLOAD)
 }
 
-/// Where Python's C API is, if the program has one: among its global symbols.
-pub(crate) fn python() -> Option<Handle> {
-    Some(Handle::of(libloading::os::unix::Library::this()))
-}
-
 pub(crate) fn own_binary() -> OwnBinary {
     let objects = objects();
     let here = own_binary as *const c_void as usize;
@@ -91,7 +86,7 @@ pub(crate) fn own_binary() -> OwnBinary {
     let mut binary = OwnBinary::default();
     for object in own.into_iter().chain(objects.first()) {
         let file = object.path().unwrap_or_default();
-        // As for the system's loader, a RUNPATH cancels the RPATH.
+        // As for the system loader, a RUNPATH cancels the RPATH.
         match object.runpath.as_os_str().is_empty() {
             true => binary.rpath.extend(expand(&object.rpath, &file)),
             false => binary.runpath.extend(expand(&object.runpath, &file)),
@@ -106,7 +101,7 @@ pub(crate) fn own_binary() -> OwnBinary {
 /// The folders of the RPATH or RUNPATH of a file.
 fn expand(list: &Path, file: &Path) -> Vec<PathBuf> {
     let entries = std::env::split_paths(list).filter(|_| !list.as_os_str().is_empty());
-    // Anyone can link a privileged program into a folder of their own.
+    // Anyone can hard-link a privileged program into a folder of their own.
     entries.filter(|entry| entry.is_absolute() || !is_privileged()).map(|entry| with_origin(&entry, file)).collect()
 }
 
@@ -139,7 +134,7 @@ fn objects() -> Vec<Object> {
 ///
 /// # Safety
 ///
-/// The system's loader gave `info`, and `notes` points to `Notes`.
+/// The system loader gave `info`, and `notes` points to `Notes`.
 unsafe extern "C" fn visit(info: &ObjectInfo, _size: usize, notes: *mut c_void) -> c_int {
     let Notes { objects, bytes } = &mut *notes.cast();
     let (addresses, texts) = read(info);
@@ -159,7 +154,7 @@ unsafe extern "C" fn visit(info: &ObjectInfo, _size: usize, notes: *mut c_void) 
 ///
 /// # Safety
 ///
-/// The system's loader gave `info`, and the object is still loaded.
+/// The system loader gave `info`, and the object is still loaded.
 unsafe fn read(info: &ObjectInfo) -> (Range<usize>, [&[u8]; 4]) {
     let segments = (0..info.segment_count.into()).map(|index| &*info.segments.add(index));
     let of_kind = |kind| segments.clone().filter(move |segment| segment.kind == kind);
@@ -180,7 +175,7 @@ unsafe fn read(info: &ObjectInfo) -> (Range<usize>, [&[u8]; 4]) {
 }
 
 impl Object {
-    /// The working folder may have changed since a relative path was opened, so then the kernel is asked.
+    /// The working directory may have changed since a relative path was opened, so then the kernel is asked.
     fn path(&self) -> Option<PathBuf> {
         if self.opened_as.is_absolute() {
             return Some(self.opened_as.clone());

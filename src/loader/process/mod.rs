@@ -1,7 +1,4 @@
-//! What the system's loader knows of this process.
-
-// Only the toolkit's search uses all of this.
-#![cfg_attr(not(feature = "search"), allow(dead_code))]
+//! What the system loader knows of this process.
 
 #[cfg_attr(all(target_os = "linux", target_pointer_width = "64"), path = "linux.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -13,10 +10,11 @@ pub(crate) use ours::*;
 use std::path::{Path, PathBuf};
 
 /// A library that the process has loaded, whoever opened it.
+#[derive(Clone)]
 pub(crate) struct Loaded {
     /// The name that other libraries ask for: its soname, or on Windows its file's name.
     pub(crate) name: String,
-    /// The path that it was opened by, which may be relative to an earlier working folder.
+    /// The path that it was opened by, which may be relative to an earlier working directory.
     pub(crate) opened_as: PathBuf,
     /// Its absolute path.
     pub(crate) path: PathBuf,

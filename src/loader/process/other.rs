@@ -15,7 +15,3 @@ pub(crate) fn open_loaded(_: &Path) -> Result<Handle, String> {
 pub(crate) fn own_binary() -> super::OwnBinary {
     super::OwnBinary::default()
 }
-
-pub(crate) fn python() -> Option<Handle> {
-    None
-}

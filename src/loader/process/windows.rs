@@ -42,10 +42,3 @@ pub(crate) fn own_binary() -> super::OwnBinary {
     unsafe { GetModuleHandleExW(FROM_AN_ADDRESS_AND_UNCOUNTED, own_binary as *const u16, &mut module) };
     super::OwnBinary { path: module_path(module).unwrap_or_default(), ..Default::default() }
 }
-
-/// Where Python's C API is, if the program has one: in a DLL that is named for its version.
-pub(crate) fn python() -> Option<Handle> {
-    (6..40)
-        .flat_map(|minor| [format!("python3{minor}.dll"), format!("python3{minor}t.dll")])
-        .find_map(|name| open_loaded(Path::new(&name)).ok())
-}

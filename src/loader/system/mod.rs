@@ -7,10 +7,10 @@ mod ours;
 
 pub(crate) use ours::*;
 
-/// Where an export is.
+/// Where a symbol is.
 pub(crate) type Address = core::ptr::NonNull<core::ffi::c_void>;
 
-/// Gives `work` an export's name as a C string. It allocates nothing, because an allocator may be the caller.
+/// Gives `work` a symbol's name as a C string. It allocates nothing, because an allocator may be the caller.
 #[cfg(any(unix, windows, feature = "opencl"))]
 pub(crate) fn with_c_name(
     name: &str,

@@ -26,7 +26,7 @@ pub(crate) fn path_from_bytes(_: Vec<u8>) -> PathBuf {
     PathBuf::new()
 }
 
-pub(crate) fn says_not_found(_: &str, _: &str) -> bool {
+pub(crate) fn is_shared(_: &Path) -> bool {
     false
 }
 

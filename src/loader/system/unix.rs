@@ -30,7 +30,7 @@ impl Drop for Handle {
 }
 
 impl Handle {
-    /// By its path, or through the system's loader if it has no folder.
+    /// By its path, or through the system loader if it has no folder.
     pub(crate) fn open(path: &Path) -> Result<Self, String> {
         // With lazy binding, a library that misses a symbol of its own would end the process mid-call.
         Self::open_with(path, RTLD_NOW)
@@ -56,9 +56,9 @@ impl Handle {
         found
     }
 
-    /// The file that the system opened. An export would not tell, since a layer may answer `dlsym` with its own.
+    /// The file that the system opened. A symbol would not tell, since a layer may answer `dlsym` with its own.
     #[cfg(target_os = "linux")]
-    pub(crate) fn path(&self, _export: &str) -> Option<&Path> {
+    pub(crate) fn path(&self, _symbol: &str) -> Option<&Path> {
         /// The start of `struct link_map`.
         #[repr(C)]
         struct LinkMap {
@@ -77,9 +77,9 @@ impl Handle {
         }
     }
 
-    /// The file that the system opened. `export` is one of this library's.
+    /// The file that the system opened. `symbol` is one of this library's.
     #[cfg(not(target_os = "linux"))]
-    pub(crate) fn path(&self, export: &str) -> Option<&Path> {
+    pub(crate) fn path(&self, symbol: &str) -> Option<&Path> {
         /// `Dl_info`.
         #[repr(C)]
         struct Info {
@@ -92,7 +92,7 @@ impl Handle {
         let mut info = Info { file: core::ptr::null(), rest: [core::ptr::null(); 3] };
         // SAFETY: the name is a C string of the loader's, which lasts for as long as `self` is open.
         unsafe {
-            let found = dladdr(self.symbol(export)?.as_ptr(), &mut info) != 0 && !info.file.is_null();
+            let found = dladdr(self.symbol(symbol)?.as_ptr(), &mut info) != 0 && !info.file.is_null();
             found.then(|| Path::new(OsStr::from_bytes(CStr::from_ptr(info.file).to_bytes())))
         }
     }
@@ -102,11 +102,9 @@ pub(crate) fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
     OsString::from_vec(bytes).into()
 }
 
-/// Whether the loader's message means that it found no file of this name, in the words of glibc,
-/// musl or Android. A library that misses a dependency has that one's name there.
-pub(crate) fn says_not_found(reason: &str, name: &str) -> bool {
-    let endings = [": cannot open shared object file: No such", ": No such file", "\" not found"];
-    reason.split_once(name).is_some_and(|(_, rest)| endings.iter().any(|ending| rest.starts_with(ending)))
+/// Whether anyone can make an entry in this folder and own it, as in `/tmp`. It is then world-writable and sticky.
+pub(crate) fn is_shared(folder: &Path) -> bool {
+    folder.metadata().is_ok_and(|folder| std::os::unix::fs::MetadataExt::mode(&folder) & 0o1002 == 0o1002)
 }
 
 /// Whether the program has more rights than the user who set its environment.

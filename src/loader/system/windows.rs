@@ -10,12 +10,6 @@ use std::path::{Path, PathBuf};
 
 pub(crate) const HAS_LOADER: bool = true;
 
-#[cfg(any(feature = "cuda", feature = "nvml", feature = "search"))]
-#[path = "owner.rs"]
-mod owner;
-#[cfg(any(feature = "cuda", feature = "nvml", feature = "search"))]
-pub(crate) use owner::Owner;
-
 pub(crate) struct Handle {
     module: isize,
     path: Option<PathBuf>,
@@ -29,7 +23,7 @@ impl Drop for Handle {
 }
 
 impl Handle {
-    /// By its path, or through the system's loader if it has no folder.
+    /// By its path, or through the system loader if it has no folder.
     pub(crate) fn open(path: &Path) -> Result<Self, String> {
         let own_folder = if path.is_absolute() { LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR } else { 0 };
         Self::open_with(path, own_folder | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
@@ -37,7 +31,7 @@ impl Handle {
 
     pub(crate) fn open_with(path: &Path, flags: u32) -> Result<Self, String> {
         // SAFETY: this runs the initialisers of a file that is installed under the vendor's name,
-        // or that the user chose. No caller's flags search the working folder.
+        // or that the user chose. No caller's flags search the working directory.
         let library = unsafe { Library::load_with_flags(path, flags) };
         library.map(Self::of).map_err(|error| error.source().unwrap_or(&error).to_string())
     }
@@ -52,7 +46,7 @@ impl Handle {
         super::with_c_name(name, |name| unsafe { GetProcAddress(self.module, name) })
     }
 
-    pub(crate) fn path(&self, _export: &str) -> Option<&Path> {
+    pub(crate) fn path(&self, _symbol: &str) -> Option<&Path> {
         self.path.as_deref()
     }
 }
@@ -63,14 +57,6 @@ extern "system" {
     fn GetProcAddress(module: isize, name: *const c_char) -> *mut c_void;
 }
 
-/// The folders that Windows takes these names from. It does not list those that a program has added,
-/// so each name is opened and closed again. Unlike Linux, Windows always unloads a closed library.
-pub(crate) fn loader_folders(names: &[&str]) -> Vec<PathBuf> {
-    let files = names.iter().filter_map(|name| Handle::open(Path::new(name)).ok()?.path.clone());
-    let folders = files.filter_map(|file| file.parent().map(PathBuf::from));
-    folders.chain(std::env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32"))).collect()
-}
-
 pub(crate) fn module_path(module: isize) -> Option<PathBuf> {
     const LONGEST_PATH: u32 = 32_768;
     let mut name = vec![0; LONGEST_PATH as usize];
@@ -79,13 +65,14 @@ pub(crate) fn module_path(module: isize) -> Option<PathBuf> {
     name.get(..length as usize).filter(|name| !name.is_empty()).map(|name| OsString::from_wide(name).into())
 }
 
-/// Whether the loader's message means that it found no file: ERROR_MOD_NOT_FOUND.
-pub(crate) fn says_not_found(reason: &str, _name: &str) -> bool {
-    reason.ends_with("(os error 126)")
-}
-
 pub(crate) fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
     String::from_utf8_lossy(&bytes).into_owned().into()
+}
+
+/// Whether anyone can make an entry in this folder and own it, as Windows allows in these by default.
+pub(crate) fn is_shared(folder: &Path) -> bool {
+    let is_named = |name: &str| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    folder.parent().is_none() || ["ProgramData", "Public", "Temp"].into_iter().any(is_named)
 }
 
 /// Windows has no set-user-ID programs.

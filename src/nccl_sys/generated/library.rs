@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(crate) use crate::toolkit::generated::NCCL_LOADER as LOADER;
+pub(super) use crate::nccl_sys::LOADER;
 
 loading! {
     /// How to install it: <https://docs.nvidia.com/deeplearning/nccl/install-guide/index.html>

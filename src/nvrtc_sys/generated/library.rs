@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(crate) use crate::toolkit::generated::NVRTC_LOADER as LOADER;
+pub(super) use crate::nvrtc_sys::LOADER;
 
 loading! {
     /// How to install it: <https://docs.nvidia.com/cuda/nvrtc/index.html#installation>

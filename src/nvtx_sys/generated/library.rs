@@ -2,18 +2,7 @@
 
 use super::*;
 
-use crate::loader::state::{Api, Loader};
-
-pub(crate) static LOADER: Loader = Loader::new(&Api {
-    #[cfg(feature = "log")]
-    log_target: None,
-    title: "a profiler for NVTX",
-    variable: "GPU_FFI_NVTX_LIBRARY",
-    entry_point: "InitializeInjectionNvtx2",
-    advice: "No profiler is attached, so NVTX's calls do nothing. A profiler names its library in NVTX_INJECTION64_PATH.",
-    needs_64_bits: true,
-    finder: &crate::nvtx_sys::search::OwnFinder,
-});
+pub(super) use crate::nvtx_sys::LOADER;
 
 loading! {}
 

@@ -43,6 +43,8 @@ pub struct Machine {
     root: PathBuf,
     variables: Vec<(String, OsString)>,
     pub program: PathBuf,
+    /// A command that starts the program, if any.
+    pub launcher: Vec<PathBuf>,
 }
 
 /// Runs `setup` here, and `test` in a new process whose working folder is the machine's `work`,
@@ -73,17 +75,18 @@ fn run<Test: FnOnce(&Machine)>(
     let name = std::any::type_name::<Test>().split_once("::").unwrap().1.trim_end_matches("::{{closure}}");
     let case = format!("{}-{}", name.replace("::", "-"), CALLS.replace(CALLS.get() + 1));
     let root = env::var_os(FOLDER).map_or_else(|| folder_for(&case), PathBuf::from);
-    let mut machine = Machine { root, variables: Vec::new(), program: env::current_exe().unwrap() };
+    let mut machine =
+        Machine { root, variables: Vec::new(), program: env::current_exe().unwrap(), launcher: Vec::new() };
     if let Some(chosen) = env::var_os(CASE) {
         if chosen == *case {
-            thread::spawn(fail_a_hang);
+            fail_a_hang();
             test(&machine);
             println!("ran {case}");
         }
         return None;
     }
     let _ = fs::remove_dir_all(&machine.root);
-    ["work", "root"].iter().for_each(|folder| fs::create_dir_all(machine.path(folder)).unwrap());
+    ["work", "root", "first", "system"].iter().for_each(|folder| fs::create_dir_all(machine.path(folder)).unwrap());
     machine.set(LIBRARY_PATH, env::join_paths(["first", "system"].map(|folder| machine.path(folder))).unwrap());
     for (variable, below) in [("GPU_FFI_TEST_ROOT", "root"), ("HOME", "home"), ("MOCK_LOG", "log"), (FOLDER, "")] {
         machine.set(variable, machine.path(below));
@@ -93,7 +96,10 @@ fn run<Test: FnOnce(&Machine)>(
 
     // Under an emulator, this is the emulator's command.
     let runner = env::var("GPU_FFI_TEST_RUNNER").unwrap_or_default();
-    let mut words = runner.split_whitespace().map(OsStr::new).chain([machine.program.as_os_str()]);
+    let mut words = runner
+        .split_whitespace()
+        .map(OsStr::new)
+        .chain(machine.launcher.iter().chain([&machine.program]).map(|word| word.as_os_str()));
     let mut command = Command::new(words.next().unwrap());
     command.args(words).args([name, "--exact", "--include-ignored", "--nocapture"]).current_dir(machine.path("work"));
     for (name, _) in env::vars_os() {
@@ -123,10 +129,16 @@ fn run<Test: FnOnce(&Machine)>(
     Some(answer.replace(machine.root.to_str().unwrap(), "<machine>"))
 }
 
+/// Returns once its thread runs, since no thread can start while another waits inside `dlopen`.
 fn fail_a_hang() {
-    thread::sleep(LONGEST_TEST);
-    eprintln!("the test hangs");
-    std::process::abort();
+    let (started, has_started) = std::sync::mpsc::channel();
+    thread::spawn(move || {
+        started.send(()).unwrap();
+        thread::sleep(LONGEST_TEST);
+        eprintln!("the test hangs");
+        std::process::abort();
+    });
+    has_started.recv().unwrap();
 }
 
 /// Beside the tests' programs, unless `GPU_FFI_TEST_MOCKS` names a folder that has the mocks.

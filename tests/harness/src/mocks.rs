@@ -17,6 +17,7 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
     ("oclgrind", "opencl.c", "libOpenCL.so", 0),
     ("pixel", "pixel.c", "libOpenCL-pixel.so", 0),
     ("quota", "quota.c", "libquota.so", 0),
+    ("watcher", "watcher.c", "libwatcher.so", 0),
     ("hide_system", "hide_system.c", "libhide_system.so", 0),
     ("cublaslt11", "toolkit.c", "libcublasLt.so.11", 11),
     ("cublaslt12", "toolkit.c", "libcublasLt.so.12", 12),
@@ -31,8 +32,8 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
     ("nccl", "toolkit.c", "libnccl.so.2", 2),
     ("cufft11", "toolkit.c", "libcufft.so.10", 11),
     ("cufft12", "toolkit.c", "libcufft.so.11", 12),
-    ("cufft11.0.1", "other_shapes.c", "libcufft.so.11", 11001),
-    ("cufft11.0.2", "other_shapes.c", "libcufft.so.11", 11002),
+    ("cufft11.0.1", "other_abis.c", "libcufft.so.11", 11001),
+    ("cufft11.0.2", "other_abis.c", "libcufft.so.11", 11002),
     ("nvjitlink12", "toolkit.c", "libnvJitLink.so.12", 12),
     ("nvjitlink13", "toolkit.c", "libnvJitLink.so.13", 13),
     ("cusparse", "toolkit.c", "libcusparse.so.12", 12),
@@ -42,10 +43,10 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
     ("nvperf", "other.c", "libnvperf_host.so", 0),
     ("cupti12", "toolkit.c", "libcupti.so.12", 12),
     ("cupti13", "toolkit.c", "libcupti.so.13", 13),
-    ("cupti13.2", "other_shapes.c", "libcupti.so.13", 132),
+    ("cupti13.2", "other_abis.c", "libcupti.so.13", 132),
     ("cufile", "toolkit.c", "libcufile.so.0", 0),
-    ("cufile1.18", "other_shapes.c", "libcufile.so.0", 1180),
-    ("cufile1.19", "other_shapes.c", "libcufile.so.0", 1190),
+    ("cufile1.18", "other_abis.c", "libcufile.so.0", 1180),
+    ("cufile1.19", "other_abis.c", "libcufile.so.0", 1190),
     ("cutensor12", "toolkit.c", "libcutensor.so.2", 12),
     ("cudart11.7", "cudart11.c", "libcudart.so.11.0", 7),
     ("cudart11.8", "cudart11.c", "libcudart.so.11.0", 8),
@@ -53,6 +54,7 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
     ("cudart13", "cudart.c", "libcudart.so.13", 13),
     ("cudart14", "cudart.c", "libcudart.so.14", 14),
     ("renamed_cudart", "cudart.c", "libcudart-d0da41ae.so.12", 12),
+    ("renamed_cublaslt", "toolkit.c", "libcublasLt-17d45838.so.11", 11),
     ("debugger", "other.c", "libcudadebugger.so.1", 0),
     ("lazy_profiler", "lazy_profiler.c", "libprofiler.so", 0),
     ("whole_cudnn", "cudnn_whole.c", "libcudnn.so.9", 9),
@@ -67,8 +69,8 @@ const MOCKS: &[(&str, &str, &str, u32)] = &[
 ];
 
 /// These leave a symbol undefined, or are for glibc's loader.
-const ONLY_ELF: [&str; 7] =
-    ["incomplete", "lazy_profiler", "cusparse_linked", "cusolver_linked", "quota", "hide_system", "tegra"];
+const ONLY_ELF: [&str; 8] =
+    ["incomplete", "lazy_profiler", "cusparse_linked", "cusolver_linked", "quota", "hide_system", "tegra", "watcher"];
 
 /// The target that this program was built for.
 pub fn own_target() -> String {

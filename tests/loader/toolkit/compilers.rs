@@ -114,7 +114,7 @@ fn the_distributions_libnvvm_gives_way_to_that_of_the_loaded_nvrtc() {
 fn a_toolkit_that_only_the_loaders_cache_names_gives_its_libnvvm_too() {
     let setup = |machine: &mut Machine| {
         install_toolkit(machine, "vendor", &["nvrtc", "builtins", "nvvm"], [12, 4]);
-        put_in_the_loaders_cache(machine, "vendor/lib/libnvrtc.so.12");
+        put_in_the_loaders_cache(machine, &["vendor/lib/libnvrtc.so.12".into()]);
     };
     in_own_process(setup, |machine| {
         assert_eq!(folder_of(nvvm_sys::load()), machine.path("vendor/nvvm/lib64"));

@@ -230,3 +230,35 @@ fn a_copy_that_is_whole_in_one_file_loads_by_every_route() {
         });
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn of_two_copies_in_the_system_loaders_cache_the_one_that_it_would_give_is_taken() {
+    let setup = |machine: &mut Machine| {
+        install_all(machine, "cudnn/lib", CUDNN, 12);
+        install_all(machine, "cuda/lib", &[CUDNN, &["cublaslt", "nvrtc", "builtins"]].concat(), 12);
+        // ldconfig sorts the entries by name, from the last to the first.
+        let files = [
+            "cuda/lib/libnvrtc.so.12",
+            "cudnn/lib/libcudnn.so.9",
+            "cuda/lib/libcudnn.so.9",
+            "cuda/lib/libcublasLt.so.12",
+        ];
+        put_in_the_loaders_cache(machine, &files.map(String::from));
+    };
+    in_own_process(setup, |machine| assert_eq!(folder_of(gpu_ffi::cudnn_sys::load()), machine.path("cudnn/lib")));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_dependency_that_another_thread_has_loaded_meanwhile_is_not_opened_again() {
+    let setup = |machine: &mut Machine| {
+        install_all(machine, "first", &[CUDNN, &["cublaslt", "nvrtc", "builtins", "cudart"]].concat(), 12);
+        install(machine, "rival", 12);
+    };
+    in_own_process(setup, |machine| {
+        open_in_a_constructor("cudnn9", machine.path(&file("rival", 12)));
+        assert_eq!(gpu_ffi::cudnn_sys::load().unwrap().warnings(), [""; 0]);
+        assert_eq!(machine.log().iter().filter(|line| *line == "open cublaslt12").count(), 1);
+    });
+}

@@ -36,15 +36,13 @@ fn each_is_passed_over_with_the_true_reason() {
 
 #[test]
 #[cfg(unix)]
-fn the_driver_too_is_found_behind_a_fifo_or_a_file_for_another_processor() {
-    for (damage, reason) in &DAMAGES[2..4] {
+fn a_driver_in_a_fixed_folder_is_checked_too() {
+    for (damage, reason) in DAMAGES {
         in_own_process(
-            |machine| damage(machine, "first/libcuda.so.1"),
+            |machine| damage(machine, "root/usr/lib64/libcuda.so.1"),
             |machine| {
-                // With no other, a real machine's driver may answer for the file that is skipped.
-                if let Err(error) = gpu_ffi::cuda_sys::load() {
-                    assert!(error.to_string().contains(reason), "{error}");
-                }
+                let error = gpu_ffi::cuda_sys::load().unwrap_err();
+                assert!(error.to_string().contains(reason), "{error}");
                 machine.install("driver", "root/usr/local/nvidia/lib/libcuda.so.1");
                 gpu_ffi::cuda_sys::load().unwrap();
             },

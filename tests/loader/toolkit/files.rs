@@ -110,12 +110,17 @@ pub fn install_wheels(machine: &Machine, libraries: &[&str], release @ [major, m
     }
 }
 
-/// Writes glibc's cache: a header that counts one entry, and an entry whose path follows it.
-pub fn put_in_the_loaders_cache(machine: &Machine, file: &str) {
-    let (header, entry) =
-        ([&1_u32.to_ne_bytes()[..], &[0; 32]].concat(), [&72_u32.to_ne_bytes()[..], &[0; 12]].concat());
-    let path = machine.path(file).into_os_string().into_encoded_bytes();
-    machine.write("root/etc/ld.so.cache", &[&b"glibc-ld.so.cache1.1"[..], &header, &entry, &path, &[0]].concat());
+/// Writes glibc's cache: a header that counts the entries, the entries, and then their paths.
+pub fn put_in_the_loaders_cache(machine: &Machine, files: &[String]) {
+    let mut table = [&b"glibc-ld.so.cache1.1"[..], &(files.len() as u32).to_ne_bytes(), &[0; 24]].concat();
+    let mut paths = Vec::new();
+    for file in files {
+        table.extend(
+            [0, 0, 48 + 24 * files.len() + paths.len(), 0, 0, 0].map(|word| (word as u32).to_ne_bytes()).concat(),
+        );
+        paths.extend(machine.path(file).into_os_string().into_encoded_bytes().into_iter().chain([0]));
+    }
+    machine.write("root/etc/ld.so.cache", &[table, paths].concat());
 }
 
 /// Opens a mock as other code in the process would, and keeps it open.
@@ -164,4 +169,54 @@ pub fn folder_given_for(library: &str, major: u32) -> PathBuf {
 #[track_caller]
 pub fn assert_one_warning(library: &Library, parts: &[&str]) {
     assert!(matches!(library.warnings(), [warning] if parts.iter().all(|part| warning.contains(part))), "{library:?}");
+}
+
+pub fn plugin() -> PathBuf {
+    let plugin = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples/libplugin.so");
+    assert!(plugin.is_file(), "first run: cargo build -p real --example plugin");
+    plugin
+}
+
+pub fn output(command: &mut std::process::Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}
+
+/// Has other code open `file` at the moment when the mock `mock` is opened, as another thread might.
+#[cfg(target_os = "linux")]
+pub fn open_in_a_constructor(mock: &str, file: PathBuf) {
+    /// # Safety
+    ///
+    /// `name` is a C string.
+    unsafe extern "C" fn open(name: *const c_char) {
+        if CStr::from_ptr(name).to_str() == Ok(&std::env::var("RIVAL_AT").unwrap()) {
+            std::env::remove_var("MOCK_CONSTRUCTOR");
+            open_as_other_code(std::env::var_os("RIVAL").unwrap());
+        }
+    }
+    std::env::set_var("RIVAL_AT", mock);
+    std::env::set_var("RIVAL", file);
+    crate::hangs::in_constructors(open);
+}
+
+/// Runs `work` while a folder has this mode.
+#[cfg(target_os = "linux")]
+pub fn with_mode<T: Send + 'static>(machine: &Machine, folder: &str, mode: u32, work: fn() -> T) -> T {
+    use std::os::unix::fs::PermissionsExt;
+    extern "C" {
+        /// Root reads everything, until a thread gives up its capabilities.
+        fn capset(header: *const [u32; 2], sets: *const [u32; 6]) -> i32;
+    }
+    const THIS_THREAD: [u32; 2] = [0x2008_0522, 0];
+    let set_mode = |mode| std::fs::set_permissions(machine.path(folder), PermissionsExt::from_mode(mode)).unwrap();
+    set_mode(mode);
+    let outcome = std::thread::spawn(move || {
+        // SAFETY: both have the sizes of that version of the call.
+        assert_eq!(unsafe { capset(&THIS_THREAD, &[0; 6]) }, 0);
+        work()
+    });
+    let outcome = outcome.join().unwrap();
+    set_mode(0o755);
+    outcome
 }

@@ -136,3 +136,17 @@ fn a_variable_may_name_a_toolkits_folder_of_libraries() {
     };
     in_own_process(setup, |machine| assert_loads(machine, "cuda/lib64", 12, "CUDA_HOME"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_loaded_cublaslt_that_a_wheel_has_renamed_is_taken_if_there_is_no_other() {
+    const RENAMED: &str = "torch/lib/libcublasLt-17d45838.so.11";
+    in_own_process(
+        |machine| machine.install("renamed_cublaslt", RENAMED),
+        |machine| {
+            open_as_other_code(machine.path(RENAMED));
+            let library = gpu_ffi::cublaslt_sys::load().unwrap();
+            assert_eq!((library.path().unwrap(), library.cuda_major()), (&*machine.path(RENAMED), Some(11)));
+        },
+    );
+}

@@ -1,5 +1,7 @@
 //! The search for the toolkit's libraries, and how they work together.
 
+#[cfg(target_os = "linux")]
+mod bundles;
 #[cfg(all(feature = "nvjitlink", feature = "nvrtc", feature = "nvvm"))]
 mod compilers;
 #[cfg(feature = "cudnn")]
@@ -7,9 +9,10 @@ mod cudnn;
 #[cfg(feature = "cufft")]
 mod cufft;
 mod damaged;
-mod files;
+pub mod files;
 #[cfg(feature = "nvrtc")]
 mod headers;
+#[cfg(feature = "search")]
 mod later_places;
 #[cfg(all(feature = "curand", feature = "nvrtc"))]
 mod majors;
@@ -19,30 +22,23 @@ mod nvrtc;
 #[cfg(feature = "nvvm")]
 mod nvvm;
 #[cfg(all(feature = "cufft", feature = "cufile"))]
-mod other_shapes;
+mod other_abis;
 #[cfg(feature = "cublas")]
 mod pair;
 mod places;
 mod preferences;
 #[cfg(all(feature = "cublas", feature = "cudnn", feature = "nvrtc"))]
 mod preload;
-#[cfg(target_os = "linux")]
+#[cfg(all(feature = "search", target_os = "linux"))]
 mod python;
-#[cfg(all(
-    feature = "cublas",
-    feature = "cudnn",
-    feature = "curand",
-    feature = "nvjitlink",
-    feature = "nvrtc",
-    feature = "nvvm"
-))]
 mod random;
 #[cfg(all(feature = "cublas", feature = "cusolver", feature = "cutensor"))]
 mod sets;
+#[cfg(feature = "search")]
 mod sites;
 #[cfg(feature = "cusolver")]
 mod solvers;
-#[cfg(target_os = "linux")]
+#[cfg(all(feature = "search", target_os = "linux"))]
 mod strangers;
 #[cfg(all(
     feature = "log",

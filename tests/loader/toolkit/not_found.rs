@@ -18,9 +18,9 @@ fn the_message_leads_with_the_advice_and_groups_the_empty_places() {
     in_own_process(setup, |machine| {
         let error = load().unwrap_err();
         let text = error.to_string();
-        let [advice, places] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
+        let [advice, .., places] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
         assert!(advice.starts_with("cuBLASLt was not found. Install") && advice.contains("GPU_FFI_CUBLASLT_LIBRARY"));
-        assert!(places.contains("CUDA_HOME") && places.contains("the system's loader") && places.len() < 400, "{text}");
+        assert!(places.contains("CUDA_HOME") && places.contains(harness::LIBRARY_PATH) && places.len() < 400, "{text}");
         let tried = machine.path(&file(if cfg!(windows) { "cuda/bin" } else { "cuda/lib64" }, 12));
         assert!(error.attempts().len() > 20 && error.attempts().iter().any(|attempt| attempt.path() == tried));
     });
@@ -42,8 +42,8 @@ fn each_variable_that_is_ignored_is_named_with_the_reason() {
         };
         in_own_process(setup, |_| {
             let text = load().unwrap_err().to_string();
-            let [advice, ignored, _] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
-            assert!(advice.starts_with(&format!("cuBLASLt was not found. Correct {variable}")), "{text}");
+            let [advice, ignored, ..] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
+            assert!(advice.starts_with("cuBLASLt was not found. Install"), "{text}");
             assert!(ignored.starts_with(&format!("  {variable} is ignored")) && ignored.contains(reason), "{text}");
         });
     }
@@ -59,37 +59,46 @@ fn a_file_that_failed_has_a_line_of_its_own() {
     };
     in_own_process(setup, |machine| {
         let text = load().unwrap_err().to_string();
-        let [advice, failed, _] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
-        assert!(advice.contains("Repair or replace"), "{text}");
+        let [advice, failed, ..] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
+        assert!(advice.contains("Install the CUDA toolkit"), "{text}");
         let path = machine.path(&file(folder, 12));
         assert!(failed.starts_with(&format!("  {}: it has no cublasLtCreate", path.display())), "{text}");
     });
 }
 
+/// Loads while nobody may enter a folder.
+#[cfg(target_os = "linux")]
+fn load_without(machine: &Machine, folder: &str) -> Result<&'static gpu_ffi::Library, gpu_ffi::LoadError> {
+    super::files::with_mode(machine, folder, 0o000, load)
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn an_environment_that_cannot_be_read_is_named() {
-    use std::os::unix::fs::PermissionsExt;
-    extern "C" {
-        /// Root reads everything, until it takes another user's rights to files.
-        fn setfsuid(user: u32) -> i32;
-    }
     let setup = |machine: &mut Machine| {
         super::files::install(machine, "env/lib", 12);
         machine.set("CONDA_PREFIX", machine.path("env"));
     };
     in_own_process(setup, |machine| {
-        let set_mode = |mode| std::fs::set_permissions(machine.path("env"), PermissionsExt::from_mode(mode)).unwrap();
-        set_mode(0o000);
-        let text = std::thread::spawn(|| {
-            // SAFETY: it takes any number, and changes this thread alone.
-            unsafe { setfsuid(65534) };
-            load().unwrap_err().to_string()
-        });
-        let text = text.join().unwrap();
-        set_mode(0o755);
-        assert!(text.contains("Correct CONDA_PREFIX") && text.contains("Permission denied"), "{text}");
+        let text = load_without(machine, "env").unwrap_err().to_string();
+        assert!(text.contains("CONDA_PREFIX is ignored") && text.contains("Permission denied"), "{text}");
     });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folder_of_a_venv_that_cannot_be_read_is_named_though_the_system_has_a_copy() {
+    use super::files::{assert_one_warning, install, wheel, SITE};
+    let setup = |machine: &mut Machine| {
+        [&wheel("env", "cublas"), "system"].iter().for_each(|folder| install(machine, folder, 12));
+        machine.set("VIRTUAL_ENV", machine.path("env"));
+    };
+    for folder in [SITE, "env/lib/python3.12", "env/lib", &format!("{SITE}/nvidia")] {
+        in_own_process(setup, |machine| {
+            let named = format!("{} cannot be read", machine.path(folder).display());
+            assert_one_warning(load_without(machine, folder).unwrap(), &["VIRTUAL_ENV", &named]);
+        });
+    }
 }
 
 #[test]
@@ -124,7 +133,7 @@ fn fixed_folders_are_spelled_out() {
         |_| {},
         |_| {
             let driver = gpu_ffi::cuda_sys::load().unwrap_err().to_string();
-            assert!(driver.contains("in: the system's loader; /usr/lib/wsl/lib; /run/opengl-driver/lib;"), "{driver}");
+            assert!(driver.contains("; /usr/lib; /usr/lib/wsl/lib; /run/opengl-driver/lib;"), "{driver}");
             assert!(load().unwrap_err().to_string().contains("/usr/local/cuda*; /opt/cuda"));
         },
     );

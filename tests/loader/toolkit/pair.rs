@@ -187,22 +187,53 @@ fn two_releases_whose_files_have_one_size_are_told_apart() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_partner_whose_name_another_thread_has_taken_meanwhile_is_refused() {
-    extern "C" fn take_the_name(_: *const std::ffi::c_char) {
-        std::env::remove_var("MOCK_CONSTRUCTOR");
-        open_as_other_code(std::env::var_os("RIVAL").unwrap());
-    }
     let setup = |machine: &mut Machine| {
         install_all(machine, "rival", &["cublaslt"], 12);
         install_all(machine, "mine", &["cublas"], 12);
         // This one has no soname of its own, so it does not take the name as it opens.
         machine.install("curand", &format!("mine/{LT}"));
-        machine.set("RIVAL", machine.path(&format!("rival/{LT}")));
     };
     in_own_process(setup, |machine| {
-        crate::hangs::in_constructors(take_the_name);
+        super::files::open_in_a_constructor("curand", machine.path(&format!("rival/{LT}")));
         // SAFETY: it is the mock.
         let error = unsafe { cublas_sys::load_from(machine.path(&format!("mine/{BLAS}"))) }.unwrap_err();
         assert!(error.to_string().contains("of its own folder"), "{error}");
         assert!(!machine.log().contains(&"open cublas12".into()));
+    });
+}
+
+#[test]
+#[cfg(feature = "cudnn")]
+fn the_variable_of_cublas_steers_the_cublaslt_that_cudnn_brings() {
+    let setup = |machine: &mut Machine| {
+        let set = [super::files::CUDNN, &["cublas", "cublaslt", "nvrtc", "builtins"]].concat();
+        install_all(machine, by_system("conda/lib", "conda/Library/bin"), &set, 12);
+        install_all(machine, "mine", &["cublas", "cublaslt"], 12);
+        machine.set("CONDA_PREFIX", machine.path("conda"));
+        machine.set("GPU_FFI_CUBLAS_LIBRARY", machine.path(&format!("mine/{BLAS}")));
+    };
+    in_own_process(setup, |machine| {
+        gpu_ffi::cudnn_sys::load().unwrap();
+        assert_eq!(
+            [cublas_sys::load(), cublaslt_sys::load()].map(folder_of),
+            ["mine"; 2].map(|mine| machine.path(mine))
+        );
+    });
+}
+
+#[test]
+#[cfg(feature = "cusolver")]
+fn the_variable_of_cublaslt_steers_the_cublas_that_cusolver_brings() {
+    let setup = |machine: &mut Machine| {
+        install_all(machine, "first", &["cusolver", "cusparse", "nvjitlink", "cublas", "cublaslt", "cudart"], 12);
+        install_all(machine, "mine", &["cublas", "cublaslt"], 12);
+        machine.set("GPU_FFI_CUBLASLT_LIBRARY", machine.path(&format!("mine/{LT}")));
+    };
+    in_own_process(setup, |machine| {
+        gpu_ffi::cusolver_sys::load().unwrap();
+        assert_eq!(
+            ["cublas", "cublaslt"].map(|name| folder_given_for(name, 12)),
+            ["mine"; 2].map(|mine| machine.path(mine))
+        );
     });
 }

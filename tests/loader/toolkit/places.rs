@@ -1,6 +1,6 @@
 //! The toolkit's search, with cuBLASLt as the library. "12" and "13" are mock copies of it.
 
-use super::files::{assert_loads, file, install, wheel};
+use super::files::{assert_loads, file, install, install_all, wheel};
 use gpu_ffi::cublaslt_sys::*;
 use harness::{in_own_process, Machine, LIBRARY_PATH as PATH};
 
@@ -104,6 +104,13 @@ const LAYOUTS: &[(&str, &str, &str, u32, &str)] = if cfg!(windows) {
             12,
             "the system's Python packages",
         ),
+        (
+            "LOCALAPPDATA",
+            "me",
+            "me/Python/pythoncore-3.14-64/Lib/site-packages/torch/lib",
+            12,
+            "the system's Python packages",
+        ),
         ("APPDATA", "me", "me/Python/Python311/site-packages/nvidia/cublas/bin", 12, "the user's Python packages"),
     ]
 } else {
@@ -136,6 +143,7 @@ const LAYOUTS: &[(&str, &str, &str, u32, &str)] = if cfg!(windows) {
 #[test]
 fn a_copy_is_found_in_each_kind_of_installation() {
     for &(variable, root, folder, major, rule) in LAYOUTS {
+        let is_found = cfg!(feature = "search") || !rule.ends_with("Python packages");
         let setup = |machine: &mut Machine| {
             machine.install_driver(major * 1000);
             install(machine, folder, major);
@@ -144,7 +152,10 @@ fn a_copy_is_found_in_each_kind_of_installation() {
         in_own_process(setup, |machine| {
             // Wine resets `ProgramFiles` as a process starts.
             std::env::set_var(variable, machine.path(root));
-            assert_loads(machine, folder, major, if rule.is_empty() { variable } else { rule })
+            match is_found {
+                true => assert_loads(machine, folder, major, if rule.is_empty() { variable } else { rule }),
+                false => assert!(load().unwrap_err().to_string().contains("set GPU_FFI_TOOLKIT to a site-packages")),
+            }
         });
     }
 }
@@ -199,7 +210,7 @@ fn the_programs_own_folder_beats_the_toolkit() {
 }
 
 #[test]
-#[cfg(windows)]
+#[cfg(all(feature = "search", windows))]
 fn a_python_takes_the_wheel_of_its_own_environment() {
     let setup = |machine: &mut Machine| {
         machine.install_driver(13000);
@@ -270,11 +281,11 @@ fn a_missing_symbol_is_not_supported_and_a_status_always_has_a_name() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(all(feature = "search", target_os = "linux"))]
 fn the_system_loaders_cache_is_read() {
     let setup = |machine: &mut Machine| {
         install(machine, "vendor", 12);
-        super::files::put_in_the_loaders_cache(machine, &file("vendor", 12));
+        super::files::put_in_the_loaders_cache(machine, &[file("vendor", 12)]);
     };
     in_own_process(setup, |machine| assert_loads(machine, "vendor", 12, "the system's loader"));
 }
@@ -321,4 +332,62 @@ fn windows_is_told_that_it_has_no_cufile_and_no_nccl() {
             }
         },
     );
+}
+
+#[test]
+fn the_major_of_a_loaded_runtime_comes_first_within_a_place() {
+    in_own_process(
+        |machine| [12, 13].iter().for_each(|&major| install_all(machine, "first", &["cublaslt", "cudart"], major)),
+        |machine| {
+            super::files::open_as_other_code(machine.path(&format!("first/{}", super::files::name("cudart", 12))));
+            assert_loads(machine, "first", 12, PATH);
+        },
+    );
+}
+
+#[test]
+fn a_cublas_that_is_loaded_or_named_leads_to_the_cublaslt_beside_it() {
+    for is_loaded in [true, false] {
+        let setup = |machine: &mut Machine| {
+            install_all(machine, "mine", &["cublas", "cublaslt"], 12);
+            install(machine, "mine", 13);
+            install(machine, "first", 12);
+        };
+        in_own_process(setup, |machine| {
+            let cublas = machine.path(&format!("mine/{}", super::files::name("cublas", 12)));
+            match is_loaded {
+                true => super::files::open_as_other_code(cublas),
+                false => std::env::set_var("GPU_FFI_CUBLAS_LIBRARY", cublas),
+            }
+            assert_loads(machine, "mine", 12, "the folder of its partner");
+        });
+    }
+}
+
+/// The constructor of a file that is turned down stands in for another thread.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_copy_that_is_loaded_during_the_search_is_taken() {
+    in_own_process(
+        |machine| {
+            machine.install("other", &file("first", 12));
+            ["system", "rival"].iter().for_each(|folder| install(machine, folder, 12));
+        },
+        |machine| {
+            super::files::open_in_a_constructor("other", machine.path(&file("rival", 12)));
+            assert_loads(machine, "rival", 12, "what the process has loaded");
+        },
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_that_anyone_can_write_is_no_hpc_sdk() {
+    let setup = |machine: &mut Machine| {
+        install(machine, "tmp/math_libs/lib64", 12);
+        machine.write("tmp/cuda/README", b"");
+        std::fs::set_permissions(machine.path("tmp"), std::os::unix::fs::PermissionsExt::from_mode(0o1777)).unwrap();
+        machine.set("CUDA_HOME", machine.path("tmp/cuda"));
+    };
+    in_own_process(setup, |_| assert!(load().is_err()));
 }

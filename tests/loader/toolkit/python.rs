@@ -1,6 +1,6 @@
-//! Real Pythons, and programs with folders built in. `cargo build -p real --example plugin` makes the extension module.
+//! Real Pythons. `cargo build -p real --example plugin` makes the extension module.
 
-use super::files::{assert_loads, file, install};
+use super::files::{assert_loads, file, install, output, plugin};
 use harness::{in_own_process, Machine};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,18 +9,6 @@ const ASK: &str = "import ctypes, sys
 plugin = ctypes.CDLL(sys.argv[1])
 plugin.library_path.restype = ctypes.c_char_p
 print(plugin.library_path(b'cublaslt').decode())";
-
-fn plugin() -> PathBuf {
-    let plugin = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples/libplugin.so");
-    assert!(plugin.is_file(), "first run: cargo build -p real --example plugin");
-    plugin
-}
-
-fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap().trim().to_owned()
-}
 
 /// Makes a venv, and gives the folder of its cuBLAS wheel.
 fn venv(machine: &Machine, options: &[&str]) -> String {
@@ -103,32 +91,6 @@ fn any_program_finds_the_wheel_of_the_python_on_the_path_when_there_is_nothing_e
 }
 
 #[test]
-#[ignore = "needs the example plugin"]
-fn an_rpath_comes_before_the_library_path_and_a_runpath_after_it() {
-    const PROGRAM: &str = "#include <stdio.h>\nconst char *library_path(const char *api);\n\
-        int main(void) { puts(library_path(\"cublaslt\")); }";
-    let cases = [("disable", true, "app/lib"), ("enable", true, "first"), ("enable", false, "app/lib")];
-    for (new_tags, on_path, expected) in cases {
-        let setup = |machine: &mut Machine| {
-            machine.install_driver(13000);
-            install(machine, "app/lib", 12);
-            install(machine, "cuda/lib64", 13);
-            machine.set("CUDA_HOME", machine.path("cuda"));
-            if on_path {
-                install(machine, "first", 13);
-            }
-        };
-        in_own_process(setup, |machine| {
-            machine.write("app/main.c", PROGRAM.as_bytes());
-            let rpath = format!("-Wl,--{new_tags}-new-dtags,-rpath,$ORIGIN/lib");
-            output(Command::new("cc").current_dir(machine.path("app")).args(["main.c", &rpath]).arg(plugin()));
-            let found = PathBuf::from(output(&mut Command::new(machine.path("app/a.out"))));
-            assert_eq!(found.parent().unwrap(), machine.path(expected).canonicalize().unwrap());
-        });
-    }
-}
-
-#[test]
 #[ignore = "needs Python, and the example plugin"]
 fn a_relative_home_of_a_venv_does_not_lead_to_the_working_folder() {
     in_own_process(with_another_copy, |machine| {
@@ -138,21 +100,5 @@ fn a_relative_home_of_a_venv_does_not_lead_to_the_working_folder() {
         let real_home = output(Command::new("python3").args(["-c", "import sys; print(sys.base_prefix)"]));
         std::env::set_var("PYTHONHOME", real_home);
         assert_eq!(found_under(machine.path("é venv/bin/python"), &plugin()), machine.path(&file("first", 13)));
-    });
-}
-
-#[test]
-#[ignore = "needs the example plugin"]
-fn a_runpath_that_the_loader_drops_during_a_load_is_harmless() {
-    let setup = |machine: &mut Machine| machine.install("driver", "first/libcuda.so.1");
-    in_own_process(setup, |machine| {
-        machine.write("main.c", include_bytes!("../../real/fixtures/shrinking_list.c"));
-        let runpath = "-Wl,--enable-new-dtags,-rpath,/absent/one:/absent/two:/absent/three";
-        output(Command::new("cc").current_dir(machine.path("")).args(["main.c", "-rdynamic", runpath, "-ldl"]));
-        // With the C library on this path, no search has come to the RUNPATH yet.
-        let libc = PathBuf::from(output(Command::new("cc").arg("-print-file-name=libc.so.6")));
-        let path = std::env::join_paths([&machine.path("first"), libc.parent().unwrap()]).unwrap();
-        let found = output(Command::new(machine.path("a.out")).arg(plugin()).env("LD_LIBRARY_PATH", path));
-        assert_eq!(PathBuf::from(found), machine.path("first/libcuda.so.1"));
     });
 }

@@ -31,7 +31,7 @@ fn the_folders_that_a_pth_file_adds_are_searched_however_it_was_saved() {
 
 #[test]
 fn pyenvs_shims_lead_to_the_version_that_they_would_start() {
-    let cases = [("pyenv/version", "3.11.7\r\n"), ("work/.python-version", "3.11"), ("", "3.11.7:3.12.1")];
+    let cases = [("pyenv/version", "3.11.7\r\n"), ("pyenv/version", "3.11"), ("", "3.11.7:3.12.1")];
     for (file, choice) in cases {
         let setup = |machine: &mut Machine| {
             for version in ["3.11.2", "3.11.7", "3.12.1"] {
@@ -39,6 +39,8 @@ fn pyenvs_shims_lead_to_the_version_that_they_would_start() {
             }
             machine.write(by_system("pyenv/shims/python3", "pyenv/shims/python.bat"), b"");
             machine.write("pyenv/version", b"3.12.1");
+            // The working directory decides nothing.
+            machine.write("work/.python-version", b"3.11.2");
             match file {
                 "" => machine.set("PYENV_VERSION", choice),
                 file => machine.write(file, choice.as_bytes()),
@@ -107,7 +109,7 @@ fn the_text_of_pyenvs_file_is_no_pattern() {
     let setup = |machine: &mut Machine| {
         install(machine, &wheel(&format!("pyenv/versions/{}", "3".repeat(60)), "cublas"), 12);
         machine.write(by_system("pyenv/shims/python3", "pyenv/shims/python.bat"), b"");
-        machine.write("work/.python-version", format!("* {}x", "*".repeat(60)).as_bytes());
+        machine.write("pyenv/version", format!("* {}x", "*".repeat(60)).as_bytes());
     };
     in_own_process(setup, |machine| {
         std::env::set_var("PATH", machine.path("pyenv/shims"));
@@ -129,7 +131,7 @@ fn the_users_packages_are_shut_out_by_what_python_takes_for_true() {
 
 #[test]
 #[cfg(unix)]
-fn a_venv_has_only_the_packages_of_the_python_that_its_settings_name() {
+fn the_packages_of_the_python_that_a_venvs_settings_name_come_first() {
     const OWN: &str = "env/lib/python3.10/site-packages/nvidia/cublas/lib";
     let setup = |machine: &mut Machine| {
         [OWN, &wheel("env", "cublas")].iter().for_each(|folder| install(machine, folder, 12));
@@ -137,4 +139,14 @@ fn a_venv_has_only_the_packages_of_the_python_that_its_settings_name() {
         machine.set("VIRTUAL_ENV", machine.path("env"));
     };
     in_own_process(setup, |machine| assert_loads(machine, OWN, 12, "VIRTUAL_ENV"));
+}
+
+#[test]
+fn a_venv_whose_settings_name_a_python_with_no_packages_has_those_that_are_there() {
+    let setup = |machine: &mut Machine| {
+        install(machine, &wheel("env", "cublas"), 12);
+        machine.write("env/pyvenv.cfg", b"version = 3.13.1\n");
+        machine.set("VIRTUAL_ENV", machine.path("env"));
+    };
+    in_own_process(setup, |machine| assert_loads(machine, &wheel("env", "cublas"), 12, "VIRTUAL_ENV"));
 }

@@ -35,3 +35,23 @@ fn in_a_bare_folder_the_linker_that_cusparse_names_tells_its_cuda() {
         });
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_linker_that_lacks_a_symbol_is_tried_once_for_all_that_import_it() {
+    const TOOLKITS: usize = 40;
+    let setup = |machine: &mut Machine| {
+        let folders: Vec<_> = (0..TOOLKITS).map(|number| format!("cuda{number}")).collect();
+        for folder in &folders {
+            machine.install_release("cusparse_linked", &format!("{folder}/libcusparse.so.12"), "libnvJitLink.so.12\0");
+            install_all(machine, folder, &["nvjitlink"], 12);
+        }
+        machine
+            .set("LD_LIBRARY_PATH", std::env::join_paths(folders.iter().map(|folder| machine.path(folder))).unwrap());
+    };
+    in_own_process(setup, |machine| {
+        let error = cusparse_sys::load().unwrap_err().to_string();
+        assert!(error.starts_with("The nvJitLink of CUDA 12.4 is too old for cuSPARSE"), "{error}");
+        assert_eq!(machine.log().iter().filter(|line| *line == "open nvjitlink12").count(), TOOLKITS);
+    });
+}

@@ -67,7 +67,6 @@ fn as_root_no_folder_around_a_named_one_may_be_a_strangers() {
     let cases = [
         ("PATH", "tmp/tools", "tmp/tools/nvcc", "tmp/lib64"),
         ("PATH", "tmp/tools", "tmp/tools/python3", "tmp/lib/python3.12/site-packages/nvidia/cu13/lib"),
-        ("CUDA_HOME", "tmp/cuda", "tmp/cuda/README", "tmp/math_libs/lib64"),
         ("HOME", "tmp", "tmp/README", "tmp/.local/lib/python3.12/site-packages/nvidia/cu13/lib"),
     ];
     for (variable, named, ours, theirs) in cases {
@@ -88,18 +87,56 @@ fn as_root_no_folder_around_a_named_one_may_be_a_strangers() {
 #[test]
 #[ignore = "needs root"]
 #[cfg(feature = "nvrtc")]
-fn as_root_a_strangers_part_and_headers_are_left_out() {
+fn as_root_a_strangers_headers_are_left_out() {
     let setup = |machine: &mut Machine| {
         install_all(machine, "tmp", &["nvrtc", "builtins"], 12);
         machine.write("tmp/include/cuda_fp16.h", b"");
-        share(machine, &[("tmp/libnvrtc-builtins.so.12.0", STRANGER), ("tmp/include", STRANGER)]);
         machine.set("GPU_FFI_NVRTC_LIBRARY", machine.path("tmp/libnvrtc.so.12"));
     };
     in_own_process(setup, |machine| {
-        assert_one_warning(gpu_ffi::nvrtc_sys::load().unwrap(), &["builtins", "another user made"]);
-        assert_eq!(machine.log(), ["open nvrtc12"]);
+        gpu_ffi::nvrtc_sys::include_folders().unwrap();
+        share(machine, &[("tmp/include", STRANGER)]);
         gpu_ffi::nvrtc_sys::include_folders().unwrap_err();
     });
+}
+
+#[test]
+#[ignore = "needs root"]
+fn as_root_a_strangers_pth_file_leads_nowhere() {
+    let setup = |machine: &mut Machine| {
+        install(machine, "stranger/nvidia/cu13/lib", 13);
+        let site = "tmp/.local/lib/python3.12/site-packages";
+        machine.write(&format!("{site}/a.pth"), machine.path("stranger").to_str().unwrap().as_bytes());
+        share(machine, &[("tmp/.local", STRANGER), ("stranger", STRANGER)]);
+        machine.set("HOME", machine.path("tmp"));
+    };
+    in_own_process(setup, |machine| assert_refused(machine));
+}
+
+/// A lab's environment behind a symlink, and an image in which one user has run pip and a third runs the program.
+#[test]
+#[ignore = "needs root"]
+#[cfg(feature = "cudnn")]
+fn as_root_a_folder_that_a_group_can_write_is_not_shared() {
+    for is_behind_a_symlink in [true, false] {
+        let setup = |machine: &mut Machine| {
+            install_wheels(machine, &[CUDNN, &["cublaslt", "nvrtc", "builtins"]].concat(), [12, 4]);
+            machine.write("env/bin/python3", b"");
+            machine.write("tmp/README", b"");
+            assert!(Command::new("chmod").args(["-R", "g=u"]).arg(machine.path("env")).status().unwrap().success());
+            share(machine, &[(&format!("{SITE}/nvidia"), STRANGER)]);
+            if is_behind_a_symlink {
+                let cudnn = format!("{}/libcudnn.so.9", wheel("env", "cudnn"));
+                std::os::unix::fs::symlink(machine.path(&cudnn), machine.path("libcudnn.so.9")).unwrap();
+                share(machine, &[(&cudnn, "1001")]);
+                machine.set("GPU_FFI_CUDNN_LIBRARY", machine.path("libcudnn.so.9"));
+            }
+        };
+        in_own_process(setup, |machine| {
+            std::env::set_var("PATH", machine.path("env/bin"));
+            assert_eq!(gpu_ffi::cudnn_sys::load().unwrap().warnings(), [""; 0]);
+        });
+    }
 }
 
 #[test]

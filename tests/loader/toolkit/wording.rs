@@ -11,7 +11,7 @@ use harness::{answer_of_own_process, Machine};
 use log::LevelFilter;
 use std::env::{remove_var, set_var};
 use std::ffi::{c_char, CStr};
-use std::os::unix::fs::{symlink, PermissionsExt};
+use std::os::unix::fs::symlink;
 
 fn said(outcome: Result<&Library, LoadError>) -> String {
     outcome.map_or_else(|error| error.to_string(), |library| library.warnings().join("\n"))
@@ -29,25 +29,6 @@ fn choose(machine: &Machine, variable: &str, mock: &str) {
 fn with_driver(machine: &Machine, version: &str) {
     choose(machine, "GPU_FFI_CUDA_LIBRARY", "driver");
     set_var("MOCK_DRIVER_VERSION", version);
-}
-
-/// Loads while a folder has this mode.
-fn load_with_mode(machine: &Machine, folder: &str, mode: u32, api: &'static str) -> String {
-    extern "C" {
-        /// Root reads everything, until a thread gives up its capabilities.
-        fn capset(header: *const [u32; 2], sets: *const [u32; 6]) -> i32;
-    }
-    const THIS_THREAD: [u32; 2] = [0x2008_0522, 0];
-    let set_mode = |mode| std::fs::set_permissions(machine.path(folder), PermissionsExt::from_mode(mode)).unwrap();
-    set_mode(mode);
-    let text = std::thread::spawn(move || {
-        // SAFETY: both have the sizes of that version of the call.
-        assert_eq!(unsafe { capset(&THIS_THREAD, &[0; 6]) }, 0);
-        load(api)
-    });
-    let text = text.join().unwrap();
-    set_mode(0o755);
-    text
 }
 
 /// What makes the crate speak.
@@ -124,11 +105,13 @@ const OF_ONE: &[(&str, OfOne)] = &[
     ("A toolkit's folder that this user may not enter", |machine| {
         install(machine, "cuda/lib", 12);
         set_var("CUDA_HOME", machine.path("cuda"));
-        load_with_mode(machine, "cuda/lib", 0o000, "cublaslt")
+        let error = with_mode(machine, "cuda/lib", 0o000, || load("cublaslt"));
+        install(machine, "root/usr/lib", 12);
+        error + "\n" + &with_mode(machine, "cuda/lib", 0o000, || load("cublaslt"))
     }),
     ("A folder that this user may enter and not list", |machine| {
         install_all(machine, "first", CUDNN, 12);
-        load_with_mode(machine, "first", 0o111, "cudnn")
+        with_mode(machine, "first", 0o111, || load("cudnn"))
     }),
     // SAFETY: none of these is a library.
     ("`load_from` with a folder, a slip or an unknown name", |machine| unsafe {
@@ -232,7 +215,8 @@ const OF_ONE: &[(&str, OfOne)] = &[
         load("cusparse")
     }),
     ("cuSPARSE with a linker that lacks a name which it is linked to", |machine| {
-        machine.install("cusparse_linked", "first/libcusparse.so.12");
+        machine.install_release("cusparse_linked", "first/libcusparse.so.12", "libnvJitLink.so.12\0");
+        install_of_release(machine, "first", &["nvjitlink"], [12, 1]);
         load("cusparse")
     }),
     ("Compilers of another major than the process's, and than the linker's", |machine| {

@@ -105,8 +105,13 @@ fn without_libraries(inputs: &Inputs, sh: &Shell, not_run: &mut NotRun) -> Resul
     cmd!(sh, "cargo test --quiet --lib {UNIT_TESTS}").run()?;
     cmd!(sh, "cargo run --quiet --package=real --example=abort --config=profile.dev.panic='\"abort\"'").run()?;
     if cfg!(target_os = "linux") && inputs.is_chosen("cublaslt") {
-        cmd!(sh, "cargo build --quiet --package=real --example=plugin").run()?;
-        run_named(tests().arg("--test=loader"), &["python::"])?;
+        let plugin = || cmd!(sh, "cargo build --quiet --package=real --example=plugin");
+        plugin().args(["--no-default-features", "--features=gpu-ffi/default,cublaslt"]).run()?;
+        run_named(cmd!(sh, "cargo test --quiet --test=loader"), &["bundles::"])?;
+        if inputs.names().is_empty() {
+            plugin().run()?;
+            run_named(tests().arg("--test=loader"), &["bundles::", "python::"])?;
+        }
     }
     match inputs.is_chosen("cuda") {
         true if cfg!(target_os = "linux") && is_root(sh) => run_named(tests().arg("--test=loader"), &["as_root"])?,

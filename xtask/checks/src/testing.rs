@@ -1,7 +1,7 @@
 //! What the commands that run tests share.
 
 use anyhow::{Context, Result, ensure};
-use pins::config::{Need, Package, Pin};
+use pins::config::{Package, Pin};
 use pins::fetch::pip::Pip;
 use pins::inputs::Inputs;
 use std::ffi::OsString;
@@ -12,7 +12,7 @@ use xtask::install::Prerequisite;
 pub type Variables = Vec<(String, OsString)>;
 
 /// With the defaults, these features have all of the crate's unit tests.
-pub const UNIT_TESTS: &str = "--features=nvtx";
+pub const UNIT_TESTS: &str = "--features=nvtx,search";
 
 pub fn pip() -> Prerequisite {
     Prerequisite { what: "Python with pip", packages: "python3-pip", present: Pip::default().find().is_ok() }
@@ -62,19 +62,17 @@ pub fn in_wheel(inputs: &Inputs, pin: &Pin) -> Result<Variables> {
 
 /// Each library is first checked against its hash.
 fn add_with_linked<'a>(inputs: &'a Inputs, pin: &'a Pin, wheels: &mut Vec<&'a Package>) -> Result<()> {
-    let library = inputs.rules_of(&pin.api)?.library.as_ref();
-    let file =
-        library.and_then(|library| library.pinned_file(pin)).with_context(|| format!("{pin} pins no library"))?;
+    let rules = inputs.rules_of(&pin.api)?;
+    let file = rules.pinned_file(pin).with_context(|| format!("{pin} pins no library"))?;
     if wheels.iter().any(|wheel| wheel.requirement == file.package.requirement) {
         return Ok(());
     }
     inputs.cache.libraries().files(pin)?;
     wheels.push(file.package);
-    for need in library.iter().flat_map(|library| &library.needs) {
-        if let (Need::Library { library, linked: true, from, .. }, Some(major)) = (need, file.cuda())
-            && *from <= major
-        {
-            add_with_linked(inputs, inputs.newest_for(library, major)?, wheels)?;
+    for dependency in rules.row().iter().flat_map(|row| row.dependencies).filter(|each| each.linked_below > 0) {
+        let other = inputs.rules.iter().find(|other| other.row() == Some(dependency.library));
+        if let Some((other, major)) = other.zip(file.cuda().filter(|&major| dependency.from <= major)) {
+            add_with_linked(inputs, inputs.newest_for(&other.api, major)?, wheels)?;
         }
     }
     Ok(())

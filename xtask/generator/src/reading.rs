@@ -7,7 +7,6 @@ use pins::config::{FirstReleases, Pin, Rules};
 use pins::inputs::Inputs;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 /// The releases of each chosen API.
 pub fn all_releases(inputs: &Inputs) -> Result<Vec<Vec<Release>>> {
@@ -25,7 +24,6 @@ pub fn release(inputs: &Inputs, rules: &Rules, pin: &Pin) -> Result<Release> {
     let includes = inputs.includes(pin)?;
     let mut release = parse::release(rules, pin.version, &includes, special::adjust)?;
     special::complete(rules, &includes, &mut release).with_context(|| format!("cannot read {pin}"))?;
-    release.sources.extend(header_with_the_entry_point(rules, &includes)?);
     release.cuda = inputs.cuda_of(&inputs.with_libraries(pin)?);
     if let Some(first) = FirstReleases::read(&inputs.project, &rules.api)? {
         backdate(&mut release.types, &first, pin);
@@ -40,20 +38,6 @@ fn backdate<T>(items: &mut Items<T>, first: &FirstReleases, pin: &Pin) {
     for (name, item) in items {
         item.notes.since = first.0.get(name).copied().filter(|&first| first < pin.version).or(item.notes.since);
     }
-}
-
-/// A profiler's entry point is declared nowhere. Only the vendor's own code for loading it has the name.
-fn header_with_the_entry_point(rules: &Rules, includes: &[PathBuf]) -> Result<Option<PathBuf>> {
-    let Some(library) = &rules.library else { return Ok(None) };
-    let Some(header) = &library.entry_point_in else { return Ok(None) };
-    let (file, quoted) = (parse::find(rules, includes, header)?, format!("{:?}", library.entry_point));
-    let text = std::fs::read(&file)?;
-    ensure!(
-        String::from_utf8_lossy(&text).contains(&quoted),
-        "{}: entry_point = {quoted} is not in {header}",
-        rules.file()
-    );
-    Ok(Some(file))
 }
 
 /// A problem that many releases share is reported for the first.

@@ -1,11 +1,13 @@
 //! The contents of headers/, and the cache that goes with them.
 
-use crate::config::{Need, Package, Pin, Pins, Rules};
+use crate::config::{self, Package, Pin, Pins, Rules};
 use crate::fetch::{self, Cache};
 use anyhow::{Context, Result, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use xtask::project::Project;
+
+pub const TABLE: &str = "src/toolkit/search/libraries.rs";
 
 pub struct Inputs {
     pub project: Project,
@@ -51,21 +53,8 @@ impl Inputs {
         if let Some(other) = self.rules.iter().find(|other| other.module == rules.module) {
             anyhow::bail!("module = {:?} is in both {} and {}", rules.module, other.file(), rules.file());
         }
-        for other in rules.library.iter().flat_map(|library| library.other_libraries()) {
-            ensure!(self.has_rules(other), "needs or foresees in {} names {other:?}, which has no rules", rules.file());
-        }
         self.rules.insert(self.rules.partition_point(|other| other.api < rules.api), rules);
-        ensure!(!self.leads_to(api, api), "by the needs in headers/{api}.toml, it needs itself");
         Ok(())
-    }
-
-    /// Whether one library needs another, directly or not. The search's planner relies on there being no circle.
-    fn leads_to(&self, from: &str, to: &str) -> bool {
-        let library = self.rules_of(from).ok().and_then(|rules| rules.library.as_ref());
-        library.iter().flat_map(|library| &library.needs).any(|need| match need {
-            Need::Library { library, .. } => library == to || self.leads_to(library, to),
-            Need::Part { .. } => false,
-        })
     }
 
     fn no_such_api(&self, api: &str) -> String {
@@ -112,8 +101,7 @@ impl Inputs {
 
     /// The CUDA major that a pin belongs to, which need not be its own.
     pub fn cuda_of(&self, pin: &Pin) -> u32 {
-        let library = self.rules_of(&pin.api).ok().and_then(|rules| rules.library.as_ref());
-        pin.cuda.or_else(|| library?.pinned_file(pin)?.cuda()).unwrap_or(pin.version.major)
+        pin.cuda.or_else(|| self.rules_of(&pin.api).ok()?.pinned_file(pin)?.cuda()).unwrap_or(pin.version.major)
     }
 
     /// An API's newest pin of wheels for one CUDA major.
@@ -145,13 +133,18 @@ impl Inputs {
         Ok(pin)
     }
 
-    /// Fails if the wheels of these pins contradict what the rules say of the library's files.
+    /// Fails if the wheels of these pins contradict the library's row in the crate's table.
     pub fn check_files(&self, rules: &Rules, pins: &[&Pin]) -> Result<()> {
-        let Some(library) = rules.library.as_ref().filter(|_| rules.pins_libraries()) else { return Ok(()) };
+        let Some(row) = rules.row() else { return Ok(()) };
         let pins = pins.iter().filter(|pin| pin.is_of_wheels());
         let pins = pins.map(|pin| self.with_libraries(pin)).collect::<Result<Vec<_>>>()?;
-        let mistakes = library.mistakes(&Vec::from_iter(&pins));
-        ensure!(mistakes.is_empty(), "[library] in {} has a mistake:\n  {}", rules.file(), mistakes.join("\n  "));
+        let mistakes = config::mistakes(rules, row, &Vec::from_iter(&pins));
+        ensure!(
+            mistakes.is_empty(),
+            "the row of {} in {TABLE} has a mistake:\n  {}",
+            row.names.title,
+            mistakes.join("\n  ")
+        );
         Ok(())
     }
 

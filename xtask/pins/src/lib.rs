@@ -13,3 +13,14 @@ pub mod files;
 pub mod inputs;
 pub mod names;
 pub mod version;
+
+/// The crate's own table of libraries, which is compared here with the pinned wheels and headers.
+#[path = "../../../src/toolkit"]
+#[rustfmt::skip]
+pub mod toolkit {
+    pub mod names;
+    pub mod search {
+        pub mod description;
+        pub mod libraries;
+    }
+}

@@ -7,30 +7,36 @@ use xshell::{Shell, cmd};
 
 const MANIFEST: &str = "--manifest-path=benches/hello/Cargo.toml";
 
+/// The profile, what is built, our feature of the program and the peer's, and the goal for the ratio.
+const BUILDS: [(&str, &str, &str, &str, Option<f64>); 8] = [
+    ("release", "CUDA and cuBLASLt", "our-cuda", "cudarc", Some(0.6)),
+    ("dev", "CUDA and cuBLASLt", "our-cuda", "cudarc", None),
+    ("release", "CUDA and cuBLASLt with `search`", "our-cuda-and-search", "cudarc", None),
+    ("release", "`search` alone", "our-search", "cudarc", None),
+    ("release", "OpenCL", "our-opencl", "cl3", None),
+    ("dev", "OpenCL", "our-opencl", "cl3", None),
+    ("release", "ten of NVIDIA's APIs", "our-ten", "cudarc-ten", None),
+    ("dev", "ten of NVIDIA's APIs", "our-ten", "cudarc-ten", None),
+];
+
 pub fn rows(sh: &Shell) -> Result<Vec<String>> {
     cmd!(sh, "cargo fetch {MANIFEST}").run()?;
     let mut rows = Vec::new();
-    let mut compare = |profile, api, ours, peer| {
+    let plain = build(sh, "release", "")?.1;
+    for (profile, api, ours, peer, goal) in BUILDS {
         eprintln!("Timing clean {profile} builds of {api}, beside {peer}");
         let [ours, theirs] = alternate(3, [ours, peer], |feature| Ok(build(sh, profile, feature)?.0))?;
         let measure = &format!("Clean {profile} build, {api}");
-        rows.push(Row { measure, unit: "CPU s", ours, peer, theirs }.ratio(None));
-        anyhow::Ok(())
-    };
-    for (api, ours, peer) in [
-        ("ten of NVIDIA's APIs", "our-ten", "cudarc-ten"),
-        ("CUDA and cuBLASLt", "our-cuda", "cudarc"),
-        ("OpenCL", "our-opencl", "cl3"),
-    ] {
-        compare("release", api, ours, peer)?;
-        compare("dev", api, ours, peer)?;
+        rows.push(Row { measure, unit: "CPU s", ours, peer, theirs }.ratio(goal));
     }
-    compare("release", "the search alone", "our-search", "cudarc")?;
-    let [plain, ours, theirs] = ["", "our-cuda", "cudarc"].map(|feature| build(sh, "release", feature));
-    let (plain, measure) = (plain?.1, "Growth of the stripped CUDA program");
-    rows.push(
-        Row { measure, unit: "KB", ours: ours?.1 - plain, peer: "cudarc", theirs: theirs?.1 - plain }.ratio(None),
-    );
+    let theirs = build(sh, "release", "cudarc")?.1 - plain;
+    for (measure, feature, goal) in [
+        ("Growth of the stripped program, CUDA and cuBLASLt", "our-cuda", Some(160.0 - theirs)),
+        ("Growth of the stripped program, with `search`", "our-cuda-and-search", None),
+    ] {
+        let ours = build(sh, "release", feature)?.1 - plain;
+        rows.push(Row { measure, unit: "KB", ours, peer: "cudarc", theirs }.difference(goal.map(f64::round)));
+    }
     Ok(rows)
 }
 

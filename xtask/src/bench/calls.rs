@@ -16,7 +16,10 @@ pub fn rows(project: &Project, sh: &Shell) -> Result<Vec<String>> {
     eprintln!("Counting and timing calls");
     let mut rows = [bench.instructions()?, bench.times()?].concat();
     let first = || bench.program("release", "first").env("LD_LIBRARY_PATH", &bench.libraries);
-    rows.push(beside_dlopen("The first call, empty library", &first().read()?)?.ratio(Some(1.3)));
+    rows.push(beside_dlopen("The first call, empty library", &first().read()?)?.ratio(None));
+    let (ours, theirs) = (bench.system_calls("ours")?, bench.system_calls("bare")?);
+    let row = Row { measure: "The first call", unit: "system calls", ours, peer: "dlopen and dlsym", theirs };
+    rows.push(row.difference(Some(8.0)));
     rows.push(match &*first().arg("failing").read()? {
         "" => "| A failed search | not measured: this machine has a cuBLASLt | | | |".into(),
         output => beside_dlopen("A failed search for cuBLASLt, with its driver's load", output)?.ratio(None),
@@ -134,6 +137,13 @@ impl<'a> Bench<'a> {
         let program = program.args([subject, &calls.to_string(), &threads.to_string()]);
         let program = program.envs(apis.map(|api| (format!("GPU_FFI_{api}_LIBRARY"), &empty)));
         Ok(program.env("LD_LIBRARY_PATH", &self.libraries).read()?)
+    }
+
+    /// Those of a whole process that makes one call.
+    fn system_calls(&self, subject: &str) -> Result<f64> {
+        let Self { sh, target, libraries } = self;
+        let trace = cmd!(sh, "strace {target}/release/first {subject}").env("LD_LIBRARY_PATH", libraries);
+        Ok(trace.read_stderr()?.lines().count() as f64)
     }
 
     fn time(&self, profile: &str, subject: &str, calls: u64, threads: u64) -> Result<f64> {

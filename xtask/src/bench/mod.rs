@@ -13,7 +13,7 @@ const FAILED: &str = "FAILED";
 pub fn run(project: &Project, installer: Installer) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the benchmarks need Linux");
     let sh = project.shell()?;
-    installer.install(&sh, [Prerequisite::program(&sh, "valgrind", "valgrind")])?;
+    installer.install(&sh, ["valgrind", "strace"].map(|program| Prerequisite::program(&sh, program, program)))?;
     let rows = [calls::rows(project, &sh)?, builds::rows(&sh)?].concat();
     println!("\n| Measure | gpu-ffi | Beside | Result | Goal |\n|---|---|---|---|---|");
     rows.iter().for_each(|row| println!("{row}"));

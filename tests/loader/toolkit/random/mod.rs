@@ -1,7 +1,10 @@
 //! Machines that are put together from numbers which look random, and are the same in every run.
 
+#[cfg(all(feature = "nvjitlink", feature = "nvrtc", feature = "nvvm"))]
 mod compilers;
+#[cfg(all(feature = "cublas", feature = "cudnn", feature = "curand", feature = "nvrtc"))]
 mod machines;
+mod places;
 
 /// One for each machine to try. A process starts slowly on Windows, and under the emulator that tests Arm.
 fn seeds() -> std::ops::RangeInclusive<u64> {
@@ -24,6 +27,7 @@ impl Random {
     }
 
     /// The numbers below `count`, shuffled.
+    #[allow(dead_code)] // Only tests of the opt-in libraries use it.
     fn order(&mut self, count: usize) -> Vec<usize> {
         let mut order = Vec::new();
         (0..count).for_each(|number| order.insert(self.below(number + 1), number));

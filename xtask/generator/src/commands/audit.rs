@@ -61,7 +61,7 @@ fn compare(inputs: &Inputs, api: &Bindings, pinned: &[Release], wheel: &Package)
         return Ok(("is pinned".into(), None));
     }
     let nearest = nearest_pin(&pins, wheel);
-    let checks_the_major = rules.library.as_ref().is_some_and(|library| library.accepts.is_some());
+    let checks_the_major = rules.row().is_some_and(|row| row.accepts.is_some());
     if checks_the_major && wheel.numbers()[0] != pins[nearest].version.major {
         return Ok(("is of a major that the loader refuses".into(), None));
     }

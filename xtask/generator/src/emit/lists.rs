@@ -1,4 +1,4 @@
-//! The lists of all APIs, for the search, the tests and the examples. They need only the rules.
+//! The lists of all APIs, for the tests and the examples. They need only the rules.
 
 use super::{Files, add, enclosed};
 use pins::config::Rules;
@@ -44,9 +44,6 @@ pub fn lists(all: &[Rules]) -> Files {
     absent += &enclosed("const CHECKS: &[unsafe fn()] = &[", checks, "];");
 
     let mut files = Files::new();
-    add(&mut files, "src/toolkit/generated/mod.rs".into(), &super::library::descriptions(all));
-    add(&mut files, "src/toolkit/generated/component.rs".into(), &super::library::components(all));
-    add(&mut files, "src/nvidia/generated/mod.rs".into(), &super::library::with_the_driver(all));
     let real = all.iter().filter(|rules| rules.pins_libraries()).map(|rules @ Rules { api, .. }| {
         format!("{}\n#[path = \"../real/nvidia/libraries/{api}.rs\"]\nmod {api};\n", gate(rules))
     });
@@ -72,13 +69,15 @@ pub fn first_files(rules: &Rules) -> Files {
             "#![doc = include_str!(\"front.md\")]\n#![cfg_attr(doc, doc = include_str!(\"generated/reference.md\"))]";
         files.insert(format!("{folder}/front.md").into(), format!("Raw bindings for {}.\n", library.name));
     }
+    let mut loader = String::new();
     if rules.pins_libraries() {
+        loader = format!("use crate::toolkit::search::loaders::{} as LOADER;\n", api.to_uppercase());
         let test = format!("//! What {} can do with no GPU.\n", rules.title);
         files.insert(format!("tests/real/nvidia/libraries/{api}.rs").into(), test);
     }
     files.insert(
         format!("{folder}/mod.rs").into(),
-        format!("{page}\n\n#[rustfmt::skip]\nmod generated;\n\npub use generated::*;\n"),
+        format!("{page}\n\n#[rustfmt::skip]\nmod generated;\n\n{loader}pub use generated::*;\n"),
     );
     files
 }

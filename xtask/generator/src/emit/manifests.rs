@@ -4,9 +4,9 @@ use anyhow::{Context, Result};
 use pins::config::Rules;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The feature that compiles the search for a library's `files`.
+/// The feature that finds the toolkit's libraries. A default one is found without it.
 const SEARCH: &str = "search";
-/// The feature that every library of that search turns on: the search, and the types that they share.
+/// The feature for the types that the toolkit's libraries share.
 const TOOLKIT: &str = "toolkit";
 const LIST_START: &str = "// `cargo xtask regen` writes this list of APIs.";
 const LIST_END: &str = "// End of the list.";
@@ -70,7 +70,7 @@ fn features(all: &[Rules]) -> Result<Features> {
             needs.insert(other.with_context(unknown)?.own_feature());
         }
         needs.extend(rules.pins_libraries().then(|| TOOLKIT.into()));
-        needs.extend((rules.api == TOOLKIT).then(|| SEARCH.into()));
+        needs.extend((rules.pins_libraries() && !rules.default).then(|| SEARCH.into()));
         for feature in rules.variant_features() {
             features.entry(feature.into()).or_default().insert(rules.own_feature());
         }

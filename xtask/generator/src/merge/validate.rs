@@ -2,7 +2,7 @@
 
 use super::Bindings;
 use crate::model::{Kind, Signature, Type};
-use pins::config::{Answer, LibraryRules, Pattern, VersionForm};
+use pins::config::{Answer, Pattern, VersionForm};
 
 pub fn problems_with_rules(api: &Bindings) -> Vec<String> {
     let problems = [patterns(api), included(api), versions(api), types(api), library(api)];
@@ -87,7 +87,7 @@ fn types(api: &Bindings) -> Vec<String> {
 }
 
 fn library(api: &Bindings) -> Vec<String> {
-    let Some(library @ LibraryRules { entry_point, accepts, .. }) = &api.rules.library else { return Vec::new() };
+    let Some(library) = &api.rules.library else { return Vec::new() };
     let mut problems = Vec::new();
     let refusals = api.rules.absent.entries().filter_map(|(_, answer)| match answer {
         Answer::WriteName(status) => Some(("write_name", status)),
@@ -103,8 +103,8 @@ fn library(api: &Bindings) -> Vec<String> {
             problems.push(format!("{key} = {status:?} is no error of the status type"));
         }
     }
-    let version = library.version.as_ref().map(|call| ("version.function", &call.function));
-    let entry_point = library.entry_point_in.is_none().then_some(("entry_point", entry_point));
+    let version = library.version.as_ref().map(|call| ("version.function", &*call.function));
+    let entry_point = api.rules.row().map(|row| ("its row's entry_point", row.names.entry_point));
     for (key, function) in version.into_iter().chain(entry_point) {
         if !api.releases.iter().all(|release| release.functions.contains_key(function)) {
             problems.push(format!("{key} = {function:?} is not an export of every release"));
@@ -115,21 +115,22 @@ fn library(api: &Bindings) -> Vec<String> {
     {
         problems.push(format!("version.form = {:?} does not fit the arguments of {}", call.form, call.function));
     }
-    let function = |name: &String| api.functions.get(name).map(|entry| &entry.def);
+    let Some(row) = api.rules.row() else { return problems };
+    let function = |name: &str| api.functions.get(name).map(|entry| &entry.def);
     let returns_a_size = Signature { params: Vec::new(), returns: Type::Primitive("usize") };
     let asked = [
-        ("accepts.function", accepts.as_ref().map(|accepts| &accepts.function)),
-        ("built_for", library.built_for.as_ref()),
+        ("its row's accepts.function", row.accepts.as_ref().map(|accepts| accepts.function)),
+        ("its row's built_for", row.built_for),
     ];
     for (key, name) in asked.into_iter().filter_map(|(key, name)| Some((key, name?))) {
         if function(name) != Some(&returns_a_size) {
             problems.push(format!("{key} = {name:?} must take nothing and return a size_t"));
         }
     }
-    if let Some(name) = &library.tells_release
+    if let Some(name) = row.tells_release
         && !function(name).is_some_and(|function| has_form(api, function, VersionForm::Pair))
     {
-        problems.push(format!("tells_release = {name:?} must write a major and a minor"));
+        problems.push(format!("its row's tells_release = {name:?} must write a major and a minor"));
     }
     problems
 }

@@ -4,7 +4,8 @@ use super::surface::Surface;
 use crate::emit::default_of;
 use crate::merge::{Bindings, Export, may_lengthen};
 use crate::model::{Kind, Record, Type, home, plain, qualified};
-use pins::config::{LibraryRules, NameTells, Pattern};
+use pins::config::{LibraryRules, Pattern};
+use pins::toolkit::names::ForCuda;
 
 pub fn of_api(api: &Bindings) -> Surface {
     let mut surface = Surface::default();
@@ -29,20 +30,15 @@ fn loading(api: &Bindings, library: &LibraryRules, surface: &mut Surface) {
     let releases = releases.map(|release| format!("release {}.{}", release.version.major, release.version.minor));
     surface.add(format!("library {}", api.rules.module), answers.into_iter().chain(releases));
 
-    let searched = library.files.iter().filter(|file| ![NameTells::Unpinned, NameTells::Refused].contains(&file.cuda));
-    let names = searched.flat_map(|file| [&file.linux, &file.windows]);
-    let with_the_driver = library.with_the_driver.iter().flat_map(|file| [&file.linux, &file.windows]);
-    for name in names
-        .chain(with_the_driver)
-        .chain(&library.program_files)
-        .chain(&library.own_tree)
-        .filter(|name| !name.is_empty())
-    {
-        surface.add_bare(format!("file {name}"));
+    let mut variables = ["LIBRARY", "INCLUDE", "RELEASE"].map(|what| api.rules.variable(what)).to_vec();
+    if let Some(row) = api.rules.row() {
+        let searched = row.names.files.iter().filter(|file| matches!(file.2, ForCuda::Majors(_)));
+        let names = searched.flat_map(|file| [file.0, file.1]).chain(row.program_files).chain(row.own_tree);
+        names.filter(|name| !name.is_empty()).for_each(|name| surface.add_bare(format!("file {name}")));
+        row.names.wheel_folders.iter().for_each(|folder| surface.add_bare(format!("file nvidia/{folder}")));
+        variables.extend(row.homes.iter().map(|&home| home.into()));
     }
-    library.wheel_folders.iter().for_each(|folder| surface.add_bare(format!("file nvidia/{folder}")));
-    let own = ["LIBRARY", "INCLUDE", "RELEASE"].map(|what| api.rules.variable(what));
-    library.homes.iter().chain(&own).for_each(|variable| surface.add_bare(format!("variable {variable}")));
+    variables.iter().for_each(|variable| surface.add_bare(format!("variable {variable}")));
 }
 
 fn types(api: &Bindings, surface: &mut Surface) {

@@ -18,12 +18,9 @@ release_modules = true
 status = "c_int"
 variant = [{ name = "public" }, { name = "internal", defines = ["INTERNAL"] }]
 library.name = "Toy"
-library.entry_point = "f"
-library.advice = "Install it"
 library.no_library = "GONE"
 library.no_symbol = "GONE"
-library.wheel_folders = ["toy"]
-library.files = [{ linux = "libtoy.so.1", cuda = "any" }]
+library.pinned = "libtoy"
 "#;
 
 #[track_caller]

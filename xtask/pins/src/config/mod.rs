@@ -10,7 +10,7 @@ mod special;
 mod symbols;
 mod wheels;
 
-pub use library::{Answer, FileName, LibraryRules, NameTells, Need, NeededBy, Releases, VersionForm, part_matches};
+pub use library::{Answer, LibraryRules, VersionForm};
 pub use pattern::{Marker, Pattern, Table};
 pub use pins::{PINS, Package, Pin, Pins};
 pub use rules::{Rules, include_if_present};
@@ -18,7 +18,7 @@ pub use sections::{Expression, Language, Majors, Realigned, Takes, Target, Varia
 pub use since::FirstReleases;
 pub use special::{FirstDriver, Queries};
 pub use symbols::SymbolOrder;
-pub use wheels::PinnedFile;
+pub use wheels::{PinnedFile, mistakes, part_matches};
 
 use anyhow::{Context, Result};
 use std::{fs, path::Path};

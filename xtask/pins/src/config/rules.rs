@@ -3,6 +3,7 @@
 use super::sections::*;
 use super::special::{Attributes, Extensions, FirstDriver, Queries, Vectors};
 use super::{Answer, LibraryRules, Pattern, Table};
+use crate::toolkit::search::{description::Description, libraries};
 use crate::version::Version;
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
@@ -120,18 +121,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn read(project: &Project, api: &str) -> Result<Self> {
-        let rules = Self::parse(api, &super::read(&project.headers().join(format!("{api}.toml")))?)?;
-        if let Some(library) = &rules.library {
-            let search = format!("src/{}/search.rs", rules.module);
-            let ways =
-                [!library.files.is_empty(), library.with_the_driver.is_some(), project.root.join(&search).is_file()];
-            ensure!(
-                ways.iter().filter(|&&way| way).count() == 1,
-                "[library] in {} needs exactly one of files, with_the_driver and a {search}",
-                rules.file()
-            );
-        }
-        Ok(rules)
+        Self::parse(api, &super::read(&project.headers().join(format!("{api}.toml")))?)
     }
 
     pub fn parse(api: &str, text: &str) -> Result<Self> {
@@ -163,10 +153,7 @@ impl Rules {
             let is_known = TRIPLES.as_ref().is_none_or(|known| known.lines().any(|line| line == triple));
             ensure!(is_known, "triple = {triple:?} of the target {name} is not in `rustc --print target-list`");
         }
-        if let Some(library) = &self.library {
-            ensure!(self.status.is_some(), "[library] needs the key status");
-            ensure!(library.files.is_empty() || !library.wheel_folders.is_empty(), "[library] needs wheel_folders");
-        }
+        ensure!(self.library.is_none() || self.status.is_some(), "[library] needs the key status");
         Ok(())
     }
 
@@ -197,7 +184,12 @@ impl Rules {
 
     /// Whether the pinned wheels hold its library.
     pub fn pins_libraries(&self) -> bool {
-        self.library.as_ref().is_some_and(|library| !library.files.is_empty())
+        self.library.as_ref().is_some_and(|library| library.pinned.is_some())
+    }
+
+    /// Its row in the crate's table of the toolkit's libraries.
+    pub fn row(&self) -> Option<&'static Description> {
+        libraries::ALL.iter().copied().find(|row| row.names.variable == self.variable("LIBRARY"))
     }
 
     /// The headers whose declarations are this API's, in any variant.

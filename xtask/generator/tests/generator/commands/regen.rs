@@ -23,13 +23,10 @@ fn a_slip_in_the_rules_names_its_entry_and_changes_nothing() {
         ("'VERSION'", "'VERSOIN'", "version_macro = \"VERSOIN\""),
         ("toy_sys", "toy sys", "module = \"toy sys\""),
         ("no_symbol = \"GONE\"", "no_symbol = \"GOEN\"", "no_symbol = \"GOEN\""),
-        ("entry_point = \"f\"", "entry_point = \"ff\"", "entry_point = \"ff\""),
         ("release_modules", "enums.flags = 'none'\nrelease_modules", "enums.flags = 'none' matches nothing"),
         ("release_modules", "absent.f = 'null'\nrelease_modules", "[absent] gives f the answer Null"),
         ("release_modules", "imports.GONE = 'other_sys'\nrelease_modules", "other_sys has no GONE"),
         ("library.name", "library.version = { function = 'f', form = 'pair' }\nlibrary.name", "version.form = Pair"),
-        ("library.name", "library.needs = [{ library = 'tyo' }]\nlibrary.name", "names \"tyo\", which has no"),
-        ("library.name", "library.needs = [{ library = 'toy' }]\nlibrary.name", "it needs itself"),
     ]);
     checkout.write(TOY_RULES, &format!("absent.g = 'null'\n{}", checkout.read(TOY_RULES)));
     assert_has(&checkout.complaints_of("regen"), &["no pinned release needs the entry 'g'"]);

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use xshell::{Shell, cmd};
 
 fn exports_of(rules: &Rules, pin: &Pin) -> BTreeSet<String> {
-    let file = rules.library.as_ref().unwrap().pinned_file(pin).unwrap();
+    let file = rules.pinned_file(pin).unwrap();
     let file = INPUTS.cache.libraries().files(pin).unwrap().into_iter().find(|path| path.ends_with(file.path)).unwrap();
     let sh = Shell::new().unwrap();
     let listing = cmd!(sh, "nm --dynamic --defined-only --format=posix {file}").read().unwrap();

@@ -1,7 +1,9 @@
-//! Each library's parts and needs in the rules, against the names of other libraries in its real files.
+//! Each library's parts and dependencies in the crate's table, against the names of other libraries in its real files.
 
 use super::INPUTS;
-use pins::config::{LibraryRules, Need, Pattern, Rules};
+use pins::config::{Pattern, Rules};
+use pins::toolkit::search::description::Description;
+use pins::toolkit::search::libraries::{ALL, NVRTC};
 use regex::bytes::Regex;
 use std::collections::BTreeSet;
 use std::fs;
@@ -28,44 +30,53 @@ fn stem(file: &str) -> &str {
 }
 
 /// The library's parts, and the libraries that it opens. With `is_deep`, also those that these open.
-fn brought_by(library: &'static LibraryRules, is_deep: bool) -> Vec<&'static str> {
-    let others = library.needed_libraries().map(|api| INPUTS.rules_of(api).unwrap().library.as_ref().unwrap());
-    let others = others.flat_map(|other| {
-        [vec![stem(&other.files[0].linux)], if is_deep { brought_by(other, true) } else { Vec::new() }].concat()
-    });
-    library.parts().map(|(part, _)| stem(part)).chain(others).collect()
+fn brought_by(row: &Description, is_deep: bool) -> Vec<&'static str> {
+    let with_its_own = |other: &Description| {
+        [vec![stem(other.names.files[0].0)], if is_deep { brought_by(other, true) } else { Vec::new() }].concat()
+    };
+    row.parts.iter().map(|part| stem(part.0)).chain(row.brings().flat_map(with_its_own)).collect()
 }
 
-fn disagreements(library: &'static LibraryRules, named: &BTreeSet<String>) -> Vec<String> {
+fn disagreements(rules: &Rules, row: &Description) -> Vec<String> {
+    let (library, named) = (rules.library.as_ref().unwrap(), named_in_the_files_of(&rules.api));
     let matches = |listed: &str, name: &str| pins::config::part_matches(listed, name);
-    let (always_there, brought) = (Pattern::new(ALWAYS_THERE).unwrap(), brought_by(library, true));
+    let (always_there, brought) = (Pattern::new(ALWAYS_THERE).unwrap(), brought_by(row, true));
     let unlisted = named.iter().filter(|name| {
-        let is_brought = *name == stem(&library.files[0].linux) || brought.iter().any(|listed| matches(listed, name));
+        let is_brought = *name == stem(row.names.files[0].0) || brought.iter().any(|listed| matches(listed, name));
         !is_brought && !always_there.matches(name) && !library.unopened.has(name)
     });
-    let unlisted: Vec<_> = unlisted.map(|name| format!("its files name {name}, and its rules do not")).collect();
-    let unnamed =
-        brought_by(library, false).into_iter().filter(|listed| !named.iter().any(|name| matches(listed, name)));
-    let unnamed =
-        unnamed.chain(library.unopened.unused()).map(|name| format!("its rules name {name}, and its files do not"));
+    let unlisted: Vec<_> = unlisted.map(|name| format!("its files name {name}, and its row does not")).collect();
+    let unnamed = brought_by(row, false).into_iter().filter(|listed| !named.iter().any(|name| matches(listed, name)));
+    let unnamed = unnamed
+        .chain(library.unopened.unused())
+        .map(|name| format!("its row or its rules name {name}, and its files do not"));
     unlisted.into_iter().chain(unnamed).collect()
 }
 
 #[test]
 #[ignore = "needs the pinned wheels"]
-fn the_rules_account_for_each_library_that_a_real_file_names() {
+fn the_table_accounts_for_each_library_that_a_real_file_names() {
     for rules in INPUTS.rules.iter().filter(|rules| rules.pins_libraries()) {
-        let found = disagreements(rules.library.as_ref().unwrap(), &named_in_the_files_of(&rules.api));
-        assert_eq!(found, [""; 0], "correct needs or [library.unopened] in {}", rules.file());
+        let found = disagreements(rules, rules.row().unwrap());
+        assert_eq!(found, [""; 0], "correct its row, or [library.unopened] in {}", rules.file());
     }
 }
 
 #[test]
 #[ignore = "needs the pinned wheels"]
-fn a_part_that_the_rules_lack_is_noticed() {
-    let rules = Box::leak(Box::new(Rules::read(&INPUTS.project, "nvrtc").unwrap()));
-    let library = rules.library.as_mut().unwrap();
-    library.needs.retain(|need| !matches!(need, Need::Part { .. }));
-    let found = disagreements(library, &named_in_the_files_of("nvrtc"));
-    assert_eq!(found, ["its files name libnvrtc-builtins, and its rules do not"]);
+fn a_part_that_the_table_lacks_is_noticed() {
+    let row = Description { parts: &[], ..NVRTC.clone() };
+    let found = disagreements(INPUTS.rules_of("nvrtc").unwrap(), &row);
+    assert_eq!(found, ["its files name libnvrtc-builtins, and its row does not"]);
+}
+
+/// The planner relies on both.
+#[test]
+fn each_row_is_at_its_components_index_and_depends_on_itself_in_no_way() {
+    fn leads_to(from: &Description, to: &Description) -> bool {
+        from.dependencies.iter().any(|dependency| dependency.library == to || leads_to(dependency.library, to))
+    }
+    for (index, row) in ALL.iter().enumerate() {
+        assert!(row.number() == index && !leads_to(row, row), "{}", row.names.title);
+    }
 }

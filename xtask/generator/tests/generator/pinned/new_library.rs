@@ -1,4 +1,4 @@
-//! A library of our own joins a copy of the crate through its rules alone. The record then guards it.
+//! A library of our own joins a copy of the crate through its rules and a row of the table. The record then guards it.
 
 use super::{copy_of_the_crate, shell_in};
 use crate::wheel::{offline_pip, pin_of, wheel};
@@ -20,14 +20,34 @@ absent.toyName = "name"
 
 [library]
 name = "Toy"
-entry_point = "toyArea"
-advice = "Install the wheel toy"
 no_library = "TOY_GONE"
 no_symbol = "TOY_OLD"
 version = { function = "toyVersion", form = "pair" }
-files = [{ linux = "libtoy.so.1", cuda = "any" }]
-wheel_folders = ["toy"]
+pinned = "libtoy"
 "#;
+
+const ROW: &str = r#"pub static TOY: Description = Description {
+    component: Component::Toy,
+    names: Names {
+        title: "Toy",
+        variable: "GPU_FFI_TOY_LIBRARY",
+        module: "gpu_ffi::toy_sys",
+        entry_point: "toyArea",
+        files: &[FileName("libtoy.so.1", "", Majors(&[]))],
+        wheels: &[],
+        wheel_folders: &["toy"],
+    },
+    ..PLAIN
+};
+pub static NVVM:"#;
+
+/// The steps of docs/regenerating.md, as edits of the files in src/toolkit/search.
+const EDITS: [(&str, &str, &str); 4] = [
+    ("description.rs", "Nvvm,", "Nvvm, Toy,"),
+    ("libraries.rs", "&NVVM,", "&NVVM, &TOY,"),
+    ("libraries.rs", "pub static NVVM:", ROW),
+    ("loaders.rs", "NVVM)", "NVVM TOY)"),
+];
 
 const HEADER: &str = "typedef enum { TOY_OK, TOY_GONE, TOY_OLD } toyStatus;
 typedef struct { int width, height; } toyBox;
@@ -78,13 +98,17 @@ impl Copy {
 
 #[test]
 #[ignore = "builds a copy of the crate"]
-fn a_library_comes_from_its_rules_alone_and_what_it_released_is_kept() {
+fn a_library_comes_from_its_rules_and_its_row_and_what_it_released_is_kept() {
     let copy =
         Copy { project: Project::at(&copy_of_the_crate("new_library").root), index: tempfile::tempdir().unwrap() };
     let root = &copy.project.root;
     let _ = fs::remove_dir_all(&copy.project.cache);
     fs::write(root.join("headers/toy.toml"), RULES).unwrap();
     copy.pin("1.0", "1.0", HEADER).unwrap();
+    for (file, before, after) in EDITS {
+        let file = root.join("src/toolkit/search").join(file);
+        fs::write(&file, fs::read_to_string(&file).unwrap().replace(before, after)).unwrap();
+    }
     it_is_called_and_tested(&copy);
     regen::release(&copy.project, &["toy".into()]).unwrap();
 

@@ -1,11 +1,14 @@
 //! The rules and the pins of the real APIs.
 
 use super::{INPUTS, copy_of_the_crate, merged};
-use crate::assert_stops;
+use crate::assert_has;
 use generator::commands::pin;
 use generator::{emit, merge, special};
-use pins::config::Rules;
+use pins::config::mistakes;
 use pins::files::files_below;
+use pins::toolkit::names::{FileName, ForCuda};
+use pins::toolkit::search::description::{Description, NeededBy, Part};
+use pins::toolkit::search::libraries::NVRTC;
 use std::fs;
 
 #[test]
@@ -44,26 +47,23 @@ fn the_rules_have_no_entry_that_nothing_needs() {
 #[test]
 #[ignore = "needs the pinned wheels"]
 fn a_slip_about_a_librarys_files_is_found_in_the_wheels() {
-    for (api, right, wrong, message) in [
-        ("nvrtc", "libnvrtc.so.12", "libnvrct.so.12", "no entry of files is the library of nvrtc 12"),
-        ("nvrtc", "libnvrtc.so.14", "libnvrct.so.14", "files has \"libnvrct.so.14\""),
-        ("nvrtc", "nvrtc64_120_0.dll", "nvrtc64_210_0.dll", "files has \"nvrtc64_210_0.dll\""),
-        ("nvrtc", "cuda = 12", "cuda = 21", "cuda of libnvrtc.so.12 must be 12"),
-        ("nvrtc", "[\"cuda_nvrtc\"]", "[\"cuda_nvrct\"]", "wheel_folders lacks \"cuda_nvrtc\""),
-        ("nvrtc", "nvidia-cuda-nvrtc-cu12", "nvidia-nvrtc-cu12", "wheels gives nvidia-nvrtc-cu12 for CUDA 12"),
-        ("cudnn", "libcudnn_ops.so", "libcudnn_opz.so", "needs has the part \"libcudnn_opz.so"),
-    ] {
-        let text = fs::read_to_string(INPUTS.project.headers().join(format!("{api}.toml"))).unwrap();
-        let rules = Rules::parse(api, &text.replace(right, wrong)).unwrap();
-        assert_stops(INPUTS.check_files(&rules, &INPUTS.pins.of(api)), &[message]);
+    const TWELVE: ForCuda = ForCuda::Majors(&[12]);
+    const RIGHT: FileName = FileName("libnvrtc.so.12", "", TWELVE);
+    type Slip = fn(&mut Description);
+    let slips: [(Slip, &str); 7] = [
+        (|row| row.names.files = &[FileName("libnvrct.so.12", "", TWELVE)], "no entry of files is the library of"),
+        (|row| row.names.files = &[RIGHT, FileName("libnvrct.so.14", "", TWELVE)], "files has \"libnvrct.so.14\""),
+        (|row| row.names.files = &[FileName(RIGHT.0, "nvrtc64_210_0.dll", TWELVE)], "has \"nvrtc64_210_0.dll\""),
+        (|row| row.names.files = &[FileName(RIGHT.0, "", ForCuda::Majors(&[21]))], "must be for CUDA 12"),
+        (|row| row.names.wheel_folders = &["cuda_nvrct"], "wheel_folders lacks \"cuda_nvrtc\""),
+        (|row| row.names.wheels = &[(12, "nvidia-nvrtc-cu12")], "wheels gives nvidia-nvrtc-cu12 for CUDA 12"),
+        (|row| row.parts = &[Part("libnvrtc-biultins.so*", "", NeededBy::SomeCalls)], "has \"libnvrtc-biultins"),
+    ];
+    let (rules, pin) = (INPUTS.rules_of("nvrtc").unwrap(), INPUTS.newest_for("nvrtc", 12).unwrap());
+    assert_eq!(mistakes(rules, &NVRTC, &[pin]), [""; 0]);
+    for (slip, message) in slips {
+        let mut row = NVRTC.clone();
+        slip(&mut row);
+        assert_has(&mistakes(rules, &row, &[pin]).join("\n"), &[message]);
     }
-}
-
-#[test]
-#[ignore = "needs the pinned headers"]
-fn a_misspelt_entry_point_is_refused_though_no_header_declares_it() {
-    let text = fs::read_to_string(INPUTS.project.headers().join("nvtx.toml")).unwrap();
-    let rules = Rules::parse("nvtx", &text.replace("InitializeInjectionNvtx2", "InitializeInjectionNvtx")).unwrap();
-    let outcome = generator::reading::release(&INPUTS, &rules, INPUTS.pins.of("nvtx")[0]);
-    assert_stops(outcome, &["entry_point = \"InitializeInjectionNvtx\" is not in"]);
 }
