@@ -88,7 +88,8 @@ fn nvml() -> Result {
 fn opencl() -> Result {
     use gpu_ffi::cl_sys::*;
     for platform in support::cl::platforms()? {
-        println!("  platform: {}, {}", platform.text(CL_PLATFORM_NAME)?, platform.text(CL_PLATFORM_VERSION)?);
+        let version = parse_version(&platform.text(CL_PLATFORM_VERSION)?).ok_or("a platform has no version")?;
+        println!("  platform: {}, OpenCL {version}", platform.text(CL_PLATFORM_NAME)?);
         for device in platform.devices(CL_DEVICE_TYPE_ALL)? {
             println!("    device: {}, driver {}", device.text(CL_DEVICE_NAME)?, device.text(CL_DRIVER_VERSION)?);
         }

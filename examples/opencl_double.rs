@@ -8,7 +8,7 @@ use gpu_ffi::cl_sys::*;
 use std::ffi::{CStr, CString};
 use std::mem::{size_of, size_of_val};
 use std::ptr::{from_ref, null, null_mut};
-use support::cl::{check, create, platforms, Device};
+use support::cl::{create, platforms, Device};
 use support::Result;
 
 const SOURCE: &CStr = c"kernel void double_all(global float *values) {
@@ -41,20 +41,20 @@ fn main() -> Result {
         // Deprecated, but the only way on platforms before 2.0, such as macOS.
         let queue = create(|status| clCreateCommandQueue(context, device.0, 0, status))?;
         let program = create(|status| clCreateProgramWithSource(context, 1, &mut SOURCE.as_ptr(), null(), status))?;
-        check(clBuildProgram(program, 1, &device.0, options.as_ptr(), None, null_mut()))?;
+        check_status(clBuildProgram(program, 1, &device.0, options.as_ptr(), None, null_mut()))?;
         let kernel = create(|status| clCreateKernel(program, c"double_all".as_ptr(), status))?;
         let buffer =
             create(|status| clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, data, status))?;
 
-        check(clSetKernelArg(kernel, 0, size_of::<cl_mem>(), from_ref(&buffer).cast()))?;
-        check(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &input.len(), null(), 0, null(), null_mut()))?;
-        check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, data, 0, null(), null_mut()))?;
+        check_status(clSetKernelArg(kernel, 0, size_of::<cl_mem>(), from_ref(&buffer).cast()))?;
+        check_status(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &input.len(), null(), 0, null(), null_mut()))?;
+        check_status(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, data, 0, null(), null_mut()))?;
 
-        check(clReleaseMemObject(buffer))?;
-        check(clReleaseKernel(kernel))?;
-        check(clReleaseProgram(program))?;
-        check(clReleaseCommandQueue(queue))?;
-        check(clReleaseContext(context))?;
+        check_status(clReleaseMemObject(buffer))?;
+        check_status(clReleaseKernel(kernel))?;
+        check_status(clReleaseProgram(program))?;
+        check_status(clReleaseCommandQueue(queue))?;
+        check_status(clReleaseContext(context))?;
     }
     support::check_doubled(&input, &values, &device.text(CL_DEVICE_NAME)?)
 }

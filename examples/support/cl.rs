@@ -1,4 +1,4 @@
-//! OpenCL's conventions: status codes, and queries that are asked twice, for a size and then a value.
+//! OpenCL's conventions: a status through a pointer, and queries that are asked twice, for a size and then a value.
 
 use super::Result;
 use gpu_ffi::cl_sys::*;
@@ -6,27 +6,21 @@ use std::ffi::c_void;
 use std::mem::size_of;
 use std::ptr::null_mut;
 
-pub fn check(status: cl_int) -> Result {
-    match status {
-        CL_SUCCESS => Ok(()),
-        _ => Err(format!("{} ({status})", error_name(status).unwrap_or("an unknown status")).into()),
-    }
-}
-
 /// Calls a function whose last parameter is `errcode_ret`.
 pub fn create<T>(call: impl FnOnce(*mut cl_int) -> T) -> Result<T> {
     let mut status = CL_INVALID_VALUE;
     let created = call(&mut status);
-    check(status).map(|()| created)
+    check_status(status)?;
+    Ok(created)
 }
 
 /// Calls a `clGet…Info` function, given all but its last three arguments, for a list of numbers.
 pub fn query<T: Copy + Default>(get: impl Fn(usize, *mut c_void, *mut usize) -> cl_int) -> Result<Vec<T>> {
     let mut bytes = 0;
-    check(get(0, null_mut(), &mut bytes))?;
+    check_status(get(0, null_mut(), &mut bytes))?;
     let mut values = vec![T::default(); bytes.div_ceil(size_of::<T>())];
     if bytes > 0 {
-        check(get(bytes, values.as_mut_ptr().cast(), null_mut()))?;
+        check_status(get(bytes, values.as_mut_ptr().cast(), null_mut()))?;
     }
     Ok(values)
 }
@@ -39,10 +33,11 @@ fn list<T>(get: impl Fn(cl_uint, *mut *mut T, *mut cl_uint) -> cl_int) -> Result
     let mut count = 0;
     match get(0, null_mut(), &mut count) {
         CL_DEVICE_NOT_FOUND => return Ok(Vec::new()),
-        status => check(status)?,
+        status => check_status(status)?,
     }
     let mut handles = vec![null_mut(); count as usize];
-    check(get(count, handles.as_mut_ptr(), null_mut())).map(|()| handles)
+    check_status(get(count, handles.as_mut_ptr(), null_mut()))?;
+    Ok(handles)
 }
 
 /// A platform that `platforms` found.

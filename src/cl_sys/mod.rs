@@ -8,6 +8,7 @@ mod listed;
 #[macro_use]
 mod query_type;
 mod search;
+mod status;
 #[macro_use]
 mod tables;
 #[macro_use]
@@ -20,5 +21,6 @@ mod generated;
 pub use generated::*;
 pub use query_type::QueryType;
 use search::LOADER;
+pub use status::{check_status, StatusError};
 pub use tables::error_name;
 pub use version::*;

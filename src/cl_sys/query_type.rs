@@ -44,8 +44,8 @@ macro_rules! queries {
 
         /// What a `clGet*Info` query returns. It needs no library.
         ///
-        /// It is `None` for a number that is no query, and for the few queries of vendors whose type is not published.
-        /// [The specification](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html) says what each answer means.
+        /// It is `None` for a number that is not a query, and for the few queries of vendors whose type is not published.
+        /// It is also `None` for [`CL_PROGRAM_BINARIES`], whose answer the caller must first fill with its own buffers.
         ///
         /// ```
         /// use gpu_ffi::cl_sys::*;

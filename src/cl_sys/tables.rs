@@ -14,8 +14,6 @@ use super::{cl_int, names};
 /// let set = names::MEM_FLAGS.iter().filter(|(bit, _)| flags & bit != 0);
 /// assert!(set.map(|(_, name)| *name).eq(["CL_MEM_READ_ONLY", "CL_MEM_USE_HOST_PTR"]));
 /// ```
-///
-/// [The specification](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html) says what each means.
 #[inline]
 pub fn error_name(code: cl_int) -> Option<&'static str> {
     names::ERRORS.iter().find(|entry| entry.0 == code).map(|entry| entry.1)

@@ -132,7 +132,7 @@ macro_rules! function_items {
 #[cfg(doc)]
 macro_rules! function_footer {
     () => {
-        "\n A call that cannot be made [does not panic](crate#when-a-call-cannot-be-made). Like every function, \
+        "\n\n A call that cannot be made [does not panic](crate#when-a-call-cannot-be-made). Like every function, \
          this one has [`SYMBOL`, `is_available`, `pointer` and `replace`](crate::manual::testing)."
     };
 }

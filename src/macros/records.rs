@@ -48,9 +48,9 @@ macro_rules! record {
         #[derive(Clone, Copy)]
         pub struct $name {
             $($(#[doc = $field_doc])? $(#[doc($hidden)])? pub $field: $ty,)*
-            /// Makes a literal end in `..Default::default()`, and so survive a new field.
+            /// Makes a literal end in `..Default::default()`, and so survive a new field. The error has this name.
             #[doc(hidden)]
-            pub _non_exhaustive: [u8; 0],
+            pub _end_the_literal_with_dot_dot_default: [u8; 0],
         }
 
         record!(@traits $name [$($default)?] $($($field $field_doc)?)*);

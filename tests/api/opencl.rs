@@ -90,8 +90,8 @@ fn a_querys_type_gives_its_element_and_a_number_that_is_no_query_has_none() {
     assert_eq!(parts(CL_DEVICE_NAME), Some(("char", 1, true)));
     assert_eq!(parts(CL_DEVICE_GLOBAL_MEM_SIZE), Some(("cl_ulong", 8, false)));
     assert_eq!(parts(CL_DEVICE_EXTENSIONS_WITH_VERSION), Some(("cl_name_version", 68, true)));
-    assert_eq!(parts(CL_PROGRAM_BINARIES), Some(("unsigned char*", std::mem::size_of::<usize>(), true)));
-    assert_eq!([parts(0), parts(CL_RGBA), parts(CL_DEVICE_PCI_BUS_ID_NV)], [None; 3]);
+    assert_eq!(parts(CL_PROGRAM_BINARIES), None);
+    assert_eq!([parts(0), parts(CL_RGBA), parts(CL_DEVICE_PAGE_SIZE_QCOM)], [None; 3]);
 }
 
 #[test]
@@ -113,6 +113,8 @@ fn a_format_knows_its_channels_and_its_bytes() {
 fn where_the_cpp_header_is_silent_or_wrong_a_query_has_the_specifications_type() {
     for (query, c_name, is_array) in [
         (CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR as cl_uint, "cl_external_semaphore_handle_type_khr", true),
+        (CL_DEVICE_PCI_BUS_ID_NV, "cl_uint", false),
+        (CL_IMAGE_ROW_ALIGNMENT_QCOM, "cl_uint", false),
         (CL_KERNEL_EXEC_INFO_SVM_PTRS, "void*", true),
         (CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, "void*", true),
         (CL_KERNEL_ALLOCATIONS_INFO_INTEL, "cl_kernel_allocation_info_intel", true),
@@ -175,4 +177,33 @@ fn nvidias_direct3d_functions_are_extensions() {
     let as_in_c: clCreateFromD3D11BufferNV_fn = create;
     assert!(as_in_c.is_none());
     assert!(names::ERRORS.contains(&(CL_INVALID_D3D9_DEVICE_NV, "CL_INVALID_D3D9_DEVICE_NV")));
+}
+
+#[test]
+fn a_failed_status_prints_its_name_or_else_its_number() {
+    assert_eq!(check_status(CL_SUCCESS), Ok(()));
+    for (status, text) in [(CL_INVALID_VALUE, "CL_INVALID_VALUE"), (-9999, "-9999"), (7, "7")] {
+        let error: Box<dyn std::error::Error> = check_status(status).unwrap_err().into();
+        assert_eq!(error.to_string(), text);
+        assert_eq!(error.downcast_ref(), Some(&StatusError(status)));
+    }
+}
+
+#[test]
+fn a_version_is_read_from_each_form_of_its_text() {
+    for (text, expected) in [
+        ("OpenCL 3.0 PoCL 3.1+debian  Linux, None+Asserts", Some((3, 0))),
+        ("OpenCL 2.1 AMD-APP (3581.0)", Some((2, 1))),
+        ("OpenCL 1.2\0", Some((1, 2))),
+        ("OpenCL C 1.2 ", Some((1, 2))),
+        ("OpenCL 10.11", Some((10, 11))),
+        ("OpenCL 3 CUDA 12.4", None),
+        ("OpenCL 3.", None),
+        ("OpenCL C", None),
+        ("OpenCL 99999999999.0", None),
+        ("580.82.07", None),
+        ("", None),
+    ] {
+        assert_eq!(parse_version(text).map(|version| (version.major, version.minor)), expected, "{text:?}");
+    }
 }

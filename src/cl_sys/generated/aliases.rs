@@ -3,23 +3,18 @@
 use super::*;
 
 opaque! {
-    /// Since OpenCL 1.0.
     pub struct _cl_platform_id;
-    /// Since OpenCL 1.0.
     pub struct _cl_device_id;
-    /// Since OpenCL 1.0.
     pub struct _cl_context;
-    /// Since OpenCL 1.0.
     pub struct _cl_command_queue;
-    /// Since OpenCL 1.0.
     pub struct _cl_mem;
-    /// Since OpenCL 1.0.
     pub struct _cl_program;
-    /// Since OpenCL 1.0.
     pub struct _cl_kernel;
-    /// Since OpenCL 1.0.
+    /// A handle to one command's progress.
+    ///
+    /// Each enqueue writes one to its `event` argument unless that is null, and the caller must free it with
+    /// [`clReleaseEvent`].
     pub struct _cl_event;
-    /// Since OpenCL 1.0.
     pub struct _cl_sampler;
     /// Part of `cl_khr_external_semaphore`.
     pub struct _cl_semaphore_khr;
@@ -27,7 +22,6 @@ opaque! {
     pub struct _cl_accelerator_intel;
     /// Part of `cl_khr_gl_event`.
     pub struct __GLsync;
-    /// Since OpenCL 1.0.
     pub struct _VAImageFormat;
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     #[cfg(feature = "opencl-beta")]
@@ -59,83 +53,48 @@ opaque! {
     pub struct IDirect3DVolumeTexture9;
 }
 
-/// Since OpenCL 1.0.
 pub type cl_char = i8;
-/// Since OpenCL 1.0.
 pub type cl_uchar = u8;
-/// Since OpenCL 1.0.
 pub type cl_short = i16;
-/// Since OpenCL 1.0.
 pub type cl_ushort = u16;
-/// Since OpenCL 1.0.
 pub type cl_int = i32;
-/// Since OpenCL 1.0.
 pub type cl_uint = u32;
-/// Since OpenCL 1.0.
 pub type cl_long = i64;
-/// Since OpenCL 1.0.
 pub type cl_ulong = u64;
-/// Since OpenCL 1.0.
 pub type cl_half = u16;
-/// Since OpenCL 1.0.
 pub type cl_float = f32;
-/// Since OpenCL 1.0.
 pub type cl_double = f64;
-/// Since OpenCL 1.0.
 pub type cl_char3 = cl_char4;
-/// Since OpenCL 1.0.
 pub type cl_uchar3 = cl_uchar4;
-/// Since OpenCL 1.0.
 pub type cl_short3 = cl_short4;
-/// Since OpenCL 1.0.
 pub type cl_ushort3 = cl_ushort4;
-/// Since OpenCL 1.0.
 pub type cl_half3 = cl_half4;
-/// Since OpenCL 1.0.
 pub type cl_int3 = cl_int4;
-/// Since OpenCL 1.0.
 pub type cl_uint3 = cl_uint4;
-/// Since OpenCL 1.0.
 pub type cl_long3 = cl_long4;
-/// Since OpenCL 1.0.
 pub type cl_ulong3 = cl_ulong4;
-/// Since OpenCL 1.0.
 pub type cl_float3 = cl_float4;
-/// Since OpenCL 1.0.
 pub type cl_double3 = cl_double4;
-/// Since OpenCL 1.0.
 pub type cl_platform_id = *mut _cl_platform_id;
-/// Since OpenCL 1.0.
 pub type cl_device_id = *mut _cl_device_id;
-/// Since OpenCL 1.0.
 pub type cl_context = *mut _cl_context;
-/// Since OpenCL 1.0.
 pub type cl_command_queue = *mut _cl_command_queue;
-/// Since OpenCL 1.0.
 pub type cl_mem = *mut _cl_mem;
-/// Since OpenCL 1.0.
 pub type cl_program = *mut _cl_program;
-/// Since OpenCL 1.0.
 pub type cl_kernel = *mut _cl_kernel;
-/// Since OpenCL 1.0.
-pub type cl_event = *mut _cl_event;
-/// Since OpenCL 1.0.
-pub type cl_sampler = *mut _cl_sampler;
-/// Since OpenCL 1.0.
+/// A handle to one command's progress.
 ///
+/// Each enqueue writes one to its `event` argument unless that is null, and the caller must free it with
+/// [`clReleaseEvent`].
+pub type cl_event = *mut _cl_event;
+pub type cl_sampler = *mut _cl_sampler;
 /// Its constants are [`CL_FALSE`], [`CL_TRUE`], [`CL_BLOCKING`], [`CL_NON_BLOCKING`].
 pub type cl_bool = cl_uint;
-/// Since OpenCL 1.0.
 pub type cl_bitfield = cl_ulong;
-/// Since OpenCL 1.0.
 pub type cl_properties = cl_ulong;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_DEVICE_TYPE_DEFAULT`], [`CL_DEVICE_TYPE_CPU`], [`CL_DEVICE_TYPE_GPU`],
 /// [`CL_DEVICE_TYPE_ACCELERATOR`], [`CL_DEVICE_TYPE_CUSTOM`], [`CL_DEVICE_TYPE_ALL`].
 pub type cl_device_type = cl_bitfield;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_PLATFORM_PROFILE`], [`CL_PLATFORM_VERSION`], [`CL_PLATFORM_NAME`],
 /// [`CL_PLATFORM_VENDOR`], [`CL_PLATFORM_EXTENSIONS`], [`CL_PLATFORM_HOST_TIMER_RESOLUTION`],
 /// [`CL_PLATFORM_NUMERIC_VERSION`], [`CL_PLATFORM_EXTENSIONS_WITH_VERSION`], [`CL_PLATFORM_ICD_SUFFIX_KHR`],
@@ -145,8 +104,6 @@ pub type cl_device_type = cl_bitfield;
 /// [`CL_PLATFORM_SEMAPHORE_TYPES_KHR`], `CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR`,
 /// `CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`.
 pub type cl_platform_info = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_DEVICE_TYPE`], [`CL_DEVICE_VENDOR_ID`], [`CL_DEVICE_MAX_COMPUTE_UNITS`],
 /// [`CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS`], [`CL_DEVICE_MAX_WORK_GROUP_SIZE`],
 /// [`CL_DEVICE_MAX_WORK_ITEM_SIZES`], [`CL_DEVICE_MAX_WORK_GROUP_SIZES`],
@@ -256,22 +213,14 @@ pub type cl_platform_info = cl_uint;
 /// `CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR`, `CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`,
 /// `CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR`.
 pub type cl_device_info = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_FP_DENORM`], [`CL_FP_INF_NAN`], [`CL_FP_ROUND_TO_NEAREST`],
 /// [`CL_FP_ROUND_TO_ZERO`], [`CL_FP_ROUND_TO_INF`], [`CL_FP_FMA`], [`CL_FP_SOFT_FLOAT`],
 /// [`CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT`].
 pub type cl_device_fp_config = cl_bitfield;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_NONE`], [`CL_READ_ONLY_CACHE`], [`CL_READ_WRITE_CACHE`].
 pub type cl_device_mem_cache_type = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_LOCAL`], [`CL_GLOBAL`].
 pub type cl_device_local_mem_type = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_EXEC_KERNEL`], [`CL_EXEC_NATIVE_KERNEL`].
 pub type cl_device_exec_capabilities = cl_bitfield;
 /// Since OpenCL 2.0.
@@ -279,8 +228,6 @@ pub type cl_device_exec_capabilities = cl_bitfield;
 /// Its constants are [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER`], [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER`],
 /// [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM`], [`CL_DEVICE_SVM_ATOMICS`].
 pub type cl_device_svm_capabilities = cl_bitfield;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE`], [`CL_QUEUE_PROFILING_ENABLE`],
 /// [`CL_QUEUE_ON_DEVICE`], [`CL_QUEUE_ON_DEVICE_DEFAULT`], [`CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL`],
 /// [`CL_QUEUE_NO_SYNC_OPERATIONS_INTEL`].
@@ -297,8 +244,6 @@ pub type cl_device_partition_property = isize;
 /// [`CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE`], [`CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE`],
 /// [`CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE`], [`CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE`].
 pub type cl_device_affinity_domain = cl_bitfield;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_CONTEXT_PLATFORM`], [`CL_CONTEXT_INTEROP_USER_SYNC`],
 /// [`CL_CONTEXT_MEMORY_INITIALIZE_KHR`], [`CL_CONTEXT_TERMINATE_KHR`], [`CL_PRINTF_CALLBACK_ARM`],
 /// [`CL_PRINTF_BUFFERSIZE_ARM`], [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`], [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`],
@@ -306,8 +251,6 @@ pub type cl_device_affinity_domain = cl_bitfield;
 /// [`CL_CGL_SHAREGROUP_KHR`], [`CL_CONTEXT_OFFLINE_DEVICES_AMD`],
 /// [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`].
 pub type cl_context_properties = isize;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_CONTEXT_REFERENCE_COUNT`], [`CL_CONTEXT_DEVICES`], [`CL_CONTEXT_PROPERTIES`],
 /// [`CL_CONTEXT_NUM_DEVICES`], [`CL_CONTEXT_PERF_HINT_QCOM`], [`CL_CONTEXT_VA_API_DISPLAY_INTEL`],
 /// [`CL_CONTEXT_D3D10_DEVICE_KHR`], [`CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR`],
@@ -323,21 +266,15 @@ pub type cl_context_info = cl_uint;
 /// [`CL_QUEUE_DEFERRED_FLUSH_ARM`], [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`], [`CL_QUEUE_FAMILY_INTEL`],
 /// [`CL_QUEUE_INDEX_INTEL`].
 pub type cl_queue_properties = cl_properties;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_QUEUE_CONTEXT`], [`CL_QUEUE_DEVICE`], [`CL_QUEUE_REFERENCE_COUNT`],
 /// [`CL_QUEUE_PROPERTIES`], [`CL_QUEUE_SIZE`], [`CL_QUEUE_DEVICE_DEFAULT`], [`CL_QUEUE_PROPERTIES_ARRAY`].
 pub type cl_command_queue_info = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_R`], [`CL_A`], [`CL_RG`], [`CL_RA`], [`CL_RGB`], [`CL_RGBA`], [`CL_BGRA`],
 /// [`CL_ARGB`], [`CL_INTENSITY`], [`CL_LUMINANCE`], [`CL_Rx`], [`CL_RGx`], [`CL_RGBx`], [`CL_DEPTH`],
 /// [`CL_sRGB`], [`CL_sRGBx`], [`CL_sRGBA`], [`CL_sBGRA`], [`CL_ABGR`], [`CL_NV21_IMG`], [`CL_YV12_IMG`],
 /// [`CL_YUYV_INTEL`], [`CL_UYVY_INTEL`], [`CL_YVYU_INTEL`], [`CL_VYUY_INTEL`], [`CL_NV12_INTEL`],
 /// [`CL_DEPTH_STENCIL`].
 pub type cl_channel_order = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_SNORM_INT8`], [`CL_SNORM_INT16`], [`CL_UNORM_INT8`], [`CL_UNORM_INT16`],
 /// [`CL_UNORM_SHORT_565`], [`CL_UNORM_SHORT_555`], [`CL_UNORM_INT_101010`], [`CL_SIGNED_INT8`],
 /// [`CL_SIGNED_INT16`], [`CL_SIGNED_INT32`], [`CL_UNSIGNED_INT8`], [`CL_UNSIGNED_INT16`],
@@ -346,8 +283,6 @@ pub type cl_channel_order = cl_uint;
 /// [`CL_UNSIGNED_INT10X6_EXT`], [`CL_UNSIGNED_INT12X4_EXT`], [`CL_UNSIGNED_INT14X2_EXT`],
 /// [`CL_UNORM_INT10X6_EXT`], [`CL_UNORM_INT12X4_EXT`], [`CL_UNORM_INT14X2_EXT`], [`CL_UNORM_INT24`].
 pub type cl_channel_type = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_MEM_READ_WRITE`], [`CL_MEM_WRITE_ONLY`], [`CL_MEM_READ_ONLY`],
 /// [`CL_MEM_USE_HOST_PTR`], [`CL_MEM_ALLOC_HOST_PTR`], [`CL_MEM_COPY_HOST_PTR`], [`CL_MEM_HOST_WRITE_ONLY`],
 /// [`CL_MEM_HOST_READ_ONLY`], [`CL_MEM_HOST_NO_ACCESS`], [`CL_MEM_SVM_FINE_GRAIN_BUFFER`],
@@ -360,14 +295,10 @@ pub type cl_mem_flags = cl_bitfield;
 /// Since OpenCL 2.0. It takes [`CL_MEM_READ_WRITE`], [`CL_MEM_WRITE_ONLY`], [`CL_MEM_READ_ONLY`],
 /// [`CL_MEM_SVM_FINE_GRAIN_BUFFER`], [`CL_MEM_SVM_ATOMICS`].
 pub type cl_svm_mem_flags = cl_bitfield;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_MEM_OBJECT_BUFFER`], [`CL_MEM_OBJECT_IMAGE2D`], [`CL_MEM_OBJECT_IMAGE3D`],
 /// [`CL_MEM_OBJECT_IMAGE2D_ARRAY`], [`CL_MEM_OBJECT_IMAGE1D`], [`CL_MEM_OBJECT_IMAGE1D_ARRAY`],
 /// [`CL_MEM_OBJECT_IMAGE1D_BUFFER`], [`CL_MEM_OBJECT_PIPE`].
 pub type cl_mem_object_type = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_MEM_TYPE`], [`CL_MEM_FLAGS`], [`CL_MEM_SIZE`], [`CL_MEM_HOST_PTR`],
 /// [`CL_MEM_MAP_COUNT`], [`CL_MEM_REFERENCE_COUNT`], [`CL_MEM_CONTEXT`], [`CL_MEM_ASSOCIATED_MEMOBJECT`],
 /// [`CL_MEM_OFFSET`], [`CL_MEM_USES_SVM_POINTER`], [`CL_MEM_PROPERTIES`], [`CL_MEM_USES_SVM_POINTER_ARM`],
@@ -380,8 +311,6 @@ pub type cl_mem_info = cl_uint;
 ///
 /// Its constants are [`CL_MIGRATE_MEM_OBJECT_HOST`], [`CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED`].
 pub type cl_mem_migration_flags = cl_bitfield;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_IMAGE_FORMAT`], [`CL_IMAGE_ELEMENT_SIZE`], [`CL_IMAGE_ROW_PITCH`],
 /// [`CL_IMAGE_SLICE_PITCH`], [`CL_IMAGE_WIDTH`], [`CL_IMAGE_HEIGHT`], [`CL_IMAGE_DEPTH`],
 /// [`CL_IMAGE_ARRAY_SIZE`], [`CL_IMAGE_BUFFER`], [`CL_IMAGE_NUM_MIP_LEVELS`], [`CL_IMAGE_NUM_SAMPLES`],
@@ -393,23 +322,15 @@ pub type cl_image_info = cl_uint;
 ///
 /// Its constants are [`CL_BUFFER_CREATE_TYPE_REGION`].
 pub type cl_buffer_create_type = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_ADDRESS_NONE`], [`CL_ADDRESS_CLAMP_TO_EDGE`], [`CL_ADDRESS_CLAMP`],
 /// [`CL_ADDRESS_REPEAT`], [`CL_ADDRESS_MIRRORED_REPEAT`].
 pub type cl_addressing_mode = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_FILTER_NEAREST`], [`CL_FILTER_LINEAR`].
 pub type cl_filter_mode = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_SAMPLER_REFERENCE_COUNT`], [`CL_SAMPLER_CONTEXT`],
 /// [`CL_SAMPLER_NORMALIZED_COORDS`], [`CL_SAMPLER_ADDRESSING_MODE`], [`CL_SAMPLER_FILTER_MODE`],
 /// [`CL_SAMPLER_MIP_FILTER_MODE`], [`CL_SAMPLER_LOD_MIN`], [`CL_SAMPLER_LOD_MAX`], [`CL_SAMPLER_PROPERTIES`].
 pub type cl_sampler_info = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_MAP_READ`], [`CL_MAP_WRITE`], [`CL_MAP_WRITE_INVALIDATE_REGION`].
 pub type cl_map_flags = cl_bitfield;
 /// Since OpenCL 2.0.
@@ -418,16 +339,12 @@ pub type cl_pipe_properties = isize;
 ///
 /// Its constants are [`CL_PIPE_PACKET_SIZE`], [`CL_PIPE_MAX_PACKETS`], [`CL_PIPE_PROPERTIES`].
 pub type cl_pipe_info = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_PROGRAM_REFERENCE_COUNT`], [`CL_PROGRAM_CONTEXT`], [`CL_PROGRAM_NUM_DEVICES`],
 /// [`CL_PROGRAM_DEVICES`], [`CL_PROGRAM_SOURCE`], [`CL_PROGRAM_BINARY_SIZES`], [`CL_PROGRAM_BINARIES`],
 /// [`CL_PROGRAM_NUM_KERNELS`], [`CL_PROGRAM_KERNEL_NAMES`], [`CL_PROGRAM_IL`],
 /// [`CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT`], [`CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT`],
 /// [`CL_PROGRAM_IL_KHR`], [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`], [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`].
 pub type cl_program_info = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_PROGRAM_BUILD_STATUS`], [`CL_PROGRAM_BUILD_OPTIONS`], [`CL_PROGRAM_BUILD_LOG`],
 /// [`CL_PROGRAM_BINARY_TYPE`], [`CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE`].
 pub type cl_program_build_info = cl_uint;
@@ -437,12 +354,8 @@ pub type cl_program_build_info = cl_uint;
 /// [`CL_PROGRAM_BINARY_TYPE_LIBRARY`], [`CL_PROGRAM_BINARY_TYPE_EXECUTABLE`],
 /// [`CL_PROGRAM_BINARY_TYPE_INTERMEDIATE`].
 pub type cl_program_binary_type = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_BUILD_SUCCESS`], [`CL_BUILD_NONE`], [`CL_BUILD_ERROR`], [`CL_BUILD_IN_PROGRESS`].
 pub type cl_build_status = cl_int;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_KERNEL_FUNCTION_NAME`], [`CL_KERNEL_NUM_ARGS`], [`CL_KERNEL_REFERENCE_COUNT`],
 /// [`CL_KERNEL_CONTEXT`], [`CL_KERNEL_PROGRAM`], [`CL_KERNEL_ATTRIBUTES`], [`CL_KERNEL_MAX_WARP_COUNT_ARM`].
 pub type cl_kernel_info = cl_uint;
@@ -466,8 +379,6 @@ pub type cl_kernel_arg_access_qualifier = cl_uint;
 /// Its constants are [`CL_KERNEL_ARG_TYPE_NONE`], [`CL_KERNEL_ARG_TYPE_CONST`],
 /// [`CL_KERNEL_ARG_TYPE_RESTRICT`], [`CL_KERNEL_ARG_TYPE_VOLATILE`], [`CL_KERNEL_ARG_TYPE_PIPE`].
 pub type cl_kernel_arg_type_qualifier = cl_bitfield;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_KERNEL_WORK_GROUP_SIZE`], [`CL_KERNEL_COMPILE_WORK_GROUP_SIZE`],
 /// [`CL_KERNEL_LOCAL_MEM_SIZE`], [`CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`],
 /// [`CL_KERNEL_PRIVATE_MEM_SIZE`], [`CL_KERNEL_GLOBAL_WORK_SIZE`], [`CL_KERNEL_SPILL_MEM_SIZE_INTEL`],
@@ -480,13 +391,9 @@ pub type cl_kernel_work_group_info = cl_uint;
 /// [`CL_KERNEL_COMPILE_NUM_SUB_GROUPS`], [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR`],
 /// [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR`], [`CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL`].
 pub type cl_kernel_sub_group_info = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_EVENT_COMMAND_QUEUE`], [`CL_EVENT_COMMAND_TYPE`], [`CL_EVENT_REFERENCE_COUNT`],
 /// [`CL_EVENT_COMMAND_EXECUTION_STATUS`], [`CL_EVENT_CONTEXT`], [`CL_EVENT_COMMAND_TERMINATION_REASON_ARM`].
 pub type cl_event_info = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_COMMAND_NDRANGE_KERNEL`], [`CL_COMMAND_TASK`], [`CL_COMMAND_NATIVE_KERNEL`],
 /// [`CL_COMMAND_READ_BUFFER`], [`CL_COMMAND_WRITE_BUFFER`], [`CL_COMMAND_COPY_BUFFER`],
 /// [`CL_COMMAND_READ_IMAGE`], [`CL_COMMAND_WRITE_IMAGE`], [`CL_COMMAND_COPY_IMAGE`],
@@ -516,8 +423,6 @@ pub type cl_event_info = cl_uint;
 /// [`CL_COMMAND_ACQUIRE_D3D10_OBJECTS_NV`], [`CL_COMMAND_RELEASE_D3D10_OBJECTS_NV`],
 /// [`CL_COMMAND_ACQUIRE_D3D11_OBJECTS_NV`], [`CL_COMMAND_RELEASE_D3D11_OBJECTS_NV`].
 pub type cl_command_type = cl_uint;
-/// Since OpenCL 1.0.
-///
 /// Its constants are [`CL_PROFILING_COMMAND_QUEUED`], [`CL_PROFILING_COMMAND_SUBMIT`],
 /// [`CL_PROFILING_COMMAND_START`], [`CL_PROFILING_COMMAND_END`], [`CL_PROFILING_COMMAND_COMPLETE`].
 pub type cl_profiling_info = cl_uint;
@@ -558,19 +463,28 @@ pub type cl_khronos_vendor_id = cl_uint;
 /// [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`], [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`],
 /// [`CL_MEM_DEVICE_ID_INTEL`], [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`].
 pub type cl_mem_properties = cl_properties;
-/// Since OpenCL 1.0.
 pub type cl_version = cl_uint;
 /// Since OpenCL 3.1.
 ///
 /// Its constants are [`CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED`],
 /// [`CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT`].
 pub type cl_device_integer_dot_product_capabilities = cl_bitfield;
-/// Since OpenCL 1.0.
+/// The channels of an image's pixels, and the type of each.
 pub type cl_image_format = _cl_image_format;
+/// The kind and the dimensions of an image, in pixels.
+///
+/// Members that its kind does not use stay 0.
+///
 /// Since OpenCL 1.2.
 pub type cl_image_desc = _cl_image_desc;
+/// The part of a buffer that [`clCreateSubBuffer`] makes a view of.
+///
 /// Since OpenCL 1.1.
 pub type cl_buffer_region = _cl_buffer_region;
+/// An extension, a feature or a language with its version.
+///
+/// The name ends in a NUL.
+///
 /// Since OpenCL 3.0.
 pub type cl_name_version = _cl_name_version;
 /// Since OpenCL 3.1.
@@ -684,6 +598,9 @@ pub type clEnqueueMigrateMemObjectEXT_fn = Option<unsafe extern "system" fn(
 ///
 /// Its constants are [`CL_IMAGE_ROW_ALIGNMENT_QCOM`], [`CL_IMAGE_SLICE_ALIGNMENT_QCOM`].
 pub type cl_image_pitch_info_qcom = cl_uint;
+/// The start of a struct that describes memory from another allocator, whose address goes in `host_ptr` with
+/// [`CL_MEM_EXT_HOST_PTR_QCOM`].
+///
 /// Part of `cl_qcom_ext_host_ptr`.
 pub type cl_mem_ext_host_ptr = _cl_mem_ext_host_ptr;
 /// Part of `cl_qcom_ext_host_ptr`.
@@ -697,8 +614,14 @@ pub type clGetDeviceImageInfoQCOM_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
+/// An ION allocation to create a memory object over, whose address goes in `host_ptr` with
+/// [`CL_MEM_EXT_HOST_PTR_QCOM`].
+///
 /// Part of `cl_qcom_ion_host_ptr`.
 pub type cl_mem_ion_host_ptr = _cl_mem_ion_host_ptr;
+/// An Android native buffer to create a memory object over, whose address goes in `host_ptr` with
+/// [`CL_MEM_EXT_HOST_PTR_QCOM`].
+///
 /// Part of `cl_qcom_android_native_buffer_host_ptr`.
 pub type cl_mem_android_native_buffer_host_ptr = _cl_mem_android_native_buffer_host_ptr;
 /// Part of `cl_img_use_gralloc_ptr`.
@@ -758,6 +681,10 @@ pub type cl_queue_priority_khr = cl_uint;
 pub type cl_queue_throttle_khr = cl_uint;
 /// Part of `cl_khr_extended_versioning`.
 pub type cl_version_khr = cl_uint;
+/// An extension, a feature or a language with its version.
+///
+/// The name ends in a NUL.
+///
 /// Part of `cl_khr_extended_versioning`.
 pub type cl_name_version_khr = _cl_name_version_khr;
 /// Part of `cl_khr_pci_bus_info`.
@@ -1043,6 +970,8 @@ pub type clRetainAcceleratorINTEL_fn = Option<unsafe extern "system" fn(
 pub type clReleaseAcceleratorINTEL_fn = Option<unsafe extern "system" fn(
     accelerator: cl_accelerator_intel,
 ) -> cl_int>;
+/// The block size and the search settings of a motion estimator, for `clCreateAcceleratorINTEL`.
+///
 /// Part of `cl_intel_motion_estimation`.
 pub type cl_motion_estimation_desc_intel = _cl_motion_estimation_desc_intel;
 /// Part of `cl_intel_driver_diagnostics`.
@@ -1833,12 +1762,20 @@ pub type cl_mutable_dispatch_fields_khr = cl_bitfield;
 /// `CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR`.
 #[cfg(feature = "opencl-beta")]
 pub type cl_mutable_command_info_khr = cl_uint;
+/// A new argument for a recorded launch.
+///
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub type cl_mutable_dispatch_arg_khr = _cl_mutable_dispatch_arg_khr;
+/// A new piece of execution information for a recorded launch.
+///
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub type cl_mutable_dispatch_exec_info_khr = _cl_mutable_dispatch_exec_info_khr;
+/// The changes to one recorded launch.
+///
+/// A null array leaves that part as it is.
+///
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub type cl_mutable_dispatch_config_khr = _cl_mutable_dispatch_config_khr;
@@ -2085,6 +2022,8 @@ pub type cl_dx9_media_adapter_type_khr = cl_uint;
 /// Its constants are [`CL_PREFERRED_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR`],
 /// [`CL_ALL_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR`].
 pub type cl_dx9_media_adapter_set_khr = cl_uint;
+/// A Direct3D 9 surface for `clCreateFromDX9MediaSurfaceKHR`.
+///
 /// Part of `cl_khr_dx9_media_sharing`.
 pub type cl_dx9_surface_info_khr = _cl_dx9_surface_info_khr;
 /// Part of `cl_khr_dx9_media_sharing`.
@@ -2380,14 +2319,14 @@ pub type clEnqueueReleaseD3D11ObjectsNV_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetPlatformIDs_fn = Option<unsafe extern "system" fn(
     num_entries: cl_uint,
     platforms: *mut cl_platform_id,
     num_platforms: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetPlatformInfo_fn = Option<unsafe extern "system" fn(
     platform: cl_platform_id,
@@ -2396,7 +2335,7 @@ pub type clGetPlatformInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetDeviceIDs_fn = Option<unsafe extern "system" fn(
     platform: cl_platform_id,
@@ -2405,7 +2344,7 @@ pub type clGetDeviceIDs_fn = Option<unsafe extern "system" fn(
     devices: *mut cl_device_id,
     num_devices: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetDeviceInfo_fn = Option<unsafe extern "system" fn(
     device: cl_device_id,
@@ -2414,7 +2353,7 @@ pub type clGetDeviceInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateContext_fn = Option<unsafe extern "system" fn(
     properties: *const cl_context_properties,
@@ -2424,7 +2363,7 @@ pub type clCreateContext_fn = Option<unsafe extern "system" fn(
     user_data: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_context>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateContextFromType_fn = Option<unsafe extern "system" fn(
     properties: *const cl_context_properties,
@@ -2433,13 +2372,13 @@ pub type clCreateContextFromType_fn = Option<unsafe extern "system" fn(
     user_data: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_context>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainContext_fn = Option<unsafe extern "system" fn(context: cl_context) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseContext_fn = Option<unsafe extern "system" fn(context: cl_context) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetContextInfo_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2448,17 +2387,17 @@ pub type clGetContextInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainCommandQueue_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseCommandQueue_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetCommandQueueInfo_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2467,7 +2406,7 @@ pub type clGetCommandQueueInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateBuffer_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2476,13 +2415,13 @@ pub type clCreateBuffer_fn = Option<unsafe extern "system" fn(
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainMemObject_fn = Option<unsafe extern "system" fn(memobj: cl_mem) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseMemObject_fn = Option<unsafe extern "system" fn(memobj: cl_mem) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetSupportedImageFormats_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2492,7 +2431,7 @@ pub type clGetSupportedImageFormats_fn = Option<unsafe extern "system" fn(
     image_formats: *mut cl_image_format,
     num_image_formats: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetMemObjectInfo_fn = Option<unsafe extern "system" fn(
     memobj: cl_mem,
@@ -2501,7 +2440,7 @@ pub type clGetMemObjectInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetImageInfo_fn = Option<unsafe extern "system" fn(
     image: cl_mem,
@@ -2510,13 +2449,13 @@ pub type clGetImageInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainSampler_fn = Option<unsafe extern "system" fn(sampler: cl_sampler) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseSampler_fn = Option<unsafe extern "system" fn(sampler: cl_sampler) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetSamplerInfo_fn = Option<unsafe extern "system" fn(
     sampler: cl_sampler,
@@ -2525,7 +2464,7 @@ pub type clGetSamplerInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateProgramWithSource_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2534,7 +2473,7 @@ pub type clCreateProgramWithSource_fn = Option<unsafe extern "system" fn(
     lengths: *const usize,
     errcode_ret: *mut cl_int,
 ) -> cl_program>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateProgramWithBinary_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2545,13 +2484,13 @@ pub type clCreateProgramWithBinary_fn = Option<unsafe extern "system" fn(
     binary_status: *mut cl_int,
     errcode_ret: *mut cl_int,
 ) -> cl_program>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainProgram_fn = Option<unsafe extern "system" fn(program: cl_program) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseProgram_fn = Option<unsafe extern "system" fn(program: cl_program) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clBuildProgram_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -2561,7 +2500,7 @@ pub type clBuildProgram_fn = Option<unsafe extern "system" fn(
     pfn_notify: Option<unsafe extern "system" fn(program: cl_program, user_data: *mut c_void)>,
     user_data: *mut c_void,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetProgramInfo_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -2570,7 +2509,7 @@ pub type clGetProgramInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetProgramBuildInfo_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -2580,14 +2519,14 @@ pub type clGetProgramBuildInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateKernel_fn = Option<unsafe extern "system" fn(
     program: cl_program,
     kernel_name: *const c_char,
     errcode_ret: *mut cl_int,
 ) -> cl_kernel>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateKernelsInProgram_fn = Option<unsafe extern "system" fn(
     program: cl_program,
@@ -2595,13 +2534,13 @@ pub type clCreateKernelsInProgram_fn = Option<unsafe extern "system" fn(
     kernels: *mut cl_kernel,
     num_kernels_ret: *mut cl_uint,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainKernel_fn = Option<unsafe extern "system" fn(kernel: cl_kernel) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseKernel_fn = Option<unsafe extern "system" fn(kernel: cl_kernel) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetKernelArg_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
@@ -2609,7 +2548,7 @@ pub type clSetKernelArg_fn = Option<unsafe extern "system" fn(
     arg_size: usize,
     arg_value: *const c_void,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetKernelInfo_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
@@ -2618,7 +2557,7 @@ pub type clGetKernelInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetKernelWorkGroupInfo_fn = Option<unsafe extern "system" fn(
     kernel: cl_kernel,
@@ -2628,13 +2567,13 @@ pub type clGetKernelWorkGroupInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clWaitForEvents_fn = Option<unsafe extern "system" fn(
     num_events: cl_uint,
     event_list: *const cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetEventInfo_fn = Option<unsafe extern "system" fn(
     event: cl_event,
@@ -2643,13 +2582,13 @@ pub type clGetEventInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clRetainEvent_fn = Option<unsafe extern "system" fn(event: cl_event) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clReleaseEvent_fn = Option<unsafe extern "system" fn(event: cl_event) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetEventProfilingInfo_fn = Option<unsafe extern "system" fn(
     event: cl_event,
@@ -2658,13 +2597,13 @@ pub type clGetEventProfilingInfo_fn = Option<unsafe extern "system" fn(
     param_value: *mut c_void,
     param_value_size_ret: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clFlush_fn = Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clFinish_fn = Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueReadBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2677,7 +2616,7 @@ pub type clEnqueueReadBuffer_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueWriteBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2690,7 +2629,7 @@ pub type clEnqueueWriteBuffer_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueCopyBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2703,7 +2642,7 @@ pub type clEnqueueCopyBuffer_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueReadImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2718,7 +2657,7 @@ pub type clEnqueueReadImage_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueWriteImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2733,7 +2672,7 @@ pub type clEnqueueWriteImage_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueCopyImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2746,7 +2685,7 @@ pub type clEnqueueCopyImage_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueCopyImageToBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2759,7 +2698,7 @@ pub type clEnqueueCopyImageToBuffer_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueCopyBufferToImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2772,7 +2711,7 @@ pub type clEnqueueCopyBufferToImage_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueMapBuffer_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2786,7 +2725,7 @@ pub type clEnqueueMapBuffer_fn = Option<unsafe extern "system" fn(
     event: *mut cl_event,
     errcode_ret: *mut cl_int,
 ) -> *mut c_void>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueMapImage_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2802,7 +2741,7 @@ pub type clEnqueueMapImage_fn = Option<unsafe extern "system" fn(
     event: *mut cl_event,
     errcode_ret: *mut cl_int,
 ) -> *mut c_void>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueUnmapMemObject_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2812,7 +2751,7 @@ pub type clEnqueueUnmapMemObject_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueNDRangeKernel_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2825,7 +2764,7 @@ pub type clEnqueueNDRangeKernel_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueNativeKernel_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2839,7 +2778,7 @@ pub type clEnqueueNativeKernel_fn = Option<unsafe extern "system" fn(
     event_wait_list: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clSetCommandQueueProperty_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -2847,7 +2786,7 @@ pub type clSetCommandQueueProperty_fn = Option<unsafe extern "system" fn(
     enable: cl_bool,
     old_properties: *mut cl_command_queue_properties,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateImage2D_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2859,7 +2798,7 @@ pub type clCreateImage2D_fn = Option<unsafe extern "system" fn(
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateImage3D_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2873,31 +2812,31 @@ pub type clCreateImage3D_fn = Option<unsafe extern "system" fn(
     host_ptr: *mut c_void,
     errcode_ret: *mut cl_int,
 ) -> cl_mem>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueMarker_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     event: *mut cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueWaitForEvents_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
     num_events: cl_uint,
     event_list: *const cl_event,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueBarrier_fn = Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clUnloadCompiler_fn = Option<unsafe extern "system" fn() -> cl_int>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clGetExtensionFunctionAddress_fn = Option<unsafe extern "system" fn(
     func_name: *const c_char,
 ) -> *mut c_void>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateCommandQueue_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2905,7 +2844,7 @@ pub type clCreateCommandQueue_fn = Option<unsafe extern "system" fn(
     properties: cl_command_queue_properties,
     errcode_ret: *mut cl_int,
 ) -> cl_command_queue>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clCreateSampler_fn = Option<unsafe extern "system" fn(
     context: cl_context,
@@ -2914,7 +2853,7 @@ pub type clCreateSampler_fn = Option<unsafe extern "system" fn(
     filter_mode: cl_filter_mode,
     errcode_ret: *mut cl_int,
 ) -> cl_sampler>;
-/// Since OpenCL 1.0. Deprecated. Needs `opencl-icd`.
+/// Deprecated. Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type clEnqueueTask_fn = Option<unsafe extern "system" fn(
     command_queue: cl_command_queue,
@@ -3371,7 +3310,7 @@ pub type clGetKernelSuggestedLocalWorkSize_fn = Option<unsafe extern "system" fn
     global_work_size: *const usize,
     suggested_local_work_size: *mut usize,
 ) -> cl_int>;
-/// Since OpenCL 1.0. Needs `opencl-icd`.
+/// Needs `opencl-icd`.
 #[cfg(feature = "opencl-icd")]
 pub type cl_icd_dispatch = _cl_icd_dispatch;
 /// Part of `cl_loader_layers`. Needs `opencl-icd`.

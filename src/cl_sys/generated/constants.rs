@@ -262,549 +262,953 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_NAME: &CStr = c"cl_inte
 pub const CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME: &CStr = c"cl_intel_va_api_media_sharing";
 /// Since OpenCL 3.0.
 pub const CL_NAME_VERSION_MAX_NAME_SIZE: usize = 64;
-/// Since OpenCL 1.0.
+/// The call succeeded.
+///
+/// A command that it only enqueued may yet fail.
 pub const CL_SUCCESS: cl_int = 0;
-/// Since OpenCL 1.0.
+/// The platform has no device of the requested type, which is an answer and not a failure.
 pub const CL_DEVICE_NOT_FOUND: cl_int = -1;
-/// Since OpenCL 1.0.
+/// The device exists but cannot be used now, for example because another process has it exclusively.
 pub const CL_DEVICE_NOT_AVAILABLE: cl_int = -2;
-/// Since OpenCL 1.0.
+/// The device has no compiler, as [`CL_DEVICE_COMPILER_AVAILABLE`] would tell.
 pub const CL_COMPILER_NOT_AVAILABLE: cl_int = -3;
-/// Since OpenCL 1.0.
+/// There was no room for a buffer or an image.
+///
+/// Many platforms allocate at first use, so an enqueue may report it.
 pub const CL_MEM_OBJECT_ALLOCATION_FAILURE: cl_int = -4;
-/// Since OpenCL 1.0.
+/// The device lacked a resource, such as registers or local memory.
+///
+/// NVIDIA's platform also reports a kernel's bad memory access in this way, which ends the context.
 pub const CL_OUT_OF_RESOURCES: cl_int = -5;
-/// Since OpenCL 1.0.
+/// The platform could not allocate memory on the host.
 pub const CL_OUT_OF_HOST_MEMORY: cl_int = -6;
-/// Since OpenCL 1.0.
+/// The event has no times, because its queue lacks [`CL_QUEUE_PROFILING_ENABLE`], its command has not
+/// completed, or it is a user event.
 pub const CL_PROFILING_INFO_NOT_AVAILABLE: cl_int = -7;
-/// Since OpenCL 1.0.
+/// The source and the destination of a copy overlap.
 pub const CL_MEM_COPY_OVERLAP: cl_int = -8;
-/// Since OpenCL 1.0.
+/// The two images of a copy have different formats.
 pub const CL_IMAGE_FORMAT_MISMATCH: cl_int = -9;
-/// Since OpenCL 1.0.
+/// The format is valid, but is not among those that [`clGetSupportedImageFormats`] lists.
 pub const CL_IMAGE_FORMAT_NOT_SUPPORTED: cl_int = -10;
-/// Since OpenCL 1.0.
+/// The program did not build, and [`CL_PROGRAM_BUILD_LOG`] has the messages.
 pub const CL_BUILD_PROGRAM_FAILURE: cl_int = -11;
-/// Since OpenCL 1.0.
+/// The region could not be mapped into the host's address space.
 pub const CL_MAP_FAILURE: cl_int = -12;
+/// A sub-buffer's origin is not a multiple of [`CL_DEVICE_MEM_BASE_ADDR_ALIGN`], which is in bits.
+///
 /// Since OpenCL 1.1.
 pub const CL_MISALIGNED_SUB_BUFFER_OFFSET: cl_int = -13;
+/// A command that this call waited for failed.
+///
+/// Its event's [`CL_EVENT_COMMAND_EXECUTION_STATUS`] has the error, and the context may no longer be usable.
+///
 /// Since OpenCL 1.1.
 pub const CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: cl_int = -14;
+/// The program did not compile, and [`CL_PROGRAM_BUILD_LOG`] has the messages.
+///
 /// Since OpenCL 1.2.
 pub const CL_COMPILE_PROGRAM_FAILURE: cl_int = -15;
+/// The device has no linker, as [`CL_DEVICE_LINKER_AVAILABLE`] would tell.
+///
 /// Since OpenCL 1.2.
 pub const CL_LINKER_NOT_AVAILABLE: cl_int = -16;
+/// The program did not link, and [`CL_PROGRAM_BUILD_LOG`] has the messages.
+///
 /// Since OpenCL 1.2.
 pub const CL_LINK_PROGRAM_FAILURE: cl_int = -17;
+/// The device supports this kind of partition, but could not be divided any further.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_PARTITION_FAILED: cl_int = -18;
+/// The program keeps no facts about its arguments, usually because it was built without
+/// `-cl-kernel-arg-info`.
+///
 /// Since OpenCL 1.2.
 pub const CL_KERNEL_ARG_INFO_NOT_AVAILABLE: cl_int = -19;
-/// Since OpenCL 1.0.
+/// An argument is out of range, such as an unknown flag or query, a region beyond a buffer's end, or too
+/// little room for an answer.
 pub const CL_INVALID_VALUE: cl_int = -30;
-/// Since OpenCL 1.0.
+/// The device type is not a valid combination of the `CL_DEVICE_TYPE_*` bits.
 pub const CL_INVALID_DEVICE_TYPE: cl_int = -31;
-/// Since OpenCL 1.0.
+/// The platform handle is not valid, or none was given and none could be chosen.
 pub const CL_INVALID_PLATFORM: cl_int = -32;
-/// Since OpenCL 1.0.
+/// The device handle is not valid, or the device does not belong to this context or program.
 pub const CL_INVALID_DEVICE: cl_int = -33;
-/// Since OpenCL 1.0.
+/// The context handle is not valid, or the call's objects belong to different contexts.
 pub const CL_INVALID_CONTEXT: cl_int = -34;
-/// Since OpenCL 1.0.
+/// The queue's properties are valid, but the device does not support them.
 pub const CL_INVALID_QUEUE_PROPERTIES: cl_int = -35;
-/// Since OpenCL 1.0.
+/// The handle is not that of a command queue, usually because it is null or was released.
 pub const CL_INVALID_COMMAND_QUEUE: cl_int = -36;
-/// Since OpenCL 1.0.
+/// `host_ptr` is null though a flag needs it, or is set though no flag uses it.
 pub const CL_INVALID_HOST_PTR: cl_int = -37;
-/// Since OpenCL 1.0.
+/// The handle is not that of a buffer or an image of the needed kind, usually because it is null or was
+/// released.
 pub const CL_INVALID_MEM_OBJECT: cl_int = -38;
-/// Since OpenCL 1.0.
+/// The image format is null, or its channel order and type do not go together.
 pub const CL_INVALID_IMAGE_FORMAT_DESCRIPTOR: cl_int = -39;
-/// Since OpenCL 1.0.
+/// The image's dimensions or pitches exceed what the device supports.
 pub const CL_INVALID_IMAGE_SIZE: cl_int = -40;
-/// Since OpenCL 1.0.
+/// The handle is not that of a sampler, usually because it is null or was released.
 pub const CL_INVALID_SAMPLER: cl_int = -41;
-/// Since OpenCL 1.0.
+/// The binary is damaged, or was built for another device or driver.
 pub const CL_INVALID_BINARY: cl_int = -42;
-/// Since OpenCL 1.0.
+/// The string of options has one that the build does not accept.
 pub const CL_INVALID_BUILD_OPTIONS: cl_int = -43;
-/// Since OpenCL 1.0.
+/// The handle is not that of a program, usually because it is null or was released.
 pub const CL_INVALID_PROGRAM: cl_int = -44;
-/// Since OpenCL 1.0.
+/// The program has not been built successfully for this device.
 pub const CL_INVALID_PROGRAM_EXECUTABLE: cl_int = -45;
-/// Since OpenCL 1.0.
+/// The program has no kernel of this name.
 pub const CL_INVALID_KERNEL_NAME: cl_int = -46;
-/// Since OpenCL 1.0.
+/// The kernel has different parameters on different devices of its program.
 pub const CL_INVALID_KERNEL_DEFINITION: cl_int = -47;
-/// Since OpenCL 1.0.
+/// The handle is not that of a kernel, usually because it is null or was released.
 pub const CL_INVALID_KERNEL: cl_int = -48;
-/// Since OpenCL 1.0.
+/// The kernel has no argument at this index, which counts from 0.
 pub const CL_INVALID_ARG_INDEX: cl_int = -49;
-/// Since OpenCL 1.0.
+/// The value does not suit the argument, such as a pointer for a `local` one or null for a scalar.
 pub const CL_INVALID_ARG_VALUE: cl_int = -50;
-/// Since OpenCL 1.0.
+/// The size is not that of the argument's type, as when a `usize` is passed for an `int`.
 pub const CL_INVALID_ARG_SIZE: cl_int = -51;
-/// Since OpenCL 1.0.
+/// Some argument of the kernel has not been set.
 pub const CL_INVALID_KERNEL_ARGS: cl_int = -52;
-/// Since OpenCL 1.0.
+/// The number of dimensions is 0, or exceeds [`CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS`].
 pub const CL_INVALID_WORK_DIMENSION: cl_int = -53;
-/// Since OpenCL 1.0.
+/// The local size exceeds [`CL_KERNEL_WORK_GROUP_SIZE`], does not divide the global size, or is not the one
+/// that the kernel requires.
 pub const CL_INVALID_WORK_GROUP_SIZE: cl_int = -54;
-/// Since OpenCL 1.0.
+/// One dimension of the local size exceeds the device's limit for that dimension.
 pub const CL_INVALID_WORK_ITEM_SIZE: cl_int = -55;
-/// Since OpenCL 1.0.
+/// The global offset plus the global size does not fit the device's `size_t`.
 pub const CL_INVALID_GLOBAL_OFFSET: cl_int = -56;
-/// Since OpenCL 1.0.
+/// The wait list has an invalid event, or its pointer and its count disagree.
+///
+/// An empty list must be null, which an empty slice's pointer is not.
 pub const CL_INVALID_EVENT_WAIT_LIST: cl_int = -57;
-/// Since OpenCL 1.0.
+/// The handle is not that of an event, usually because it is null or was released.
 pub const CL_INVALID_EVENT: cl_int = -58;
-/// Since OpenCL 1.0.
+/// The device or the object's state does not allow the call.
+///
+/// This crate also returns it for a function that the library lacks.
 pub const CL_INVALID_OPERATION: cl_int = -59;
-/// Since OpenCL 1.0.
+/// The OpenGL object is of the wrong kind or has no storage, or the memory object was not made from one.
 pub const CL_INVALID_GL_OBJECT: cl_int = -60;
-/// Since OpenCL 1.0.
+/// The size is 0, or exceeds [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`].
 pub const CL_INVALID_BUFFER_SIZE: cl_int = -61;
-/// Since OpenCL 1.0.
+/// The texture or the image has no mipmap level of this number.
 pub const CL_INVALID_MIP_LEVEL: cl_int = -62;
-/// Since OpenCL 1.0.
+/// The global size does not fit the device's `size_t`, or before OpenCL 2.1, is null or 0.
 pub const CL_INVALID_GLOBAL_WORK_SIZE: cl_int = -63;
+/// A property list has an unknown key, a bad value or a repeated key.
+///
+/// A missing final 0 is a usual cause.
+///
 /// Since OpenCL 1.1.
 pub const CL_INVALID_PROPERTY: cl_int = -64;
+/// The [`cl_image_desc`] is null, or its members do not suit its image type.
+///
 /// Since OpenCL 1.2.
 pub const CL_INVALID_IMAGE_DESCRIPTOR: cl_int = -65;
+/// The string of options has one that the compiler does not accept.
+///
 /// Since OpenCL 1.2.
 pub const CL_INVALID_COMPILER_OPTIONS: cl_int = -66;
+/// The string of options has one that the linker does not accept.
+///
 /// Since OpenCL 1.2.
 pub const CL_INVALID_LINKER_OPTIONS: cl_int = -67;
+/// The partition asks for more sub-devices or compute units than the device has.
+///
 /// Since OpenCL 1.2.
 pub const CL_INVALID_DEVICE_PARTITION_COUNT: cl_int = -68;
+/// A pipe's packet size or packet count is 0, or its packets exceed [`CL_DEVICE_PIPE_MAX_PACKET_SIZE`].
+///
 /// Since OpenCL 2.0.
 pub const CL_INVALID_PIPE_SIZE: cl_int = -69;
+/// A `queue_t` argument was not given a queue on the device.
+///
 /// Since OpenCL 2.0.
 pub const CL_INVALID_DEVICE_QUEUE: cl_int = -70;
+/// The program has no specialisation constant with this ID.
+///
 /// Since OpenCL 2.2.
 pub const CL_INVALID_SPEC_ID: cl_int = -71;
+/// The argument's size exceeds a limit that the kernel's SPIR-V sets for it.
+///
 /// Since OpenCL 2.2.
 pub const CL_MAX_SIZE_RESTRICTION_EXCEEDED: cl_int = -72;
-/// Since OpenCL 1.0.
 pub const CL_FALSE: cl_bool = 0;
-/// Since OpenCL 1.0.
 pub const CL_TRUE: cl_bool = 1;
+/// The call returns only when the caller may use its host memory again.
+///
 /// Since OpenCL 1.2.
 pub const CL_BLOCKING: cl_bool = 1;
+/// The call returns at once, so its host memory is in use until the command completes.
+///
 /// Since OpenCL 1.2.
 pub const CL_NON_BLOCKING: cl_bool = 0;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// `FULL_PROFILE`, or `EMBEDDED_PROFILE` for a platform that implements only a subset.
+///
+/// The answer is `char[]`.
 pub const CL_PLATFORM_PROFILE: cl_platform_info = 0x900;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The OpenCL version that the platform supports, as text such as `OpenCL 3.0 PoCL`, which `parse_version`
+/// reads.
+///
+/// The answer is `char[]`.
 pub const CL_PLATFORM_VERSION: cl_platform_info = 0x901;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The platform's name, for people to read.
+///
+/// The answer is `char[]`.
 pub const CL_PLATFORM_NAME: cl_platform_info = 0x902;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The name of the platform's maker, for people to read.
+///
+/// The answer is `char[]`.
 pub const CL_PLATFORM_VENDOR: cl_platform_info = 0x903;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The extensions that all of the platform's devices support, as names with spaces between them.
+///
+/// The answer is `char[]`.
 pub const CL_PLATFORM_EXTENSIONS: cl_platform_info = 0x904;
+/// The resolution of [`clGetHostTimer`] in nanoseconds, or 0 if the platform has no such timer.
+///
 /// Since OpenCL 2.1. The answer is [`cl_ulong`].
 pub const CL_PLATFORM_HOST_TIMER_RESOLUTION: cl_platform_info = 0x905;
+/// The OpenCL version that the platform supports, packed into one integer.
+///
 /// Since OpenCL 3.0. The answer is [`cl_version`].
 pub const CL_PLATFORM_NUMERIC_VERSION: cl_platform_info = 0x906;
+/// The extensions that all of the platform's devices support, each with its version.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION: cl_platform_info = 0x907;
-/// Since OpenCL 1.0.
+/// The platform's default device.
 pub const CL_DEVICE_TYPE_DEFAULT: cl_device_type = 1;
-/// Since OpenCL 1.0.
+/// The host's own processor, or one like it.
 pub const CL_DEVICE_TYPE_CPU: cl_device_type = 2;
-/// Since OpenCL 1.0.
+/// A graphics processor.
 pub const CL_DEVICE_TYPE_GPU: cl_device_type = 4;
-/// Since OpenCL 1.0.
+/// A dedicated accelerator, such as an FPGA.
 pub const CL_DEVICE_TYPE_ACCELERATOR: cl_device_type = 8;
+/// A specialised device that does not conform to the whole of OpenCL.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_TYPE_CUSTOM: cl_device_type = 0x10;
-/// Since OpenCL 1.0.
+/// Every device of the platform, for listing devices or creating a context.
 pub const CL_DEVICE_TYPE_ALL: cl_device_type = 0xFFFFFFFF;
-/// Since OpenCL 1.0. The answer is [`cl_device_type`].
+/// Whether the device is a CPU, a GPU or something else.
+///
+/// The answer is [`cl_device_type`].
 pub const CL_DEVICE_TYPE: cl_device_info = 0x1000;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The maker's PCI vendor ID, or an ID from Khronos for a maker that has none.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_VENDOR_ID: cl_device_info = 0x1001;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of compute units, each of which runs whole work-groups.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_COMPUTE_UNITS: cl_device_info = 0x1002;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The most dimensions that a launch can have, which is at least 3.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: cl_device_info = 0x1003;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The most work-items that a work-group can have in total.
+///
+/// A kernel's own [`CL_KERNEL_WORK_GROUP_SIZE`] may be lower.
+///
+/// The answer is `size_t`.
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE: cl_device_info = 0x1004;
-/// Since OpenCL 1.0. The answer is `size_t[]`.
+/// The most work-items that a work-group can have along each dimension.
+///
+/// The answer is `size_t[]`.
 pub const CL_DEVICE_MAX_WORK_ITEM_SIZES: cl_device_info = 0x1005;
+/// The most work-items that a work-group can have along each dimension.
+///
 /// Since OpenCL 3.1. The answer is `size_t[]`.
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZES: cl_device_info = 0x1005;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of `char` elements in the vectors that the device prefers.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: cl_device_info = 0x1006;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of `short` elements in the vectors that the device prefers.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: cl_device_info = 0x1007;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of `int` elements in the vectors that the device prefers.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT: cl_device_info = 0x1008;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of `long` elements in the vectors that the device prefers.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG: cl_device_info = 0x1009;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of `float` elements in the vectors that the device prefers.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: cl_device_info = 0x100A;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of `double` elements in the vectors that the device prefers, or 0 if it lacks that type.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: cl_device_info = 0x100B;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// A clock rate of the device in MHz, where the vendor chooses which clock.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_CLOCK_FREQUENCY: cl_device_info = 0x100C;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The width of the device's global addresses in bits, which is 32 or 64.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_ADDRESS_BITS: cl_device_info = 0x100D;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The most `read_only` images that a kernel can take.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_READ_IMAGE_ARGS: cl_device_info = 0x100E;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The most `write_only` images that a kernel can take.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_WRITE_IMAGE_ARGS: cl_device_info = 0x100F;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The size of the largest buffer or image in bytes, which is often a quarter of the memory.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_DEVICE_MAX_MEM_ALLOC_SIZE: cl_device_info = 0x1010;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The largest width of a 1D or 2D image, in pixels.
+///
+/// The answer is `size_t`.
 pub const CL_DEVICE_IMAGE2D_MAX_WIDTH: cl_device_info = 0x1011;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The largest height of a 2D image, in pixels.
+///
+/// The answer is `size_t`.
 pub const CL_DEVICE_IMAGE2D_MAX_HEIGHT: cl_device_info = 0x1012;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The largest width of a 3D image, in pixels.
+///
+/// The answer is `size_t`.
 pub const CL_DEVICE_IMAGE3D_MAX_WIDTH: cl_device_info = 0x1013;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The largest height of a 3D image, in pixels.
+///
+/// The answer is `size_t`.
 pub const CL_DEVICE_IMAGE3D_MAX_HEIGHT: cl_device_info = 0x1014;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The largest depth of a 3D image, in pixels.
+///
+/// The answer is `size_t`.
 pub const CL_DEVICE_IMAGE3D_MAX_DEPTH: cl_device_info = 0x1015;
-/// Since OpenCL 1.0. The answer is [`cl_bool`].
+/// Whether the device has images and samplers.
+///
+/// The answer is [`cl_bool`].
 pub const CL_DEVICE_IMAGE_SUPPORT: cl_device_info = 0x1016;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The most bytes that a kernel's arguments can occupy together.
+///
+/// The answer is `size_t`.
 pub const CL_DEVICE_MAX_PARAMETER_SIZE: cl_device_info = 0x1017;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The most samplers that a kernel can have.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_SAMPLERS: cl_device_info = 0x1018;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The alignment that a sub-buffer's origin needs, in bits and not in bytes.
+///
+/// Divide it by 8.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_MEM_BASE_ADDR_ALIGN: cl_device_info = 0x1019;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// An alignment in bytes that suits every built-in type.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: cl_device_info = 0x101A;
-/// Since OpenCL 1.0. The answer is [`cl_device_fp_config`].
+/// The rounding modes and special values that the device has for `float`, as bits.
+///
+/// The answer is [`cl_device_fp_config`].
 pub const CL_DEVICE_SINGLE_FP_CONFIG: cl_device_info = 0x101B;
-/// Since OpenCL 1.0. The answer is [`cl_device_mem_cache_type`].
+/// Whether global memory is cached for reads, for writes too, or not at all.
+///
+/// The answer is [`cl_device_mem_cache_type`].
 pub const CL_DEVICE_GLOBAL_MEM_CACHE_TYPE: cl_device_info = 0x101C;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The size in bytes of a line of global memory's cache.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: cl_device_info = 0x101D;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The size in bytes of global memory's cache.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: cl_device_info = 0x101E;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The size in bytes of the device's global memory.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_DEVICE_GLOBAL_MEM_SIZE: cl_device_info = 0x101F;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The size in bytes of the largest buffer that can be a `constant` argument.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: cl_device_info = 0x1020;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The most `constant` arguments that a kernel can have.
+///
+/// The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_CONSTANT_ARGS: cl_device_info = 0x1021;
-/// Since OpenCL 1.0. The answer is [`cl_device_local_mem_type`].
+/// Whether local memory is dedicated storage or a part of global memory.
+///
+/// The answer is [`cl_device_local_mem_type`].
 pub const CL_DEVICE_LOCAL_MEM_TYPE: cl_device_info = 0x1022;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The bytes of local memory that a work-group can use.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_DEVICE_LOCAL_MEM_SIZE: cl_device_info = 0x1023;
-/// Since OpenCL 1.0. The answer is [`cl_bool`].
+/// Whether the device corrects errors in its memory.
+///
+/// The answer is [`cl_bool`].
 pub const CL_DEVICE_ERROR_CORRECTION_SUPPORT: cl_device_info = 0x1024;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The resolution of events' times in nanoseconds.
+///
+/// The answer is `size_t`.
 pub const CL_DEVICE_PROFILING_TIMER_RESOLUTION: cl_device_info = 0x1025;
-/// Since OpenCL 1.0. The answer is [`cl_bool`].
+/// Whether the device stores the least significant byte first.
+///
+/// The answer is [`cl_bool`].
 pub const CL_DEVICE_ENDIAN_LITTLE: cl_device_info = 0x1026;
-/// Since OpenCL 1.0. The answer is [`cl_bool`].
+/// Whether the device can run commands now.
+///
+/// The answer is [`cl_bool`].
 pub const CL_DEVICE_AVAILABLE: cl_device_info = 0x1027;
-/// Since OpenCL 1.0. The answer is [`cl_bool`].
+/// Whether the platform can compile source code or an intermediate language for the device.
+///
+/// The answer is [`cl_bool`].
 pub const CL_DEVICE_COMPILER_AVAILABLE: cl_device_info = 0x1028;
-/// Since OpenCL 1.0. The answer is [`cl_device_exec_capabilities`].
+/// Whether the device runs host functions as well as kernels, as bits.
+///
+/// The answer is [`cl_device_exec_capabilities`].
 pub const CL_DEVICE_EXECUTION_CAPABILITIES: cl_device_info = 0x1029;
-/// Since OpenCL 1.0. The answer is [`cl_command_queue_properties`].
+/// The properties that a queue on the host can have, as bits.
+///
+/// The answer is [`cl_command_queue_properties`].
 pub const CL_DEVICE_QUEUE_PROPERTIES: cl_device_info = 0x102A;
+/// The properties that a queue on the host can have, as bits.
+///
 /// Since OpenCL 2.0. The answer is [`cl_command_queue_properties`].
 pub const CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: cl_device_info = 0x102A;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The device's name, for people to read.
+///
+/// The answer is `char[]`.
 pub const CL_DEVICE_NAME: cl_device_info = 0x102B;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The name of the device's maker, for people to read.
+///
+/// The answer is `char[]`.
 pub const CL_DEVICE_VENDOR: cl_device_info = 0x102C;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The driver's version, as text in the vendor's own form.
+///
+/// The answer is `char[]`.
 pub const CL_DRIVER_VERSION: cl_device_info = 0x102D;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// `FULL_PROFILE`, or `EMBEDDED_PROFILE` for a device that implements only a subset.
+///
+/// The answer is `char[]`.
 pub const CL_DEVICE_PROFILE: cl_device_info = 0x102E;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The OpenCL version that the device supports, as text such as `OpenCL 3.0 PoCL`, which `parse_version`
+/// reads.
+///
+/// The answer is `char[]`.
 pub const CL_DEVICE_VERSION: cl_device_info = 0x102F;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The extensions that the device supports, as names with spaces between them.
+///
+/// The answer is `char[]`.
 pub const CL_DEVICE_EXTENSIONS: cl_device_info = 0x1030;
-/// Since OpenCL 1.0. The answer is [`cl_platform_id`].
+/// The platform that the device belongs to.
+///
+/// The answer is [`cl_platform_id`].
 pub const CL_DEVICE_PLATFORM: cl_device_info = 0x1031;
+/// The rounding modes and special values that the device has for `double`, as bits, or 0 if it lacks that
+/// type.
+///
 /// Since OpenCL 1.2. The answer is [`cl_device_fp_config`].
 pub const CL_DEVICE_DOUBLE_FP_CONFIG: cl_device_info = 0x1032;
+/// The number of `half` elements in the vectors that the device prefers, or 0 if it lacks that type.
+///
 /// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF: cl_device_info = 0x1034;
+/// Whether the device shares the host's physical memory.
+///
 /// Since OpenCL 1.1. The answer is [`cl_bool`].
 pub const CL_DEVICE_HOST_UNIFIED_MEMORY: cl_device_info = 0x1035;
+/// The number of `char` elements in a vector of the device's instruction set.
+///
 /// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: cl_device_info = 0x1036;
+/// The number of `short` elements in a vector of the device's instruction set.
+///
 /// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: cl_device_info = 0x1037;
+/// The number of `int` elements in a vector of the device's instruction set.
+///
 /// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: cl_device_info = 0x1038;
+/// The number of `long` elements in a vector of the device's instruction set.
+///
 /// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: cl_device_info = 0x1039;
+/// The number of `float` elements in a vector of the device's instruction set.
+///
 /// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: cl_device_info = 0x103A;
+/// The number of `double` elements in a vector of the device's instruction set, or 0 if it lacks that type.
+///
 /// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: cl_device_info = 0x103B;
+/// The number of `half` elements in a vector of the device's instruction set, or 0 if it lacks that type.
+///
 /// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: cl_device_info = 0x103C;
+/// The newest OpenCL C that the device supports with all earlier features, as text such as `OpenCL C 1.2`,
+/// which `parse_version` reads.
+///
+/// A device of OpenCL 3.0 often says 1.2, so also ask [`CL_DEVICE_OPENCL_C_ALL_VERSIONS`].
+///
 /// Since OpenCL 1.1. The answer is `char[]`.
 pub const CL_DEVICE_OPENCL_C_VERSION: cl_device_info = 0x103D;
+/// Whether the platform can link programs for the device.
+///
 /// Since OpenCL 1.2. The answer is [`cl_bool`].
 pub const CL_DEVICE_LINKER_AVAILABLE: cl_device_info = 0x103E;
+/// The kernels that are built into the device, as names with semicolons between them.
+///
 /// Since OpenCL 1.2. The answer is `char[]`.
 pub const CL_DEVICE_BUILT_IN_KERNELS: cl_device_info = 0x103F;
+/// The most pixels that a 1D image over a buffer can have.
+///
 /// Since OpenCL 1.2. The answer is `size_t`.
 pub const CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: cl_device_info = 0x1040;
+/// The most images that an image array can have.
+///
 /// Since OpenCL 1.2. The answer is `size_t`.
 pub const CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: cl_device_info = 0x1041;
+/// The device that this sub-device was cut from, or null for a root device.
+///
 /// Since OpenCL 1.2. The answer is [`cl_device_id`].
 pub const CL_DEVICE_PARENT_DEVICE: cl_device_info = 0x1042;
+/// The most sub-devices into which the device can be divided.
+///
 /// Since OpenCL 1.2. The answer is [`cl_uint`].
 pub const CL_DEVICE_PARTITION_MAX_SUB_DEVICES: cl_device_info = 0x1043;
+/// The schemes by which the device can be divided.
+///
 /// Since OpenCL 1.2. The answer is an array of [`cl_device_partition_property`].
 pub const CL_DEVICE_PARTITION_PROPERTIES: cl_device_info = 0x1044;
+/// The levels of the memory hierarchy along which the device can be divided, as bits.
+///
 /// Since OpenCL 1.2. The answer is [`cl_device_affinity_domain`].
 pub const CL_DEVICE_PARTITION_AFFINITY_DOMAIN: cl_device_info = 0x1045;
+/// The property list that this sub-device was created with, which is empty or a lone 0 for a root device.
+///
 /// Since OpenCL 1.2. The answer is an array of [`cl_device_partition_property`].
 pub const CL_DEVICE_PARTITION_TYPE: cl_device_info = 0x1046;
+/// The number of references to a sub-device, or 1 for a root device.
+///
 /// Since OpenCL 1.2. The answer is [`cl_uint`].
 pub const CL_DEVICE_REFERENCE_COUNT: cl_device_info = 0x1047;
+/// Whether the device would rather have the caller synchronise the objects that it shares with a graphics
+/// API.
+///
 /// Since OpenCL 1.2. The answer is [`cl_bool`].
 pub const CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: cl_device_info = 0x1048;
+/// The size in bytes of the buffer behind `printf` in kernels.
+///
 /// Since OpenCL 1.2. The answer is `size_t`.
 pub const CL_DEVICE_PRINTF_BUFFER_SIZE: cl_device_info = 0x1049;
+/// The alignment that the rows of a 2D image over a buffer must have, in pixels and not in bytes.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_IMAGE_PITCH_ALIGNMENT: cl_device_info = 0x104A;
+/// The alignment that the start of a 2D image over a buffer must have, in pixels and not in bytes.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: cl_device_info = 0x104B;
+/// The most `read_write` and `write_only` images that a kernel can take.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: cl_device_info = 0x104C;
+/// The size in bytes of the largest variable that a program can declare in global memory.
+///
 /// Since OpenCL 2.0. The answer is `size_t`.
 pub const CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: cl_device_info = 0x104D;
+/// The properties that a queue on the device can have, as bits.
+///
 /// Since OpenCL 2.0. The answer is [`cl_command_queue_properties`].
 pub const CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: cl_device_info = 0x104E;
+/// The best size in bytes for a queue on the device.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: cl_device_info = 0x104F;
+/// The largest size in bytes for a queue on the device.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: cl_device_info = 0x1050;
+/// The most queues on the device that a context can have.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_ON_DEVICE_QUEUES: cl_device_info = 0x1051;
+/// The most events that a queue on the device can have in use.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_ON_DEVICE_EVENTS: cl_device_info = 0x1052;
+/// The kinds of shared virtual memory that the device supports, as bits, or 0 for none.
+///
 /// Since OpenCL 2.0. The answer is [`cl_device_svm_capabilities`].
 pub const CL_DEVICE_SVM_CAPABILITIES: cl_device_info = 0x1053;
+/// A hint for the bytes that a program's global variables can occupy together and stay fast.
+///
 /// Since OpenCL 2.0. The answer is `size_t`.
 pub const CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: cl_device_info = 0x1054;
+/// The most pipes that a kernel can have.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_PIPE_ARGS: cl_device_info = 0x1055;
+/// The most reservations that a work-item can hold on one pipe.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: cl_device_info = 0x1056;
+/// The size of a pipe's largest packet in bytes.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PIPE_MAX_PACKET_SIZE: cl_device_info = 0x1057;
+/// The best alignment in bytes for atomic variables in fine-grained shared virtual memory, where 0 means
+/// their natural one.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: cl_device_info = 0x1058;
+/// The best alignment in bytes for atomic variables in global memory, where 0 means their natural one.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT: cl_device_info = 0x1059;
+/// The best alignment in bytes for atomic variables in local memory, where 0 means their natural one.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: cl_device_info = 0x105A;
+/// The intermediate languages that [`clCreateProgramWithIL`] accepts, as names such as `SPIR-V_1.2` with
+/// spaces between them.
+///
 /// Since OpenCL 2.1. The answer is `char[]`.
 pub const CL_DEVICE_IL_VERSION: cl_device_info = 0x105B;
+/// The most sub-groups that a work-group can have, or 0 if the device has none.
+///
 /// Since OpenCL 2.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_NUM_SUB_GROUPS: cl_device_info = 0x105C;
+/// Whether one sub-group keeps running while another of its work-group waits.
+///
 /// Since OpenCL 2.1. The answer is [`cl_bool`].
 pub const CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: cl_device_info = 0x105D;
+/// The OpenCL version that the device supports, packed into one integer.
+///
 /// Since OpenCL 3.0. The answer is [`cl_version`].
 pub const CL_DEVICE_NUMERIC_VERSION: cl_device_info = 0x105E;
+/// The extensions that the device supports, each with its version.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_EXTENSIONS_WITH_VERSION: cl_device_info = 0x1060;
+/// The intermediate languages that [`clCreateProgramWithIL`] accepts, each with its version.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_ILS_WITH_VERSION: cl_device_info = 0x1061;
+/// The kernels that are built into the device, each with its version.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: cl_device_info = 0x1062;
+/// The memory orders and scopes that atomic operations support, as bits.
+///
 /// Since OpenCL 3.0. The answer is [`cl_device_atomic_capabilities`].
 pub const CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: cl_device_info = 0x1063;
+/// The memory orders and scopes that fences support, as bits.
+///
 /// Since OpenCL 3.0. The answer is [`cl_device_atomic_capabilities`].
 pub const CL_DEVICE_ATOMIC_FENCE_CAPABILITIES: cl_device_info = 0x1064;
+/// Whether a global size need not be a multiple of the local size.
+///
 /// Since OpenCL 3.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: cl_device_info = 0x1065;
+/// Each version of OpenCL C that the device's compiler supports.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_OPENCL_C_ALL_VERSIONS: cl_device_info = 0x1066;
+/// A hint for the number of work-items of which a work-group's size should be a multiple.
+///
 /// Since OpenCL 3.0. The answer is `size_t`.
 pub const CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: cl_device_info = 0x1067;
+/// Whether kernels can broadcast, reduce and scan across a work-group.
+///
 /// Since OpenCL 3.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: cl_device_info = 0x1068;
+/// Whether kernels can use pointers that name no address space.
+///
 /// Since OpenCL 3.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: cl_device_info = 0x1069;
+/// The 16 bytes that identify the device across processes and APIs.
+///
 /// Since OpenCL 3.1. The answer is an array of [`cl_uchar`].
 pub const CL_DEVICE_UUID: cl_device_info = 0x106A;
+/// The 16 bytes that identify the driver's build across processes and APIs.
+///
 /// Since OpenCL 3.1. The answer is an array of [`cl_uchar`].
 pub const CL_DRIVER_UUID: cl_device_info = 0x106B;
+/// Whether [`CL_DEVICE_LUID`] and [`CL_DEVICE_NODE_MASK`] mean anything.
+///
 /// Since OpenCL 3.1. The answer is [`cl_bool`].
 pub const CL_DEVICE_LUID_VALID: cl_device_info = 0x106C;
+/// The 8 bytes that identify the device to Windows's graphics APIs.
+///
 /// Since OpenCL 3.1. The answer is an array of [`cl_uchar`].
 pub const CL_DEVICE_LUID: cl_device_info = 0x106D;
+/// One bit that tells which node of a linked Direct3D 12 adapter the device is.
+///
 /// Since OpenCL 3.1. The answer is [`cl_uint`].
 pub const CL_DEVICE_NODE_MASK: cl_device_info = 0x106E;
+/// Each optional feature of OpenCL C that the device's compiler supports.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_name_version`].
 pub const CL_DEVICE_OPENCL_C_FEATURES: cl_device_info = 0x106F;
+/// Whether kernels can enqueue kernels, as bits, or 0 if they cannot.
+///
 /// Since OpenCL 3.0. The answer is [`cl_device_device_enqueue_capabilities`].
 pub const CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: cl_device_info = 0x1070;
+/// Whether the device has pipes.
+///
 /// Since OpenCL 3.0. The answer is [`cl_bool`].
 pub const CL_DEVICE_PIPE_SUPPORT: cl_device_info = 0x1071;
+/// The version of the newest conformance suite that the device has passed, as text.
+///
 /// Since OpenCL 3.0. The answer is `char[]`.
 pub const CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: cl_device_info = 0x1072;
+/// The forms of input that the integer dot product accepts, as bits.
+///
 /// Since OpenCL 3.1. The answer is [`cl_device_integer_dot_product_capabilities`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES: cl_device_info = 0x1073;
+/// Which dot products of 8-bit vectors the hardware speeds up.
+///
 /// Since OpenCL 3.1. The answer is [`cl_device_integer_dot_product_acceleration_properties`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT: cl_device_info = 0x1074;
+/// Which dot products of four 8-bit values in one integer the hardware speeds up.
+///
 /// Since OpenCL 3.1. The answer is [`cl_device_integer_dot_product_acceleration_properties`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED: cl_device_info = 0x1075;
+/// The SPIR-V instruction sets that the device supports, as addresses of C strings that the platform owns.
+///
 /// Since OpenCL 3.1. The answer is `const char*[]`.
 pub const CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS: cl_device_info = 0x12B9;
+/// The SPIR-V extensions that the device supports, as addresses of C strings that the platform owns.
+///
 /// Since OpenCL 3.1. The answer is `const char*[]`.
 pub const CL_DEVICE_SPIRV_EXTENSIONS: cl_device_info = 0x12BA;
+/// The numbers of the SPIR-V capabilities that the device supports.
+///
 /// Since OpenCL 3.1. The answer is an array of [`cl_uint`].
 pub const CL_DEVICE_SPIRV_CAPABILITIES: cl_device_info = 0x12BB;
-/// Since OpenCL 1.0.
+/// The device supports subnormal numbers.
 pub const CL_FP_DENORM: cl_device_fp_config = 1;
-/// Since OpenCL 1.0.
+/// The device supports infinities and quiet NaNs.
 pub const CL_FP_INF_NAN: cl_device_fp_config = 2;
-/// Since OpenCL 1.0.
+/// The device can round to the nearest value, with ties to even.
 pub const CL_FP_ROUND_TO_NEAREST: cl_device_fp_config = 4;
-/// Since OpenCL 1.0.
+/// The device can round towards zero.
 pub const CL_FP_ROUND_TO_ZERO: cl_device_fp_config = 8;
-/// Since OpenCL 1.0.
+/// The device can round towards either infinity.
 pub const CL_FP_ROUND_TO_INF: cl_device_fp_config = 0x10;
-/// Since OpenCL 1.0.
+/// The device has a fused multiply-add in hardware.
 pub const CL_FP_FMA: cl_device_fp_config = 0x20;
+/// The device does basic floating-point arithmetic in software.
+///
 /// Since OpenCL 1.1.
 pub const CL_FP_SOFT_FLOAT: cl_device_fp_config = 0x40;
+/// The device can round division and square roots exactly, with the build option
+/// `-cl-fp32-correctly-rounded-divide-sqrt`.
+///
 /// Since OpenCL 1.2.
 pub const CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT: cl_device_fp_config = 0x80;
-/// Since OpenCL 1.0.
+/// Global memory has no cache.
 pub const CL_NONE: cl_device_mem_cache_type = 0;
-/// Since OpenCL 1.0.
+/// Global memory has a cache for reads only.
 pub const CL_READ_ONLY_CACHE: cl_device_mem_cache_type = 1;
-/// Since OpenCL 1.0.
+/// Global memory has a cache for reads and writes.
 pub const CL_READ_WRITE_CACHE: cl_device_mem_cache_type = 2;
-/// Since OpenCL 1.0.
+/// Local memory is dedicated storage on the chip.
 pub const CL_LOCAL: cl_device_local_mem_type = 1;
-/// Since OpenCL 1.0.
+/// Local memory is only a part of global memory, and so no faster.
 pub const CL_GLOBAL: cl_device_local_mem_type = 2;
-/// Since OpenCL 1.0.
+/// The device can run OpenCL kernels.
 pub const CL_EXEC_KERNEL: cl_device_exec_capabilities = 1;
-/// Since OpenCL 1.0.
+/// The device can run host functions through [`clEnqueueNativeKernel`].
 pub const CL_EXEC_NATIVE_KERNEL: cl_device_exec_capabilities = 2;
-/// Since OpenCL 1.0.
+/// Commands may run in any order that their wait lists and barriers allow.
 pub const CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE: cl_command_queue_properties = 1;
-/// Since OpenCL 1.0.
+/// Each command's event records its times, for [`clGetEventProfilingInfo`].
 pub const CL_QUEUE_PROFILING_ENABLE: cl_command_queue_properties = 2;
+/// The queue is for kernels to enqueue to.
+///
+/// It also needs [`CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE`].
+///
 /// Since OpenCL 2.0.
 pub const CL_QUEUE_ON_DEVICE: cl_command_queue_properties = 4;
+/// The queue is the one that kernels enqueue to by default.
+///
+/// It also needs [`CL_QUEUE_ON_DEVICE`].
+///
 /// Since OpenCL 2.0.
 pub const CL_QUEUE_ON_DEVICE_DEFAULT: cl_command_queue_properties = 8;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of references to the context, which may be stale at once and only serves to find leaks.
+///
+/// The answer is [`cl_uint`].
 pub const CL_CONTEXT_REFERENCE_COUNT: cl_context_info = 0x1080;
-/// Since OpenCL 1.0. The answer is an array of [`cl_device_id`].
+/// The devices that the context is for.
+///
+/// The answer is an array of [`cl_device_id`].
 pub const CL_CONTEXT_DEVICES: cl_context_info = 0x1081;
-/// Since OpenCL 1.0. The answer is an array of [`cl_context_properties`].
+/// The property list that the context was created with, which is empty if that was null.
+///
+/// The answer is an array of [`cl_context_properties`].
 pub const CL_CONTEXT_PROPERTIES: cl_context_info = 0x1082;
+/// The number of devices that the context is for.
+///
 /// Since OpenCL 1.1. The answer is [`cl_uint`].
 pub const CL_CONTEXT_NUM_DEVICES: cl_context_info = 0x1083;
-/// Since OpenCL 1.0.
+/// The key whose value is the context's [`cl_platform_id`], cast to an integer.
 pub const CL_CONTEXT_PLATFORM: cl_context_properties = 0x1084;
+/// The key whose value is [`CL_TRUE`] if the caller will synchronise the objects that it shares with a
+/// graphics API.
+///
 /// Since OpenCL 1.2.
 pub const CL_CONTEXT_INTEROP_USER_SYNC: cl_context_properties = 0x1085;
+/// Makes as many sub-devices as fit, each with the number of compute units that follows in the list.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_PARTITION_EQUALLY: cl_device_partition_property = 0x1086;
+/// Makes a sub-device for each number of compute units that follows in the list.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_PARTITION_BY_COUNTS: cl_device_partition_property = 0x1087;
+/// Ends the numbers after [`CL_DEVICE_PARTITION_BY_COUNTS`].
+///
+/// The whole list still needs its own 0.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_PARTITION_BY_COUNTS_LIST_END: cl_device_partition_property = 0;
+/// Divides the device along the [`cl_device_affinity_domain`] that follows in the list.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN: cl_device_partition_property = 0x1088;
+/// Each sub-device has the compute units that share one NUMA node.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_AFFINITY_DOMAIN_NUMA: cl_device_affinity_domain = 1;
+/// Each sub-device has the compute units that share one L4 cache.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE: cl_device_affinity_domain = 2;
+/// Each sub-device has the compute units that share one L3 cache.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE: cl_device_affinity_domain = 4;
+/// Each sub-device has the compute units that share one L2 cache.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE: cl_device_affinity_domain = 8;
+/// Each sub-device has the compute units that share one L1 cache.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE: cl_device_affinity_domain = 0x10;
+/// Divides along the outermost level that can be divided, from NUMA nodes down to the L1 cache.
+///
 /// Since OpenCL 1.2.
 pub const CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE: cl_device_affinity_domain = 0x20;
+/// The device shares memory from [`clSVMAlloc`], which the host must map before it uses it.
+///
 /// Since OpenCL 2.0.
 pub const CL_DEVICE_SVM_COARSE_GRAIN_BUFFER: cl_device_svm_capabilities = 1;
+/// The device shares memory from [`clSVMAlloc`], with no mapping.
+///
 /// Since OpenCL 2.0.
 pub const CL_DEVICE_SVM_FINE_GRAIN_BUFFER: cl_device_svm_capabilities = 2;
+/// The device shares all of the host's memory, with no mapping.
+///
 /// Since OpenCL 2.0.
 pub const CL_DEVICE_SVM_FINE_GRAIN_SYSTEM: cl_device_svm_capabilities = 4;
+/// Atomic operations on fine-grained shared memory are coherent between the host and the device.
+///
 /// Since OpenCL 2.0.
 pub const CL_DEVICE_SVM_ATOMICS: cl_device_svm_capabilities = 8;
-/// Since OpenCL 1.0. The answer is [`cl_context`].
+/// The context that the queue belongs to, with no new reference.
+///
+/// The answer is [`cl_context`].
 pub const CL_QUEUE_CONTEXT: cl_command_queue_info = 0x1090;
-/// Since OpenCL 1.0. The answer is [`cl_device_id`].
+/// The device that runs the queue's commands.
+///
+/// The answer is [`cl_device_id`].
 pub const CL_QUEUE_DEVICE: cl_command_queue_info = 0x1091;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of references to the queue, which may be stale at once and only serves to find leaks.
+///
+/// The answer is [`cl_uint`].
 pub const CL_QUEUE_REFERENCE_COUNT: cl_command_queue_info = 0x1092;
-/// Since OpenCL 1.0. The answer is [`cl_command_queue_properties`].
+/// The queue's properties as bits, both as a query and as a key in a property list.
+///
+/// The answer is [`cl_command_queue_properties`].
 pub const CL_QUEUE_PROPERTIES: cl_command_queue_info = 0x1093;
+/// The size in bytes of a queue on the device, both as a query and as a key in a property list.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_QUEUE_SIZE: cl_command_queue_info = 0x1094;
+/// The default queue on this queue's device, which kernels enqueue to.
+///
 /// Since OpenCL 2.1. The answer is [`cl_command_queue`].
 pub const CL_QUEUE_DEVICE_DEFAULT: cl_command_queue_info = 0x1095;
+/// The property list that the queue was created with, which is empty if that was null.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_queue_properties`].
 pub const CL_QUEUE_PROPERTIES_ARRAY: cl_command_queue_info = 0x1098;
-/// Since OpenCL 1.0.
+/// Kernels may read and write the memory, which is the default.
 pub const CL_MEM_READ_WRITE: cl_mem_flags = 1;
-/// Since OpenCL 1.0.
+/// Kernels only write the memory.
 pub const CL_MEM_WRITE_ONLY: cl_mem_flags = 2;
-/// Since OpenCL 1.0.
+/// Kernels only read the memory.
 pub const CL_MEM_READ_ONLY: cl_mem_flags = 4;
-/// Since OpenCL 1.0.
+/// The memory at `host_ptr` is the object's storage, and must outlive it.
+///
+/// A device may cache it, so map the object before the host looks.
 pub const CL_MEM_USE_HOST_PTR: cl_mem_flags = 8;
-/// Since OpenCL 1.0.
+/// The platform allocates the storage where the host can reach it, which often makes mapping cheap.
 pub const CL_MEM_ALLOC_HOST_PTR: cl_mem_flags = 0x10;
-/// Since OpenCL 1.0.
+/// The object starts as a copy of the memory at `host_ptr`, which is free again when the call returns.
 pub const CL_MEM_COPY_HOST_PTR: cl_mem_flags = 0x20;
+/// The host only writes the memory.
+///
 /// Since OpenCL 1.2.
 pub const CL_MEM_HOST_WRITE_ONLY: cl_mem_flags = 0x80;
+/// The host only reads the memory.
+///
 /// Since OpenCL 1.2.
 pub const CL_MEM_HOST_READ_ONLY: cl_mem_flags = 0x100;
+/// The host neither reads nor writes the memory.
+///
 /// Since OpenCL 1.2.
 pub const CL_MEM_HOST_NO_ACCESS: cl_mem_flags = 0x200;
+/// The host and kernels can use the shared virtual memory with no mapping.
+///
 /// Since OpenCL 2.0.
 pub const CL_MEM_SVM_FINE_GRAIN_BUFFER: cl_mem_flags = 0x400;
+/// Atomic operations on the memory are coherent between the host and devices.
+///
+/// It also needs [`CL_MEM_SVM_FINE_GRAIN_BUFFER`].
+///
 /// Since OpenCL 2.0.
 pub const CL_MEM_SVM_ATOMICS: cl_mem_flags = 0x800;
+/// Asks [`clGetSupportedImageFormats`] for the formats that one kernel can both read and write.
+///
 /// Since OpenCL 2.0.
 pub const CL_MEM_KERNEL_READ_AND_WRITE: cl_mem_flags = 0x1000;
+/// Moves the memory to the host, and not to the queue's device.
+///
 /// Since OpenCL 1.2.
 pub const CL_MIGRATE_MEM_OBJECT_HOST: cl_mem_migration_flags = 1;
+/// The contents need not survive the move.
+///
 /// Since OpenCL 1.2.
 pub const CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED: cl_mem_migration_flags = 2;
-/// Since OpenCL 1.0.
 pub const CL_R: cl_channel_order = 0x10B0;
-/// Since OpenCL 1.0.
 pub const CL_A: cl_channel_order = 0x10B1;
-/// Since OpenCL 1.0.
 pub const CL_RG: cl_channel_order = 0x10B2;
-/// Since OpenCL 1.0.
 pub const CL_RA: cl_channel_order = 0x10B3;
-/// Since OpenCL 1.0.
 pub const CL_RGB: cl_channel_order = 0x10B4;
-/// Since OpenCL 1.0.
 pub const CL_RGBA: cl_channel_order = 0x10B5;
-/// Since OpenCL 1.0.
 pub const CL_BGRA: cl_channel_order = 0x10B6;
-/// Since OpenCL 1.0.
 pub const CL_ARGB: cl_channel_order = 0x10B7;
-/// Since OpenCL 1.0.
 pub const CL_INTENSITY: cl_channel_order = 0x10B8;
-/// Since OpenCL 1.0.
 pub const CL_LUMINANCE: cl_channel_order = 0x10B9;
 /// Since OpenCL 1.1.
 pub const CL_Rx: cl_channel_order = 0x10BA;
@@ -824,43 +1228,25 @@ pub const CL_sRGBA: cl_channel_order = 0x10C1;
 pub const CL_sBGRA: cl_channel_order = 0x10C2;
 /// Since OpenCL 2.0.
 pub const CL_ABGR: cl_channel_order = 0x10C3;
-/// Since OpenCL 1.0.
 pub const CL_SNORM_INT8: cl_channel_type = 0x10D0;
-/// Since OpenCL 1.0.
 pub const CL_SNORM_INT16: cl_channel_type = 0x10D1;
-/// Since OpenCL 1.0.
 pub const CL_UNORM_INT8: cl_channel_type = 0x10D2;
-/// Since OpenCL 1.0.
 pub const CL_UNORM_INT16: cl_channel_type = 0x10D3;
-/// Since OpenCL 1.0.
 pub const CL_UNORM_SHORT_565: cl_channel_type = 0x10D4;
-/// Since OpenCL 1.0.
 pub const CL_UNORM_SHORT_555: cl_channel_type = 0x10D5;
-/// Since OpenCL 1.0.
 pub const CL_UNORM_INT_101010: cl_channel_type = 0x10D6;
-/// Since OpenCL 1.0.
 pub const CL_SIGNED_INT8: cl_channel_type = 0x10D7;
-/// Since OpenCL 1.0.
 pub const CL_SIGNED_INT16: cl_channel_type = 0x10D8;
-/// Since OpenCL 1.0.
 pub const CL_SIGNED_INT32: cl_channel_type = 0x10D9;
-/// Since OpenCL 1.0.
 pub const CL_UNSIGNED_INT8: cl_channel_type = 0x10DA;
-/// Since OpenCL 1.0.
 pub const CL_UNSIGNED_INT16: cl_channel_type = 0x10DB;
-/// Since OpenCL 1.0.
 pub const CL_UNSIGNED_INT32: cl_channel_type = 0x10DC;
-/// Since OpenCL 1.0.
 pub const CL_HALF_FLOAT: cl_channel_type = 0x10DD;
-/// Since OpenCL 1.0.
 pub const CL_FLOAT: cl_channel_type = 0x10DE;
 /// Since OpenCL 2.1.
 pub const CL_UNORM_INT_101010_2: cl_channel_type = 0x10E0;
-/// Since OpenCL 1.0.
 pub const CL_MEM_OBJECT_BUFFER: cl_mem_object_type = 0x10F0;
-/// Since OpenCL 1.0.
 pub const CL_MEM_OBJECT_IMAGE2D: cl_mem_object_type = 0x10F1;
-/// Since OpenCL 1.0.
 pub const CL_MEM_OBJECT_IMAGE3D: cl_mem_object_type = 0x10F2;
 /// Since OpenCL 1.2.
 pub const CL_MEM_OBJECT_IMAGE2D_ARRAY: cl_mem_object_type = 0x10F3;
@@ -872,126 +1258,235 @@ pub const CL_MEM_OBJECT_IMAGE1D_ARRAY: cl_mem_object_type = 0x10F5;
 pub const CL_MEM_OBJECT_IMAGE1D_BUFFER: cl_mem_object_type = 0x10F6;
 /// Since OpenCL 2.0.
 pub const CL_MEM_OBJECT_PIPE: cl_mem_object_type = 0x10F7;
-/// Since OpenCL 1.0. The answer is [`cl_mem_object_type`].
+/// Whether the object is a buffer, a pipe or some kind of image.
+///
+/// The answer is [`cl_mem_object_type`].
 pub const CL_MEM_TYPE: cl_mem_info = 0x1100;
-/// Since OpenCL 1.0. The answer is [`cl_mem_flags`].
+/// The flags that the object was created with, including those that a sub-buffer inherits.
+///
+/// The answer is [`cl_mem_flags`].
 pub const CL_MEM_FLAGS: cl_mem_info = 0x1101;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The size of the object's storage in bytes.
+///
+/// The answer is `size_t`.
 pub const CL_MEM_SIZE: cl_mem_info = 0x1102;
-/// Since OpenCL 1.0. The answer is `void*`.
+/// The host address of the storage of an object that has [`CL_MEM_USE_HOST_PTR`], and otherwise null.
+///
+/// The answer is `void*`.
 pub const CL_MEM_HOST_PTR: cl_mem_info = 0x1103;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of the object's mappings, which may be stale at once and only serves debugging.
+///
+/// The answer is [`cl_uint`].
 pub const CL_MEM_MAP_COUNT: cl_mem_info = 0x1104;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of references to the memory object, which may be stale at once and only serves to find leaks.
+///
+/// The answer is [`cl_uint`].
 pub const CL_MEM_REFERENCE_COUNT: cl_mem_info = 0x1105;
-/// Since OpenCL 1.0. The answer is [`cl_context`].
+/// The context that the memory object belongs to, with no new reference.
+///
+/// The answer is [`cl_context`].
 pub const CL_MEM_CONTEXT: cl_mem_info = 0x1106;
+/// The object that this sub-buffer or image was made from, or null.
+///
 /// Since OpenCL 1.1. The answer is [`cl_mem`].
 pub const CL_MEM_ASSOCIATED_MEMOBJECT: cl_mem_info = 0x1107;
+/// A sub-buffer's origin in bytes, or 0 for any other object.
+///
 /// Since OpenCL 1.1. The answer is `size_t`.
 pub const CL_MEM_OFFSET: cl_mem_info = 0x1108;
+/// Whether the object's `host_ptr` is in shared virtual memory.
+///
 /// Since OpenCL 2.0. The answer is [`cl_bool`].
 pub const CL_MEM_USES_SVM_POINTER: cl_mem_info = 0x1109;
+/// The property list that the memory object was created with, which is empty if that was null.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_mem_properties`].
 pub const CL_MEM_PROPERTIES: cl_mem_info = 0x110A;
-/// Since OpenCL 1.0. The answer is [`cl_image_format`].
+/// The order and the type of the image's channels.
+///
+/// The answer is [`cl_image_format`].
 pub const CL_IMAGE_FORMAT: cl_image_info = 0x1110;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The size of one pixel in bytes.
+///
+/// The answer is `size_t`.
 pub const CL_IMAGE_ELEMENT_SIZE: cl_image_info = 0x1111;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The distance between the image's rows in bytes.
+///
+/// The answer is `size_t`.
 pub const CL_IMAGE_ROW_PITCH: cl_image_info = 0x1112;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The distance between the image's slices or layers in bytes, or 0 if it has none.
+///
+/// The answer is `size_t`.
 pub const CL_IMAGE_SLICE_PITCH: cl_image_info = 0x1113;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The image's width in pixels.
+///
+/// The answer is `size_t`.
 pub const CL_IMAGE_WIDTH: cl_image_info = 0x1114;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The image's height in pixels, or 0 if it is 1D.
+///
+/// The answer is `size_t`.
 pub const CL_IMAGE_HEIGHT: cl_image_info = 0x1115;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The image's depth in pixels, or 0 unless it is 3D.
+///
+/// The answer is `size_t`.
 pub const CL_IMAGE_DEPTH: cl_image_info = 0x1116;
+/// The number of layers of an image array, or 0 for any other image.
+///
 /// Since OpenCL 1.2. The answer is `size_t`.
 pub const CL_IMAGE_ARRAY_SIZE: cl_image_info = 0x1117;
+/// The buffer whose storage the image shares, or null.
+///
 /// Since OpenCL 1.2. The answer is [`cl_mem`].
 pub const CL_IMAGE_BUFFER: cl_image_info = 0x1118;
+/// The number of mipmap levels that the image was created with, which is 0 without an extension.
+///
 /// Since OpenCL 1.2. The answer is [`cl_uint`].
 pub const CL_IMAGE_NUM_MIP_LEVELS: cl_image_info = 0x1119;
+/// The number of samples for each pixel that the image was created with, which is 0 without an extension.
+///
 /// Since OpenCL 1.2. The answer is [`cl_uint`].
 pub const CL_IMAGE_NUM_SAMPLES: cl_image_info = 0x111A;
+/// The size of the pipe's packets in bytes.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_PIPE_PACKET_SIZE: cl_pipe_info = 0x1120;
+/// The most packets that the pipe can hold.
+///
 /// Since OpenCL 2.0. The answer is [`cl_uint`].
 pub const CL_PIPE_MAX_PACKETS: cl_pipe_info = 0x1121;
+/// The property list that the pipe was created with, which is empty if that was null.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_pipe_properties`].
 pub const CL_PIPE_PROPERTIES: cl_pipe_info = 0x1122;
-/// Since OpenCL 1.0.
+/// Coordinates beyond the edge give undefined values.
 pub const CL_ADDRESS_NONE: cl_addressing_mode = 0x1130;
-/// Since OpenCL 1.0.
+/// Coordinates beyond the edge give the nearest edge pixel.
 pub const CL_ADDRESS_CLAMP_TO_EDGE: cl_addressing_mode = 0x1131;
-/// Since OpenCL 1.0.
+/// Coordinates beyond the edge give the border colour.
 pub const CL_ADDRESS_CLAMP: cl_addressing_mode = 0x1132;
-/// Since OpenCL 1.0.
+/// Coordinates beyond the edge wrap around, which needs normalised coordinates.
 pub const CL_ADDRESS_REPEAT: cl_addressing_mode = 0x1133;
+/// Coordinates beyond the edge are reflected back, which needs normalised coordinates.
+///
 /// Since OpenCL 1.1.
 pub const CL_ADDRESS_MIRRORED_REPEAT: cl_addressing_mode = 0x1134;
-/// Since OpenCL 1.0.
+/// A read gives the nearest pixel.
 pub const CL_FILTER_NEAREST: cl_filter_mode = 0x1140;
-/// Since OpenCL 1.0.
+/// A read gives a weighted mean of the pixels around the coordinates.
 pub const CL_FILTER_LINEAR: cl_filter_mode = 0x1141;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of references to the sampler, which may be stale at once and only serves to find leaks.
+///
+/// The answer is [`cl_uint`].
 pub const CL_SAMPLER_REFERENCE_COUNT: cl_sampler_info = 0x1150;
-/// Since OpenCL 1.0. The answer is [`cl_context`].
+/// The context that the sampler belongs to, with no new reference.
+///
+/// The answer is [`cl_context`].
 pub const CL_SAMPLER_CONTEXT: cl_sampler_info = 0x1151;
-/// Since OpenCL 1.0. The answer is [`cl_bool`].
+/// Whether the sampler's coordinates run from 0 to 1, and not in pixels.
+///
+/// The answer is [`cl_bool`].
 pub const CL_SAMPLER_NORMALIZED_COORDS: cl_sampler_info = 0x1152;
-/// Since OpenCL 1.0. The answer is [`cl_addressing_mode`].
+/// What the sampler does with coordinates beyond the image's edge.
+///
+/// The answer is [`cl_addressing_mode`].
 pub const CL_SAMPLER_ADDRESSING_MODE: cl_sampler_info = 0x1153;
-/// Since OpenCL 1.0. The answer is [`cl_filter_mode`].
+/// Whether the sampler interpolates between pixels.
+///
+/// The answer is [`cl_filter_mode`].
 pub const CL_SAMPLER_FILTER_MODE: cl_sampler_info = 0x1154;
+/// Whether the sampler interpolates between mipmap levels.
+///
 /// Since OpenCL 2.0. The answer is [`cl_filter_mode`].
 pub const CL_SAMPLER_MIP_FILTER_MODE: cl_sampler_info = 0x1155;
+/// The lowest mipmap level that the sampler uses.
+///
 /// Since OpenCL 2.0. The answer is [`cl_float`].
 pub const CL_SAMPLER_LOD_MIN: cl_sampler_info = 0x1156;
+/// The highest mipmap level that the sampler uses.
+///
 /// Since OpenCL 2.0. The answer is [`cl_float`].
 pub const CL_SAMPLER_LOD_MAX: cl_sampler_info = 0x1157;
+/// The property list that the sampler was created with, which is empty if that was null.
+///
 /// Since OpenCL 3.0. The answer is an array of [`cl_sampler_properties`].
 pub const CL_SAMPLER_PROPERTIES: cl_sampler_info = 0x1158;
-/// Since OpenCL 1.0.
+/// The host will read the mapped region, which has the current contents.
 pub const CL_MAP_READ: cl_map_flags = 1;
-/// Since OpenCL 1.0.
+/// The host will write the mapped region, which has the current contents.
 pub const CL_MAP_WRITE: cl_map_flags = 2;
+/// The host will overwrite the mapped region, so its contents need not be fetched.
+///
 /// Since OpenCL 1.2.
 pub const CL_MAP_WRITE_INVALIDATE_REGION: cl_map_flags = 4;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of references to the program, which may be stale at once and only serves to find leaks.
+///
+/// The answer is [`cl_uint`].
 pub const CL_PROGRAM_REFERENCE_COUNT: cl_program_info = 0x1160;
-/// Since OpenCL 1.0. The answer is [`cl_context`].
+/// The context that the program belongs to, with no new reference.
+///
+/// The answer is [`cl_context`].
 pub const CL_PROGRAM_CONTEXT: cl_program_info = 0x1161;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of devices that the program is for.
+///
+/// The answer is [`cl_uint`].
 pub const CL_PROGRAM_NUM_DEVICES: cl_program_info = 0x1162;
-/// Since OpenCL 1.0. The answer is an array of [`cl_device_id`].
+/// The devices that the program is for.
+///
+/// The answer is an array of [`cl_device_id`].
 pub const CL_PROGRAM_DEVICES: cl_program_info = 0x1163;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The program's source as one text, which may be empty if it was not made from source.
+///
+/// The answer is `char[]`.
 pub const CL_PROGRAM_SOURCE: cl_program_info = 0x1164;
-/// Since OpenCL 1.0. The answer is `size_t[]`.
+/// The size in bytes of the program's binary for each of its devices, or 0 where there is none.
+///
+/// The answer is `size_t[]`.
 pub const CL_PROGRAM_BINARY_SIZES: cl_program_info = 0x1165;
-/// Since OpenCL 1.0. The answer is `unsigned char*[]`.
+/// Copies the program's binary for each device into buffers that the caller supplies.
+///
+/// First get [`CL_PROGRAM_BINARY_SIZES`], and allocate a buffer of each size. Then pass an array of those
+/// buffers' addresses as `param_value`, and the size of that array in bytes, as in
+/// `size_of_val(&pointers[..])`. The platform writes through each pointer, so an array that was not filled in
+/// can crash it. For that reason `query_type` gives `None`.
 pub const CL_PROGRAM_BINARIES: cl_program_info = 0x1166;
+/// The number of a built program's kernels.
+///
 /// Since OpenCL 1.2. The answer is `size_t`.
 pub const CL_PROGRAM_NUM_KERNELS: cl_program_info = 0x1167;
+/// The names of a built program's kernels, with semicolons between them.
+///
 /// Since OpenCL 1.2. The answer is `char[]`.
 pub const CL_PROGRAM_KERNEL_NAMES: cl_program_info = 0x1168;
+/// The intermediate language that the program was made from, or nothing.
+///
 /// Since OpenCL 2.1. The answer is `unsigned char[]`.
 pub const CL_PROGRAM_IL: cl_program_info = 0x1169;
+/// Whether the program has global variables with constructors.
+///
 /// Since OpenCL 2.2. The answer is [`cl_bool`].
 pub const CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: cl_program_info = 0x116A;
+/// Whether the program has global variables with destructors.
+///
 /// Since OpenCL 2.2. The answer is [`cl_bool`].
 pub const CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: cl_program_info = 0x116B;
-/// Since OpenCL 1.0. The answer is [`cl_build_status`].
+/// The outcome of the last build for this device.
+///
+/// The answer is [`cl_build_status`].
 pub const CL_PROGRAM_BUILD_STATUS: cl_program_build_info = 0x1181;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The options of the last build for this device.
+///
+/// The answer is `char[]`.
 pub const CL_PROGRAM_BUILD_OPTIONS: cl_program_build_info = 0x1182;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The compiler's and linker's messages of the last build for this device.
+///
+/// The answer is `char[]`.
 pub const CL_PROGRAM_BUILD_LOG: cl_program_build_info = 0x1183;
+/// Whether the program is a compiled object, a library or an executable for this device.
+///
 /// Since OpenCL 1.2. The answer is [`cl_program_binary_type`].
 pub const CL_PROGRAM_BINARY_TYPE: cl_program_build_info = 0x1184;
+/// The bytes that the program's global variables occupy.
+///
 /// Since OpenCL 2.0. The answer is `size_t`.
 pub const CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: cl_program_build_info = 0x1185;
 /// Since OpenCL 1.2.
@@ -1002,34 +1497,52 @@ pub const CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT: cl_program_binary_type = 1;
 pub const CL_PROGRAM_BINARY_TYPE_LIBRARY: cl_program_binary_type = 2;
 /// Since OpenCL 1.2.
 pub const CL_PROGRAM_BINARY_TYPE_EXECUTABLE: cl_program_binary_type = 4;
-/// Since OpenCL 1.0.
 pub const CL_BUILD_SUCCESS: cl_build_status = 0;
-/// Since OpenCL 1.0.
 pub const CL_BUILD_NONE: cl_build_status = -1;
-/// Since OpenCL 1.0.
 pub const CL_BUILD_ERROR: cl_build_status = -2;
-/// Since OpenCL 1.0.
 pub const CL_BUILD_IN_PROGRESS: cl_build_status = -3;
-/// Since OpenCL 1.0. The answer is `char[]`.
+/// The name of the kernel's function.
+///
+/// The answer is `char[]`.
 pub const CL_KERNEL_FUNCTION_NAME: cl_kernel_info = 0x1190;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// How many arguments the kernel takes.
+///
+/// The answer is [`cl_uint`].
 pub const CL_KERNEL_NUM_ARGS: cl_kernel_info = 0x1191;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of references to the kernel, which may be stale at once and only serves to find leaks.
+///
+/// The answer is [`cl_uint`].
 pub const CL_KERNEL_REFERENCE_COUNT: cl_kernel_info = 0x1192;
-/// Since OpenCL 1.0. The answer is [`cl_context`].
+/// The context that the kernel belongs to, with no new reference.
+///
+/// The answer is [`cl_context`].
 pub const CL_KERNEL_CONTEXT: cl_kernel_info = 0x1193;
-/// Since OpenCL 1.0. The answer is [`cl_program`].
+/// The program that the kernel came from, with no new reference.
+///
+/// The answer is [`cl_program`].
 pub const CL_KERNEL_PROGRAM: cl_kernel_info = 0x1194;
+/// The attributes on the kernel's declaration in its source, with spaces between them.
+///
 /// Since OpenCL 1.2. The answer is `char[]`.
 pub const CL_KERNEL_ATTRIBUTES: cl_kernel_info = 0x1195;
+/// Whether the argument is `global`, `local`, `constant` or `private`.
+///
 /// Since OpenCL 1.2. The answer is [`cl_kernel_arg_address_qualifier`].
 pub const CL_KERNEL_ARG_ADDRESS_QUALIFIER: cl_kernel_arg_info = 0x1196;
+/// Whether the kernel reads or writes an image or pipe argument.
+///
 /// Since OpenCL 1.2. The answer is [`cl_kernel_arg_access_qualifier`].
 pub const CL_KERNEL_ARG_ACCESS_QUALIFIER: cl_kernel_arg_info = 0x1197;
+/// The argument's type as text such as `float*`, without its qualifiers.
+///
 /// Since OpenCL 1.2. The answer is `char[]`.
 pub const CL_KERNEL_ARG_TYPE_NAME: cl_kernel_arg_info = 0x1198;
+/// The qualifiers of a pointer or pipe argument, as bits.
+///
 /// Since OpenCL 1.2. The answer is [`cl_kernel_arg_type_qualifier`].
 pub const CL_KERNEL_ARG_TYPE_QUALIFIER: cl_kernel_arg_info = 0x1199;
+/// The argument's name in the source.
+///
 /// Since OpenCL 1.2. The answer is `char[]`.
 pub const CL_KERNEL_ARG_NAME: cl_kernel_arg_info = 0x119A;
 /// Since OpenCL 1.2.
@@ -1048,86 +1561,114 @@ pub const CL_KERNEL_ARG_ACCESS_WRITE_ONLY: cl_kernel_arg_access_qualifier = 0x11
 pub const CL_KERNEL_ARG_ACCESS_READ_WRITE: cl_kernel_arg_access_qualifier = 0x11A2;
 /// Since OpenCL 1.2.
 pub const CL_KERNEL_ARG_ACCESS_NONE: cl_kernel_arg_access_qualifier = 0x11A3;
+/// The argument has no qualifier.
+///
 /// Since OpenCL 1.2.
 pub const CL_KERNEL_ARG_TYPE_NONE: cl_kernel_arg_type_qualifier = 0;
+/// The argument points to `const` or `constant` data.
+///
 /// Since OpenCL 1.2.
 pub const CL_KERNEL_ARG_TYPE_CONST: cl_kernel_arg_type_qualifier = 1;
+/// The argument is a `restrict` pointer.
+///
 /// Since OpenCL 1.2.
 pub const CL_KERNEL_ARG_TYPE_RESTRICT: cl_kernel_arg_type_qualifier = 2;
+/// The argument points to `volatile` data.
+///
 /// Since OpenCL 1.2.
 pub const CL_KERNEL_ARG_TYPE_VOLATILE: cl_kernel_arg_type_qualifier = 4;
+/// The argument is a pipe.
+///
 /// Since OpenCL 2.0.
 pub const CL_KERNEL_ARG_TYPE_PIPE: cl_kernel_arg_type_qualifier = 8;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// The most work-items that a work-group of this kernel can have on this device.
+///
+/// The answer is `size_t`.
 pub const CL_KERNEL_WORK_GROUP_SIZE: cl_kernel_work_group_info = 0x11B0;
-/// Since OpenCL 1.0. The answer is `size_t[]`.
+/// The three dimensions of the work-group that the kernel's source requires, or zeroes.
+///
+/// The answer is `size_t[]`.
 pub const CL_KERNEL_COMPILE_WORK_GROUP_SIZE: cl_kernel_work_group_info = 0x11B1;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The bytes of local memory that the kernel uses, with the `local` arguments that are set so far.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_KERNEL_LOCAL_MEM_SIZE: cl_kernel_work_group_info = 0x11B2;
-/// Since OpenCL 1.0. The answer is `size_t`.
+/// A hint for the number of work-items of which this kernel's work-group size should be a multiple.
+///
+/// The answer is `size_t`.
 pub const CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: cl_kernel_work_group_info = 0x11B3;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The least private memory that each work-item uses, in bytes.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_KERNEL_PRIVATE_MEM_SIZE: cl_kernel_work_group_info = 0x11B4;
+/// The largest global size in three dimensions, for a built-in kernel or a custom device only.
+///
 /// Since OpenCL 1.2. The answer is `size_t[]`.
 pub const CL_KERNEL_GLOBAL_WORK_SIZE: cl_kernel_work_group_info = 0x11B5;
+/// The most work-items in a sub-group, for the local size that is passed as an array of `usize`.
+///
 /// Since OpenCL 2.1. The answer is `size_t`.
 pub const CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: cl_kernel_sub_group_info = 0x2033;
+/// The number of sub-groups in a work-group, for the local size that is passed as an array of `usize`.
+///
 /// Since OpenCL 2.1. The answer is `size_t`.
 pub const CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: cl_kernel_sub_group_info = 0x2034;
+/// A local size that gives the number of sub-groups that is passed as a `usize`, or zeroes if none does.
+///
 /// Since OpenCL 2.1. The answer is `size_t[]`.
 pub const CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: cl_kernel_sub_group_info = 0x11B8;
+/// The most sub-groups that a work-group of this kernel can have.
+///
 /// Since OpenCL 2.1. The answer is `size_t`.
 pub const CL_KERNEL_MAX_NUM_SUB_GROUPS: cl_kernel_sub_group_info = 0x11B9;
+/// The number of sub-groups that the kernel's code requires, or 0.
+///
 /// Since OpenCL 2.1. The answer is `size_t`.
 pub const CL_KERNEL_COMPILE_NUM_SUB_GROUPS: cl_kernel_sub_group_info = 0x11BA;
-/// Since OpenCL 2.0. The answer is `void*[]`.
+/// The addresses of shared virtual memory that the kernel reaches other than through its arguments.
+///
+/// Since OpenCL 2.0. Its value is `void*[]`.
 pub const CL_KERNEL_EXEC_INFO_SVM_PTRS: cl_kernel_exec_info = 0x11B6;
-/// Since OpenCL 2.0. The answer is [`cl_bool`].
+/// Whether the kernel may use host memory that did not come from [`clSVMAlloc`].
+///
+/// Since OpenCL 2.0. Its value is [`cl_bool`].
 pub const CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM: cl_kernel_exec_info = 0x11B7;
-/// Since OpenCL 1.0. The answer is [`cl_command_queue`].
+/// The queue of the event's command, or null for a user event.
+///
+/// The answer is [`cl_command_queue`].
 pub const CL_EVENT_COMMAND_QUEUE: cl_event_info = 0x11D0;
-/// Since OpenCL 1.0. The answer is [`cl_command_type`].
+/// What kind of command the event belongs to.
+///
+/// The answer is [`cl_command_type`].
 pub const CL_EVENT_COMMAND_TYPE: cl_event_info = 0x11D1;
-/// Since OpenCL 1.0. The answer is [`cl_uint`].
+/// The number of references to the event, which may be stale at once and only serves to find leaks.
+///
+/// The answer is [`cl_uint`].
 pub const CL_EVENT_REFERENCE_COUNT: cl_event_info = 0x11D2;
-/// Since OpenCL 1.0. The answer is [`cl_int`]. It takes [`CL_COMPLETE`], [`CL_RUNNING`], [`CL_SUBMITTED`],
-/// [`CL_QUEUED`].
+/// How far the event's command has got, or a negative error if it failed.
+///
+/// The answer is [`cl_int`]. It takes [`CL_COMPLETE`], [`CL_RUNNING`], [`CL_SUBMITTED`], [`CL_QUEUED`].
 pub const CL_EVENT_COMMAND_EXECUTION_STATUS: cl_event_info = 0x11D3;
+/// The context that the event belongs to, with no new reference.
+///
 /// Since OpenCL 1.1. The answer is [`cl_context`].
 pub const CL_EVENT_CONTEXT: cl_event_info = 0x11D4;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_NDRANGE_KERNEL: cl_command_type = 0x11F0;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_TASK: cl_command_type = 0x11F1;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_NATIVE_KERNEL: cl_command_type = 0x11F2;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_READ_BUFFER: cl_command_type = 0x11F3;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_WRITE_BUFFER: cl_command_type = 0x11F4;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_COPY_BUFFER: cl_command_type = 0x11F5;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_READ_IMAGE: cl_command_type = 0x11F6;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_WRITE_IMAGE: cl_command_type = 0x11F7;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_COPY_IMAGE: cl_command_type = 0x11F8;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_COPY_IMAGE_TO_BUFFER: cl_command_type = 0x11F9;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_COPY_BUFFER_TO_IMAGE: cl_command_type = 0x11FA;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_MAP_BUFFER: cl_command_type = 0x11FB;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_MAP_IMAGE: cl_command_type = 0x11FC;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_UNMAP_MEM_OBJECT: cl_command_type = 0x11FD;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_MARKER: cl_command_type = 0x11FE;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_ACQUIRE_GL_OBJECTS: cl_command_type = 0x11FF;
-/// Since OpenCL 1.0.
 pub const CL_COMMAND_RELEASE_GL_OBJECTS: cl_command_type = 0x1200;
 /// Since OpenCL 1.1.
 pub const CL_COMMAND_READ_BUFFER_RECT: cl_command_type = 0x1201;
@@ -1157,45 +1698,76 @@ pub const CL_COMMAND_SVM_MAP: cl_command_type = 0x120C;
 pub const CL_COMMAND_SVM_UNMAP: cl_command_type = 0x120D;
 /// Since OpenCL 3.0.
 pub const CL_COMMAND_SVM_MIGRATE_MEM: cl_command_type = 0x120E;
-/// Since OpenCL 1.0.
+/// The command has finished without an error.
 pub const CL_COMPLETE: cl_int = 0;
-/// Since OpenCL 1.0.
+/// The command is executing on the device.
 pub const CL_RUNNING: cl_int = 1;
-/// Since OpenCL 1.0.
+/// The command has been sent to the device, and has not started.
+///
+/// A user event starts with this status.
 pub const CL_SUBMITTED: cl_int = 2;
-/// Since OpenCL 1.0.
+/// The command is in its queue, and has not been sent to the device.
 pub const CL_QUEUED: cl_int = 3;
+/// The sub-buffer is described by a [`cl_buffer_region`].
+///
 /// Since OpenCL 1.1.
 pub const CL_BUFFER_CREATE_TYPE_REGION: cl_buffer_create_type = 0x1220;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The device's time in nanoseconds when the command was enqueued.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_QUEUED: cl_profiling_info = 0x1280;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The device's time in nanoseconds when the command was sent to the device.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_SUBMIT: cl_profiling_info = 0x1281;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The device's time in nanoseconds when the command began to run.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_START: cl_profiling_info = 0x1282;
-/// Since OpenCL 1.0. The answer is [`cl_ulong`].
+/// The device's time in nanoseconds when the command finished.
+///
+/// The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_END: cl_profiling_info = 0x1283;
+/// The device's time in nanoseconds when the command and all the kernels that it enqueued had finished.
+///
 /// Since OpenCL 2.0. The answer is [`cl_ulong`].
 pub const CL_PROFILING_COMMAND_COMPLETE: cl_profiling_info = 0x1284;
+/// The device supports the relaxed memory order.
+///
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_ORDER_RELAXED: cl_device_atomic_capabilities = 1;
+/// The device supports the acquire and release memory orders.
+///
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_ORDER_ACQ_REL: cl_device_atomic_capabilities = 2;
+/// The device supports the sequentially consistent memory order.
+///
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_ORDER_SEQ_CST: cl_device_atomic_capabilities = 4;
+/// The device can order memory operations within one work-item.
+///
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM: cl_device_atomic_capabilities = 8;
+/// The device can order memory operations across a work-group.
+///
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP: cl_device_atomic_capabilities = 0x10;
+/// The device can order memory operations across the device.
+///
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_SCOPE_DEVICE: cl_device_atomic_capabilities = 0x20;
+/// The device can order memory operations across the host and all the devices that share the memory.
+///
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES: cl_device_atomic_capabilities = 0x40;
+/// Kernels can enqueue kernels, through queues on the device.
+///
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_QUEUE_SUPPORTED: cl_device_device_enqueue_capabilities = 1;
+/// [`clSetDefaultDeviceCommandQueue`] works.
+///
 /// Since OpenCL 3.0.
 pub const CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT: cl_device_device_enqueue_capabilities = 2;
-/// Since OpenCL 1.0.
 pub const CL_KHRONOS_VENDOR_ID_CODEPLAY: cl_khronos_vendor_id = 0x10004;
 /// Since OpenCL 3.0.
 pub const CL_VERSION_MAJOR_BITS: cl_version = 10;
@@ -1213,179 +1785,98 @@ pub const CL_VERSION_PATCH_MASK: cl_version = 4095;
 pub const CL_UUID_SIZE: usize = 16;
 /// Since OpenCL 3.1.
 pub const CL_LUID_SIZE: usize = 8;
+/// The dot product accepts four 8-bit values in one 32-bit integer.
+///
 /// Since OpenCL 3.1.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED: cl_device_integer_dot_product_capabilities = 1;
+/// The dot product accepts four 8-bit values as a vector.
+///
 /// Since OpenCL 3.1.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT: cl_device_integer_dot_product_capabilities = 2;
-/// Since OpenCL 1.0.
 pub const CL_CHAR_BIT: cl_int = 8;
-/// Since OpenCL 1.0.
 pub const CL_SCHAR_MAX: cl_char = 127;
-/// Since OpenCL 1.0.
 pub const CL_SCHAR_MIN: cl_char = -128;
-/// Since OpenCL 1.0.
 pub const CL_CHAR_MAX: cl_char = 127;
-/// Since OpenCL 1.0.
 pub const CL_CHAR_MIN: cl_char = -128;
-/// Since OpenCL 1.0.
 pub const CL_UCHAR_MAX: cl_uchar = 255;
-/// Since OpenCL 1.0.
 pub const CL_SHRT_MAX: cl_short = 32767;
-/// Since OpenCL 1.0.
 pub const CL_SHRT_MIN: cl_short = -32768;
-/// Since OpenCL 1.0.
 pub const CL_USHRT_MAX: cl_ushort = 65535;
-/// Since OpenCL 1.0.
 pub const CL_INT_MAX: cl_int = 2147483647;
-/// Since OpenCL 1.0.
 pub const CL_INT_MIN: cl_int = -2147483648;
-/// Since OpenCL 1.0.
 pub const CL_UINT_MAX: cl_uint = 4294967295;
-/// Since OpenCL 1.0.
 pub const CL_LONG_MAX: cl_long = 9223372036854775807;
-/// Since OpenCL 1.0.
 pub const CL_LONG_MIN: cl_long = -9223372036854775808;
-/// Since OpenCL 1.0.
 pub const CL_ULONG_MAX: cl_ulong = 18446744073709551615;
-/// Since OpenCL 1.0.
 pub const CL_FLT_DIG: cl_int = 6;
-/// Since OpenCL 1.0.
 pub const CL_FLT_MANT_DIG: cl_int = 24;
-/// Since OpenCL 1.0.
 pub const CL_FLT_MAX_10_EXP: cl_int = 38;
-/// Since OpenCL 1.0.
 pub const CL_FLT_MAX_EXP: cl_int = 128;
-/// Since OpenCL 1.0.
 pub const CL_FLT_MIN_10_EXP: cl_int = -37;
-/// Since OpenCL 1.0.
 pub const CL_FLT_MIN_EXP: cl_int = -125;
-/// Since OpenCL 1.0.
 pub const CL_FLT_RADIX: cl_int = 2;
-/// Since OpenCL 1.0.
 pub const CL_FLT_MAX: f32 = 3.4028235e38;
-/// Since OpenCL 1.0.
 pub const CL_FLT_MIN: f32 = 1.1754944e-38;
-/// Since OpenCL 1.0.
 pub const CL_FLT_EPSILON: f32 = 1.1920929e-7;
-/// Since OpenCL 1.0.
 pub const CL_HALF_DIG: cl_int = 3;
-/// Since OpenCL 1.0.
 pub const CL_HALF_MANT_DIG: cl_int = 11;
-/// Since OpenCL 1.0.
 pub const CL_HALF_MAX_10_EXP: cl_int = 4;
-/// Since OpenCL 1.0.
 pub const CL_HALF_MAX_EXP: cl_int = 16;
-/// Since OpenCL 1.0.
 pub const CL_HALF_MIN_10_EXP: cl_int = -4;
-/// Since OpenCL 1.0.
 pub const CL_HALF_MIN_EXP: cl_int = -13;
-/// Since OpenCL 1.0.
 pub const CL_HALF_RADIX: cl_int = 2;
-/// Since OpenCL 1.0.
 pub const CL_HALF_MAX: f32 = 65504.0;
-/// Since OpenCL 1.0.
 pub const CL_HALF_MIN: f32 = 6.1035156e-5;
-/// Since OpenCL 1.0.
 pub const CL_HALF_EPSILON: f32 = 0.0009765625;
-/// Since OpenCL 1.0.
 pub const CL_DBL_DIG: cl_int = 15;
-/// Since OpenCL 1.0.
 pub const CL_DBL_MANT_DIG: cl_int = 53;
-/// Since OpenCL 1.0.
 pub const CL_DBL_MAX_10_EXP: cl_int = 308;
-/// Since OpenCL 1.0.
 pub const CL_DBL_MAX_EXP: cl_int = 1024;
-/// Since OpenCL 1.0.
 pub const CL_DBL_MIN_10_EXP: cl_int = -307;
-/// Since OpenCL 1.0.
 pub const CL_DBL_MIN_EXP: cl_int = -1021;
-/// Since OpenCL 1.0.
 pub const CL_DBL_RADIX: cl_int = 2;
-/// Since OpenCL 1.0.
 pub const CL_DBL_MAX: f64 = 1.7976931348623157e308;
-/// Since OpenCL 1.0.
 pub const CL_DBL_MIN: f64 = 2.2250738585072014e-308;
-/// Since OpenCL 1.0.
 pub const CL_DBL_EPSILON: f64 = 2.220446049250313e-16;
-/// Since OpenCL 1.0.
 pub const CL_M_E: f64 = 2.718281828459045;
-/// Since OpenCL 1.0.
 pub const CL_M_LOG2E: f64 = 1.4426950408889634;
-/// Since OpenCL 1.0.
 pub const CL_M_LOG10E: f64 = 0.4342944819032518;
-/// Since OpenCL 1.0.
 pub const CL_M_LN2: f64 = 0.6931471805599453;
-/// Since OpenCL 1.0.
 pub const CL_M_LN10: f64 = 2.302585092994046;
-/// Since OpenCL 1.0.
 pub const CL_M_PI: f64 = 3.141592653589793;
-/// Since OpenCL 1.0.
 pub const CL_M_PI_2: f64 = 1.5707963267948966;
-/// Since OpenCL 1.0.
 pub const CL_M_PI_4: f64 = 0.7853981633974483;
-/// Since OpenCL 1.0.
 pub const CL_M_1_PI: f64 = 0.3183098861837907;
-/// Since OpenCL 1.0.
 pub const CL_M_2_PI: f64 = 0.6366197723675814;
-/// Since OpenCL 1.0.
 pub const CL_M_2_SQRTPI: f64 = 1.1283791670955126;
-/// Since OpenCL 1.0.
 pub const CL_M_SQRT2: f64 = 1.4142135623730951;
-/// Since OpenCL 1.0.
 pub const CL_M_SQRT1_2: f64 = 0.7071067811865476;
-/// Since OpenCL 1.0.
 pub const CL_M_E_F: f32 = 2.7182817;
-/// Since OpenCL 1.0.
 pub const CL_M_LOG2E_F: f32 = 1.442695;
-/// Since OpenCL 1.0.
 pub const CL_M_LOG10E_F: f32 = 0.4342945;
-/// Since OpenCL 1.0.
 pub const CL_M_LN2_F: f32 = 0.6931472;
-/// Since OpenCL 1.0.
 pub const CL_M_LN10_F: f32 = 2.3025851;
-/// Since OpenCL 1.0.
 pub const CL_M_PI_F: f32 = 3.1415927;
-/// Since OpenCL 1.0.
 pub const CL_M_PI_2_F: f32 = 1.5707964;
-/// Since OpenCL 1.0.
 pub const CL_M_PI_4_F: f32 = 0.7853982;
-/// Since OpenCL 1.0.
 pub const CL_M_1_PI_F: f32 = 0.31830987;
-/// Since OpenCL 1.0.
 pub const CL_M_2_PI_F: f32 = 0.63661975;
-/// Since OpenCL 1.0.
 pub const CL_M_2_SQRTPI_F: f32 = 1.1283792;
-/// Since OpenCL 1.0.
 pub const CL_M_SQRT2_F: f32 = 1.4142135;
-/// Since OpenCL 1.0.
 pub const CL_M_SQRT1_2_F: f32 = 0.70710677;
-/// Since OpenCL 1.0.
 pub const CL_NAN: f32 = f32::NAN;
-/// Since OpenCL 1.0.
 pub const CL_HUGE_VALF: f32 = f32::INFINITY;
-/// Since OpenCL 1.0.
 pub const CL_HUGE_VAL: f64 = f64::INFINITY;
-/// Since OpenCL 1.0.
 pub const CL_MAXFLOAT: f32 = 3.4028235e38;
-/// Since OpenCL 1.0.
 pub const CL_INFINITY: f32 = f32::INFINITY;
-/// Since OpenCL 1.0.
 pub const CL_TARGET_OPENCL_VERSION: cl_int = 310;
-/// Since OpenCL 1.0.
 pub const CL_VERSION_3_1: cl_int = 1;
-/// Since OpenCL 1.0.
 pub const CL_VERSION_3_0: cl_int = 1;
-/// Since OpenCL 1.0.
 pub const CL_VERSION_2_2: cl_int = 1;
-/// Since OpenCL 1.0.
 pub const CL_VERSION_2_1: cl_int = 1;
-/// Since OpenCL 1.0.
 pub const CL_VERSION_2_0: cl_int = 1;
-/// Since OpenCL 1.0.
 pub const CL_VERSION_1_2: cl_int = 1;
-/// Since OpenCL 1.0.
 pub const CL_VERSION_1_1: cl_int = 1;
-/// Since OpenCL 1.0.
 pub const CL_VERSION_1_0: cl_int = 1;
 /// Part of `cl_khr_fp64`.
 pub const cl_khr_fp64: cl_int = 1;
@@ -1411,6 +1902,10 @@ pub const cl_khr_icd: cl_int = 1;
 pub const CL_KHR_ICD_EXTENSION_VERSION: cl_version = 8388609;
 /// Part of `cl_khr_icd`. The answer is `char[]`.
 pub const CL_PLATFORM_ICD_SUFFIX_KHR: cl_platform_info = 0x920;
+/// The ICD loader found no platform, because no vendor's driver is installed.
+///
+/// This crate also returns it when OpenCL cannot be loaded, and `load` says why.
+///
 /// Part of `cl_khr_icd`.
 pub const CL_PLATFORM_NOT_FOUND_KHR: cl_int = -1001;
 /// Part of `cl_khr_icd`.
@@ -1457,6 +1952,8 @@ pub const CL_DEVICE_TERMINATE_CAPABILITY_KHR: cl_device_info = 0x2031;
 pub const CL_CONTEXT_TERMINATE_KHR: cl_context_properties = 0x2032;
 /// Part of `cl_khr_terminate_context`.
 pub const CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR: cl_device_terminate_capability_khr = 1;
+/// `clTerminateContextKHR` has ended the context, so its objects can only be released.
+///
 /// Part of `cl_khr_terminate_context`.
 pub const CL_CONTEXT_TERMINATED_KHR: cl_int = -1121;
 /// Part of `cl_khr_spir`.
@@ -1547,10 +2044,16 @@ pub const CL_PRINTF_BUFFERSIZE_ARM: cl_context_properties = 0x40B1;
 pub const cl_ext_device_fission: cl_int = 1;
 /// Part of `cl_ext_device_fission`.
 pub const CL_EXT_DEVICE_FISSION_EXTENSION_VERSION: cl_version = 4194304;
+/// The device supports this kind of partition, but could not be divided any further.
+///
 /// Part of `cl_ext_device_fission`.
 pub const CL_DEVICE_PARTITION_FAILED_EXT: cl_int = -1057;
+/// The partition asks for more sub-devices or compute units than the device has.
+///
 /// Part of `cl_ext_device_fission`.
 pub const CL_INVALID_PARTITION_COUNT_EXT: cl_int = -1058;
+/// The partition names a compute unit that the device lacks.
+///
 /// Part of `cl_ext_device_fission`.
 pub const CL_INVALID_PARTITION_NAME_EXT: cl_int = -1059;
 /// Part of `cl_ext_device_fission`. The answer is [`cl_device_id`].
@@ -1613,9 +2116,9 @@ pub const CL_MEM_EXT_HOST_PTR_QCOM: cl_mem_flags = 0x20000000;
 pub const CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM: cl_device_info = 0x40A0;
 /// Part of `cl_qcom_ext_host_ptr`.
 pub const CL_DEVICE_PAGE_SIZE_QCOM: cl_device_info = 0x40A1;
-/// Part of `cl_qcom_ext_host_ptr`.
+/// Part of `cl_qcom_ext_host_ptr`. The answer is [`cl_uint`].
 pub const CL_IMAGE_ROW_ALIGNMENT_QCOM: cl_image_pitch_info_qcom = 0x40A2;
-/// Part of `cl_qcom_ext_host_ptr`.
+/// Part of `cl_qcom_ext_host_ptr`. The answer is [`cl_uint`].
 pub const CL_IMAGE_SLICE_ALIGNMENT_QCOM: cl_image_pitch_info_qcom = 0x40A3;
 /// Part of `cl_qcom_ext_host_ptr`.
 pub const CL_MEM_HOST_UNCACHED_QCOM: cl_uint = 0x40A4;
@@ -1925,6 +2428,8 @@ pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR: cl_semaphore_info_khr = 0;
 pub const CL_COMMAND_SEMAPHORE_WAIT_KHR: cl_command_type = 0x2042;
 /// Part of `cl_khr_semaphore`.
 pub const CL_COMMAND_SEMAPHORE_SIGNAL_KHR: cl_command_type = 0x2043;
+/// The handle is not that of a semaphore, usually because it is null or was released.
+///
 /// Part of `cl_khr_semaphore`.
 pub const CL_INVALID_SEMAPHORE_KHR: cl_int = -1142;
 /// Part of `cl_arm_import_memory`.
@@ -2023,13 +2528,13 @@ pub const CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM: cl_device_info = 0x41E
 pub const CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM: cl_device_info = 0x41EB;
 /// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_WARP_COUNT_ARM: cl_device_info = 0x41EA;
-/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
+/// Part of `cl_arm_scheduling_controls`. Its value is [`cl_uint`].
 pub const CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM: cl_kernel_exec_info = 0x41E5;
-/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_int`].
+/// Part of `cl_arm_scheduling_controls`. Its value is [`cl_int`].
 pub const CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM: cl_kernel_exec_info = 0x41E6;
-/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
+/// Part of `cl_arm_scheduling_controls`. Its value is [`cl_uint`].
 pub const CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM: cl_kernel_exec_info = 0x41E8;
-/// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
+/// Part of `cl_arm_scheduling_controls`. Its value is [`cl_uint`].
 pub const CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM: cl_kernel_exec_info = 0x41F1;
 /// Part of `cl_arm_scheduling_controls`. The answer is [`cl_uint`].
 pub const CL_KERNEL_MAX_WARP_COUNT_ARM: cl_kernel_info = 0x41E9;
@@ -2043,6 +2548,8 @@ pub const CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM: cl_queue_properties = 0x41F3;
 pub const cl_arm_controlled_kernel_termination: cl_int = 1;
 /// Part of `cl_arm_controlled_kernel_termination`.
 pub const CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_VERSION: cl_version = 0;
+/// The kernel stopped itself early, and reported a failure.
+///
 /// Part of `cl_arm_controlled_kernel_termination`.
 pub const CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM: cl_int = -1108;
 /// Part of `cl_arm_controlled_kernel_termination`.
@@ -2118,12 +2625,20 @@ pub const CL_ACCELERATOR_REFERENCE_COUNT_INTEL: cl_accelerator_info_intel = 0x40
 pub const CL_ACCELERATOR_CONTEXT_INTEL: cl_accelerator_info_intel = 0x4092;
 /// Part of `cl_intel_accelerator`. The answer is [`cl_accelerator_type_intel`].
 pub const CL_ACCELERATOR_TYPE_INTEL: cl_accelerator_info_intel = 0x4093;
+/// The handle is not that of an accelerator, usually because it is null or was released.
+///
 /// Part of `cl_intel_accelerator`.
 pub const CL_INVALID_ACCELERATOR_INTEL: cl_int = -1094;
+/// The accelerator's type is unknown.
+///
 /// Part of `cl_intel_accelerator`.
 pub const CL_INVALID_ACCELERATOR_TYPE_INTEL: cl_int = -1095;
+/// The accelerator's descriptor is null or has a bad value.
+///
 /// Part of `cl_intel_accelerator`.
 pub const CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL: cl_int = -1096;
+/// No device of the context has this type of accelerator.
+///
 /// Part of `cl_intel_accelerator`.
 pub const CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL: cl_int = -1097;
 /// Part of `cl_intel_motion_estimation`.
@@ -2561,13 +3076,13 @@ pub const CL_MEM_TYPE_HOST_INTEL: cl_unified_shared_memory_type_intel = 0x4197;
 pub const CL_MEM_TYPE_DEVICE_INTEL: cl_unified_shared_memory_type_intel = 0x4198;
 /// Part of `cl_intel_unified_shared_memory`.
 pub const CL_MEM_TYPE_SHARED_INTEL: cl_unified_shared_memory_type_intel = 0x4199;
-/// Part of `cl_intel_unified_shared_memory`. The answer is [`cl_bool`].
+/// Part of `cl_intel_unified_shared_memory`. Its value is [`cl_bool`].
 pub const CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL: cl_kernel_exec_info = 0x4200;
-/// Part of `cl_intel_unified_shared_memory`. The answer is [`cl_bool`].
+/// Part of `cl_intel_unified_shared_memory`. Its value is [`cl_bool`].
 pub const CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL: cl_kernel_exec_info = 0x4201;
-/// Part of `cl_intel_unified_shared_memory`. The answer is [`cl_bool`].
+/// Part of `cl_intel_unified_shared_memory`. Its value is [`cl_bool`].
 pub const CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL: cl_kernel_exec_info = 0x4202;
-/// Part of `cl_intel_unified_shared_memory`. The answer is `void*[]`.
+/// Part of `cl_intel_unified_shared_memory`. Its value is `void*[]`.
 pub const CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: cl_kernel_exec_info = 0x4203;
 /// Part of `cl_intel_unified_shared_memory`.
 pub const CL_COMMAND_MEMFILL_INTEL: cl_command_type = 0x4204;
@@ -2891,7 +3406,7 @@ pub const CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_VERSION: cl_version = 4194306;
 pub const CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT: cl_mem_properties = 0x5000;
 /// Part of `cl_ext_buffer_device_address`. The answer is an array of [`cl_mem_device_address_ext`].
 pub const CL_MEM_DEVICE_ADDRESS_EXT: cl_mem_info = 0x5001;
-/// Part of `cl_ext_buffer_device_address`. The answer is an array of [`cl_mem_device_address_ext`].
+/// Part of `cl_ext_buffer_device_address`. Its value is an array of [`cl_mem_device_address_ext`].
 pub const CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT: cl_kernel_exec_info = 0x5002;
 /// Part of `cl_ext_image_unorm_int_2_101010`.
 pub const cl_ext_image_unorm_int_2_101010: cl_int = 1;
@@ -2925,6 +3440,8 @@ pub const CL_MEM_IMMUTABLE_EXT: cl_mem_flags = 0x40;
 pub const cl_img_cancel_command: cl_int = 1;
 /// Part of `cl_img_cancel_command`.
 pub const CL_IMG_CANCEL_COMMAND_EXTENSION_VERSION: cl_version = 0;
+/// The command was cancelled before it ran.
+///
 /// Part of `cl_img_cancel_command`.
 pub const CL_CANCELLED_IMG: cl_int = -1126;
 /// Part of `cl_img_safety_mechanisms`.
@@ -2945,12 +3462,20 @@ pub const CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: cl_dev
 pub const CL_DEVICE_SAFETY_MEM_SIZE_IMG: cl_device_info = 0x40DC;
 /// Part of `cl_img_safety_mechanisms`.
 pub const CL_ECC_RECOVERED_IMG: cl_int = 0x40DD;
+/// The command failed, because it accessed memory that is not mapped.
+///
 /// Part of `cl_img_safety_mechanisms`.
 pub const CL_PAGE_FAULT_IMG: cl_int = -1127;
+/// The command failed, because the hardware's safety checks found a fault.
+///
 /// Part of `cl_img_safety_mechanisms`.
 pub const CL_SAFETY_FAULT_IMG: cl_int = -1128;
+/// The command failed, because the device had a fault of no more specific kind.
+///
 /// Part of `cl_img_safety_mechanisms`.
 pub const CL_GENERAL_FAULT_IMG: cl_int = -1129;
+/// The command failed, because the memory had an error that ECC could not correct.
+///
 /// Part of `cl_img_safety_mechanisms`.
 pub const CL_ECC_UNRECOVERED_IMG: cl_int = -1130;
 /// Part of `cl_intel_kernel_allocations_info`.
@@ -2975,6 +3500,8 @@ pub const CL_CONTEXT_PERF_HINT_QCOM: cl_context_info = 0x40C2;
 pub const cl_khr_gl_sharing: cl_int = 1;
 /// Part of `cl_khr_gl_sharing`.
 pub const CL_KHR_GL_SHARING_EXTENSION_VERSION: cl_version = 4194304;
+/// The OpenGL context or share group is not valid, or cannot be shared with this OpenCL context.
+///
 /// Part of `cl_khr_gl_sharing`.
 pub const CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR: cl_int = -1000;
 /// Part of `cl_khr_gl_sharing`. The answer is [`cl_device_id`].
@@ -3045,8 +3572,12 @@ pub const CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR: cl_command_type = 0x202F;
 pub const CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR: cl_command_type = 0x202D;
 /// Part of `cl_khr_egl_image`.
 pub const CL_COMMAND_RELEASE_EGL_OBJECTS_KHR: cl_command_type = 0x202E;
+/// The EGL image or sync object is not valid, or the memory object was not made from one.
+///
 /// Part of `cl_khr_egl_image`.
 pub const CL_INVALID_EGL_OBJECT_KHR: cl_int = -1093;
+/// An object that is shared with EGL was used or released before OpenCL had acquired it.
+///
 /// Part of `cl_khr_egl_image`.
 pub const CL_EGL_RESOURCE_NOT_ACQUIRED_KHR: cl_int = -1092;
 /// Part of `cl_khr_egl_event`.
@@ -3061,12 +3592,21 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_VERSION: cl_version = 0
 pub const cl_intel_va_api_media_sharing: cl_int = 1;
 /// Part of `cl_intel_va_api_media_sharing`.
 pub const CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0;
+/// The VA-API display is not valid, or cannot share with the context's devices.
+///
 /// Part of `cl_intel_va_api_media_sharing`.
 pub const CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL: cl_int = -1098;
+/// The VA-API surface cannot be shared, because it is of the wrong kind, is already shared, or belongs to
+/// another device.
+///
 /// Part of `cl_intel_va_api_media_sharing`.
 pub const CL_INVALID_VA_API_MEDIA_SURFACE_INTEL: cl_int = -1099;
+/// An object that is shared with VA-API was acquired a second time without being released.
+///
 /// Part of `cl_intel_va_api_media_sharing`.
 pub const CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL: cl_int = -1100;
+/// An object that is shared with VA-API was used or released before OpenCL had acquired it.
+///
 /// Part of `cl_intel_va_api_media_sharing`.
 pub const CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL: cl_int = -1101;
 /// Part of `cl_intel_va_api_media_sharing`.
@@ -3085,15 +3625,15 @@ pub const CL_IMAGE_VA_API_PLANE_INTEL: cl_image_info = 0x4099;
 pub const CL_COMMAND_ACQUIRE_VA_API_MEDIA_SURFACES_INTEL: cl_command_type = 0x409A;
 /// Part of `cl_intel_va_api_media_sharing`.
 pub const CL_COMMAND_RELEASE_VA_API_MEDIA_SURFACES_INTEL: cl_command_type = 0x409B;
-/// Part of `cl_nv_device_attribute_query`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV: cl_device_info = 0x4007;
-/// Part of `cl_nv_device_attribute_query`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_PCI_BUS_ID_NV: cl_device_info = 0x4008;
-/// Part of `cl_nv_device_attribute_query`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_PCI_SLOT_ID_NV: cl_device_info = 0x4009;
-/// Part of `cl_nv_device_attribute_query`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_PCI_DOMAIN_ID_NV: cl_device_info = 0x400A;
-/// Part of `cl_nv_device_attribute_query`.
+/// Part of `cl_nv_device_attribute_query`. The answer is [`cl_uint`].
 pub const CL_DEVICE_MAX_LOCAL_MEMORY_PER_SM_NV: cl_device_info = 0x400B;
 /// Part of `cl_nv_create_buffer`.
 pub const CL_MEM_LOCATION_HOST_NV: cl_mem_flags_NV = 1;
@@ -3115,6 +3655,8 @@ pub const CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE: cl_context_properties = 
 pub const CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE: cl_gl_context_info = 0x10000002;
 /// Part of `cl_APPLE_gl_sharing`. The answer is an array of [`cl_device_id`].
 pub const CL_CGL_DEVICES_FOR_SUPPORTED_VIRTUAL_SCREENS_APPLE: cl_gl_context_info = 0x10000003;
+/// The OpenGL context or share group is not valid, or cannot be shared with this OpenCL context.
+///
 /// Part of `cl_APPLE_gl_sharing`.
 pub const CL_INVALID_GL_CONTEXT_APPLE: cl_int = -1000;
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
@@ -3168,12 +3710,20 @@ pub const CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR: cl_device_comman
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_COMMAND_BUFFER_FLAGS_KHR: cl_command_buffer_properties_khr = 0x1293;
+/// The handle is not that of a command buffer, usually because it is null or was released.
+///
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_INVALID_COMMAND_BUFFER_KHR: cl_int = -1138;
+/// The wait list has an invalid sync point, or its pointer and its count disagree.
+///
+/// An empty list must be null, which an empty slice's pointer is not.
+///
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_INVALID_SYNC_POINT_WAIT_LIST_KHR: cl_int = -1139;
+/// The queue's device or properties do not suit the command buffer.
+///
 /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_INCOMPATIBLE_COMMAND_QUEUE_KHR: cl_int = -1140;
@@ -3254,6 +3804,8 @@ pub const CL_COMMAND_BUFFER_MUTABLE_KHR: cl_command_buffer_flags_khr = 2;
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR: cl_device_command_buffer_capabilities_khr = 4;
+/// The handle is not that of a mutable command of this command buffer.
+///
 /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
 #[cfg(feature = "opencl-beta")]
 pub const CL_INVALID_MUTABLE_COMMAND_KHR: cl_int = -1141;
@@ -3515,12 +4067,21 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_NAME: &CStr = c"cl_intel_s
 pub const cl_khr_d3d10_sharing: cl_int = 1;
 /// Part of `cl_khr_d3d10_sharing`.
 pub const CL_KHR_D3D10_SHARING_EXTENSION_VERSION: cl_version = 4194304;
+/// The Direct3D 10 device is not valid, or cannot share with the context's devices.
+///
 /// Part of `cl_khr_d3d10_sharing`.
 pub const CL_INVALID_D3D10_DEVICE_KHR: cl_int = -1002;
+/// The Direct3D 10 resource cannot be shared, because it is of the wrong kind, is already shared, or belongs
+/// to another device.
+///
 /// Part of `cl_khr_d3d10_sharing`.
 pub const CL_INVALID_D3D10_RESOURCE_KHR: cl_int = -1003;
+/// An object that is shared with Direct3D 10 was acquired a second time without being released.
+///
 /// Part of `cl_khr_d3d10_sharing`.
 pub const CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR: cl_int = -1004;
+/// An object that is shared with Direct3D 10 was used or released before OpenCL had acquired it.
+///
 /// Part of `cl_khr_d3d10_sharing`.
 pub const CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR: cl_int = -1005;
 /// Part of `cl_khr_d3d10_sharing`.
@@ -3551,12 +4112,21 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_VERSION: cl_version = 0;
 pub const cl_khr_d3d11_sharing: cl_int = 1;
 /// Part of `cl_khr_d3d11_sharing`.
 pub const CL_KHR_D3D11_SHARING_EXTENSION_VERSION: cl_version = 4194304;
+/// The Direct3D 11 device is not valid, or cannot share with the context's devices.
+///
 /// Part of `cl_khr_d3d11_sharing`.
 pub const CL_INVALID_D3D11_DEVICE_KHR: cl_int = -1006;
+/// The Direct3D 11 resource cannot be shared, because it is of the wrong kind, is already shared, or belongs
+/// to another device.
+///
 /// Part of `cl_khr_d3d11_sharing`.
 pub const CL_INVALID_D3D11_RESOURCE_KHR: cl_int = -1007;
+/// An object that is shared with Direct3D 11 was acquired a second time without being released.
+///
 /// Part of `cl_khr_d3d11_sharing`.
 pub const CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR: cl_int = -1008;
+/// An object that is shared with Direct3D 11 was used or released before OpenCL had acquired it.
+///
 /// Part of `cl_khr_d3d11_sharing`.
 pub const CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR: cl_int = -1009;
 /// Part of `cl_khr_d3d11_sharing`.
@@ -3587,12 +4157,21 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_VERSION: cl_version = 0;
 pub const cl_khr_dx9_media_sharing: cl_int = 1;
 /// Part of `cl_khr_dx9_media_sharing`.
 pub const CL_KHR_DX9_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 4194304;
+/// The Direct3D 9 media adapter is not valid, or cannot share with the context's devices.
+///
 /// Part of `cl_khr_dx9_media_sharing`.
 pub const CL_INVALID_DX9_MEDIA_ADAPTER_KHR: cl_int = -1010;
+/// The Direct3D 9 surface cannot be shared, because it is of the wrong kind, is already shared, or belongs to
+/// another device.
+///
 /// Part of `cl_khr_dx9_media_sharing`.
 pub const CL_INVALID_DX9_MEDIA_SURFACE_KHR: cl_int = -1011;
+/// An object that is shared with Direct3D 9 was acquired a second time without being released.
+///
 /// Part of `cl_khr_dx9_media_sharing`.
 pub const CL_DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR: cl_int = -1012;
+/// An object that is shared with Direct3D 9 was used or released before OpenCL had acquired it.
+///
 /// Part of `cl_khr_dx9_media_sharing`.
 pub const CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR: cl_int = -1013;
 /// Part of `cl_khr_dx9_media_sharing`.
@@ -3625,12 +4204,21 @@ pub const CL_COMMAND_RELEASE_DX9_MEDIA_SURFACES_KHR: cl_command_type = 0x202C;
 pub const cl_intel_dx9_media_sharing: cl_int = 1;
 /// Part of `cl_intel_dx9_media_sharing`.
 pub const CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0;
+/// The Direct3D 9 device is not valid, or cannot share with the context's devices.
+///
 /// Part of `cl_intel_dx9_media_sharing`.
 pub const CL_INVALID_DX9_DEVICE_INTEL: cl_int = -1010;
+/// The Direct3D 9 resource cannot be shared, because it is of the wrong kind, is already shared, or belongs
+/// to another device.
+///
 /// Part of `cl_intel_dx9_media_sharing`.
 pub const CL_INVALID_DX9_RESOURCE_INTEL: cl_int = -1011;
+/// An object that is shared with Direct3D 9 was acquired a second time without being released.
+///
 /// Part of `cl_intel_dx9_media_sharing`.
 pub const CL_DX9_RESOURCE_ALREADY_ACQUIRED_INTEL: cl_int = -1012;
+/// An object that is shared with Direct3D 9 was used or released before OpenCL had acquired it.
+///
 /// Part of `cl_intel_dx9_media_sharing`.
 pub const CL_DX9_RESOURCE_NOT_ACQUIRED_INTEL: cl_int = -1013;
 /// Part of `cl_intel_dx9_media_sharing`.
@@ -3663,12 +4251,21 @@ pub const CL_COMMAND_RELEASE_DX9_OBJECTS_INTEL: cl_command_type = 0x402B;
 pub const cl_intel_sharing_format_query_dx9: cl_int = 1;
 /// Part of `cl_intel_sharing_format_query_dx9`.
 pub const CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_VERSION: cl_version = 0;
+/// The Direct3D 9 device is not valid, or cannot share with the context's devices.
+///
 /// Part of `cl_nv_d3d9_sharing`.
 pub const CL_INVALID_D3D9_DEVICE_NV: cl_int = -1010;
+/// The Direct3D 9 resource cannot be shared, because it is of the wrong kind, is already shared, or belongs
+/// to another device.
+///
 /// Part of `cl_nv_d3d9_sharing`.
 pub const CL_INVALID_D3D9_RESOURCE_NV: cl_int = -1011;
+/// An object that is shared with Direct3D 9 was acquired a second time without being released.
+///
 /// Part of `cl_nv_d3d9_sharing`.
 pub const CL_D3D9_RESOURCE_ALREADY_ACQUIRED_NV: cl_int = -1012;
+/// An object that is shared with Direct3D 9 was used or released before OpenCL had acquired it.
+///
 /// Part of `cl_nv_d3d9_sharing`.
 pub const CL_D3D9_RESOURCE_NOT_ACQUIRED_NV: cl_int = -1013;
 /// Part of `cl_nv_d3d9_sharing`.
@@ -3691,12 +4288,21 @@ pub const CL_IMAGE_D3D9_LEVEL_NV: cl_image_info = 0x4029;
 pub const CL_COMMAND_ACQUIRE_D3D9_OBJECTS_NV: cl_command_type = 0x402A;
 /// Part of `cl_nv_d3d9_sharing`.
 pub const CL_COMMAND_RELEASE_D3D9_OBJECTS_NV: cl_command_type = 0x402B;
+/// The Direct3D 10 device is not valid, or cannot share with the context's devices.
+///
 /// Part of `cl_nv_d3d10_sharing`.
 pub const CL_INVALID_D3D10_DEVICE_NV: cl_int = -1002;
+/// The Direct3D 10 resource cannot be shared, because it is of the wrong kind, is already shared, or belongs
+/// to another device.
+///
 /// Part of `cl_nv_d3d10_sharing`.
 pub const CL_INVALID_D3D10_RESOURCE_NV: cl_int = -1003;
+/// An object that is shared with Direct3D 10 was acquired a second time without being released.
+///
 /// Part of `cl_nv_d3d10_sharing`.
 pub const CL_D3D10_RESOURCE_ALREADY_ACQUIRED_NV: cl_int = -1004;
+/// An object that is shared with Direct3D 10 was used or released before OpenCL had acquired it.
+///
 /// Part of `cl_nv_d3d10_sharing`.
 pub const CL_D3D10_RESOURCE_NOT_ACQUIRED_NV: cl_int = -1005;
 /// Part of `cl_nv_d3d10_sharing`.
@@ -3717,12 +4323,21 @@ pub const CL_IMAGE_D3D10_SUBRESOURCE_NV: cl_image_info = 0x4016;
 pub const CL_COMMAND_ACQUIRE_D3D10_OBJECTS_NV: cl_command_type = 0x4017;
 /// Part of `cl_nv_d3d10_sharing`.
 pub const CL_COMMAND_RELEASE_D3D10_OBJECTS_NV: cl_command_type = 0x4018;
+/// The Direct3D 11 device is not valid, or cannot share with the context's devices.
+///
 /// Part of `cl_nv_d3d11_sharing`.
 pub const CL_INVALID_D3D11_DEVICE_NV: cl_int = -1006;
+/// The Direct3D 11 resource cannot be shared, because it is of the wrong kind, is already shared, or belongs
+/// to another device.
+///
 /// Part of `cl_nv_d3d11_sharing`.
 pub const CL_INVALID_D3D11_RESOURCE_NV: cl_int = -1007;
+/// An object that is shared with Direct3D 11 was acquired a second time without being released.
+///
 /// Part of `cl_nv_d3d11_sharing`.
 pub const CL_D3D11_RESOURCE_ALREADY_ACQUIRED_NV: cl_int = -1008;
+/// An object that is shared with Direct3D 11 was used or released before OpenCL had acquired it.
+///
 /// Part of `cl_nv_d3d11_sharing`.
 pub const CL_D3D11_RESOURCE_NOT_ACQUIRED_NV: cl_int = -1009;
 /// Part of `cl_nv_d3d11_sharing`.

@@ -3,6 +3,10 @@
 use super::*;
 
 extensions! {
+    /// Has OpenCL call `pfn_notify` when a memory object is about to be freed.
+    ///
+    /// `user_data` is passed to the callback as it is, and OpenCL never reads through it.
+    ///
     /// Part of `cl_APPLE_SetMemObjectDestructor`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -17,6 +21,11 @@ extensions! {
         user_data: *mut c_void,
     ) -> cl_int;
 
+    /// A ready-made error callback for a context, which writes each message to the system's log.
+    ///
+    /// `private_info` is the host address of `cb` bytes of the platform's own data, and `user_data` is the
+    /// pointer that the context was given.
+    ///
     /// Part of `cl_APPLE_ContextLoggingFunctions`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -32,6 +41,11 @@ extensions! {
         user_data: *mut c_void,
     );
 
+    /// A ready-made error callback for a context, which writes each message to standard output.
+    ///
+    /// `private_info` is the host address of `cb` bytes of the platform's own data, and `user_data` is the
+    /// pointer that the context was given.
+    ///
     /// Part of `cl_APPLE_ContextLoggingFunctions`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -47,6 +61,11 @@ extensions! {
         user_data: *mut c_void,
     );
 
+    /// A ready-made error callback for a context, which writes each message to standard error.
+    ///
+    /// `private_info` is the host address of `cb` bytes of the platform's own data, and `user_data` is the
+    /// pointer that the context was given.
+    ///
     /// Part of `cl_APPLE_ContextLoggingFunctions`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -62,9 +81,14 @@ extensions! {
         user_data: *mut c_void,
     );
 
+    /// Lists one driver's platforms, for an ICD loader to call.
+    ///
+    /// It writes at most `num_entries` to the caller's array, and their total number to the last argument. To get
+    /// only the number, pass 0 and null.
+    ///
     /// Part of `cl_khr_icd`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_icd.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_icd.html>
     #[extension(name = "cl_khr_icd", version = 0x800001, pointer = PFN_clIcdGetPlatformIDsKHR)]
     pub fn clIcdGetPlatformIDsKHR(
         num_entries: cl_uint,
@@ -72,24 +96,35 @@ extensions! {
         num_platforms: *mut cl_uint,
     ) -> cl_int;
 
+    /// Returns the address of one of a platform's functions, or null, for an ICD loader to build its dispatch
+    /// table.
+    ///
     /// Part of `cl_khr_icd`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_icd.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_icd.html>
     #[extension(name = "cl_khr_icd", version = 0x800001, pointer = PFN_clIcdGetFunctionAddressForPlatformKHR)]
     pub fn clIcdGetFunctionAddressForPlatformKHR(
         platform: cl_platform_id,
         func_name: *const c_char,
     ) -> *mut c_void;
 
+    /// Gives a platform the ICD loader's own pointer `dispatch_data`, which the platform stores in each object
+    /// and never reads through.
+    ///
     /// Part of `cl_khr_icd`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_icd.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_icd.html>
     #[extension(name = "cl_khr_icd", version = 0x800001, pointer = PFN_clIcdSetPlatformDispatchDataKHR)]
     pub fn clIcdSetPlatformDispatchDataKHR(platform: cl_platform_id, dispatch_data: *mut c_void) -> cl_int;
 
+    /// Creates a program from SPIR-V or another intermediate language, which is `length` bytes at the host
+    /// address `il`.
+    ///
+    /// It still needs [`clBuildProgram`]. Free it with [`clReleaseProgram`].
+    ///
     /// Part of `cl_khr_il_program`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_il_program.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_il_program.html>
     #[extension(name = "cl_khr_il_program", version = 0x400000, pointer = PFN_clCreateProgramWithILKHR)]
     pub fn clCreateProgramWithILKHR(
         context: cl_context,
@@ -98,15 +133,28 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_program;
 
+    /// Ends all of a context's pending work, after which its objects can only be released.
+    ///
+    /// The context needs the property [`CL_CONTEXT_TERMINATE_KHR`].
+    ///
     /// Part of `cl_khr_terminate_context`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_terminate_context.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_terminate_context.html>
     #[extension(name = "cl_khr_terminate_context", version = 0x400000, pointer = PFN_clTerminateContextKHR)]
     pub fn clTerminateContextKHR(context: cl_context) -> cl_int;
 
+    /// Creates a queue of commands for one device, which run in order by default.
+    ///
+    /// Free it with [`clReleaseCommandQueue`].
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0. [`CL_QUEUE_PROPERTIES`] takes bits of
+    /// [`cl_command_queue_properties`].
+    ///
     /// Part of `cl_khr_create_command_queue`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_create_command_queue.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_create_command_queue.html>
     #[extension(
         name = "cl_khr_create_command_queue",
         version = 0x400000,
@@ -119,21 +167,30 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_command_queue;
 
+    /// Drops a reference to a sub-device, and does nothing to a root device.
+    ///
     /// Part of `cl_ext_device_fission`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_device_fission.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_device_fission.html>
     #[extension(name = "cl_ext_device_fission", version = 0x400000, pointer = PFN_clReleaseDeviceEXT)]
     pub fn clReleaseDeviceEXT(device: cl_device_id) -> cl_int;
 
+    /// Adds a reference to a sub-device, and does nothing to a root device.
+    ///
     /// Part of `cl_ext_device_fission`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_device_fission.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_device_fission.html>
     #[extension(name = "cl_ext_device_fission", version = 0x400000, pointer = PFN_clRetainDeviceEXT)]
     pub fn clRetainDeviceEXT(device: cl_device_id) -> cl_int;
 
+    /// Divides a device's compute units into sub-devices, as [`clCreateSubDevices`] does from OpenCL 1.2 on.
+    ///
+    /// `properties` has one of the extension's own schemes with its values, and ends with
+    /// [`CL_PROPERTIES_LIST_END_EXT`].
+    ///
     /// Part of `cl_ext_device_fission`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_device_fission.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_device_fission.html>
     #[extension(name = "cl_ext_device_fission", version = 0x400000, pointer = PFN_clCreateSubDevicesEXT)]
     pub fn clCreateSubDevicesEXT(
         in_device: cl_device_id,
@@ -143,9 +200,12 @@ extensions! {
         num_devices: *mut cl_uint,
     ) -> cl_int;
 
+    /// Enqueues a move of memory objects to the queue's device or to the host, ahead of their use.
+    ///
     /// Part of `cl_ext_migrate_memobject`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_migrate_memobject.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_migrate_memobject.html>
     #[extension(
         name = "cl_ext_migrate_memobject",
         version = 0x400000,
@@ -161,6 +221,11 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Gets the pitch or the alignment that a device needs for an image of this size and format.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_qcom_ext_host_ptr`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -218,9 +283,15 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Gets one fact about a kernel's sub-groups on a device.
+    ///
+    /// `input_value` is the host address of the query's input, which has `input_value_size` bytes. It writes the
+    /// answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size first, pass 0
+    /// and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_khr_subgroups`. Deprecated.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_subgroups.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_subgroups.html>
     #[extension(name = "cl_khr_subgroups", version = 0x400000, pointer = PFN_clGetKernelSubGroupInfoKHR)]
     pub fn clGetKernelSubGroupInfoKHR(
         in_kernel: cl_kernel,
@@ -233,9 +304,14 @@ extensions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Gets the local size that the platform would choose for a launch, as `work_dim` entries.
+    ///
+    /// Set the kernel's arguments first.
+    ///
     /// Part of `cl_khr_suggested_local_work_size`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_suggested_local_work_size.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_suggested_local_work_size.html>
     #[extension(
         name = "cl_khr_suggested_local_work_size",
         version = 0x400000,
@@ -250,9 +326,11 @@ extensions! {
         suggested_local_work_size: *mut usize,
     ) -> cl_int;
 
+    /// Enqueues OpenCL's taking over of memory objects that were imported from another API.
+    ///
     /// Part of `cl_khr_external_memory`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_external_memory.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_memory.html>
     #[extension(
         name = "cl_khr_external_memory",
         version = 0x400001,
@@ -267,9 +345,11 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues the return of imported memory objects to the API that exported them.
+    ///
     /// Part of `cl_khr_external_memory`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_external_memory.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_memory.html>
     #[extension(
         name = "cl_khr_external_memory",
         version = 0x400001,
@@ -284,9 +364,15 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Exports a semaphore to another API.
+    ///
+    /// It writes the handle, such as a file descriptor, to `handle_ptr`, which is `handle_size` bytes of host
+    /// memory.
+    ///
     /// Part of `cl_khr_external_semaphore`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_external_semaphore.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore.html>
     #[extension(
         name = "cl_khr_external_semaphore",
         version = 0x400001,
@@ -301,9 +387,14 @@ extensions! {
         handle_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Gives a semaphore that was imported from a sync file descriptor a new one.
+    ///
+    /// `reimport_props` has no keys yet, so it is null or a lone 0.
+    ///
     /// Part of `cl_khr_external_semaphore_sync_fd`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_external_semaphore_sync_fd.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore_sync_fd.html>
     #[extension(
         name = "cl_khr_external_semaphore_sync_fd",
         version = 0x400000,
@@ -315,9 +406,16 @@ extensions! {
         fd: c_int,
     ) -> cl_int;
 
+    /// Creates a reusable semaphore, or imports one from another API, and `clReleaseSemaphoreKHR` frees it.
+    ///
+    /// `sema_props` has keys with their values, followed by 0. [`CL_SEMAPHORE_TYPE_KHR`] is required, and takes a
+    /// [`cl_semaphore_type_khr`]. [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] takes devices, and
+    /// [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] takes handle types, each ended by its own `_LIST_END_KHR`. To
+    /// import, the handle's type is the key and the handle is the value.
+    ///
     /// Part of `cl_khr_semaphore`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_semaphore.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html>
     #[extension(name = "cl_khr_semaphore", version = 0x400000, pointer = PFN_clCreateSemaphoreWithPropertiesKHR)]
     pub fn clCreateSemaphoreWithPropertiesKHR(
         context: cl_context,
@@ -325,9 +423,13 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_semaphore_khr;
 
+    /// Enqueues a wait for each of `num_sema_objects` semaphores.
+    ///
+    /// Binary semaphores need no payloads, so that list may be null.
+    ///
     /// Part of `cl_khr_semaphore`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_semaphore.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html>
     #[extension(name = "cl_khr_semaphore", version = 0x400000, pointer = PFN_clEnqueueWaitSemaphoresKHR)]
     pub fn clEnqueueWaitSemaphoresKHR(
         command_queue: cl_command_queue,
@@ -339,9 +441,13 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a signal of each of `num_sema_objects` semaphores.
+    ///
+    /// Binary semaphores need no payloads, so that list may be null.
+    ///
     /// Part of `cl_khr_semaphore`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_semaphore.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html>
     #[extension(name = "cl_khr_semaphore", version = 0x400000, pointer = PFN_clEnqueueSignalSemaphoresKHR)]
     pub fn clEnqueueSignalSemaphoresKHR(
         command_queue: cl_command_queue,
@@ -353,9 +459,14 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Gets one fact about a semaphore, such as its payload.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_khr_semaphore`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_semaphore.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html>
     #[extension(name = "cl_khr_semaphore", version = 0x400000, pointer = PFN_clGetSemaphoreInfoKHR)]
     pub fn clGetSemaphoreInfoKHR(
         sema_object: cl_semaphore_khr,
@@ -365,18 +476,27 @@ extensions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Drops a reference to a semaphore, which is freed once it has none and no command needs it.
+    ///
     /// Part of `cl_khr_semaphore`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_semaphore.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html>
     #[extension(name = "cl_khr_semaphore", version = 0x400000, pointer = PFN_clReleaseSemaphoreKHR)]
     pub fn clReleaseSemaphoreKHR(sema_object: cl_semaphore_khr) -> cl_int;
 
+    /// Adds a reference to a semaphore, which `clReleaseSemaphoreKHR` must balance.
+    ///
     /// Part of `cl_khr_semaphore`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_semaphore.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html>
     #[extension(name = "cl_khr_semaphore", version = 0x400000, pointer = PFN_clRetainSemaphoreKHR)]
     pub fn clRetainSemaphoreKHR(sema_object: cl_semaphore_khr) -> cl_int;
 
+    /// Creates a buffer over `size` bytes that were allocated elsewhere, with no copy.
+    ///
+    /// `memory` is their host address, or for a dma-buf, the address of its file descriptor. `properties` is
+    /// null, or pairs such as [`CL_IMPORT_TYPE_ARM`] and its value, followed by 0.
+    ///
     /// Part of `cl_arm_import_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -390,6 +510,12 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Allocates `size` bytes of shared virtual memory, and returns the address that both the host and kernels
+    /// use, or null.
+    ///
+    /// An `alignment` of 0 suits every type. Unless it is fine-grained, the host must map it before use. Free it
+    /// with `clSVMFreeARM`.
+    ///
     /// Part of `cl_arm_shared_virtual_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -401,12 +527,19 @@ extensions! {
         alignment: cl_uint,
     ) -> *mut c_void;
 
+    /// Frees the shared virtual memory at `svm_pointer` at once, without waiting for the commands that use it.
+    ///
     /// Part of `cl_arm_shared_virtual_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
     #[extension(name = "cl_arm_shared_virtual_memory", version = 0x0, pointer = PFN_clSVMFreeARM)]
     pub fn clSVMFreeARM(context: cl_context, svm_pointer: *mut c_void);
 
+    /// Enqueues the freeing of shared virtual memory, where `svm_pointers` is a host array of its addresses.
+    ///
+    /// If `pfn_free_func` is given, it is called to do the freeing. `user_data` is passed to the callback as it
+    /// is, and OpenCL never reads through it.
+    ///
     /// Part of `cl_arm_shared_virtual_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -422,6 +555,11 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a copy of `size` bytes from `src_ptr` to `dst_ptr`, each of which is a host address or one of
+    /// shared virtual memory.
+    ///
+    /// The two ranges must not overlap.
+    ///
     /// Part of `cl_arm_shared_virtual_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -437,6 +575,11 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a fill of `size` bytes of shared virtual memory at the address `svm_ptr`.
+    ///
+    /// `pattern` is the host address of `pattern_size` bytes, which are copied during the call. That size is a
+    /// power of two up to 128, and the address and `size` are multiples of it.
+    ///
     /// Part of `cl_arm_shared_virtual_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -452,6 +595,9 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a mapping that lets the host use `size` bytes of coarse-grained shared virtual memory at the
+    /// address `svm_ptr`.
+    ///
     /// Part of `cl_arm_shared_virtual_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -467,6 +613,8 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues the end of the host's mapping of the shared virtual memory at the address `svm_ptr`.
+    ///
     /// Part of `cl_arm_shared_virtual_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -479,12 +627,22 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Sets a kernel's pointer argument to shared virtual memory.
+    ///
+    /// Unlike in [`clSetKernelArg`], `arg_value` is that memory's address itself, and not the address of a
+    /// pointer.
+    ///
     /// Part of `cl_arm_shared_virtual_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
     #[extension(name = "cl_arm_shared_virtual_memory", version = 0x0, pointer = PFN_clSetKernelArgSVMPointerARM)]
     pub fn clSetKernelArgSVMPointerARM(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> cl_int;
 
+    /// Tells a kernel of something that it uses other than through its arguments, such as more shared virtual
+    /// memory.
+    ///
+    /// `param_value` is the host address of a value of `param_value_size` bytes.
+    ///
     /// Part of `cl_arm_shared_virtual_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -496,6 +654,10 @@ extensions! {
         param_value: *const c_void,
     ) -> cl_int;
 
+    /// Creates an object for a fixed-function unit, such as the motion estimator.
+    ///
+    /// `descriptor` is the host address of that type's struct, which has `descriptor_size` bytes.
+    ///
     /// Part of `cl_intel_accelerator`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -508,6 +670,11 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_accelerator_intel;
 
+    /// Gets one fact about an accelerator.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_intel_accelerator`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -532,6 +699,11 @@ extensions! {
     #[extension(name = "cl_intel_accelerator", version = 0x0, pointer = PFN_clReleaseAcceleratorINTEL)]
     pub fn clReleaseAcceleratorINTEL(accelerator: cl_accelerator_intel) -> cl_int;
 
+    /// Allocates `size` bytes of unified shared memory on the host, and returns their address.
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0. Free them with
+    /// `clMemBlockingFreeINTEL`.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -544,6 +716,12 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> *mut c_void;
 
+    /// Allocates `size` bytes of unified shared memory on a device, which the host cannot access, and returns
+    /// their address.
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0. Free them with
+    /// `clMemBlockingFreeINTEL`.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -557,6 +735,12 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> *mut c_void;
 
+    /// Allocates `size` bytes of unified shared memory that moves between the host and a device, and returns
+    /// their address.
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0. Free them with
+    /// `clMemBlockingFreeINTEL`.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -570,12 +754,16 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> *mut c_void;
 
+    /// Frees the unified shared memory at the address `ptr`, without waiting for the commands that use it.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
     #[extension(name = "cl_intel_unified_shared_memory", version = 0x401000, pointer = PFN_clMemFreeINTEL)]
     pub fn clMemFreeINTEL(context: cl_context, ptr: *mut c_void) -> cl_int;
 
+    /// Frees the unified shared memory at the address `ptr`, after waiting for the commands that use it.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -586,6 +774,11 @@ extensions! {
     )]
     pub fn clMemBlockingFreeINTEL(context: cl_context, ptr: *mut c_void) -> cl_int;
 
+    /// Gets one fact about the allocation of unified shared memory that contains the address `ptr`.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -603,6 +796,11 @@ extensions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Sets a kernel's pointer argument to unified shared memory.
+    ///
+    /// Unlike in [`clSetKernelArg`], `arg_value` is that memory's address itself, and not the address of a
+    /// pointer.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -617,6 +815,10 @@ extensions! {
         arg_value: *const c_void,
     ) -> cl_int;
 
+    /// Enqueues a fill of `size` bytes of unified shared memory at the address `dst_ptr`.
+    ///
+    /// `pattern` is the host address of `pattern_size` bytes.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -632,6 +834,9 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a copy of `size` bytes from `src_ptr` to `dst_ptr`, each of which is a host address or one of
+    /// unified shared memory.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -647,6 +852,8 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a hint on the use of `size` bytes of unified shared memory at the address `ptr`.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -665,6 +872,8 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a move to the queue's device of `size` bytes of unified shared memory at the address `ptr`.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -683,6 +892,8 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a fill of `size` bytes of unified shared memory at the address `dst_ptr` with one byte value.
+    ///
     /// Part of `cl_intel_unified_shared_memory`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -697,6 +908,11 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Does what [`clCreateBuffer`] does, with a property list.
+    ///
+    /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
+    /// contents. `properties` is null, or keys with their values followed by 0, and only extensions define keys.
+    ///
     /// Part of `cl_intel_create_buffer_with_properties`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -714,6 +930,8 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Enqueues a copy of `size` bytes from a program's host pipe to the host address `ptr`.
+    ///
     /// Part of `cl_intel_program_scope_host_pipe`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -734,6 +952,8 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a copy of `size` bytes from the host address `ptr` to a program's host pipe.
+    ///
     /// Part of `cl_intel_program_scope_host_pipe`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -754,9 +974,16 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Gets one requirement of an image that is yet to be created, such as its rows' alignment.
+    ///
+    /// `properties` is as for [`clCreateImageWithProperties`]. It writes the answer to `param_value`, which is
+    /// `param_value_size` bytes of host memory. To learn the size first, pass 0 and null, and read
+    /// `param_value_size_ret`.
+    ///
     /// Part of `cl_ext_image_requirements_info`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_image_requirements_info.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_image_requirements_info.html>
     #[extension(
         name = "cl_ext_image_requirements_info",
         version = 0x5000,
@@ -774,6 +1001,11 @@ extensions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Gets one fact about the ICD loader, such as its version.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_loader_info`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -791,9 +1023,12 @@ extensions! {
     #[extension(name = "cl_pocl_content_size", version = 0x0, pointer = PFN_clSetContentSizeBufferPoCL)]
     pub fn clSetContentSizeBufferPoCL(buffer: cl_mem, content_size_buffer: cl_mem) -> cl_int;
 
+    /// Sets a kernel's pointer argument to a device address, such as [`CL_MEM_DEVICE_ADDRESS_EXT`] gives.
+    ///
     /// Part of `cl_ext_buffer_device_address`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_buffer_device_address.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_buffer_device_address.html>
     #[extension(
         name = "cl_ext_buffer_device_address",
         version = 0x400002,
@@ -817,9 +1052,15 @@ extensions! {
     #[extension(name = "cl_qcom_perf_hint", version = 0x400005, pointer = PFN_clSetPerfHintQCOM)]
     pub fn clSetPerfHintQCOM(context: cl_context, perf_hint: cl_perf_hint_qcom) -> cl_int;
 
+    /// Gets the OpenCL devices that can share with an OpenGL context.
+    ///
+    /// `properties` is the list for [`clCreateContext`], with the OpenGL context and its display, followed by 0.
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_khr_gl_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_gl_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_sharing.html>
     #[extension(name = "cl_khr_gl_sharing", version = 0x400000, pointer = PFN_clGetGLContextInfoKHR)]
     pub fn clGetGLContextInfoKHR(
         properties: *const cl_context_properties,
@@ -829,9 +1070,13 @@ extensions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Creates an event that completes with an OpenGL fence, for an acquire to wait for.
+    ///
+    /// Free it with [`clReleaseEvent`].
+    ///
     /// Part of `cl_khr_gl_event`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_gl_event.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_event.html>
     #[extension(name = "cl_khr_gl_event", version = 0x400000, pointer = PFN_clCreateEventFromGLsyncKHR)]
     pub fn clCreateEventFromGLsyncKHR(context: cl_context, sync: cl_GLsync, errcode_ret: *mut cl_int) -> cl_event;
 
@@ -852,9 +1097,14 @@ extensions! {
         num_texture_formats: *mut cl_uint,
     ) -> cl_int;
 
+    /// Creates an image that shares the storage of an EGL image.
+    ///
+    /// `egldisplay` and `eglimage` are EGL's handles themselves. `properties` has no keys yet, so pass null.
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// Part of `cl_khr_egl_image`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_egl_image.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_image.html>
     #[extension(name = "cl_khr_egl_image", version = 0x400000, pointer = PFN_clCreateFromEGLImageKHR)]
     pub fn clCreateFromEGLImageKHR(
         context: cl_context,
@@ -865,9 +1115,12 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Enqueues OpenCL's taking over of memory objects that it shares with EGL, which must not use them until
+    /// they are released.
+    ///
     /// Part of `cl_khr_egl_image`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_egl_image.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_image.html>
     #[extension(name = "cl_khr_egl_image", version = 0x400000, pointer = PFN_clEnqueueAcquireEGLObjectsKHR)]
     pub fn clEnqueueAcquireEGLObjectsKHR(
         command_queue: cl_command_queue,
@@ -878,9 +1131,11 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues the return of acquired memory objects to EGL, which does not free them.
+    ///
     /// Part of `cl_khr_egl_image`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_egl_image.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_image.html>
     #[extension(name = "cl_khr_egl_image", version = 0x400000, pointer = PFN_clEnqueueReleaseEGLObjectsKHR)]
     pub fn clEnqueueReleaseEGLObjectsKHR(
         command_queue: cl_command_queue,
@@ -891,9 +1146,13 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Creates an event that completes with an EGL fence, for an acquire to wait for.
+    ///
+    /// `sync` and `display` are EGL's handles themselves. Free it with [`clReleaseEvent`].
+    ///
     /// Part of `cl_khr_egl_event`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_egl_event.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_event.html>
     #[extension(name = "cl_khr_egl_event", version = 0x400000, pointer = PFN_clCreateEventFromEGLSyncKHR)]
     pub fn clCreateEventFromEGLSyncKHR(
         context: cl_context,
@@ -920,6 +1179,11 @@ extensions! {
         num_surface_formats: *mut cl_uint,
     ) -> cl_int;
 
+    /// Lists the devices that can share with a VA-API display, where `media_adapter` is the `VADisplay` itself.
+    ///
+    /// It writes at most `num_entries` to the caller's array, and their total number to the last argument. To get
+    /// only the number, pass 0 and null.
+    ///
     /// Part of `cl_intel_va_api_media_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -988,10 +1252,13 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Part of `cl_nv_create_buffer`.
+    /// Does what [`clCreateBuffer`] does, with NVIDIA's flags for where the memory is.
     ///
-    /// Write the data with [`clEnqueueWriteBuffer`]. With [`CL_MEM_COPY_HOST_PTR`] and either of NVIDIA's flags,
-    /// driver 580 loses the data or crashes.
+    /// Pass null for `host_ptr`, the host address of the contents, and write the data with
+    /// [`clEnqueueWriteBuffer`]. With [`CL_MEM_COPY_HOST_PTR`] and either of NVIDIA's flags, driver 580 loses the
+    /// data or crashes.
+    ///
+    /// Part of `cl_nv_create_buffer`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
     #[extension(name = "cl_nv_create_buffer", version = 0x0, pointer = PFN_clCreateBufferNV)]
@@ -1004,9 +1271,11 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
-    /// Part of `cl_nv_kernel_attribute`.
+    /// Sets one of NVIDIA's attributes of a kernel, from the host address `param_value`, which must not be null.
     ///
-    /// [`CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV`] is a percentage, as a [`cl_uint`]. Pass no null pointer.
+    /// [`CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV`] is a percentage, as a [`cl_uint`].
+    ///
+    /// Part of `cl_nv_kernel_attribute`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
     #[extension(name = "cl_nv_kernel_attribute", version = 0x0, pointer = PFN_clSetKernelAttributeNV)]
@@ -1018,9 +1287,11 @@ extensions! {
         param_value: *const c_void,
     ) -> cl_int;
 
-    /// Part of `cl_nv_kernel_attribute`.
+    /// Writes one of NVIDIA's attributes of a kernel to the host address `param_value`.
     ///
-    /// [`CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV`] is a percentage, as a [`cl_uint`]. Pass no null pointer.
+    /// Pass no null pointer. [`CL_KERNEL_PREFERRED_LOCAL_MEMORY_SIZE_NV`] is a percentage, as a [`cl_uint`].
+    ///
+    /// Part of `cl_nv_kernel_attribute`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
     #[extension(name = "cl_nv_kernel_attribute", version = 0x0, pointer = PFN_clGetKernelAttributeNV)]
@@ -1049,6 +1320,11 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Gets the OpenCL devices behind an OpenGL context, where `platform_gl_ctx` is the `CGLContextObj` itself.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_APPLE_gl_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -1062,9 +1338,15 @@ extensions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Creates an empty command buffer, which records commands for the given queues so that they can be run many
+    /// times.
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0. `CL_COMMAND_BUFFER_FLAGS_KHR` takes
+    /// bits of `cl_command_buffer_flags_khr`. Free it with `clReleaseCommandBufferKHR`.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCreateCommandBufferKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCreateCommandBufferKHR(
@@ -1074,30 +1356,39 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_command_buffer_khr;
 
+    /// Ends a command buffer's recording, after which it can be enqueued once its kernels have all their
+    /// arguments.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clFinalizeCommandBufferKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clFinalizeCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int;
 
+    /// Adds a reference to a command buffer, which `clReleaseCommandBufferKHR` must balance.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clRetainCommandBufferKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clRetainCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int;
 
+    /// Drops a reference to a command buffer, which is freed once it has none and no submission needs it.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clReleaseCommandBufferKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clReleaseCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int;
 
+    /// Enqueues a finalised command buffer, on the queues that it was recorded for if you pass 0 and null.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clEnqueueCommandBufferKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clEnqueueCommandBufferKHR(
@@ -1109,9 +1400,14 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Records a barrier, which makes later commands wait for the listed sync points, or with no list, for all
+    /// the earlier commands.
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandBarrierWithWaitListKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandBarrierWithWaitListKHR(
@@ -1124,9 +1420,14 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Records a copy between buffers in a command buffer, as [`clEnqueueCopyBuffer`] would enqueue it.
+    ///
+    /// Only sync points order it among the others. `properties` is null, or pairs of a key and a value followed
+    /// by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandCopyBufferKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandCopyBufferKHR(
@@ -1144,9 +1445,15 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Records a copy of a box between buffers in a command buffer, as [`clEnqueueCopyBufferRect`] would enqueue
+    /// it.
+    ///
+    /// Only sync points order it among the others. `properties` is null, or pairs of a key and a value followed
+    /// by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandCopyBufferRectKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandCopyBufferRectKHR(
@@ -1168,9 +1475,15 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Records a copy from a buffer to an image in a command buffer, as [`clEnqueueCopyBufferToImage`] would
+    /// enqueue it.
+    ///
+    /// Only sync points order it among the others. `properties` is null, or pairs of a key and a value followed
+    /// by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandCopyBufferToImageKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandCopyBufferToImageKHR(
@@ -1188,9 +1501,14 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Records a copy between images in a command buffer, as [`clEnqueueCopyImage`] would enqueue it.
+    ///
+    /// Only sync points order it among the others. `properties` is null, or pairs of a key and a value followed
+    /// by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandCopyImageKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandCopyImageKHR(
@@ -1208,9 +1526,15 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Records a copy from an image to a buffer in a command buffer, as [`clEnqueueCopyImageToBuffer`] would
+    /// enqueue it.
+    ///
+    /// Only sync points order it among the others. `properties` is null, or pairs of a key and a value followed
+    /// by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandCopyImageToBufferKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandCopyImageToBufferKHR(
@@ -1228,9 +1552,14 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Records a fill of a buffer in a command buffer, as [`clEnqueueFillBuffer`] would enqueue it.
+    ///
+    /// `pattern` is the host address of `pattern_size` bytes. Only sync points order it among the others.
+    /// `properties` is null, or pairs of a key and a value followed by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandFillBufferKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandFillBufferKHR(
@@ -1248,9 +1577,15 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Records a fill of an image in a command buffer, as [`clEnqueueFillImage`] would enqueue it.
+    ///
+    /// `fill_color` is the host address of four `f32` values, or of four 32-bit integers for an image of
+    /// unnormalised integers. Only sync points order it among the others. `properties` is null, or pairs of a key
+    /// and a value followed by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandFillImageKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandFillImageKHR(
@@ -1267,9 +1602,15 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Records a launch with the kernel's present arguments in a command buffer, as [`clEnqueueNDRangeKernel`]
+    /// would enqueue it.
+    ///
+    /// Only sync points order it among the others. `properties` is null, or pairs of a key and a value followed
+    /// by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandNDRangeKernelKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandNDRangeKernelKHR(
@@ -1287,9 +1628,14 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Gets one fact about a command buffer, such as its state.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clGetCommandBufferInfoKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clGetCommandBufferInfoKHR(
@@ -1300,9 +1646,14 @@ extensions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Records a copy of shared virtual memory in a command buffer, as [`clEnqueueSVMMemcpy`] would enqueue it.
+    ///
+    /// `dst_ptr` and `src_ptr` are each a host address or one of shared virtual memory. Only sync points order it
+    /// among the others. `properties` is null, or pairs of a key and a value followed by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandSVMMemcpyKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandSVMMemcpyKHR(
@@ -1318,9 +1669,14 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Records a fill of shared virtual memory in a command buffer, as [`clEnqueueSVMMemFill`] would enqueue it.
+    ///
+    /// `svm_ptr` is that memory's address, and `pattern` is the host address of `pattern_size` bytes. Only sync
+    /// points order it among the others. `properties` is null, or pairs of a key and a value followed by 0.
+    ///
     /// Part of `cl_khr_command_buffer`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html>
     #[extension(name = "cl_khr_command_buffer", version = 0x9008, pointer = PFN_clCommandSVMMemFillKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clCommandSVMMemFillKHR(
@@ -1337,9 +1693,12 @@ extensions! {
         mutable_handle: *mut cl_mutable_command_khr,
     ) -> cl_int;
 
+    /// Copies a command buffer for other queues, and the caller frees the copy with `clReleaseCommandBufferKHR`.
+    ///
     /// Part of `cl_khr_command_buffer_multi_device`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer_multi_device.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_multi_device.html>
     #[extension(
         name = "cl_khr_command_buffer_multi_device",
         version = 0x9002,
@@ -1357,9 +1716,15 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_command_buffer_khr;
 
+    /// Changes the arguments or the sizes of launches in a finalised command buffer.
+    ///
+    /// `configs` is a host array with the host address of a struct for each entry of `config_types`, such as a
+    /// `cl_mutable_dispatch_config_khr`.
+    ///
     /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer_mutable_dispatch.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_mutable_dispatch.html>
     #[extension(
         name = "cl_khr_command_buffer_mutable_dispatch",
         version = 0x9005,
@@ -1373,9 +1738,15 @@ extensions! {
         configs: *mut *const c_void,
     ) -> cl_int;
 
+    /// Gets one fact about a recorded command that can be changed.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer_mutable_dispatch.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_mutable_dispatch.html>
     #[extension(
         name = "cl_khr_command_buffer_mutable_dispatch",
         version = 0x9005,
@@ -1390,9 +1761,15 @@ extensions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Allocates `size` bytes of one of the platform's types of shared virtual memory, and returns their address.
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0.
+    /// `CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR` takes a device, `CL_SVM_ALLOC_ACCESS_FLAGS_KHR` takes flags,
+    /// and `CL_SVM_ALLOC_ALIGNMENT_KHR` takes bytes.
+    ///
     /// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_unified_svm.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html>
     #[extension(name = "cl_khr_unified_svm", version = 0x9000, pointer = PFN_clSVMAllocWithPropertiesKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clSVMAllocWithPropertiesKHR(
@@ -1403,9 +1780,13 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> *mut c_void;
 
+    /// Frees the shared virtual memory at the address `ptr`.
+    ///
+    /// `properties` has no keys yet, so pass null.
+    ///
     /// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_unified_svm.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html>
     #[extension(name = "cl_khr_unified_svm", version = 0x9000, pointer = PFN_clSVMFreeWithPropertiesKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clSVMFreeWithPropertiesKHR(
@@ -1415,9 +1796,14 @@ extensions! {
         ptr: *mut c_void,
     ) -> cl_int;
 
+    /// Gets one fact about the allocation of shared virtual memory that contains the address `ptr`.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size
+    /// first, pass 0 and null, and read `param_value_size_ret`.
+    ///
     /// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_unified_svm.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html>
     #[extension(name = "cl_khr_unified_svm", version = 0x9000, pointer = PFN_clGetSVMPointerInfoKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clGetSVMPointerInfoKHR(
@@ -1430,9 +1816,14 @@ extensions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Picks a type of shared virtual memory that has the required capabilities, and if possible the desired
+    /// ones.
+    ///
+    /// `properties` is as for `clSVMAllocWithPropertiesKHR`.
+    ///
     /// Part of `cl_khr_unified_svm`. Provisional: needs `opencl-beta`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_unified_svm.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html>
     #[extension(name = "cl_khr_unified_svm", version = 0x9000, pointer = PFN_clGetSVMSuggestedTypeIndexKHR)]
     #[cfg(feature = "opencl-beta")]
     pub fn clGetSVMSuggestedTypeIndexKHR(
@@ -1444,9 +1835,15 @@ extensions! {
         suggested_svm_type_index: *mut cl_uint,
     ) -> cl_int;
 
+    /// Lists the devices that can share with a Direct3D 10 device or adapter.
+    ///
+    /// `d3d_object` is the pointer that `d3d_device_source` names, and not its address. It writes at most
+    /// `num_entries` to the caller's array, and their total number to the last argument. To get only the number,
+    /// pass 0 and null.
+    ///
     /// Part of `cl_khr_d3d10_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d10_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html>
     #[extension(name = "cl_khr_d3d10_sharing", version = 0x400000, pointer = PFN_clGetDeviceIDsFromD3D10KHR)]
     pub fn clGetDeviceIDsFromD3D10KHR(
         platform: cl_platform_id,
@@ -1458,9 +1855,13 @@ extensions! {
         num_devices: *mut cl_uint,
     ) -> cl_int;
 
+    /// Creates a buffer that shares the storage of a buffer of Direct3D 10.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// Part of `cl_khr_d3d10_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d10_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html>
     #[extension(name = "cl_khr_d3d10_sharing", version = 0x400000, pointer = PFN_clCreateFromD3D10BufferKHR)]
     pub fn clCreateFromD3D10BufferKHR(
         context: cl_context,
@@ -1469,9 +1870,13 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates an image that shares the storage of one subresource of a 2D texture of Direct3D 10.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// Part of `cl_khr_d3d10_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d10_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html>
     #[extension(name = "cl_khr_d3d10_sharing", version = 0x400000, pointer = PFN_clCreateFromD3D10Texture2DKHR)]
     pub fn clCreateFromD3D10Texture2DKHR(
         context: cl_context,
@@ -1481,9 +1886,13 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates an image that shares the storage of one subresource of a 3D texture of Direct3D 10.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// Part of `cl_khr_d3d10_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d10_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html>
     #[extension(name = "cl_khr_d3d10_sharing", version = 0x400000, pointer = PFN_clCreateFromD3D10Texture3DKHR)]
     pub fn clCreateFromD3D10Texture3DKHR(
         context: cl_context,
@@ -1493,9 +1902,12 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Enqueues OpenCL's taking over of memory objects that it shares with Direct3D 10, which must not use them
+    /// until they are released.
+    ///
     /// Part of `cl_khr_d3d10_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d10_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html>
     #[extension(name = "cl_khr_d3d10_sharing", version = 0x400000, pointer = PFN_clEnqueueAcquireD3D10ObjectsKHR)]
     pub fn clEnqueueAcquireD3D10ObjectsKHR(
         command_queue: cl_command_queue,
@@ -1506,9 +1918,11 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues the return of acquired memory objects to Direct3D 10, which does not free them.
+    ///
     /// Part of `cl_khr_d3d10_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d10_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html>
     #[extension(name = "cl_khr_d3d10_sharing", version = 0x400000, pointer = PFN_clEnqueueReleaseD3D10ObjectsKHR)]
     pub fn clEnqueueReleaseD3D10ObjectsKHR(
         command_queue: cl_command_queue,
@@ -1536,9 +1950,15 @@ extensions! {
         num_texture_formats: *mut cl_uint,
     ) -> cl_int;
 
+    /// Lists the devices that can share with a Direct3D 11 device or adapter.
+    ///
+    /// `d3d_object` is the pointer that `d3d_device_source` names, and not its address. It writes at most
+    /// `num_entries` to the caller's array, and their total number to the last argument. To get only the number,
+    /// pass 0 and null.
+    ///
     /// Part of `cl_khr_d3d11_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d11_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html>
     #[extension(name = "cl_khr_d3d11_sharing", version = 0x400000, pointer = PFN_clGetDeviceIDsFromD3D11KHR)]
     pub fn clGetDeviceIDsFromD3D11KHR(
         platform: cl_platform_id,
@@ -1550,9 +1970,13 @@ extensions! {
         num_devices: *mut cl_uint,
     ) -> cl_int;
 
+    /// Creates a buffer that shares the storage of a buffer of Direct3D 11.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// Part of `cl_khr_d3d11_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d11_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html>
     #[extension(name = "cl_khr_d3d11_sharing", version = 0x400000, pointer = PFN_clCreateFromD3D11BufferKHR)]
     pub fn clCreateFromD3D11BufferKHR(
         context: cl_context,
@@ -1561,9 +1985,13 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates an image that shares the storage of one subresource of a 2D texture of Direct3D 11.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// Part of `cl_khr_d3d11_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d11_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html>
     #[extension(name = "cl_khr_d3d11_sharing", version = 0x400000, pointer = PFN_clCreateFromD3D11Texture2DKHR)]
     pub fn clCreateFromD3D11Texture2DKHR(
         context: cl_context,
@@ -1573,9 +2001,13 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates an image that shares the storage of one subresource of a 3D texture of Direct3D 11.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// Part of `cl_khr_d3d11_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d11_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html>
     #[extension(name = "cl_khr_d3d11_sharing", version = 0x400000, pointer = PFN_clCreateFromD3D11Texture3DKHR)]
     pub fn clCreateFromD3D11Texture3DKHR(
         context: cl_context,
@@ -1585,9 +2017,12 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Enqueues OpenCL's taking over of memory objects that it shares with Direct3D 11, which must not use them
+    /// until they are released.
+    ///
     /// Part of `cl_khr_d3d11_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d11_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html>
     #[extension(name = "cl_khr_d3d11_sharing", version = 0x400000, pointer = PFN_clEnqueueAcquireD3D11ObjectsKHR)]
     pub fn clEnqueueAcquireD3D11ObjectsKHR(
         command_queue: cl_command_queue,
@@ -1598,9 +2033,11 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues the return of acquired memory objects to Direct3D 11, which does not free them.
+    ///
     /// Part of `cl_khr_d3d11_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d11_sharing.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html>
     #[extension(name = "cl_khr_d3d11_sharing", version = 0x400000, pointer = PFN_clEnqueueReleaseD3D11ObjectsKHR)]
     pub fn clEnqueueReleaseD3D11ObjectsKHR(
         command_queue: cl_command_queue,
@@ -1629,9 +2066,16 @@ extensions! {
         num_texture_formats: *mut cl_uint,
     ) -> cl_int;
 
+    /// Lists the devices that can share with Direct3D 9 media adapters, where `media_adapters` is a host array of
+    /// their interface pointers.
+    ///
+    /// It writes at most `num_entries` to the caller's array, and their total number to the last argument. To get
+    /// only the number, pass 0 and null.
+    ///
     /// Part of `cl_khr_dx9_media_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_dx9_media_sharing.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html>
     #[extension(
         name = "cl_khr_dx9_media_sharing",
         version = 0x400000,
@@ -1648,9 +2092,15 @@ extensions! {
         num_devices: *mut cl_uint,
     ) -> cl_int;
 
+    /// Creates an image that shares one plane of a Direct3D 9 media surface.
+    ///
+    /// `surface_info` is the host address of a [`cl_dx9_surface_info_khr`]. Acquire it before each use, and free
+    /// it with [`clReleaseMemObject`].
+    ///
     /// Part of `cl_khr_dx9_media_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_dx9_media_sharing.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html>
     #[extension(
         name = "cl_khr_dx9_media_sharing",
         version = 0x400000,
@@ -1665,9 +2115,13 @@ extensions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Enqueues OpenCL's taking over of memory objects that it shares with Direct3D 9, which must not use them
+    /// until they are released.
+    ///
     /// Part of `cl_khr_dx9_media_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_dx9_media_sharing.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html>
     #[extension(
         name = "cl_khr_dx9_media_sharing",
         version = 0x400000,
@@ -1682,9 +2136,12 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues the return of acquired memory objects to Direct3D 9, which does not free them.
+    ///
     /// Part of `cl_khr_dx9_media_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_dx9_media_sharing.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html>
     #[extension(
         name = "cl_khr_dx9_media_sharing",
         version = 0x400000,
@@ -1699,6 +2156,12 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Lists the devices that can share with a Direct3D 9 device, where `dx9_object` is its interface pointer
+    /// itself.
+    ///
+    /// It writes at most `num_entries` to the caller's array, and their total number to the last argument. To get
+    /// only the number, pass 0 and null.
+    ///
     /// Part of `cl_intel_dx9_media_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -1713,6 +2176,11 @@ extensions! {
         num_devices: *mut cl_uint,
     ) -> cl_int;
 
+    /// Creates an image that shares one plane of a Direct3D 9 media surface.
+    ///
+    /// `sharedHandle` is the surface's shared Windows handle itself, or null. Acquire it before each use, and
+    /// free it with [`clReleaseMemObject`].
+    ///
     /// Part of `cl_intel_dx9_media_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -1782,6 +2250,12 @@ extensions! {
         num_surface_formats: *mut cl_uint,
     ) -> cl_int;
 
+    /// Lists the devices that can share with a Direct3D 9 device or adapter.
+    ///
+    /// `d3d_object` is the pointer that `d3d_device_source` names, and not its address. It writes at most
+    /// `num_entries` to the caller's array, and their total number to the last argument. To get only the number,
+    /// pass 0 and null.
+    ///
     /// Part of `cl_nv_d3d9_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -1892,6 +2366,12 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Lists the devices that can share with a Direct3D 10 device or adapter.
+    ///
+    /// `d3d_object` is the pointer that `d3d_device_source` names, and not its address. It writes at most
+    /// `num_entries` to the caller's array, and their total number to the last argument. To get only the number,
+    /// pass 0 and null.
+    ///
     /// Part of `cl_nv_d3d10_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>
@@ -1967,6 +2447,12 @@ extensions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Lists the devices that can share with a Direct3D 11 device or adapter.
+    ///
+    /// `d3d_object` is the pointer that `d3d_device_source` names, and not its address. It writes at most
+    /// `num_entries` to the caller's array, and their total number to the last argument. To get only the number,
+    /// pass 0 and null.
+    ///
     /// Part of `cl_nv_d3d11_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/>

@@ -3,10 +3,15 @@
 use super::*;
 
 functions! {
-    /// Buffers and pipes. Since OpenCL 1.0. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Allocates a buffer of `size` bytes for a context's devices.
+    ///
+    /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
+    /// contents. Free it with [`clReleaseMemObject`].
+    ///
+    /// Buffers and pipes.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBuffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateBuffer.html>
     #[export(symbol = 3, pointer = PFN_clCreateBuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateBuffer(
         context: cl_context,
@@ -16,10 +21,16 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Does what [`clCreateBuffer`] does, with a property list.
+    ///
+    /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
+    /// contents. `properties` is null, or keys with their values followed by 0, and only extensions define keys.
+    ///
     /// Buffers and pipes. Since OpenCL 3.0. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateBufferWithProperties.html>
     #[export(symbol = 4, pointer = PFN_clCreateBufferWithProperties, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateBufferWithProperties(
         context: cl_context,
@@ -30,10 +41,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates a queue of `pipe_max_packets` packets of `pipe_packet_size` bytes, which only kernels read and
+    /// write.
+    ///
+    /// `properties` has no keys yet, so pass null. Free it with [`clReleaseMemObject`].
+    ///
     /// Buffers and pipes. Since OpenCL 2.0. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreatePipe.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreatePipe.html>
     #[export(symbol = 20, pointer = PFN_clCreatePipe, otherwise = null_and_status(errcode_ret))]
     pub fn clCreatePipe(
         context: cl_context,
@@ -44,10 +60,16 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates a buffer that is a view of part of another.
+    ///
+    /// Pass [`CL_BUFFER_CREATE_TYPE_REGION`], and in `buffer_create_info` the host address of a
+    /// [`cl_buffer_region`]. Its origin must be a multiple of [`CL_DEVICE_MEM_BASE_ADDR_ALIGN`], which is in
+    /// bits. Free it with [`clReleaseMemObject`].
+    ///
     /// Buffers and pipes. Since OpenCL 1.1. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSubBuffer.html>
     #[export(symbol = 27, pointer = PFN_clCreateSubBuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateSubBuffer(
         buffer: cl_mem,
@@ -57,9 +79,12 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
-    /// Buffers and pipes. Since OpenCL 1.0.
+    /// Enqueues a copy of `size` bytes between byte offsets in two buffers, or in one if the ranges do not
+    /// overlap.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBuffer.html>
+    /// Buffers and pipes.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBuffer.html>
     #[export(symbol = 33, pointer = PFN_clEnqueueCopyBuffer)]
     pub fn clEnqueueCopyBuffer(
         command_queue: cl_command_queue,
@@ -73,9 +98,14 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a copy of a box of bytes from one buffer to another.
+    ///
+    /// Origins and `region` have three entries each, which are bytes, rows and slices. Pitches are in bytes, and
+    /// 0 means tightly packed.
+    ///
     /// Buffers and pipes. Since OpenCL 1.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferRect.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBufferRect.html>
     #[export(symbol = 34, pointer = PFN_clEnqueueCopyBufferRect)]
     pub fn clEnqueueCopyBufferRect(
         command_queue: cl_command_queue,
@@ -93,9 +123,14 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a fill of `size` bytes of a buffer with a repeated pattern.
+    ///
+    /// `pattern` is the host address of `pattern_size` bytes, which are copied during the call. That size is a
+    /// power of two up to 128, and `offset` and `size` are multiples of it.
+    ///
     /// Buffers and pipes. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillBuffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueFillBuffer.html>
     #[export(symbol = 38, pointer = PFN_clEnqueueFillBuffer)]
     pub fn clEnqueueFillBuffer(
         command_queue: cl_command_queue,
@@ -109,10 +144,14 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Buffers and pipes. Since OpenCL 1.0. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Enqueues a mapping of `size` bytes of a buffer, and returns their host address.
+    ///
+    /// They are valid from the command's completion until [`clEnqueueUnmapMemObject`].
+    ///
+    /// Buffers and pipes.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapBuffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMapBuffer.html>
     #[export(symbol = 40, pointer = PFN_clEnqueueMapBuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clEnqueueMapBuffer(
         command_queue: cl_command_queue,
@@ -127,9 +166,12 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> *mut c_void;
 
+    /// Enqueues a move of memory objects to the queue's device or to the host, ahead of their use.
+    ///
     /// Buffers and pipes. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMigrateMemObjects.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMigrateMemObjects.html>
     #[export(symbol = 44, pointer = PFN_clEnqueueMigrateMemObjects)]
     pub fn clEnqueueMigrateMemObjects(
         command_queue: cl_command_queue,
@@ -141,9 +183,13 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Buffers and pipes. Since OpenCL 1.0.
+    /// Enqueues a copy of `size` bytes from a byte offset in a buffer to the host address `ptr`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBuffer.html>
+    /// Unless the call blocks, that memory must stay valid and untouched until the command completes.
+    ///
+    /// Buffers and pipes.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadBuffer.html>
     #[export(symbol = 47, pointer = PFN_clEnqueueReadBuffer)]
     pub fn clEnqueueReadBuffer(
         command_queue: cl_command_queue,
@@ -157,9 +203,15 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a copy of a box of bytes from a buffer to the host memory at `ptr`.
+    ///
+    /// Origins and `region` have three entries each, which are bytes, rows and slices. Pitches are in bytes, and
+    /// 0 means tightly packed. Unless the call blocks, that memory must stay valid and untouched until the
+    /// command completes.
+    ///
     /// Buffers and pipes. Since OpenCL 1.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadBufferRect.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadBufferRect.html>
     #[export(symbol = 48, pointer = PFN_clEnqueueReadBufferRect)]
     pub fn clEnqueueReadBufferRect(
         command_queue: cl_command_queue,
@@ -178,9 +230,13 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Buffers and pipes. Since OpenCL 1.0.
+    /// Enqueues the end of a mapping, which makes the host's writes visible to devices.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueUnmapMemObject.html>
+    /// `mapped_ptr` is the host address that the mapping returned.
+    ///
+    /// Buffers and pipes.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueUnmapMemObject.html>
     #[export(symbol = 58, pointer = PFN_clEnqueueUnmapMemObject)]
     pub fn clEnqueueUnmapMemObject(
         command_queue: cl_command_queue,
@@ -191,9 +247,13 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Buffers and pipes. Since OpenCL 1.0.
+    /// Enqueues a copy of `size` bytes from the host address `ptr` to a byte offset in a buffer.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBuffer.html>
+    /// Unless the call blocks, that memory must stay valid and untouched until the command completes.
+    ///
+    /// Buffers and pipes.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBuffer.html>
     #[export(symbol = 60, pointer = PFN_clEnqueueWriteBuffer)]
     pub fn clEnqueueWriteBuffer(
         command_queue: cl_command_queue,
@@ -207,9 +267,16 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a copy of a box of bytes from the host memory at `ptr` to a buffer.
+    ///
+    /// Origins and `region` have three entries each, which are bytes, rows and slices. Pitches are in bytes, and
+    /// 0 means tightly packed. Unless the call blocks, that memory must stay valid and untouched until the
+    /// command completes.
+    ///
     /// Buffers and pipes. Since OpenCL 1.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteBufferRect.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBufferRect.html>
     #[export(symbol = 61, pointer = PFN_clEnqueueWriteBufferRect)]
     pub fn clEnqueueWriteBufferRect(
         command_queue: cl_command_queue,
@@ -228,9 +295,15 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Buffers and pipes. Since OpenCL 1.0.
+    /// Gets one fact about a memory object, such as its size.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMemObjectInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
+    /// Buffers and pipes.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMemObjectInfo.html>
     #[export(symbol = 83, pointer = PFN_clGetMemObjectInfo)]
     pub fn clGetMemObjectInfo(
         memobj: cl_mem,
@@ -240,9 +313,15 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Gets one fact about a pipe, such as its packet size.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
     /// Buffers and pipes. Since OpenCL 2.0.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPipeInfo.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPipeInfo.html>
     #[export(symbol = 84, pointer = PFN_clGetPipeInfo)]
     pub fn clGetPipeInfo(
         pipe: cl_mem,
@@ -252,21 +331,32 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Buffers and pipes. Since OpenCL 1.0.
+    /// Drops a reference to a buffer, an image or a pipe, which is freed once it has none and no command needs
+    /// it.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseMemObject.html>
+    /// Buffers and pipes.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseMemObject.html>
     #[export(symbol = 97, pointer = PFN_clReleaseMemObject)]
     pub fn clReleaseMemObject(memobj: cl_mem) -> cl_int;
 
-    /// Buffers and pipes. Since OpenCL 1.0.
+    /// Adds a reference to a buffer, an image or a pipe, which [`clReleaseMemObject`] must balance.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainMemObject.html>
+    /// Buffers and pipes.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainMemObject.html>
     #[export(symbol = 105, pointer = PFN_clRetainMemObject)]
     pub fn clRetainMemObject(memobj: cl_mem) -> cl_int;
 
+    /// Has OpenCL call `pfn_notify` when a memory object is about to be freed, possibly on another thread.
+    ///
+    /// From then on, the memory behind [`CL_MEM_USE_HOST_PTR`] is the caller's again. `user_data` is passed to
+    /// the callback as it is, and OpenCL never reads through it.
+    ///
     /// Buffers and pipes. Since OpenCL 1.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetMemObjectDestructorCallback.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetMemObjectDestructorCallback.html>
     #[export(symbol = 117, pointer = PFN_clSetMemObjectDestructorCallback)]
     pub fn clSetMemObjectDestructorCallback(
         memobj: cl_mem,
@@ -276,11 +366,14 @@ functions! {
 }
 
 functions! {
-    /// Contexts and queues. Since OpenCL 1.0. Deprecated. If it cannot be called, it returns null, and sets
-    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
-    /// lacks the function.
+    /// Creates a queue of commands for one device, which run in order unless `properties` says otherwise.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueue.html>
+    /// Free it with [`clReleaseCommandQueue`].
+    ///
+    /// Contexts and queues.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueue.html>
     #[export(symbol = 5, pointer = PFN_clCreateCommandQueue, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateCommandQueue(
         context: cl_context,
@@ -289,10 +382,18 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_command_queue;
 
+    /// Creates a queue of commands for one device, which run in order by default.
+    ///
+    /// Free it with [`clReleaseCommandQueue`].
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0. [`CL_QUEUE_PROPERTIES`] takes bits of
+    /// [`cl_command_queue_properties`], and [`CL_QUEUE_SIZE`] takes the size in bytes of a queue on the device.
+    ///
     /// Contexts and queues. Since OpenCL 2.0. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithProperties.html>
     #[export(
         symbol = 6,
         pointer = PFN_clCreateCommandQueueWithProperties,
@@ -305,10 +406,19 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_command_queue;
 
-    /// Contexts and queues. Since OpenCL 1.0. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Creates a context, within which objects can be shared, for a list of one platform's devices.
+    ///
+    /// Free it with [`clReleaseContext`].
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0. [`CL_CONTEXT_PLATFORM`] takes the
+    /// [`cl_platform_id`] cast to an integer, and [`CL_CONTEXT_INTEROP_USER_SYNC`] takes a [`cl_bool`].
+    /// `pfn_notify`, if given, gets error messages, possibly on another thread. `user_data` is passed to the
+    /// callback as it is, and OpenCL never reads through it.
+    ///
+    /// Contexts and queues.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContext.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContext.html>
     #[export(symbol = 7, pointer = PFN_clCreateContext, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateContext(
         properties: *const cl_context_properties,
@@ -319,10 +429,19 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_context;
 
-    /// Contexts and queues. Since OpenCL 1.0. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Creates a context, within which objects can be shared, for a platform's devices of the given types.
+    ///
+    /// Free it with [`clReleaseContext`].
+    ///
+    /// `properties` is null, or pairs of a key and a value followed by 0. [`CL_CONTEXT_PLATFORM`] takes the
+    /// [`cl_platform_id`] cast to an integer, and [`CL_CONTEXT_INTEROP_USER_SYNC`] takes a [`cl_bool`].
+    /// `pfn_notify`, if given, gets error messages, possibly on another thread. `user_data` is passed to the
+    /// callback as it is, and OpenCL never reads through it.
+    ///
+    /// Contexts and queues.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateContextFromType.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContextFromType.html>
     #[export(symbol = 8, pointer = PFN_clCreateContextFromType, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateContextFromType(
         properties: *const cl_context_properties,
@@ -332,21 +451,33 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_context;
 
-    /// Contexts and queues. Since OpenCL 1.0.
+    /// Blocks until all the commands in a queue have completed.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFinish.html>
+    /// Contexts and queues.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinish.html>
     #[export(symbol = 63, pointer = PFN_clFinish)]
     pub fn clFinish(command_queue: cl_command_queue) -> cl_int;
 
-    /// Contexts and queues. Since OpenCL 1.0.
+    /// Sends a queue's commands to its device, without waiting for them.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clFlush.html>
+    /// Do this before another queue waits for one of their events.
+    ///
+    /// Contexts and queues.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFlush.html>
     #[export(symbol = 64, pointer = PFN_clFlush)]
     pub fn clFlush(command_queue: cl_command_queue) -> cl_int;
 
-    /// Contexts and queues. Since OpenCL 1.0.
+    /// Gets one fact about a command queue, such as its device.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetCommandQueueInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
+    /// Contexts and queues.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandQueueInfo.html>
     #[export(symbol = 65, pointer = PFN_clGetCommandQueueInfo)]
     pub fn clGetCommandQueueInfo(
         command_queue: cl_command_queue,
@@ -356,9 +487,15 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Contexts and queues. Since OpenCL 1.0.
+    /// Gets one fact about a context, such as its devices.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetContextInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
+    /// Contexts and queues.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetContextInfo.html>
     #[export(symbol = 66, pointer = PFN_clGetContextInfo)]
     pub fn clGetContextInfo(
         context: cl_context,
@@ -368,33 +505,46 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Contexts and queues. Since OpenCL 1.0.
+    /// Drops a reference to a command queue, which is freed once it has none and no command needs it.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseCommandQueue.html>
+    /// It flushes the queue, but does not wait.
+    ///
+    /// Contexts and queues.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandQueue.html>
     #[export(symbol = 92, pointer = PFN_clReleaseCommandQueue)]
     pub fn clReleaseCommandQueue(command_queue: cl_command_queue) -> cl_int;
 
-    /// Contexts and queues. Since OpenCL 1.0.
+    /// Drops a reference to a context, which is freed once it has none and no object needs it.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseContext.html>
+    /// Contexts and queues.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseContext.html>
     #[export(symbol = 93, pointer = PFN_clReleaseContext)]
     pub fn clReleaseContext(context: cl_context) -> cl_int;
 
-    /// Contexts and queues. Since OpenCL 1.0.
+    /// Adds a reference to a command queue, which [`clReleaseCommandQueue`] must balance.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainCommandQueue.html>
+    /// Contexts and queues.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandQueue.html>
     #[export(symbol = 100, pointer = PFN_clRetainCommandQueue)]
     pub fn clRetainCommandQueue(command_queue: cl_command_queue) -> cl_int;
 
-    /// Contexts and queues. Since OpenCL 1.0.
+    /// Adds a reference to a context, which [`clReleaseContext`] must balance.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainContext.html>
+    /// Contexts and queues.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainContext.html>
     #[export(symbol = 101, pointer = PFN_clRetainContext)]
     pub fn clRetainContext(context: cl_context) -> cl_int;
 
-    /// Contexts and queues. Since OpenCL 1.0. Deprecated.
+    /// Turns properties of an existing queue on or off, which is not thread-safe and which few platforms support.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetCommandQueueProperty.html>
+    /// Contexts and queues.  Deprecated.
+    ///
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetCommandQueueProperty.html>
     #[export(symbol = 110, pointer = PFN_clSetCommandQueueProperty)]
     pub fn clSetCommandQueueProperty(
         command_queue: cl_command_queue,
@@ -403,9 +553,14 @@ functions! {
         old_properties: *mut cl_command_queue_properties,
     ) -> cl_int;
 
+    /// Has OpenCL call `pfn_notify` when a context is about to be freed, possibly on another thread.
+    ///
+    /// `user_data` is passed to the callback as it is, and OpenCL never reads through it.
+    ///
     /// Contexts and queues. Since OpenCL 3.0.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetContextDestructorCallback.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetContextDestructorCallback.html>
     #[export(symbol = 111, pointer = PFN_clSetContextDestructorCallback)]
     pub fn clSetContextDestructorCallback(
         context: cl_context,
@@ -413,9 +568,12 @@ functions! {
         user_data: *mut c_void,
     ) -> cl_int;
 
+    /// Replaces the queue on the device that kernels enqueue to by default.
+    ///
     /// Contexts and queues. Since OpenCL 2.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetDefaultDeviceCommandQueue.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetDefaultDeviceCommandQueue.html>
     #[export(symbol = 112, pointer = PFN_clSetDefaultDeviceCommandQueue)]
     pub fn clSetDefaultDeviceCommandQueue(
         context: cl_context,
@@ -425,22 +583,32 @@ functions! {
 }
 
 functions! {
+    /// Creates an event that commands can wait for, and that the host completes with [`clSetUserEventStatus`].
+    ///
+    /// Free it with [`clReleaseEvent`].
+    ///
     /// Events. Since OpenCL 1.1. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateUserEvent.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateUserEvent.html>
     #[export(symbol = 29, pointer = PFN_clCreateUserEvent, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateUserEvent(context: cl_context, errcode_ret: *mut cl_int) -> cl_event;
 
-    /// Events. Since OpenCL 1.0. Deprecated.
+    /// Makes a queue's later commands wait for all of its earlier ones.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrier.html>
+    /// Events.  Deprecated.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueBarrier.html>
     #[export(symbol = 31, pointer = PFN_clEnqueueBarrier)]
     pub fn clEnqueueBarrier(command_queue: cl_command_queue) -> cl_int;
 
+    /// Makes a queue's later commands wait for the listed events, or with no list, for all of its earlier
+    /// commands.
+    ///
     /// Events. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueBarrierWithWaitList.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueBarrierWithWaitList.html>
     #[export(symbol = 32, pointer = PFN_clEnqueueBarrierWithWaitList)]
     pub fn clEnqueueBarrierWithWaitList(
         command_queue: cl_command_queue,
@@ -449,15 +617,23 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Events. Since OpenCL 1.0. Deprecated.
+    /// Enqueues a command whose event completes when all the earlier commands in the queue have.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarker.html>
+    /// Events.  Deprecated.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarker.html>
     #[export(symbol = 42, pointer = PFN_clEnqueueMarker)]
     pub fn clEnqueueMarker(command_queue: cl_command_queue, event: *mut cl_event) -> cl_int;
 
+    /// Enqueues a command whose event completes when the listed events have, or with no list, all the earlier
+    /// commands.
+    ///
+    /// It holds up no later command.
+    ///
     /// Events. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMarkerWithWaitList.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarkerWithWaitList.html>
     #[export(symbol = 43, pointer = PFN_clEnqueueMarkerWithWaitList)]
     pub fn clEnqueueMarkerWithWaitList(
         command_queue: cl_command_queue,
@@ -466,9 +642,11 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Events. Since OpenCL 1.0. Deprecated.
+    /// Makes a queue's later commands wait for the listed events.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitForEvents.html>
+    /// Events.  Deprecated.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitForEvents.html>
     #[export(symbol = 59, pointer = PFN_clEnqueueWaitForEvents)]
     pub fn clEnqueueWaitForEvents(
         command_queue: cl_command_queue,
@@ -476,9 +654,15 @@ functions! {
         event_list: *const cl_event,
     ) -> cl_int;
 
-    /// Events. Since OpenCL 1.0.
+    /// Gets one fact about an event, such as whether its command has finished.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
+    /// Events.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetEventInfo.html>
     #[export(symbol = 70, pointer = PFN_clGetEventInfo)]
     pub fn clGetEventInfo(
         event: cl_event,
@@ -488,9 +672,13 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Events. Since OpenCL 1.0.
+    /// Gets one of a completed command's times in nanoseconds, if its queue has [`CL_QUEUE_PROFILING_ENABLE`].
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetEventProfilingInfo.html>
+    /// It writes a [`cl_ulong`] to `param_value`, which is `param_value_size` bytes of host memory.
+    ///
+    /// Events.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetEventProfilingInfo.html>
     #[export(symbol = 71, pointer = PFN_clGetEventProfilingInfo)]
     pub fn clGetEventProfilingInfo(
         event: cl_event,
@@ -500,23 +688,33 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Events. Since OpenCL 1.0.
+    /// Drops a reference to an event, which is freed once it has none and no command needs it.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseEvent.html>
+    /// Events.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseEvent.html>
     #[export(symbol = 95, pointer = PFN_clReleaseEvent)]
     pub fn clReleaseEvent(event: cl_event) -> cl_int;
 
-    /// Events. Since OpenCL 1.0.
+    /// Adds a reference to an event, which [`clReleaseEvent`] must balance.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainEvent.html>
+    /// Events.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainEvent.html>
     #[export(symbol = 103, pointer = PFN_clRetainEvent)]
     pub fn clRetainEvent(event: cl_event) -> cl_int;
 
+    /// Has OpenCL call `pfn_notify` once an event has reached a status or gone past it, possibly on another
+    /// thread.
+    ///
+    /// The callback gets a negative status if the command failed, and must not block. `user_data` is passed to
+    /// the callback as it is, and OpenCL never reads through it.
+    ///
     /// Events. Since OpenCL 1.1.
     ///
-    /// `command_exec_callback_type` takes [`CL_COMPLETE`], [`CL_RUNNING`], [`CL_SUBMITTED`], [`CL_QUEUED`].
+    /// `command_exec_callback_type` takes [`CL_COMPLETE`], [`CL_RUNNING`], [`CL_SUBMITTED`].
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetEventCallback.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetEventCallback.html>
     #[export(symbol = 113, pointer = PFN_clSetEventCallback)]
     pub fn clSetEventCallback(
         event: cl_event,
@@ -525,24 +723,36 @@ functions! {
         user_data: *mut c_void,
     ) -> cl_int;
 
+    /// Completes a user event with [`CL_COMPLETE`], or fails it and the commands that wait for it with a negative
+    /// number.
+    ///
+    /// It can be called only once.
+    ///
     /// Events. Since OpenCL 1.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetUserEventStatus.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetUserEventStatus.html>
     #[export(symbol = 120, pointer = PFN_clSetUserEventStatus)]
     pub fn clSetUserEventStatus(event: cl_event, execution_status: cl_int) -> cl_int;
 
-    /// Events. Since OpenCL 1.0.
+    /// Blocks until the commands of `num_events` events of one context have completed.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clWaitForEvents.html>
+    /// Events.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clWaitForEvents.html>
     #[export(symbol = 123, pointer = PFN_clWaitForEvents)]
     pub fn clWaitForEvents(num_events: cl_uint, event_list: *const cl_event) -> cl_int;
 }
 
 functions! {
+    /// Allocates an image of any kind, with the given pixel format and dimensions.
+    ///
+    /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
+    /// contents. Free it with [`clReleaseMemObject`].
+    ///
     /// Images and samplers. Since OpenCL 1.2. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage.html>
     #[export(symbol = 14, pointer = PFN_clCreateImage, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateImage(
         context: cl_context,
@@ -553,11 +763,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
-    /// Images and samplers. Since OpenCL 1.0. Deprecated. If it cannot be called, it returns null, and sets
-    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
-    /// lacks the function.
+    /// Allocates a 2D image, with dimensions in pixels and the host data's pitch in bytes.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage2D.html>
+    /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
+    /// contents. Free it with [`clReleaseMemObject`].
+    ///
+    /// Images and samplers.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage2D.html>
     #[export(symbol = 15, pointer = PFN_clCreateImage2D, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateImage2D(
         context: cl_context,
@@ -570,11 +784,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
-    /// Images and samplers. Since OpenCL 1.0. Deprecated. If it cannot be called, it returns null, and sets
-    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
-    /// lacks the function.
+    /// Allocates a 3D image, with dimensions in pixels and the host data's pitch in bytes.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImage3D.html>
+    /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
+    /// contents. Free it with [`clReleaseMemObject`].
+    ///
+    /// Images and samplers.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage3D.html>
     #[export(symbol = 16, pointer = PFN_clCreateImage3D, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateImage3D(
         context: cl_context,
@@ -589,10 +807,16 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Does what [`clCreateImage`] does, with a property list.
+    ///
+    /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
+    /// contents. `properties` is null, or keys with their values followed by 0, and only extensions define keys.
+    ///
     /// Images and samplers. Since OpenCL 3.0. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateImageWithProperties.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImageWithProperties.html>
     #[export(symbol = 17, pointer = PFN_clCreateImageWithProperties, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateImageWithProperties(
         context: cl_context,
@@ -604,11 +828,14 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
-    /// Images and samplers. Since OpenCL 1.0. Deprecated. If it cannot be called, it returns null, and sets
-    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
-    /// lacks the function.
+    /// Creates a sampler, which tells a kernel how to address and filter an image.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSampler.html>
+    /// Free it with [`clReleaseSampler`].
+    ///
+    /// Images and samplers.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSampler.html>
     #[export(symbol = 25, pointer = PFN_clCreateSampler, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateSampler(
         context: cl_context,
@@ -618,10 +845,19 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_sampler;
 
+    /// Creates a sampler, which tells a kernel how to address and filter an image.
+    ///
+    /// Free it with [`clReleaseSampler`].
+    ///
+    /// `sampler_properties` is null, or pairs of a key and a value followed by 0.
+    /// [`CL_SAMPLER_NORMALIZED_COORDS`] takes a [`cl_bool`], [`CL_SAMPLER_ADDRESSING_MODE`] a
+    /// [`cl_addressing_mode`], and [`CL_SAMPLER_FILTER_MODE`] a [`cl_filter_mode`].
+    ///
     /// Images and samplers. Since OpenCL 2.0. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSamplerWithProperties.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSamplerWithProperties.html>
     #[export(symbol = 26, pointer = PFN_clCreateSamplerWithProperties, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateSamplerWithProperties(
         context: cl_context,
@@ -629,9 +865,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_sampler;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Enqueues a copy of tightly packed pixels from a byte offset in a buffer to a region of an image.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyBufferToImage.html>
+    /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
+    /// region of 1.
+    ///
+    /// Images and samplers.
+    ///
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBufferToImage.html>
     #[export(symbol = 35, pointer = PFN_clEnqueueCopyBufferToImage)]
     pub fn clEnqueueCopyBufferToImage(
         command_queue: cl_command_queue,
@@ -645,9 +887,14 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Enqueues a copy of a region between two images of the same format.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImage.html>
+    /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
+    /// region of 1.
+    ///
+    /// Images and samplers.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyImage.html>
     #[export(symbol = 36, pointer = PFN_clEnqueueCopyImage)]
     pub fn clEnqueueCopyImage(
         command_queue: cl_command_queue,
@@ -661,9 +908,15 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Enqueues a copy of tightly packed pixels from a region of an image to a byte offset in a buffer.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueCopyImageToBuffer.html>
+    /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
+    /// region of 1.
+    ///
+    /// Images and samplers.
+    ///
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyImageToBuffer.html>
     #[export(symbol = 37, pointer = PFN_clEnqueueCopyImageToBuffer)]
     pub fn clEnqueueCopyImageToBuffer(
         command_queue: cl_command_queue,
@@ -677,9 +930,15 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a fill of a region of an image with one colour.
+    ///
+    /// `fill_color` is the host address of four `f32` values, or of four 32-bit integers for an image of
+    /// unnormalised integers. A depth image takes one `f32`. Origins and `region` have three entries each, in
+    /// pixels. An unused dimension has an origin of 0 and a region of 1.
+    ///
     /// Images and samplers. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueFillImage.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueFillImage.html>
     #[export(symbol = 39, pointer = PFN_clEnqueueFillImage)]
     pub fn clEnqueueFillImage(
         command_queue: cl_command_queue,
@@ -692,10 +951,16 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Images and samplers. Since OpenCL 1.0. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Enqueues a mapping of a region of an image, and returns its host address.
+    ///
+    /// Step through it by the pitches in bytes that the call writes, and end it with [`clEnqueueUnmapMemObject`].
+    /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
+    /// region of 1.
+    ///
+    /// Images and samplers.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueMapImage.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMapImage.html>
     #[export(symbol = 41, pointer = PFN_clEnqueueMapImage, otherwise = null_and_status(errcode_ret))]
     pub fn clEnqueueMapImage(
         command_queue: cl_command_queue,
@@ -712,9 +977,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> *mut c_void;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Enqueues a copy of a region from an image to the host address `ptr`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReadImage.html>
+    /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
+    /// region of 1. The host's pitches are in bytes, and 0 means tightly packed. Unless the call blocks, that
+    /// memory must stay valid and untouched until the command completes.
+    ///
+    /// Images and samplers.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadImage.html>
     #[export(symbol = 49, pointer = PFN_clEnqueueReadImage)]
     pub fn clEnqueueReadImage(
         command_queue: cl_command_queue,
@@ -730,9 +1001,15 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Enqueues a copy of a region from the host address `ptr` to an image.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWriteImage.html>
+    /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
+    /// region of 1. The host's pitches are in bytes, and 0 means tightly packed. Unless the call blocks, that
+    /// memory must stay valid and untouched until the command completes.
+    ///
+    /// Images and samplers.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteImage.html>
     #[export(symbol = 62, pointer = PFN_clEnqueueWriteImage)]
     pub fn clEnqueueWriteImage(
         command_queue: cl_command_queue,
@@ -748,9 +1025,15 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Gets one fact about an image, such as its width.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetImageInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
+    /// Images and samplers.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetImageInfo.html>
     #[export(symbol = 77, pointer = PFN_clGetImageInfo)]
     pub fn clGetImageInfo(
         image: cl_mem,
@@ -760,9 +1043,15 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Gets one fact about a sampler, such as its filter.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSamplerInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
+    /// Images and samplers.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSamplerInfo.html>
     #[export(symbol = 89, pointer = PFN_clGetSamplerInfo)]
     pub fn clGetSamplerInfo(
         sampler: cl_sampler,
@@ -772,9 +1061,15 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Lists the pixel formats that a context supports for one kind of image and access.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSupportedImageFormats.html>
+    /// It writes at most `num_entries` to the caller's array, and their total number to the last argument. To get
+    /// only the number, pass 0 and null.
+    ///
+    /// Images and samplers.
+    ///
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSupportedImageFormats.html>
     #[export(symbol = 90, pointer = PFN_clGetSupportedImageFormats)]
     pub fn clGetSupportedImageFormats(
         context: cl_context,
@@ -785,37 +1080,54 @@ functions! {
         num_image_formats: *mut cl_uint,
     ) -> cl_int;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Drops a reference to a sampler, which is freed once it has none and no command needs it.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseSampler.html>
+    /// Images and samplers.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSampler.html>
     #[export(symbol = 99, pointer = PFN_clReleaseSampler)]
     pub fn clReleaseSampler(sampler: cl_sampler) -> cl_int;
 
-    /// Images and samplers. Since OpenCL 1.0.
+    /// Adds a reference to a sampler, which [`clReleaseSampler`] must balance.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainSampler.html>
+    /// Images and samplers.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSampler.html>
     #[export(symbol = 107, pointer = PFN_clRetainSampler)]
     pub fn clRetainSampler(sampler: cl_sampler) -> cl_int;
 }
 
 functions! {
+    /// Copies a kernel object with its arguments, so that another thread can set its own.
+    ///
+    /// Free it with [`clReleaseKernel`].
+    ///
     /// Kernels. Since OpenCL 2.1. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCloneKernel.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCloneKernel.html>
     #[export(symbol = 1, pointer = PFN_clCloneKernel, otherwise = null_and_status(errcode_ret))]
     pub fn clCloneKernel(source_kernel: cl_kernel, errcode_ret: *mut cl_int) -> cl_kernel;
 
-    /// Kernels. Since OpenCL 1.0. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Gets a new kernel object for a `kernel` function of a built program, by its name.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernel.html>
+    /// Free it with [`clReleaseKernel`].
+    ///
+    /// Kernels.  If it cannot be called, it returns null, and sets `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR`
+    /// with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateKernel.html>
     #[export(symbol = 18, pointer = PFN_clCreateKernel, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateKernel(program: cl_program, kernel_name: *const c_char, errcode_ret: *mut cl_int) -> cl_kernel;
 
-    /// Kernels. Since OpenCL 1.0.
+    /// Enqueues a kernel over a range of `work_dim` dimensions, with the arguments that it has now.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNDRangeKernel.html>
+    /// `global_work_size` counts work-items, and not work-groups. With a null `local_work_size` the platform
+    /// chooses one, and a null offset means zeroes.
+    ///
+    /// Kernels.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueNDRangeKernel.html>
     #[export(symbol = 45, pointer = PFN_clEnqueueNDRangeKernel)]
     pub fn clEnqueueNDRangeKernel(
         command_queue: cl_command_queue,
@@ -829,9 +1141,14 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Kernels. Since OpenCL 1.0.
+    /// Enqueues a call of a host function, on a device that has [`CL_EXEC_NATIVE_KERNEL`].
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueNativeKernel.html>
+    /// `args` is the host address of `cb_args` bytes, and the function gets a copy of them. `args_mem_loc` is a
+    /// host array of places within `args`, where the copy gets the address of each of `mem_list`.
+    ///
+    /// Kernels.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueNativeKernel.html>
     #[export(symbol = 46, pointer = PFN_clEnqueueNativeKernel)]
     pub fn clEnqueueNativeKernel(
         command_queue: cl_command_queue,
@@ -846,9 +1163,11 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
-    /// Kernels. Since OpenCL 1.0. Deprecated.
+    /// Enqueues a kernel as a single work-item.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueTask.html>
+    /// Kernels.  Deprecated.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueTask.html>
     #[export(symbol = 57, pointer = PFN_clEnqueueTask)]
     pub fn clEnqueueTask(
         command_queue: cl_command_queue,
@@ -858,9 +1177,15 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Gets one fact about a kernel's argument, such as its type.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
     /// Kernels. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelArgInfo.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelArgInfo.html>
     #[export(symbol = 78, pointer = PFN_clGetKernelArgInfo)]
     pub fn clGetKernelArgInfo(
         kernel: cl_kernel,
@@ -871,9 +1196,15 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Kernels. Since OpenCL 1.0.
+    /// Gets one fact about a kernel, such as its name.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
+    /// Kernels.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelInfo.html>
     #[export(symbol = 79, pointer = PFN_clGetKernelInfo)]
     pub fn clGetKernelInfo(
         kernel: cl_kernel,
@@ -883,9 +1214,15 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Gets one fact about a kernel's sub-groups on a device.
+    ///
+    /// `input_value` is the host address of the query's input, which has `input_value_size` bytes. It writes the
+    /// answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size first, pass 0
+    /// and null, and read `param_value_size_ret`.
+    ///
     /// Kernels. Since OpenCL 2.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfo.html>
     #[export(symbol = 80, pointer = PFN_clGetKernelSubGroupInfo)]
     pub fn clGetKernelSubGroupInfo(
         kernel: cl_kernel,
@@ -898,9 +1235,14 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Gets the local size that the platform would choose for a launch, as `work_dim` entries.
+    ///
+    /// Set the kernel's arguments first.
+    ///
     /// Kernels. Since OpenCL 3.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSize.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSize.html>
     #[export(symbol = 81, pointer = PFN_clGetKernelSuggestedLocalWorkSize)]
     pub fn clGetKernelSuggestedLocalWorkSize(
         command_queue: cl_command_queue,
@@ -911,9 +1253,16 @@ functions! {
         suggested_local_work_size: *mut usize,
     ) -> cl_int;
 
-    /// Kernels. Since OpenCL 1.0.
+    /// Gets one fact about a kernel on one device, such as its largest work-group.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelWorkGroupInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
+    /// Kernels.
+    ///
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelWorkGroupInfo.html>
     #[export(symbol = 82, pointer = PFN_clGetKernelWorkGroupInfo)]
     pub fn clGetKernelWorkGroupInfo(
         kernel: cl_kernel,
@@ -924,24 +1273,32 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Kernels. Since OpenCL 1.0.
+    /// Drops a reference to a kernel, which is freed once it has none and no command needs it.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseKernel.html>
+    /// Kernels.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseKernel.html>
     #[export(symbol = 96, pointer = PFN_clReleaseKernel)]
     pub fn clReleaseKernel(kernel: cl_kernel) -> cl_int;
 
-    /// Kernels. Since OpenCL 1.0.
+    /// Adds a reference to a kernel, which [`clReleaseKernel`] must balance.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainKernel.html>
+    /// Kernels.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainKernel.html>
     #[export(symbol = 104, pointer = PFN_clRetainKernel)]
     pub fn clRetainKernel(kernel: cl_kernel) -> cl_int;
 
-    /// Kernels. Since OpenCL 1.0.
+    /// Sets one argument for a kernel's later launches, by copying `arg_size` bytes from the host address
+    /// `arg_value`.
     ///
     /// For a buffer, pass the size and the address of your [`cl_mem`]. For a `local` argument, pass the bytes to
-    /// reserve and null.
+    /// reserve and null. The kernel keeps no reference to a buffer, and two threads must not set one kernel's
+    /// arguments at once.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelArg.html>
+    /// Kernels.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArg.html>
     #[export(symbol = 114, pointer = PFN_clSetKernelArg)]
     pub fn clSetKernelArg(
         kernel: cl_kernel,
@@ -950,9 +1307,14 @@ functions! {
         arg_value: *const c_void,
     ) -> cl_int;
 
+    /// Tells a kernel of something that it uses other than through its arguments, such as more shared virtual
+    /// memory.
+    ///
+    /// `param_value` is the host address of a value of `param_value_size` bytes.
+    ///
     /// Kernels. Since OpenCL 2.0.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelExecInfo.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelExecInfo.html>
     #[export(symbol = 116, pointer = PFN_clSetKernelExecInfo)]
     pub fn clSetKernelExecInfo(
         kernel: cl_kernel,
@@ -963,10 +1325,14 @@ functions! {
 }
 
 functions! {
+    /// Creates a buffer that shares the storage of an OpenGL buffer.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// OpenGL. Part of `cl_khr_gl_sharing`. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html>
     #[export(symbol = 9, pointer = PFN_clCreateFromGLBuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLBuffer(
         context: cl_context,
@@ -975,10 +1341,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates an image that shares the storage of an OpenGL renderbuffer.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// OpenGL. Part of `cl_khr_gl_sharing`. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLRenderbuffer.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html>
     #[export(symbol = 10, pointer = PFN_clCreateFromGLRenderbuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLRenderbuffer(
         context: cl_context,
@@ -987,10 +1358,14 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates an image that shares the storage of one mipmap level of an OpenGL texture.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// OpenGL. Part of `cl_khr_gl_sharing`. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html>
     #[export(symbol = 11, pointer = PFN_clCreateFromGLTexture, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLTexture(
         context: cl_context,
@@ -1001,11 +1376,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates an image that shares the storage of one mipmap level of a 2D OpenGL texture.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// OpenGL. Part of `cl_khr_gl_sharing`. Deprecated. If it cannot be called, it returns null, and sets
     /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
     /// lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture2D.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html>
     #[export(symbol = 12, pointer = PFN_clCreateFromGLTexture2D, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLTexture2D(
         context: cl_context,
@@ -1016,11 +1395,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Creates an image that shares the storage of one mipmap level of a 3D OpenGL texture.
+    ///
+    /// Acquire it before each use, and free it with [`clReleaseMemObject`].
+    ///
     /// OpenGL. Part of `cl_khr_gl_sharing`. Deprecated. If it cannot be called, it returns null, and sets
     /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
     /// lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLTexture3D.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html>
     #[export(symbol = 13, pointer = PFN_clCreateFromGLTexture3D, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLTexture3D(
         context: cl_context,
@@ -1031,9 +1414,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_mem;
 
+    /// Enqueues OpenCL's taking over of memory objects that it shares with OpenGL, which must not use them until
+    /// they are released.
+    ///
+    /// Finish OpenGL's work on them first.
+    ///
     /// OpenGL. Part of `cl_khr_gl_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireGLObjects.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html>
     #[export(symbol = 30, pointer = PFN_clEnqueueAcquireGLObjects)]
     pub fn clEnqueueAcquireGLObjects(
         command_queue: cl_command_queue,
@@ -1044,9 +1433,12 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues the return of acquired memory objects to OpenGL, which does not free them.
+    ///
     /// OpenGL. Part of `cl_khr_gl_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueReleaseGLObjects.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html>
     #[export(symbol = 50, pointer = PFN_clEnqueueReleaseGLObjects)]
     pub fn clEnqueueReleaseGLObjects(
         command_queue: cl_command_queue,
@@ -1057,9 +1449,13 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Gets the kind and the name of the OpenGL object behind a memory object.
+    ///
+    /// Either output may be null.
+    ///
     /// OpenGL. Part of `cl_khr_gl_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLObjectInfo.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html>
     #[export(symbol = 74, pointer = PFN_clGetGLObjectInfo)]
     pub fn clGetGLObjectInfo(
         memobj: cl_mem,
@@ -1067,9 +1463,15 @@ functions! {
         gl_object_name: *mut cl_GLuint,
     ) -> cl_int;
 
+    /// Gets one fact about the OpenGL texture behind an image, such as its mipmap level.
+    ///
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
     /// OpenGL. Part of `cl_khr_gl_sharing`.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetGLTextureInfo.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html>
     #[export(symbol = 75, pointer = PFN_clGetGLTextureInfo)]
     pub fn clGetGLTextureInfo(
         memobj: cl_mem,
@@ -1081,9 +1483,16 @@ functions! {
 }
 
 functions! {
+    /// Divides a device's compute units into sub-devices, which the caller frees with [`clReleaseDevice`].
+    ///
+    /// `properties` has one scheme and ends with 0. [`CL_DEVICE_PARTITION_EQUALLY`] takes the compute units of
+    /// each sub-device. [`CL_DEVICE_PARTITION_BY_COUNTS`] takes a count for each, and then
+    /// [`CL_DEVICE_PARTITION_BY_COUNTS_LIST_END`]. [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`] takes one
+    /// [`cl_device_affinity_domain`].
+    ///
     /// Platforms and devices. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubDevices.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSubDevices.html>
     #[export(symbol = 28, pointer = PFN_clCreateSubDevices)]
     pub fn clCreateSubDevices(
         in_device: cl_device_id,
@@ -1093,9 +1502,11 @@ functions! {
         num_devices_ret: *mut cl_uint,
     ) -> cl_int;
 
+    /// Reads the device's profiling clock and the host's clock at nearly the same moment, in nanoseconds.
+    ///
     /// Platforms and devices. Since OpenCL 2.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceAndHostTimer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceAndHostTimer.html>
     #[export(symbol = 67, pointer = PFN_clGetDeviceAndHostTimer)]
     pub fn clGetDeviceAndHostTimer(
         device: cl_device_id,
@@ -1103,11 +1514,15 @@ functions! {
         host_timestamp: *mut cl_ulong,
     ) -> cl_int;
 
-    /// Platforms and devices. Since OpenCL 1.0.
+    /// Lists a platform's devices of the given types.
     ///
-    /// [`CL_DEVICE_NOT_FOUND`] is an answer: the platform has no device of that type.
+    /// It writes at most `num_entries` to the caller's array, and their total number to the last argument. To get
+    /// only the number, pass 0 and null. [`CL_DEVICE_NOT_FOUND`] is an answer: the platform has no device of that
+    /// type.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceIDs.html>
+    /// Platforms and devices.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDs.html>
     #[export(symbol = 68, pointer = PFN_clGetDeviceIDs)]
     pub fn clGetDeviceIDs(
         platform: cl_platform_id,
@@ -1117,12 +1532,15 @@ functions! {
         num_devices: *mut cl_uint,
     ) -> cl_int;
 
-    /// Platforms and devices. Since OpenCL 1.0.
+    /// Gets one fact about a device, such as its name or one of its limits.
     ///
-    /// To learn the size of an answer, pass 0 and null for the value. That of a text counts its NUL.
-    /// [`query_type`] tells each answer's type.
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetDeviceInfo.html>
+    /// Platforms and devices.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceInfo.html>
     #[export(symbol = 69, pointer = PFN_clGetDeviceInfo)]
     pub fn clGetDeviceInfo(
         device: cl_device_id,
@@ -1132,31 +1550,48 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Platforms and devices. Since OpenCL 1.0. Deprecated. If it cannot be called, it returns null.
+    /// Returns the address of an extension's function, without saying for which platform, or null.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetExtensionFunctionAddress.html>
+    /// An address does not prove that the extension is supported. `Extensions` does this lookup for you.
+    ///
+    /// Platforms and devices.  Deprecated. If it cannot be called, it returns null.
+    ///
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetExtensionFunctionAddress.html>
     #[export(symbol = 72, pointer = PFN_clGetExtensionFunctionAddress, otherwise = null())]
     pub fn clGetExtensionFunctionAddress(func_name: *const c_char) -> *mut c_void;
 
+    /// Returns the address of an extension's function on one platform, or null.
+    ///
+    /// An address does not prove that the extension is supported. `Extensions` does this lookup for you.
+    ///
     /// Platforms and devices. Since OpenCL 1.2. If it cannot be called, it returns null.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetExtensionFunctionAddressForPlatform.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetExtensionFunctionAddressForPlatform.html>
     #[export(symbol = 73, pointer = PFN_clGetExtensionFunctionAddressForPlatform, otherwise = null())]
     pub fn clGetExtensionFunctionAddressForPlatform(
         platform: cl_platform_id,
         func_name: *const c_char,
     ) -> *mut c_void;
 
+    /// Reads the host's clock in nanoseconds, on the time base that [`clGetDeviceAndHostTimer`] uses.
+    ///
     /// Platforms and devices. Since OpenCL 2.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetHostTimer.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetHostTimer.html>
     #[export(symbol = 76, pointer = PFN_clGetHostTimer)]
     pub fn clGetHostTimer(device: cl_device_id, host_timestamp: *mut cl_ulong) -> cl_int;
 
-    /// Platforms and devices. Since OpenCL 1.0. If it cannot be called, it sets `num_platforms` to 0, and returns
+    /// Lists the installed platforms, each of which is one vendor's driver.
+    ///
+    /// It writes at most `num_entries` to the caller's array, and their total number to the last argument. To get
+    /// only the number, pass 0 and null.
+    ///
+    /// Platforms and devices.  If it cannot be called, it sets `num_platforms` to 0, and returns
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformIDs.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPlatformIDs.html>
     #[export(symbol = 85, pointer = PFN_clGetPlatformIDs, otherwise = status_and_zero(num_platforms))]
     pub fn clGetPlatformIDs(
         num_entries: cl_uint,
@@ -1164,12 +1599,15 @@ functions! {
         num_platforms: *mut cl_uint,
     ) -> cl_int;
 
-    /// Platforms and devices. Since OpenCL 1.0.
+    /// Gets one fact about a platform, such as its name or its extensions.
     ///
-    /// To learn the size of an answer, pass 0 and null for the value. That of a text counts its NUL.
-    /// [`query_type`] tells each answer's type.
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetPlatformInfo.html>
+    /// Platforms and devices.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPlatformInfo.html>
     #[export(symbol = 86, pointer = PFN_clGetPlatformInfo)]
     pub fn clGetPlatformInfo(
         platform: cl_platform_id,
@@ -1179,26 +1617,33 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Drops a reference to a sub-device, and does nothing to a root device.
+    ///
     /// Platforms and devices. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseDevice.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseDevice.html>
     #[export(symbol = 94, pointer = PFN_clReleaseDevice)]
     pub fn clReleaseDevice(device: cl_device_id) -> cl_int;
 
+    /// Adds a reference to a sub-device, and does nothing to a root device.
+    ///
     /// Platforms and devices. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainDevice.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainDevice.html>
     #[export(symbol = 102, pointer = PFN_clRetainDevice)]
     pub fn clRetainDevice(device: cl_device_id) -> cl_int;
 }
 
 functions! {
-    /// Programs. Since OpenCL 1.0.
+    /// Compiles and links a program for the listed devices, or with 0 and null, for all of its devices.
     ///
     /// After [`CL_BUILD_PROGRAM_FAILURE`], [`clGetProgramBuildInfo`] gives the compiler's messages for
-    /// [`CL_PROGRAM_BUILD_LOG`].
+    /// [`CL_PROGRAM_BUILD_LOG`]. Without `pfn_notify` it blocks, and with it, it may return early and call that
+    /// when it is done. `user_data` is passed to the callback as it is, and OpenCL never reads through it.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clBuildProgram.html>
+    /// Programs.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clBuildProgram.html>
     #[export(symbol = 0, pointer = PFN_clBuildProgram)]
     pub fn clBuildProgram(
         program: cl_program,
@@ -1209,9 +1654,15 @@ functions! {
         user_data: *mut c_void,
     ) -> cl_int;
 
+    /// Compiles a program without linking it, where other programs can serve as its headers under the given
+    /// names.
+    ///
+    /// Without `pfn_notify` it blocks, and with it, it may return early and call that when it is done.
+    /// `user_data` is passed to the callback as it is, and OpenCL never reads through it.
+    ///
     /// Programs. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCompileProgram.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCompileProgram.html>
     #[export(symbol = 2, pointer = PFN_clCompileProgram)]
     pub fn clCompileProgram(
         program: cl_program,
@@ -1225,9 +1676,15 @@ functions! {
         user_data: *mut c_void,
     ) -> cl_int;
 
-    /// Programs. Since OpenCL 1.0.
+    /// Creates a kernel object for each `kernel` function of a built program, and the caller frees each with
+    /// [`clReleaseKernel`].
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateKernelsInProgram.html>
+    /// To get only their number, pass 0 and null.
+    ///
+    /// Programs.
+    ///
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateKernelsInProgram.html>
     #[export(symbol = 19, pointer = PFN_clCreateKernelsInProgram)]
     pub fn clCreateKernelsInProgram(
         program: cl_program,
@@ -1236,10 +1693,15 @@ functions! {
         num_kernels_ret: *mut cl_uint,
     ) -> cl_int;
 
-    /// Programs. Since OpenCL 1.0. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Creates a program from one binary for each device, such as [`CL_PROGRAM_BINARIES`] gave.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBinary.html>
+    /// It still needs [`clBuildProgram`]. Free it with [`clReleaseProgram`].
+    ///
+    /// Programs.  If it cannot be called, it returns null, and sets `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR`
+    /// with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    ///
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithBinary.html>
     #[export(symbol = 21, pointer = PFN_clCreateProgramWithBinary, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateProgramWithBinary(
         context: cl_context,
@@ -1251,10 +1713,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_program;
 
+    /// Creates a program from kernels that are built into the devices, whose names have semicolons between them.
+    ///
+    /// Free it with [`clReleaseProgram`].
+    ///
     /// Programs. Since OpenCL 1.2. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBuiltInKernels.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithBuiltInKernels.html>
     #[export(
         symbol = 22,
         pointer = PFN_clCreateProgramWithBuiltInKernels,
@@ -1268,10 +1735,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_program;
 
+    /// Creates a program from SPIR-V or another intermediate language, which is `length` bytes at the host
+    /// address `il`.
+    ///
+    /// It still needs [`clBuildProgram`]. Free it with [`clReleaseProgram`].
+    ///
     /// Programs. Since OpenCL 2.1. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithIL.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithIL.html>
     #[export(symbol = 23, pointer = PFN_clCreateProgramWithIL, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateProgramWithIL(
         context: cl_context,
@@ -1280,10 +1752,16 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_program;
 
-    /// Programs. Since OpenCL 1.0. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Creates a program from `count` pieces of OpenCL C, which are copied and joined.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithSource.html>
+    /// If `lengths` is null or has a 0, that piece must end in a NUL. Build it with [`clBuildProgram`], and free
+    /// it with [`clReleaseProgram`].
+    ///
+    /// Programs.  If it cannot be called, it returns null, and sets `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR`
+    /// with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    ///
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithSource.html>
     #[export(symbol = 24, pointer = PFN_clCreateProgramWithSource, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateProgramWithSource(
         context: cl_context,
@@ -1293,9 +1771,15 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_program;
 
-    /// Programs. Since OpenCL 1.0.
+    /// Gets one fact about a program's last build for a device, such as the compiler's messages.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramBuildInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL.
+    ///
+    /// Programs.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetProgramBuildInfo.html>
     #[export(symbol = 87, pointer = PFN_clGetProgramBuildInfo)]
     pub fn clGetProgramBuildInfo(
         program: cl_program,
@@ -1306,9 +1790,15 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
-    /// Programs. Since OpenCL 1.0.
+    /// Gets one fact about a program, such as its kernels' names.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetProgramInfo.html>
+    /// It writes the answer to `param_value`, which is `param_value_size` bytes of host memory, and `query_type`
+    /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
+    /// counts its NUL. [`CL_PROGRAM_BINARIES`] is the exception, and its page says how to ask.
+    ///
+    /// Programs.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetProgramInfo.html>
     #[export(symbol = 88, pointer = PFN_clGetProgramInfo)]
     pub fn clGetProgramInfo(
         program: cl_program,
@@ -1318,10 +1808,16 @@ functions! {
         param_value_size_ret: *mut usize,
     ) -> cl_int;
 
+    /// Links compiled programs into a new executable or library, which the caller frees with
+    /// [`clReleaseProgram`].
+    ///
+    /// Without `pfn_notify` it blocks, and with it, it may return early and call that when it is done.
+    /// `user_data` is passed to the callback as it is, and OpenCL never reads through it.
+    ///
     /// Programs. Since OpenCL 1.2. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clLinkProgram.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clLinkProgram.html>
     #[export(symbol = 91, pointer = PFN_clLinkProgram, otherwise = null_and_status(errcode_ret))]
     pub fn clLinkProgram(
         context: cl_context,
@@ -1335,21 +1831,30 @@ functions! {
         errcode_ret: *mut cl_int,
     ) -> cl_program;
 
-    /// Programs. Since OpenCL 1.0.
+    /// Drops a reference to a program, which is freed once it has none and no kernel needs it.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReleaseProgram.html>
+    /// Programs.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseProgram.html>
     #[export(symbol = 98, pointer = PFN_clReleaseProgram)]
     pub fn clReleaseProgram(program: cl_program) -> cl_int;
 
-    /// Programs. Since OpenCL 1.0.
+    /// Adds a reference to a program, which [`clReleaseProgram`] must balance.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRetainProgram.html>
+    /// Programs.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainProgram.html>
     #[export(symbol = 106, pointer = PFN_clRetainProgram)]
     pub fn clRetainProgram(program: cl_program) -> cl_int;
 
+    /// Has OpenCL call `pfn_notify` when a program is about to be freed, possibly on another thread.
+    ///
+    /// `user_data` is passed to the callback as it is, and OpenCL never reads through it.
+    ///
     /// Programs. Since OpenCL 2.2. Deprecated.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramReleaseCallback.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetProgramReleaseCallback.html>
     #[export(symbol = 118, pointer = PFN_clSetProgramReleaseCallback)]
     pub fn clSetProgramReleaseCallback(
         program: cl_program,
@@ -1357,9 +1862,14 @@ functions! {
         user_data: *mut c_void,
     ) -> cl_int;
 
+    /// Sets a SPIR-V specialisation constant for a program's next build.
+    ///
+    /// `spec_value` is the host address of `spec_size` bytes, which are copied. A boolean has one byte.
+    ///
     /// Programs. Since OpenCL 2.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramSpecializationConstant.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetProgramSpecializationConstant.html>
     #[export(symbol = 119, pointer = PFN_clSetProgramSpecializationConstant)]
     pub fn clSetProgramSpecializationConstant(
         program: cl_program,
@@ -1368,23 +1878,33 @@ functions! {
         spec_value: *const c_void,
     ) -> cl_int;
 
-    /// Programs. Since OpenCL 1.0. Deprecated.
+    /// Hints that the compiler may free its resources until the next build.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadCompiler.html>
+    /// Programs.  Deprecated.
+    ///
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUnloadCompiler.html>
     #[export(symbol = 121, pointer = PFN_clUnloadCompiler)]
     pub fn clUnloadCompiler() -> cl_int;
 
+    /// Hints that a platform's compiler may free its resources until the next build.
+    ///
     /// Programs. Since OpenCL 1.2.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clUnloadPlatformCompiler.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUnloadPlatformCompiler.html>
     #[export(symbol = 122, pointer = PFN_clUnloadPlatformCompiler)]
     pub fn clUnloadPlatformCompiler(platform: cl_platform_id) -> cl_int;
 }
 
 functions! {
+    /// Enqueues the freeing of shared virtual memory, where `svm_pointers` is a host array of its addresses.
+    ///
+    /// If `pfn_free_func` is given, it is called to do the freeing. `user_data` is passed to the callback as it
+    /// is, and OpenCL never reads through it.
+    ///
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMFree.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMFree.html>
     #[export(symbol = 51, pointer = PFN_clEnqueueSVMFree)]
     pub fn clEnqueueSVMFree(
         command_queue: cl_command_queue,
@@ -1397,9 +1917,12 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a mapping that lets the host use `size` bytes of coarse-grained shared virtual memory at the
+    /// address `svm_ptr`.
+    ///
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMap.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMap.html>
     #[export(symbol = 52, pointer = PFN_clEnqueueSVMMap)]
     pub fn clEnqueueSVMMap(
         command_queue: cl_command_queue,
@@ -1412,9 +1935,14 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a fill of `size` bytes of shared virtual memory at the address `svm_ptr`.
+    ///
+    /// `pattern` is the host address of `pattern_size` bytes, which are copied during the call. That size is a
+    /// power of two up to 128, and the address and `size` are multiples of it.
+    ///
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemFill.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemFill.html>
     #[export(symbol = 53, pointer = PFN_clEnqueueSVMMemFill)]
     pub fn clEnqueueSVMMemFill(
         command_queue: cl_command_queue,
@@ -1427,9 +1955,14 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a copy of `size` bytes from `src_ptr` to `dst_ptr`, each of which is a host address or one of
+    /// shared virtual memory.
+    ///
+    /// The two ranges must not overlap.
+    ///
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMemcpy.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemcpy.html>
     #[export(symbol = 54, pointer = PFN_clEnqueueSVMMemcpy)]
     pub fn clEnqueueSVMMemcpy(
         command_queue: cl_command_queue,
@@ -1442,9 +1975,13 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues a move of shared virtual memory to the queue's device or to the host.
+    ///
+    /// `svm_pointers` is a host array of addresses. A null `sizes`, or a 0 in it, means the whole allocation.
+    ///
     /// Shared virtual memory. Since OpenCL 2.1.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMMigrateMem.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMigrateMem.html>
     #[export(symbol = 55, pointer = PFN_clEnqueueSVMMigrateMem)]
     pub fn clEnqueueSVMMigrateMem(
         command_queue: cl_command_queue,
@@ -1457,9 +1994,11 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Enqueues the end of the host's mapping of the shared virtual memory at the address `svm_ptr`.
+    ///
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueSVMUnmap.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMUnmap.html>
     #[export(symbol = 56, pointer = PFN_clEnqueueSVMUnmap)]
     pub fn clEnqueueSVMUnmap(
         command_queue: cl_command_queue,
@@ -1469,9 +2008,15 @@ functions! {
         event: *mut cl_event,
     ) -> cl_int;
 
+    /// Allocates `size` bytes of shared virtual memory, and returns the address that both the host and kernels
+    /// use, or null.
+    ///
+    /// An `alignment` of 0 suits every type. Unless it is fine-grained, the host must map it before use. Free it
+    /// with [`clSVMFree`].
+    ///
     /// Shared virtual memory. Since OpenCL 2.0. If it cannot be called, it returns null.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMAlloc.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAlloc.html>
     #[export(symbol = 108, pointer = PFN_clSVMAlloc, otherwise = null())]
     pub fn clSVMAlloc(
         context: cl_context,
@@ -1480,15 +2025,23 @@ functions! {
         alignment: cl_uint,
     ) -> *mut c_void;
 
+    /// Frees the shared virtual memory at `svm_pointer` at once, without waiting for the commands that use it.
+    ///
     /// Shared virtual memory. Since OpenCL 2.0. If it cannot be called, it does nothing.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSVMFree.html>
+    /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFree.html>
     #[export(symbol = 109, pointer = PFN_clSVMFree, otherwise = nothing())]
     pub fn clSVMFree(context: cl_context, svm_pointer: *mut c_void);
 
+    /// Sets a kernel's pointer argument to shared virtual memory.
+    ///
+    /// Unlike in [`clSetKernelArg`], `arg_value` is that memory's address itself, and not the address of a
+    /// pointer.
+    ///
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
-    /// Manual: <https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetKernelArgSVMPointer.html>
+    /// Manual:
+    /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArgSVMPointer.html>
     #[export(symbol = 115, pointer = PFN_clSetKernelArgSVMPointer)]
     pub fn clSetKernelArgSVMPointer(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> cl_int;
 }

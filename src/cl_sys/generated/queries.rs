@@ -532,6 +532,8 @@ queries! {
         0x4047, // CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD
         0x4048, // CL_DEVICE_LOCAL_MEM_BANKS_AMD
         0x4057, // CL_DEVICE_REFERENCE_COUNT_EXT
+        0x40A2, // CL_IMAGE_ROW_ALIGNMENT_QCOM
+        0x40A3, // CL_IMAGE_SLICE_ALIGNMENT_QCOM
         0x2035, // CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR
         0x203A, // CL_SEMAPHORE_REFERENCE_COUNT_KHR
         0x41E0, // CL_DEVICE_JOB_SLOTS_ARM
@@ -555,6 +557,11 @@ queries! {
         0x12B5, // CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT
         0x12B6, // CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT
         0x4099, // CL_IMAGE_VA_API_PLANE_INTEL
+        0x4007, // CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV
+        0x4008, // CL_DEVICE_PCI_BUS_ID_NV
+        0x4009, // CL_DEVICE_PCI_SLOT_ID_NV
+        0x400A, // CL_DEVICE_PCI_DOMAIN_ID_NV
+        0x400B, // CL_DEVICE_MAX_LOCAL_MEMORY_PER_SM_NV
         0x4032, // CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT
         0x1295, // CL_COMMAND_BUFFER_NUM_QUEUES_KHR
         0x1296, // CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR
@@ -672,10 +679,6 @@ queries! {
 
     array_of::<c_uchar>("unsigned char") for [
         0x1169, // CL_PROGRAM_IL
-    ]
-
-    array_of::<*mut c_void>("unsigned char*") for [
-        0x1166, // CL_PROGRAM_BINARIES
     ]
 
     one::<*mut c_void>("unsigned int*") for [

@@ -4,18 +4,22 @@ use super::*;
 
 record! {
     #[complete]
-    /// Since OpenCL 1.0.
+    /// The channels of an image's pixels, and the type of each.
     #[derive(PartialEq, Eq, Hash)]
     pub struct _cl_image_format {
-        /// Since OpenCL 1.0.
+        ///
         pub image_channel_order: cl_channel_order,
-        /// Since OpenCL 1.0.
+        ///
         pub image_channel_data_type: cl_channel_type,
     }
 }
 
 record! {
     #[complete]
+    /// The kind and the dimensions of an image, in pixels.
+    ///
+    /// Members that its kind does not use stay 0.
+    ///
     /// Since OpenCL 1.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`mem_object`](Self::mem_object).
     pub struct _cl_image_desc {
@@ -27,17 +31,17 @@ record! {
         pub image_height: usize,
         /// Since OpenCL 1.2.
         pub image_depth: usize,
-        /// Since OpenCL 1.2.
+        /// The number of layers of an image array. Since OpenCL 1.2.
         pub image_array_size: usize,
-        /// Since OpenCL 1.2.
+        /// The distance between rows of the host's data in bytes, or 0 if they are packed tightly. Leave it 0 if the image has no `host_ptr` and no buffer. Since OpenCL 1.2.
         pub image_row_pitch: usize,
-        /// Since OpenCL 1.2.
+        /// The distance between slices or layers of the host's data in bytes, or 0 if they are packed tightly. Leave it 0 if the image has no `host_ptr` and no buffer. Since OpenCL 1.2.
         pub image_slice_pitch: usize,
-        /// Since OpenCL 1.2.
+        /// It is 0, unless an extension allows more. Since OpenCL 1.2.
         pub num_mip_levels: cl_uint,
-        /// Since OpenCL 1.2.
+        /// It is 0, unless an extension allows more. Since OpenCL 1.2.
         pub num_samples: cl_uint,
-        /// Since OpenCL 1.2.
+        /// The buffer or image whose storage this image shares, or null. Since OpenCL 1.2.
         pub buffer: cl_mem,
     }
 }
@@ -46,7 +50,7 @@ shared_bytes! {
     #[inside(_cl_image_desc, at = buffer)]
     pub union _cl_image_desc_buffer_bytes {
         buffer: cl_mem,
-        /// Since OpenCL 1.2.
+        /// The buffer or image whose storage this image shares, or null. Since OpenCL 1.2.
         #[accessor(mutable = mem_object_mut)]
         mem_object: cl_mem,
     }
@@ -54,17 +58,23 @@ shared_bytes! {
 
 record! {
     #[complete]
+    /// The part of a buffer that [`clCreateSubBuffer`] makes a view of.
+    ///
     /// Since OpenCL 1.1.
     pub struct _cl_buffer_region {
-        /// Since OpenCL 1.1.
+        /// The offset in bytes, which must be a multiple of [`CL_DEVICE_MEM_BASE_ADDR_ALIGN`] divided by 8. Since OpenCL 1.1.
         pub origin: usize,
-        /// Since OpenCL 1.1.
+        /// The length in bytes. Since OpenCL 1.1.
         pub size: usize,
     }
 }
 
 record! {
     #[complete]
+    /// An extension, a feature or a language with its version.
+    ///
+    /// The name ends in a NUL.
+    ///
     /// Since OpenCL 3.0.
     #[derive(PartialEq, Eq, Hash)]
     pub struct _cl_name_version {
@@ -96,6 +106,9 @@ record! {
 
 record! {
     #[complete]
+    /// The start of a struct that describes memory from another allocator, whose address goes in `host_ptr` with
+    /// [`CL_MEM_EXT_HOST_PTR_QCOM`].
+    ///
     /// Part of `cl_qcom_ext_host_ptr`.
     pub struct _cl_mem_ext_host_ptr {
         /// Part of `cl_qcom_ext_host_ptr`.
@@ -107,30 +120,40 @@ record! {
 
 record! {
     #[complete]
+    /// An ION allocation to create a memory object over, whose address goes in `host_ptr` with
+    /// [`CL_MEM_EXT_HOST_PTR_QCOM`].
+    ///
     /// Part of `cl_qcom_ion_host_ptr`.
     pub struct _cl_mem_ion_host_ptr {
         /// Part of `cl_qcom_ion_host_ptr`.
         pub ext_host_ptr: cl_mem_ext_host_ptr,
         /// Part of `cl_qcom_ion_host_ptr`.
         pub ion_filedesc: c_int,
-        /// Part of `cl_qcom_ion_host_ptr`.
+        /// The host address at which the allocation is mapped. Part of `cl_qcom_ion_host_ptr`.
         pub ion_hostptr: *mut c_void,
     }
 }
 
 record! {
     #[complete]
+    /// An Android native buffer to create a memory object over, whose address goes in `host_ptr` with
+    /// [`CL_MEM_EXT_HOST_PTR_QCOM`].
+    ///
     /// Part of `cl_qcom_android_native_buffer_host_ptr`.
     pub struct _cl_mem_android_native_buffer_host_ptr {
         /// Part of `cl_qcom_android_native_buffer_host_ptr`.
         pub ext_host_ptr: cl_mem_ext_host_ptr,
-        /// Part of `cl_qcom_android_native_buffer_host_ptr`.
+        /// The host address of the `ANativeWindowBuffer`. Part of `cl_qcom_android_native_buffer_host_ptr`.
         pub anb_ptr: *mut c_void,
     }
 }
 
 record! {
     #[complete]
+    /// An extension, a feature or a language with its version.
+    ///
+    /// The name ends in a NUL.
+    ///
     /// Part of `cl_khr_extended_versioning`.
     #[derive(PartialEq, Eq, Hash)]
     pub struct _cl_name_version_khr {
@@ -178,6 +201,8 @@ record! {
 
 record! {
     #[complete]
+    /// The block size and the search settings of a motion estimator, for `clCreateAcceleratorINTEL`.
+    ///
     /// Part of `cl_intel_motion_estimation`.
     pub struct _cl_motion_estimation_desc_intel {
         /// Part of `cl_intel_motion_estimation`.
@@ -210,7 +235,7 @@ record! {
     #[complete]
     /// Part of `cl_intel_kernel_allocations_info`.
     pub struct _cl_kernel_allocation_info_intel {
-        /// Part of `cl_intel_kernel_allocations_info`.
+        /// The device address at which the allocation starts. Part of `cl_intel_kernel_allocations_info`.
         pub base: *mut c_void,
         /// Part of `cl_intel_kernel_allocations_info`.
         pub size: usize,
@@ -244,9 +269,11 @@ record! {
 
 record! {
     #[complete]
-    /// Part of `cl_amd_device_attribute_query`.
+    /// The PCI address of an AMD device.
     ///
     /// `bus` is signed, as in C. Read it as `bus as u8`, or bus 193 becomes negative.
+    ///
+    /// Part of `cl_amd_device_attribute_query`.
     pub struct cl_device_topology_amd_pcie {
         /// Part of `cl_amd_device_attribute_query`.
         pub type_: cl_uint,
@@ -263,32 +290,40 @@ record! {
 
 #[cfg(feature = "opencl-beta")]
 record! {
+    /// A new argument for a recorded launch.
+    ///
     /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
     pub struct _cl_mutable_dispatch_arg_khr {
         /// Part of `cl_khr_command_buffer_mutable_dispatch`.
         pub arg_index: cl_uint,
         /// Part of `cl_khr_command_buffer_mutable_dispatch`.
         pub arg_size: usize,
-        /// Part of `cl_khr_command_buffer_mutable_dispatch`.
+        /// The value's host address as for [`clSetKernelArg`], or in `arg_svm_list`, the shared virtual memory's address itself. Part of `cl_khr_command_buffer_mutable_dispatch`.
         pub arg_value: *const c_void,
     }
 }
 
 #[cfg(feature = "opencl-beta")]
 record! {
+    /// A new piece of execution information for a recorded launch.
+    ///
     /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
     pub struct _cl_mutable_dispatch_exec_info_khr {
         /// Part of `cl_khr_command_buffer_mutable_dispatch`.
         pub param_name: cl_uint,
         /// Part of `cl_khr_command_buffer_mutable_dispatch`.
         pub param_value_size: usize,
-        /// Part of `cl_khr_command_buffer_mutable_dispatch`.
+        /// The value's host address, as for [`clSetKernelExecInfo`]. Part of `cl_khr_command_buffer_mutable_dispatch`.
         pub param_value: *const c_void,
     }
 }
 
 #[cfg(feature = "opencl-beta")]
 record! {
+    /// The changes to one recorded launch.
+    ///
+    /// A null array leaves that part as it is.
+    ///
     /// Part of `cl_khr_command_buffer_mutable_dispatch`. Provisional: needs `opencl-beta`.
     pub struct _cl_mutable_dispatch_config_khr {
         /// Part of `cl_khr_command_buffer_mutable_dispatch`.
@@ -318,24 +353,26 @@ record! {
 
 record! {
     #[complete]
+    /// A Direct3D 9 surface for `clCreateFromDX9MediaSurfaceKHR`.
+    ///
     /// Part of `cl_khr_dx9_media_sharing`.
     pub struct _cl_dx9_surface_info_khr {
         /// Part of `cl_khr_dx9_media_sharing`.
         pub resource: *mut IDirect3DSurface9,
-        /// Part of `cl_khr_dx9_media_sharing`.
+        /// The surface's shared Windows handle itself, or null. Part of `cl_khr_dx9_media_sharing`.
         pub shared_handle: *mut c_void,
     }
 }
 
 #[cfg(feature = "opencl-icd")]
 record! {
-    /// Since OpenCL 1.0. Needs `opencl-icd`. These members share their bytes with others, so each is a method,
-    /// with a `_mut` twin: [`clGetPlatformIDs_icd2_tag`](Self::clGetPlatformIDs_icd2_tag),
+    /// Needs `opencl-icd`. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// [`clGetPlatformIDs_icd2_tag`](Self::clGetPlatformIDs_icd2_tag),
     /// [`clUnloadCompiler_icd2_tag`](Self::clUnloadCompiler_icd2_tag).
     pub struct _cl_icd_dispatch {
         #[doc(hidden)]
         pub _clGetPlatformIDs_align: [_cl_icd_dispatch_clGetPlatformIDs_bytes; 0],
-        /// Since OpenCL 1.0.
+        ///
         pub clGetPlatformIDs: Option<unsafe extern "system" fn(
             num_entries: cl_uint,
             platforms: *mut cl_platform_id,
@@ -343,7 +380,7 @@ record! {
         ) -> cl_int>,
         #[doc(hidden)]
         pub _clGetPlatformIDs_rest: MaybeUninit<[u8; size_of::<_cl_icd_dispatch_clGetPlatformIDs_bytes>() - size_of::<Option<unsafe extern "system" fn(num_entries: cl_uint, platforms: *mut cl_platform_id, num_platforms: *mut cl_uint) -> cl_int>>()]>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetPlatformInfo: Option<unsafe extern "system" fn(
             platform: cl_platform_id,
             param_name: cl_platform_info,
@@ -351,7 +388,7 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetDeviceIDs: Option<unsafe extern "system" fn(
             platform: cl_platform_id,
             device_type: cl_device_type,
@@ -359,7 +396,7 @@ record! {
             devices: *mut cl_device_id,
             num_devices: *mut cl_uint,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetDeviceInfo: Option<unsafe extern "system" fn(
             device: cl_device_id,
             param_name: cl_device_info,
@@ -367,7 +404,7 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateContext: Option<unsafe extern "system" fn(
             properties: *const cl_context_properties,
             num_devices: cl_uint,
@@ -376,7 +413,7 @@ record! {
             user_data: *mut c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_context>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateContextFromType: Option<unsafe extern "system" fn(
             properties: *const cl_context_properties,
             device_type: cl_device_type,
@@ -384,11 +421,11 @@ record! {
             user_data: *mut c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_context>,
-        /// Since OpenCL 1.0.
+        ///
         pub clRetainContext: Option<unsafe extern "system" fn(context: cl_context) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clReleaseContext: Option<unsafe extern "system" fn(context: cl_context) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetContextInfo: Option<unsafe extern "system" fn(
             context: cl_context,
             param_name: cl_context_info,
@@ -396,18 +433,18 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateCommandQueue: Option<unsafe extern "system" fn(
             context: cl_context,
             device: cl_device_id,
             properties: cl_command_queue_properties,
             errcode_ret: *mut cl_int,
         ) -> cl_command_queue>,
-        /// Since OpenCL 1.0.
+        ///
         pub clRetainCommandQueue: Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clReleaseCommandQueue: Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetCommandQueueInfo: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             param_name: cl_command_queue_info,
@@ -415,14 +452,14 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetCommandQueueProperty: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             properties: cl_command_queue_properties,
             enable: cl_bool,
             old_properties: *mut cl_command_queue_properties,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateBuffer: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
@@ -430,7 +467,7 @@ record! {
             host_ptr: *mut c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateImage2D: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
@@ -441,7 +478,7 @@ record! {
             host_ptr: *mut c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateImage3D: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
@@ -454,11 +491,11 @@ record! {
             host_ptr: *mut c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clRetainMemObject: Option<unsafe extern "system" fn(memobj: cl_mem) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clReleaseMemObject: Option<unsafe extern "system" fn(memobj: cl_mem) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetSupportedImageFormats: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
@@ -467,7 +504,7 @@ record! {
             image_formats: *mut cl_image_format,
             num_image_formats: *mut cl_uint,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetMemObjectInfo: Option<unsafe extern "system" fn(
             memobj: cl_mem,
             param_name: cl_mem_info,
@@ -475,7 +512,7 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetImageInfo: Option<unsafe extern "system" fn(
             image: cl_mem,
             param_name: cl_image_info,
@@ -483,7 +520,7 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateSampler: Option<unsafe extern "system" fn(
             context: cl_context,
             normalized_coords: cl_bool,
@@ -491,11 +528,11 @@ record! {
             filter_mode: cl_filter_mode,
             errcode_ret: *mut cl_int,
         ) -> cl_sampler>,
-        /// Since OpenCL 1.0.
+        ///
         pub clRetainSampler: Option<unsafe extern "system" fn(sampler: cl_sampler) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clReleaseSampler: Option<unsafe extern "system" fn(sampler: cl_sampler) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetSamplerInfo: Option<unsafe extern "system" fn(
             sampler: cl_sampler,
             param_name: cl_sampler_info,
@@ -503,7 +540,7 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateProgramWithSource: Option<unsafe extern "system" fn(
             context: cl_context,
             count: cl_uint,
@@ -511,7 +548,7 @@ record! {
             lengths: *const usize,
             errcode_ret: *mut cl_int,
         ) -> cl_program>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateProgramWithBinary: Option<unsafe extern "system" fn(
             context: cl_context,
             num_devices: cl_uint,
@@ -521,11 +558,11 @@ record! {
             binary_status: *mut cl_int,
             errcode_ret: *mut cl_int,
         ) -> cl_program>,
-        /// Since OpenCL 1.0.
+        ///
         pub clRetainProgram: Option<unsafe extern "system" fn(program: cl_program) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clReleaseProgram: Option<unsafe extern "system" fn(program: cl_program) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clBuildProgram: Option<unsafe extern "system" fn(
             program: cl_program,
             num_devices: cl_uint,
@@ -536,11 +573,11 @@ record! {
         ) -> cl_int>,
         #[doc(hidden)]
         pub _clUnloadCompiler_align: [_cl_icd_dispatch_clUnloadCompiler_bytes; 0],
-        /// Since OpenCL 1.0.
+        ///
         pub clUnloadCompiler: Option<unsafe extern "system" fn() -> cl_int>,
         #[doc(hidden)]
         pub _clUnloadCompiler_rest: MaybeUninit<[u8; size_of::<_cl_icd_dispatch_clUnloadCompiler_bytes>() - size_of::<Option<unsafe extern "system" fn() -> cl_int>>()]>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetProgramInfo: Option<unsafe extern "system" fn(
             program: cl_program,
             param_name: cl_program_info,
@@ -548,7 +585,7 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetProgramBuildInfo: Option<unsafe extern "system" fn(
             program: cl_program,
             device: cl_device_id,
@@ -557,31 +594,31 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateKernel: Option<unsafe extern "system" fn(
             program: cl_program,
             kernel_name: *const c_char,
             errcode_ret: *mut cl_int,
         ) -> cl_kernel>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateKernelsInProgram: Option<unsafe extern "system" fn(
             program: cl_program,
             num_kernels: cl_uint,
             kernels: *mut cl_kernel,
             num_kernels_ret: *mut cl_uint,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clRetainKernel: Option<unsafe extern "system" fn(kernel: cl_kernel) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clReleaseKernel: Option<unsafe extern "system" fn(kernel: cl_kernel) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetKernelArg: Option<unsafe extern "system" fn(
             kernel: cl_kernel,
             arg_index: cl_uint,
             arg_size: usize,
             arg_value: *const c_void,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetKernelInfo: Option<unsafe extern "system" fn(
             kernel: cl_kernel,
             param_name: cl_kernel_info,
@@ -589,7 +626,7 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetKernelWorkGroupInfo: Option<unsafe extern "system" fn(
             kernel: cl_kernel,
             device: cl_device_id,
@@ -598,12 +635,12 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clWaitForEvents: Option<unsafe extern "system" fn(
             num_events: cl_uint,
             event_list: *const cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetEventInfo: Option<unsafe extern "system" fn(
             event: cl_event,
             param_name: cl_event_info,
@@ -611,11 +648,11 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clRetainEvent: Option<unsafe extern "system" fn(event: cl_event) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clReleaseEvent: Option<unsafe extern "system" fn(event: cl_event) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetEventProfilingInfo: Option<unsafe extern "system" fn(
             event: cl_event,
             param_name: cl_profiling_info,
@@ -623,11 +660,11 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clFlush: Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clFinish: Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueReadBuffer: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             buffer: cl_mem,
@@ -639,7 +676,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueWriteBuffer: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             buffer: cl_mem,
@@ -651,7 +688,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueCopyBuffer: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             src_buffer: cl_mem,
@@ -663,7 +700,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueReadImage: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             image: cl_mem,
@@ -677,7 +714,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueWriteImage: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             image: cl_mem,
@@ -691,7 +728,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueCopyImage: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             src_image: cl_mem,
@@ -703,7 +740,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueCopyImageToBuffer: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             src_image: cl_mem,
@@ -715,7 +752,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueCopyBufferToImage: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             src_buffer: cl_mem,
@@ -727,7 +764,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueMapBuffer: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             buffer: cl_mem,
@@ -740,7 +777,7 @@ record! {
             event: *mut cl_event,
             errcode_ret: *mut cl_int,
         ) -> *mut c_void>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueMapImage: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             image: cl_mem,
@@ -755,7 +792,7 @@ record! {
             event: *mut cl_event,
             errcode_ret: *mut cl_int,
         ) -> *mut c_void>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueUnmapMemObject: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             memobj: cl_mem,
@@ -764,7 +801,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueNDRangeKernel: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             kernel: cl_kernel,
@@ -776,7 +813,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueTask: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             kernel: cl_kernel,
@@ -784,7 +821,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueNativeKernel: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             user_func: Option<unsafe extern "system" fn(*mut c_void)>,
@@ -797,29 +834,29 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueMarker: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueWaitForEvents: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_events: cl_uint,
             event_list: *const cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueBarrier: Option<unsafe extern "system" fn(command_queue: cl_command_queue) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetExtensionFunctionAddress: Option<unsafe extern "system" fn(func_name: *const c_char) -> *mut c_void>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromGLBuffer: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
             bufobj: cl_GLuint,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromGLTexture2D: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
@@ -828,7 +865,7 @@ record! {
             texture: cl_GLuint,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromGLTexture3D: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
@@ -837,20 +874,20 @@ record! {
             texture: cl_GLuint,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromGLRenderbuffer: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
             renderbuffer: cl_GLuint,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetGLObjectInfo: Option<unsafe extern "system" fn(
             memobj: cl_mem,
             gl_object_type: *mut cl_gl_object_type,
             gl_object_name: *mut cl_GLuint,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetGLTextureInfo: Option<unsafe extern "system" fn(
             memobj: cl_mem,
             param_name: cl_gl_texture_info,
@@ -858,7 +895,7 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueAcquireGLObjects: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_objects: cl_uint,
@@ -867,7 +904,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueReleaseGLObjects: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_objects: cl_uint,
@@ -876,7 +913,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetGLContextInfoKHR: Option<unsafe extern "system" fn(
             properties: *const cl_context_properties,
             param_name: cl_gl_context_info,
@@ -884,26 +921,26 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetDeviceIDsFromD3D10KHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromD3D10BufferKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromD3D10Texture2DKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromD3D10Texture3DKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueAcquireD3D10ObjectsKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueReleaseD3D10ObjectsKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetEventCallback: Option<unsafe extern "system" fn(
             event: cl_event,
             command_exec_callback_type: cl_int,
             pfn_notify: Option<unsafe extern "system" fn(event: cl_event, event_command_status: cl_int, user_data: *mut c_void)>,
             user_data: *mut c_void,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateSubBuffer: Option<unsafe extern "system" fn(
             buffer: cl_mem,
             flags: cl_mem_flags,
@@ -911,23 +948,23 @@ record! {
             buffer_create_info: *const c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetMemObjectDestructorCallback: Option<unsafe extern "system" fn(
             memobj: cl_mem,
             pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>,
             user_data: *mut c_void,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateUserEvent: Option<unsafe extern "system" fn(
             context: cl_context,
             errcode_ret: *mut cl_int,
         ) -> cl_event>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetUserEventStatus: Option<unsafe extern "system" fn(
             event: cl_event,
             execution_status: cl_int,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueReadBufferRect: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             buffer: cl_mem,
@@ -944,7 +981,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueWriteBufferRect: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             buffer: cl_mem,
@@ -961,7 +998,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueCopyBufferRect: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             src_buffer: cl_mem,
@@ -977,7 +1014,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateSubDevicesEXT: Option<unsafe extern "system" fn(
             in_device: cl_device_id,
             properties: *const cl_device_partition_property_ext,
@@ -985,17 +1022,17 @@ record! {
             out_devices: *mut cl_device_id,
             num_devices: *mut cl_uint,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clRetainDeviceEXT: Option<unsafe extern "system" fn(device: cl_device_id) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clReleaseDeviceEXT: Option<unsafe extern "system" fn(device: cl_device_id) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateEventFromGLsyncKHR: Option<unsafe extern "system" fn(
             context: cl_context,
             sync: cl_GLsync,
             errcode_ret: *mut cl_int,
         ) -> cl_event>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateSubDevices: Option<unsafe extern "system" fn(
             in_device: cl_device_id,
             properties: *const cl_device_partition_property,
@@ -1003,11 +1040,11 @@ record! {
             out_devices: *mut cl_device_id,
             num_devices_ret: *mut cl_uint,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clRetainDevice: Option<unsafe extern "system" fn(device: cl_device_id) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clReleaseDevice: Option<unsafe extern "system" fn(device: cl_device_id) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateImage: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
@@ -1016,7 +1053,7 @@ record! {
             host_ptr: *mut c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateProgramWithBuiltInKernels: Option<unsafe extern "system" fn(
             context: cl_context,
             num_devices: cl_uint,
@@ -1024,7 +1061,7 @@ record! {
             kernel_names: *const c_char,
             errcode_ret: *mut cl_int,
         ) -> cl_program>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCompileProgram: Option<unsafe extern "system" fn(
             program: cl_program,
             num_devices: cl_uint,
@@ -1036,7 +1073,7 @@ record! {
             pfn_notify: Option<unsafe extern "system" fn(program: cl_program, user_data: *mut c_void)>,
             user_data: *mut c_void,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clLinkProgram: Option<unsafe extern "system" fn(
             context: cl_context,
             num_devices: cl_uint,
@@ -1048,9 +1085,9 @@ record! {
             user_data: *mut c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_program>,
-        /// Since OpenCL 1.0.
+        ///
         pub clUnloadPlatformCompiler: Option<unsafe extern "system" fn(platform: cl_platform_id) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetKernelArgInfo: Option<unsafe extern "system" fn(
             kernel: cl_kernel,
             arg_index: cl_uint,
@@ -1059,7 +1096,7 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueFillBuffer: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             buffer: cl_mem,
@@ -1071,7 +1108,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueFillImage: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             image: cl_mem,
@@ -1082,7 +1119,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueMigrateMemObjects: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_mem_objects: cl_uint,
@@ -1092,26 +1129,26 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueMarkerWithWaitList: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_events_in_wait_list: cl_uint,
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueBarrierWithWaitList: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_events_in_wait_list: cl_uint,
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetExtensionFunctionAddressForPlatform: Option<unsafe extern "system" fn(
             platform: cl_platform_id,
             func_name: *const c_char,
         ) -> *mut c_void>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromGLTexture: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
@@ -1120,27 +1157,27 @@ record! {
             texture: cl_GLuint,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetDeviceIDsFromD3D11KHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromD3D11BufferKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromD3D11Texture2DKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromD3D11Texture3DKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromDX9MediaSurfaceKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueAcquireD3D11ObjectsKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueReleaseD3D11ObjectsKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetDeviceIDsFromDX9MediaAdapterKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueAcquireDX9MediaSurfacesKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueReleaseDX9MediaSurfacesKHR: *mut c_void,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateFromEGLImageKHR: Option<unsafe extern "system" fn(
             context: cl_context,
             egldisplay: CLeglDisplayKHR,
@@ -1149,7 +1186,7 @@ record! {
             properties: *const cl_egl_image_properties_khr,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueAcquireEGLObjectsKHR: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_objects: cl_uint,
@@ -1158,7 +1195,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueReleaseEGLObjectsKHR: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_objects: cl_uint,
@@ -1167,21 +1204,21 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateEventFromEGLSyncKHR: Option<unsafe extern "system" fn(
             context: cl_context,
             sync: CLeglSyncKHR,
             display: CLeglDisplayKHR,
             errcode_ret: *mut cl_int,
         ) -> cl_event>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateCommandQueueWithProperties: Option<unsafe extern "system" fn(
             context: cl_context,
             device: cl_device_id,
             properties: *const cl_queue_properties,
             errcode_ret: *mut cl_int,
         ) -> cl_command_queue>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreatePipe: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_mem_flags,
@@ -1190,7 +1227,7 @@ record! {
             properties: *const cl_pipe_properties,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetPipeInfo: Option<unsafe extern "system" fn(
             pipe: cl_mem,
             param_name: cl_pipe_info,
@@ -1198,16 +1235,16 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSVMAlloc: Option<unsafe extern "system" fn(
             context: cl_context,
             flags: cl_svm_mem_flags,
             size: usize,
             alignment: cl_uint,
         ) -> *mut c_void>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSVMFree: Option<unsafe extern "system" fn(context: cl_context, svm_pointer: *mut c_void)>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueSVMFree: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_svm_pointers: cl_uint,
@@ -1218,7 +1255,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueSVMMemcpy: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             blocking_copy: cl_bool,
@@ -1229,7 +1266,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueSVMMemFill: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             svm_ptr: *mut c_void,
@@ -1240,7 +1277,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueSVMMap: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             blocking_map: cl_bool,
@@ -1251,7 +1288,7 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueSVMUnmap: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             svm_ptr: *mut c_void,
@@ -1259,26 +1296,26 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateSamplerWithProperties: Option<unsafe extern "system" fn(
             context: cl_context,
             sampler_properties: *const cl_sampler_properties,
             errcode_ret: *mut cl_int,
         ) -> cl_sampler>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetKernelArgSVMPointer: Option<unsafe extern "system" fn(
             kernel: cl_kernel,
             arg_index: cl_uint,
             arg_value: *const c_void,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetKernelExecInfo: Option<unsafe extern "system" fn(
             kernel: cl_kernel,
             param_name: cl_kernel_exec_info,
             param_value_size: usize,
             param_value: *const c_void,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetKernelSubGroupInfoKHR: Option<unsafe extern "system" fn(
             in_kernel: cl_kernel,
             in_device: cl_device_id,
@@ -1289,19 +1326,19 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCloneKernel: Option<unsafe extern "system" fn(
             source_kernel: cl_kernel,
             errcode_ret: *mut cl_int,
         ) -> cl_kernel>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateProgramWithIL: Option<unsafe extern "system" fn(
             context: cl_context,
             il: *const c_void,
             length: usize,
             errcode_ret: *mut cl_int,
         ) -> cl_program>,
-        /// Since OpenCL 1.0.
+        ///
         pub clEnqueueSVMMigrateMem: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             num_svm_pointers: cl_uint,
@@ -1312,18 +1349,18 @@ record! {
             event_wait_list: *const cl_event,
             event: *mut cl_event,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetDeviceAndHostTimer: Option<unsafe extern "system" fn(
             device: cl_device_id,
             device_timestamp: *mut cl_ulong,
             host_timestamp: *mut cl_ulong,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetHostTimer: Option<unsafe extern "system" fn(
             device: cl_device_id,
             host_timestamp: *mut cl_ulong,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetKernelSubGroupInfo: Option<unsafe extern "system" fn(
             kernel: cl_kernel,
             device: cl_device_id,
@@ -1334,26 +1371,26 @@ record! {
             param_value: *mut c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetDefaultDeviceCommandQueue: Option<unsafe extern "system" fn(
             context: cl_context,
             device: cl_device_id,
             command_queue: cl_command_queue,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetProgramReleaseCallback: Option<unsafe extern "system" fn(
             program: cl_program,
             pfn_notify: Option<unsafe extern "system" fn(program: cl_program, user_data: *mut c_void)>,
             user_data: *mut c_void,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetProgramSpecializationConstant: Option<unsafe extern "system" fn(
             program: cl_program,
             spec_id: cl_uint,
             spec_size: usize,
             spec_value: *const c_void,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateBufferWithProperties: Option<unsafe extern "system" fn(
             context: cl_context,
             properties: *const cl_mem_properties,
@@ -1362,7 +1399,7 @@ record! {
             host_ptr: *mut c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clCreateImageWithProperties: Option<unsafe extern "system" fn(
             context: cl_context,
             properties: *const cl_mem_properties,
@@ -1372,13 +1409,13 @@ record! {
             host_ptr: *mut c_void,
             errcode_ret: *mut cl_int,
         ) -> cl_mem>,
-        /// Since OpenCL 1.0.
+        ///
         pub clSetContextDestructorCallback: Option<unsafe extern "system" fn(
             context: cl_context,
             pfn_notify: Option<unsafe extern "system" fn(context: cl_context, user_data: *mut c_void)>,
             user_data: *mut c_void,
         ) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         pub clGetKernelSuggestedLocalWorkSize: Option<unsafe extern "system" fn(
             command_queue: cl_command_queue,
             kernel: cl_kernel,
@@ -1395,7 +1432,7 @@ shared_bytes! {
     #[inside(_cl_icd_dispatch, at = clGetPlatformIDs)]
     pub union _cl_icd_dispatch_clGetPlatformIDs_bytes {
         clGetPlatformIDs: Option<unsafe extern "system" fn(num_entries: cl_uint, platforms: *mut cl_platform_id, num_platforms: *mut cl_uint) -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         #[accessor(mutable = clGetPlatformIDs_icd2_tag_mut)]
         clGetPlatformIDs_icd2_tag: isize,
     }
@@ -1406,7 +1443,7 @@ shared_bytes! {
     #[inside(_cl_icd_dispatch, at = clUnloadCompiler)]
     pub union _cl_icd_dispatch_clUnloadCompiler_bytes {
         clUnloadCompiler: Option<unsafe extern "system" fn() -> cl_int>,
-        /// Since OpenCL 1.0.
+        ///
         #[accessor(mutable = clUnloadCompiler_icd2_tag_mut)]
         clUnloadCompiler_icd2_tag: isize,
     }

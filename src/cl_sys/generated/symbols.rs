@@ -4,7 +4,6 @@ use super::*;
 
 symbols! {
     pub enum Symbol {
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clBuildProgram = 0,
         /// Since OpenCL 2.1.
@@ -13,22 +12,19 @@ symbols! {
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clCompileProgram = 2,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clCreateBuffer = 3,
         /// Since OpenCL 3.0.
         #[since(major = 3, minor = 0)]
         clCreateBufferWithProperties = 4,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clCreateCommandQueue = 5,
         /// Since OpenCL 2.0.
         #[since(major = 2, minor = 0)]
         clCreateCommandQueueWithProperties = 6,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clCreateContext = 7,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clCreateContextFromType = 8,
         /// Part of `cl_khr_gl_sharing`.
@@ -49,25 +45,22 @@ symbols! {
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clCreateImage = 14,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clCreateImage2D = 15,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clCreateImage3D = 16,
         /// Since OpenCL 3.0.
         #[since(major = 3, minor = 0)]
         clCreateImageWithProperties = 17,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clCreateKernel = 18,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clCreateKernelsInProgram = 19,
         /// Since OpenCL 2.0.
         #[since(major = 2, minor = 0)]
         clCreatePipe = 20,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clCreateProgramWithBinary = 21,
         /// Since OpenCL 1.2.
@@ -76,10 +69,9 @@ symbols! {
         /// Since OpenCL 2.1.
         #[since(major = 2, minor = 1)]
         clCreateProgramWithIL = 23,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clCreateProgramWithSource = 24,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clCreateSampler = 25,
         /// Since OpenCL 2.0.
@@ -97,25 +89,21 @@ symbols! {
         /// Part of `cl_khr_gl_sharing`.
         #[since(major = 1, minor = 0)]
         clEnqueueAcquireGLObjects = 30,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clEnqueueBarrier = 31,
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clEnqueueBarrierWithWaitList = 32,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueCopyBuffer = 33,
         /// Since OpenCL 1.1.
         #[since(major = 1, minor = 1)]
         clEnqueueCopyBufferRect = 34,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueCopyBufferToImage = 35,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueCopyImage = 36,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueCopyImageToBuffer = 37,
         /// Since OpenCL 1.2.
@@ -124,13 +112,11 @@ symbols! {
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clEnqueueFillImage = 39,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueMapBuffer = 40,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueMapImage = 41,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clEnqueueMarker = 42,
         /// Since OpenCL 1.2.
@@ -139,19 +125,15 @@ symbols! {
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clEnqueueMigrateMemObjects = 44,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueNDRangeKernel = 45,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueNativeKernel = 46,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueReadBuffer = 47,
         /// Since OpenCL 1.1.
         #[since(major = 1, minor = 1)]
         clEnqueueReadBufferRect = 48,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueReadImage = 49,
         /// Part of `cl_khr_gl_sharing`.
@@ -175,52 +157,41 @@ symbols! {
         /// Since OpenCL 2.0.
         #[since(major = 2, minor = 0)]
         clEnqueueSVMUnmap = 56,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clEnqueueTask = 57,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueUnmapMemObject = 58,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clEnqueueWaitForEvents = 59,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueWriteBuffer = 60,
         /// Since OpenCL 1.1.
         #[since(major = 1, minor = 1)]
         clEnqueueWriteBufferRect = 61,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clEnqueueWriteImage = 62,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clFinish = 63,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clFlush = 64,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetCommandQueueInfo = 65,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetContextInfo = 66,
         /// Since OpenCL 2.1.
         #[since(major = 2, minor = 1)]
         clGetDeviceAndHostTimer = 67,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetDeviceIDs = 68,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetDeviceInfo = 69,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetEventInfo = 70,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetEventProfilingInfo = 71,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clGetExtensionFunctionAddress = 72,
         /// Since OpenCL 1.2.
@@ -235,13 +206,11 @@ symbols! {
         /// Since OpenCL 2.1.
         #[since(major = 2, minor = 1)]
         clGetHostTimer = 76,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetImageInfo = 77,
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clGetKernelArgInfo = 78,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetKernelInfo = 79,
         /// Since OpenCL 2.1.
@@ -250,82 +219,60 @@ symbols! {
         /// Since OpenCL 3.1.
         #[since(major = 3, minor = 1)]
         clGetKernelSuggestedLocalWorkSize = 81,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetKernelWorkGroupInfo = 82,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetMemObjectInfo = 83,
         /// Since OpenCL 2.0.
         #[since(major = 2, minor = 0)]
         clGetPipeInfo = 84,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetPlatformIDs = 85,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetPlatformInfo = 86,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetProgramBuildInfo = 87,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetProgramInfo = 88,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetSamplerInfo = 89,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clGetSupportedImageFormats = 90,
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clLinkProgram = 91,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clReleaseCommandQueue = 92,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clReleaseContext = 93,
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clReleaseDevice = 94,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clReleaseEvent = 95,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clReleaseKernel = 96,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clReleaseMemObject = 97,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clReleaseProgram = 98,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clReleaseSampler = 99,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clRetainCommandQueue = 100,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clRetainContext = 101,
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clRetainDevice = 102,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clRetainEvent = 103,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clRetainKernel = 104,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clRetainMemObject = 105,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clRetainProgram = 106,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clRetainSampler = 107,
         /// Since OpenCL 2.0.
@@ -334,7 +281,7 @@ symbols! {
         /// Since OpenCL 2.0.
         #[since(major = 2, minor = 0)]
         clSVMFree = 109,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clSetCommandQueueProperty = 110,
         /// Since OpenCL 3.0.
@@ -346,7 +293,6 @@ symbols! {
         /// Since OpenCL 1.1.
         #[since(major = 1, minor = 1)]
         clSetEventCallback = 113,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clSetKernelArg = 114,
         /// Since OpenCL 2.0.
@@ -367,13 +313,12 @@ symbols! {
         /// Since OpenCL 1.1.
         #[since(major = 1, minor = 1)]
         clSetUserEventStatus = 120,
-        /// Since OpenCL 1.0. Deprecated.
+        /// Deprecated.
         #[since(major = 1, minor = 0)]
         clUnloadCompiler = 121,
         /// Since OpenCL 1.2.
         #[since(major = 1, minor = 2)]
         clUnloadPlatformCompiler = 122,
-        /// Since OpenCL 1.0.
         #[since(major = 1, minor = 0)]
         clWaitForEvents = 123,
     }

@@ -3,179 +3,179 @@
 use super::*;
 
 vectors! {
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(2))]
     pub struct cl_char2 { pub s: [cl_char; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(4))]
     pub struct cl_char4 { pub s: [cl_char; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(8))]
     pub struct cl_char8 { pub s: [cl_char; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_char16 { pub s: [cl_char; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(2))]
     pub struct cl_uchar2 { pub s: [cl_uchar; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(4))]
     pub struct cl_uchar4 { pub s: [cl_uchar; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(8))]
     pub struct cl_uchar8 { pub s: [cl_uchar; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_uchar16 { pub s: [cl_uchar; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(4))]
     pub struct cl_short2 { pub s: [cl_short; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(8))]
     pub struct cl_short4 { pub s: [cl_short; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_short8 { pub s: [cl_short; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(32))]
     pub struct cl_short16 { pub s: [cl_short; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(4))]
     pub struct cl_ushort2 { pub s: [cl_ushort; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(8))]
     pub struct cl_ushort4 { pub s: [cl_ushort; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_ushort8 { pub s: [cl_ushort; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(32))]
     pub struct cl_ushort16 { pub s: [cl_ushort; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(4))]
     pub struct cl_half2 { pub s: [cl_half; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(8))]
     pub struct cl_half4 { pub s: [cl_half; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_half8 { pub s: [cl_half; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(32))]
     pub struct cl_half16 { pub s: [cl_half; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(8))]
     pub struct cl_int2 { pub s: [cl_int; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_int4 { pub s: [cl_int; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(32))]
     pub struct cl_int8 { pub s: [cl_int; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(64))]
     pub struct cl_int16 { pub s: [cl_int; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(8))]
     pub struct cl_uint2 { pub s: [cl_uint; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_uint4 { pub s: [cl_uint; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(32))]
     pub struct cl_uint8 { pub s: [cl_uint; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(64))]
     pub struct cl_uint16 { pub s: [cl_uint; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_long2 { pub s: [cl_long; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(32))]
     pub struct cl_long4 { pub s: [cl_long; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(64))]
     pub struct cl_long8 { pub s: [cl_long; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(128))]
     pub struct cl_long16 { pub s: [cl_long; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_ulong2 { pub s: [cl_ulong; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(32))]
     pub struct cl_ulong4 { pub s: [cl_ulong; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(64))]
     pub struct cl_ulong8 { pub s: [cl_ulong; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(128))]
     pub struct cl_ulong16 { pub s: [cl_ulong; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(8))]
     pub struct cl_float2 { pub s: [cl_float; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_float4 { pub s: [cl_float; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(32))]
     pub struct cl_float8 { pub s: [cl_float; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(64))]
     pub struct cl_float16 { pub s: [cl_float; 16] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(16))]
     pub struct cl_double2 { pub s: [cl_double; 2] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(32))]
     pub struct cl_double4 { pub s: [cl_double; 4] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(64))]
     pub struct cl_double8 { pub s: [cl_double; 8] }
 
-    /// Since OpenCL 1.0.
+    /// 
     #[repr(align(128))]
     pub struct cl_double16 { pub s: [cl_double; 16] }
 }

@@ -3,26 +3,17 @@
 use super::*;
 
 opaque! {
-    /// Since cuBLAS 11.11.
     pub struct cublasLtContext;
 }
 
-/// Since cuBLAS 11.11.
 pub use super::cudaDataType as cublasDataType_t;
-/// Since cuBLAS 11.11.
 pub type cublasLtHandle_t = *mut cublasLtContext;
-/// Since cuBLAS 11.11.
 pub type cublasLtMatrixLayout_t = *mut cublasLtMatrixLayoutOpaque_t;
-/// Since cuBLAS 11.11.
 pub type cublasLtMatmulDesc_t = *mut cublasLtMatmulDescOpaque_t;
-/// Since cuBLAS 11.11.
 pub type cublasLtMatrixTransformDesc_t = *mut cublasLtMatrixTransformDescOpaque_t;
-/// Since cuBLAS 11.11.
 pub type cublasLtMatmulPreference_t = *mut cublasLtMatmulPreferenceOpaque_t;
 /// Since cuBLAS 13.1.
 pub type cublasLtEmulationDesc_t = *mut cublasLtEmulationDescOpaque_t;
-/// Since cuBLAS 11.11.
-///
 /// Its constants are [`CUBLASLT_NUMERICAL_IMPL_FLAGS_FMA`], [`CUBLASLT_NUMERICAL_IMPL_FLAGS_HMMA`],
 /// [`CUBLASLT_NUMERICAL_IMPL_FLAGS_IMMA`], [`CUBLASLT_NUMERICAL_IMPL_FLAGS_DMMA`],
 /// [`CUBLASLT_NUMERICAL_IMPL_FLAGS_TENSOR_OP_MASK`], [`CUBLASLT_NUMERICAL_IMPL_FLAGS_OP_TYPE_MASK`],
@@ -35,7 +26,6 @@ pub type cublasLtEmulationDesc_t = *mut cublasLtEmulationDescOpaque_t;
 /// [`CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT_8F_E5M2`], [`CUBLASLT_NUMERICAL_IMPL_FLAGS_OP_INPUT_TYPE_MASK`],
 /// [`CUBLASLT_NUMERICAL_IMPL_FLAGS_GAUSSIAN`].
 pub type cublasLtNumericalImplFlags_t = u64;
-/// Since cuBLAS 11.11.
 pub type cublasLtLoggerCallback_t = Option<unsafe extern "system" fn(
     logLevel: c_int,
     functionName: *const c_char,

@@ -2,55 +2,55 @@
 
 use super::*;
 
-/// Since cuBLAS 11.11.
+/// The algorithm uses ordinary fused multiply-add instructions.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_FMA: cublasLtNumericalImplFlags_t = 1;
-/// Since cuBLAS 11.11.
+/// The algorithm uses floating-point tensor core instructions.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_HMMA: cublasLtNumericalImplFlags_t = 2;
-/// Since cuBLAS 11.11.
+/// The algorithm uses integer tensor core instructions.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_IMMA: cublasLtNumericalImplFlags_t = 4;
-/// Since cuBLAS 11.11.
+/// The algorithm uses double-precision tensor core instructions.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_DMMA: cublasLtNumericalImplFlags_t = 8;
-/// Since cuBLAS 11.11.
+/// The bits of all the tensor core instructions.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_TENSOR_OP_MASK: cublasLtNumericalImplFlags_t = 254;
-/// Since cuBLAS 11.11.
+/// The bits of all the kinds of instruction.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_OP_TYPE_MASK: cublasLtNumericalImplFlags_t = 255;
-/// Since cuBLAS 11.11.
+/// The algorithm accumulates in `f16`.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_16F: cublasLtNumericalImplFlags_t = 256;
-/// Since cuBLAS 11.11.
+/// The algorithm accumulates in `f32`.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32F: cublasLtNumericalImplFlags_t = 512;
-/// Since cuBLAS 11.11.
+/// The algorithm accumulates in `f64`.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_64F: cublasLtNumericalImplFlags_t = 1024;
-/// Since cuBLAS 11.11.
+/// The algorithm accumulates in `i32`.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32I: cublasLtNumericalImplFlags_t = 2048;
-/// Since cuBLAS 11.11.
+/// The bits of all the accumulator types.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_TYPE_MASK: cublasLtNumericalImplFlags_t = 65280;
-/// Since cuBLAS 11.11.
+/// The algorithm multiplies values of the type `f16`.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT_16F: cublasLtNumericalImplFlags_t = 65536;
-/// Since cuBLAS 11.11.
+/// The algorithm multiplies values of the type `bf16`.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT_16BF: cublasLtNumericalImplFlags_t = 131072;
-/// Since cuBLAS 11.11.
+/// The algorithm multiplies values of the type TF32.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT_TF32: cublasLtNumericalImplFlags_t = 262144;
-/// Since cuBLAS 11.11.
+/// The algorithm multiplies values of the type `f32`.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT_32F: cublasLtNumericalImplFlags_t = 524288;
-/// Since cuBLAS 11.11.
+/// The algorithm multiplies values of the type `f64`.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT_64F: cublasLtNumericalImplFlags_t = 1048576;
-/// Since cuBLAS 11.11.
+/// The algorithm multiplies values of the type `i8`.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT_8I: cublasLtNumericalImplFlags_t = 2097152;
-/// Since cuBLAS 11.11.
+/// The algorithm multiplies values of the type FP8 E4M3.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT_8F_E4M3: cublasLtNumericalImplFlags_t = 4194304;
-/// Since cuBLAS 11.11.
+/// The algorithm multiplies values of the type FP8 E5M2.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT_8F_E5M2: cublasLtNumericalImplFlags_t = 8388608;
-/// Since cuBLAS 11.11.
+/// The bits of all the input types.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_OP_INPUT_TYPE_MASK: cublasLtNumericalImplFlags_t = 16711680;
-/// Since cuBLAS 11.11.
+/// The algorithm multiplies complex numbers with three real products in place of four.
 pub const CUBLASLT_NUMERICAL_IMPL_FLAGS_GAUSSIAN: cublasLtNumericalImplFlags_t = 4294967296;
-/// Since cuBLAS 11.11. Its value differs before 13.11.
+/// Its value differs before 13.11.
 pub const CUBLAS_VER_MAJOR: c_int = 13;
-/// Since cuBLAS 11.11. Its value differs before 13.11.
+/// Its value differs before 13.11.
 pub const CUBLAS_VER_MINOR: c_int = 11;
-/// Since cuBLAS 11.11. Its value differs before 13.11.
+/// Its value differs before 13.11.
 pub const CUBLAS_VER_PATCH: c_int = 0;
-/// Since cuBLAS 11.11. Its value differs before 13.11.
+/// Its value differs before 13.11.
 pub const CUBLAS_VER_BUILD: c_int = 59;
-/// Since cuBLAS 11.11. Its value differs before 13.11.
+/// Its value differs before 13.11.
 pub const CUBLAS_VERSION: usize = 131100;

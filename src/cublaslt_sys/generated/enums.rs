@@ -3,267 +3,226 @@
 use super::*;
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasstatus-t>
     #[repr(u32)]
     #[must_use]
     pub enum cublasStatus_t {
-        /// Since cuBLAS 11.11.
+        /// The call succeeded.
+        ///
+        /// Work that it enqueued may still be running, and may yet fail.
         CUBLAS_STATUS_SUCCESS = 0,
-        /// Since cuBLAS 11.11.
+        /// The handle is not valid, or CUDA could not start.
+        ///
+        /// This crate also returns it when the library cannot be loaded.
         CUBLAS_STATUS_NOT_INITIALIZED = 1,
-        /// Since cuBLAS 11.11.
+        /// The library could not allocate memory, usually because the device is full.
         CUBLAS_STATUS_ALLOC_FAILED = 3,
-        /// Since cuBLAS 11.11.
+        /// An argument is out of range or contradicts another.
+        ///
+        /// Usual causes are shapes that do not match, a leading dimension that is too small, and an attribute of the
+        /// wrong size.
         CUBLAS_STATUS_INVALID_VALUE = 7,
-        /// Since cuBLAS 11.11.
+        /// The GPU's architecture lacks a feature that the call needs.
         CUBLAS_STATUS_ARCH_MISMATCH = 8,
-        /// Since cuBLAS 11.11.
+        /// The library could not access device memory, usually because binding a texture failed.
         CUBLAS_STATUS_MAPPING_ERROR = 11,
-        /// Since cuBLAS 11.11.
+        /// A kernel could not be launched or run.
+        ///
+        /// An earlier error that ended the context is a usual cause.
         CUBLAS_STATUS_EXECUTION_FAILED = 13,
-        /// Since cuBLAS 11.11.
+        /// A step inside the library failed, often a CUDA call in a context that an earlier error ended.
         CUBLAS_STATUS_INTERNAL_ERROR = 14,
-        /// Since cuBLAS 11.11.
+        /// No kernel handles this combination of types, layouts, alignments and options on this GPU.
+        ///
+        /// This crate also returns it for a function that the loaded library lacks.
         CUBLAS_STATUS_NOT_SUPPORTED = 15,
-        /// Since cuBLAS 11.11.
+        /// The feature needs a licence, which could not be verified.
         CUBLAS_STATUS_LICENSE_ERROR = 16,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasfillmode-t>
     #[repr(u32)]
     pub enum cublasFillMode_t {
-        /// Since cuBLAS 11.11.
         CUBLAS_FILL_MODE_LOWER = 0,
-        /// Since cuBLAS 11.11.
         CUBLAS_FILL_MODE_UPPER = 1,
-        /// Since cuBLAS 11.11.
         CUBLAS_FILL_MODE_FULL = 2,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasdiagtype-t>
     #[repr(u32)]
     pub enum cublasDiagType_t {
-        /// Since cuBLAS 11.11.
         CUBLAS_DIAG_NON_UNIT = 0,
-        /// Since cuBLAS 11.11.
         CUBLAS_DIAG_UNIT = 1,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassidemode-t>
     #[repr(u32)]
     pub enum cublasSideMode_t {
-        /// Since cuBLAS 11.11.
         CUBLAS_SIDE_LEFT = 0,
-        /// Since cuBLAS 11.11.
         CUBLAS_SIDE_RIGHT = 1,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasoperation-t>
     #[repr(u32)]
     pub enum cublasOperation_t {
-        /// Since cuBLAS 11.11.
+        /// Uses the matrix as it is stored.
         CUBLAS_OP_N = 0,
-        /// Since cuBLAS 11.11.
+        /// Uses the transpose.
         CUBLAS_OP_T = 1,
-        /// Since cuBLAS 11.11.
+        /// Uses the conjugate transpose.
         CUBLAS_OP_C = 2,
-        /// Since cuBLAS 11.11.
+        /// Uses the conjugate with no transpose, which few functions accept.
         CUBLAS_OP_CONJG = 3,
     }
 
     other_names {
-        /// Since cuBLAS 11.11.
+        /// Uses the conjugate transpose.
         CUBLAS_OP_HERMITAN = 2,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublaspointermode-t>
     #[repr(u32)]
     pub enum cublasPointerMode_t {
-        /// Since cuBLAS 11.11.
+        /// Scalar arguments and results are in host memory.
         CUBLAS_POINTER_MODE_HOST = 0,
-        /// Since cuBLAS 11.11.
+        /// Scalar arguments and results are in device memory.
         CUBLAS_POINTER_MODE_DEVICE = 1,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasatomicsmode-t>
     #[repr(u32)]
     pub enum cublasAtomicsMode_t {
-        /// Since cuBLAS 11.11.
         CUBLAS_ATOMICS_NOT_ALLOWED = 0,
-        /// Since cuBLAS 11.11.
         CUBLAS_ATOMICS_ALLOWED = 1,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmalgo-t>
     #[repr(i32)]
     pub enum cublasGemmAlgo_t {
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_DFALT = -1,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO0 = 0,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO1 = 1,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO2 = 2,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO3 = 3,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO4 = 4,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO5 = 5,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO6 = 6,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO7 = 7,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO8 = 8,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO9 = 9,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO10 = 10,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO11 = 11,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO12 = 12,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO13 = 13,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO14 = 14,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO15 = 15,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO16 = 16,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO17 = 17,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO18 = 18,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO19 = 19,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO20 = 20,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO21 = 21,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO22 = 22,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO23 = 23,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO0_TENSOR_OP = 100,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO1_TENSOR_OP = 101,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO2_TENSOR_OP = 102,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO3_TENSOR_OP = 103,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO4_TENSOR_OP = 104,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO5_TENSOR_OP = 105,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO6_TENSOR_OP = 106,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO7_TENSOR_OP = 107,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO8_TENSOR_OP = 108,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO9_TENSOR_OP = 109,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO10_TENSOR_OP = 110,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO11_TENSOR_OP = 111,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO12_TENSOR_OP = 112,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO13_TENSOR_OP = 113,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO14_TENSOR_OP = 114,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_ALGO15_TENSOR_OP = 115,
         /// Since cuBLAS 13.0.
         CUBLAS_GEMM_AUTOTUNE = 999,
     }
 
     other_names {
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_DEFAULT = -1,
-        /// Since cuBLAS 11.11.
         CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasmath-t>
     #[debug(flags)]
     #[repr(u32)]
     pub enum cublasMath_t {
-        /// Since cuBLAS 11.11.
         CUBLAS_DEFAULT_MATH = 0,
-        /// Since cuBLAS 11.11.
         CUBLAS_TENSOR_OP_MATH = 1,
-        /// Since cuBLAS 11.11.
         CUBLAS_PEDANTIC_MATH = 2,
-        /// Since cuBLAS 11.11.
         CUBLAS_TF32_TENSOR_OP_MATH = 3,
         /// Since cuBLAS 12.9.
         CUBLAS_FP32_EMULATED_BF16X9_MATH = 4,
         /// Since cuBLAS 13.1.
         CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH = 8,
-        /// Since cuBLAS 11.11.
         CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascomputetype-t>
     #[repr(u32)]
     pub enum cublasComputeType_t {
-        /// Since cuBLAS 11.11.
+        /// Accumulates in at least `f16`, on tensor cores where they keep that precision.
         CUBLAS_COMPUTE_16F = 64,
-        /// Since cuBLAS 11.11.
+        /// Does every step in `f16`, with no optimisation that could change the rounding.
         CUBLAS_COMPUTE_16F_PEDANTIC = 65,
-        /// Since cuBLAS 11.11.
+        /// Accumulates in at least `f32`, on tensor cores where they keep that precision.
         CUBLAS_COMPUTE_32F = 68,
-        /// Since cuBLAS 11.11.
+        /// Does every step in `f32`, with no optimisation that could change the rounding.
         CUBLAS_COMPUTE_32F_PEDANTIC = 69,
-        /// Since cuBLAS 11.11.
+        /// May round `f32` inputs to `f16`, so that tensor cores can multiply them.
         CUBLAS_COMPUTE_32F_FAST_16F = 74,
-        /// Since cuBLAS 11.11.
+        /// May round `f32` inputs to `bf16`, so that tensor cores can multiply them.
         CUBLAS_COMPUTE_32F_FAST_16BF = 75,
-        /// Since cuBLAS 11.11.
+        /// May round `f32` inputs to TF32, so that tensor cores can multiply them.
         CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
+        /// May emulate `f32` by splitting each input into three `bf16` values.
+        ///
         /// Since cuBLAS 12.9.
         CUBLAS_COMPUTE_32F_EMULATED_16BFX9 = 78,
-        /// Since cuBLAS 11.11.
+        /// Accumulates in at least `f64`, on tensor cores where they keep that precision.
         CUBLAS_COMPUTE_64F = 70,
-        /// Since cuBLAS 11.11.
+        /// Does every step in `f64`, with no optimisation that could change the rounding.
         CUBLAS_COMPUTE_64F_PEDANTIC = 71,
+        /// May emulate `f64` with fixed-point arithmetic.
+        ///
         /// Since cuBLAS 13.1.
         CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT = 79,
-        /// Since cuBLAS 11.11.
+        /// Accumulates in at least `i32`, on tensor cores where they keep that precision.
         CUBLAS_COMPUTE_32I = 72,
-        /// Since cuBLAS 11.11.
+        /// Does every step in `i32`, with no optimisation that could change the rounding.
         CUBLAS_COMPUTE_32I_PEDANTIC = 73,
     }
 }
 
 open_enum! {
     /// Since cuBLAS 12.9.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasemulationstrategy-t>
     #[repr(u32)]
     pub enum cublasEmulationStrategy_t {
         /// Since cuBLAS 12.9.
@@ -276,76 +235,42 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmultile-t>
     #[repr(u32)]
     pub enum cublasLtMatmulTile_t {
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_UNDEFINED = 0,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_8x8 = 1,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_8x16 = 2,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_16x8 = 3,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_8x32 = 4,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_16x16 = 5,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_32x8 = 6,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_8x64 = 7,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_16x32 = 8,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_32x16 = 9,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_64x8 = 10,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_32x32 = 11,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_32x64 = 12,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_64x32 = 13,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_32x128 = 14,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_64x64 = 15,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_128x32 = 16,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_64x128 = 17,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_128x64 = 18,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_64x256 = 19,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_128x128 = 20,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_256x64 = 21,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_64x512 = 22,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_128x256 = 23,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_256x128 = 24,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_512x64 = 25,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_64x96 = 26,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_96x64 = 27,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_96x128 = 28,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_128x160 = 29,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_160x128 = 30,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_192x128 = 31,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_128x192 = 32,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_TILE_128x96 = 33,
         /// Since cuBLAS 12.1.
         CUBLASLT_MATMUL_TILE_32x256 = 34,
@@ -1571,321 +1496,295 @@ open_enum! {
         CUBLASLT_MATMUL_TILE_192x1 = 644,
         /// Since cuBLAS 13.6.
         CUBLASLT_MATMUL_TILE_256x1 = 645,
-        /// Since cuBLAS 11.11. Its value differs before 13.11.
+        /// Its value differs before 13.11.
         CUBLASLT_MATMUL_TILE_END = 646,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulstages-t>
     #[repr(u32)]
     pub enum cublasLtMatmulStages_t {
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_UNDEFINED = 0,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_16x1 = 1,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_16x2 = 2,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_16x3 = 3,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_16x4 = 4,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_16x5 = 5,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_16x6 = 6,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_32x1 = 7,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_32x2 = 8,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_32x3 = 9,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_32x4 = 10,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_32x5 = 11,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_32x6 = 12,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_64x1 = 13,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_64x2 = 14,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_64x3 = 15,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_64x4 = 16,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_64x5 = 17,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_64x6 = 18,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_128x1 = 19,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_128x2 = 20,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_128x3 = 21,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_128x4 = 22,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_128x5 = 23,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_128x6 = 24,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_32x10 = 25,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_8x4 = 26,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_16x10 = 27,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_8x5 = 28,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_8x3 = 31,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_8xAUTO = 32,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_16xAUTO = 33,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_32xAUTO = 34,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_64xAUTO = 35,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_STAGES_128xAUTO = 36,
         /// Since cuBLAS 12.8.
         CUBLASLT_MATMUL_STAGES_256xAUTO = 37,
         /// Since cuBLAS 13.0.
         CUBLASLT_MATMUL_STAGES_768xAUTO = 38,
-        /// Since cuBLAS 11.11. Its value differs before 13.11.
+        /// Its value differs before 13.11.
         CUBLASLT_MATMUL_STAGES_END = 39,
-        /// Since cuBLAS 11.11. Retired in 12.9.
+        /// Retired: the last release that is known to have it is 11.11.
         CUBLASLT_MATMUL_STAGES_16x80 = 29,
-        /// Since cuBLAS 11.11. Retired in 12.9.
+        /// Retired: the last release that is known to have it is 11.11.
         CUBLASLT_MATMUL_STAGES_64x80 = 30,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltclustershape-t>
     #[repr(u32)]
     pub enum cublasLtClusterShape_t {
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_AUTO = 0,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x1x1 = 2,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_2x1x1 = 3,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_4x1x1 = 4,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x2x1 = 5,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_2x2x1 = 6,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_4x2x1 = 7,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x4x1 = 8,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_2x4x1 = 9,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_4x4x1 = 10,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_8x1x1 = 11,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x8x1 = 12,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_8x2x1 = 13,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_2x8x1 = 14,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_16x1x1 = 15,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x16x1 = 16,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_3x1x1 = 17,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_5x1x1 = 18,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_6x1x1 = 19,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_7x1x1 = 20,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_9x1x1 = 21,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_10x1x1 = 22,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_11x1x1 = 23,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_12x1x1 = 24,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_13x1x1 = 25,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_14x1x1 = 26,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_15x1x1 = 27,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_3x2x1 = 28,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_5x2x1 = 29,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_6x2x1 = 30,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_7x2x1 = 31,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x3x1 = 32,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_2x3x1 = 33,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_3x3x1 = 34,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_4x3x1 = 35,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_5x3x1 = 36,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_3x4x1 = 37,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x5x1 = 38,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_2x5x1 = 39,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_3x5x1 = 40,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x6x1 = 41,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_2x6x1 = 42,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x7x1 = 43,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_2x7x1 = 44,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x9x1 = 45,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x10x1 = 46,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x11x1 = 47,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x12x1 = 48,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x13x1 = 49,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x14x1 = 50,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_1x15x1 = 51,
-        /// Since cuBLAS 11.11.
         CUBLASLT_CLUSTER_SHAPE_END = 52,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulinnershape-t>
     #[repr(u32)]
     pub enum cublasLtMatmulInnerShape_t {
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_INNER_SHAPE_UNDEFINED = 0,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_INNER_SHAPE_MMA884 = 1,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_INNER_SHAPE_MMA1684 = 2,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_INNER_SHAPE_MMA1688 = 3,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_INNER_SHAPE_MMA16816 = 4,
-        /// Since cuBLAS 11.11.
         CUBLASLT_MATMUL_INNER_SHAPE_END = 5,
     }
 }
 
 open_enum! {
     /// Since cuBLAS 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulmatrixscale-t>
     #[repr(u32)]
     pub enum cublasLtMatmulMatrixScale_t {
+        /// One `f32` scales the whole matrix.
+        ///
         /// Since cuBLAS 12.8.
         CUBLASLT_MATMUL_MATRIX_SCALE_SCALAR_32F = 0,
+        /// One unsigned E4M3 float scales each run of 16 elements along the innermost dimension, on Blackwell and
+        /// later.
+        ///
+        /// The scales are stored in interleaved tiles, which NVIDIA's manual draws.
+        ///
         /// Since cuBLAS 12.8.
         CUBLASLT_MATMUL_MATRIX_SCALE_VEC16_UE4M3 = 1,
+        /// One 8-bit power of two scales each run of 32 elements along the innermost dimension, on Blackwell and
+        /// later.
+        ///
+        /// The scales are stored in interleaved tiles, which NVIDIA's manual draws.
+        ///
         /// Since cuBLAS 12.8.
         CUBLASLT_MATMUL_MATRIX_SCALE_VEC32_UE8M0 = 2,
+        /// One `f32` scales each of the M rows of `op(A)`, or each of the N columns of `op(B)`.
+        ///
         /// Since cuBLAS 12.9.
         CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F = 3,
+        /// One `f32` scales each run of 128 elements along K.
+        ///
+        /// The scales are not in the order of the data: for `A`, that of row `m` and run `k` is at index `k * M + m`,
+        /// and for `B`, that of column `n` is at `k * N + n`. M and N must be multiples of 4.
+        ///
         /// Since cuBLAS 12.9.
         CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F = 4,
+        /// One `f32` scales each block of 128 by 128 elements.
+        ///
+        /// The scale of block `k` along K and block `b` along M or N is at index `b * L + k`, where `L` is the number
+        /// of blocks along K, rounded up to a multiple of 4. Only one of `A` and `B` may use this mode.
+        ///
         /// Since cuBLAS 12.9.
         CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F = 5,
+        /// One `f32` scales each matrix of a batch.
+        ///
         /// Since cuBLAS 13.2.
         CUBLASLT_MATMUL_MATRIX_SCALE_PER_BATCH_SCALAR_32F = 6,
+        /// One unsigned E5M3 float scales each run of 16 elements along the innermost dimension, on Rubin.
+        ///
+        /// The scales are stored in interleaved tiles, which NVIDIA's manual draws.
+        ///
         /// Since cuBLAS 13.11.
         CUBLASLT_MATMUL_MATRIX_SCALE_VEC16_UE5M3 = 8,
+        /// One 8-bit power of two scales each run of 128 elements along K.
+        ///
+        /// Four consecutive runs share a `u32`. Those words form a column-major matrix with a row for each of M or N,
+        /// rounded up to a multiple of 4.
+        ///
         /// Since cuBLAS 13.7.
         CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_MN_K4_UE8M0 = 12,
+        /// One 8-bit power of two scales each run of 32 elements along K.
+        ///
+        /// Four consecutive runs share a `u32`. Those words form a column-major matrix with a row for each of M or N,
+        /// rounded up to a multiple of 4.
+        ///
         /// Since cuBLAS 13.7.
         CUBLASLT_MATMUL_MATRIX_SCALE_VEC32_MN_K4_UE8M0 = 13,
+        /// The number of scale modes, which is not a mode itself.
+        ///
         /// Since cuBLAS 12.8. Its value differs before 13.11.
         CUBLASLT_MATMUL_MATRIX_SCALE_END = 14,
+        /// A reserved number, which is not a mode.
+        ///
         /// Since cuBLAS 13.7.
         CUBLASLT_MATMUL_MATRIX_SCALE_RESERVED = 127,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltpointermode-t>
     #[repr(u32)]
     pub enum cublasLtPointerMode_t {
-        /// Since cuBLAS 11.11.
+        /// `alpha` and `beta` each point to one value in host memory.
         CUBLASLT_POINTER_MODE_HOST = 0,
-        /// Since cuBLAS 11.11.
+        /// `alpha` and `beta` each point to one value in device memory, which is read when the kernel runs.
         CUBLASLT_POINTER_MODE_DEVICE = 1,
-        /// Since cuBLAS 11.11.
+        /// `alpha` and `beta` each point to a device vector with one value for each row of `D`.
+        ///
+        /// Few algorithms support it, so expect [`CUBLAS_STATUS_NOT_SUPPORTED`].
         CUBLASLT_POINTER_MODE_DEVICE_VECTOR = 2,
-        /// Since cuBLAS 11.11.
+        /// `alpha` points to a device vector with one value for each row of `D`, and `beta` is taken as zero.
         CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO = 3,
-        /// Since cuBLAS 11.11.
+        /// `alpha` points to a device vector with one value for each row of `D`, and `beta` points to one value in
+        /// host memory.
         CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST = 4,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltpointermodemask-t>
     #[debug(flags)]
     #[repr(u32)]
     pub enum cublasLtPointerModeMask_t {
-        /// Since cuBLAS 11.11.
+        /// The bit of an algorithm that supports [`CUBLASLT_POINTER_MODE_HOST`].
         CUBLASLT_POINTER_MODE_MASK_HOST = 1,
-        /// Since cuBLAS 11.11.
+        /// The bit of an algorithm that supports [`CUBLASLT_POINTER_MODE_DEVICE`].
         CUBLASLT_POINTER_MODE_MASK_DEVICE = 2,
-        /// Since cuBLAS 11.11.
+        /// The bit of an algorithm that supports [`CUBLASLT_POINTER_MODE_DEVICE_VECTOR`].
         CUBLASLT_POINTER_MODE_MASK_DEVICE_VECTOR = 4,
-        /// Since cuBLAS 11.11.
+        /// The bit of an algorithm that supports [`CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO`].
         CUBLASLT_POINTER_MODE_MASK_ALPHA_DEVICE_VECTOR_BETA_ZERO = 8,
-        /// Since cuBLAS 11.11.
+        /// The bit of an algorithm that supports [`CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST`].
         CUBLASLT_POINTER_MODE_MASK_ALPHA_DEVICE_VECTOR_BETA_HOST = 16,
-        /// Since cuBLAS 11.11. Retired in 12.9.
+        /// Makes the heuristic go by the descriptor's pointer mode alone.
+        ///
+        /// Retired: the last release that is known to have it is 11.11.
         CUBLASLT_POINTER_MODE_MASK_NO_FILTERING = 0,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltorder-t>
     #[repr(u32)]
     pub enum cublasLtOrder_t {
-        /// Since cuBLAS 11.11.
+        /// Column-major: the element in row `i` and column `j` is at index `i + j * ld`.
         CUBLASLT_ORDER_COL = 0,
-        /// Since cuBLAS 11.11.
+        /// Row-major: the element in row `i` and column `j` is at index `i * ld + j`.
         CUBLASLT_ORDER_ROW = 1,
-        /// Since cuBLAS 11.11.
+        /// Strips of 32 columns, each of which is row-major.
+        ///
+        /// `ld` is the distance between strips in elements, and is at least `32 * rows`.
         CUBLASLT_ORDER_COL32 = 2,
-        /// Since cuBLAS 11.11.
+        /// Strips of 32 columns, cut into interleaved tiles of 8 rows for Turing's integer kernels.
+        ///
+        /// `ld` is the distance between strips in elements, and is at least 32 times the row count rounded up to 8.
+        /// [`cublasLtMatrixTransform`] converts to it.
         CUBLASLT_ORDER_COL4_4R2_8C = 3,
-        /// Since cuBLAS 11.11.
+        /// Strips of 32 columns, cut into tiles of 32 permuted rows for Ampere's integer kernels.
+        ///
+        /// `ld` is the distance between strips in elements, and is at least 32 times the row count rounded up to 32.
+        /// [`cublasLtMatrixTransform`] converts to it.
         CUBLASLT_ORDER_COL32_2R_4R4 = 4,
     }
 }
 
 open_enum! {
     /// Since cuBLAS 12.9.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltbatchmode-t>
     #[repr(u32)]
     pub enum cublasLtBatchMode_t {
+        /// The matrices of a batch are [`CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET`] elements apart.
+        ///
         /// Since cuBLAS 12.9.
         CUBLASLT_BATCH_MODE_STRIDED = 0,
+        /// The matrix argument is a device array that has the address of each matrix of the batch.
+        ///
         /// Since cuBLAS 12.9.
         CUBLASLT_BATCH_MODE_POINTER_ARRAY = 1,
+        /// The matrix argument is a device array of addresses, and each matrix has its own shape.
+        ///
         /// Since cuBLAS 13.2.
         CUBLASLT_BATCH_MODE_GROUPED = 2,
     }
@@ -1893,6 +1792,8 @@ open_enum! {
 
 open_enum! {
     /// Since cuBLAS 13.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltintegerwidth-t>
     #[repr(u32)]
     pub enum cublasLtIntegerWidth_t {
         /// Since cuBLAS 13.2.
@@ -1903,267 +1804,488 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutattribute-t>
     #[repr(u32)]
     pub enum cublasLtMatrixLayoutAttribute_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cudaDataType_t`].
+        /// The type of the matrix's elements.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATRIX_LAYOUT_TYPE = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasLtOrder_t`].
+        /// How the elements are arranged in memory, which is column-major by default.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasLtOrder_t`].
         CUBLASLT_MATRIX_LAYOUT_ORDER = 1,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U64`.
+        /// The number of rows as stored, before any transpose.
+        ///
+        /// Most kernels need it to fit an `i32`.
+        ///
+        /// Its value is `ValueType::U64`.
         CUBLASLT_MATRIX_LAYOUT_ROWS = 2,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U64`.
+        /// The number of columns as stored, before any transpose.
+        ///
+        /// Most kernels need it to fit an `i32`.
+        ///
+        /// Its value is `ValueType::U64`.
         CUBLASLT_MATRIX_LAYOUT_COLS = 3,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I64`.
+        /// The leading dimension in elements, which is the distance between the columns of a column-major matrix, or
+        /// the rows of a row-major one.
+        ///
+        /// Its value is `ValueType::I64`.
         CUBLASLT_MATRIX_LAYOUT_LD = 4,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// The number of matrices in a batch, which is 1 by default.
+        ///
+        /// Give all four layouts of a product the same count.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT = 5,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I64`.
+        /// The distance from one matrix of a batch to the next, in elements and not in bytes.
+        ///
+        /// With the default of 0, the whole batch shares one matrix. For planar complex data, a product counts real
+        /// values, and a transform counts complex ones.
+        ///
+        /// Its value is `ValueType::I64`.
         CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET = 6,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I64`.
+        /// The distance in bytes from the real parts of a complex matrix to its imaginary parts.
+        ///
+        /// The default of 0 means that the two are interleaved.
+        ///
+        /// Its value is `ValueType::I64`.
         CUBLASLT_MATRIX_LAYOUT_PLANE_OFFSET = 7,
+        /// How the matrices of a batch are located, which is by a stride by default.
+        ///
         /// Since cuBLAS 12.9. Its value is `ValueType::U32`. It takes [`cublasLtBatchMode_t`].
         CUBLASLT_MATRIX_LAYOUT_BATCH_MODE = 8,
+        /// The device address of an array with each matrix's row count.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::Pointer`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_ROWS_ARRAY = 9,
+        /// The device address of an array with each matrix's column count.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::Pointer`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_COLS_ARRAY = 10,
+        /// The device address of an array with each matrix's leading dimension in elements.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::Pointer`.
         CUBLASLT_GROUPED_MATRIX_LAYOUT_LD_ARRAY = 11,
+        /// The width of the integers in the arrays of row and column counts, which is 32 bits by default.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::I32`. It takes [`cublasLtIntegerWidth_t`].
         CUBLASLT_GROUPED_MATRIX_LAYOUT_ROWS_COLS_ARRAY_INTEGER_WIDTH = 12,
+        /// The width of the integers in the array of leading dimensions, which is 32 bits by default.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::I32`. It takes [`cublasLtIntegerWidth_t`].
         CUBLASLT_GROUPED_MATRIX_LAYOUT_LD_ARRAY_INTEGER_WIDTH = 13,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatmulDescAttributes_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasComputeType_t`].
+        /// The precision in which the product multiplies and accumulates.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasComputeType_t`].
         CUBLASLT_MATMUL_DESC_COMPUTE_TYPE = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
+        /// The type of `alpha` and `beta`.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATMUL_DESC_SCALE_TYPE = 1,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasLtPointerMode_t`].
+        /// Where `alpha` and `beta` are, and whether each is one value or a vector.
+        ///
+        /// By default each is one value in host memory.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasLtPointerMode_t`].
         CUBLASLT_MATMUL_DESC_POINTER_MODE = 2,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
+        /// Whether the product transposes `A`, which it does not by default.
+        ///
+        /// The layout describes the matrix before the transpose.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATMUL_DESC_TRANSA = 3,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
+        /// Whether the product transposes `B`, which it does not by default.
+        ///
+        /// The layout describes the matrix before the transpose.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATMUL_DESC_TRANSB = 4,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
+        /// Whether the product transposes `C`, which no kernel supports.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATMUL_DESC_TRANSC = 5,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasFillMode_t`].
+        /// Which triangle of the output is computed, where the default is the whole matrix.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasFillMode_t`].
         CUBLASLT_MATMUL_DESC_FILL_MODE = 6,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtEpilogue_t`].
+        /// What is done to the result before it is stored, such as adding a bias or applying an activation.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cublasLtEpilogue_t`].
         CUBLASLT_MATMUL_DESC_EPILOGUE = 7,
-        /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
+        /// The device address of the bias vector, or of the bias gradient that the product writes.
+        ///
+        /// The vector is contiguous, and has one element for each row of `D`, except with
+        /// [`CUBLASLT_EPILOGUE_BGRADB`].
+        ///
+        /// Its elements have `D`'s type, with two exceptions. With FP8 inputs they are `bf16` when `D` is `f32`, and
+        /// have `C`'s type when `D` is FP8. With `i8` inputs and output they are `f32`. The library cannot detect a
+        /// bias of another type, and gives wrong numbers. Set it before you ask the heuristic, which checks its
+        /// alignment.
+        ///
+        /// Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_BIAS_POINTER = 8,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I64`.
+        /// The distance in elements between the bias vectors of a batch.
+        ///
+        /// With the default of 0, the batch shares one.
+        ///
+        /// Its value is `ValueType::I64`.
         CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE = 10,
-        /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
+        /// The device address of the matrix that a forward epilogue writes and a gradient epilogue reads.
+        ///
+        /// It has `D`'s shape. For ReLU it holds one bit for each element, and for GELU it holds the activation's
+        /// input. Also set [`CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD`].
+        ///
+        /// Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER = 11,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I64`.
+        /// The leading dimension of the auxiliary matrix, in bits for ReLU and in elements for GELU.
+        ///
+        /// It is at least `D`'s row count, and a multiple of 128 for ReLU and of 8 for GELU.
+        ///
+        /// Its value is `ValueType::I64`.
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD = 12,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I64`.
+        /// The distance between the auxiliary matrices of a batch, in bits for ReLU and in elements for GELU.
+        ///
+        /// It is a multiple of 128 for ReLU and of 8 for GELU.
+        ///
+        /// Its value is `ValueType::I64`.
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE = 13,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I64`.
+        /// The distance in elements between the `alpha` vectors of a batch, with
+        /// [`CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST`].
+        ///
+        /// Its value is `ValueType::I64`.
         CUBLASLT_MATMUL_DESC_ALPHA_VECTOR_BATCH_STRIDE = 14,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// The number of multiprocessors to plan for, when other work occupies the rest.
+        ///
+        /// The default of 0 means all of them.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET = 15,
-        /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
+        /// The device address of the factors that multiply `A`'s narrow elements as they are read.
+        ///
+        /// That is one `f32`, unless [`CUBLASLT_MATMUL_DESC_A_SCALE_MODE`] says otherwise. Null stands for 1.
+        ///
+        /// Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_A_SCALE_POINTER = 17,
-        /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
+        /// The device address of the factors that multiply `B`'s narrow elements as they are read.
+        ///
+        /// That is one `f32`, unless [`CUBLASLT_MATMUL_DESC_B_SCALE_MODE`] says otherwise. Null stands for 1.
+        ///
+        /// Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_B_SCALE_POINTER = 18,
-        /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
+        /// The device address of the factors that multiply `C`'s narrow elements as they are read.
+        ///
+        /// That is one `f32`, unless [`CUBLASLT_MATMUL_DESC_C_SCALE_MODE`] says otherwise. Null stands for 1.
+        ///
+        /// Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_C_SCALE_POINTER = 19,
-        /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
+        /// The device address of an `f32` that multiplies the result before it is narrowed to `D`'s type.
+        ///
+        /// Null stands for 1.
+        ///
+        /// Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_D_SCALE_POINTER = 20,
-        /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
+        /// The device address of an `f32` that receives the result's largest absolute value before `D`'s scale is
+        /// applied, or null for none.
+        ///
+        /// Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_AMAX_D_POINTER = 21,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
+        /// The element type of GELU's auxiliary matrix, where the default of -1 usually means `D`'s type.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_DATA_TYPE = 22,
-        /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
+        /// The device address of an `f32` that multiplies the values on their way into an FP8 auxiliary matrix.
+        ///
+        /// Null stands for 1.
+        ///
+        /// Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_SCALE_POINTER = 23,
-        /// Since cuBLAS 11.11. Its value is `ValueType::Pointer`.
+        /// The device address of an `f32` that receives the largest absolute value in the auxiliary matrix, or null
+        /// for none.
+        ///
+        /// Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_AMAX_POINTER = 24,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I8`.
+        /// Whether an FP8 product trades accuracy for speed, by keeping its partial sums in a lower precision.
+        ///
+        /// The default is 0.
+        ///
+        /// Its value is `ValueType::I8`.
         CUBLASLT_MATMUL_DESC_FAST_ACCUM = 25,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
+        /// The type of the bias's elements, where the default of -1 picks the one that
+        /// [`CUBLASLT_MATMUL_DESC_BIAS_POINTER`] describes.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE = 26,
+        /// The type and layout of the factors at [`CUBLASLT_MATMUL_DESC_A_SCALE_POINTER`], which are one `f32` by
+        /// default.
+        ///
         /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_A_SCALE_MODE = 31,
+        /// The type and layout of the factors at [`CUBLASLT_MATMUL_DESC_B_SCALE_POINTER`], which are one `f32` by
+        /// default.
+        ///
         /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_B_SCALE_MODE = 32,
+        /// The type and layout of the factors at [`CUBLASLT_MATMUL_DESC_C_SCALE_POINTER`], which are one `f32` by
+        /// default.
+        ///
         /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_C_SCALE_MODE = 33,
+        /// The type and layout of the factors at [`CUBLASLT_MATMUL_DESC_D_SCALE_POINTER`], which are one `f32` by
+        /// default.
+        ///
         /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_D_SCALE_MODE = 34,
+        /// The type and layout of the factors at [`CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_SCALE_POINTER`], which are one
+        /// `f32` by default.
+        ///
         /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_SCALE_MODE = 35,
+        /// The device address to which the product writes the block scales that it computes for `D`.
+        ///
         /// Since cuBLAS 12.8. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_D_OUT_SCALE_POINTER = 36,
+        /// The type and layout of the factors at [`CUBLASLT_MATMUL_DESC_D_OUT_SCALE_POINTER`], which are one `f32` by
+        /// default.
+        ///
         /// Since cuBLAS 12.8. Its value is `ValueType::I32`. It takes [`cublasLtMatmulMatrixScale_t`].
         CUBLASLT_MATMUL_DESC_D_OUT_SCALE_MODE = 37,
+        /// The settings for floating-point emulation, as a [`cublasLtEmulationDesc_t`] or null.
+        ///
         /// Since cuBLAS 13.1. Its value is `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_EMULATION_DESCRIPTOR = 38,
+        /// The distance between the `alpha` values of a batch.
+        ///
+        /// With the default of 0, the batch shares one.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::I64`.
         CUBLASLT_MATMUL_DESC_ALPHA_BATCH_STRIDE = 39,
+        /// The distance between the `beta` values of a batch.
+        ///
+        /// With the default of 0, the batch shares one.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::I64`.
         CUBLASLT_MATMUL_DESC_BETA_BATCH_STRIDE = 40,
+        /// Whether a result must stay the same when the size of the batch changes, and for which alignment.
+        ///
         /// Since cuBLAS 13.8. Its value is `ValueType::U32`. It takes [`cublasLtMatmulBatchInvarianceFlags_t`].
         CUBLASLT_MATMUL_DESC_BATCH_INVARIANCE_FLAGS = 41,
-        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::I32`.
+        /// The number of chunks into which `D`'s rows are cut for synchronising through counters, or 0 for no such
+        /// synchronisation.
+        ///
+        /// Since cuBLAS 12.2. Retired: the last release that is known to have it is 12.9. Its value is
+        /// `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_ATOMIC_SYNC_NUM_CHUNKS_D_ROWS = 27,
-        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::I32`.
+        /// The number of chunks into which `D`'s columns are cut for synchronising through counters, or 0 for no such
+        /// synchronisation.
+        ///
+        /// Since cuBLAS 12.2. Retired: the last release that is known to have it is 12.9. Its value is
+        /// `ValueType::I32`.
         CUBLASLT_MATMUL_DESC_ATOMIC_SYNC_NUM_CHUNKS_D_COLS = 28,
-        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::Pointer`.
+        /// The device address of the `i32` counters that the product waits on before it reads each chunk.
+        ///
+        /// Since cuBLAS 12.2. Retired: the last release that is known to have it is 12.9. Its value is
+        /// `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_ATOMIC_SYNC_IN_COUNTERS_POINTER = 29,
-        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::Pointer`.
+        /// The device address of the `i32` counters through which the product signals each finished chunk.
+        ///
+        /// Since cuBLAS 12.2. Retired: the last release that is known to have it is 12.9. Its value is
+        /// `ValueType::Pointer`.
         CUBLASLT_MATMUL_DESC_ATOMIC_SYNC_OUT_COUNTERS_POINTER = 30,
     }
 }
 
 open_enum! {
     /// Since cuBLAS 13.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulbatchinvarianceflags-t>
     #[debug(flags)]
     #[repr(u32)]
     pub enum cublasLtMatmulBatchInvarianceFlags_t {
+        /// Results may change with the size of the batch.
+        ///
         /// Since cuBLAS 13.8.
         CUBLASLT_BATCH_INVARIANCE_DISABLED = 0,
+        /// Results do not change with the size of the batch, for matrices that are aligned to 2 bytes.
+        ///
         /// Since cuBLAS 13.8.
         CUBLASLT_BATCH_INVARIANCE_ALIGN_2B = 1,
+        /// Results do not change with the size of the batch, for matrices that are aligned to 4 bytes.
+        ///
         /// Since cuBLAS 13.8.
         CUBLASLT_BATCH_INVARIANCE_ALIGN_4B = 2,
+        /// Results do not change with the size of the batch, for matrices that are aligned to 8 bytes.
+        ///
         /// Since cuBLAS 13.8.
         CUBLASLT_BATCH_INVARIANCE_ALIGN_8B = 3,
+        /// Results do not change with the size of the batch, for matrices that are aligned to 16 bytes.
+        ///
         /// Since cuBLAS 13.8.
         CUBLASLT_BATCH_INVARIANCE_ALIGN_16B = 4,
+        /// Each call works out its own alignment, and results agree among the calls that find the same one.
+        ///
         /// Since cuBLAS 13.8.
         CUBLASLT_BATCH_INVARIANCE_AUTO = 8,
+        /// Leaves the choice to the environment variable `CUBLAS_BATCH_INVARIANCE_FLAGS`, which is the default.
+        ///
         /// Since cuBLAS 13.8.
         CUBLASLT_BATCH_INVARIANCE_UNSET = 32768,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatrixTransformDescAttributes_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
+        /// The type of `alpha` and `beta`, in which the transform also does its arithmetic.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cudaDataType_t`].
         CUBLASLT_MATRIX_TRANSFORM_DESC_SCALE_TYPE = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasLtPointerMode_t`].
+        /// Where `alpha` and `beta` are, which is in host memory by default.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasLtPointerMode_t`].
         CUBLASLT_MATRIX_TRANSFORM_DESC_POINTER_MODE = 1,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
+        /// Whether the transform transposes `A`, which it does not by default.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA = 2,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
+        /// Whether the transform transposes `B`, which it does not by default.
+        ///
+        /// Its value is `ValueType::I32`. It takes [`cublasOperation_t`].
         CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSB = 3,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11. Retired in 12.9.
+    /// Retired: the last release that is known to have it is 11.11.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublaslt3mmode-t>
     #[repr(u32)]
     pub enum cublasLt3mMode_t {
-        /// Since cuBLAS 11.11. Retired in 12.9.
+        /// Retired: the last release that is known to have it is 11.11.
         CUBLASLT_3M_MODE_DISALLOWED = 0,
-        /// Since cuBLAS 11.11. Retired in 12.9.
+        /// Retired: the last release that is known to have it is 11.11.
         CUBLASLT_3M_MODE_ALLOWED = 1,
     }
 }
 
 open_enum! {
     /// Since cuBLAS 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescattributes-t>
     #[repr(u32)]
     pub enum cublasLtEmulationDescAttributes_t {
+        /// Whether to emulate whenever that is possible, or only when it is faster.
+        ///
         /// Since cuBLAS 13.1. Its value is `ValueType::I32`. It takes [`cublasEmulationStrategy_t`].
         CUBLASLT_EMULATION_DESC_STRATEGY = 0,
+        /// The special values, such as infinity and NaN, that emulation must preserve, which are all of them by
+        /// default.
+        ///
         /// Since cuBLAS 13.1. Its value is `ValueType::I32`. It takes [`cudaEmulationSpecialValuesSupport`].
         CUBLASLT_EMULATION_DESC_SPECIAL_VALUES_SUPPORT = 1,
+        /// Whether fixed-point emulation chooses its precision from the inputs, or always keeps the same number of
+        /// bits.
+        ///
         /// Since cuBLAS 13.1. Its value is `ValueType::I32`. It takes [`cudaEmulationMantissaControl`].
         CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_CONTROL = 2,
+        /// The most mantissa bits that fixed-point emulation keeps, where the default of 0 lets the library choose.
+        ///
         /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
         CUBLASLT_EMULATION_DESC_FIXEDPOINT_MAX_MANTISSA_BIT_COUNT = 3,
+        /// A number of bits, which may be negative, to add to the precision that is chosen from the inputs.
+        ///
         /// Since cuBLAS 13.1. Its value is `ValueType::I32`.
         CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_BIT_OFFSET = 4,
+        /// The device address of an `i32` that receives the number of mantissa bits kept, or -1 if nothing was
+        /// emulated.
+        ///
         /// Since cuBLAS 13.1. Its value is `ValueType::Pointer`.
         CUBLASLT_EMULATION_DESC_FIXEDPOINT_MANTISSA_BIT_COUNT_POINTER = 5,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltreductionscheme-t>
     #[debug(flags)]
     #[repr(u32)]
     pub enum cublasLtReductionScheme_t {
-        /// Since cuBLAS 11.11.
+        /// K is not split, so there is nothing to sum.
         CUBLASLT_REDUCTION_SCHEME_NONE = 0,
-        /// Since cuBLAS 11.11.
+        /// The parts are summed in the output, in its type, and counters in the workspace keep them in order.
         CUBLASLT_REDUCTION_SCHEME_INPLACE = 1,
-        /// Since cuBLAS 11.11.
+        /// The parts are stored in the workspace in the compute type, and summed afterwards.
         CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE = 2,
-        /// Since cuBLAS 11.11.
+        /// The parts are stored in the workspace in the output's type, and summed afterwards.
         CUBLASLT_REDUCTION_SCHEME_OUTPUT_TYPE = 4,
-        /// Since cuBLAS 11.11.
+        /// The bits of all the reduction schemes.
         CUBLASLT_REDUCTION_SCHEME_MASK = 7,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltepilogue-t>
     #[debug(flags)]
     #[repr(u32)]
     pub enum cublasLtEpilogue_t {
-        /// Since cuBLAS 11.11.
+        /// Stores the result with no bias and no activation.
         CUBLASLT_EPILOGUE_DEFAULT = 1,
-        /// Since cuBLAS 11.11.
+        /// Replaces each negative result with zero.
         CUBLASLT_EPILOGUE_RELU = 2,
-        /// Since cuBLAS 11.11.
+        /// Applies ReLU, and writes a mask of the elements that passed to the auxiliary matrix.
         CUBLASLT_EPILOGUE_RELU_AUX = 130,
-        /// Since cuBLAS 11.11.
+        /// Adds the bias vector to each column of the result, so that element `i` goes to row `i`.
+        ///
+        /// [`CUBLASLT_MATMUL_DESC_BIAS_POINTER`] gives its type.
         CUBLASLT_EPILOGUE_BIAS = 4,
-        /// Since cuBLAS 11.11.
+        /// Adds the bias vector to each column, and then applies ReLU.
         CUBLASLT_EPILOGUE_RELU_BIAS = 6,
-        /// Since cuBLAS 11.11.
+        /// Adds the bias, applies ReLU, and writes a mask of the elements that passed to the auxiliary matrix.
         CUBLASLT_EPILOGUE_RELU_AUX_BIAS = 134,
-        /// Since cuBLAS 11.11.
+        /// Zeroes each result whose bit in the auxiliary mask is clear, which is ReLU's backward pass.
         CUBLASLT_EPILOGUE_DRELU = 136,
-        /// Since cuBLAS 11.11.
+        /// Does what [`CUBLASLT_EPILOGUE_DRELU`] does, and writes the bias gradient, a sum for each row, to the bias
+        /// pointer.
         CUBLASLT_EPILOGUE_DRELU_BGRAD = 152,
-        /// Since cuBLAS 11.11.
+        /// Applies GELU to each result, in its approximation by `tanh`.
         CUBLASLT_EPILOGUE_GELU = 32,
-        /// Since cuBLAS 11.11.
+        /// Writes the result to the auxiliary matrix, and then applies GELU.
         CUBLASLT_EPILOGUE_GELU_AUX = 160,
-        /// Since cuBLAS 11.11.
+        /// Adds the bias vector to each column, and then applies GELU.
         CUBLASLT_EPILOGUE_GELU_BIAS = 36,
-        /// Since cuBLAS 11.11.
+        /// Adds the bias, writes the sum to the auxiliary matrix, and then applies GELU.
         CUBLASLT_EPILOGUE_GELU_AUX_BIAS = 164,
-        /// Since cuBLAS 11.11.
+        /// Multiplies each result by GELU's derivative at the auxiliary matrix's element, which is GELU's backward
+        /// pass.
         CUBLASLT_EPILOGUE_DGELU = 192,
-        /// Since cuBLAS 11.11.
+        /// Does what [`CUBLASLT_EPILOGUE_DGELU`] does, and writes the bias gradient, a sum for each row, to the bias
+        /// pointer.
         CUBLASLT_EPILOGUE_DGELU_BGRAD = 208,
-        /// Since cuBLAS 11.11.
+        /// Also sums `op(A)` over K, and writes the M sums to the bias pointer.
         CUBLASLT_EPILOGUE_BGRADA = 256,
-        /// Since cuBLAS 11.11.
+        /// Also sums `op(B)` over K, and writes the N sums to the bias pointer.
         CUBLASLT_EPILOGUE_BGRADB = 512,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulsearch-t>
     #[repr(u32)]
     pub enum cublasLtMatmulSearch_t {
-        /// Since cuBLAS 11.11.
+        /// The heuristic considers every algorithm.
         CUBLASLT_SEARCH_BEST_FIT = 0,
-        /// Since cuBLAS 11.11.
+        /// The heuristic only looks for the best configuration of an algorithm that you have chosen.
         CUBLASLT_SEARCH_LIMITED_BY_ALGO_ID = 1,
-        /// Since cuBLAS 11.11.
         CUBLASLT_SEARCH_RESERVED_02 = 2,
-        /// Since cuBLAS 11.11.
         CUBLASLT_SEARCH_RESERVED_03 = 3,
-        /// Since cuBLAS 11.11.
         CUBLASLT_SEARCH_RESERVED_04 = 4,
-        /// Since cuBLAS 11.11.
         CUBLASLT_SEARCH_RESERVED_05 = 5,
         /// Since cuBLAS 12.6.
         CUBLASLT_SEARCH_RESERVED_06 = 6,
@@ -2177,129 +2299,256 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferenceattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatmulPreferenceAttributes_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtMatmulSearch_t`].
+        /// Whether the heuristic considers every algorithm, which is the default, or only configures a given one.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cublasLtMatmulSearch_t`].
         CUBLASLT_MATMUL_PREF_SEARCH_MODE = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U64`.
+        /// The most workspace that a suggested algorithm may need, in bytes.
+        ///
+        /// The default of 0 rules out many fast ones.
+        ///
+        /// Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES = 1,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtReductionScheme_t`].
+        /// The reduction schemes that a suggested algorithm may use, which are all of them by default.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cublasLtReductionScheme_t`].
         CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK = 3,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// The alignment in bytes that you promise for `A`'s address.
+        ///
+        /// The default is 256, so lower it for a matrix that starts inside an allocation.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES = 5,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// The alignment in bytes that you promise for `B`'s address.
+        ///
+        /// The default is 256, so lower it for a matrix that starts inside an allocation.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES = 6,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// The alignment in bytes that you promise for `C`'s address.
+        ///
+        /// The default is 256, so lower it for a matrix that starts inside an allocation.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES = 7,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// The alignment in bytes that you promise for `D`'s address.
+        ///
+        /// The default is 256, so lower it for a matrix that starts inside an allocation.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES = 8,
-        /// Since cuBLAS 11.11. Its value is `ValueType::F32`.
+        /// The most times over that a suggested kernel may fill the GPU, where the default of 0 sets no limit.
+        ///
+        /// Its value is `ValueType::F32`.
         CUBLASLT_MATMUL_PREF_MAX_WAVES_COUNT = 9,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U64`. It takes [`cublasLtNumericalImplFlags_t`].
+        /// The numerical techniques that a suggested algorithm may use, which are all of them by default.
+        ///
+        /// Its value is `ValueType::U64`. It takes [`cublasLtNumericalImplFlags_t`].
         CUBLASLT_MATMUL_PREF_IMPL_MASK = 12,
+        /// The mean K of a grouped product, as a hint for the heuristic, which cannot read the shapes on the device.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_GROUPED_AVERAGE_REDUCTION_DIM = 13,
+        /// The mean M of a grouped product, as a hint for the heuristic, which cannot read the shapes on the device.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_GROUPED_DESC_D_AVERAGE_ROWS = 14,
+        /// The mean N of a grouped product, as a hint for the heuristic, which cannot read the shapes on the device.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::U64`.
         CUBLASLT_MATMUL_PREF_GROUPED_DESC_D_AVERAGE_COLS = 15,
+        /// Whether `A` and `B` will be one and the same matrix, which allows kernels for symmetric products.
+        ///
+        /// Such a kernel refuses two different matrices.
+        ///
         /// Since cuBLAS 13.11. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_PREF_A_EQUALS_B = 16,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`. It takes [`cublasMath_t`].
+        /// Whether a suggested algorithm may use tensor cores, which it may by default.
+        ///
+        /// Retired: the last release that is known to have it is 11.11. Its value is `ValueType::U32`. It takes
+        /// [`cublasMath_t`].
         CUBLASLT_MATMUL_PREF_MATH_MODE_MASK = 2,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`. It takes [`cublasLt3mMode_t`].
+        /// Whether a suggested algorithm may multiply complex numbers with three real products, which it may by
+        /// default.
+        ///
+        /// Retired: the last release that is known to have it is 11.11. Its value is `ValueType::U32`. It takes
+        /// [`cublasLt3mMode_t`].
         CUBLASLT_MATMUL_PREF_GAUSSIAN_MODE_MASK = 4,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`. It takes
+        /// The pointer modes that a suggested algorithm must all support.
+        ///
+        /// Retired: the last release that is known to have it is 11.11. Its value is `ValueType::U32`. It takes
         /// [`cublasLtPointerModeMask_t`].
         CUBLASLT_MATMUL_PREF_POINTER_MODE_MASK = 10,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::U32`. It takes [`cublasLtEpilogue_t`].
+        /// The epilogues that a suggested algorithm must all support.
+        ///
+        /// Retired: the last release that is known to have it is 11.11. Its value is `ValueType::U32`. It takes
+        /// [`cublasLtEpilogue_t`].
         CUBLASLT_MATMUL_PREF_EPILOGUE_MASK = 11,
     }
 
     other_names {
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`. It takes
-        /// [`cublasLtMatmulDescAttributes_t`].
+        /// The number of multiprocessors to plan for, which overrides [`CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET`] unless
+        /// it is 0.
+        ///
+        /// Retired: the last release that is known to have it is 11.11. Its value is `ValueType::I32`.
         CUBLASLT_MATMUL_PREF_SM_COUNT_TARGET = 13,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocapattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatmulAlgoCapAttributes_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Nonzero if the algorithm can split K into parts that run in parallel.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_SPLITK_SUPPORT = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtReductionScheme_t`].
+        /// The reduction schemes that the algorithm supports, as bits.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cublasLtReductionScheme_t`].
         CUBLASLT_ALGO_CAP_REDUCTION_SCHEME_MASK = 1,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// Nonzero if the algorithm can reorder its thread blocks over the output.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CAP_CTA_SWIZZLING_SUPPORT = 2,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Nonzero if the algorithm can run a batch whose matrices are a stride apart.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_STRIDED_BATCH_SUPPORT = 3,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Nonzero if the algorithm can write a `D` that is not `C`.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_OUT_OF_PLACE_RESULT_SUPPORT = 4,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Nonzero if the algorithm can compute just one triangle of the output.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_UPLO_SUPPORT = 5,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32Array`. It takes [`cublasLtMatmulTile_t`].
+        /// The tile sizes that the algorithm supports.
+        ///
+        /// Ask with a size of 0 to learn the array's size in bytes, which may be 0.
+        ///
+        /// Its value is `ValueType::U32Array`. It takes [`cublasLtMatmulTile_t`].
         CUBLASLT_ALGO_CAP_TILE_IDS = 6,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// The largest value that the algorithm accepts for [`CUBLASLT_ALGO_CONFIG_CUSTOM_OPTION`].
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_CUSTOM_OPTION_MAX = 7,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`. It takes [`cublasLtOrder_t`].
+        /// Nonzero if the algorithm may need an order other than column-major or row-major.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_CUSTOM_MEMORY_ORDER = 10,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtPointerModeMask_t`].
+        /// The pointer modes that the algorithm supports, as bits.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cublasLtPointerModeMask_t`].
         CUBLASLT_ALGO_CAP_POINTER_MODE_MASK = 11,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtEpilogue_t`].
+        /// The epilogues that the algorithm supports, as bits.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cublasLtEpilogue_t`].
         CUBLASLT_ALGO_CAP_EPILOGUE_MASK = 12,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32Array`. It takes [`cublasLtMatmulStages_t`].
+        /// The pipeline stages that the algorithm supports.
+        ///
+        /// Ask with a size of 0 to learn the array's size in bytes, which may be 0.
+        ///
+        /// Its value is `ValueType::U32Array`. It takes [`cublasLtMatmulStages_t`].
         CUBLASLT_ALGO_CAP_STAGES_IDS = 13,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// Nonzero if the algorithm accepts negative leading dimensions.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_LD_NEGATIVE = 14,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U64`. It takes [`cublasLtNumericalImplFlags_t`].
+        /// The instructions, input type and accumulator that the algorithm uses, as bits.
+        ///
+        /// Its value is `ValueType::U64`. It takes [`cublasLtNumericalImplFlags_t`].
         CUBLASLT_ALGO_CAP_NUMERICAL_IMPL_FLAGS = 15,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// The alignment in bytes that the algorithm needs of `A`'s address and strides.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CAP_MIN_ALIGNMENT_A_BYTES = 16,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// The alignment in bytes that the algorithm needs of `B`'s address and strides.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CAP_MIN_ALIGNMENT_B_BYTES = 17,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// The alignment in bytes that the algorithm needs of `C`'s address and strides.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CAP_MIN_ALIGNMENT_C_BYTES = 18,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// The alignment in bytes that the algorithm needs of `D`'s address and strides.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CAP_MIN_ALIGNMENT_D_BYTES = 19,
+        /// Nonzero if the algorithm can run a batch that is given as arrays of addresses.
+        ///
         /// Since cuBLAS 12.9. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_POINTER_ARRAY_BATCH_SUPPORT = 21,
+        /// Nonzero if the algorithm can emulate floating-point arithmetic with narrower types.
+        ///
         /// Since cuBLAS 12.9. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_FLOATING_POINT_EMULATION_SUPPORT = 22,
+        /// Nonzero if the algorithm can run a group of products that differ in shape.
+        ///
         /// Since cuBLAS 13.2. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_POINTER_ARRAY_GROUPED_SUPPORT = 23,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`.
+        /// 1 if the algorithm uses tensor cores, and otherwise 0.
+        ///
+        /// Retired: the last release that is known to have it is 11.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_MATHMODE_IMPL = 8,
-        /// Since cuBLAS 11.11. Retired in 12.9. Its value is `ValueType::I32`. It takes [`cublasMath_t`].
+        /// 1 if the algorithm multiplies complex numbers with three real products, and otherwise 0.
+        ///
+        /// Retired: the last release that is known to have it is 11.11. Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CAP_GAUSSIAN_IMPL = 9,
-        /// Since cuBLAS 12.2. Retired in 13.11. Its value is `ValueType::I32`.
+        /// Nonzero if the algorithm can synchronise with other kernels through counters.
+        ///
+        /// Since cuBLAS 12.2. Retired: the last release that is known to have it is 12.9. Its value is
+        /// `ValueType::I32`.
         CUBLASLT_ALGO_CAP_ATOMIC_SYNC = 20,
     }
 }
 
 open_enum! {
-    /// Since cuBLAS 11.11.
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfigattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatmulAlgoConfigAttributes_t {
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// The algorithm's ID, which is read-only.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CONFIG_ID = 0,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtMatmulTile_t`].
+        /// The size of the output tile that each thread block computes.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cublasLtMatmulTile_t`].
         CUBLASLT_ALGO_CONFIG_TILE_ID = 1,
-        /// Since cuBLAS 11.11. Its value is `ValueType::I32`.
+        /// The number of parts into which K is split to run in parallel, which is 1 by default.
+        ///
+        /// Its value is `ValueType::I32`.
         CUBLASLT_ALGO_CONFIG_SPLITK_NUM = 2,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtReductionScheme_t`].
+        /// How the parts of a split K are summed.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cublasLtReductionScheme_t`].
         CUBLASLT_ALGO_CONFIG_REDUCTION_SCHEME = 3,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// 1 to reorder the thread blocks over the output, or the default of 0 not to.
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CONFIG_CTA_SWIZZLING = 4,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`.
+        /// A variant whose meaning is the algorithm's own, from 0 up to its [`CUBLASLT_ALGO_CAP_CUSTOM_OPTION_MAX`].
+        ///
+        /// Its value is `ValueType::U32`.
         CUBLASLT_ALGO_CONFIG_CUSTOM_OPTION = 5,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U32`. It takes [`cublasLtMatmulStages_t`].
+        /// The size and the number of the shared-memory buffers through which the inputs are pipelined.
+        ///
+        /// Its value is `ValueType::U32`. It takes [`cublasLtMatmulStages_t`].
         CUBLASLT_ALGO_CONFIG_STAGES_ID = 6,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U16`. It takes [`cublasLtMatmulInnerShape_t`].
+        /// The shape of the tensor core instruction, where 0 leaves it to the library.
+        ///
+        /// The value has 2 bytes and its enum has 4, so narrow it, as in `shape.0 as u16`.
+        ///
+        /// Its value is `ValueType::U16`. It takes [`cublasLtMatmulInnerShape_t`].
         CUBLASLT_ALGO_CONFIG_INNER_SHAPE_ID = 7,
-        /// Since cuBLAS 11.11. Its value is `ValueType::U16`. It takes [`cublasLtClusterShape_t`].
+        /// The shape of a cluster of thread blocks, where 0 leaves it to the library.
+        ///
+        /// The value has 2 bytes and its enum has 4, so narrow it, as in `shape.0 as u16`.
+        ///
+        /// Its value is `ValueType::U16`. It takes [`cublasLtClusterShape_t`].
         CUBLASLT_ALGO_CONFIG_CLUSTER_SHAPE_ID = 8,
     }
 }

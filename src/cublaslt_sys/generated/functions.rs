@@ -3,19 +3,28 @@
 use super::*;
 
 functions! {
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Gets how many of the heuristic's answers the library remembers, where 0 turns that cache off.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltheuristicscachegetcapacity>
     #[export(symbol = 7, pointer = PFN_cublasLtHeuristicsCacheGetCapacity)]
     pub fn cublasLtHeuristicsCacheGetCapacity(capacity: *mut usize) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Sets how many of the heuristic's answers the library remembers, where 0 turns that cache off.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltheuristicscachesetcapacity>
     #[export(symbol = 8, pointer = PFN_cublasLtHeuristicsCacheSetCapacity)]
     pub fn cublasLtHeuristicsCacheSetCapacity(capacity: usize) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Gets one capability of an algorithm, such as the tiles that it supports.
+    ///
+    /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
+    /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -29,7 +38,12 @@ functions! {
         sizeWritten: *mut usize,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Tells whether an algorithm fits a product on the current device, and how much workspace it needs.
+    ///
+    /// It fills `result` except for its `algo`. It cannot see the matrices' addresses, so a misaligned one can
+    /// still fail later.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
     /// [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`].
@@ -47,7 +61,12 @@ functions! {
         result: *mut cublasLtMatmulHeuristicResult_t,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Gets one tuning parameter of an algorithm, such as its tile.
+    ///
+    /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
+    /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -61,10 +80,12 @@ functions! {
         sizeWritten: *mut usize,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Sets one tuning parameter of an algorithm, such as its tile.
     ///
-    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
-    /// size of the attribute's `value_type`.
+    /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
+    /// exactly the size of the attribute's `value_type`.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -77,10 +98,13 @@ functions! {
         sizeInBytes: usize,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Suggests up to `requestedAlgoCount` algorithms for a product, with the one that it expects to be fastest
+    /// first.
     ///
-    /// If no algorithm has these types and layouts, it returns [`CUBLAS_STATUS_NOT_SUPPORTED`]. After a success,
-    /// only the first `returnAlgoCount` results are filled.
+    /// The caller provides the array, of which only the first `returnAlgoCount` results are filled. If no
+    /// algorithm has these types and layouts, it returns [`CUBLAS_STATUS_NOT_SUPPORTED`].
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
     /// [`CUBLAS_STATUS_SUCCESS`].
@@ -100,7 +124,9 @@ functions! {
         returnAlgoCount: *mut c_int,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Lists up to `requestedAlgoCount` IDs of algorithms that may handle these types, in the caller's array.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -119,7 +145,10 @@ functions! {
         returnAlgoCount: *mut c_int,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Fills `algo` with the default configuration of an algorithm whose ID came from
+    /// [`cublasLtMatmulAlgoGetIds`].
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
     /// [`CUBLAS_STATUS_SUCCESS`].
@@ -138,7 +167,11 @@ functions! {
         algo: *mut cublasLtMatmulAlgo_t,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Allocates the constraints for the heuristic, which at first allow no workspace.
+    ///
+    /// Free them with [`cublasLtMatmulPreferenceDestroy`].
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -146,7 +179,9 @@ functions! {
     #[export(symbol = 28, pointer = PFN_cublasLtMatmulPreferenceCreate)]
     pub fn cublasLtMatmulPreferenceCreate(pref: *mut cublasLtMatmulPreference_t) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Frees the constraints that [`cublasLtMatmulPreferenceCreate`] allocated.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -154,7 +189,12 @@ functions! {
     #[export(symbol = 29, pointer = PFN_cublasLtMatmulPreferenceDestroy)]
     pub fn cublasLtMatmulPreferenceDestroy(pref: cublasLtMatmulPreference_t) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Gets one constraint on the heuristic, such as the largest workspace.
+    ///
+    /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
+    /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -168,18 +208,22 @@ functions! {
         sizeWritten: *mut usize,
     ) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Implements [`cublasLtMatmulPreferenceInit`], which you should call in its place.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// `size` is that of the caller's descriptor in bytes.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferenceinit>
     #[export(symbol = 31, pointer = PFN_cublasLtMatmulPreferenceInit_internal)]
     pub fn cublasLtMatmulPreferenceInit_internal(pref: cublasLtMatmulPreference_t, size: usize) -> cublasStatus_t;
 
-    /// Choosing an algorithm. Since cuBLAS 11.11.
+    /// Sets one constraint on the heuristic, such as the largest workspace.
     ///
-    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
-    /// size of the attribute's `value_type`.
+    /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
+    /// exactly the size of the attribute's `value_type`.
+    ///
+    /// Choosing an algorithm.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -192,6 +236,8 @@ functions! {
         sizeInBytes: usize,
     ) -> cublasStatus_t;
 
+    /// Does what [`cublasLtMatmulAlgoCheck`] does, for the share of the GPU that `stream`'s context has.
+    ///
     /// Choosing an algorithm. Since cuBLAS 13.5.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
@@ -211,6 +257,8 @@ functions! {
         stream: cudaStream_t,
     ) -> cublasStatus_t;
 
+    /// Does what [`cublasLtMatmulAlgoGetHeuristic`] does, for the share of the GPU that `stream`'s context has.
+    ///
     /// Choosing an algorithm. Since cuBLAS 13.5.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
@@ -234,32 +282,43 @@ functions! {
 }
 
 functions! {
-    /// Handles, versions and errors. Since cuBLAS 11.11.
+    /// Creates a handle for the current device, which the caller frees with [`cublasLtDestroy`].
+    ///
+    /// Creating one is slow, so keep one for each device.
+    ///
+    /// Handles, versions and errors.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltcreate>
     #[export(symbol = 0, pointer = PFN_cublasLtCreate)]
     pub fn cublasLtCreate(lightHandle: *mut cublasLtHandle_t) -> cublasStatus_t;
 
-    /// Handles, versions and errors. Since cuBLAS 11.11.
+    /// Frees a handle, and may wait for the device to become idle.
+    ///
+    /// Handles, versions and errors.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltdestroy>
     #[export(symbol = 1, pointer = PFN_cublasLtDestroy)]
     pub fn cublasLtDestroy(lightHandle: cublasLtHandle_t) -> cublasStatus_t;
 
-    /// Handles, versions and errors. Since cuBLAS 11.11. If it cannot be called, it returns zero.
+    /// Returns the CUDA runtime version that the library reports, as `major * 1000 + minor * 10`.
+    ///
+    /// Handles, versions and errors.  If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetcudartversion>
     #[export(symbol = 2, pointer = PFN_cublasLtGetCudartVersion, otherwise = zero())]
     pub fn cublasLtGetCudartVersion() -> usize;
 
-    /// Handles, versions and errors. Since cuBLAS 11.11.
+    /// Gets the major, minor or patch number of the library's version.
+    ///
+    /// Handles, versions and errors.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetproperty>
     #[export(symbol = 3, pointer = PFN_cublasLtGetProperty)]
     pub fn cublasLtGetProperty(type_: libraryPropertyType, value: *mut c_int) -> cublasStatus_t;
 
-    /// Handles, versions and errors. Since cuBLAS 11.11. If it cannot be called, it still gives the status's
-    /// name, and never null.
+    /// Returns the name of a status's constant, as a static C string.
+    ///
+    /// Handles, versions and errors.  If it cannot be called, it still gives the status's name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetstatusname>
     #[export(
@@ -270,8 +329,9 @@ functions! {
     )]
     pub fn cublasLtGetStatusName(status: cublasStatus_t) -> *const c_char;
 
-    /// Handles, versions and errors. Since cuBLAS 11.11. If it cannot be called, it still gives the status's
-    /// name, and never null.
+    /// Returns a short description of a status, as a static C string.
+    ///
+    /// Handles, versions and errors.  If it cannot be called, it still gives the status's name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetstatusstring>
     #[export(
@@ -282,12 +342,18 @@ functions! {
     )]
     pub fn cublasLtGetStatusString(status: cublasStatus_t) -> *const c_char;
 
-    /// Handles, versions and errors. Since cuBLAS 11.11. If it cannot be called, it returns zero.
+    /// Returns the library's version as `major * 10000 + minor * 100 + patch`.
+    ///
+    /// Handles, versions and errors.  If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetversion>
     #[export(symbol = 6, pointer = PFN_cublasLtGetVersion, otherwise = zero())]
     pub fn cublasLtGetVersion() -> usize;
 
+    /// Forbids the library's host code to use the CPU extensions in `mask`, and returns the previous mask.
+    ///
+    /// Bit 0 stands for AVX-512.
+    ///
     /// Handles, versions and errors. Since cuBLAS 12.1. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltdisablecpuinstructionssetmask>
@@ -296,7 +362,9 @@ functions! {
 }
 
 functions! {
-    /// Logging. Since cuBLAS 11.11.
+    /// Turns logging off for the rest of the process.
+    ///
+    /// Logging.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -304,7 +372,9 @@ functions! {
     #[export(symbol = 9, pointer = PFN_cublasLtLoggerForceDisable)]
     pub fn cublasLtLoggerForceDisable() -> cublasStatus_t;
 
-    /// Logging. Since cuBLAS 11.11.
+    /// Sends the log to the file at the path `logFile`, which is created if it is missing.
+    ///
+    /// Logging.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -312,7 +382,11 @@ functions! {
     #[export(symbol = 10, pointer = PFN_cublasLtLoggerOpenFile)]
     pub fn cublasLtLoggerOpenFile(logFile: *const c_char) -> cublasStatus_t;
 
-    /// Logging. Since cuBLAS 11.11.
+    /// Passes each log message to `callback`, with its level and the name of the function that logged it.
+    ///
+    /// The strings are valid only during the call.
+    ///
+    /// Logging.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -320,7 +394,9 @@ functions! {
     #[export(symbol = 11, pointer = PFN_cublasLtLoggerSetCallback)]
     pub fn cublasLtLoggerSetCallback(callback: cublasLtLoggerCallback_t) -> cublasStatus_t;
 
-    /// Logging. Since cuBLAS 11.11.
+    /// Sends the log to a C stream, which the caller must keep open until it sets another.
+    ///
+    /// Logging.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -328,7 +404,12 @@ functions! {
     #[export(symbol = 12, pointer = PFN_cublasLtLoggerSetFile)]
     pub fn cublasLtLoggerSetFile(file: *mut FILE) -> cublasStatus_t;
 
-    /// Logging. Since cuBLAS 11.11.
+    /// Logs each kind of message up to `level`.
+    ///
+    /// The levels are 0 for none, 1 for errors, 2 for calls that launch kernels, 3 for performance hints, 4 for
+    /// the heuristic's details and 5 for every call.
+    ///
+    /// Logging.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -336,7 +417,12 @@ functions! {
     #[export(symbol = 13, pointer = PFN_cublasLtLoggerSetLevel)]
     pub fn cublasLtLoggerSetLevel(level: c_int) -> cublasStatus_t;
 
-    /// Logging. Since cuBLAS 11.11.
+    /// Logs exactly the kinds of message whose bits are in `mask`.
+    ///
+    /// The bits are 1 for errors, 2 for calls that launch kernels, 4 for performance hints, 8 for the heuristic's
+    /// details and 16 for every call.
+    ///
+    /// Logging.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -346,10 +432,13 @@ functions! {
 }
 
 functions! {
-    /// Matrix layouts. Since cuBLAS 11.11.
+    /// Describes a matrix of `rows` by `cols` elements as it is stored, before any transpose.
     ///
-    /// The matrix is stored by columns, so `ld` is at least `rows`. For one that is stored by rows, set
-    /// [`CUBLASLT_MATRIX_LAYOUT_ORDER`].
+    /// The matrix is column-major, and `ld` is the distance between columns in elements, so it is at least
+    /// `rows`. For a row-major one, set [`CUBLASLT_MATRIX_LAYOUT_ORDER`]. Free the layout with
+    /// [`cublasLtMatrixLayoutDestroy`].
+    ///
+    /// Matrix layouts.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -363,7 +452,9 @@ functions! {
         ld: i64,
     ) -> cublasStatus_t;
 
-    /// Matrix layouts. Since cuBLAS 11.11.
+    /// Frees a layout that [`cublasLtMatrixLayoutCreate`] or [`cublasLtGroupedMatrixLayoutCreate`] allocated.
+    ///
+    /// Matrix layouts.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -371,7 +462,12 @@ functions! {
     #[export(symbol = 34, pointer = PFN_cublasLtMatrixLayoutDestroy)]
     pub fn cublasLtMatrixLayoutDestroy(matLayout: cublasLtMatrixLayout_t) -> cublasStatus_t;
 
-    /// Matrix layouts. Since cuBLAS 11.11.
+    /// Gets one property of a layout, such as its order or its batch count.
+    ///
+    /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
+    /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
+    ///
+    /// Matrix layouts.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -385,9 +481,11 @@ functions! {
         sizeWritten: *mut usize,
     ) -> cublasStatus_t;
 
-    /// Matrix layouts. Since cuBLAS 11.11.
+    /// Implements [`cublasLtMatrixLayoutInit`], which you should call in its place.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// `size` is that of the caller's descriptor in bytes.
+    ///
+    /// Matrix layouts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutinit>
     #[export(symbol = 36, pointer = PFN_cublasLtMatrixLayoutInit_internal)]
@@ -400,10 +498,12 @@ functions! {
         ld: i64,
     ) -> cublasStatus_t;
 
-    /// Matrix layouts. Since cuBLAS 11.11.
+    /// Sets one property of a layout, such as its order or its batch count.
     ///
-    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
-    /// size of the attribute's `value_type`.
+    /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
+    /// exactly the size of the attribute's `value_type`.
+    ///
+    /// Matrix layouts.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -416,6 +516,12 @@ functions! {
         sizeInBytes: usize,
     ) -> cublasStatus_t;
 
+    /// Describes `groupCount` matrices that each have their own shape, in a layout that
+    /// [`cublasLtMatrixLayoutDestroy`] frees.
+    ///
+    /// `rows_array`, `cols_array` and `ld_array` are device addresses of `groupCount` integers each, which have
+    /// 32 bits unless an attribute widens them.
+    ///
     /// Matrix layouts. Since cuBLAS 13.2.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
@@ -431,9 +537,12 @@ functions! {
         ld_array: *const c_void,
     ) -> cublasStatus_t;
 
-    /// Matrix layouts. Since cuBLAS 13.2.
+    /// Implements [`cublasLtGroupedMatrixLayoutInit`], which you should call in its place.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// `size` is that of the caller's descriptor in bytes. `rows_array`, `cols_array` and `ld_array` are device
+    /// addresses of `groupCount` integers each.
+    ///
+    /// Matrix layouts. Since cuBLAS 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutinit>
     #[export(symbol = 51, pointer = PFN_cublasLtGroupedMatrixLayoutInit_internal)]
@@ -449,7 +558,26 @@ functions! {
 }
 
 functions! {
-    /// Matrix multiplication. Since cuBLAS 11.11.
+    /// Enqueues the matrix product `D = alpha * op(A) * op(B) + beta * C`, followed by the descriptor's epilogue.
+    ///
+    /// `op(A)` is M by K, `op(B)` is K by N, and `C` and `D` are M by N. `A`, `B`, `C`, `D` and `workspace` are
+    /// device addresses, and `D` may be `C` if their layouts are the same. Align `workspace` to 256 bytes. With a
+    /// null `algo`, the library picks one.
+    ///
+    /// `alpha` and `beta` each point to one value of the descriptor's scale type, which need not be the matrices'
+    /// type. They are in host memory, and are read before the call returns, unless
+    /// [`CUBLASLT_MATMUL_DESC_POINTER_MODE`] says otherwise.
+    ///
+    /// These types go together. [`CUBLAS_COMPUTE_32F`] takes an `f32` scale, with `f32`, `f16` or `bf16` inputs,
+    /// and an output of the same type or `f32`. [`CUBLAS_COMPUTE_16F`] takes `f16` throughout, and
+    /// [`CUBLAS_COMPUTE_64F`] takes `f64` throughout. [`CUBLAS_COMPUTE_32I`] takes `i8` inputs, with an `i32`
+    /// scale and output, or with an `f32` scale and an `i8` output.
+    ///
+    /// FP8 inputs take [`CUBLAS_COMPUTE_32F`] and an `f32` scale, and at most one of them may be E5M2. Their
+    /// addresses and leading dimensions must be multiples of 16 bytes. On Ada and Hopper, `A` must be transposed
+    /// and `B` must not be, which is also the form that `i8` kernels prefer.
+    ///
+    /// Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmul>
     #[export(symbol = 15, pointer = PFN_cublasLtMatmul)]
@@ -472,7 +600,12 @@ functions! {
         stream: cudaStream_t,
     ) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 11.11.
+    /// Describes a product that accumulates in `computeType`, and whose `alpha` and `beta` have the type
+    /// `scaleType`.
+    ///
+    /// [`cublasLtMatmul`] lists the types that go together. Free it with [`cublasLtMatmulDescDestroy`].
+    ///
+    /// Matrix multiplication.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -484,7 +617,9 @@ functions! {
         scaleType: cudaDataType_t,
     ) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 11.11.
+    /// Frees a descriptor that [`cublasLtMatmulDescCreate`] allocated.
+    ///
+    /// Matrix multiplication.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -492,7 +627,12 @@ functions! {
     #[export(symbol = 24, pointer = PFN_cublasLtMatmulDescDestroy)]
     pub fn cublasLtMatmulDescDestroy(matmulDesc: cublasLtMatmulDesc_t) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 11.11.
+    /// Gets one option of a product, such as a transpose, its epilogue or its bias.
+    ///
+    /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
+    /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
+    ///
+    /// Matrix multiplication.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -506,9 +646,11 @@ functions! {
         sizeWritten: *mut usize,
     ) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 11.11.
+    /// Implements [`cublasLtMatmulDescInit`], which you should call in its place.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// `size` is that of the caller's descriptor in bytes.
+    ///
+    /// Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescinit>
     #[export(symbol = 26, pointer = PFN_cublasLtMatmulDescInit_internal)]
@@ -519,10 +661,12 @@ functions! {
         scaleType: cudaDataType_t,
     ) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 11.11.
+    /// Sets one option of a product, such as a transpose, its epilogue or its bias.
     ///
-    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
-    /// size of the attribute's `value_type`.
+    /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
+    /// exactly the size of the attribute's `value_type`.
+    ///
+    /// Matrix multiplication.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -535,6 +679,11 @@ functions! {
         sizeInBytes: usize,
     ) -> cublasStatus_t;
 
+    /// Allocates the settings for emulating floating-point arithmetic with narrower types.
+    ///
+    /// Attach them through [`CUBLASLT_MATMUL_DESC_EMULATION_DESCRIPTOR`], and free them with
+    /// [`cublasLtEmulationDescDestroy`].
+    ///
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
@@ -543,6 +692,8 @@ functions! {
     #[export(symbol = 45, pointer = PFN_cublasLtEmulationDescCreate)]
     pub fn cublasLtEmulationDescCreate(emulationDesc: *mut cublasLtEmulationDesc_t) -> cublasStatus_t;
 
+    /// Frees a descriptor that [`cublasLtEmulationDescCreate`] allocated.
+    ///
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
@@ -551,6 +702,11 @@ functions! {
     #[export(symbol = 46, pointer = PFN_cublasLtEmulationDescDestroy)]
     pub fn cublasLtEmulationDescDestroy(emulationDesc: cublasLtEmulationDesc_t) -> cublasStatus_t;
 
+    /// Gets one setting of floating-point emulation.
+    ///
+    /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
+    /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
+    ///
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
@@ -565,9 +721,11 @@ functions! {
         sizeWritten: *mut usize,
     ) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 13.1.
+    /// Implements [`cublasLtEmulationDescInit`], which you should call in its place.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// `size` is that of the caller's descriptor in bytes.
+    ///
+    /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescinit>
     #[export(symbol = 48, pointer = PFN_cublasLtEmulationDescInit_internal)]
@@ -576,10 +734,12 @@ functions! {
         size: usize,
     ) -> cublasStatus_t;
 
-    /// Matrix multiplication. Since cuBLAS 13.1.
+    /// Sets one setting of floating-point emulation.
     ///
-    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
-    /// size of the attribute's `value_type`.
+    /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
+    /// exactly the size of the attribute's `value_type`.
+    ///
+    /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -594,7 +754,13 @@ functions! {
 }
 
 functions! {
-    /// Matrix transforms. Since cuBLAS 11.11.
+    /// Enqueues `C = alpha * op(A) + beta * op(B)`, which can also change a matrix's order and element type.
+    ///
+    /// `A`, `B` and `C` are device addresses. `alpha` and `beta` each point to one value of the descriptor's
+    /// scale type, in host memory unless its pointer mode says otherwise. If `beta` is zero, `B` and `Bdesc` may
+    /// be null.
+    ///
+    /// Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransform>
     #[export(symbol = 38, pointer = PFN_cublasLtMatrixTransform)]
@@ -612,7 +778,11 @@ functions! {
         stream: cudaStream_t,
     ) -> cublasStatus_t;
 
-    /// Matrix transforms. Since cuBLAS 11.11.
+    /// Describes a transform whose arithmetic, `alpha` and `beta` have the type `scaleType`.
+    ///
+    /// Free it with [`cublasLtMatrixTransformDescDestroy`].
+    ///
+    /// Matrix transforms.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -623,7 +793,9 @@ functions! {
         scaleType: cudaDataType,
     ) -> cublasStatus_t;
 
-    /// Matrix transforms. Since cuBLAS 11.11.
+    /// Frees a descriptor that [`cublasLtMatrixTransformDescCreate`] allocated.
+    ///
+    /// Matrix transforms.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -631,7 +803,12 @@ functions! {
     #[export(symbol = 40, pointer = PFN_cublasLtMatrixTransformDescDestroy)]
     pub fn cublasLtMatrixTransformDescDestroy(transformDesc: cublasLtMatrixTransformDesc_t) -> cublasStatus_t;
 
-    /// Matrix transforms. Since cuBLAS 11.11.
+    /// Gets one option of a transform, such as whether it transposes an input.
+    ///
+    /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
+    /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
+    ///
+    /// Matrix transforms.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///
@@ -645,9 +822,11 @@ functions! {
         sizeWritten: *mut usize,
     ) -> cublasStatus_t;
 
-    /// Matrix transforms. Since cuBLAS 11.11.
+    /// Implements [`cublasLtMatrixTransformDescInit`], which you should call in its place.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// `size` is that of the caller's descriptor in bytes.
+    ///
+    /// Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescinit>
     #[export(symbol = 42, pointer = PFN_cublasLtMatrixTransformDescInit_internal)]
@@ -657,10 +836,12 @@ functions! {
         scaleType: cudaDataType,
     ) -> cublasStatus_t;
 
-    /// Matrix transforms. Since cuBLAS 11.11.
+    /// Sets one option of a transform, such as whether it transposes an input.
     ///
-    /// `buf` is the address of the value, also where the value is a pointer. `sizeInBytes` must be exactly the
-    /// size of the attribute's `value_type`.
+    /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
+    /// exactly the size of the attribute's `value_type`.
+    ///
+    /// Matrix transforms.
     ///
     /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
     ///

@@ -3,9 +3,9 @@
 use super::*;
 
 forwarders! {
-    /// Since cuBLAS 11.11. As in C, this is an inline function that calls [`cublasLtMatrixLayoutInit_internal`].
+    /// Does what [`cublasLtMatrixLayoutCreate`] does, in the caller's memory, which needs no destroying.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// As in C, this is an inline function that calls [`cublasLtMatrixLayoutInit_internal`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutinit>
     pub fn cublasLtMatrixLayoutInit(
@@ -18,10 +18,14 @@ forwarders! {
         cublasLtMatrixLayoutInit_internal(matLayout, size_of::<cublasLtMatrixLayoutOpaque_t>(), type_, rows, cols, ld)
     }
 
+    /// Describes `groupCount` matrices that each have their own shape, in the caller's memory, which needs no
+    /// destroying.
+    ///
+    /// `rows_array`, `cols_array` and `ld_array` are device addresses of `groupCount` integers each, which have
+    /// 32 bits unless an attribute widens them.
+    ///
     /// Since cuBLAS 13.2. As in C, this is an inline function that calls
     /// [`cublasLtGroupedMatrixLayoutInit_internal`].
-    ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutinit>
     pub fn cublasLtGroupedMatrixLayoutInit(
@@ -43,9 +47,9 @@ forwarders! {
         )
     }
 
-    /// Since cuBLAS 11.11. As in C, this is an inline function that calls [`cublasLtMatmulDescInit_internal`].
+    /// Does what [`cublasLtMatmulDescCreate`] does, in the caller's memory, which needs no destroying.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// As in C, this is an inline function that calls [`cublasLtMatmulDescInit_internal`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescinit>
     pub fn cublasLtMatmulDescInit(
@@ -56,10 +60,9 @@ forwarders! {
         cublasLtMatmulDescInit_internal(matmulDesc, size_of::<cublasLtMatmulDescOpaque_t>(), computeType, scaleType)
     }
 
-    /// Since cuBLAS 11.11. As in C, this is an inline function that calls
-    /// [`cublasLtMatrixTransformDescInit_internal`].
+    /// Does what [`cublasLtMatrixTransformDescCreate`] does, in the caller's memory, which needs no destroying.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// As in C, this is an inline function that calls [`cublasLtMatrixTransformDescInit_internal`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescinit>
     pub fn cublasLtMatrixTransformDescInit(
@@ -73,19 +76,18 @@ forwarders! {
         )
     }
 
-    /// Since cuBLAS 13.1. As in C, this is an inline function that calls [`cublasLtEmulationDescInit_internal`].
+    /// Does what [`cublasLtEmulationDescCreate`] does, in the caller's memory, which needs no destroying.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// Since cuBLAS 13.1. As in C, this is an inline function that calls [`cublasLtEmulationDescInit_internal`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescinit>
     pub fn cublasLtEmulationDescInit(emulationDesc: cublasLtEmulationDesc_t) -> cublasStatus_t {
         cublasLtEmulationDescInit_internal(emulationDesc, size_of::<cublasLtEmulationDescOpaque_t>())
     }
 
-    /// Since cuBLAS 11.11. As in C, this is an inline function that calls
-    /// [`cublasLtMatmulPreferenceInit_internal`].
+    /// Does what [`cublasLtMatmulPreferenceCreate`] does, in the caller's memory, which needs no destroying.
     ///
-    /// It initialises a descriptor in the caller's memory, which needs no destroying.
+    /// As in C, this is an inline function that calls [`cublasLtMatmulPreferenceInit_internal`].
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferenceinit>
     pub fn cublasLtMatmulPreferenceInit(pref: cublasLtMatmulPreference_t) -> cublasStatus_t {

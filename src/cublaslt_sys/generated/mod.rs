@@ -3,6 +3,9 @@
 // Each part starts with `use super::*`, and uses some of these.
 #![allow(unused_imports)]
 
+// An item whose name says it all has no text.
+#![allow(missing_docs, clippy::empty_docs)]
+
 use crate::loader::{library::Absent, slot::Slot, system::Address};
 use core::ffi::*;
 use core::mem::{size_of, MaybeUninit};

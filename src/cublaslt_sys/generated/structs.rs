@@ -3,7 +3,11 @@
 use super::*;
 
 record! {
-    /// Since cuBLAS 11.11.
+    /// The caller's own storage for a descriptor, which [`cublasLtMatrixLayoutInit`] fills.
+    ///
+    /// Start from `Default`, and pass its address as the descriptor.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayout-t>
     pub struct cublasLtMatrixLayoutOpaque_t {
         #[doc(hidden)]
         pub data: [u64; 14],
@@ -12,16 +16,23 @@ record! {
 
 record! {
     #[complete]
-    /// Since cuBLAS 11.11.
+    /// An algorithm with its configuration, as plain data that can be saved and used again with the same library
+    /// version.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgo-t>
     #[derive(PartialEq, Eq, Hash)]
     pub struct cublasLtMatmulAlgo_t {
-        /// Since cuBLAS 11.11.
+        ///
         pub data: [u64; 8],
     }
 }
 
 record! {
-    /// Since cuBLAS 11.11.
+    /// The caller's own storage for a descriptor, which [`cublasLtMatmulDescInit`] fills.
+    ///
+    /// Start from `Default`, and pass its address as the descriptor.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldesc-t>
     pub struct cublasLtMatmulDescOpaque_t {
         #[doc(hidden)]
         pub data: [u64; 32],
@@ -29,7 +40,11 @@ record! {
 }
 
 record! {
-    /// Since cuBLAS 11.11.
+    /// The caller's own storage for a descriptor, which [`cublasLtMatrixTransformDescInit`] fills.
+    ///
+    /// Start from `Default`, and pass its address as the descriptor.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdesc-t>
     pub struct cublasLtMatrixTransformDescOpaque_t {
         #[doc(hidden)]
         pub data: [u64; 8],
@@ -37,7 +52,11 @@ record! {
 }
 
 record! {
-    /// Since cuBLAS 11.11.
+    /// The caller's own storage for a descriptor, which [`cublasLtMatmulPreferenceInit`] fills.
+    ///
+    /// Start from `Default`, and pass its address as the descriptor.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreference-t>
     pub struct cublasLtMatmulPreferenceOpaque_t {
         #[doc(hidden)]
         pub data: [u64; 12],
@@ -45,7 +64,13 @@ record! {
 }
 
 record! {
+    /// The caller's own storage for a descriptor, which [`cublasLtEmulationDescInit`] fills.
+    ///
+    /// Start from `Default`, and pass its address as the descriptor.
+    ///
     /// Since cuBLAS 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdesc-t>
     pub struct cublasLtEmulationDescOpaque_t {
         #[doc(hidden)]
         pub data: [u64; 8],
@@ -53,15 +78,17 @@ record! {
 }
 
 record! {
-    /// Since cuBLAS 11.11.
+    /// One algorithm that the heuristic suggests, with what it needs.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulheuristicresult-t>
     pub struct cublasLtMatmulHeuristicResult_t {
-        /// Since cuBLAS 11.11.
+        ///
         pub algo: cublasLtMatmulAlgo_t,
-        /// Since cuBLAS 11.11.
+        /// The workspace that the algorithm needs, in bytes.
         pub workspaceSize: usize,
-        /// Since cuBLAS 11.11.
+        /// The other members are valid only if this is [`CUBLAS_STATUS_SUCCESS`].
         pub state: cublasStatus_t,
-        /// Since cuBLAS 11.11.
+        /// How many times over the kernel's blocks fill the GPU, where 1.0 is exactly once.
         pub wavesCount: f32,
         #[doc(hidden)]
         pub reserved: [c_int; 4],

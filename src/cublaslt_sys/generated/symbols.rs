@@ -4,136 +4,92 @@ use super::*;
 
 symbols! {
     pub enum Symbol {
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtCreate = 0,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtDestroy = 1,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtGetCudartVersion = 2,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtGetProperty = 3,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtGetStatusName = 4,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtGetStatusString = 5,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtGetVersion = 6,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtHeuristicsCacheGetCapacity = 7,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtHeuristicsCacheSetCapacity = 8,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtLoggerForceDisable = 9,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtLoggerOpenFile = 10,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtLoggerSetCallback = 11,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtLoggerSetFile = 12,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtLoggerSetLevel = 13,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtLoggerSetMask = 14,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmul = 15,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulAlgoCapGetAttribute = 16,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulAlgoCheck = 17,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulAlgoConfigGetAttribute = 18,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulAlgoConfigSetAttribute = 19,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulAlgoGetHeuristic = 20,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulAlgoGetIds = 21,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulAlgoInit = 22,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulDescCreate = 23,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulDescDestroy = 24,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulDescGetAttribute = 25,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulDescInit_internal = 26,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulDescSetAttribute = 27,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulPreferenceCreate = 28,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulPreferenceDestroy = 29,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulPreferenceGetAttribute = 30,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulPreferenceInit_internal = 31,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatmulPreferenceSetAttribute = 32,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixLayoutCreate = 33,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixLayoutDestroy = 34,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixLayoutGetAttribute = 35,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixLayoutInit_internal = 36,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixLayoutSetAttribute = 37,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixTransform = 38,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixTransformDescCreate = 39,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixTransformDescDestroy = 40,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixTransformDescGetAttribute = 41,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixTransformDescInit_internal = 42,
-        /// Since cuBLAS 11.11.
         #[since(major = 11, minor = 11)]
         cublasLtMatrixTransformDescSetAttribute = 43,
         /// Since cuBLAS 12.1.

@@ -3,43 +3,26 @@
 use super::*;
 
 opaque! {
-    /// Since CUDA 11.8.
     pub struct CUctx_st;
-    /// Since CUDA 11.8.
     pub struct CUmod_st;
-    /// Since CUDA 11.8.
     pub struct CUfunc_st;
     /// Since CUDA 12.0.
     pub struct CUlib_st;
     /// Since CUDA 12.0.
     pub struct CUkern_st;
-    /// Since CUDA 11.8.
     pub struct CUarray_st;
-    /// Since CUDA 11.8.
     pub struct CUmipmappedArray_st;
-    /// Since CUDA 11.8.
     pub struct CUtexref_st;
-    /// Since CUDA 11.8.
     pub struct CUsurfref_st;
-    /// Since CUDA 11.8.
     pub struct CUevent_st;
-    /// Since CUDA 11.8.
     pub struct CUstream_st;
-    /// Since CUDA 11.8.
     pub struct CUgraphicsResource_st;
-    /// Since CUDA 11.8.
     pub struct CUextMemory_st;
-    /// Since CUDA 11.8.
     pub struct CUextSemaphore_st;
-    /// Since CUDA 11.8.
     pub struct CUgraph_st;
-    /// Since CUDA 11.8.
     pub struct CUgraphNode_st;
-    /// Since CUDA 11.8.
     pub struct CUgraphExec_st;
-    /// Since CUDA 11.8.
     pub struct CUmemPoolHandle_st;
-    /// Since CUDA 11.8.
     pub struct CUuserObject_st;
     /// Since CUDA 12.4.
     pub struct CUgraphDeviceUpdatableNode_st;
@@ -47,7 +30,6 @@ opaque! {
     pub struct CUasyncCallbackEntry_st;
     /// Since CUDA 12.4.
     pub struct CUgreenCtx_st;
-    /// Since CUDA 11.8.
     pub struct CUlinkState_st;
     /// Since CUDA 13.4.
     pub struct CUIcheckpointOperation_st;
@@ -57,85 +39,48 @@ opaque! {
     pub struct CUdevResourceDesc_st;
     /// Since CUDA 12.9.
     pub struct CUlogsCallbackEntry_st;
-    /// Since CUDA 11.8.
     pub struct CUeglStreamConnection_st;
-    /// Since CUDA 11.8.
     pub struct IDirect3DDevice9;
-    /// Since CUDA 11.8.
     pub struct IDirect3DResource9;
-    /// Since CUDA 11.8.
     pub struct ID3D10Device;
-    /// Since CUDA 11.8.
     pub struct ID3D10Resource;
-    /// Since CUDA 11.8.
     pub struct IDXGIAdapter;
-    /// Since CUDA 11.8.
     pub struct ID3D11Device;
-    /// Since CUDA 11.8.
     pub struct ID3D11Resource;
 }
 
-/// Since CUDA 11.8.
 pub type cuuint32_t = u32;
-/// Since CUDA 11.8.
 pub type cuuint64_t = u64;
-/// Since CUDA 11.8.
 pub type CUdeviceptr_v2 = c_ulonglong;
-/// Since CUDA 11.8.
 pub type CUdeviceptr = CUdeviceptr_v2;
-/// Since CUDA 11.8.
 pub type CUdevice_v1 = c_int;
-/// Since CUDA 11.8.
-///
 /// Its constants are [`CU_DEVICE_CPU`], [`CU_DEVICE_INVALID`].
 pub type CUdevice = CUdevice_v1;
-/// Since CUDA 11.8.
 pub type CUcontext = *mut CUctx_st;
-/// Since CUDA 11.8.
 pub type CUmodule = *mut CUmod_st;
-/// Since CUDA 11.8.
 pub type CUfunction = *mut CUfunc_st;
 /// Since CUDA 12.0.
 pub type CUlibrary = *mut CUlib_st;
 /// Since CUDA 12.0.
 pub type CUkernel = *mut CUkern_st;
-/// Since CUDA 11.8.
 pub type CUarray = *mut CUarray_st;
-/// Since CUDA 11.8.
 pub type CUmipmappedArray = *mut CUmipmappedArray_st;
-/// Since CUDA 11.8.
 pub type CUtexref = *mut CUtexref_st;
-/// Since CUDA 11.8.
 pub type CUsurfref = *mut CUsurfref_st;
-/// Since CUDA 11.8.
 pub type CUevent = *mut CUevent_st;
-/// Since CUDA 11.8.
-///
 /// Its constants are [`CU_STREAM_LEGACY`], [`CU_STREAM_PER_THREAD`].
 pub type CUstream = *mut CUstream_st;
-/// Since CUDA 11.8.
 pub type CUgraphicsResource = *mut CUgraphicsResource_st;
-/// Since CUDA 11.8.
 pub type CUtexObject_v1 = c_ulonglong;
-/// Since CUDA 11.8.
 pub type CUtexObject = CUtexObject_v1;
-/// Since CUDA 11.8.
 pub type CUsurfObject_v1 = c_ulonglong;
-/// Since CUDA 11.8.
 pub type CUsurfObject = CUsurfObject_v1;
-/// Since CUDA 11.8.
 pub type CUexternalMemory = *mut CUextMemory_st;
-/// Since CUDA 11.8.
 pub type CUexternalSemaphore = *mut CUextSemaphore_st;
-/// Since CUDA 11.8.
 pub type CUgraph = *mut CUgraph_st;
-/// Since CUDA 11.8.
 pub type CUgraphNode = *mut CUgraphNode_st;
-/// Since CUDA 11.8.
 pub type CUgraphExec = *mut CUgraphExec_st;
-/// Since CUDA 11.8.
 pub type CUmemoryPool = *mut CUmemPoolHandle_st;
-/// Since CUDA 11.8.
 pub type CUuserObject = *mut CUuserObject_st;
 /// Since CUDA 12.3.
 pub type CUgraphConditionalHandle = cuuint64_t;
@@ -145,28 +90,29 @@ pub type CUgraphDeviceNode = *mut CUgraphDeviceUpdatableNode_st;
 pub type CUasyncCallbackHandle = *mut CUasyncCallbackEntry_st;
 /// Since CUDA 12.4.
 pub type CUgreenCtx = *mut CUgreenCtx_st;
-/// Since CUDA 11.8.
 pub type CUuuid = CUuuid_st;
 /// Since CUDA 12.3.
 pub type CUmemFabricHandle_v1 = CUmemFabricHandle_st;
 /// Since CUDA 12.3.
 pub type CUmemFabricHandle = CUmemFabricHandle_v1;
-/// Since CUDA 11.8.
 pub type CUipcEventHandle_v1 = CUipcEventHandle_st;
-/// Since CUDA 11.8.
 pub type CUipcEventHandle = CUipcEventHandle_v1;
-/// Since CUDA 11.8.
 pub type CUipcMemHandle_v1 = CUipcMemHandle_st;
-/// Since CUDA 11.8.
 pub type CUipcMemHandle = CUipcMemHandle_v1;
-/// Since CUDA 11.8.
+/// One operation for [`cuStreamBatchMemOp_v2`], where the `operation` that starts each member tells which it
+/// is.
 pub type CUstreamBatchMemOpParams_v1 = CUstreamBatchMemOpParams_union;
-/// Since CUDA 11.8.
+/// One operation for [`cuStreamBatchMemOp_v2`], where the `operation` that starts each member tells which it
+/// is.
 pub type CUstreamBatchMemOpParams = CUstreamBatchMemOpParams_v1;
+/// The `count` stream memory operations that a node performs.
+///
 /// Since CUDA 12.2.
 pub type CUDA_BATCH_MEM_OP_NODE_PARAMS_v1 = CUDA_BATCH_MEM_OP_NODE_PARAMS_st;
-/// Since CUDA 11.8.
+/// The `count` stream memory operations that a node performs.
 pub type CUDA_BATCH_MEM_OP_NODE_PARAMS = CUDA_BATCH_MEM_OP_NODE_PARAMS_st;
+/// The `count` stream memory operations that a node performs.
+///
 /// Since CUDA 12.2.
 pub type CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 = CUDA_BATCH_MEM_OP_NODE_PARAMS_v2_st;
 /// Since CUDA 12.4.
@@ -177,277 +123,366 @@ pub type CUasyncCallback = Option<unsafe extern "system" fn(
     userData: *mut c_void,
     callback: CUasyncCallbackHandle,
 )>;
-/// Since CUDA 11.8.
 pub type CUdevprop_v1 = CUdevprop_st;
-/// Since CUDA 11.8.
 pub type CUdevprop = CUdevprop_v1;
-/// Since CUDA 11.8.
 pub type CUlinkState = *mut CUlinkState_st;
-/// Since CUDA 11.8.
 pub type CUhostFn = Option<unsafe extern "system" fn(userData: *mut c_void)>;
-/// Since CUDA 11.8.
+/// A range of global memory whose accesses get special treatment in the L2 cache.
 pub type CUaccessPolicyWindow_v1 = CUaccessPolicyWindow_st;
-/// Since CUDA 11.8.
+/// A range of global memory whose accesses get special treatment in the L2 cache.
 pub type CUaccessPolicyWindow = CUaccessPolicyWindow_v1;
-/// Since CUDA 11.8.
+/// The launch that a kernel node performs.
 ///
-/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
+/// Set each of the six dimensions, since `Default` has 0, which no launch accepts.
 pub type CUDA_KERNEL_NODE_PARAMS_v1 = CUDA_KERNEL_NODE_PARAMS_st;
+/// The launch that a kernel node performs.
+///
+/// Set each of the six dimensions, since `Default` has 0, which no launch accepts.
+///
 /// Since CUDA 12.0.
-///
-/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
 pub type CUDA_KERNEL_NODE_PARAMS_v2 = CUDA_KERNEL_NODE_PARAMS_v2_st;
-/// Since CUDA 11.8.
+/// The launch that a kernel node performs.
 ///
-/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
+/// Set each of the six dimensions, since `Default` has 0, which no launch accepts.
 #[deprecated(
     note = "this is `CUDA_KERNEL_NODE_PARAMS_v1`, but in C it means `CUDA_KERNEL_NODE_PARAMS_v2` from CUDA 12.0; use a versioned name or a release module",
 )]
 pub type CUDA_KERNEL_NODE_PARAMS = CUDA_KERNEL_NODE_PARAMS_v1;
-/// Since CUDA 12.2.
+/// The launch that a kernel node performs.
 ///
-/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
+/// Set each of the six dimensions, since `Default` has 0, which no launch accepts.
+///
+/// Since CUDA 12.2.
 pub type CUDA_KERNEL_NODE_PARAMS_v3 = CUDA_KERNEL_NODE_PARAMS_v3_st;
-/// Since CUDA 11.8.
+/// The fill that a memset node performs.
+///
+/// `width` counts elements of `elementSize` bytes, which is 1, 2 or 4. For a plain range, `height` is 1.
 pub type CUDA_MEMSET_NODE_PARAMS_v1 = CUDA_MEMSET_NODE_PARAMS_st;
-/// Since CUDA 11.8.
+/// The fill that a memset node performs.
 ///
 /// `width` counts elements of `elementSize` bytes, which is 1, 2 or 4. For a plain range, `height` is 1.
 pub type CUDA_MEMSET_NODE_PARAMS = CUDA_MEMSET_NODE_PARAMS_v1;
-/// Since CUDA 12.2.
+/// The fill that a memset node performs.
 ///
 /// `width` counts elements of `elementSize` bytes, which is 1, 2 or 4. For a plain range, `height` is 1.
+///
+/// Since CUDA 12.2.
 pub type CUDA_MEMSET_NODE_PARAMS_v2 = CUDA_MEMSET_NODE_PARAMS_v2_st;
-/// Since CUDA 11.8.
+/// The function that a host node calls.
 pub type CUDA_HOST_NODE_PARAMS_v1 = CUDA_HOST_NODE_PARAMS_st;
-/// Since CUDA 11.8.
+/// The function that a host node calls.
 pub type CUDA_HOST_NODE_PARAMS = CUDA_HOST_NODE_PARAMS_v1;
+/// The function that a host node calls.
+///
 /// Since CUDA 12.2.
 pub type CUDA_HOST_NODE_PARAMS_v2 = CUDA_HOST_NODE_PARAMS_v2_st;
+/// When an edge lets its second node start.
+///
+/// All zeroes mean that the first node must have finished.
+///
 /// Since CUDA 12.3.
 pub type CUgraphEdgeData = CUgraphEdgeData_st;
+/// The options of [`cuGraphInstantiateWithParams`], with room for the reason of a failure.
+///
 /// Since CUDA 12.0.
 pub type CUDA_GRAPH_INSTANTIATE_PARAMS = CUDA_GRAPH_INSTANTIATE_PARAMS_st;
+/// The hardware domain that each of the two logical memory synchronisation domains uses.
+///
 /// Since CUDA 12.0.
 pub type CUlaunchMemSyncDomainMap = CUlaunchMemSyncDomainMap_st;
-/// Since CUDA 11.8.
-pub type CUlaunchAttributeValue = CUlaunchAttributeValue_union;
-/// Since CUDA 11.8.
-pub type CUlaunchAttribute = CUlaunchAttribute_st;
-/// Since CUDA 11.8.
+/// The value of an attribute of a launch, a stream or a kernel node.
 ///
-/// Set each of the six dimensions. `Default` has 0, which no launch accepts.
+/// Each attribute's page names its member.
+pub type CUlaunchAttributeValue = CUlaunchAttributeValue_union;
+/// One attribute of a launch, where `id` tells which member of `value` is set.
+pub type CUlaunchAttribute = CUlaunchAttribute_st;
+/// The dimensions, stream and attributes of a launch through [`cuLaunchKernelEx`].
+///
+/// Set each of the six dimensions, since `Default` has 0, which no launch accepts.
 pub type CUlaunchConfig = CUlaunchConfig_st;
-/// Since CUDA 11.8.
 pub use super::CUlaunchAttributeID as CUkernelNodeAttrID;
-/// Since CUDA 11.8.
 pub type CUkernelNodeAttrValue_v1 = CUlaunchAttributeValue;
-/// Since CUDA 11.8.
 pub type CUkernelNodeAttrValue = CUkernelNodeAttrValue_v1;
-/// Since CUDA 11.8.
 pub use super::CUlaunchAttributeID as CUstreamAttrID;
-/// Since CUDA 11.8.
 pub type CUstreamAttrValue_v1 = CUlaunchAttributeValue;
-/// Since CUDA 11.8.
 pub type CUstreamAttrValue = CUstreamAttrValue_v1;
-/// Since CUDA 11.8.
+/// The number of multiprocessors to which a context is confined under MPS.
 pub type CUexecAffinitySmCount_v1 = CUexecAffinitySmCount_st;
-/// Since CUDA 11.8.
+/// The number of multiprocessors to which a context is confined under MPS.
 pub type CUexecAffinitySmCount = CUexecAffinitySmCount_v1;
-/// Since CUDA 11.8.
+/// One restriction on the share of a device that a context may use.
 pub type CUexecAffinityParam_v1 = CUexecAffinityParam_st;
-/// Since CUDA 11.8.
+/// One restriction on the share of a device that a context may use.
 pub type CUexecAffinityParam = CUexecAffinityParam_v1;
+/// The graphics queue through which a context submits its work.
+///
 /// Since CUDA 12.5.
 pub type CUctxCigParam = CUctxCigParam_st;
+/// The optional settings of a new context, which are either execution affinities or a link to a graphics
+/// queue.
+///
 /// Since CUDA 12.5.
 pub type CUctxCreateParams = CUctxCreateParams_st;
+/// The graphics command list that a stream records into.
+///
 /// Since CUDA 13.2.
 pub type CUstreamCigParam = CUstreamCigParam_st;
+/// Where [`cuStreamBeginCaptureToCig`] records a stream's work.
+///
 /// Since CUDA 13.2.
 pub type CUstreamCigCaptureParams = CUstreamCigCaptureParams_st;
+/// The host's tables of unified functions and data for a library.
+///
 /// Since CUDA 12.0.
 pub type CUlibraryHostUniversalFunctionAndDataTable = CUlibraryHostUniversalFunctionAndDataTable_st;
-/// Since CUDA 11.8.
 pub type CUstreamCallback = Option<unsafe extern "system" fn(
     hStream: CUstream,
     status: CUresult,
     userData: *mut c_void,
 )>;
-/// Since CUDA 11.8.
 pub type CUoccupancyB2DSize = Option<unsafe extern "system" fn(blockSize: c_int) -> usize>;
-/// Since CUDA 11.8.
+/// A copy of a rectangle of bytes.
+///
+/// On each side, the memory type tells whether the host address, the device address or the array is used.
 pub type CUDA_MEMCPY2D_v2 = CUDA_MEMCPY2D_st;
-/// Since CUDA 11.8.
+/// A copy of a rectangle of bytes.
+///
+/// On each side, the memory type tells whether the host address, the device address or the array is used.
 pub type CUDA_MEMCPY2D = CUDA_MEMCPY2D_v2;
-/// Since CUDA 11.8.
+/// A copy of a box of bytes.
+///
+/// On each side, the memory type tells whether the host address, the device address or the array is used.
 pub type CUDA_MEMCPY3D_v2 = CUDA_MEMCPY3D_st;
-/// Since CUDA 11.8.
+/// A copy of a box of bytes.
+///
+/// On each side, the memory type tells whether the host address, the device address or the array is used.
 pub type CUDA_MEMCPY3D = CUDA_MEMCPY3D_v2;
-/// Since CUDA 11.8.
+/// A copy of a box of bytes between two contexts.
+///
+/// On each side, the memory type tells whether the host address, the device address or the array is used.
 pub type CUDA_MEMCPY3D_PEER_v1 = CUDA_MEMCPY3D_PEER_st;
-/// Since CUDA 11.8.
+/// A copy of a box of bytes between two contexts.
+///
+/// On each side, the memory type tells whether the host address, the device address or the array is used.
 pub type CUDA_MEMCPY3D_PEER = CUDA_MEMCPY3D_PEER_v1;
+/// The copy that a memcpy node performs, and the context that performs it.
+///
 /// Since CUDA 12.2.
 pub type CUDA_MEMCPY_NODE_PARAMS = CUDA_MEMCPY_NODE_PARAMS_st;
-/// Since CUDA 11.8.
+/// The size and the format of a 1D or 2D array.
+///
+/// Sizes count elements, and a 1D array has a `Height` of 0.
 pub type CUDA_ARRAY_DESCRIPTOR_v2 = CUDA_ARRAY_DESCRIPTOR_st;
-/// Since CUDA 11.8.
+/// The size and the format of a 1D or 2D array.
+///
+/// Sizes count elements, and a 1D array has a `Height` of 0.
 pub type CUDA_ARRAY_DESCRIPTOR = CUDA_ARRAY_DESCRIPTOR_v2;
-/// Since CUDA 11.8.
+/// The size, the format and the flags of any array.
+///
+/// Sizes count elements, and a dimension that the array lacks is 0. With layers, `Depth` is their number.
 pub type CUDA_ARRAY3D_DESCRIPTOR_v2 = CUDA_ARRAY3D_DESCRIPTOR_st;
-/// Since CUDA 11.8.
+/// The size, the format and the flags of any array.
+///
+/// Sizes count elements, and a dimension that the array lacks is 0. With layers, `Depth` is their number.
 pub type CUDA_ARRAY3D_DESCRIPTOR = CUDA_ARRAY3D_DESCRIPTOR_v2;
-/// Since CUDA 11.8.
 pub type CUDA_ARRAY_SPARSE_PROPERTIES_v1 = CUDA_ARRAY_SPARSE_PROPERTIES_st;
-/// Since CUDA 11.8.
 pub type CUDA_ARRAY_SPARSE_PROPERTIES = CUDA_ARRAY_SPARSE_PROPERTIES_v1;
-/// Since CUDA 11.8.
 pub type CUDA_ARRAY_MEMORY_REQUIREMENTS_v1 = CUDA_ARRAY_MEMORY_REQUIREMENTS_st;
-/// Since CUDA 11.8.
 pub type CUDA_ARRAY_MEMORY_REQUIREMENTS = CUDA_ARRAY_MEMORY_REQUIREMENTS_v1;
-/// Since CUDA 11.8.
+/// The memory behind a texture or a surface, where `resType` tells which member of `res` is set.
 pub type CUDA_RESOURCE_DESC_v1 = CUDA_RESOURCE_DESC_st;
-/// Since CUDA 11.8.
+/// The memory behind a texture or a surface, where `resType` tells which member of `res` is set.
 pub type CUDA_RESOURCE_DESC = CUDA_RESOURCE_DESC_v1;
-/// Since CUDA 11.8.
+/// How a texture object addresses, filters and converts what it samples.
 pub type CUDA_TEXTURE_DESC_v1 = CUDA_TEXTURE_DESC_st;
-/// Since CUDA 11.8.
+/// How a texture object addresses, filters and converts what it samples.
 pub type CUDA_TEXTURE_DESC = CUDA_TEXTURE_DESC_v1;
-/// Since CUDA 11.8.
+/// Another format, or a range of levels and layers, under which a texture object sees an array.
 pub type CUDA_RESOURCE_VIEW_DESC_v1 = CUDA_RESOURCE_VIEW_DESC_st;
-/// Since CUDA 11.8.
+/// Another format, or a range of levels and layers, under which a texture object sees an array.
 pub type CUDA_RESOURCE_VIEW_DESC = CUDA_RESOURCE_VIEW_DESC_v1;
-/// Since CUDA 11.8.
 pub type CUDA_POINTER_ATTRIBUTE_P2P_TOKENS_v1 = CUDA_POINTER_ATTRIBUTE_P2P_TOKENS_st;
-/// Since CUDA 11.8.
 pub type CUDA_POINTER_ATTRIBUTE_P2P_TOKENS = CUDA_POINTER_ATTRIBUTE_P2P_TOKENS_v1;
-/// Since CUDA 11.8.
+/// One device's part in a launch through [`cuLaunchCooperativeKernelMultiDevice`].
 pub type CUDA_LAUNCH_PARAMS_v1 = CUDA_LAUNCH_PARAMS_st;
-/// Since CUDA 11.8.
+/// One device's part in a launch through [`cuLaunchCooperativeKernelMultiDevice`].
 pub type CUDA_LAUNCH_PARAMS = CUDA_LAUNCH_PARAMS_v1;
-/// Since CUDA 11.8.
+/// The memory to import, where `type_` tells which member of `handle` is set.
 pub type CUDA_EXTERNAL_MEMORY_HANDLE_DESC_v1 = CUDA_EXTERNAL_MEMORY_HANDLE_DESC_st;
-/// Since CUDA 11.8.
+/// The memory to import, where `type_` tells which member of `handle` is set.
 pub type CUDA_EXTERNAL_MEMORY_HANDLE_DESC = CUDA_EXTERNAL_MEMORY_HANDLE_DESC_v1;
-/// Since CUDA 11.8.
+/// The part of imported memory to map as a buffer, with its offset and its size in bytes.
 pub type CUDA_EXTERNAL_MEMORY_BUFFER_DESC_v1 = CUDA_EXTERNAL_MEMORY_BUFFER_DESC_st;
-/// Since CUDA 11.8.
+/// The part of imported memory to map as a buffer, with its offset and its size in bytes.
 pub type CUDA_EXTERNAL_MEMORY_BUFFER_DESC = CUDA_EXTERNAL_MEMORY_BUFFER_DESC_v1;
-/// Since CUDA 11.8.
+/// The mipmapped array that lies at a byte offset in imported memory, as the exporting API created it.
 pub type CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC_v1 = CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC_st;
-/// Since CUDA 11.8.
+/// The mipmapped array that lies at a byte offset in imported memory, as the exporting API created it.
 pub type CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC = CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC_v1;
-/// Since CUDA 11.8.
+/// The semaphore to import, where `type_` tells which member of `handle` is set.
 pub type CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_v1 = CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st;
-/// Since CUDA 11.8.
+/// The semaphore to import, where `type_` tells which member of `handle` is set.
 pub type CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC = CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_v1;
-/// Since CUDA 11.8.
+/// The fence value or the mutex key with which to signal one imported semaphore.
 pub type CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_v1 = CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st;
-/// Since CUDA 11.8.
+/// The fence value or the mutex key with which to signal one imported semaphore.
 pub type CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS = CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_v1;
-/// Since CUDA 11.8.
+/// The fence value or the mutex key for which to wait on one imported semaphore.
 pub type CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_v1 = CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st;
-/// Since CUDA 11.8.
+/// The fence value or the mutex key for which to wait on one imported semaphore.
 pub type CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS = CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_v1;
-/// Since CUDA 11.8.
+/// The semaphores that a node signals, as two parallel arrays.
 pub type CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v1 = CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_st;
-/// Since CUDA 11.8.
+/// The semaphores that a node signals, as two parallel arrays.
 pub type CUDA_EXT_SEM_SIGNAL_NODE_PARAMS = CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v1;
+/// The semaphores that a node signals, as two parallel arrays.
+///
 /// Since CUDA 12.2.
 pub type CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 = CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st;
-/// Since CUDA 11.8.
+/// The semaphores that a node waits for, as two parallel arrays.
 pub type CUDA_EXT_SEM_WAIT_NODE_PARAMS_v1 = CUDA_EXT_SEM_WAIT_NODE_PARAMS_st;
-/// Since CUDA 11.8.
+/// The semaphores that a node waits for, as two parallel arrays.
 pub type CUDA_EXT_SEM_WAIT_NODE_PARAMS = CUDA_EXT_SEM_WAIT_NODE_PARAMS_v1;
+/// The semaphores that a node waits for, as two parallel arrays.
+///
 /// Since CUDA 12.2.
 pub type CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 = CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st;
-/// Since CUDA 11.8.
 pub type CUmemGenericAllocationHandle_v1 = c_ulonglong;
-/// Since CUDA 11.8.
 pub type CUmemGenericAllocationHandle = CUmemGenericAllocationHandle_v1;
-/// Since CUDA 11.8.
+/// One region of a sparse or deferred-mapping array, and the physical memory to map there or unmap.
 pub type CUarrayMapInfo_v1 = CUarrayMapInfo_st;
-/// Since CUDA 11.8.
+/// One region of a sparse or deferred-mapping array, and the physical memory to map there or unmap.
 pub type CUarrayMapInfo = CUarrayMapInfo_v1;
-/// Since CUDA 11.8.
+/// A place that holds or accesses memory, such as a device or a NUMA node of the host.
 pub type CUmemLocation_v1 = CUmemLocation_st;
-/// Since CUDA 11.8.
+/// A place that holds or accesses memory, such as a device or a NUMA node of the host.
 pub type CUmemLocation = CUmemLocation_v1;
-/// Since CUDA 11.8.
+/// What kind of physical memory [`cuMemCreate`] allocates, and where.
 pub type CUmemAllocationProp_v1 = CUmemAllocationProp_st;
-/// Since CUDA 11.8.
+/// What kind of physical memory [`cuMemCreate`] allocates, and where.
 pub type CUmemAllocationProp = CUmemAllocationProp_v1;
+/// The size of a multicast object, and the number of devices that will join it.
+///
 /// Since CUDA 12.1.
 pub type CUmulticastObjectProp_v1 = CUmulticastObjectProp_st;
+/// The size of a multicast object, and the number of devices that will join it.
+///
 /// Since CUDA 12.1.
 pub type CUmulticastObjectProp = CUmulticastObjectProp_v1;
-/// Since CUDA 11.8.
+/// The access that one location gets to a mapped range or a pool.
 pub type CUmemAccessDesc_v1 = CUmemAccessDesc_st;
-/// Since CUDA 11.8.
+/// The access that one location gets to a mapped range or a pool.
 pub type CUmemAccessDesc = CUmemAccessDesc_v1;
+/// Why [`cuGraphExecUpdate`] failed, and at which node.
+///
 /// Since CUDA 12.0.
 pub type CUgraphExecUpdateResultInfo_v1 = CUgraphExecUpdateResultInfo_st;
+/// Why [`cuGraphExecUpdate`] failed, and at which node.
+///
 /// Since CUDA 12.0.
 pub type CUgraphExecUpdateResultInfo = CUgraphExecUpdateResultInfo_v1;
-/// Since CUDA 11.8.
+/// What kind of memory a pool holds, and where.
 pub type CUmemPoolProps_v1 = CUmemPoolProps_st;
-/// Since CUDA 11.8.
+/// What kind of memory a pool holds, and where.
 pub type CUmemPoolProps = CUmemPoolProps_v1;
-/// Since CUDA 11.8.
 pub type CUmemPoolPtrExportData_v1 = CUmemPoolPtrExportData_st;
-/// Since CUDA 11.8.
 pub type CUmemPoolPtrExportData = CUmemPoolPtrExportData_v1;
+/// How some of the copies in a batch may be performed.
+///
+/// `srcAccessOrder` must be set.
+///
 /// Since CUDA 12.8.
 pub type CUmemcpyAttributes_v1 = CUmemcpyAttributes_st;
+/// How some of the copies in a batch may be performed.
+///
+/// `srcAccessOrder` must be set.
+///
 /// Since CUDA 12.8.
 pub type CUmemcpyAttributes = CUmemcpyAttributes_v1;
+/// A position in a 3D box, in elements.
+///
 /// Since CUDA 12.8.
 pub type CUoffset3D_v1 = CUoffset3D_st;
+/// A position in a 3D box, in elements.
+///
 /// Since CUDA 12.8.
 pub type CUoffset3D = CUoffset3D_v1;
+/// The size of a 3D box, in elements.
+///
 /// Since CUDA 12.8.
 pub type CUextent3D_v1 = CUextent3D_st;
+/// The size of a 3D box, in elements.
+///
 /// Since CUDA 12.8.
 pub type CUextent3D = CUextent3D_v1;
+/// The source or the destination of a 3D copy, where `type_` tells whether it is an address or an array.
+///
 /// Since CUDA 12.8.
 pub type CUmemcpy3DOperand_v1 = CUmemcpy3DOperand_st;
+/// The source or the destination of a 3D copy, where `type_` tells whether it is an address or an array.
+///
 /// Since CUDA 12.8.
 pub type CUmemcpy3DOperand = CUmemcpy3DOperand_v1;
+/// One copy for [`cuMemcpy3DBatchAsync`].
+///
 /// Since CUDA 12.8.
 pub type CUDA_MEMCPY3D_BATCH_OP_v1 = CUDA_MEMCPY3D_BATCH_OP_st;
+/// One copy for [`cuMemcpy3DBatchAsync`].
+///
 /// Since CUDA 12.8.
 pub type CUDA_MEMCPY3D_BATCH_OP = CUDA_MEMCPY3D_BATCH_OP_v1;
+/// The memory that an allocation node allocates, and the devices that may access it.
+///
 /// Since CUDA 12.2.
 pub type CUDA_MEM_ALLOC_NODE_PARAMS_v1 = CUDA_MEM_ALLOC_NODE_PARAMS_st;
-/// Since CUDA 11.8.
+/// The memory that an allocation node allocates, and the devices that may access it.
 pub type CUDA_MEM_ALLOC_NODE_PARAMS = CUDA_MEM_ALLOC_NODE_PARAMS_st;
+/// The memory that an allocation node allocates, and the devices that may access it.
+///
 /// Since CUDA 12.2.
 pub type CUDA_MEM_ALLOC_NODE_PARAMS_v2 = CUDA_MEM_ALLOC_NODE_PARAMS_v2_st;
+/// The address that a free node frees.
+///
 /// Since CUDA 12.2.
 pub type CUDA_MEM_FREE_NODE_PARAMS = CUDA_MEM_FREE_NODE_PARAMS_st;
+/// The graph that a child graph node runs, and whether the node copies it or takes it over.
+///
 /// Since CUDA 12.2.
 pub type CUDA_CHILD_GRAPH_NODE_PARAMS = CUDA_CHILD_GRAPH_NODE_PARAMS_st;
+/// The event that a node records.
+///
 /// Since CUDA 12.2.
 pub type CUDA_EVENT_RECORD_NODE_PARAMS = CUDA_EVENT_RECORD_NODE_PARAMS_st;
+/// The event that a node waits for.
+///
 /// Since CUDA 12.2.
 pub type CUDA_EVENT_WAIT_NODE_PARAMS = CUDA_EVENT_WAIT_NODE_PARAMS_st;
+/// The copies that a node performs, in the form that [`cuMemcpyBatchAsync`] takes.
+///
 /// Since CUDA 13.5.
 pub type CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 = CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st;
 /// Since CUDA 13.5.
 pub type CUDA_MEMCPY_BATCH_NODE_PARAMS = CUDA_MEMCPY_BATCH_NODE_PARAMS_V1;
+/// One copy of `size` bytes for [`cuFabricCpyBatchAsync`].
+///
 /// Since CUDA 13.5.
 pub type CUDA_FABRIC_COPY_BATCH_OP_v1 = CUDA_FABRIC_COPY_BATCH_OP_st;
+/// One copy of `size` bytes for [`cuFabricCpyBatchAsync`].
+///
 /// Since CUDA 13.5.
 pub type CUDA_FABRIC_COPY_BATCH_OP = CUDA_FABRIC_COPY_BATCH_OP_v1;
+/// The copies that a node performs, in the form that [`cuFabricCpyBatchAsync`] takes.
+///
 /// Since CUDA 13.5.
 pub type CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 = CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st;
 /// Since CUDA 13.5.
 pub type CUDA_FABRIC_CPY_BATCH_NODE_PARAMS = CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1;
-/// Since CUDA 12.2.
+/// The parameters of a node of any type.
 ///
 /// Start from `Default`, set `type_`, and fill that type's member through its method, such as
 /// [`kernel_mut`](CUgraphNodeParams_st::kernel_mut) or [`memset_mut`](CUgraphNodeParams_st::memset_mut).
+///
+/// Since CUDA 12.2.
 pub type CUgraphNodeParams = CUgraphNodeParams_st;
 /// Since CUDA 13.4.
 pub type CUcheckpointCustomStoragePerDeviceData = CUcheckpointCustomStoragePerDeviceData_st;
@@ -455,16 +490,28 @@ pub type CUcheckpointCustomStoragePerDeviceData = CUcheckpointCustomStoragePerDe
 pub type CUcheckpointOperationHandle = *mut CUIcheckpointOperation_st;
 /// Since CUDA 13.4.
 pub type CUcheckpointCustomStorageInfo = CUcheckpointCustomStorageInfo_st;
+/// The options of [`cuCheckpointProcessLock`].
+///
 /// Since CUDA 12.8.
 pub type CUcheckpointLockArgs = CUcheckpointLockArgs_st;
+/// The options of [`cuCheckpointProcessCheckpoint`].
+///
 /// Since CUDA 12.8.
 pub type CUcheckpointCheckpointArgs = CUcheckpointCheckpointArgs_st;
+/// A GPU that a process was using, and the one of the same model that takes its place.
+///
 /// Since CUDA 13.0.
 pub type CUcheckpointGpuPair = CUcheckpointGpuPair_st;
+/// The options of [`cuCheckpointProcessRestore`], such as other GPUs to restore onto.
+///
 /// Since CUDA 12.8.
 pub type CUcheckpointRestoreArgs = CUcheckpointRestoreArgs_st;
+/// The options of [`cuCheckpointProcessUnlock`], of which there are none yet.
+///
 /// Since CUDA 12.8.
 pub type CUcheckpointUnlockArgs = CUcheckpointUnlockArgs_st;
+/// One decompression for [`cuMemBatchDecompressAsync`].
+///
 /// Since CUDA 12.8.
 pub type CUmemDecompressParams = CUmemDecompressParams_st;
 /// Since CUDA 13.4.
@@ -473,8 +520,13 @@ pub type CUcliqueInfo = CUcliqueInfo_st;
 pub type CUlogicalEndpointId = cuuint32_t;
 /// Since CUDA 13.3.
 pub type CUlogicalEndpointFabricHandle = CUlogicalEndpointFabricHandle_st;
+/// The size of a logical endpoint in bytes, and either its one owner or its number of devices.
+///
 /// Since CUDA 13.3.
 pub type CUlogicalEndpointProp = CUlogicalEndpointProp_struct;
+/// The source or the destination of a fabric copy, where `type_` tells whether it is an address or a logical
+/// endpoint.
+///
 /// Since CUDA 13.5.
 pub type CUfabricCpyOperand = CUfabricCpyOperand_st;
 /// Since CUDA 13.3.
@@ -497,14 +549,22 @@ pub type CUcoredumpStatusCallback = Option<unsafe extern "system" fn(
 pub type CUdevResourceDesc = *mut CUdevResourceDesc_st;
 /// Since CUDA 12.4.
 pub type CUdevSmResource = CUdevSmResource_st;
+/// How many streams a green context expects to run at once, and whether it shares its hardware queues.
+///
 /// Since CUDA 13.1.
 pub type CUdevWorkqueueConfigResource = CUdevWorkqueueConfigResource_st;
 /// Since CUDA 13.1.
 pub type CUdevWorkqueueResource = CUdevWorkqueueResource_st;
+/// What [`cuDevSmResourceSplit`] should give one group.
+///
 /// Since CUDA 13.1.
 pub type CU_DEV_SM_RESOURCE_GROUP_PARAMS = CU_DEV_SM_RESOURCE_GROUP_PARAMS_st;
+/// A share of a device, such as a set of multiprocessors, where `type_` tells which member is valid.
+///
 /// Since CUDA 12.4.
 pub type CUdevResource_v1 = CUdevResource_st;
+/// A share of a device, such as a set of multiprocessors, where `type_` tells which member is valid.
+///
 /// Since CUDA 12.4.
 pub type CUdevResource = CUdevResource_v1;
 /// Since CUDA 12.9.
@@ -518,119 +578,81 @@ pub type CUlogsCallback = Option<unsafe extern "system" fn(
 )>;
 /// Since CUDA 12.9.
 pub type CUlogIterator = c_uint;
-/// Since CUDA 11.8.
+/// The planes, size and format of one EGL image.
+///
+/// The sizes are those of the first plane.
 pub type CUeglFrame_v1 = CUeglFrame_st;
-/// Since CUDA 11.8.
+/// The planes, size and format of one EGL image.
+///
+/// The sizes are those of the first plane.
 pub type CUeglFrame = CUeglFrame_v1;
-/// Since CUDA 11.8.
 pub type CUeglStreamConnection = *mut CUeglStreamConnection_st;
-/// Since CUDA 11.8.
 pub type GLenum = c_uint;
-/// Since CUDA 11.8.
 pub type GLuint = c_uint;
-/// Since CUDA 11.8.
 pub use super::CUipcMem_flags as CUipcMem_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemAttach_flags as CUmemAttach_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUctx_flags as CUctx_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUevent_sched_flags as CUevent_sched_flags_enum;
-/// Since CUDA 11.8.
 pub use super::cl_event_flags as cl_event_flags_enum;
-/// Since CUDA 11.8.
 pub use super::cl_context_flags as cl_context_flags_enum;
 /// Since CUDA 13.2.
 pub use super::CUhostTaskSyncMode as CUhostTaskSyncMode_enum;
-/// Since CUDA 11.8.
 pub use super::CUstream_flags as CUstream_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUevent_flags as CUevent_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUevent_record_flags as CUevent_record_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUevent_wait_flags as CUevent_wait_flags_enum;
 /// Since CUDA 13.0.
 pub use super::CUatomicOperation as CUatomicOperation_enum;
 /// Since CUDA 13.0.
 pub use super::CUatomicOperationCapability as CUatomicOperationCapability_enum;
-/// Since CUDA 11.8.
 pub use super::CUstreamWaitValue_flags as CUstreamWaitValue_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUstreamWriteValue_flags as CUstreamWriteValue_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUstreamBatchMemOpType as CUstreamBatchMemOpType_enum;
-/// Since CUDA 11.8.
 pub use super::CUstreamMemoryBarrier_flags as CUstreamMemoryBarrier_flags_enum;
 /// Since CUDA 13.1.
 pub use super::CUstreamAtomicReductionOpType as CUstreamAtomicReductionOpType_enum;
 /// Since CUDA 13.1.
 pub use super::CUstreamAtomicReductionDataType as CUstreamAtomicReductionDataType_enum;
-/// Since CUDA 11.8.
 pub use super::CUoccupancy_flags as CUoccupancy_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUstreamUpdateCaptureDependencies_flags as CUstreamUpdateCaptureDependencies_flags_enum;
 /// Since CUDA 12.4.
 pub use super::CUasyncNotificationType as CUasyncNotificationType_enum;
-/// Since CUDA 11.8.
 pub use super::CUarray_format as CUarray_format_enum;
-/// Since CUDA 11.8.
 pub use super::CUaddress_mode as CUaddress_mode_enum;
-/// Since CUDA 11.8.
 pub use super::CUfilter_mode as CUfilter_mode_enum;
-/// Since CUDA 11.8.
 pub use super::CUdevice_attribute as CUdevice_attribute_enum;
-/// Since CUDA 11.8.
 pub use super::CUpointer_attribute as CUpointer_attribute_enum;
-/// Since CUDA 11.8.
 pub use super::CUfunction_attribute as CUfunction_attribute_enum;
-/// Since CUDA 11.8.
 pub use super::CUfunc_cache as CUfunc_cache_enum;
-/// Since CUDA 11.8.
 pub use super::CUsharedconfig as CUsharedconfig_enum;
-/// Since CUDA 11.8.
 pub use super::CUshared_carveout as CUshared_carveout_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemorytype as CUmemorytype_enum;
-/// Since CUDA 11.8.
 pub use super::CUcomputemode as CUcomputemode_enum;
-/// Since CUDA 11.8.
 pub use super::CUmem_advise as CUmem_advise_enum;
-/// Since CUDA 11.8.
 pub use super::CUmem_range_attribute as CUmem_range_attribute_enum;
-/// Since CUDA 11.8.
+/// An option for the PTX compiler or the linker.
+///
+/// Its value goes in place of the pointer in the array of values, as in `4096 as *mut c_void`, and not behind
+/// it.
 pub use super::CUjit_option as CUjit_option_enum;
-/// Since CUDA 11.8.
 pub use super::CUjit_target as CUjit_target_enum;
-/// Since CUDA 11.8.
 pub use super::CUjit_fallback as CUjit_fallback_enum;
-/// Since CUDA 11.8.
 pub use super::CUjit_cacheMode as CUjit_cacheMode_enum;
-/// Since CUDA 11.8.
 pub use super::CUjitInputType as CUjitInputType_enum;
-/// Since CUDA 11.8.
 pub use super::CUgraphicsRegisterFlags as CUgraphicsRegisterFlags_enum;
-/// Since CUDA 11.8.
 pub use super::CUgraphicsMapResourceFlags as CUgraphicsMapResourceFlags_enum;
-/// Since CUDA 11.8.
 pub use super::CUarray_cubemap_face as CUarray_cubemap_face_enum;
-/// Since CUDA 11.8.
 pub use super::CUlimit as CUlimit_enum;
-/// Since CUDA 11.8.
 pub use super::CUresourcetype as CUresourcetype_enum;
-/// Since CUDA 11.8.
 pub use super::CUaccessProperty as CUaccessProperty_enum;
 /// Since CUDA 12.3.
 pub use super::CUgraphConditionalNodeType as CUgraphConditionalNodeType_enum;
-/// Since CUDA 11.8.
 pub use super::CUgraphNodeType as CUgraphNodeType_enum;
 /// Since CUDA 12.3.
 pub use super::CUgraphDependencyType as CUgraphDependencyType_enum;
 /// Since CUDA 12.0.
 pub use super::CUgraphInstantiateResult as CUgraphInstantiateResult_enum;
-/// Since CUDA 11.8.
 pub use super::CUsynchronizationPolicy as CUsynchronizationPolicy_enum;
-/// Since CUDA 11.8.
 pub use super::CUclusterSchedulingPolicy as CUclusterSchedulingPolicy_enum;
 /// Since CUDA 12.0.
 pub use super::CUlaunchMemSyncDomain as CUlaunchMemSyncDomain_enum;
@@ -638,17 +660,12 @@ pub use super::CUlaunchMemSyncDomain as CUlaunchMemSyncDomain_enum;
 pub use super::CUlaunchAttributePortableClusterMode as CUlaunchAttributePortableClusterMode_enum;
 /// Since CUDA 13.2.
 pub use super::CUsharedMemoryMode as CUsharedMemoryMode_enum;
-/// Since CUDA 11.8.
 pub use super::CUlaunchAttributeID as CUlaunchAttributeID_enum;
-/// Since CUDA 11.8.
 pub use super::CUstreamCaptureStatus as CUstreamCaptureStatus_enum;
-/// Since CUDA 11.8.
 pub use super::CUstreamCaptureMode as CUstreamCaptureMode_enum;
-/// Since CUDA 11.8.
 pub use super::CUdriverProcAddress_flags as CUdriverProcAddress_flags_enum;
 /// Since CUDA 12.0.
 pub use super::CUdriverProcAddressQueryResult as CUdriverProcAddressQueryResult_enum;
-/// Since CUDA 11.8.
 pub use super::CUexecAffinityType as CUexecAffinityType_enum;
 /// Since CUDA 12.5.
 pub use super::CUcigDataType as CUcigDataType_enum;
@@ -656,11 +673,8 @@ pub use super::CUcigDataType as CUcigDataType_enum;
 pub use super::CUstreamCigDataType as CUstreamCigDataType_enum;
 /// Since CUDA 12.0.
 pub use super::CUlibraryOption as CUlibraryOption_enum;
-/// Since CUDA 11.8.
 pub use super::CUresult as cudaError_enum;
-/// Since CUDA 11.8.
 pub use super::CUdevice_P2PAttribute as CUdevice_P2PAttribute_enum;
-/// Since CUDA 11.8.
 pub use super::CUresourceViewFormat as CUresourceViewFormat_enum;
 /// Since CUDA 12.0.
 pub use super::CUtensorMapDataType as CUtensorMapDataType_enum;
@@ -676,39 +690,24 @@ pub use super::CUtensorMapFloatOOBfill as CUtensorMapFloatOOBfill_enum;
 pub use super::CUtensorMapIm2ColWideMode as CUtensorMapIm2ColWideMode_enum;
 /// Since CUDA 13.5.
 pub use super::CUtensorMapAllocClass as CUtensorMapAllocClass_enum;
-/// Since CUDA 11.8.
 pub use super::CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS as CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum;
-/// Since CUDA 11.8.
 pub use super::CUexternalMemoryHandleType as CUexternalMemoryHandleType_enum;
-/// Since CUDA 11.8.
 pub use super::CUexternalSemaphoreHandleType as CUexternalSemaphoreHandleType_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemAllocationHandleType as CUmemAllocationHandleType_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemAccess_flags as CUmemAccess_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemLocationType as CUmemLocationType_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemAllocationType as CUmemAllocationType_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemAllocationGranularity_flags as CUmemAllocationGranularity_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemRangeHandleType as CUmemRangeHandleType_enum;
 /// Since CUDA 12.8.
 pub use super::CUmemRangeFlags as CUmemRangeFlags_enum;
-/// Since CUDA 11.8.
 pub use super::CUarraySparseSubresourceType as CUarraySparseSubresourceType_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemOperationType as CUmemOperationType_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemHandleType as CUmemHandleType_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemAllocationCompType as CUmemAllocationCompType_enum;
 /// Since CUDA 12.1.
 pub use super::CUmulticastGranularity_flags as CUmulticastGranularity_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUgraphExecUpdateResult as CUgraphExecUpdateResult_enum;
-/// Since CUDA 11.8.
 pub use super::CUmemPool_attribute as CUmemPool_attribute_enum;
 /// Since CUDA 12.8.
 pub use super::CUmemcpyFlags as CUmemcpyFlags_enum;
@@ -716,31 +715,21 @@ pub use super::CUmemcpyFlags as CUmemcpyFlags_enum;
 pub use super::CUmemcpySrcAccessOrder as CUmemcpySrcAccessOrder_enum;
 /// Since CUDA 12.8.
 pub use super::CUmemcpy3DOperandType as CUmemcpy3DOperandType_enum;
-/// Since CUDA 11.8.
 pub use super::CUgraphMem_attribute as CUgraphMem_attribute_enum;
 /// Since CUDA 12.9.
 pub use super::CUgraphChildGraphNodeOwnership as CUgraphChildGraphNodeOwnership_enum;
-/// Since CUDA 11.8.
 pub use super::CUflushGPUDirectRDMAWritesOptions as CUflushGPUDirectRDMAWritesOptions_enum;
-/// Since CUDA 11.8.
 pub use super::CUGPUDirectRDMAWritesOrdering as CUGPUDirectRDMAWritesOrdering_enum;
-/// Since CUDA 11.8.
 pub use super::CUflushGPUDirectRDMAWritesScope as CUflushGPUDirectRDMAWritesScope_enum;
-/// Since CUDA 11.8.
 pub use super::CUflushGPUDirectRDMAWritesTarget as CUflushGPUDirectRDMAWritesTarget_enum;
-/// Since CUDA 11.8.
 pub use super::CUgraphDebugDot_flags as CUgraphDebugDot_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUuserObject_flags as CUuserObject_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUuserObjectRetain_flags as CUuserObjectRetain_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUgraphInstantiate_flags as CUgraphInstantiate_flags_enum;
 /// Since CUDA 12.2.
 pub use super::CUdeviceNumaConfig as CUdeviceNumaConfig_enum;
 /// Since CUDA 12.8.
 pub use super::CUprocessState as CUprocessState_enum;
-/// Since CUDA 11.8.
 pub use super::CUmoduleLoadingMode as CUmoduleLoadingMode_enum;
 /// Since CUDA 12.8.
 pub use super::CUmemDecompressAlgorithm as CUmemDecompressAlgorithm_enum;
@@ -762,47 +751,44 @@ pub use super::CUfunctionLoadingState as CUfunctionLoadingState_enum;
 pub use super::CUcoredumpSettings as CUcoredumpSettings_enum;
 /// Since CUDA 12.9.
 pub use super::CUlogLevel as CUlogLevel_enum;
-/// Since CUDA 11.8.
 pub use super::CUeglFrameType as CUeglFrameType_enum;
-/// Since CUDA 11.8.
 pub use super::CUeglResourceLocationFlags as CUeglResourceLocationFlags_enum;
-/// Since CUDA 11.8.
 pub use super::CUeglColorFormat as CUeglColorFormat_enum;
-/// Since CUDA 11.8.
 pub use super::CUGLDeviceList as CUGLDeviceList_enum;
-/// Since CUDA 11.8.
 pub use super::CUGLmap_flags as CUGLmap_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUoutput_mode as CUoutput_mode_enum;
+/// The `count` stream memory operations that a node performs.
+///
 /// Since CUDA 12.2.
 pub type CUDA_BATCH_MEM_OP_NODE_PARAMS_v1_st = CUDA_BATCH_MEM_OP_NODE_PARAMS_st;
+/// The memory that an allocation node allocates, and the devices that may access it.
+///
 /// Since CUDA 12.2.
 pub type CUDA_MEM_ALLOC_NODE_PARAMS_v1_st = CUDA_MEM_ALLOC_NODE_PARAMS_st;
 /// Since CUDA 13.1.
 pub use super::CUdevSmResourceSplit_flags as CUdevSmResourceSplitByCount_flags;
-/// Since CUDA 11.8.
 pub type CUdeviceptr_v1 = c_uint;
-/// Since CUDA 11.8.
+/// A copy of a rectangle of bytes.
+///
+/// On each side, the memory type tells whether the host address, the device address or the array is used.
 pub type CUDA_MEMCPY2D_v1 = CUDA_MEMCPY2D_v1_st;
-/// Since CUDA 11.8.
+/// A copy of a box of bytes.
+///
+/// On each side, the memory type tells whether the host address, the device address or the array is used.
 pub type CUDA_MEMCPY3D_v1 = CUDA_MEMCPY3D_v1_st;
-/// Since CUDA 11.8.
+/// The size and the format of a 1D or 2D array.
+///
+/// Sizes count elements, and a 1D array has a `Height` of 0.
 pub type CUDA_ARRAY_DESCRIPTOR_v1 = CUDA_ARRAY_DESCRIPTOR_v1_st;
-/// Since CUDA 11.8.
+/// The size, the format and the flags of any array.
+///
+/// Sizes count elements, and a dimension that the array lacks is 0. With layers, `Depth` is their number.
 pub type CUDA_ARRAY3D_DESCRIPTOR_v1 = CUDA_ARRAY3D_DESCRIPTOR_v1_st;
-/// Since CUDA 11.8.
 pub type HGPUNV = *mut c_void;
-/// Since CUDA 11.8.
 pub use super::CUd3d9DeviceList as CUd3d9DeviceList_enum;
-/// Since CUDA 11.8.
 pub use super::CUd3d9register_flags as CUd3d9register_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUd3d9map_flags as CUd3d9map_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUd3d10DeviceList as CUd3d10DeviceList_enum;
-/// Since CUDA 11.8.
 pub use super::CUD3D10register_flags as CUD3D10register_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUD3D10map_flags as CUD3D10map_flags_enum;
-/// Since CUDA 11.8.
 pub use super::CUd3d11DeviceList as CUd3d11DeviceList_enum;

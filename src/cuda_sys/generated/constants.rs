@@ -2,154 +2,192 @@
 
 use super::*;
 
-/// Since CUDA 11.8.
+/// A range of memory that should persist in the L2 cache, or stream through it.
 pub const CU_KERNEL_NODE_ATTRIBUTE_ACCESS_POLICY_WINDOW: CUlaunchAttributeID = CUlaunchAttributeID(1);
-/// Since CUDA 11.8.
+/// Nonzero if all the blocks must run at once, so that they can synchronise with each other.
 pub const CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE: CUlaunchAttributeID = CUlaunchAttributeID(2);
-/// Since CUDA 11.8.
+/// The size of a cluster in blocks, which must divide the grid along each axis.
 pub const CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_DIMENSION: CUlaunchAttributeID = CUlaunchAttributeID(4);
-/// Since CUDA 11.8.
+/// How the blocks of a cluster should be placed on multiprocessors.
 pub const CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE: CUlaunchAttributeID = CUlaunchAttributeID(5);
-/// Since CUDA 11.8.
+/// The priority of the work, where a smaller number runs first.
 pub const CU_KERNEL_NODE_ATTRIBUTE_PRIORITY: CUlaunchAttributeID = CUlaunchAttributeID(8);
+/// The hardware domain that each logical memory synchronisation domain uses.
+///
 /// Since CUDA 12.0.
 pub const CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP: CUlaunchAttributeID = CUlaunchAttributeID(9);
+/// The logical memory synchronisation domain, which keeps these kernels' fences from waiting for the writes
+/// of another domain.
+///
 /// Since CUDA 12.0.
 pub const CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN: CUlaunchAttributeID = CUlaunchAttributeID(10);
+/// A larger size of cluster, in blocks, for the device to use where it can.
+///
+/// It is a multiple of the ordinary size.
+///
 /// Since CUDA 12.8.
 pub const CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION: CUlaunchAttributeID = CUlaunchAttributeID(11);
+/// Whether device code may update this kernel's graph node.
+///
+/// The driver writes the node's handle back into the value. Outside a graph or a capture, it is an error.
+///
 /// Since CUDA 12.4.
 pub const CU_KERNEL_NODE_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE: CUlaunchAttributeID = CUlaunchAttributeID(13);
+/// A hint for how much of the on-chip memory should be shared memory, as any percentage from 0 to 100.
+///
 /// Since CUDA 12.5.
 pub const CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: CUlaunchAttributeID = CUlaunchAttributeID(14);
-/// Since CUDA 11.8.
+/// A range of memory that should persist in the L2 cache, or stream through it.
 pub const CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW: CUlaunchAttributeID = CUlaunchAttributeID(1);
-/// Since CUDA 11.8.
+/// Whether a host thread spins, yields or sleeps while it waits for a stream.
+///
+/// Only a stream has it.
 pub const CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY: CUlaunchAttributeID = CUlaunchAttributeID(3);
+/// The priority of the work, where a smaller number runs first.
+///
 /// Since CUDA 12.0.
 pub const CU_STREAM_ATTRIBUTE_PRIORITY: CUlaunchAttributeID = CUlaunchAttributeID(8);
+/// The hardware domain that each logical memory synchronisation domain uses.
+///
 /// Since CUDA 12.0.
 pub const CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP: CUlaunchAttributeID = CUlaunchAttributeID(9);
+/// The logical memory synchronisation domain, which keeps these kernels' fences from waiting for the writes
+/// of another domain.
+///
 /// Since CUDA 12.0.
 pub const CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN: CUlaunchAttributeID = CUlaunchAttributeID(10);
-/// Since CUDA 11.8. Its value differs before 13.5.
+/// The newest pinned release, as `major * 1000 + minor * 10`.
 ///
-/// This is the newest pinned release, and a driver may be older. So never pass it to `cuGetProcAddress`: pass
-/// a release module's, or the number in a `PFN_` type's name.
+/// A driver may be older, so never pass it to [`cuGetProcAddress`]: pass a release module's, or the number in
+/// a `PFN_` type's name.
+///
+/// Its value differs before 13.5.
 pub const CUDA_VERSION: c_int = 13050;
-/// Since CUDA 11.8.
 pub const CU_IPC_HANDLE_SIZE: usize = 64;
-/// Since CUDA 11.8.
+/// The default stream that waits for, and holds up, every blocking stream of its context.
+///
+/// A null stream means this one, except in the `_ptsz` and `_ptds` functions.
 pub const CU_STREAM_LEGACY: CUstream = 1_usize as CUstream;
-/// Since CUDA 11.8.
+/// The calling thread's own default stream, which synchronises only with the legacy one.
 pub const CU_STREAM_PER_THREAD: CUstream = 2_usize as CUstream;
 /// Since CUDA 12.0.
 pub const CU_COMPUTE_ACCELERATED_TARGET_BASE: c_uint = 65536;
 /// Since CUDA 12.9.
 pub const CU_COMPUTE_FAMILY_TARGET_BASE: c_uint = 131072;
+/// Each launch of the graph resets the conditional handle to its default value.
+///
 /// Since CUDA 12.3.
 pub const CU_GRAPH_COND_ASSIGN_DEFAULT: c_uint = 1;
+/// The edge is released when the kernel has finished.
+///
 /// Since CUDA 12.3.
 pub const CU_GRAPH_KERNEL_NODE_PORT_DEFAULT: c_uchar = 0;
+/// The edge is released when every block has triggered its programmatic completion or ended.
+///
 /// Since CUDA 12.3.
 pub const CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC: c_uchar = 1;
+/// The edge is released when every block has started.
+///
 /// Since CUDA 12.3.
 pub const CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER: c_uchar = 2;
-/// Since CUDA 11.8.
+/// Every context treats the memory as page-locked, and not just the current one.
 pub const CU_MEMHOSTALLOC_PORTABLE: c_uint = 1;
-/// Since CUDA 11.8.
+/// Kernels can access the memory, at the address that [`cuMemHostGetDevicePointer`] gives.
 pub const CU_MEMHOSTALLOC_DEVICEMAP: c_uint = 2;
-/// Since CUDA 11.8.
+/// The memory bypasses the CPU's caches, so it may transfer faster, and is very slow for the host to read.
 pub const CU_MEMHOSTALLOC_WRITECOMBINED: c_uint = 4;
-/// Since CUDA 11.8.
+/// Every context treats the memory as page-locked, and not just the current one.
 pub const CU_MEMHOSTREGISTER_PORTABLE: c_uint = 1;
-/// Since CUDA 11.8.
+/// Kernels can access the memory, at the address that [`cuMemHostGetDevicePointer`] gives.
 pub const CU_MEMHOSTREGISTER_DEVICEMAP: c_uint = 2;
-/// Since CUDA 11.8.
+/// The range is another device's memory-mapped I/O, and not RAM.
 pub const CU_MEMHOSTREGISTER_IOMEMORY: c_uint = 4;
-/// Since CUDA 11.8.
+/// The device will only read the range, which allows a read-only mapping to be registered.
 pub const CU_MEMHOSTREGISTER_READ_ONLY: c_uint = 8;
-/// Since CUDA 11.8.
+/// All the layers share one mip tail.
 pub const CU_ARRAY_SPARSE_PROPERTIES_SINGLE_MIPTAIL: c_uint = 1;
 /// Since CUDA 12.0.
 pub const CU_TENSOR_MAP_NUM_QWORDS: usize = 16;
-/// Since CUDA 11.8.
+/// The memory was allocated for one image or buffer alone.
 pub const CUDA_EXTERNAL_MEMORY_DEDICATED: c_uint = 1;
-/// Since CUDA 11.8.
+/// The signal skips the step that keeps imported NvSciBuf memory coherent.
 pub const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_SKIP_NVSCIBUF_MEMSYNC: c_uint = 1;
-/// Since CUDA 11.8.
+/// The wait skips the step that keeps imported NvSciBuf memory coherent.
 pub const CUDA_EXTERNAL_SEMAPHORE_WAIT_SKIP_NVSCIBUF_MEMSYNC: c_uint = 2;
-/// Since CUDA 11.8.
+/// Asks for the attributes that the device needs in order to signal the object.
 pub const CUDA_NVSCISYNC_ATTR_SIGNAL: c_uint = 1;
-/// Since CUDA 11.8.
+/// Asks for the attributes that the device needs in order to wait on the object.
 pub const CUDA_NVSCISYNC_ATTR_WAIT: c_uint = 2;
-/// Since CUDA 11.8.
+/// The memory will back sparse or deferred-mapping arrays, and will not be mapped at an address.
 pub const CU_MEM_CREATE_USAGE_TILE_POOL: c_ushort = 1;
+/// The memory can be used with [`cuMemBatchDecompressAsync`].
+///
 /// Since CUDA 12.8.
 pub const CU_MEM_CREATE_USAGE_HW_DECOMPRESS: c_ushort = 2;
+/// GPUDirect RDMA reaches the memory over PCIe, which lets it stay within one locality domain.
+///
 /// Since CUDA 13.4.
 pub const CU_MEM_CREATE_USAGE_GPU_DIRECT_RDMA_OVER_PCIE: c_ushort = 4;
+/// The memory can be used with [`cuMemBatchDecompressAsync`].
+///
 /// Since CUDA 12.8.
 pub const CU_MEM_POOL_CREATE_USAGE_HW_DECOMPRESS: c_ushort = 2;
-/// Since CUDA 11.8.
+/// Each device's kernel waits only for the earlier work of its own stream.
 pub const CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC: c_uint = 1;
-/// Since CUDA 11.8.
+/// Later work in each stream waits only for that device's kernel.
 pub const CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC: c_uint = 2;
-/// Since CUDA 11.8.
+/// The array is a stack of 1D or 2D layers, and `Depth` is their number.
 pub const CUDA_ARRAY3D_LAYERED: c_uint = 1;
-/// Since CUDA 11.8.
+/// The array is a stack of 1D or 2D layers, and `Depth` is their number.
 pub const CUDA_ARRAY3D_2DARRAY: c_uint = 1;
-/// Since CUDA 11.8.
+/// Kernels may read and write the array through a surface.
 pub const CUDA_ARRAY3D_SURFACE_LDST: c_uint = 2;
-/// Since CUDA 11.8.
+/// The array holds the six square faces of a cube, so `Depth` is 6, or a multiple of 6 with layers.
 pub const CUDA_ARRAY3D_CUBEMAP: c_uint = 4;
-/// Since CUDA 11.8.
+/// The 2D array allows texture gather operations.
 pub const CUDA_ARRAY3D_TEXTURE_GATHER: c_uint = 8;
-/// Since CUDA 11.8.
+/// The array holds depth values.
 pub const CUDA_ARRAY3D_DEPTH_TEXTURE: c_uint = 16;
-/// Since CUDA 11.8.
+/// A graphics API may render colour into the array.
 pub const CUDA_ARRAY3D_COLOR_ATTACHMENT: c_uint = 32;
-/// Since CUDA 11.8.
+/// The array starts with no memory, and [`cuMemMapArrayAsync`] maps it tile by tile.
 pub const CUDA_ARRAY3D_SPARSE: c_uint = 64;
-/// Since CUDA 11.8.
+/// The array starts with no memory, and [`cuMemMapArrayAsync`] maps all of it at once.
 pub const CUDA_ARRAY3D_DEFERRED_MAPPING: c_uint = 128;
+/// The hardware's video encoder or decoder will use the array.
+///
 /// Since CUDA 12.5.
 pub const CUDA_ARRAY3D_VIDEO_ENCODE_DECODE: c_uint = 256;
-/// Since CUDA 11.8.
+/// The texture reference takes its format from the array.
 pub const CU_TRSA_OVERRIDE_FORMAT: c_uint = 1;
-/// Since CUDA 11.8.
+/// Integer elements are read as they are, and not scaled to floats.
 pub const CU_TRSF_READ_AS_INTEGER: c_uint = 1;
-/// Since CUDA 11.8.
+/// Coordinates run from 0 to 1, and not from 0 to the size.
 pub const CU_TRSF_NORMALIZED_COORDINATES: c_uint = 2;
-/// Since CUDA 11.8.
+/// Values are converted from sRGB to linear as they are read.
 pub const CU_TRSF_SRGB: c_uint = 16;
-/// Since CUDA 11.8.
+/// Trilinear filtering takes no shortcut that costs accuracy.
 pub const CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION: c_uint = 32;
-/// Since CUDA 11.8.
+/// Filtering crosses the edges between a cubemap's faces.
 pub const CU_TRSF_SEAMLESS_CUBEMAP: c_uint = 64;
 /// Since CUDA 12.9.
 pub const CU_LAUNCH_KERNEL_REQUIRED_BLOCK_DIM: c_uint = 1;
-/// Since CUDA 11.8.
 pub const CU_LAUNCH_PARAM_END_AS_INT: usize = 0;
-/// Since CUDA 11.8.
+/// Ends the `extra` list of a launch.
 pub const CU_LAUNCH_PARAM_END: *mut c_void = core::ptr::null_mut();
-/// Since CUDA 11.8.
 pub const CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT: usize = 1;
-/// Since CUDA 11.8.
+/// In a launch's `extra` list, precedes the host address of all the arguments, packed with the alignment that
+/// the kernel expects.
 pub const CU_LAUNCH_PARAM_BUFFER_POINTER: *mut c_void = 1_usize as *mut c_void;
-/// Since CUDA 11.8.
 pub const CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT: usize = 2;
-/// Since CUDA 11.8.
+/// In a launch's `extra` list, precedes the host address of a `usize` with the size of the packed arguments.
+///
+/// Unlike a JIT option, that size goes by address.
 pub const CU_LAUNCH_PARAM_BUFFER_SIZE: *mut c_void = 2_usize as *mut c_void;
-/// Since CUDA 11.8.
 pub const CU_PARAM_TR_DEFAULT: c_int = -1;
-/// Since CUDA 11.8.
 pub const CU_DEVICE_CPU: CUdevice = -1;
-/// Since CUDA 11.8.
 pub const CU_DEVICE_INVALID: CUdevice = -2;
 /// Since CUDA 13.5.
 pub const CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_ID_ANY: c_uint = 4294967295;
-/// Since CUDA 11.8.
 pub const MAX_PLANES: usize = 3;
-/// Since CUDA 11.8.
 pub const CUDA_EGL_INFINITE_TIMEOUT: c_uint = 4294967295;

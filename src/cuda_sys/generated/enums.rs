@@ -3,114 +3,128 @@
 use super::*;
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUipcMem_flags {
-        /// Since CUDA 11.8.
+        /// Enables peer access if the memory is on another device.
+        ///
+        /// [`cuIpcOpenMemHandle`] needs it even if it is not.
         CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemAttach_flags {
-        /// Since CUDA 11.8.
+        /// Any stream on any device may access the managed memory.
         CU_MEM_ATTACH_GLOBAL = 1,
-        /// Since CUDA 11.8.
+        /// Only the host will access the managed memory, on devices that cannot share it concurrently.
         CU_MEM_ATTACH_HOST = 2,
-        /// Since CUDA 11.8.
+        /// Only one stream will access the managed memory, so the host may use it whenever that stream is idle.
         CU_MEM_ATTACH_SINGLE = 4,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUctx_flags {
-        /// Since CUDA 11.8.
+        /// A thread that waits for the GPU spins, unless the process has more contexts than the machine has CPUs.
         CU_CTX_SCHED_AUTO = 0,
-        /// Since CUDA 11.8.
+        /// A thread that waits for the GPU spins, which has the lowest latency and occupies a CPU.
         CU_CTX_SCHED_SPIN = 1,
-        /// Since CUDA 11.8.
+        /// A thread that waits for the GPU yields its CPU to other threads between polls.
         CU_CTX_SCHED_YIELD = 2,
-        /// Since CUDA 11.8.
+        /// A thread that waits for the GPU sleeps until the work is done.
         CU_CTX_SCHED_BLOCKING_SYNC = 4,
-        /// Since CUDA 11.8.
+        /// The bits of the flags that choose how a thread waits.
         CU_CTX_SCHED_MASK = 7,
-        /// Since CUDA 11.8. Deprecated.
+        /// Has no effect, since every context can map page-locked host memory.
+        ///
+        /// Deprecated.
         CU_CTX_MAP_HOST = 8,
-        /// Since CUDA 11.8.
+        /// Keeps local memory at its largest size after a kernel that needed more, which current drivers always do.
         CU_CTX_LMEM_RESIZE_TO_MAX = 16,
+        /// Writes a GPU core dump when a kernel of this context faults.
+        ///
         /// Since CUDA 12.1.
         CU_CTX_COREDUMP_ENABLE = 32,
+        /// Writes a GPU core dump when something is written to the trigger pipe.
+        ///
         /// Since CUDA 12.1.
         CU_CTX_USER_COREDUMP_ENABLE = 64,
+        /// Makes each synchronous memory operation of this context really finish before it returns.
+        ///
         /// Since CUDA 12.1.
         CU_CTX_SYNC_MEMOPS = 128,
-        /// Since CUDA 11.8. Its value differs before 12.1.
+        /// The bits of all the flags of a context.
+        ///
+        /// Its value differs before 12.1.
         CU_CTX_FLAGS_MASK = 255,
     }
 
     other_names {
-        /// Since CUDA 11.8.
+        /// A thread that waits for the GPU sleeps until the work is done.
         CU_CTX_BLOCKING_SYNC = 4,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUevent_sched_flags {
-        /// Since CUDA 11.8.
+        /// A thread that waits for the event does as the driver chooses.
         CU_EVENT_SCHED_AUTO = 0,
-        /// Since CUDA 11.8.
+        /// A thread that waits for the event spins.
         CU_EVENT_SCHED_SPIN = 1,
-        /// Since CUDA 11.8.
+        /// A thread that waits for the event yields its CPU.
         CU_EVENT_SCHED_YIELD = 2,
-        /// Since CUDA 11.8.
+        /// A thread that waits for the event sleeps.
         CU_EVENT_SCHED_BLOCKING_SYNC = 4,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum cl_event_flags {
-        /// Since CUDA 11.8.
+        /// A thread that waits for an OpenCL event does as the driver chooses.
         NVCL_EVENT_SCHED_AUTO = 0,
-        /// Since CUDA 11.8.
+        /// A thread that waits for an OpenCL event spins.
         NVCL_EVENT_SCHED_SPIN = 1,
-        /// Since CUDA 11.8.
+        /// A thread that waits for an OpenCL event yields its CPU.
         NVCL_EVENT_SCHED_YIELD = 2,
-        /// Since CUDA 11.8.
+        /// A thread that waits for an OpenCL event sleeps.
         NVCL_EVENT_SCHED_BLOCKING_SYNC = 4,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum cl_context_flags {
-        /// Since CUDA 11.8.
+        /// A thread that waits for an OpenCL context does as the driver chooses.
         NVCL_CTX_SCHED_AUTO = 0,
-        /// Since CUDA 11.8.
+        /// A thread that waits for an OpenCL context spins.
         NVCL_CTX_SCHED_SPIN = 1,
-        /// Since CUDA 11.8.
+        /// A thread that waits for an OpenCL context yields its CPU.
         NVCL_CTX_SCHED_YIELD = 2,
-        /// Since CUDA 11.8.
+        /// A thread that waits for an OpenCL context sleeps.
         NVCL_CTX_SCHED_BLOCKING_SYNC = 4,
     }
 }
 
 open_enum! {
     /// Since CUDA 13.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUhostTaskSyncMode {
         /// Since CUDA 13.2.
@@ -121,59 +135,68 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUstream_flags {
-        /// Since CUDA 11.8.
+        /// The stream waits for the legacy default stream, and holds it up.
         CU_STREAM_DEFAULT = 0,
-        /// Since CUDA 11.8.
+        /// The stream runs independently of the legacy default stream, so it does not wait for a [`cuMemsetD8`] or a
+        /// copy there.
         CU_STREAM_NON_BLOCKING = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUevent_flags {
-        /// Since CUDA 11.8.
+        /// The event records a time, and a thread that waits for it may spin.
         CU_EVENT_DEFAULT = 0,
-        /// Since CUDA 11.8.
+        /// A thread that waits for the event sleeps.
         CU_EVENT_BLOCKING_SYNC = 1,
-        /// Since CUDA 11.8.
+        /// The event records no time, which makes it cheaper for synchronising.
         CU_EVENT_DISABLE_TIMING = 2,
-        /// Since CUDA 11.8.
+        /// The event can be shared with another process.
+        ///
+        /// It also needs [`CU_EVENT_DISABLE_TIMING`].
         CU_EVENT_INTERPROCESS = 4,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUevent_record_flags {
-        /// Since CUDA 11.8.
+        /// During a capture, the record only shapes the graph's own dependencies.
         CU_EVENT_RECORD_DEFAULT = 0,
-        /// Since CUDA 11.8.
+        /// During a capture, the record becomes a node, which acts on the event at each launch.
+        ///
+        /// Outside a capture, it is an error.
         CU_EVENT_RECORD_EXTERNAL = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUevent_wait_flags {
-        /// Since CUDA 11.8.
+        /// During a capture, the wait only shapes the graph's own dependencies.
         CU_EVENT_WAIT_DEFAULT = 0,
-        /// Since CUDA 11.8.
+        /// During a capture, the wait becomes a node, which acts on the event at each launch.
+        ///
+        /// Outside a capture, it is an error.
         CU_EVENT_WAIT_EXTERNAL = 1,
     }
 }
 
 open_enum! {
     /// Since CUDA 13.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUatomicOperation {
         /// Since CUDA 13.0.
@@ -209,91 +232,103 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUatomicOperationCapability {
+        /// The link performs the operation natively on signed values.
+        ///
         /// Since CUDA 13.0.
         CU_ATOMIC_CAPABILITY_SIGNED = 1,
+        /// The link performs the operation natively on unsigned values.
+        ///
         /// Since CUDA 13.0.
         CU_ATOMIC_CAPABILITY_UNSIGNED = 2,
+        /// The link performs the operation natively as a reduction, which returns no value.
+        ///
         /// Since CUDA 13.0.
         CU_ATOMIC_CAPABILITY_REDUCTION = 4,
+        /// The link performs the operation natively on 32-bit values.
+        ///
         /// Since CUDA 13.0.
         CU_ATOMIC_CAPABILITY_SCALAR_32 = 8,
+        /// The link performs the operation natively on 64-bit values.
+        ///
         /// Since CUDA 13.0.
         CU_ATOMIC_CAPABILITY_SCALAR_64 = 16,
+        /// The link performs the operation natively on 128-bit values.
+        ///
         /// Since CUDA 13.0.
         CU_ATOMIC_CAPABILITY_SCALAR_128 = 32,
+        /// The link performs the operation natively on vectors of four 32-bit values.
+        ///
         /// Since CUDA 13.0.
         CU_ATOMIC_CAPABILITY_VECTOR_32x4 = 64,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUstreamWaitValue_flags {
-        /// Since CUDA 11.8.
+        /// Waits until the memory minus `value` is not negative as a signed number, which suits a counter that wraps.
         CU_STREAM_WAIT_VALUE_GEQ = 0,
-        /// Since CUDA 11.8.
+        /// Waits until the memory equals `value`.
         CU_STREAM_WAIT_VALUE_EQ = 1,
-        /// Since CUDA 11.8.
+        /// Waits until some bit is set in both the memory and `value`.
         CU_STREAM_WAIT_VALUE_AND = 2,
-        /// Since CUDA 11.8.
+        /// Waits until some bit is clear in both the memory and `value`.
         CU_STREAM_WAIT_VALUE_NOR = 3,
-        /// Since CUDA 11.8.
+        /// After the wait, makes the writes that other devices had already made visible to later work.
         CU_STREAM_WAIT_VALUE_FLUSH = 1073741824,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUstreamWriteValue_flags {
-        /// Since CUDA 11.8.
+        /// The write becomes visible only after the stream's earlier writes.
         CU_STREAM_WRITE_VALUE_DEFAULT = 0,
-        /// Since CUDA 11.8.
+        /// The write may become visible before the stream's earlier writes.
         CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUstreamBatchMemOpType {
-        /// Since CUDA 11.8.
         CU_STREAM_MEM_OP_WAIT_VALUE_32 = 1,
-        /// Since CUDA 11.8.
         CU_STREAM_MEM_OP_WRITE_VALUE_32 = 2,
-        /// Since CUDA 11.8.
         CU_STREAM_MEM_OP_WAIT_VALUE_64 = 4,
-        /// Since CUDA 11.8.
         CU_STREAM_MEM_OP_WRITE_VALUE_64 = 5,
-        /// Since CUDA 11.8.
         CU_STREAM_MEM_OP_BARRIER = 6,
         /// Since CUDA 13.1.
         CU_STREAM_MEM_OP_ATOMIC_REDUCTION = 8,
-        /// Since CUDA 11.8.
         CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES = 3,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUstreamMemoryBarrier_flags {
-        /// Since CUDA 11.8.
+        /// The barrier orders writes as the whole system sees them.
         CU_STREAM_MEMORY_BARRIER_TYPE_SYS = 0,
-        /// Since CUDA 11.8.
+        /// The barrier orders writes as this GPU sees them.
         CU_STREAM_MEMORY_BARRIER_TYPE_GPU = 1,
     }
 }
 
 open_enum! {
     /// Since CUDA 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUstreamAtomicReductionOpType {
         /// Since CUDA 13.1.
@@ -307,6 +342,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUstreamAtomicReductionDataType {
         /// Since CUDA 13.1.
@@ -317,31 +354,33 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUoccupancy_flags {
-        /// Since CUDA 11.8.
+        /// Assumes that the driver turns off the caching of global memory if no block would fit otherwise.
         CU_OCCUPANCY_DEFAULT = 0,
-        /// Since CUDA 11.8.
+        /// Assumes that the caching of global memory stays on, even if no block then fits.
         CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUstreamUpdateCaptureDependencies_flags {
-        /// Since CUDA 11.8.
+        /// The nodes are added to those that the next captured node depends on.
         CU_STREAM_ADD_CAPTURE_DEPENDENCIES = 0,
-        /// Since CUDA 11.8.
+        /// The nodes replace those that the next captured node depends on.
         CU_STREAM_SET_CAPTURE_DEPENDENCIES = 1,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUasyncNotificationType {
         /// Since CUDA 12.4.
@@ -350,78 +389,43 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUarray_format {
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_UNSIGNED_INT8 = 1,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_UNSIGNED_INT16 = 2,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_UNSIGNED_INT32 = 3,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_SIGNED_INT8 = 8,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_SIGNED_INT16 = 9,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_SIGNED_INT32 = 10,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_HALF = 16,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_FLOAT = 32,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_NV12 = 176,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_UNORM_INT8X1 = 192,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_UNORM_INT8X2 = 193,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_UNORM_INT8X4 = 194,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_UNORM_INT16X1 = 195,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_UNORM_INT16X2 = 196,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_UNORM_INT16X4 = 197,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_SNORM_INT8X1 = 198,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_SNORM_INT8X2 = 199,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_SNORM_INT8X4 = 200,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_SNORM_INT16X1 = 201,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_SNORM_INT16X2 = 202,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_SNORM_INT16X4 = 203,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC1_UNORM = 145,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC1_UNORM_SRGB = 146,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC2_UNORM = 147,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC2_UNORM_SRGB = 148,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC3_UNORM = 149,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC3_UNORM_SRGB = 150,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC4_UNORM = 151,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC4_SNORM = 152,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC5_UNORM = 153,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC5_SNORM = 154,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC6H_UF16 = 155,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC6H_SF16 = 156,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC7_UNORM = 157,
-        /// Since CUDA 11.8.
         CU_AD_FORMAT_BC7_UNORM_SRGB = 158,
         /// Since CUDA 12.5.
         CU_AD_FORMAT_P010 = 159,
@@ -489,712 +493,1234 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUaddress_mode {
-        /// Since CUDA 11.8.
         CU_TR_ADDRESS_MODE_WRAP = 0,
-        /// Since CUDA 11.8.
         CU_TR_ADDRESS_MODE_CLAMP = 1,
-        /// Since CUDA 11.8.
         CU_TR_ADDRESS_MODE_MIRROR = 2,
-        /// Since CUDA 11.8.
         CU_TR_ADDRESS_MODE_BORDER = 3,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUfilter_mode {
-        /// Since CUDA 11.8.
         CU_TR_FILTER_MODE_POINT = 0,
-        /// Since CUDA 11.8.
         CU_TR_FILTER_MODE_LINEAR = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUdevice_attribute {
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most threads that a block can have, over its three dimensions together.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most threads that a block can have along x.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X = 2,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most threads that a block can have along y.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y = 3,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most threads that a block can have along z.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z = 4,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most blocks that a grid can have along x.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most blocks that a grid can have along y.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y = 6,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most blocks that a grid can have along z.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z = 7,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The bytes of shared memory that a block can use without opting in to more.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK = 8,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The bytes that a kernel's `__constant__` variables can occupy.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY = 9,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The number of threads in a warp.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_WARP_SIZE = 10,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest distance between rows that a copy accepts, in bytes.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_PITCH = 11,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The number of 32-bit registers that the threads of one block divide among them.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK = 12,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The multiprocessors' typical clock rate in kHz.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CLOCK_RATE = 13,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The alignment in bytes that a texture's base address needs.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT = 14,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if a copy can run at the same time as a kernel, which [`CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT`] tells
+        /// in more detail.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_OVERLAP = 15,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The number of streaming multiprocessors, or SMs.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if a watchdog ends kernels that run for too long.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT = 17,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the GPU shares the host's physical memory.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_INTEGRATED = 18,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if kernels can access page-locked host memory directly.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY = 19,
-        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUcomputemode`].
+        /// Whether many processes, one process or none may have a context on the device.
+        ///
+        /// Its value is `c_int`. It takes [`CUcomputemode`].
         CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = 20,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 1D texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH = 21,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 2D texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH = 22,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height of a 2D texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT = 23,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 3D texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH = 24,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height of a 3D texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT = 25,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest depth of a 3D texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH = 26,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a layered 2D texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH = 27,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height of a layered 2D texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT = 28,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most layers that a 2D texture can have.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS = 29,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The alignment in bytes that a surface's base address needs.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT = 30,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if several kernels of one context can run at the same time.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS = 31,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the memory's error correction is turned on.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_ECC_ENABLED = 32,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The bus number in the device's PCI address.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PCI_BUS_ID = 33,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The slot number in the device's PCI address.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID = 34,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if Windows runs the device with the compute-only TCC driver, and not with WDDM.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TCC_DRIVER = 35,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The memory's peak clock rate in kHz.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = 36,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The width of the memory bus in bits.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH = 37,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The L2 cache's capacity in bytes.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE = 38,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most threads that can be resident on one multiprocessor.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The number of copy engines that can work while kernels run.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT = 40,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the device and the host share one address space, so that an address tells where its memory is.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING = 41,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a layered 1D texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH = 42,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most layers that a 1D texture can have.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS = 43,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// An outdated flag for texture gather, which should not be used.
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER = 44,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 2D texture that allows gather operations, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_WIDTH = 45,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height of a 2D texture that allows gather operations, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_HEIGHT = 46,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width in elements under a second set of limits, which a 3D texture may meet in place of the
+        /// first.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH_ALTERNATE = 47,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height in elements under a second set of limits, which a 3D texture may meet in place of the
+        /// first.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT_ALTERNATE = 48,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest depth in elements under a second set of limits, which a 3D texture may meet in place of the
+        /// first.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE = 49,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The domain number in the device's PCI address.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID = 50,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The alignment in bytes that the rows of a 2D texture over linear memory need.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT = 51,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest side of a cubemap texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_WIDTH = 52,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest side of a layered cubemap texture, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH = 53,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most layers that a cubemap texture can have.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS = 54,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 1D surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH = 55,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 2D surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH = 56,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height of a 2D surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT = 57,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 3D surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH = 58,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height of a 3D surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT = 59,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest depth of a 3D surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH = 60,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a layered 1D surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_WIDTH = 61,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most layers that a 1D surface can have.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_LAYERS = 62,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a layered 2D surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH = 63,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height of a layered 2D surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_HEIGHT = 64,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most layers that a 2D surface can have.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_LAYERS = 65,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest side of a cubemap surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_WIDTH = 66,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest side of a layered cubemap surface, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH = 67,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most layers that a cubemap surface can have.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS = 68,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// An outdated limit on 1D textures over linear memory, which [`cuDeviceGetTexture1DLinearMaxWidth`]
+        /// replaces.
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH = 69,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 2D texture over linear memory, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH = 70,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height of a 2D texture over linear memory, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT = 71,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest distance between the rows of a 2D texture over linear memory, in bytes.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH = 72,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 2D texture with mipmaps, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH = 73,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest height of a 2D texture with mipmaps, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT = 74,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The first number of the compute capability, such as the 9 of 9.0.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The second number of the compute capability, such as the 0 of 9.0.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The largest width of a 1D texture with mipmaps, in elements.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH = 77,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if streams can have different priorities.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED = 78,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the L1 cache can hold global memory.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED = 79,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the L1 cache can hold local memory.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED = 80,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The bytes of shared memory that the blocks on one multiprocessor divide among them.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR = 81,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The number of 32-bit registers that the threads on one multiprocessor divide among them.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR = 82,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if [`cuMemAllocManaged`] works for this device on this system.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY = 83,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the device shares its board with another GPU.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD = 84,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// A number that is the same for all the devices on one board.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID = 85,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if every atomic operation is native on the link to the host.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED = 86,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// How many times faster the device computes in `f32` than in `f64`.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = 87,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if kernels can access ordinary host memory that was never registered.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the host may access managed memory while kernels are running.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS = 89,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if a running kernel can be interrupted for other work.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED = 90,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if registered host memory has the same address in kernels as on the host.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM = 91,
+        /// 1 if the first, unsuffixed forms of the stream memory operations work.
+        ///
         /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1 = 92,
+        /// 1 if the first, unsuffixed stream memory operations work on 64-bit values.
+        ///
         /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1 = 93,
+        /// 1 if the first, unsuffixed stream memory operations accept [`CU_STREAM_WAIT_VALUE_NOR`].
+        ///
         /// Since CUDA 12.0. Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1 = 94,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if [`cuLaunchCooperativeKernel`] works.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// 1 if [`cuLaunchCooperativeKernelMultiDevice`] works.
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH = 96,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The bytes of shared memory that a block can use after raising
+        /// [`CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES`].
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if a stream memory operation can flush the writes of other devices.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES = 98,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if [`cuMemHostRegister`] works.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED = 99,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the device reaches ordinary host memory through the CPU's own page tables.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES = 100,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the host can access managed memory on the device without moving it.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST = 101,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// 1 if [`cuMemCreate`], [`cuMemMap`] and the other virtual memory functions work.
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if memory from [`cuMemCreate`] can be exported as a file descriptor.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED = 103,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if memory from [`cuMemCreate`] can be exported as an NT handle.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED = 104,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if memory from [`cuMemCreate`] can be exported as a KMT handle.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED = 105,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most blocks that can be resident on one multiprocessor.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR = 106,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if [`cuMemCreate`] can allocate compressible memory.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED = 107,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most bytes of the L2 cache that can be set aside for persisting accesses.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE = 108,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most bytes that a [`CUaccessPolicyWindow`] can cover.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE = 109,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if other PCIe devices can access memory from [`cuMemCreate`] through GPUDirect RDMA.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED = 110,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The bytes of shared memory that the driver takes for itself in each block.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK = 111,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if arrays can be created with [`CUDA_ARRAY3D_SPARSE`].
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED = 112,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if [`cuMemHostRegister`] accepts [`CU_MEMHOSTREGISTER_READ_ONLY`].
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED = 113,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if [`cuImportExternalSemaphore`] accepts timeline semaphores.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED = 114,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if [`cuMemAllocAsync`] and memory pools work.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED = 115,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if other PCIe devices can access this GPU's memory through GPUDirect RDMA.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED = 116,
-        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUflushGPUDirectRDMAWritesOptions`].
+        /// The ways in which writes through GPUDirect RDMA can be flushed, as bits.
+        ///
+        /// Its value is `c_int`. It takes [`CUflushGPUDirectRDMAWritesOptions`].
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS = 117,
-        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUGPUDirectRDMAWritesOrdering`].
+        /// The scope within which writes through GPUDirect RDMA are visible with no flush.
+        ///
+        /// Its value is `c_int`. It takes [`CUGPUDirectRDMAWritesOrdering`].
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING = 118,
-        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUmemAllocationHandleType`].
+        /// The kinds of handle as which a memory pool can be exported, as bits.
+        ///
+        /// Its value is `c_int`. It takes [`CUmemAllocationHandleType`].
         CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES = 119,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if a kernel's blocks can be grouped into clusters.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH = 120,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if arrays can be created with [`CUDA_ARRAY3D_DEFERRED_MAPPING`].
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED = 121,
-        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `c_int`.
+        /// 1 if the stream memory operations work on 64-bit values.
+        ///
+        /// Its value differs before 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS = 122,
-        /// Since CUDA 11.8. Its value differs before 12.0. Its value is `c_int`.
+        /// 1 if the stream memory operations accept [`CU_STREAM_WAIT_VALUE_NOR`].
+        ///
+        /// Its value differs before 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR = 123,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if device memory can be exported as a Linux dma-buf.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED = 124,
+        /// 1 if events can be shared between processes.
+        ///
         /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED = 125,
+        /// The number of memory synchronisation domains, which keep one kernel's fences from waiting for another's
+        /// writes.
+        ///
         /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT = 126,
+        /// 1 if kernels can copy through tensor maps.
+        ///
         /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED = 127,
+        /// 1 if memory from [`cuMemCreate`] can be exported as a fabric handle.
+        ///
         /// Since CUDA 12.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED = 128,
+        /// 1 if a function's address can be the same on the host and on the device.
+        ///
         /// Since CUDA 12.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS = 129,
+        /// Whether the device's memory is a NUMA node of the system.
+        ///
         /// Since CUDA 12.2. Its value is `c_int`. It takes [`CUdeviceNumaConfig`].
         CU_DEVICE_ATTRIBUTE_NUMA_CONFIG = 130,
+        /// The number of the NUMA node that is the device's memory.
+        ///
         /// Since CUDA 12.2. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_NUMA_ID = 131,
+        /// 1 if the device can join a multicast object.
+        ///
         /// Since CUDA 12.1. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED = 132,
+        /// 1 if contexts on this device go through the Multi-Process Service.
+        ///
         /// Since CUDA 12.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MPS_ENABLED = 133,
+        /// The number of the host's NUMA node that is nearest to the device, or -1 on a system without NUMA.
+        ///
         /// Since CUDA 12.2. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID = 134,
+        /// 1 if a context can submit its work through Direct3D 12, which is called CUDA in Graphics.
+        ///
         /// Since CUDA 12.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED = 135,
+        /// The formats that the hardware can decompress, as bits.
+        ///
         /// Since CUDA 12.8. Its value is `c_int`. It takes [`CUmemDecompressAlgorithm`].
         CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK = 136,
+        /// The most bytes that one hardware decompression can handle.
+        ///
         /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH = 137,
+        /// 1 if a context can submit its work through Vulkan, which is called CUDA in Graphics.
+        ///
         /// Since CUDA 12.9. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED = 138,
+        /// The 16-bit PCI IDs of the product and of its vendor, in one integer.
+        ///
         /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID = 139,
+        /// The 16-bit PCI IDs of the subsystem and of its vendor, in one integer.
+        ///
         /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID = 140,
+        /// 1 if [`cuMemCreate`] can allocate on a chosen NUMA node of the host.
+        ///
         /// Since CUDA 12.9. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 141,
+        /// 1 if a memory pool can allocate on a chosen NUMA node of the host.
+        ///
         /// Since CUDA 12.9. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED = 142,
+        /// 1 if memory on a NUMA node of the host can be shared with other machines.
+        ///
         /// Since CUDA 12.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED = 143,
+        /// 1 if a memory pool can allocate host memory.
+        ///
         /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED = 144,
+        /// 1 if [`cuMemCreate`] can allocate host memory.
+        ///
         /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 145,
+        /// 1 if page-locked host memory can be exported as a Linux dma-buf.
+        ///
         /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED = 146,
+        /// 1 if only some atomic operations are native on the link to the host.
+        ///
         /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED = 147,
+        /// 1 if [`cuStreamBatchMemOp`] can perform atomic reductions.
+        ///
         /// Since CUDA 13.1. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_ATOMIC_REDUCTION_SUPPORTED = 148,
+        /// The number of locality domains, which are parts of the GPU whose multiprocessors and memory are near each
+        /// other.
+        ///
         /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOCALITY_DOMAIN_COUNT = 149,
+        /// The bytes of shared memory that a block can use in the oversized mode of [`CUsharedMemoryMode`].
+        ///
         /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAX_OVERSIZED_SHARED_MEMORY_PER_BLOCK = 150,
+        /// 1 if a stream can submit its work through Direct3D 12, which is called CUDA in Graphics.
+        ///
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_D3D12_CIG_STREAMS_SUPPORTED = 151,
+        /// 1 if a dma-buf of device memory can be mapped with `mmap`.
+        ///
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_DMA_BUF_MMAP_SUPPORTED = 152,
+        /// 1 if logical endpoints can have this device as their one owner.
+        ///
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_UNICAST_SUPPORTED = 153,
+        /// 1 if logical endpoints can span this device and others.
+        ///
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_MULTICAST_SUPPORTED = 154,
+        /// 1 if logical endpoints can perform counted operations.
+        ///
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_COUNTED_OPS_SUPPORTED = 155,
+        /// 1 if the device can access a unicast logical endpoint that it owns itself.
+        ///
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_UNICAST_ACCESS_ON_OWNER_DEVICE_SUPPORTED = 156,
+        /// The number of multiprocessors in each locality domain.
+        ///
         /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_LOCALITY_DOMAIN_MULTIPROCESSOR_COUNT = 157,
-        /// Since CUDA 13.4. Its value is `c_int`.
+        /// The kinds of handle as which a logical endpoint can be exported, as bits.
+        ///
+        /// Since CUDA 13.4. Its value is `c_int`. It takes [`CUlogicalEndpointIpcHandleType`].
         CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_SUPPORTED_HANDLE_TYPES = 158,
+        /// 1 if a stream can submit its work through Vulkan, which is called CUDA in Graphics.
+        ///
         /// Since CUDA 13.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VULKAN_CIG_STREAMS_SUPPORTED = 159,
+        /// The bytes of contiguous, accessible memory that a tensor map of the large allocation class needs.
+        ///
         /// Since CUDA 13.5. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_TENSOR_MAP_LARGE_TENSOR_MIN_SIZE = 160,
+        /// 1 if other PCIe devices can access memory that is confined to a locality domain through GPUDirect RDMA.
+        ///
         /// Since CUDA 13.4. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_LOCALIZED_MEMORY_SUPPORTED = 161,
-        /// Since CUDA 11.8. Its value differs before 13.4.
+        /// One more than the highest attribute, and not an attribute itself.
+        ///
+        /// Its value differs before 13.4.
         CU_DEVICE_ATTRIBUTE_MAX = 162,
     }
 
     other_names {
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// The bytes of shared memory that a block can use without opting in to more.
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = 8,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// The number of 32-bit registers that the threads of one block divide among them.
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = 12,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// An old name for [`CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH`].
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH = 27,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// An old name for [`CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT`].
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT = 28,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// An old name for [`CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS`].
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES = 29,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if [`cuMemCreate`], [`cuMemMap`] and the other virtual memory functions work.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
-        /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
+        /// 1 if the first, unsuffixed forms of the stream memory operations work.
+        ///
+        /// Retired: the last release that is known to have it is 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS = 92,
-        /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
+        /// 1 if the `_v2` stream memory operations work on 64-bit values.
+        ///
+        /// Retired: the last release that is known to have it is 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V2 = 122,
-        /// Since CUDA 11.8. Retired in 12.0. Its value is `c_int`.
+        /// 1 if the `_v2` stream memory operations accept [`CU_STREAM_WAIT_VALUE_NOR`].
+        ///
+        /// Retired: the last release that is known to have it is 11.8. Its value is `c_int`.
         CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V2 = 123,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUpointer_attribute {
-        /// Since CUDA 11.8. Its value is [`CUcontext`].
+        /// The context that allocated or registered the memory.
+        ///
+        /// Its value is [`CUcontext`].
         CU_POINTER_ATTRIBUTE_CONTEXT = 1,
-        /// Since CUDA 11.8. Its value is [`CUmemorytype`].
+        /// Whether the memory is on the host or on a device.
+        ///
+        /// Its value is [`CUmemorytype`].
         CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
-        /// Since CUDA 11.8. Its value is [`CUdeviceptr`].
+        /// The address at which kernels of the current context can access the memory.
+        ///
+        /// Its value is [`CUdeviceptr`].
         CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3,
-        /// Since CUDA 11.8. Its value is `*mut c_void`.
+        /// The address at which the host can access the memory.
+        ///
+        /// Its value is `*mut c_void`.
         CU_POINTER_ATTRIBUTE_HOST_POINTER = 4,
-        /// Since CUDA 11.8. Its value is [`CUDA_POINTER_ATTRIBUTE_P2P_TOKENS`].
+        /// Two tokens by which a Linux kernel module can refer to the memory.
+        ///
+        /// Its value is [`CUDA_POINTER_ATTRIBUTE_P2P_TOKENS`].
         CU_POINTER_ATTRIBUTE_P2P_TOKENS = 5,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// Nonzero if each synchronous memory operation on the allocation really finishes before it returns, as
+        /// GPUDirect RDMA needs.
+        ///
+        /// Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_SYNC_MEMOPS = 6,
-        /// Since CUDA 11.8. Its value is `c_ulonglong`.
+        /// A number for the allocation that no other has during this process.
+        ///
+        /// Its value is `c_ulonglong`.
         CU_POINTER_ATTRIBUTE_BUFFER_ID = 7,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// Nonzero if the memory is managed.
+        ///
+        /// Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_IS_MANAGED = 8,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The ordinal of the device for which the memory was allocated or registered.
+        ///
+        /// Its value is `c_int`.
         CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// Nonzero if the memory can be used with [`cuIpcGetMemHandle`].
+        ///
+        /// Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE = 10,
-        /// Since CUDA 11.8. Its value is [`CUdeviceptr`].
+        /// The start of the allocation or the reserved range that contains the address.
+        ///
+        /// Its value is [`CUdeviceptr`].
         CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11,
-        /// Since CUDA 11.8. Its value is `usize`.
+        /// The size in bytes of the allocation or the reserved range that contains the address.
+        ///
+        /// Its value is `usize`.
         CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// Nonzero if the address has memory behind it.
+        ///
+        /// Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_MAPPED = 13,
-        /// Since CUDA 11.8. Its value is `c_ulonglong`. It takes [`CUmemAllocationHandleType`].
+        /// The kinds of handle as which the memory can be exported, as bits.
+        ///
+        /// The value has 8 bytes and its enum has 4, so read a `u64` and narrow it.
+        ///
+        /// Its value is `c_ulonglong`. It takes [`CUmemAllocationHandleType`].
         CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = 14,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// Nonzero if the memory can be used with GPUDirect RDMA.
+        ///
+        /// Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE = 15,
-        /// Since CUDA 11.8. Its value is [`CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS`].
+        /// Whether the current context's device may read or write the memory.
+        ///
+        /// Its value is [`CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS`].
         CU_POINTER_ATTRIBUTE_ACCESS_FLAGS = 16,
-        /// Since CUDA 11.8. Its value is [`CUmemoryPool`].
+        /// The pool that the memory came from, or null.
+        ///
+        /// Its value is [`CUmemoryPool`].
         CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17,
-        /// Since CUDA 11.8. Its value is `usize`.
+        /// The size in bytes of the mapping that contains the address, which may be larger than the allocation.
+        ///
+        /// Its value is `usize`.
         CU_POINTER_ATTRIBUTE_MAPPING_SIZE = 18,
-        /// Since CUDA 11.8. Its value is [`CUdeviceptr`].
+        /// The start of the mapping that contains the address, which may be larger than the allocation.
+        ///
+        /// Its value is [`CUdeviceptr`].
         CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR = 19,
-        /// Since CUDA 11.8. Its value is `c_ulonglong`.
+        /// A number for the physical memory behind the address that no other has during this process.
+        ///
+        /// Its value is `c_ulonglong`.
         CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID = 20,
+        /// Nonzero if the memory can be used with [`cuMemBatchDecompressAsync`].
+        ///
         /// Since CUDA 12.8. Its value is `c_uint`.
         CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE = 21,
+        /// The locality domain to which the memory is confined, or -1.
+        ///
         /// Since CUDA 13.4. Its value is `c_int`.
         CU_POINTER_ATTRIBUTE_LOCALITY_DOMAIN_ORDINAL = 22,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUfunction_attribute {
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most threads that a block of this kernel can have on this device.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The bytes of shared memory that the kernel declares statically.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The bytes of constant memory that the kernel uses.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = 2,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The bytes of local memory that each thread uses.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// How many registers each thread uses.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_NUM_REGS = 4,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The virtual architecture that the kernel was compiled for, as `major * 10 + minor`.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_PTX_VERSION = 5,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The real architecture that the kernel was compiled for, as `major * 10 + minor`.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_BINARY_VERSION = 6,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the kernel was compiled to cache global loads in L1.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The most bytes of dynamic shared memory that a launch may ask for.
         ///
         /// A launch with more than 48 KiB of shared memory fails until you raise this with [`cuFuncSetAttribute`].
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
-        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUshared_carveout`].
+        /// A hint for how much of the on-chip memory should be shared memory, as any percentage from 0 to 100, or -1
+        /// for no preference.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the kernel can be launched only with a cluster size.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET = 10,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The number of blocks that a cluster must have along x, or 0 for no requirement.
+        ///
+        /// It cannot be changed if the kernel's source fixes it.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH = 11,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The number of blocks that a cluster must have along y, or 0 for no requirement.
+        ///
+        /// It cannot be changed if the kernel's source fixes it.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT = 12,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The number of blocks that a cluster must have along z, or 0 for no requirement.
+        ///
+        /// It cannot be changed if the kernel's source fixes it.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH = 13,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 to allow clusters that are larger than every GPU of this architecture can run.
+        ///
+        /// Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14,
-        /// Since CUDA 11.8. Its value is `c_int`. It takes [`CUclusterSchedulingPolicy`].
+        /// How the blocks of a cluster should be placed on multiprocessors.
+        ///
+        /// Its value is `c_int`. It takes [`CUclusterSchedulingPolicy`].
         CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = 15,
+        /// 1 if device code can update a graph node that runs this kernel.
+        ///
         /// Since CUDA 13.3. Its value is `c_int`.
         CU_FUNC_ATTRIBUTE_DEVICE_NODE_UPDATE_SUPPORTED = 16,
+        /// Whether the kernel may use more shared memory than the portable limit.
+        ///
         /// Since CUDA 13.4. Its value is `c_int`. It takes [`CUsharedMemoryMode`].
         CU_FUNC_ATTRIBUTE_SHARED_MEMORY_MODE = 17,
-        /// Since CUDA 11.8. Its value differs before 13.4.
+        /// One more than the highest attribute, and not an attribute itself.
+        ///
+        /// Its value differs before 13.4.
         CU_FUNC_ATTRIBUTE_MAX = 18,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUfunc_cache {
-        /// Since CUDA 11.8.
         CU_FUNC_CACHE_PREFER_NONE = 0,
-        /// Since CUDA 11.8.
         CU_FUNC_CACHE_PREFER_SHARED = 1,
-        /// Since CUDA 11.8.
         CU_FUNC_CACHE_PREFER_L1 = 2,
-        /// Since CUDA 11.8.
         CU_FUNC_CACHE_PREFER_EQUAL = 3,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUsharedconfig {
-        /// Since CUDA 11.8.
         CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE = 0,
-        /// Since CUDA 11.8.
         CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE = 1,
-        /// Since CUDA 11.8.
         CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(i32)]
     pub enum CUshared_carveout {
-        /// Since CUDA 11.8.
         CU_SHAREDMEM_CARVEOUT_DEFAULT = -1,
-        /// Since CUDA 11.8.
         CU_SHAREDMEM_CARVEOUT_MAX_SHARED = 100,
-        /// Since CUDA 11.8.
         CU_SHAREDMEM_CARVEOUT_MAX_L1 = 0,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemorytype {
-        /// Since CUDA 11.8.
         CU_MEMORYTYPE_HOST = 1,
-        /// Since CUDA 11.8.
         CU_MEMORYTYPE_DEVICE = 2,
-        /// Since CUDA 11.8.
         CU_MEMORYTYPE_ARRAY = 3,
-        /// Since CUDA 11.8.
         CU_MEMORYTYPE_UNIFIED = 4,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUcomputemode {
-        /// Since CUDA 11.8.
         CU_COMPUTEMODE_DEFAULT = 0,
-        /// Since CUDA 11.8.
         CU_COMPUTEMODE_PROHIBITED = 2,
-        /// Since CUDA 11.8.
         CU_COMPUTEMODE_EXCLUSIVE_PROCESS = 3,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmem_advise {
-        /// Since CUDA 11.8.
+        /// The range is seldom written, so each processor that reads it may keep a copy.
         CU_MEM_ADVISE_SET_READ_MOSTLY = 1,
-        /// Since CUDA 11.8.
+        /// Withdraws [`CU_MEM_ADVISE_SET_READ_MOSTLY`].
         CU_MEM_ADVISE_UNSET_READ_MOSTLY = 2,
-        /// Since CUDA 11.8.
+        /// The range should stay at this location if it can.
         CU_MEM_ADVISE_SET_PREFERRED_LOCATION = 3,
-        /// Since CUDA 11.8.
+        /// Withdraws [`CU_MEM_ADVISE_SET_PREFERRED_LOCATION`].
         CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION = 4,
-        /// Since CUDA 11.8.
+        /// This processor will access the range, so it should stay mapped there wherever it resides.
         CU_MEM_ADVISE_SET_ACCESSED_BY = 5,
-        /// Since CUDA 11.8.
+        /// Withdraws [`CU_MEM_ADVISE_SET_ACCESSED_BY`].
         CU_MEM_ADVISE_UNSET_ACCESSED_BY = 6,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmem_range_attribute {
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the whole range has [`CU_MEM_ADVISE_SET_READ_MOSTLY`].
+        ///
+        /// Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY = 1,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The device that the whole range prefers, or [`CU_DEVICE_CPU`] for the host, or [`CU_DEVICE_INVALID`] if
+        /// there is no single one.
+        ///
+        /// Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION = 2,
-        /// Since CUDA 11.8. Its value is an array of `c_int`.
+        /// The devices that have [`CU_MEM_ADVISE_SET_ACCESSED_BY`] for the whole range.
+        ///
+        /// Spare entries get [`CU_DEVICE_INVALID`].
+        ///
+        /// Its value is an array of `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY = 3,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The device to which a prefetch of the whole range was last requested, or [`CU_DEVICE_CPU`] for the host,
+        /// or [`CU_DEVICE_INVALID`] if there is no single one.
+        ///
+        /// Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION = 4,
+        /// The kind of the location that the whole range prefers.
+        ///
         /// Since CUDA 12.2. Its value is [`CUmemLocationType`].
         CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE = 5,
+        /// The device or NUMA node of the location that the whole range prefers.
+        ///
         /// Since CUDA 12.2. Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID = 6,
+        /// The kind of the location to which a prefetch of the whole range was last requested.
+        ///
         /// Since CUDA 12.2. Its value is [`CUmemLocationType`].
         CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE = 7,
+        /// The device or NUMA node of the location to which a prefetch of the whole range was last requested.
+        ///
         /// Since CUDA 12.2. Its value is `c_int`.
         CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID = 8,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// An option for the PTX compiler or the linker.
+    ///
+    /// Its value goes in place of the pointer in the array of values, as in `4096 as *mut c_void`, and not behind
+    /// it.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUjit_option {
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// The most registers that the compiler may give each thread.
+        ///
+        /// Its value is `c_uint`.
         CU_JIT_MAX_REGISTERS = 0,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// The block size that kernels must be able to launch with, which limits their registers.
+        ///
+        /// The driver overwrites it with the size that it compiled for. It excludes [`CU_JIT_TARGET`].
+        ///
+        /// Its value is `c_uint`.
         CU_JIT_THREADS_PER_BLOCK = 1,
-        /// Since CUDA 11.8. Its value is `f32`.
+        /// Receives the milliseconds that compiling and linking took.
+        ///
+        /// The driver writes the `f32`'s bits over the start of the entry itself.
+        ///
+        /// Its value is `f32`.
         CU_JIT_WALL_TIME = 2,
-        /// Since CUDA 11.8. Its value is `*mut c_char`.
+        /// The address of the caller's buffer for informational messages, whose size is
+        /// [`CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES`].
+        ///
+        /// Its value is `*mut c_char`.
         CU_JIT_INFO_LOG_BUFFER = 3,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// The size in bytes of the buffer for informational messages, in place of the pointer.
+        ///
+        /// The driver overwrites it with the number of bytes that it filled.
+        ///
+        /// Its value is `c_uint`.
         CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES = 4,
-        /// Since CUDA 11.8. Its value is `*mut c_char`.
+        /// The address of the caller's buffer for error messages, whose size is
+        /// [`CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES`].
+        ///
+        /// Its value is `*mut c_char`.
         CU_JIT_ERROR_LOG_BUFFER = 5,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// The size in bytes of the buffer for error messages, in place of the pointer.
+        ///
+        /// The driver overwrites it with the number of bytes that it filled.
+        ///
+        /// Its value is `c_uint`.
         CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// How hard the compiler optimises, from 0 up to the default of 4.
+        ///
+        /// Its value is `c_uint`.
         CU_JIT_OPTIMIZATION_LEVEL = 7,
-        /// Since CUDA 11.8.
+        /// Compiles for the current context's device, which is the default.
+        ///
+        /// Its value is ignored.
         CU_JIT_TARGET_FROM_CUCONTEXT = 8,
-        /// Since CUDA 11.8. Its value is `c_uint`. It takes [`CUjit_target`].
+        /// The architecture to compile for.
+        ///
+        /// It excludes [`CU_JIT_THREADS_PER_BLOCK`].
+        ///
+        /// Its value is `c_uint`. It takes [`CUjit_target`].
         CU_JIT_TARGET = 9,
-        /// Since CUDA 11.8. Its value is `c_uint`. It takes [`CUjit_fallback`].
+        /// Whether to prefer PTX or a compatible cubin when no cubin matches exactly.
+        ///
+        /// A link does not accept it.
+        ///
+        /// Its value is `c_uint`. It takes [`CUjit_fallback`].
         CU_JIT_FALLBACK_STRATEGY = 10,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Nonzero to include full debugging information in the output.
+        ///
+        /// Its value is `c_int`.
         CU_JIT_GENERATE_DEBUG_INFO = 11,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Nonzero for more detail in the log, such as each kernel's register use.
+        ///
+        /// Its value is `c_int`.
         CU_JIT_LOG_VERBOSE = 12,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Nonzero to include source line numbers in the output.
+        ///
+        /// Its value is `c_int`.
         CU_JIT_GENERATE_LINE_INFO = 13,
-        /// Since CUDA 11.8. Its value is `c_uint`. It takes [`CUjit_cacheMode`].
+        /// Whether loads from global memory go through the L1 cache.
+        ///
+        /// Its value is `c_uint`. It takes [`CUjit_cacheMode`].
         CU_JIT_CACHE_MODE = 14,
-        /// Since CUDA 11.8. Deprecated.
+        /// An outdated option, which should not be passed.
+        ///
+        /// Deprecated.
         CU_JIT_NEW_SM3X_OPT = 15,
-        /// Since CUDA 11.8.
+        /// An option for NVIDIA's own use, which should not be passed.
         CU_JIT_FAST_COMPILE = 16,
-        /// Since CUDA 11.8. Its value is `*const *mut c_char`.
+        /// A host array with the names of unresolved device variables, which are bound to
+        /// [`CU_JIT_GLOBAL_SYMBOL_ADDRESSES`].
+        ///
+        /// Its value is `*mut *const c_char`.
         CU_JIT_GLOBAL_SYMBOL_NAMES = 17,
-        /// Since CUDA 11.8. Its value is `*mut *mut c_void`.
+        /// A host array with the host address for each of [`CU_JIT_GLOBAL_SYMBOL_NAMES`].
+        ///
+        /// Its value is `*mut *mut c_void`.
         CU_JIT_GLOBAL_SYMBOL_ADDRESSES = 18,
-        /// Since CUDA 11.8. Its value is `c_uint`.
+        /// The length of the arrays of symbol names and addresses.
+        ///
+        /// Its value is `c_uint`.
         CU_JIT_GLOBAL_SYMBOL_COUNT = 19,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
+        /// Nonzero to optimise at link time, which works only on inputs from before CUDA 12.0.
+        ///
+        /// nvJitLink replaces it.
+        ///
+        /// Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_LTO = 20,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
+        /// Nonzero if link-time optimisation flushes subnormal `f32` values to zero, where the default is 0.
+        ///
+        /// Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_FTZ = 21,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
+        /// Nonzero if link-time optimisation rounds `f32` division exactly, where the default is 1.
+        ///
+        /// Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_PREC_DIV = 22,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
+        /// Nonzero if link-time optimisation rounds `f32` square roots exactly, where the default is 1.
+        ///
+        /// Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_PREC_SQRT = 23,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
+        /// Nonzero if link-time optimisation may fuse a multiplication with an addition, where the default is 1.
+        ///
+        /// Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_FMA = 24,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `*const *mut c_char`.
+        /// A host array with the names of the kernels that link-time optimisation must keep.
+        ///
+        /// Each matches any name that contains it.
+        ///
+        /// Deprecated since 12.0. Its value is `*mut *const c_char`.
         CU_JIT_REFERENCED_KERNEL_NAMES = 25,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_uint`.
+        /// The length of [`CU_JIT_REFERENCED_KERNEL_NAMES`].
+        ///
+        /// Deprecated since 12.0. Its value is `c_uint`.
         CU_JIT_REFERENCED_KERNEL_COUNT = 26,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `*const *mut c_char`.
+        /// A host array with the names of the variables that link-time optimisation must keep.
+        ///
+        /// Each matches any name that contains it.
+        ///
+        /// Deprecated since 12.0. Its value is `*mut *const c_char`.
         CU_JIT_REFERENCED_VARIABLE_NAMES = 27,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_uint`.
+        /// The length of [`CU_JIT_REFERENCED_VARIABLE_NAMES`].
+        ///
+        /// Deprecated since 12.0. Its value is `c_uint`.
         CU_JIT_REFERENCED_VARIABLE_COUNT = 28,
-        /// Since CUDA 11.8. Deprecated since 12.0. Its value is `c_int`.
+        /// Nonzero if link-time optimisation may remove variables that no device code uses.
+        ///
+        /// Deprecated since 12.0. Its value is `c_int`.
         CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES = 29,
+        /// Asked for position-independent code, and current drivers ignore it.
+        ///
         /// Since CUDA 12.0. Deprecated since 13.5. Its value is `c_int`.
         CU_JIT_POSITION_INDEPENDENT_CODE = 30,
+        /// A hint for how many blocks should fit on one multiprocessor, which also needs
+        /// [`CU_JIT_MAX_THREADS_PER_BLOCK`].
+        ///
         /// Since CUDA 12.3. Its value is `c_uint`.
         CU_JIT_MIN_CTA_PER_SM = 31,
+        /// A promise of the most threads that a block will have.
+        ///
+        /// A launch with more fails.
+        ///
         /// Since CUDA 12.4. Its value is `c_int`.
         CU_JIT_MAX_THREADS_PER_BLOCK = 32,
+        /// Nonzero if the options on registers and block sizes outrank the PTX's own directives.
+        ///
         /// Since CUDA 12.4. Its value is `c_int`.
         CU_JIT_OVERRIDE_DIRECTIVE_VALUES = 33,
+        /// The most host threads that may optimise at once, where 0 means one for each CPU.
+        ///
         /// Since CUDA 13.0. Its value is `c_uint`.
         CU_JIT_SPLIT_COMPILE = 34,
+        /// The most host threads that may compile at once, where 0 means one for each CPU.
+        ///
         /// Since CUDA 13.1. Its value is `c_uint`.
         CU_JIT_BINARY_LOADER_THREAD_COUNT = 35,
-        /// Since CUDA 11.8. Its value differs before 13.1.
+        /// The number of options, and not an option itself.
+        ///
+        /// Its value differs before 13.1.
         CU_JIT_NUM_OPTIONS = 36,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUjit_target {
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_30 = 30,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_32 = 32,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_35 = 35,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_37 = 37,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_50 = 50,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_52 = 52,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_53 = 53,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_60 = 60,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_61 = 61,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_62 = 62,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_70 = 70,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_72 = 72,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_75 = 75,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_80 = 80,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_86 = 86,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_87 = 87,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_89 = 89,
-        /// Since CUDA 11.8.
         CU_TARGET_COMPUTE_90 = 90,
         /// Since CUDA 12.8.
         CU_TARGET_COMPUTE_100 = 100,
@@ -1234,176 +1760,168 @@ open_enum! {
         CU_TARGET_COMPUTE_120F = 131192,
         /// Since CUDA 12.9.
         CU_TARGET_COMPUTE_121F = 131193,
-        /// Since CUDA 11.8. Retired in 12.0.
+        /// Retired: the last release that is known to have it is 11.8.
         CU_TARGET_COMPUTE_20 = 20,
-        /// Since CUDA 11.8. Retired in 12.0.
+        /// Retired: the last release that is known to have it is 11.8.
         CU_TARGET_COMPUTE_21 = 21,
-        /// Since CUDA 12.8. Retired in 13.0.
+        /// Since CUDA 12.8. Retired: the last release that is known to have it is 12.9.
         CU_TARGET_COMPUTE_101 = 101,
-        /// Since CUDA 12.8. Retired in 13.0.
+        /// Since CUDA 12.8. Retired: the last release that is known to have it is 12.9.
         CU_TARGET_COMPUTE_101A = 65637,
-        /// Since CUDA 12.9. Retired in 13.0.
+        /// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9.
         CU_TARGET_COMPUTE_101F = 131173,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUjit_fallback {
-        /// Since CUDA 11.8.
         CU_PREFER_PTX = 0,
-        /// Since CUDA 11.8.
         CU_PREFER_BINARY = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUjit_cacheMode {
-        /// Since CUDA 11.8.
         CU_JIT_CACHE_OPTION_NONE = 0,
-        /// Since CUDA 11.8.
         CU_JIT_CACHE_OPTION_CG = 1,
-        /// Since CUDA 11.8.
         CU_JIT_CACHE_OPTION_CA = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUjitInputType {
-        /// Since CUDA 11.8.
         CU_JIT_INPUT_CUBIN = 0,
-        /// Since CUDA 11.8.
         CU_JIT_INPUT_PTX = 1,
-        /// Since CUDA 11.8.
         CU_JIT_INPUT_FATBINARY = 2,
-        /// Since CUDA 11.8.
         CU_JIT_INPUT_OBJECT = 3,
-        /// Since CUDA 11.8.
         CU_JIT_INPUT_LIBRARY = 4,
-        /// Since CUDA 11.8. Deprecated since 12.0.
+        /// Deprecated since 12.0.
         CU_JIT_INPUT_NVVM = 5,
-        /// Since CUDA 11.8.
         CU_JIT_NUM_INPUT_TYPES = 6,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUgraphicsRegisterFlags {
-        /// Since CUDA 11.8.
+        /// CUDA may read and write the resource.
         CU_GRAPHICS_REGISTER_FLAGS_NONE = 0,
-        /// Since CUDA 11.8.
+        /// CUDA will only read the resource.
         CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY = 1,
-        /// Since CUDA 11.8.
+        /// CUDA will overwrite the whole resource, so its contents need not be kept.
         CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD = 2,
-        /// Since CUDA 11.8.
+        /// Kernels will access the resource through a surface.
         CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST = 4,
-        /// Since CUDA 11.8.
+        /// Kernels will perform texture gather operations on the resource.
         CU_GRAPHICS_REGISTER_FLAGS_TEXTURE_GATHER = 8,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUgraphicsMapResourceFlags {
-        /// Since CUDA 11.8.
+        /// CUDA may read and write the resource.
         CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE = 0,
-        /// Since CUDA 11.8.
+        /// CUDA will only read the resource.
         CU_GRAPHICS_MAP_RESOURCE_FLAGS_READ_ONLY = 1,
-        /// Since CUDA 11.8.
+        /// CUDA will overwrite the whole resource, so its contents need not be kept.
         CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUarray_cubemap_face {
-        /// Since CUDA 11.8.
         CU_CUBEMAP_FACE_POSITIVE_X = 0,
-        /// Since CUDA 11.8.
         CU_CUBEMAP_FACE_NEGATIVE_X = 1,
-        /// Since CUDA 11.8.
         CU_CUBEMAP_FACE_POSITIVE_Y = 2,
-        /// Since CUDA 11.8.
         CU_CUBEMAP_FACE_NEGATIVE_Y = 3,
-        /// Since CUDA 11.8.
         CU_CUBEMAP_FACE_POSITIVE_Z = 4,
-        /// Since CUDA 11.8.
         CU_CUBEMAP_FACE_NEGATIVE_Z = 5,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUlimit {
-        /// Since CUDA 11.8.
+        /// The size of each GPU thread's stack in bytes.
         CU_LIMIT_STACK_SIZE = 0,
-        /// Since CUDA 11.8.
+        /// The size in bytes of the buffer behind `printf` in kernels.
+        ///
+        /// Set it before the first launch of a kernel that prints.
         CU_LIMIT_PRINTF_FIFO_SIZE = 1,
-        /// Since CUDA 11.8.
+        /// The size in bytes of the heap behind `malloc` in kernels.
+        ///
+        /// Set it before the first launch of a kernel that allocates.
         CU_LIMIT_MALLOC_HEAP_SIZE = 2,
-        /// Since CUDA 11.8.
+        /// The deepest nesting of launches at which a kernel may wait for its children.
         CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH = 3,
-        /// Since CUDA 11.8.
+        /// The most launches from kernels that can be outstanding at once.
         CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT = 4,
-        /// Since CUDA 11.8.
+        /// A hint for how many bytes the L2 cache fetches at once, from 0 to 128.
         CU_LIMIT_MAX_L2_FETCH_GRANULARITY = 5,
-        /// Since CUDA 11.8.
+        /// The bytes of the L2 cache that are set aside for persisting accesses.
         CU_LIMIT_PERSISTING_L2_CACHE_SIZE = 6,
+        /// The bytes of shared memory that a kernel may use in a context for CUDA in Graphics, which is read-only.
+        ///
         /// Since CUDA 12.5.
         CU_LIMIT_SHMEM_SIZE = 7,
+        /// Nonzero if this is a context for CUDA in Graphics, which is read-only.
+        ///
         /// Since CUDA 12.5.
         CU_LIMIT_CIG_ENABLED = 8,
+        /// Nonzero if a kernel that exceeds [`CU_LIMIT_SHMEM_SIZE`] takes a fallback path, and 0 if its launch fails.
+        ///
         /// Since CUDA 12.5.
         CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED = 9,
+        /// The bytes of per-block memory.
+        ///
         /// Since CUDA 13.4.
         CU_LIMIT_PER_BLOCK_MEMORY_SIZE = 10,
-        /// Since CUDA 11.8. Its value differs before 13.4.
+        /// One more than the highest limit, and not a limit itself.
+        ///
+        /// Its value differs before 13.4.
         CU_LIMIT_MAX = 11,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUresourcetype {
-        /// Since CUDA 11.8.
         CU_RESOURCE_TYPE_ARRAY = 0,
-        /// Since CUDA 11.8.
         CU_RESOURCE_TYPE_MIPMAPPED_ARRAY = 1,
-        /// Since CUDA 11.8.
         CU_RESOURCE_TYPE_LINEAR = 2,
-        /// Since CUDA 11.8.
         CU_RESOURCE_TYPE_PITCH2D = 3,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUaccessProperty {
-        /// Since CUDA 11.8.
         CU_ACCESS_PROPERTY_NORMAL = 0,
-        /// Since CUDA 11.8.
         CU_ACCESS_PROPERTY_STREAMING = 1,
-        /// Since CUDA 11.8.
         CU_ACCESS_PROPERTY_PERSISTING = 2,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUgraphConditionalNodeType {
         /// Since CUDA 12.3.
@@ -1416,34 +1934,21 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUgraphNodeType {
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_KERNEL = 0,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_MEMCPY = 1,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_MEMSET = 2,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_HOST = 3,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_GRAPH = 4,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_EMPTY = 5,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_WAIT_EVENT = 6,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_EVENT_RECORD = 7,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL = 8,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT = 9,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_MEM_ALLOC = 10,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_MEM_FREE = 11,
-        /// Since CUDA 11.8.
         CU_GRAPH_NODE_TYPE_BATCH_MEM_OP = 12,
         /// Since CUDA 12.3.
         CU_GRAPH_NODE_TYPE_CONDITIONAL = 13,
@@ -1460,6 +1965,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUgraphDependencyType {
         /// Since CUDA 12.3.
@@ -1471,6 +1978,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUgraphInstantiateResult {
         /// Since CUDA 12.0.
@@ -1489,29 +1998,22 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUsynchronizationPolicy {
-        /// Since CUDA 11.8.
         CU_SYNC_POLICY_AUTO = 1,
-        /// Since CUDA 11.8.
         CU_SYNC_POLICY_SPIN = 2,
-        /// Since CUDA 11.8.
         CU_SYNC_POLICY_YIELD = 3,
-        /// Since CUDA 11.8.
         CU_SYNC_POLICY_BLOCKING_SYNC = 4,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUclusterSchedulingPolicy {
-        /// Since CUDA 11.8.
         CU_CLUSTER_SCHEDULING_POLICY_DEFAULT = 0,
-        /// Since CUDA 11.8.
         CU_CLUSTER_SCHEDULING_POLICY_SPREAD = 1,
-        /// Since CUDA 11.8.
         CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING = 2,
         /// Since CUDA 13.4.
         CU_CLUSTER_SCHEDULING_POLICY_RUBIN_DSMEM_LOCALITY = 3,
@@ -1520,6 +2022,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUlaunchMemSyncDomain {
         /// Since CUDA 12.0.
@@ -1531,6 +2035,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUlaunchAttributePortableClusterMode {
         /// Since CUDA 13.2.
@@ -1544,6 +2050,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUsharedMemoryMode {
         /// Since CUDA 13.2.
@@ -1560,94 +2068,141 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUlaunchAttributeID {
-        /// Since CUDA 11.8.
+        /// An entry that the driver skips.
         CU_LAUNCH_ATTRIBUTE_IGNORE = 0,
-        /// Since CUDA 11.8. Its value goes in [`CUlaunchAttributeValue_union::accessPolicyWindow`].
+        /// A range of memory that should persist in the L2 cache, or stream through it.
+        ///
+        /// Its value goes in [`CUlaunchAttributeValue_union::accessPolicyWindow`].
         CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW = 1,
-        /// Since CUDA 11.8. Its value goes in [`CUlaunchAttributeValue_union::cooperative`].
+        /// Nonzero if all the blocks must run at once, so that they can synchronise with each other.
+        ///
+        /// Its value goes in [`CUlaunchAttributeValue_union::cooperative`].
         CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2,
-        /// Since CUDA 11.8. Its value goes in [`CUlaunchAttributeValue_union::syncPolicy`].
+        /// Whether a host thread spins, yields or sleeps while it waits for a stream.
+        ///
+        /// Only a stream has it.
+        ///
+        /// Its value goes in [`CUlaunchAttributeValue_union::syncPolicy`].
         CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY = 3,
-        /// Since CUDA 11.8. Its value goes in [`CUlaunchAttributeValue_union::clusterDim`].
+        /// The size of a cluster in blocks, which must divide the grid along each axis.
+        ///
+        /// Its value goes in [`CUlaunchAttributeValue_union::clusterDim`].
         CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION = 4,
-        /// Since CUDA 11.8. Its value goes in [`CUlaunchAttributeValue_union::clusterSchedulingPolicyPreference`].
+        /// How the blocks of a cluster should be placed on multiprocessors.
+        ///
+        /// Its value goes in [`CUlaunchAttributeValue_union::clusterSchedulingPolicyPreference`].
         CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = 5,
-        /// Since CUDA 11.8. Its value goes in
-        /// [`CUlaunchAttributeValue_union::programmaticStreamSerializationAllowed`].
+        /// Nonzero if the kernel may start before the previous one in its stream has finished.
+        ///
+        /// The kernel must then wait for that one's results itself.
+        ///
+        /// Its value goes in [`CUlaunchAttributeValue_union::programmaticStreamSerializationAllowed`].
         CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
-        /// Since CUDA 11.8. Its value goes in [`CUlaunchAttributeValue_union::programmaticEvent`].
+        /// An event that completes once every block has triggered it, which may be before the kernel ends.
+        ///
+        /// The event needs [`CU_EVENT_DISABLE_TIMING`].
+        ///
+        /// Its value goes in [`CUlaunchAttributeValue_union::programmaticEvent`].
         CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT = 7,
-        /// Since CUDA 11.8. Its value goes in [`CUlaunchAttributeValue_union::priority`].
+        /// The priority of the work, where a smaller number runs first.
+        ///
+        /// Its value goes in [`CUlaunchAttributeValue_union::priority`].
         CU_LAUNCH_ATTRIBUTE_PRIORITY = 8,
+        /// The hardware domain that each logical memory synchronisation domain uses.
+        ///
         /// Since CUDA 12.0. Its value goes in [`CUlaunchAttributeValue_union::memSyncDomainMap`].
         CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP = 9,
+        /// The logical memory synchronisation domain, which keeps these kernels' fences from waiting for the writes
+        /// of another domain.
+        ///
         /// Since CUDA 12.0. Its value goes in [`CUlaunchAttributeValue_union::memSyncDomain`].
         CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN = 10,
+        /// A larger size of cluster, in blocks, for the device to use where it can.
+        ///
+        /// It is a multiple of the ordinary size.
+        ///
         /// Since CUDA 12.8. Its value goes in [`CUlaunchAttributeValue_union::preferredClusterDim`].
         CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION = 11,
+        /// An event that completes at about the time when every block has started.
+        ///
+        /// The event needs [`CU_EVENT_DISABLE_TIMING`].
+        ///
         /// Since CUDA 12.3. Its value goes in [`CUlaunchAttributeValue_union::launchCompletionEvent`].
         CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT = 12,
+        /// Whether device code may update this kernel's graph node.
+        ///
+        /// The driver writes the node's handle back into the value. Outside a graph or a capture, it is an error.
+        ///
         /// Since CUDA 12.4. Its value goes in [`CUlaunchAttributeValue_union::deviceUpdatableKernelNode`].
         CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE = 13,
+        /// A hint for how much of the on-chip memory should be shared memory, as any percentage from 0 to 100.
+        ///
         /// Since CUDA 12.5. Its value goes in [`CUlaunchAttributeValue_union::sharedMemCarveout`].
         CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 14,
+        /// A hint to schedule the blocks so as to keep NVLink busy.
+        ///
         /// Since CUDA 13.0. Its value goes in [`CUlaunchAttributeValue_union::nvlinkUtilCentricScheduling`].
         CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING = 16,
-        /// Since CUDA 13.2. Its value goes in [`CUlaunchAttributeValue_union::portableClusterSizeMode`]. It takes
-        /// [`CUlaunchAttributePortableClusterMode`].
+        /// Whether the launch may use clusters that are larger than every GPU of this architecture can run.
+        ///
+        /// Since CUDA 13.2. Its value goes in [`CUlaunchAttributeValue_union::portableClusterSizeMode`].
         CU_LAUNCH_ATTRIBUTE_PORTABLE_CLUSTER_SIZE_MODE = 17,
+        /// Whether the launch may use more shared memory than the portable limit.
+        ///
         /// Since CUDA 13.2.
         CU_LAUNCH_ATTRIBUTE_SHARED_MEMORY_MODE = 18,
+        /// One more than the highest attribute, and not an attribute itself.
+        ///
         /// Since CUDA 12.1. Its value differs before 13.2.
         CU_LAUNCH_ATTRIBUTE_MAX = 19,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUstreamCaptureStatus {
-        /// Since CUDA 11.8.
         CU_STREAM_CAPTURE_STATUS_NONE = 0,
-        /// Since CUDA 11.8.
         CU_STREAM_CAPTURE_STATUS_ACTIVE = 1,
-        /// Since CUDA 11.8.
         CU_STREAM_CAPTURE_STATUS_INVALIDATED = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUstreamCaptureMode {
-        /// Since CUDA 11.8.
+        /// Calls that are unsafe during a capture fail on this thread while it captures, or while another thread does
+        /// in this mode.
         CU_STREAM_CAPTURE_MODE_GLOBAL = 0,
-        /// Since CUDA 11.8.
+        /// Calls that are unsafe during a capture fail on this thread only while it captures itself.
         CU_STREAM_CAPTURE_MODE_THREAD_LOCAL = 1,
-        /// Since CUDA 11.8.
+        /// Calls that may be unsafe during a capture are allowed, unless they conflict with it directly.
         CU_STREAM_CAPTURE_MODE_RELAXED = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUdriverProcAddress_flags {
-        /// Since CUDA 11.8.
+        /// Finds the form of a function for which a null stream is the legacy default stream.
         CU_GET_PROC_ADDRESS_DEFAULT = 0,
-        /// Since CUDA 11.8.
+        /// Finds the form of a function for which a null stream is the legacy default stream.
         CU_GET_PROC_ADDRESS_LEGACY_STREAM = 1,
-        /// Since CUDA 11.8.
+        /// Finds the form of a function for which a null stream is the calling thread's own default stream.
         CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM = 2,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUdriverProcAddressQueryResult {
         /// Since CUDA 12.0.
@@ -1660,18 +2215,18 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUexecAffinityType {
-        /// Since CUDA 11.8.
         CU_EXEC_AFFINITY_TYPE_SM_COUNT = 0,
-        /// Since CUDA 11.8.
         CU_EXEC_AFFINITY_TYPE_MAX = 1,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUcigDataType {
         /// Since CUDA 12.5.
@@ -1683,6 +2238,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUstreamCigDataType {
         /// Since CUDA 13.2.
@@ -1694,341 +2251,430 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUlibraryOption {
+        /// Passes the address of a [`CUlibraryHostUniversalFunctionAndDataTable`].
+        ///
         /// Since CUDA 12.0.
         CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE = 0,
+        /// Promises that the code stays in memory until the library is unloaded, so that the driver need not copy it.
+        ///
         /// Since CUDA 12.0.
         CU_LIBRARY_BINARY_IS_PRESERVED = 1,
+        /// The number of options, and not an option itself.
+        ///
         /// Since CUDA 12.0.
         CU_LIBRARY_NUM_OPTIONS = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     #[must_use]
     pub enum CUresult {
-        /// Since CUDA 11.8.
+        /// The call succeeded, or the work that a query asked about has finished.
+        ///
+        /// Work that the call only enqueued may yet fail.
         CUDA_SUCCESS = 0,
-        /// Since CUDA 11.8.
+        /// An argument is out of range, such as a null pointer, a size of zero, an unknown flag or a block with too
+        /// many threads.
         CUDA_ERROR_INVALID_VALUE = 1,
-        /// Since CUDA 11.8.
+        /// The driver could not allocate the memory or another resource that the call needs.
+        ///
+        /// The context stays usable.
         CUDA_ERROR_OUT_OF_MEMORY = 2,
-        /// Since CUDA 11.8.
+        /// [`cuInit`] has not succeeded in this process, or the process is a fork of one that had called it.
         CUDA_ERROR_NOT_INITIALIZED = 3,
-        /// Since CUDA 11.8.
+        /// The driver is shutting down, usually because the call came from a destructor while the process was
+        /// exiting.
         CUDA_ERROR_DEINITIALIZED = 4,
-        /// Since CUDA 11.8.
+        /// Profiling is not available in this run, for example because an external tool controls it.
         CUDA_ERROR_PROFILER_DISABLED = 5,
-        /// Since CUDA 11.8. Deprecated.
+        /// The profiler was not set up, which current drivers no longer treat as an error.
+        ///
+        /// Deprecated.
         CUDA_ERROR_PROFILER_NOT_INITIALIZED = 6,
-        /// Since CUDA 11.8. Deprecated.
+        /// The profiler was already running, which current drivers no longer treat as an error.
+        ///
+        /// Deprecated.
         CUDA_ERROR_PROFILER_ALREADY_STARTED = 7,
-        /// Since CUDA 11.8. Deprecated.
+        /// The profiler was already stopped, which current drivers no longer treat as an error.
+        ///
+        /// Deprecated.
         CUDA_ERROR_PROFILER_ALREADY_STOPPED = 8,
-        /// Since CUDA 11.8.
+        /// The loaded library is the toolkit's stub for linking, and not a driver.
+        ///
+        /// Take the `stubs` folder off the library path.
         CUDA_ERROR_STUB_LIBRARY = 34,
+        /// The installed driver is too old for this call.
+        ///
+        /// This crate also returns it for a function that the driver lacks.
+        ///
         /// Since CUDA 13.0.
         CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER = 36,
-        /// Since CUDA 11.8.
+        /// The device accepts no new context, usually because its compute mode is exclusive and another process has
+        /// it.
         CUDA_ERROR_DEVICE_UNAVAILABLE = 46,
+        /// The hardware has no room left to bind more memory to a multicast object.
+        ///
         /// Since CUDA 13.4.
         CUDA_ERROR_MULTICAST_RESOURCE_FULL = 47,
-        /// Since CUDA 11.8.
+        /// The driver found no GPU, often because `CUDA_VISIBLE_DEVICES` hides them all or the container was given
+        /// none.
         CUDA_ERROR_NO_DEVICE = 100,
-        /// Since CUDA 11.8.
+        /// No device has this ordinal, or the device cannot do what was asked.
         CUDA_ERROR_INVALID_DEVICE = 101,
-        /// Since CUDA 11.8.
+        /// The virtual GPU has no valid licence.
         CUDA_ERROR_DEVICE_NOT_LICENSED = 102,
-        /// Since CUDA 11.8.
+        /// The data is not a valid cubin, fatbin or PTX module, for example because it is truncated.
         CUDA_ERROR_INVALID_IMAGE = 200,
-        /// Since CUDA 11.8.
+        /// The calling thread has no current context, or the one passed is not valid.
+        ///
+        /// A new thread needs [`cuCtxSetCurrent`] first.
         CUDA_ERROR_INVALID_CONTEXT = 201,
-        /// Since CUDA 11.8.
+        /// The context was already current, which current drivers no longer treat as an error.
         CUDA_ERROR_CONTEXT_ALREADY_CURRENT = 202,
-        /// Since CUDA 11.8.
+        /// A resource could not be mapped or registered, usually one that is shared with a graphics API or another
+        /// process.
         CUDA_ERROR_MAP_FAILED = 205,
-        /// Since CUDA 11.8.
+        /// A resource could not be unmapped or unregistered, usually one that is shared with a graphics API or
+        /// another process.
         CUDA_ERROR_UNMAP_FAILED = 206,
-        /// Since CUDA 11.8.
+        /// The array cannot be destroyed while it is mapped.
         CUDA_ERROR_ARRAY_IS_MAPPED = 207,
-        /// Since CUDA 11.8.
+        /// The resource was mapped a second time without being unmapped.
         CUDA_ERROR_ALREADY_MAPPED = 208,
-        /// Since CUDA 11.8.
+        /// The module has no code that this GPU can run, because it was compiled for other architectures.
         CUDA_ERROR_NO_BINARY_FOR_GPU = 209,
-        /// Since CUDA 11.8.
+        /// The resource was acquired a second time without being released.
         CUDA_ERROR_ALREADY_ACQUIRED = 210,
-        /// Since CUDA 11.8.
+        /// The graphics resource must first be mapped with [`cuGraphicsMapResources`].
         CUDA_ERROR_NOT_MAPPED = 211,
-        /// Since CUDA 11.8.
+        /// The mapped resource cannot be accessed as an array, usually because it is a buffer.
         CUDA_ERROR_NOT_MAPPED_AS_ARRAY = 212,
-        /// Since CUDA 11.8.
+        /// The mapped resource cannot be accessed through a pointer, usually because it is a texture.
         CUDA_ERROR_NOT_MAPPED_AS_POINTER = 213,
-        /// Since CUDA 11.8.
+        /// The GPU's memory had an error that ECC could not correct.
+        ///
+        /// This is a hardware fault, so treat the context as lost.
         CUDA_ERROR_ECC_UNCORRECTABLE = 214,
-        /// Since CUDA 11.8.
+        /// The device does not have the [`CUlimit`] that was passed.
         CUDA_ERROR_UNSUPPORTED_LIMIT = 215,
-        /// Since CUDA 11.8.
+        /// The context allows one thread at a time, and another thread has it.
         CUDA_ERROR_CONTEXT_ALREADY_IN_USE = 216,
-        /// Since CUDA 11.8.
+        /// These two devices cannot access each other's memory, as [`cuDeviceCanAccessPeer`] would tell.
         CUDA_ERROR_PEER_ACCESS_UNSUPPORTED = 217,
-        /// Since CUDA 11.8.
+        /// The PTX did not compile.
+        ///
+        /// [`CU_JIT_ERROR_LOG_BUFFER`] gets the compiler's messages, and a missing final NUL is a usual cause.
         CUDA_ERROR_INVALID_PTX = 218,
-        /// Since CUDA 11.8.
+        /// The OpenGL or Direct3D context is missing or unusable, for example because none is current on this thread.
         CUDA_ERROR_INVALID_GRAPHICS_CONTEXT = 219,
-        /// Since CUDA 11.8.
+        /// An NVLink connection had an error that could not be corrected.
+        ///
+        /// This is a hardware fault, so treat the context as lost.
         CUDA_ERROR_NVLINK_UNCORRECTABLE = 220,
-        /// Since CUDA 11.8.
+        /// The driver's PTX compiler, `libnvidia-ptxjitcompiler`, is not installed or was not mounted into the
+        /// container.
         CUDA_ERROR_JIT_COMPILER_NOT_FOUND = 221,
-        /// Since CUDA 11.8.
+        /// The PTX comes from a newer toolkit than the driver supports.
+        ///
+        /// Compile it to a cubin, or update the driver.
         CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
-        /// Since CUDA 11.8.
+        /// The module needs its PTX compiled, and `CUDA_DISABLE_PTX_JIT` or a similar setting forbids that.
         CUDA_ERROR_JIT_COMPILATION_DISABLED = 223,
-        /// Since CUDA 11.8.
+        /// The device does not offer this kind of execution affinity, which usually needs MPS.
         CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY = 224,
+        /// The PTX calls `cudaDeviceSynchronize` from a kernel, which this target does not allow.
+        ///
         /// Since CUDA 12.1.
         CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC = 225,
+        /// The GPU isolated a fault, such as a bad access to a peer's memory or a hardware error.
+        ///
+        /// It ends the context: every later call returns this error, and only a new process recovers.
+        ///
         /// Since CUDA 12.8.
         CUDA_ERROR_CONTAINED = 226,
+        /// The fatbin needs a newer loader than this driver has.
+        ///
         /// Since CUDA 13.4.
         CUDA_ERROR_INSUFFICIENT_LOADER_VERSION = 227,
-        /// Since CUDA 11.8.
+        /// The device code did not compile or link.
         CUDA_ERROR_INVALID_SOURCE = 300,
-        /// Since CUDA 11.8.
+        /// No file could be opened at the given path.
         CUDA_ERROR_FILE_NOT_FOUND = 301,
-        /// Since CUDA 11.8.
+        /// A symbol that a shared object refers to could not be resolved.
         CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND = 302,
-        /// Since CUDA 11.8.
+        /// A shared object could not be initialised.
+        ///
+        /// This crate also returns it when the driver cannot be loaded, and `load` says why.
         CUDA_ERROR_SHARED_OBJECT_INIT_FAILED = 303,
-        /// Since CUDA 11.8.
+        /// A system call failed inside the driver, for example because a sandbox forbids it.
         CUDA_ERROR_OPERATING_SYSTEM = 304,
-        /// Since CUDA 11.8.
+        /// A stream, event, function or other handle is not valid here, usually because it was destroyed or belongs
+        /// to another context.
         CUDA_ERROR_INVALID_HANDLE = 400,
-        /// Since CUDA 11.8.
+        /// An object is in the wrong state for this call, such as a stream that is not capturing.
         CUDA_ERROR_ILLEGAL_STATE = 401,
+        /// The answer would lose information, because an optional output is null or the object uses a newer feature
+        /// than this function can describe.
+        ///
         /// Since CUDA 12.3.
         CUDA_ERROR_LOSSY_QUERY = 402,
-        /// Since CUDA 11.8.
-        CUDA_ERROR_NOT_FOUND = 500,
-        /// Since CUDA 11.8.
+        /// No kernel, variable or function has this name.
         ///
-        /// `CUDA_ERROR_NOT_READY` is an answer, and no failure: the work has not finished yet. Match it before you
-        /// call `result`.
+        /// A C++ kernel's name is mangled unless it is `extern "C"`.
+        CUDA_ERROR_NOT_FOUND = 500,
+        /// The work has not finished yet, which is an answer and not a failure.
+        ///
+        /// Match it before you call `result`.
         CUDA_ERROR_NOT_READY = 600,
-        /// Since CUDA 11.8.
+        /// A kernel read or wrote an address that is not mapped, usually through a bad index or a freed or host
+        /// pointer.
+        ///
+        /// A later call reports it, since kernels run asynchronously. It ends the context: every later call returns
+        /// this error, and only a new process recovers.
         CUDA_ERROR_ILLEGAL_ADDRESS = 700,
-        /// Since CUDA 11.8.
+        /// The kernel was not launched, because its block needs more registers than there are or its arguments have
+        /// the wrong size.
         CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES = 701,
-        /// Since CUDA 11.8.
+        /// A kernel ran past the watchdog's limit, which usually applies to a GPU that drives a display.
+        ///
+        /// It ends the context: every later call returns this error, and only a new process recovers.
         CUDA_ERROR_LAUNCH_TIMEOUT = 702,
-        /// Since CUDA 11.8.
+        /// The kernel was not launched, because it uses a texturing mode that does not fit.
         CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING = 703,
-        /// Since CUDA 11.8.
+        /// Access to this peer context was already enabled, which is usually harmless.
         CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704,
-        /// Since CUDA 11.8.
+        /// Access to this peer context cannot be disabled, because it is not enabled.
         CUDA_ERROR_PEER_ACCESS_NOT_ENABLED = 705,
-        /// Since CUDA 11.8.
+        /// The primary context is already running, so this setting can no longer change.
         CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE = 708,
-        /// Since CUDA 11.8.
+        /// The thread's current context was destroyed, or is a primary context that is not active.
         CUDA_ERROR_CONTEXT_IS_DESTROYED = 709,
-        /// Since CUDA 11.8.
+        /// An `assert` in a kernel failed.
+        ///
+        /// It ends the context, and all of its memory is lost.
         CUDA_ERROR_ASSERT = 710,
-        /// Since CUDA 11.8.
+        /// One of the devices has no hardware resources left for another peer.
         CUDA_ERROR_TOO_MANY_PEERS = 711,
-        /// Since CUDA 11.8.
+        /// The range overlaps one that [`cuMemHostRegister`] has already registered.
         CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED = 712,
-        /// Since CUDA 11.8.
+        /// The address is not that of a range that [`cuMemHostRegister`] registered.
         CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED = 713,
-        /// Since CUDA 11.8.
+        /// A kernel overflowed or corrupted its call stack, which [`CU_LIMIT_STACK_SIZE`] sizes.
+        ///
+        /// It ends the context: every later call returns this error, and only a new process recovers.
         CUDA_ERROR_HARDWARE_STACK_ERROR = 714,
-        /// Since CUDA 11.8.
+        /// A kernel ran an instruction that is not valid on this GPU or in that state.
+        ///
+        /// It ends the context: every later call returns this error, and only a new process recovers.
         CUDA_ERROR_ILLEGAL_INSTRUCTION = 715,
-        /// Since CUDA 11.8.
+        /// A kernel accessed a value at an address that is not a multiple of its size.
+        ///
+        /// It ends the context: every later call returns this error, and only a new process recovers.
         CUDA_ERROR_MISALIGNED_ADDRESS = 716,
-        /// Since CUDA 11.8.
+        /// A kernel used an instruction on a kind of memory that it cannot access, such as an atomic on local memory.
+        ///
+        /// It ends the context: every later call returns this error, and only a new process recovers.
         CUDA_ERROR_INVALID_ADDRESS_SPACE = 717,
-        /// Since CUDA 11.8.
+        /// A kernel jumped outside its code, for example through a bad function pointer.
+        ///
+        /// It ends the context: every later call returns this error, and only a new process recovers.
         CUDA_ERROR_INVALID_PC = 718,
-        /// Since CUDA 11.8.
+        /// A kernel faulted while it ran, for example on a trap or an access beyond its shared memory.
+        ///
+        /// It ends the context: every later call returns this error, and only a new process recovers.
         CUDA_ERROR_LAUNCH_FAILED = 719,
-        /// Since CUDA 11.8.
+        /// The cooperative grid has more blocks than the device can run at once.
         CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE = 720,
+        /// A kernel exited without freeing all of its tensor memory.
+        ///
+        /// It ends the context: every later call returns this error, and only a new process recovers.
+        ///
         /// Since CUDA 12.8.
         CUDA_ERROR_TENSOR_MEMORY_LEAK = 721,
-        /// Since CUDA 11.8.
+        /// The operation is not allowed here, for example from inside a host callback or without a needed privilege.
         CUDA_ERROR_NOT_PERMITTED = 800,
-        /// Since CUDA 11.8.
+        /// This device, driver or operating system does not offer the operation.
         CUDA_ERROR_NOT_SUPPORTED = 801,
-        /// Since CUDA 11.8.
+        /// A service that CUDA needs is not running, usually the fabric manager of a machine with NVSwitch.
         CUDA_ERROR_SYSTEM_NOT_READY = 802,
-        /// Since CUDA 11.8.
+        /// The driver's library and its kernel module have different versions, usually after an upgrade with no
+        /// reboot.
         CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = 803,
-        /// Since CUDA 11.8.
+        /// The loaded driver library is from a forward-compatibility package, which this GPU does not support.
         CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE = 804,
-        /// Since CUDA 11.8.
+        /// The process could not reach the daemon or the server of the Multi-Process Service.
         CUDA_ERROR_MPS_CONNECTION_FAILED = 805,
-        /// Since CUDA 11.8.
+        /// A request between this process and the MPS server failed.
         CUDA_ERROR_MPS_RPC_FAILURE = 806,
-        /// Since CUDA 11.8.
+        /// The MPS server takes no new clients for now, for example while it recovers from a fault.
         CUDA_ERROR_MPS_SERVER_NOT_READY = 807,
-        /// Since CUDA 11.8.
+        /// The MPS server has no hardware resources left for another client.
         CUDA_ERROR_MPS_MAX_CLIENTS_REACHED = 808,
-        /// Since CUDA 11.8.
+        /// The MPS server has no hardware resources left for another connection to the device.
         CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED = 809,
-        /// Since CUDA 11.8.
+        /// The MPS server has ended this client.
+        ///
+        /// Only a new process recovers.
         CUDA_ERROR_MPS_CLIENT_TERMINATED = 810,
+        /// The module launches kernels from the device, which this configuration does not allow.
+        ///
         /// Since CUDA 12.0.
         CUDA_ERROR_CDP_NOT_SUPPORTED = 811,
+        /// The module mixes the two versions of dynamic parallelism.
+        ///
         /// Since CUDA 12.0.
         CUDA_ERROR_CDP_VERSION_MISMATCH = 812,
-        /// Since CUDA 11.8.
+        /// The call is not allowed during stream capture, as is true of most calls that synchronise.
         CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED = 900,
-        /// Since CUDA 11.8.
+        /// An earlier error spoiled this capture.
+        ///
+        /// Call [`cuStreamEndCapture`], and start again.
         CUDA_ERROR_STREAM_CAPTURE_INVALIDATED = 901,
-        /// Since CUDA 11.8.
+        /// The call would join two separate captures, usually by waiting for an event of the other one.
         CUDA_ERROR_STREAM_CAPTURE_MERGE = 902,
-        /// Since CUDA 11.8.
+        /// The capture must be ended on the stream that began it.
         CUDA_ERROR_STREAM_CAPTURE_UNMATCHED = 903,
-        /// Since CUDA 11.8.
+        /// The capture ended while a stream that had forked from it had not been joined back with an event.
         CUDA_ERROR_STREAM_CAPTURE_UNJOINED = 904,
-        /// Since CUDA 11.8.
+        /// The call would make captured work depend on work outside the capture.
         CUDA_ERROR_STREAM_CAPTURE_ISOLATION = 905,
-        /// Since CUDA 11.8.
+        /// The legacy default stream was used while a blocking stream was capturing.
         CUDA_ERROR_STREAM_CAPTURE_IMPLICIT = 906,
-        /// Since CUDA 11.8.
+        /// The event was last recorded during a capture, so it cannot be queried or waited for on the host.
         CUDA_ERROR_CAPTURED_EVENT = 907,
-        /// Since CUDA 11.8.
+        /// The capture must be ended by the thread that began it, unless its mode is relaxed.
         CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD = 908,
-        /// Since CUDA 11.8.
+        /// A wait ran out of time.
         CUDA_ERROR_TIMEOUT = 909,
-        /// Since CUDA 11.8.
+        /// The executable graph cannot take this change in place, so instantiate the graph again.
         CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE = 910,
-        /// Since CUDA 11.8.
+        /// A device other than the GPU reported an error.
+        ///
+        /// If the GPU was waiting for that device's signal, it ends the context, and only a new process recovers.
         CUDA_ERROR_EXTERNAL_DEVICE = 911,
-        /// Since CUDA 11.8.
+        /// The kernel was not launched, because its cluster is too large or does not divide the grid.
         CUDA_ERROR_INVALID_CLUSTER_SIZE = 912,
+        /// The call needs a kernel that lazy loading has not loaded yet, which [`cuFuncLoad`] does.
+        ///
         /// Since CUDA 12.4.
         CUDA_ERROR_FUNCTION_NOT_LOADED = 913,
+        /// A device resource has the wrong type for this call.
+        ///
         /// Since CUDA 12.4.
         CUDA_ERROR_INVALID_RESOURCE_TYPE = 914,
+        /// The device resources are too few for the request, or cannot be combined in that way.
+        ///
         /// Since CUDA 12.4.
         CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION = 915,
+        /// Rotating the encryption keys of confidential computing failed.
+        ///
         /// Since CUDA 12.8.
         CUDA_ERROR_KEY_ROTATION = 916,
+        /// The stream no longer allows this call, usually because its green context was destroyed.
+        ///
         /// Since CUDA 13.1.
         CUDA_ERROR_STREAM_DETACHED = 917,
+        /// A recapture was abandoned, because it did not match the graph.
+        ///
         /// Since CUDA 13.3.
         CUDA_ERROR_GRAPH_RECAPTURE_FAILURE = 918,
+        /// The fabric manager has not finished setting up the links between GPUs, so try again later.
+        ///
         /// Since CUDA 13.4.
         CUDA_ERROR_FABRIC_NOT_READY = 919,
-        /// Since CUDA 11.8.
+        /// The driver failed for a reason that it does not name.
+        ///
+        /// The kernel's log often has more.
         CUDA_ERROR_UNKNOWN = 999,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUdevice_P2PAttribute {
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The link's speed as a rank among the machine's links, which has no unit.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK = 1,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the first device can access the second one's memory.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED = 2,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if every atomic operation is native on the link.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED = 3,
-        /// Since CUDA 11.8. Deprecated. Its value is `c_int`.
+        /// 1 if the first device can access the second one's arrays.
+        ///
+        /// Deprecated. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED = 4,
+        /// 1 if only some atomic operations are native on the link.
+        ///
         /// Since CUDA 13.0. Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_ONLY_PARTIAL_NATIVE_ATOMIC_SUPPORTED = 5,
     }
 
     other_names {
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// 1 if the first device can access the second one's arrays.
+        ///
+        /// Its value is `c_int`.
         CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED = 4,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUresourceViewFormat {
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_NONE = 0,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UINT_1X8 = 1,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UINT_2X8 = 2,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UINT_4X8 = 3,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SINT_1X8 = 4,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SINT_2X8 = 5,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SINT_4X8 = 6,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UINT_1X16 = 7,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UINT_2X16 = 8,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UINT_4X16 = 9,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SINT_1X16 = 10,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SINT_2X16 = 11,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SINT_4X16 = 12,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UINT_1X32 = 13,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UINT_2X32 = 14,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UINT_4X32 = 15,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SINT_1X32 = 16,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SINT_2X32 = 17,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SINT_4X32 = 18,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_FLOAT_1X16 = 19,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_FLOAT_2X16 = 20,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_FLOAT_4X16 = 21,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_FLOAT_1X32 = 22,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_FLOAT_2X32 = 23,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_FLOAT_4X32 = 24,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UNSIGNED_BC1 = 25,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UNSIGNED_BC2 = 26,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UNSIGNED_BC3 = 27,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UNSIGNED_BC4 = 28,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SIGNED_BC4 = 29,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UNSIGNED_BC5 = 30,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SIGNED_BC5 = 31,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UNSIGNED_BC6H = 32,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_SIGNED_BC6H = 33,
-        /// Since CUDA 11.8.
         CU_RES_VIEW_FORMAT_UNSIGNED_BC7 = 34,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUtensorMapDataType {
         /// Since CUDA 12.0.
@@ -2068,6 +2714,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUtensorMapInterleave {
         /// Since CUDA 12.0.
@@ -2081,6 +2729,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUtensorMapSwizzle {
         /// Since CUDA 12.0.
@@ -2102,6 +2752,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUtensorMapL2promotion {
         /// Since CUDA 12.0.
@@ -2117,6 +2769,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUtensorMapFloatOOBfill {
         /// Since CUDA 12.0.
@@ -2128,6 +2782,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUtensorMapIm2ColWideMode {
         /// Since CUDA 12.8.
@@ -2139,6 +2795,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUtensorMapAllocClass {
         /// Since CUDA 13.5.
@@ -2151,37 +2809,26 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS {
-        /// Since CUDA 11.8.
         CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE = 0,
-        /// Since CUDA 11.8.
         CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ = 1,
-        /// Since CUDA 11.8.
         CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE = 3,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUexternalMemoryHandleType {
-        /// Since CUDA 11.8.
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD = 1,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32 = 2,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_KMT = 3,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_HEAP = 4,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_RESOURCE = 5,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE = 6,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE_KMT = 7,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_NVSCIBUF = 8,
         /// Since CUDA 13.0.
         CU_EXTERNAL_MEMORY_HANDLE_TYPE_DMABUF_FD = 9,
@@ -2189,75 +2836,79 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUexternalSemaphoreHandleType {
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD = 1,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32 = 2,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_KMT = 3,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D12_FENCE = 4,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_FENCE = 5,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_NVSCISYNC = 6,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX = 7,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX_KMT = 8,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD = 9,
-        /// Since CUDA 11.8.
         CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_WIN32 = 10,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemAllocationHandleType {
-        /// Since CUDA 11.8.
+        /// The memory cannot be exported.
         CU_MEM_HANDLE_TYPE_NONE = 0,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The memory is shared as a file descriptor.
+        ///
+        /// An export writes it through the pointer, and an import takes it in place of the pointer.
+        ///
+        /// Its value is `c_int`.
         CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR = 1,
-        /// Since CUDA 11.8. Its value is `*mut c_void`.
+        /// The memory is shared as a Windows NT handle.
+        ///
+        /// An export writes it through the pointer, and an import takes it in place of the pointer.
+        ///
+        /// Its value is `*mut c_void`.
         CU_MEM_HANDLE_TYPE_WIN32 = 2,
-        /// Since CUDA 11.8. Its value is `*mut c_void`.
+        /// The memory is shared as a global Windows KMT handle.
+        ///
+        /// An export writes it through the pointer, and an import takes it in place of the pointer.
+        ///
+        /// Its value is `*mut c_void`.
         CU_MEM_HANDLE_TYPE_WIN32_KMT = 4,
+        /// The memory is shared as plain bytes, which also work between machines on one NVLink fabric.
+        ///
+        /// An export and an import both take their address.
+        ///
         /// Since CUDA 12.3. Its value is [`CUmemFabricHandle`].
         CU_MEM_HANDLE_TYPE_FABRIC = 8,
-        /// Since CUDA 11.8.
+        /// A bound that gives the enum its width in C, and not a value to pass.
         CU_MEM_HANDLE_TYPE_MAX = 2147483647,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemAccess_flags {
-        /// Since CUDA 11.8.
+        /// The location may not access the memory.
         CU_MEM_ACCESS_FLAGS_PROT_NONE = 0,
-        /// Since CUDA 11.8.
+        /// The location may only read the memory.
         CU_MEM_ACCESS_FLAGS_PROT_READ = 1,
-        /// Since CUDA 11.8.
+        /// The location may read and write the memory.
         CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3,
-        /// Since CUDA 11.8.
+        /// A bound that gives the enum its width in C, and not a value to pass.
         CU_MEM_ACCESS_FLAGS_PROT_MAX = 2147483647,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemLocationType {
-        /// Since CUDA 11.8.
         CU_MEM_LOCATION_TYPE_INVALID = 0,
-        /// Since CUDA 11.8.
         CU_MEM_LOCATION_TYPE_DEVICE = 1,
         /// Since CUDA 12.2.
         CU_MEM_LOCATION_TYPE_HOST = 2,
@@ -2269,7 +2920,6 @@ open_enum! {
         CU_MEM_LOCATION_TYPE_INVISIBLE = 5,
         /// Since CUDA 13.4.
         CU_MEM_LOCATION_TYPE_DEVICE_LOCALITY_DOMAIN = 6,
-        /// Since CUDA 11.8.
         CU_MEM_LOCATION_TYPE_MAX = 2147483647,
     }
 
@@ -2280,164 +2930,189 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemAllocationType {
-        /// Since CUDA 11.8.
         CU_MEM_ALLOCATION_TYPE_INVALID = 0,
-        /// Since CUDA 11.8.
         CU_MEM_ALLOCATION_TYPE_PINNED = 1,
         /// Since CUDA 13.0.
         CU_MEM_ALLOCATION_TYPE_MANAGED = 2,
-        /// Since CUDA 11.8.
         CU_MEM_ALLOCATION_TYPE_MAX = 2147483647,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemAllocationGranularity_flags {
-        /// Since CUDA 11.8.
+        /// Asks for the granularity that is required.
         CU_MEM_ALLOC_GRANULARITY_MINIMUM = 0,
-        /// Since CUDA 11.8.
+        /// Asks for the granularity that performs best.
         CU_MEM_ALLOC_GRANULARITY_RECOMMENDED = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemRangeHandleType {
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// The handle is the file descriptor of a Linux dma-buf.
+        ///
+        /// Its value is `c_int`.
         CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD = 1,
-        /// Since CUDA 11.8.
+        /// A bound that gives the enum its width in C, and not a value to pass.
         CU_MEM_RANGE_HANDLE_TYPE_MAX = 2147483647,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemRangeFlags {
+        /// The dma-buf is reached over PCIe, even where another link exists.
+        ///
         /// Since CUDA 12.8.
         CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUarraySparseSubresourceType {
-        /// Since CUDA 11.8.
         CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_SPARSE_LEVEL = 0,
-        /// Since CUDA 11.8.
         CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_MIPTAIL = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemOperationType {
-        /// Since CUDA 11.8.
         CU_MEM_OPERATION_TYPE_MAP = 1,
-        /// Since CUDA 11.8.
         CU_MEM_OPERATION_TYPE_UNMAP = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemHandleType {
-        /// Since CUDA 11.8.
         CU_MEM_HANDLE_TYPE_GENERIC = 0,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemAllocationCompType {
-        /// Since CUDA 11.8.
         CU_MEM_ALLOCATION_COMP_NONE = 0,
-        /// Since CUDA 11.8.
         CU_MEM_ALLOCATION_COMP_GENERIC = 1,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUmulticastGranularity_flags {
+        /// Asks for the granularity that is required.
+        ///
         /// Since CUDA 12.1.
         CU_MULTICAST_GRANULARITY_MINIMUM = 0,
+        /// Asks for the granularity that performs best.
+        ///
         /// Since CUDA 12.1.
         CU_MULTICAST_GRANULARITY_RECOMMENDED = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUgraphExecUpdateResult {
-        /// Since CUDA 11.8.
         CU_GRAPH_EXEC_UPDATE_SUCCESS = 0,
-        /// Since CUDA 11.8.
         CU_GRAPH_EXEC_UPDATE_ERROR = 1,
-        /// Since CUDA 11.8.
         CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED = 2,
-        /// Since CUDA 11.8.
         CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED = 3,
-        /// Since CUDA 11.8.
         CU_GRAPH_EXEC_UPDATE_ERROR_FUNCTION_CHANGED = 4,
-        /// Since CUDA 11.8.
         CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED = 5,
-        /// Since CUDA 11.8.
         CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED = 6,
-        /// Since CUDA 11.8.
         CU_GRAPH_EXEC_UPDATE_ERROR_UNSUPPORTED_FUNCTION_CHANGE = 7,
-        /// Since CUDA 11.8.
         CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED = 8,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemPool_attribute {
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Nonzero, as by default, if a stream may reuse memory whose free in another stream it already waits for.
+        ///
+        /// Its value is `c_int`.
         CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES = 1,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Nonzero, as by default, if a stream may reuse memory whose free happens to have finished.
+        ///
+        /// Its value is `c_int`.
         CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC = 2,
-        /// Since CUDA 11.8. Its value is `c_int`.
+        /// Nonzero, as by default, if the driver may make one stream wait for another in order to reuse memory.
+        ///
+        /// Its value is `c_int`.
         CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES = 3,
-        /// Since CUDA 11.8. Its value is [`cuuint64_t`].
+        /// The bytes that the pool keeps at a synchronisation, when it gives the rest of its unused memory back.
+        ///
+        /// The default is 0, so raise it to make the pool act as a cache.
+        ///
+        /// Its value is [`cuuint64_t`].
         CU_MEMPOOL_ATTR_RELEASE_THRESHOLD = 4,
-        /// Since CUDA 11.8. Its value is [`cuuint64_t`].
+        /// The bytes that the pool holds from the system now.
+        ///
+        /// Its value is [`cuuint64_t`].
         CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT = 5,
-        /// Since CUDA 11.8. Its value is [`cuuint64_t`].
+        /// The most bytes that the pool has held from the system since this was last set to 0.
+        ///
+        /// Its value is [`cuuint64_t`].
         CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH = 6,
-        /// Since CUDA 11.8. Its value is [`cuuint64_t`].
+        /// The bytes that the pool has handed out now.
+        ///
+        /// Its value is [`cuuint64_t`].
         CU_MEMPOOL_ATTR_USED_MEM_CURRENT = 7,
-        /// Since CUDA 11.8. Its value is [`cuuint64_t`].
+        /// The most bytes that the pool has had handed out since this was last set to 0.
+        ///
+        /// Its value is [`cuuint64_t`].
         CU_MEMPOOL_ATTR_USED_MEM_HIGH = 8,
+        /// Whether the pool's memory is pinned or managed.
+        ///
         /// Since CUDA 13.2. Its value is [`CUmemAllocationType`].
         CU_MEMPOOL_ATTR_ALLOCATION_TYPE = 9,
+        /// The kinds of handle as which the pool can be exported, which is none for an imported pool.
+        ///
         /// Since CUDA 13.2. Its value is [`CUmemAllocationHandleType`].
         CU_MEMPOOL_ATTR_EXPORT_HANDLE_TYPES = 10,
+        /// The device or NUMA node of the location where the pool's memory is.
+        ///
         /// Since CUDA 13.2. Its value is `c_int`.
         CU_MEMPOOL_ATTR_LOCATION_ID = 11,
+        /// The kind of the location where the pool's memory is.
+        ///
         /// Since CUDA 13.2. Its value is [`CUmemLocationType`].
         CU_MEMPOOL_ATTR_LOCATION_TYPE = 12,
+        /// The most bytes that the pool may hold, or 0 for no limit.
+        ///
         /// Since CUDA 13.2. Its value is [`cuuint64_t`].
         CU_MEMPOOL_ATTR_MAX_POOL_SIZE = 13,
+        /// Nonzero if the pool's memory can be used with [`cuMemBatchDecompressAsync`].
+        ///
         /// Since CUDA 13.2. Its value is `c_int`.
         CU_MEMPOOL_ATTR_HW_DECOMPRESS_ENABLED = 14,
+        /// The locality domain to which the pool is confined, or -1.
+        ///
         /// Since CUDA 13.4. Its value is `c_int`.
         CU_MEMPOOL_ATTR_LOCALITY_DOMAIN_ID = 15,
     }
@@ -2445,11 +3120,17 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemcpyFlags {
+        /// Leaves it to the driver how to perform the copy.
+        ///
         /// Since CUDA 12.8.
         CU_MEMCPY_FLAG_DEFAULT = 0,
+        /// A hint to perform the copy in a way that lets kernels run meanwhile.
+        ///
         /// Since CUDA 12.8.
         CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE = 1,
     }
@@ -2457,14 +3138,24 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemcpySrcAccessOrder {
+        /// The value of a zeroed struct, which a copy refuses.
+        ///
         /// Since CUDA 12.8.
         CU_MEMCPY_SRC_ACCESS_ORDER_INVALID = 0,
+        /// The source is read in stream order.
+        ///
         /// Since CUDA 12.8.
         CU_MEMCPY_SRC_ACCESS_ORDER_STREAM = 1,
+        /// The source is read before the call returns, so it may be temporary, and earlier work must not write it.
+        ///
         /// Since CUDA 12.8.
         CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL = 2,
+        /// The source may be read at any time until the copy completes, so earlier work must not write it.
+        ///
         /// Since CUDA 12.8.
         CU_MEMCPY_SRC_ACCESS_ORDER_ANY = 3,
         /// Since CUDA 12.8.
@@ -2474,6 +3165,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemcpy3DOperandType {
         /// Since CUDA 12.8.
@@ -2486,22 +3179,32 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUgraphMem_attribute {
-        /// Since CUDA 11.8. Its value is [`cuuint64_t`].
+        /// The bytes that graphs are using now.
+        ///
+        /// Its value is [`cuuint64_t`].
         CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT = 0,
-        /// Since CUDA 11.8. Its value is [`cuuint64_t`].
+        /// The most bytes that graphs have used since this was last set to 0.
+        ///
+        /// Its value is [`cuuint64_t`].
         CU_GRAPH_MEM_ATTR_USED_MEM_HIGH = 1,
-        /// Since CUDA 11.8. Its value is [`cuuint64_t`].
+        /// The bytes that the allocator for graphs holds now.
+        ///
+        /// Its value is [`cuuint64_t`].
         CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT = 2,
-        /// Since CUDA 11.8. Its value is [`cuuint64_t`].
+        /// The most bytes that the allocator for graphs has held since this was last set to 0.
+        ///
+        /// Its value is [`cuuint64_t`].
         CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH = 3,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.9.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(i32)]
     pub enum CUgraphChildGraphNodeOwnership {
         /// Since CUDA 12.9.
@@ -2514,132 +3217,142 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUflushGPUDirectRDMAWritesOptions {
-        /// Since CUDA 11.8.
+        /// Remote writes can be flushed with [`cuFlushGPUDirectRDMAWrites`].
         CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST = 1,
-        /// Since CUDA 11.8.
+        /// Remote writes can be flushed by a stream memory operation.
         CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_MEMOPS = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUGPUDirectRDMAWritesOrdering {
-        /// Since CUDA 11.8.
         CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE = 0,
-        /// Since CUDA 11.8.
         CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER = 100,
-        /// Since CUDA 11.8.
         CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES = 200,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUflushGPUDirectRDMAWritesScope {
-        /// Since CUDA 11.8.
         CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER = 100,
-        /// Since CUDA 11.8.
         CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES = 200,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUflushGPUDirectRDMAWritesTarget {
-        /// Since CUDA 11.8.
         CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX = 0,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUgraphDebugDot_flags {
-        /// Since CUDA 11.8.
+        /// Prints every detail that the other flags offer.
         CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE = 1,
-        /// Since CUDA 11.8.
+        /// Prints parameters under the runtime API's names.
         CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES = 2,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that launches a kernel.
         CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_PARAMS = 4,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that copies memory.
         CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_NODE_PARAMS = 8,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that fills memory.
         CU_GRAPH_DEBUG_DOT_FLAGS_MEMSET_NODE_PARAMS = 16,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that calls the host.
         CU_GRAPH_DEBUG_DOT_FLAGS_HOST_NODE_PARAMS = 32,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that records or waits for an event.
         CU_GRAPH_DEBUG_DOT_FLAGS_EVENT_NODE_PARAMS = 64,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that signals semaphores.
         CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_SIGNAL_NODE_PARAMS = 128,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that waits for semaphores.
         CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_WAIT_NODE_PARAMS = 256,
-        /// Since CUDA 11.8.
+        /// Prints each kernel node's launch attributes.
         CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_ATTRIBUTES = 512,
-        /// Since CUDA 11.8.
+        /// Prints the handles of nodes and kernels.
         CU_GRAPH_DEBUG_DOT_FLAGS_HANDLES = 1024,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that allocates memory.
         CU_GRAPH_DEBUG_DOT_FLAGS_MEM_ALLOC_NODE_PARAMS = 2048,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that frees memory.
         CU_GRAPH_DEBUG_DOT_FLAGS_MEM_FREE_NODE_PARAMS = 4096,
-        /// Since CUDA 11.8.
+        /// Prints the parameters of each node that performs stream memory operations.
         CU_GRAPH_DEBUG_DOT_FLAGS_BATCH_MEM_OP_NODE_PARAMS = 8192,
+        /// Prints a number for each edge.
+        ///
         /// Since CUDA 12.0.
         CU_GRAPH_DEBUG_DOT_FLAGS_EXTRA_TOPO_INFO = 16384,
+        /// Prints the parameters of each node that is conditional.
+        ///
         /// Since CUDA 12.3.
         CU_GRAPH_DEBUG_DOT_FLAGS_CONDITIONAL_NODE_PARAMS = 32768,
+        /// Prints the parameters of each node that performs a batch of copies.
+        ///
         /// Since CUDA 13.5.
         CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_BATCH_NODE_PARAMS = 65536,
+        /// Prints the parameters of each node that performs a batch of fabric copies.
+        ///
         /// Since CUDA 13.5.
         CU_GRAPH_DEBUG_DOT_FLAGS_FABRIC_CPY_BATCH_NODE_PARAMS = 131072,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUuserObject_flags {
-        /// Since CUDA 11.8.
+        /// No CUDA call waits for the destructor, and [`cuUserObjectCreate`] requires this flag.
         CU_USER_OBJECT_NO_DESTRUCTOR_SYNC = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUuserObjectRetain_flags {
-        /// Since CUDA 11.8.
+        /// The graph takes over the caller's references in place of getting new ones.
         CU_GRAPH_USER_OBJECT_MOVE = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUgraphInstantiate_flags {
-        /// Since CUDA 11.8.
+        /// Each launch first frees what the previous launch allocated and left.
         CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH = 1,
+        /// Also uploads the graph on `hUploadStream`, which only [`cuGraphInstantiateWithParams`] has.
+        ///
         /// Since CUDA 12.0.
         CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD = 2,
+        /// Kernels may launch the graph.
+        ///
+        /// It excludes [`CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH`].
+        ///
         /// Since CUDA 12.0.
         CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH = 4,
-        /// Since CUDA 11.8.
+        /// Each node runs at its own priority, and not at that of the stream.
         CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY = 8,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUdeviceNumaConfig {
         /// Since CUDA 12.2.
@@ -2651,6 +3364,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUprocessState {
         /// Since CUDA 12.8.
@@ -2669,27 +3384,35 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[repr(u32)]
     pub enum CUmoduleLoadingMode {
-        /// Since CUDA 11.8.
         CU_MODULE_EAGER_LOADING = 1,
-        /// Since CUDA 11.8.
         CU_MODULE_LAZY_LOADING = 2,
     }
 }
 
 open_enum! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUmemDecompressAlgorithm {
+        /// The device cannot decompress any format.
+        ///
         /// Since CUDA 12.8.
         CU_MEM_DECOMPRESS_UNSUPPORTED = 0,
+        /// The data is in the Deflate format.
+        ///
         /// Since CUDA 12.8.
         CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE = 1,
+        /// The data is in the Snappy format.
+        ///
         /// Since CUDA 12.8.
         CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY = 2,
+        /// The data is in the LZ4 format.
+        ///
         /// Since CUDA 12.9.
         CU_MEM_DECOMPRESS_ALGORITHM_LZ4 = 4,
     }
@@ -2697,6 +3420,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[repr(u32)]
     pub enum CUcliqueType {
         /// Since CUDA 13.4.
@@ -2712,11 +3437,17 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUlogicalEndpointIpcHandleType {
+        /// The logical endpoint cannot be exported.
+        ///
         /// Since CUDA 13.3.
         CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_NONE = 0,
+        /// The logical endpoint can be exported as plain bytes that work across the fabric.
+        ///
         /// Since CUDA 13.3. Its value is [`CUlogicalEndpointFabricHandle`].
         CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_FABRIC = 1,
     }
@@ -2724,6 +3455,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[repr(u32)]
     pub enum CUlogicalEndpointType {
         /// Since CUDA 13.3.
@@ -2737,11 +3470,17 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUlogicalEndpointFlag {
+        /// The logical endpoint needs nothing special.
+        ///
         /// Since CUDA 13.3.
         CU_LOGICAL_ENDPOINT_FLAG_NONE = 0,
+        /// The logical endpoint will be used for counted operations.
+        ///
         /// Since CUDA 13.3.
         CU_LOGICAL_ENDPOINT_FLAG_COUNTED_OPS = 1,
     }
@@ -2749,6 +3488,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     #[repr(u32)]
     pub enum CUfabricCpyOperandType {
         /// Since CUDA 13.5.
@@ -2762,6 +3503,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[repr(u32)]
     pub enum CUgraphRecaptureStatus {
         /// Since CUDA 13.3.
@@ -2775,6 +3518,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[repr(u32)]
     pub enum CUfunctionLoadingState {
         /// Since CUDA 12.4.
@@ -2788,22 +3533,42 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[repr(u32)]
     pub enum CUcoredumpSettings {
+        /// Whether a fault in a kernel writes a core dump.
+        ///
         /// Since CUDA 12.1. Its value is `bool`.
         CU_COREDUMP_ENABLE_ON_EXCEPTION = 1,
+        /// Whether the host process also aborts and writes a core dump of its own, which [`CU_COREDUMP_SKIP_ABORT`]
+        /// now controls.
+        ///
         /// Since CUDA 12.1. Its value is `bool`.
         CU_COREDUMP_TRIGGER_HOST = 2,
+        /// Whether a core dump leaves out the contents of memory, which [`CU_COREDUMP_LIGHTWEIGHT_FLAGS`] now
+        /// controls.
+        ///
         /// Since CUDA 12.1. Its value is `bool`.
         CU_COREDUMP_LIGHTWEIGHT = 3,
+        /// Whether a write to [`CU_COREDUMP_PIPE`] causes a core dump.
+        ///
         /// Since CUDA 12.1. Its value is `bool`.
         CU_COREDUMP_ENABLE_USER_TRIGGER = 4,
+        /// The path of the core dump, as a C string of at most 1,023 characters.
+        ///
         /// Since CUDA 12.1. Its value is an array of `c_char`.
         CU_COREDUMP_FILE = 5,
+        /// The path of the pipe that triggers a core dump, as a C string of at most 1,023 characters.
+        ///
         /// Since CUDA 12.1. Its value is an array of `c_char`.
         CU_COREDUMP_PIPE = 6,
+        /// What a core dump leaves out, and how it is written, as bits.
+        ///
         /// Since CUDA 12.5. Its value is `c_uint`. It takes [`CUCoredumpGenerationFlags`].
         CU_COREDUMP_GENERATION_FLAGS = 7,
+        /// One more than the highest setting, and not a setting itself.
+        ///
         /// Since CUDA 12.1. Its value differs before 12.5.
         CU_COREDUMP_MAX = 8,
     }
@@ -2811,33 +3576,61 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUCoredumpGenerationFlags {
+        /// The core dump has everything, and the process then aborts.
+        ///
         /// Since CUDA 12.5.
         CU_COREDUMP_DEFAULT_FLAGS = 0,
+        /// The core dump leaves out the modules' original ELF images.
+        ///
         /// Since CUDA 12.5.
         CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES = 1,
+        /// The core dump leaves out global memory.
+        ///
         /// Since CUDA 12.5.
         CU_COREDUMP_SKIP_GLOBAL_MEMORY = 2,
+        /// The core dump leaves out shared memory.
+        ///
         /// Since CUDA 12.5.
         CU_COREDUMP_SKIP_SHARED_MEMORY = 4,
+        /// The core dump leaves out local memory.
+        ///
         /// Since CUDA 12.5.
         CU_COREDUMP_SKIP_LOCAL_MEMORY = 8,
+        /// The process goes on after the core dump.
+        ///
         /// Since CUDA 12.5.
         CU_COREDUMP_SKIP_ABORT = 16,
+        /// The core dump leaves out the constant banks.
+        ///
         /// Since CUDA 12.6.
         CU_COREDUMP_SKIP_CONSTBANK_MEMORY = 32,
+        /// The core dump is compressed with gzip.
+        ///
         /// Since CUDA 13.1.
         CU_COREDUMP_GZIP_COMPRESS = 64,
+        /// The core dump has only the contexts that faulted.
+        ///
         /// Since CUDA 13.3.
         CU_COREDUMP_FAULTED_CONTEXTS_ONLY = 128,
+        /// The core dump leaves out tensor memory.
+        ///
         /// Since CUDA 13.5.
         CU_COREDUMP_SKIP_TENSOR_MEMORY = 256,
+        /// A warp that faulted may exit before the core dump, which makes kernels faster.
+        ///
         /// Since CUDA 13.3.
         CU_COREDUMP_NO_ERRBAR_AT_EXIT = 1073741824,
+        /// The fault is only logged, and no file is written.
+        ///
         /// Since CUDA 13.3.
         CU_COREDUMP_LOG_ONLY = 2147483648,
+        /// The flags that together leave the contents of memory out of a core dump.
+        ///
         /// Since CUDA 12.5. Its value differs before 13.5.
         CU_COREDUMP_LIGHTWEIGHT_FLAGS = 303,
     }
@@ -2845,11 +3638,17 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUgreenCtxCreate_flags {
+        /// Asks for nothing special of a green context.
+        ///
         /// Since CUDA 13.3.
         CU_GREEN_CTX_NONE = 0,
+        /// Gives the green context a default stream of its own.
+        ///
         /// Since CUDA 12.4.
         CU_GREEN_CTX_DEFAULT_STREAM = 1,
     }
@@ -2857,15 +3656,25 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUdevSmResourceGroup_flags {
+        /// The group has only multiprocessors that meet its co-scheduling requirement.
+        ///
         /// Since CUDA 13.1.
         CU_DEV_SM_RESOURCE_GROUP_DEFAULT = 0,
+        /// The group may be filled up with multiprocessors that do not meet its co-scheduling requirement.
+        ///
         /// Since CUDA 13.1.
         CU_DEV_SM_RESOURCE_GROUP_BACKFILL = 1,
+        /// The group's multiprocessors all come from the locality domain in `localityDomainId`.
+        ///
         /// Since CUDA 13.4.
         CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_ID = 2,
+        /// The group may also use its locality domain's multiprocessors beyond the number that every domain has.
+        ///
         /// Since CUDA 13.5.
         CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_SUPPLEMENTAL_SMS = 4,
     }
@@ -2873,11 +3682,17 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUdevSmResourceSplit_flags {
+        /// Allows smaller groups by ignoring the GPU's hierarchy, at the cost of large clusters.
+        ///
         /// Since CUDA 12.5.
         CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING = 1,
+        /// Prefers groups that can run the largest clusters.
+        ///
         /// Since CUDA 12.5.
         CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE = 2,
     }
@@ -2885,6 +3700,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[repr(u32)]
     pub enum CUdevResourceType {
         /// Since CUDA 12.4.
@@ -2895,13 +3712,15 @@ open_enum! {
         CU_DEV_RESOURCE_TYPE_WORKQUEUE_CONFIG = 1000,
         /// Since CUDA 13.1.
         CU_DEV_RESOURCE_TYPE_WORKQUEUE = 10000,
-        /// Since CUDA 12.4. Retired in 13.1.
+        /// Since CUDA 12.4. Retired: the last release that is known to have it is 13.0.
         CU_DEV_RESOURCE_TYPE_MAX = 2,
     }
 }
 
 open_enum! {
     /// Since CUDA 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[repr(u32)]
     pub enum CUdevWorkqueueConfigScope {
         /// Since CUDA 13.1.
@@ -2913,6 +3732,8 @@ open_enum! {
 
 open_enum! {
     /// Since CUDA 12.9.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[repr(u32)]
     pub enum CUlogLevel {
         /// Since CUDA 12.9.
@@ -2923,259 +3744,143 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUeglFrameType {
-        /// Since CUDA 11.8.
         CU_EGL_FRAME_TYPE_ARRAY = 0,
-        /// Since CUDA 11.8.
         CU_EGL_FRAME_TYPE_PITCH = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUeglResourceLocationFlags {
-        /// Since CUDA 11.8.
+        /// The frames are in system memory.
         CU_EGL_RESOURCE_LOCATION_SYSMEM = 0,
-        /// Since CUDA 11.8.
+        /// The frames are in the GPU's own memory.
         CU_EGL_RESOURCE_LOCATION_VIDMEM = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUeglColorFormat {
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV420_PLANAR = 0,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV420_SEMIPLANAR = 1,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV422_PLANAR = 2,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV422_SEMIPLANAR = 3,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_RGB = 4,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BGR = 5,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_ARGB = 6,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_RGBA = 7,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_L = 8,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_R = 9,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV444_PLANAR = 10,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV444_SEMIPLANAR = 11,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUYV_422 = 12,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_UYVY_422 = 13,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_ABGR = 14,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BGRA = 15,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_A = 16,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_RG = 17,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_AYUV = 18,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU444_SEMIPLANAR = 19,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU422_SEMIPLANAR = 20,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU420_SEMIPLANAR = 21,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_444_SEMIPLANAR = 22,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_420_SEMIPLANAR = 23,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y12V12U12_444_SEMIPLANAR = 24,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y12V12U12_420_SEMIPLANAR = 25,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_VYUY_ER = 26,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_UYVY_ER = 27,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUYV_ER = 28,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVYU_ER = 29,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV_ER = 30,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUVA_ER = 31,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_AYUV_ER = 32,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV444_PLANAR_ER = 33,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV422_PLANAR_ER = 34,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV420_PLANAR_ER = 35,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV444_SEMIPLANAR_ER = 36,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV422_SEMIPLANAR_ER = 37,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV420_SEMIPLANAR_ER = 38,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU444_PLANAR_ER = 39,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU422_PLANAR_ER = 40,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU420_PLANAR_ER = 41,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU444_SEMIPLANAR_ER = 42,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU422_SEMIPLANAR_ER = 43,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU420_SEMIPLANAR_ER = 44,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_RGGB = 45,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_BGGR = 46,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_GRBG = 47,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_GBRG = 48,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER10_RGGB = 49,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER10_BGGR = 50,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER10_GRBG = 51,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER10_GBRG = 52,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER12_RGGB = 53,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER12_BGGR = 54,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER12_GRBG = 55,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER12_GBRG = 56,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER14_RGGB = 57,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER14_BGGR = 58,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER14_GRBG = 59,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER14_GBRG = 60,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER20_RGGB = 61,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER20_BGGR = 62,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER20_GRBG = 63,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER20_GBRG = 64,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU444_PLANAR = 65,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU422_PLANAR = 66,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU420_PLANAR = 67,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_ISP_RGGB = 68,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_ISP_BGGR = 69,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_ISP_GRBG = 70,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_ISP_GBRG = 71,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_BCCR = 72,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_RCCB = 73,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_CRBC = 74,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER_CBRC = 75,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER10_CCCC = 76,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER12_BCCR = 77,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER12_RCCB = 78,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER12_CRBC = 79,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER12_CBRC = 80,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_BAYER12_CCCC = 81,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y = 82,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV420_SEMIPLANAR_2020 = 83,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU420_SEMIPLANAR_2020 = 84,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV420_PLANAR_2020 = 85,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU420_PLANAR_2020 = 86,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV420_SEMIPLANAR_709 = 87,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU420_SEMIPLANAR_709 = 88,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV420_PLANAR_709 = 89,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVU420_PLANAR_709 = 90,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_420_SEMIPLANAR_709 = 91,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_420_SEMIPLANAR_2020 = 92,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_422_SEMIPLANAR_2020 = 93,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_422_SEMIPLANAR = 94,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_422_SEMIPLANAR_709 = 95,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y_ER = 96,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y_709_ER = 97,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10_ER = 98,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10_709_ER = 99,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y12_ER = 100,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y12_709_ER = 101,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUVA = 102,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YUV = 103,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_YVYU = 104,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_VYUY = 105,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_420_SEMIPLANAR_ER = 106,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_420_SEMIPLANAR_709_ER = 107,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_444_SEMIPLANAR_ER = 108,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y10V10U10_444_SEMIPLANAR_709_ER = 109,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y12V12U12_420_SEMIPLANAR_ER = 110,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y12V12U12_420_SEMIPLANAR_709_ER = 111,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y12V12U12_444_SEMIPLANAR_ER = 112,
-        /// Since CUDA 11.8.
         CU_EGL_COLOR_FORMAT_Y12V12U12_444_SEMIPLANAR_709_ER = 113,
         /// Since CUDA 12.8.
         CU_EGL_COLOR_FORMAT_UYVY_709 = 114,
@@ -3183,136 +3888,122 @@ open_enum! {
         CU_EGL_COLOR_FORMAT_UYVY_709_ER = 115,
         /// Since CUDA 12.8.
         CU_EGL_COLOR_FORMAT_UYVY_2020 = 116,
-        /// Since CUDA 11.8. Its value differs before 12.8.
+        /// Its value differs before 12.8.
         CU_EGL_COLOR_FORMAT_MAX = 117,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[repr(u32)]
     pub enum CUGLDeviceList {
-        /// Since CUDA 11.8.
         CU_GL_DEVICE_LIST_ALL = 1,
-        /// Since CUDA 11.8.
         CU_GL_DEVICE_LIST_CURRENT_FRAME = 2,
-        /// Since CUDA 11.8.
         CU_GL_DEVICE_LIST_NEXT_FRAME = 3,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUGLmap_flags {
-        /// Since CUDA 11.8.
+        /// CUDA may read and write the resource.
         CU_GL_MAP_RESOURCE_FLAGS_NONE = 0,
-        /// Since CUDA 11.8.
+        /// CUDA will only read the resource.
         CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY = 1,
-        /// Since CUDA 11.8.
+        /// CUDA will overwrite the whole resource, so its contents need not be kept.
         CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUoutput_mode {
-        /// Since CUDA 11.8.
         CU_OUT_KEY_VALUE_PAIR = 0,
-        /// Since CUDA 11.8.
         CU_OUT_CSV = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[repr(u32)]
     pub enum CUd3d9DeviceList {
-        /// Since CUDA 11.8.
         CU_D3D9_DEVICE_LIST_ALL = 1,
-        /// Since CUDA 11.8.
         CU_D3D9_DEVICE_LIST_CURRENT_FRAME = 2,
-        /// Since CUDA 11.8.
         CU_D3D9_DEVICE_LIST_NEXT_FRAME = 3,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUd3d9register_flags {
-        /// Since CUDA 11.8.
+        /// CUDA will access the resource through a device address.
         CU_D3D9_REGISTER_FLAGS_NONE = 0,
-        /// Since CUDA 11.8.
+        /// CUDA will access the resource as an array.
         CU_D3D9_REGISTER_FLAGS_ARRAY = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUd3d9map_flags {
-        /// Since CUDA 11.8.
+        /// CUDA may read and write the resource.
         CU_D3D9_MAPRESOURCE_FLAGS_NONE = 0,
-        /// Since CUDA 11.8.
+        /// CUDA will only read the resource.
         CU_D3D9_MAPRESOURCE_FLAGS_READONLY = 1,
-        /// Since CUDA 11.8.
+        /// CUDA will overwrite the whole resource, so its contents need not be kept.
         CU_D3D9_MAPRESOURCE_FLAGS_WRITEDISCARD = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
     #[repr(u32)]
     pub enum CUd3d10DeviceList {
-        /// Since CUDA 11.8.
         CU_D3D10_DEVICE_LIST_ALL = 1,
-        /// Since CUDA 11.8.
         CU_D3D10_DEVICE_LIST_CURRENT_FRAME = 2,
-        /// Since CUDA 11.8.
         CU_D3D10_DEVICE_LIST_NEXT_FRAME = 3,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUD3D10register_flags {
-        /// Since CUDA 11.8.
+        /// CUDA will access the resource through a device address.
         CU_D3D10_REGISTER_FLAGS_NONE = 0,
-        /// Since CUDA 11.8.
+        /// CUDA will access the resource as an array.
         CU_D3D10_REGISTER_FLAGS_ARRAY = 1,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
     pub enum CUD3D10map_flags {
-        /// Since CUDA 11.8.
+        /// CUDA may read and write the resource.
         CU_D3D10_MAPRESOURCE_FLAGS_NONE = 0,
-        /// Since CUDA 11.8.
+        /// CUDA will only read the resource.
         CU_D3D10_MAPRESOURCE_FLAGS_READONLY = 1,
-        /// Since CUDA 11.8.
+        /// CUDA will overwrite the whole resource, so its contents need not be kept.
         CU_D3D10_MAPRESOURCE_FLAGS_WRITEDISCARD = 2,
     }
 }
 
 open_enum! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
     #[repr(u32)]
     pub enum CUd3d11DeviceList {
-        /// Since CUDA 11.8.
         CU_D3D11_DEVICE_LIST_ALL = 1,
-        /// Since CUDA 11.8.
         CU_D3D11_DEVICE_LIST_CURRENT_FRAME = 2,
-        /// Since CUDA 11.8.
         CU_D3D11_DEVICE_LIST_NEXT_FRAME = 3,
     }
 }

@@ -2,11 +2,17 @@
 
 use super::*;
 
+/// An opaque description of a tensor for the Tensor Memory Accelerator, which [`cuTensorMapEncodeTiled`]
+/// fills and a kernel takes as an argument.
+///
 /// Since CUDA 12.0.
 #[deprecated(
     note = "this is aligned to 128, but in C that depends on the release; take it from the module of the CUDA that compiles the kernel",
 )]
 pub type CUtensorMap = tensor_map_128::CUtensorMap;
+/// An opaque description of a tensor for the Tensor Memory Accelerator, which [`cuTensorMapEncodeTiled`]
+/// fills and a kernel takes as an argument.
+///
 /// Since CUDA 12.0.
 #[deprecated(
     note = "this is aligned to 128, but in C that depends on the release; take it from the module of the CUDA that compiles the kernel",

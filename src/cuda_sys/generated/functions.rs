@@ -3,6 +3,9 @@
 use super::*;
 
 functions! {
+    /// Moves the GPU memory of a locked process to the host or to the caller's own storage, and releases its
+    /// GPUs.
+    ///
     /// Checkpoints. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -13,6 +16,8 @@ functions! {
     #[export(symbol = 617, pointer = PFN_cuCheckpointProcessCheckpoint)]
     pub fn cuCheckpointProcessCheckpoint(pid: c_int, args: *mut CUcheckpointCheckpointArgs) -> CUresult;
 
+    /// Gets the ID of the thread that the driver keeps in a process for restoring it.
+    ///
     /// Checkpoints. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -22,6 +27,8 @@ functions! {
     #[export(symbol = 618, pointer = PFN_cuCheckpointProcessGetRestoreThreadId)]
     pub fn cuCheckpointProcessGetRestoreThreadId(pid: c_int, tid: *mut c_int) -> CUresult;
 
+    /// Tells whether a process is running, locked, checkpointed or failed.
+    ///
     /// Checkpoints. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -31,6 +38,10 @@ functions! {
     #[export(symbol = 619, pointer = PFN_cuCheckpointProcessGetState)]
     pub fn cuCheckpointProcessGetState(pid: c_int, state: *mut CUprocessState) -> CUresult;
 
+    /// Blocks the further CUDA calls of the process `pid`, which is the first step of a checkpoint.
+    ///
+    /// `args` may be null.
+    ///
     /// Checkpoints. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -41,6 +52,8 @@ functions! {
     #[export(symbol = 620, pointer = PFN_cuCheckpointProcessLock)]
     pub fn cuCheckpointProcessLock(pid: c_int, args: *mut CUcheckpointLockArgs) -> CUresult;
 
+    /// Moves the memory of a checkpointed process back onto GPUs, and leaves the process locked.
+    ///
     /// Checkpoints. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -51,6 +64,8 @@ functions! {
     #[export(symbol = 621, pointer = PFN_cuCheckpointProcessRestore)]
     pub fn cuCheckpointProcessRestore(pid: c_int, args: *mut CUcheckpointRestoreArgs) -> CUresult;
 
+    /// Lets a locked process call CUDA again.
+    ///
     /// Checkpoints. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -60,6 +75,8 @@ functions! {
     #[export(symbol = 622, pointer = PFN_cuCheckpointProcessUnlock)]
     pub fn cuCheckpointProcessUnlock(pid: c_int, args: *mut CUcheckpointUnlockArgs) -> CUresult;
 
+    /// Finishes a checkpoint or a restore whose data the caller has copied to or from its own storage.
+    ///
     /// Checkpoints. Since CUDA 13.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -71,6 +88,9 @@ functions! {
 }
 
 functions! {
+    /// Gets the number of cliques, or groups of GPUs that reach each other over the fabric, that include this
+    /// device.
+    ///
     /// Cliques. Since CUDA 13.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -81,6 +101,10 @@ functions! {
     #[export(symbol = 698, pointer = PFN_cuDeviceGetCliqueCount)]
     pub fn cuDeviceGetCliqueCount(count: *mut usize, dev: CUdevice) -> CUresult;
 
+    /// Lists the fabric cliques that include this device.
+    ///
+    /// `count` is the array's capacity on entry, and the number written on return.
+    ///
     /// Cliques. Since CUDA 13.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -91,6 +115,8 @@ functions! {
     #[export(symbol = 699, pointer = PFN_cuDeviceGetCliqueInfo)]
     pub fn cuDeviceGetCliqueInfo(cliqueInfo: *mut CUcliqueInfo, count: *mut usize, dev: CUdevice) -> CUresult;
 
+    /// Gets the UUID of the fabric cluster that this device belongs to.
+    ///
     /// Cliques. Since CUDA 13.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -103,7 +129,9 @@ functions! {
 }
 
 functions! {
-    /// Contexts. Since CUDA 11.8. Deprecated.
+    /// Adds a reference to the current context, and gets its handle.
+    ///
+    /// Contexts.  Deprecated.
     ///
     /// `flags` must be 0.
     ///
@@ -114,7 +142,12 @@ functions! {
     #[export(symbol = 12, pointer = PFN_cuCtxAttach)]
     pub fn cuCtxAttach(pctx: *mut CUcontext, flags: c_uint) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. Deprecated since 4.0. The name `cuCtxCreate` calls it before 13.0.
+    /// Creates a context on a device, and pushes it onto the calling thread's stack, so that it is current.
+    ///
+    /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
+    /// [`cuDevicePrimaryCtxRetain`] in its place.
+    ///
+    /// Contexts.  Deprecated since 4.0. The name `cuCtxCreate` calls it before 13.0.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -126,7 +159,12 @@ functions! {
     #[export(symbol = 14, pointer = PFN_cuCtxCreate_v2)]
     pub fn cuCtxCreate_v2(pctx: *mut CUcontext, flags: c_uint, dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. Deprecated since 4.0.
+    /// Creates a context on a device, and pushes it onto the calling thread's stack, so that it is current.
+    ///
+    /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
+    /// [`cuDevicePrimaryCtxRetain`] in its place.
+    ///
+    /// Contexts.  Deprecated since 4.0.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -145,7 +183,10 @@ functions! {
         dev: CUdevice,
     ) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. The name `cuCtxDestroy` calls it.
+    /// Destroys a context with all of its memory, modules, streams and events, even if other threads have it
+    /// current.
+    ///
+    /// Contexts.  The name `cuCtxDestroy` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -154,7 +195,9 @@ functions! {
     #[export(symbol = 17, pointer = PFN_cuCtxDestroy_v2)]
     pub fn cuCtxDestroy_v2(ctx: CUcontext) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. Deprecated.
+    /// Drops a reference to a context, and destroys the context with the last one.
+    ///
+    /// Contexts.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -163,7 +206,10 @@ functions! {
     #[export(symbol = 18, pointer = PFN_cuCtxDetach)]
     pub fn cuCtxDetach(ctx: CUcontext) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets the version of the API that a context was created with, such as 3020, which is not the driver's
+    /// version.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -173,7 +219,9 @@ functions! {
     #[export(symbol = 21, pointer = PFN_cuCtxGetApiVersion)]
     pub fn cuCtxGetApiVersion(ctx: CUcontext, version: *mut c_uint) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets how the current context prefers to divide on-chip memory between the L1 cache and shared memory.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -182,9 +230,11 @@ functions! {
     #[export(symbol = 22, pointer = PFN_cuCtxGetCacheConfig)]
     pub fn cuCtxGetCacheConfig(pconfig: *mut CUfunc_cache) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets the calling thread's current context.
     ///
     /// On a thread with no context, it succeeds and gives null.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`].
@@ -193,7 +243,9 @@ functions! {
     #[export(symbol = 23, pointer = PFN_cuCtxGetCurrent)]
     pub fn cuCtxGetCurrent(pctx: *mut CUcontext) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets the device of the current context, or in the `_v2` form, of the one that is passed.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -202,7 +254,9 @@ functions! {
     #[export(symbol = 24, pointer = PFN_cuCtxGetDevice)]
     pub fn cuCtxGetDevice(device: *mut CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets the share of the device to which the current context is confined.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -212,7 +266,9 @@ functions! {
     #[export(symbol = 25, pointer = PFN_cuCtxGetExecAffinity)]
     pub fn cuCtxGetExecAffinity(pExecAffinity: *mut CUexecAffinityParam, type_: CUexecAffinityType) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets the current context's flags, such as how a thread waits for the GPU.
+    ///
+    /// Contexts.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -223,7 +279,9 @@ functions! {
     #[export(symbol = 26, pointer = PFN_cuCtxGetFlags)]
     pub fn cuCtxGetFlags(flags: *mut c_uint) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets one resource limit of the current context, such as each thread's stack size.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_UNSUPPORTED_LIMIT`].
@@ -232,7 +290,9 @@ functions! {
     #[export(symbol = 27, pointer = PFN_cuCtxGetLimit)]
     pub fn cuCtxGetLimit(pvalue: *mut usize, limit: CUlimit) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. Deprecated since 12.4.
+    /// Gets the width of shared memory's banks for the current context, which is fixed on current GPUs.
+    ///
+    /// Contexts.  Deprecated since 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -241,7 +301,11 @@ functions! {
     #[export(symbol = 28, pointer = PFN_cuCtxGetSharedMemConfig)]
     pub fn cuCtxGetSharedMemConfig(pConfig: *mut CUsharedconfig) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets the lowest and the highest priority that a stream can have.
+    ///
+    /// A smaller number is a higher priority.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -249,7 +313,9 @@ functions! {
     #[export(symbol = 29, pointer = PFN_cuCtxGetStreamPriorityRange)]
     pub fn cuCtxGetStreamPriorityRange(leastPriority: *mut c_int, greatestPriority: *mut c_int) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. The name `cuCtxPopCurrent` calls it.
+    /// Restores the context that was current before the last push, and gets the one that it removed.
+    ///
+    /// Contexts.  The name `cuCtxPopCurrent` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -258,7 +324,10 @@ functions! {
     #[export(symbol = 31, pointer = PFN_cuCtxPopCurrent_v2)]
     pub fn cuCtxPopCurrent_v2(pctx: *mut CUcontext) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. The name `cuCtxPushCurrent` calls it.
+    /// Makes a context current on the calling thread, and keeps the previous one for [`cuCtxPopCurrent`] to
+    /// restore.
+    ///
+    /// Contexts.  The name `cuCtxPushCurrent` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -267,7 +336,9 @@ functions! {
     #[export(symbol = 33, pointer = PFN_cuCtxPushCurrent_v2)]
     pub fn cuCtxPushCurrent_v2(ctx: CUcontext) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Turns each persisting line of the L2 cache back into an ordinary one.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
@@ -275,7 +346,9 @@ functions! {
     #[export(symbol = 34, pointer = PFN_cuCtxResetPersistingL2Cache)]
     pub fn cuCtxResetPersistingL2Cache() -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Sets how the current context prefers to divide on-chip memory between the L1 cache and shared memory.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -284,7 +357,11 @@ functions! {
     #[export(symbol = 35, pointer = PFN_cuCtxSetCacheConfig)]
     pub fn cuCtxSetCacheConfig(config: CUfunc_cache) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Makes a context current on the calling thread, in place of the top of its stack.
+    ///
+    /// A null `ctx` pops that top.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -293,7 +370,11 @@ functions! {
     #[export(symbol = 36, pointer = PFN_cuCtxSetCurrent)]
     pub fn cuCtxSetCurrent(ctx: CUcontext) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Sets one resource limit of the current context, such as each thread's stack size.
+    ///
+    /// The driver may round the value, so read it back.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_UNSUPPORTED_LIMIT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -302,7 +383,9 @@ functions! {
     #[export(symbol = 37, pointer = PFN_cuCtxSetLimit)]
     pub fn cuCtxSetLimit(limit: CUlimit, value: usize) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. Deprecated since 12.4.
+    /// Sets the width of shared memory's banks for the current context, which is fixed on current GPUs.
+    ///
+    /// Contexts.  Deprecated since 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -311,7 +394,11 @@ functions! {
     #[export(symbol = 38, pointer = PFN_cuCtxSetSharedMemConfig)]
     pub fn cuCtxSetSharedMemConfig(config: CUsharedconfig) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Blocks until all the work of a context has finished, and returns the error of any that failed.
+    ///
+    /// That is the current context, or in the `_v2` form, the one that is passed.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
@@ -320,7 +407,9 @@ functions! {
     #[export(symbol = 39, pointer = PFN_cuCtxSynchronize)]
     pub fn cuCtxSynchronize() -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets the flags of a device's primary context, and whether that context is active.
+    ///
+    /// Contexts.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -331,7 +420,9 @@ functions! {
     #[export(symbol = 62, pointer = PFN_cuDevicePrimaryCtxGetState)]
     pub fn cuDevicePrimaryCtxGetState(dev: CUdevice, flags: *mut c_uint, active: *mut c_int) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. The name `cuDevicePrimaryCtxRelease` calls it.
+    /// Drops a reference to a device's primary context, and destroys its resources with the last one.
+    ///
+    /// Contexts.  The name `cuDevicePrimaryCtxRelease` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -340,7 +431,11 @@ functions! {
     #[export(symbol = 64, pointer = PFN_cuDevicePrimaryCtxRelease_v2)]
     pub fn cuDevicePrimaryCtxRelease_v2(dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. The name `cuDevicePrimaryCtxReset` calls it.
+    /// Destroys all the memory and state of a device's primary context, also what other libraries hold.
+    ///
+    /// It drops no reference.
+    ///
+    /// Contexts.  The name `cuDevicePrimaryCtxReset` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`].
@@ -349,9 +444,12 @@ functions! {
     #[export(symbol = 66, pointer = PFN_cuDevicePrimaryCtxReset_v2)]
     pub fn cuDevicePrimaryCtxReset_v2(dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Gets the context that the CUDA runtime and most libraries share on a device, and starts it if necessary.
     ///
-    /// It does not make the context current. Call [`cuCtxSetCurrent`] on each thread that uses it.
+    /// It does not make the context current, so call [`cuCtxSetCurrent`] on each thread that uses it. Balance it
+    /// with [`cuDevicePrimaryCtxRelease`].
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
@@ -361,7 +459,9 @@ functions! {
     #[export(symbol = 67, pointer = PFN_cuDevicePrimaryCtxRetain)]
     pub fn cuDevicePrimaryCtxRetain(pctx: *mut CUcontext, dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8. Deprecated since 4.0. The name `cuDevicePrimaryCtxSetFlags` calls it.
+    /// Replaces the flags of a device's primary context.
+    ///
+    /// Contexts.  Deprecated since 4.0. The name `cuDevicePrimaryCtxSetFlags` calls it.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -372,6 +472,10 @@ functions! {
     #[export(symbol = 69, pointer = PFN_cuDevicePrimaryCtxSetFlags_v2)]
     pub fn cuDevicePrimaryCtxSetFlags_v2(dev: CUdevice, flags: c_uint) -> CUresult;
 
+    /// Gets a number for a context that no other has during this process.
+    ///
+    /// A null `ctx` means the current one.
+    ///
     /// Contexts. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`],
@@ -382,6 +486,8 @@ functions! {
     #[export(symbol = 530, pointer = PFN_cuCtxGetId)]
     pub fn cuCtxGetId(ctx: CUcontext, ctxId: *mut c_ulonglong) -> CUresult;
 
+    /// Replaces the current context's flags, such as how a thread waits for the GPU.
+    ///
     /// Contexts. Since CUDA 12.1.
     ///
     /// `flags` takes [`CUctx_flags`].
@@ -393,6 +499,11 @@ functions! {
     #[export(symbol = 561, pointer = PFN_cuCtxSetFlags)]
     pub fn cuCtxSetFlags(flags: c_uint) -> CUresult;
 
+    /// Creates a context on a device, and pushes it onto the calling thread's stack, so that it is current.
+    ///
+    /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
+    /// [`cuDevicePrimaryCtxRetain`] in its place.
+    ///
     /// Contexts. Since CUDA 12.5. Deprecated since 4.0. The name `cuCtxCreate` calls it from 13.0.
     ///
     /// `flags` takes [`CUctx_flags`].
@@ -411,6 +522,8 @@ functions! {
         dev: CUdevice,
     ) -> CUresult;
 
+    /// Makes an event stand for all the work that has been submitted to a context so far.
+    ///
     /// Contexts. Since CUDA 12.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -421,6 +534,8 @@ functions! {
     #[export(symbol = 611, pointer = PFN_cuCtxRecordEvent)]
     pub fn cuCtxRecordEvent(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
 
+    /// Makes all later work of a context wait for an event, without blocking the host.
+    ///
     /// Contexts. Since CUDA 12.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -431,6 +546,8 @@ functions! {
     #[export(symbol = 612, pointer = PFN_cuCtxWaitEvent)]
     pub fn cuCtxWaitEvent(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
 
+    /// Gets the device of the current context, or in the `_v2` form, of the one that is passed.
+    ///
     /// Contexts. Since CUDA 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -440,6 +557,10 @@ functions! {
     #[export(symbol = 638, pointer = PFN_cuCtxGetDevice_v2)]
     pub fn cuCtxGetDevice_v2(device: *mut CUdevice, ctx: CUcontext) -> CUresult;
 
+    /// Blocks until all the work of a context has finished, and returns the error of any that failed.
+    ///
+    /// That is the current context, or in the `_v2` form, the one that is passed.
+    ///
     /// Contexts. Since CUDA 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -452,6 +573,11 @@ functions! {
 }
 
 functions! {
+    /// Gets one setting for GPU core dumps of the current context.
+    ///
+    /// It writes the value to the host address `value`, and `size` points to that buffer's size in bytes. With a
+    /// null `value`, `size` gets the size that is needed.
+    ///
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -462,6 +588,11 @@ functions! {
     #[export(symbol = 557, pointer = PFN_cuCoredumpGetAttribute)]
     pub fn cuCoredumpGetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
+    /// Gets one setting for GPU core dumps of the whole process.
+    ///
+    /// It writes the value to the host address `value`, and `size` points to that buffer's size in bytes. With a
+    /// null `value`, `size` gets the size that is needed.
+    ///
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -474,6 +605,10 @@ functions! {
         size: *mut usize,
     ) -> CUresult;
 
+    /// Sets one setting for GPU core dumps of the current context, unless an environment variable has fixed it.
+    ///
+    /// `value` is the host address of the value, and `size` points to its size in bytes.
+    ///
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -484,6 +619,10 @@ functions! {
     #[export(symbol = 559, pointer = PFN_cuCoredumpSetAttribute)]
     pub fn cuCoredumpSetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
+    /// Sets one setting for GPU core dumps of the whole process, unless an environment variable has fixed it.
+    ///
+    /// `value` is the host address of the value, and `size` points to its size in bytes.
+    ///
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -497,6 +636,8 @@ functions! {
         size: *mut usize,
     ) -> CUresult;
 
+    /// Stops the calls that [`cuCoredumpRegisterCompleteCallback`] began.
+    ///
     /// Core dumps. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -506,6 +647,8 @@ functions! {
     #[export(symbol = 666, pointer = PFN_cuCoredumpDeregisterCompleteCallback)]
     pub fn cuCoredumpDeregisterCompleteCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
+    /// Stops the calls that [`cuCoredumpRegisterStartCallback`] began.
+    ///
     /// Core dumps. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -515,6 +658,10 @@ functions! {
     #[export(symbol = 667, pointer = PFN_cuCoredumpDeregisterStartCallback)]
     pub fn cuCoredumpDeregisterStartCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
+    /// Has the driver call `callback` after it has written a GPU core dump.
+    ///
+    /// `userData` is passed to the callback as it is, and the driver never reads through it.
+    ///
     /// Core dumps. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -528,6 +675,10 @@ functions! {
         callbackOut: *mut CUcoredumpCallbackHandle,
     ) -> CUresult;
 
+    /// Has the driver call `callback` before it collects a GPU core dump.
+    ///
+    /// `userData` is passed to the callback as it is, and the driver never reads through it.
+    ///
     /// Core dumps. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -543,17 +694,22 @@ functions! {
 }
 
 functions! {
-    /// Devices. Since CUDA 11.8. Deprecated since 5.0.
+    /// Gets a device's compute capability, which [`cuDeviceGetAttribute`] also gives.
+    ///
+    /// Devices.  Deprecated since 5.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
     #[export(symbol = 43, pointer = PFN_cuDeviceComputeCapability)]
     pub fn cuDeviceComputeCapability(major: *mut c_int, minor: *mut c_int, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Gets the handle of the device with this ordinal, which counts from 0 among the visible devices.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -563,7 +719,9 @@ functions! {
     #[export(symbol = 44, pointer = PFN_cuDeviceGet)]
     pub fn cuDeviceGet(device: *mut CUdevice, ordinal: c_int) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Gets one limit or capability of a device, as an integer.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -573,7 +731,9 @@ functions! {
     #[export(symbol = 45, pointer = PFN_cuDeviceGetAttribute)]
     pub fn cuDeviceGetAttribute(pi: *mut c_int, attrib: CUdevice_attribute, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Gets the number of devices that this process can see.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -582,7 +742,9 @@ functions! {
     #[export(symbol = 47, pointer = PFN_cuDeviceGetCount)]
     pub fn cuDeviceGetCount(count: *mut c_int) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Gets the pool that a device has from the start, which the driver owns.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`],
@@ -592,7 +754,9 @@ functions! {
     #[export(symbol = 48, pointer = PFN_cuDeviceGetDefaultMemPool)]
     pub fn cuDeviceGetDefaultMemPool(pool_out: *mut CUmemoryPool, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Gets 1 if a context on this device can be confined by this kind of execution affinity, and otherwise 0.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -602,7 +766,9 @@ functions! {
     #[export(symbol = 49, pointer = PFN_cuDeviceGetExecAffinitySupport)]
     pub fn cuDeviceGetExecAffinitySupport(pi: *mut c_int, type_: CUexecAffinityType, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Writes the 8 bytes that identify a device to Windows's graphics APIs to `luid`, and gets its node mask.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -611,7 +777,9 @@ functions! {
     #[export(symbol = 51, pointer = PFN_cuDeviceGetLuid)]
     pub fn cuDeviceGetLuid(luid: *mut c_char, deviceNodeMask: *mut c_uint, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Gets the pool that [`cuMemAllocAsync`] uses on a device.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -619,7 +787,9 @@ functions! {
     #[export(symbol = 52, pointer = PFN_cuDeviceGetMemPool)]
     pub fn cuDeviceGetMemPool(pool: *mut CUmemoryPool, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Writes a device's product name, with a final NUL, to the caller's buffer of `len` bytes.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -629,7 +799,11 @@ functions! {
     #[export(symbol = 53, pointer = PFN_cuDeviceGetName)]
     pub fn cuDeviceGetName(name: *mut c_char, len: c_int, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Adds what this device needs of a synchronisation object to an attribute list of NvSciSync.
+    ///
+    /// `nvSciSyncAttrList` is the caller's `NvSciSyncAttrList` itself.
+    ///
+    /// Devices.
     ///
     /// `flags` takes [`CUDA_NVSCISYNC_ATTR_SIGNAL`], [`CUDA_NVSCISYNC_ATTR_WAIT`].
     ///
@@ -641,17 +815,22 @@ functions! {
     #[export(symbol = 54, pointer = PFN_cuDeviceGetNvSciSyncAttributes)]
     pub fn cuDeviceGetNvSciSyncAttributes(nvSciSyncAttrList: *mut c_void, dev: CUdevice, flags: c_int) -> CUresult;
 
-    /// Devices. Since CUDA 11.8. Deprecated since 5.0.
+    /// Gets a few of a device's limits at once, all of which [`cuDeviceGetAttribute`] also gives.
+    ///
+    /// Devices.  Deprecated since 5.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
     #[export(symbol = 57, pointer = PFN_cuDeviceGetProperties)]
     pub fn cuDeviceGetProperties(prop: *mut CUdevprop, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Gets the most elements of this format that a 1D texture over linear memory can have.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -666,7 +845,11 @@ functions! {
         dev: CUdevice,
     ) -> CUresult;
 
-    /// Devices. Since CUDA 11.8. The name `cuDeviceGetUuid` calls it from 13.0.
+    /// Gets the 16 bytes that identify a device across processes and APIs.
+    ///
+    /// The `_v2` form identifies a MIG instance, and not its whole GPU.
+    ///
+    /// Devices.  The name `cuDeviceGetUuid` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -675,7 +858,9 @@ functions! {
     #[export(symbol = 60, pointer = PFN_cuDeviceGetUuid_v2)]
     pub fn cuDeviceGetUuid_v2(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Sets the pool that [`cuMemAllocAsync`] uses on a device.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -683,7 +868,9 @@ functions! {
     #[export(symbol = 71, pointer = PFN_cuDeviceSetMemPool)]
     pub fn cuDeviceSetMemPool(dev: CUdevice, pool: CUmemoryPool) -> CUresult;
 
-    /// Devices. Since CUDA 11.8. The name `cuDeviceTotalMem` calls it.
+    /// Gets the size of a device's memory in bytes.
+    ///
+    /// Devices.  The name `cuDeviceTotalMem` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -693,7 +880,9 @@ functions! {
     #[export(symbol = 73, pointer = PFN_cuDeviceTotalMem_v2)]
     pub fn cuDeviceTotalMem_v2(bytes: *mut usize, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Waits until the writes that other devices have made through GPUDirect RDMA are visible within `scope`.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -705,6 +894,11 @@ functions! {
         scope: CUflushGPUDirectRDMAWritesScope,
     ) -> CUresult;
 
+    /// Tells for each of `count` atomic operations which forms are native on the link between a device and the
+    /// host.
+    ///
+    /// Both arrays are the caller's, and have `count` entries.
+    ///
     /// Devices. Since CUDA 13.0.
     ///
     /// `capabilities` takes [`CUatomicOperationCapability`].
@@ -723,7 +917,9 @@ functions! {
 }
 
 functions! {
-    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0.
+    /// Creates a context on a chosen GPU of a Direct3D 10 device, and makes it current.
+    ///
+    /// Direct3D.  Deprecated since 5.0.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -740,7 +936,9 @@ functions! {
         cudaDevice: CUdevice,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0. The name `cuD3D10CtxCreate` calls it.
+    /// Creates a context on the GPU behind a Direct3D 10 device, and makes it current.
+    ///
+    /// Direct3D.  Deprecated since 5.0. The name `cuD3D10CtxCreate` calls it.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -757,7 +955,9 @@ functions! {
         pD3DDevice: *mut ID3D10Device,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Finds the CUDA device behind a DXGI adapter.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`],
@@ -767,7 +967,9 @@ functions! {
     #[export(symbol = 727, pointer = PFN_cuD3D10GetDevice)]
     pub fn cuD3D10GetDevice(pCudaDevice: *mut CUdevice, pAdapter: *mut IDXGIAdapter) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Lists up to `cudaDeviceCount` of the CUDA devices that a Direct3D 10 device renders on.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -783,7 +985,9 @@ functions! {
         deviceList: CUd3d10DeviceList,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0.
+    /// Gets the Direct3D 10 device that the current context was created for.
+    ///
+    /// Direct3D.  Deprecated since 5.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -792,7 +996,9 @@ functions! {
     #[export(symbol = 729, pointer = PFN_cuD3D10GetDirect3DDevice)]
     pub fn cuD3D10GetDirect3DDevice(ppD3DDevice: *mut *mut ID3D10Device) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Hands `count` resources from [`cuD3D10RegisterResource`] to CUDA.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -802,7 +1008,10 @@ functions! {
     #[export(symbol = 730, pointer = PFN_cuD3D10MapResources)]
     pub fn cuD3D10MapResources(count: c_uint, ppResources: *mut *mut ID3D10Resource) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Allows CUDA's access to a Direct3D 10 resource, in the way that [`cuGraphicsD3D10RegisterResource`]
+    /// replaces.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUD3D10register_flags`].
     ///
@@ -814,7 +1023,9 @@ functions! {
     #[export(symbol = 731, pointer = PFN_cuD3D10RegisterResource)]
     pub fn cuD3D10RegisterResource(pResource: *mut ID3D10Resource, Flags: c_uint) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Gets the array of one subresource of a mapped Direct3D 10 resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -828,7 +1039,10 @@ functions! {
         SubResource: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPitch` calls it.
+    /// Gets the distances in bytes between the rows and the slices of one subresource of a mapped Direct3D 10
+    /// resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPitch` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -843,7 +1057,9 @@ functions! {
         SubResource: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPointer` calls it.
+    /// Gets the device address of one subresource of a mapped Direct3D 10 resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPointer` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -857,7 +1073,9 @@ functions! {
         SubResource: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D10ResourceGetMappedSize` calls it.
+    /// Gets the size in bytes of one subresource of a mapped Direct3D 10 resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedSize` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -871,7 +1089,9 @@ functions! {
         SubResource: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D10ResourceGetSurfaceDimensions` calls it.
+    /// Gets the width, height and depth in samples of one subresource of a registered Direct3D 10 resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetSurfaceDimensions` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -887,7 +1107,9 @@ functions! {
         SubResource: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Says whether CUDA will read or write a Direct3D 10 resource, from its next mapping on.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUD3D10map_flags`].
     ///
@@ -899,7 +1121,9 @@ functions! {
     #[export(symbol = 741, pointer = PFN_cuD3D10ResourceSetMapFlags)]
     pub fn cuD3D10ResourceSetMapFlags(pResource: *mut ID3D10Resource, Flags: c_uint) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Hands `count` resources from [`cuD3D10RegisterResource`] back to Direct3D.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -909,7 +1133,10 @@ functions! {
     #[export(symbol = 742, pointer = PFN_cuD3D10UnmapResources)]
     pub fn cuD3D10UnmapResources(count: c_uint, ppResources: *mut *mut ID3D10Resource) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Ends CUDA's access to a Direct3D 10 resource, in the way that [`cuGraphicsD3D10RegisterResource`]
+    /// replaces.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -919,7 +1146,9 @@ functions! {
     #[export(symbol = 743, pointer = PFN_cuD3D10UnregisterResource)]
     pub fn cuD3D10UnregisterResource(pResource: *mut ID3D10Resource) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0.
+    /// Creates a context on a chosen GPU of a Direct3D 11 device, and makes it current.
+    ///
+    /// Direct3D.  Deprecated since 5.0.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -936,7 +1165,9 @@ functions! {
         cudaDevice: CUdevice,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0. The name `cuD3D11CtxCreate` calls it.
+    /// Creates a context on the GPU behind a Direct3D 11 device, and makes it current.
+    ///
+    /// Direct3D.  Deprecated since 5.0. The name `cuD3D11CtxCreate` calls it.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -953,7 +1184,9 @@ functions! {
         pD3DDevice: *mut ID3D11Device,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Finds the CUDA device behind a DXGI adapter.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -963,7 +1196,9 @@ functions! {
     #[export(symbol = 747, pointer = PFN_cuD3D11GetDevice)]
     pub fn cuD3D11GetDevice(pCudaDevice: *mut CUdevice, pAdapter: *mut IDXGIAdapter) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Lists up to `cudaDeviceCount` of the CUDA devices that a Direct3D 11 device renders on.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -979,7 +1214,9 @@ functions! {
         deviceList: CUd3d11DeviceList,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 5.0.
+    /// Gets the Direct3D 11 device that the current context was created for.
+    ///
+    /// Direct3D.  Deprecated since 5.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -988,13 +1225,17 @@ functions! {
     #[export(symbol = 749, pointer = PFN_cuD3D11GetDirect3DDevice)]
     pub fn cuD3D11GetDirect3DDevice(ppD3DDevice: *mut *mut ID3D11Device) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated.
+    /// Starts sharing with a Direct3D 9 device, in the obsolete interface for vertex buffers.
+    ///
+    /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[export(symbol = 750, pointer = PFN_cuD3D9Begin)]
     pub fn cuD3D9Begin(pDevice: *mut IDirect3DDevice9) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Creates a context on a chosen GPU of a Direct3D 9 device, and makes it current.
+    ///
+    /// Direct3D.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -1011,7 +1252,9 @@ functions! {
         cudaDevice: CUdevice,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. The name `cuD3D9CtxCreate` calls it.
+    /// Creates a context on the GPU behind a Direct3D 9 device, and makes it current.
+    ///
+    /// Direct3D.  The name `cuD3D9CtxCreate` calls it.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -1028,13 +1271,17 @@ functions! {
         pD3DDevice: *mut IDirect3DDevice9,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated.
+    /// Ends sharing with a Direct3D 9 device, in the obsolete interface for vertex buffers.
+    ///
+    /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[export(symbol = 754, pointer = PFN_cuD3D9End)]
     pub fn cuD3D9End() -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Finds the CUDA device behind a display adapter's name.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`],
@@ -1044,7 +1291,9 @@ functions! {
     #[export(symbol = 755, pointer = PFN_cuD3D9GetDevice)]
     pub fn cuD3D9GetDevice(pCudaDevice: *mut CUdevice, pszAdapterName: *const c_char) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Lists up to `cudaDeviceCount` of the CUDA devices that a Direct3D 9 device renders on.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1060,7 +1309,9 @@ functions! {
         deviceList: CUd3d9DeviceList,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the Direct3D 9 device that the current context was created for.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`].
@@ -1069,7 +1320,9 @@ functions! {
     #[export(symbol = 757, pointer = PFN_cuD3D9GetDirect3DDevice)]
     pub fn cuD3D9GetDirect3DDevice(ppD3DDevice: *mut *mut IDirect3DDevice9) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Hands `count` resources from [`cuD3D9RegisterResource`] to CUDA.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1079,7 +1332,9 @@ functions! {
     #[export(symbol = 758, pointer = PFN_cuD3D9MapResources)]
     pub fn cuD3D9MapResources(count: c_uint, ppResource: *mut *mut IDirect3DResource9) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated. The name `cuD3D9MapVertexBuffer` calls it.
+    /// Gets the device address and the size of a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
+    ///
+    /// Direct3D.  Deprecated. The name `cuD3D9MapVertexBuffer` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[export(symbol = 760, pointer = PFN_cuD3D9MapVertexBuffer_v2)]
@@ -1089,7 +1344,10 @@ functions! {
         pVB: *mut IDirect3DVertexBuffer9,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Allows CUDA's access to a Direct3D 9 resource, in the way that [`cuGraphicsD3D9RegisterResource`]
+    /// replaces.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUd3d9register_flags`].
     ///
@@ -1101,13 +1359,17 @@ functions! {
     #[export(symbol = 761, pointer = PFN_cuD3D9RegisterResource)]
     pub fn cuD3D9RegisterResource(pResource: *mut IDirect3DResource9, Flags: c_uint) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated.
+    /// Allows CUDA's access to a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
+    ///
+    /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[export(symbol = 762, pointer = PFN_cuD3D9RegisterVertexBuffer)]
     pub fn cuD3D9RegisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Gets the array of one subresource of a mapped Direct3D 9 resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1124,7 +1386,10 @@ functions! {
         Level: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPitch` calls it.
+    /// Gets the distances in bytes between the rows and the slices of one subresource of a mapped Direct3D 9
+    /// resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPitch` calls it.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1142,7 +1407,9 @@ functions! {
         Level: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPointer` calls it.
+    /// Gets the device address of one subresource of a mapped Direct3D 9 resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPointer` calls it.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1159,7 +1426,9 @@ functions! {
         Level: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D9ResourceGetMappedSize` calls it.
+    /// Gets the size in bytes of one subresource of a mapped Direct3D 9 resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetMappedSize` calls it.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1176,7 +1445,9 @@ functions! {
         Level: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0. The name `cuD3D9ResourceGetSurfaceDimensions` calls it.
+    /// Gets the width, height and depth in samples of one subresource of a registered Direct3D 9 resource.
+    ///
+    /// Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetSurfaceDimensions` calls it.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1195,7 +1466,9 @@ functions! {
         Level: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Says whether CUDA will read or write a Direct3D 9 resource, from its next mapping on.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUd3d9map_flags`].
     ///
@@ -1207,7 +1480,9 @@ functions! {
     #[export(symbol = 772, pointer = PFN_cuD3D9ResourceSetMapFlags)]
     pub fn cuD3D9ResourceSetMapFlags(pResource: *mut IDirect3DResource9, Flags: c_uint) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Hands `count` resources from [`cuD3D9RegisterResource`] back to Direct3D.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1217,13 +1492,17 @@ functions! {
     #[export(symbol = 773, pointer = PFN_cuD3D9UnmapResources)]
     pub fn cuD3D9UnmapResources(count: c_uint, ppResource: *mut *mut IDirect3DResource9) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated.
+    /// Hands Direct3D back a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
+    ///
+    /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[export(symbol = 774, pointer = PFN_cuD3D9UnmapVertexBuffer)]
     pub fn cuD3D9UnmapVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated since 3.0.
+    /// Ends CUDA's access to a Direct3D 9 resource, in the way that [`cuGraphicsD3D9RegisterResource`] replaces.
+    ///
+    /// Direct3D.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1233,13 +1512,19 @@ functions! {
     #[export(symbol = 775, pointer = PFN_cuD3D9UnregisterResource)]
     pub fn cuD3D9UnregisterResource(pResource: *mut IDirect3DResource9) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8. Deprecated.
+    /// Ends CUDA's access to a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
+    ///
+    /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[export(symbol = 776, pointer = PFN_cuD3D9UnregisterVertexBuffer)]
     pub fn cuD3D9UnregisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Lets CUDA map a Direct3D 10 buffer or texture, which is slow, so do it once.
+    ///
+    /// Free the handle with [`cuGraphicsUnregisterResource`].
+    ///
+    /// Direct3D.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -1255,7 +1540,11 @@ functions! {
         Flags: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Lets CUDA map a Direct3D 11 buffer or texture, which is slow, so do it once.
+    ///
+    /// Free the handle with [`cuGraphicsUnregisterResource`].
+    ///
+    /// Direct3D.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -1271,7 +1560,11 @@ functions! {
         Flags: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Lets CUDA map a Direct3D 9 buffer or texture, which is slow, so do it once.
+    ///
+    /// Free the handle with [`cuGraphicsUnregisterResource`].
+    ///
+    /// Direct3D.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -1289,7 +1582,10 @@ functions! {
 }
 
 functions! {
-    /// EGL. Since CUDA 11.8.
+    /// Takes the next frame of an EGL stream as a graphics resource, and waits up to `timeout` microseconds for
+    /// one.
+    ///
+    /// EGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_LAUNCH_TIMEOUT`].
@@ -1303,7 +1599,11 @@ functions! {
         timeout: c_uint,
     ) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Makes CUDA the consumer of an EGL stream.
+    ///
+    /// `stream` is the `EGLStreamKHR` itself.
+    ///
+    /// EGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -1312,7 +1612,11 @@ functions! {
     #[export(symbol = 708, pointer = PFN_cuEGLStreamConsumerConnect)]
     pub fn cuEGLStreamConsumerConnect(conn: *mut CUeglStreamConnection, stream: *mut c_void) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Makes CUDA the consumer of an EGL stream, with a choice of where its frames reside.
+    ///
+    /// `stream` is the `EGLStreamKHR` itself.
+    ///
+    /// EGL.
     ///
     /// `flags` takes [`CUeglResourceLocationFlags`].
     ///
@@ -1327,7 +1631,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Ends CUDA's connection to an EGL stream as its consumer.
+    ///
+    /// EGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -1336,7 +1642,9 @@ functions! {
     #[export(symbol = 710, pointer = PFN_cuEGLStreamConsumerDisconnect)]
     pub fn cuEGLStreamConsumerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Gives an acquired frame back to its EGL stream.
+    ///
+    /// EGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
@@ -1348,7 +1656,11 @@ functions! {
         pStream: *mut CUstream,
     ) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Makes CUDA the producer of an EGL stream, for frames of `width` by `height` pixels.
+    ///
+    /// `stream` is the `EGLStreamKHR` itself.
+    ///
+    /// EGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -1362,7 +1674,9 @@ functions! {
         height: i32,
     ) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Ends CUDA's connection to an EGL stream as its producer.
+    ///
+    /// EGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -1371,7 +1685,11 @@ functions! {
     #[export(symbol = 713, pointer = PFN_cuEGLStreamProducerDisconnect)]
     pub fn cuEGLStreamProducerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Sends a frame to the consumer of an EGL stream.
+    ///
+    /// Keep its memory until the producer has disconnected.
+    ///
+    /// EGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
@@ -1383,7 +1701,11 @@ functions! {
         pStream: *mut CUstream,
     ) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Gets back a frame that the consumer has released.
+    ///
+    /// If there is none yet, it returns [`CUDA_ERROR_LAUNCH_TIMEOUT`], and can be retried.
+    ///
+    /// EGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_LAUNCH_TIMEOUT`].
@@ -1396,7 +1718,11 @@ functions! {
         pStream: *mut CUstream,
     ) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Creates an event that completes with an EGL sync object, where `eglSync` is the `EGLSyncKHR` itself.
+    ///
+    /// Free it with [`cuEventDestroy`].
+    ///
+    /// EGL.
     ///
     /// `flags` takes [`CUevent_flags`].
     ///
@@ -1408,7 +1734,11 @@ functions! {
     #[export(symbol = 716, pointer = PFN_cuEventCreateFromEGLSync)]
     pub fn cuEventCreateFromEGLSync(phEvent: *mut CUevent, eglSync: *mut c_void, flags: c_uint) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Lets CUDA access an EGL image, where `image` is the `EGLImageKHR` itself.
+    ///
+    /// Free the handle with [`cuGraphicsUnregisterResource`].
+    ///
+    /// EGL.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -1423,7 +1753,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// EGL. Since CUDA 11.8.
+    /// Gets the planes and the format of a registered EGL resource.
+    ///
+    /// EGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1440,8 +1772,9 @@ functions! {
 }
 
 functions! {
-    /// Errors and logs. Since CUDA 11.8. If it cannot be called, it still gives the status's name, and never
-    /// null.
+    /// Gets the name of a status's constant, as a static C string.
+    ///
+    /// Errors and logs.  If it cannot be called, it still gives the status's name, and never null.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -1454,8 +1787,9 @@ functions! {
     )]
     pub fn cuGetErrorName(error: CUresult, pStr: *mut *const c_char) -> CUresult;
 
-    /// Errors and logs. Since CUDA 11.8. If it cannot be called, it still gives the status's name, and never
-    /// null.
+    /// Gets a short description of a status, as a static C string.
+    ///
+    /// Errors and logs.  If it cannot be called, it still gives the status's name, and never null.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -1468,6 +1802,8 @@ functions! {
     )]
     pub fn cuGetErrorString(error: CUresult, pStr: *mut *const c_char) -> CUresult;
 
+    /// Gets a position at the end of the driver's error log, so that a later dump has only newer messages.
+    ///
     /// Errors and logs. Since CUDA 12.9.
     ///
     /// `flags` must be 0.
@@ -1478,6 +1814,10 @@ functions! {
     #[export(symbol = 633, pointer = PFN_cuLogsCurrent)]
     pub fn cuLogsCurrent(iterator_out: *mut CUlogIterator, flags: c_uint) -> CUresult;
 
+    /// Writes the driver's error log to a file, from `iterator` on, and advances `iterator`.
+    ///
+    /// A null `iterator` writes all that the driver has kept.
+    ///
     /// Errors and logs. Since CUDA 12.9.
     ///
     /// `flags` must be 0.
@@ -1488,6 +1828,11 @@ functions! {
     #[export(symbol = 634, pointer = PFN_cuLogsDumpToFile)]
     pub fn cuLogsDumpToFile(iterator: *mut CUlogIterator, pathToFile: *const c_char, flags: c_uint) -> CUresult;
 
+    /// Copies the driver's error log to the caller's buffer as one C string, from `iterator` on, and advances
+    /// `iterator`.
+    ///
+    /// `size` is the buffer's capacity on entry, and the text's length on return.
+    ///
     /// Errors and logs. Since CUDA 12.9.
     ///
     /// `flags` must be 0.
@@ -1503,6 +1848,10 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
+    /// Has the driver call `callbackFunc` with each message of its error log.
+    ///
+    /// `userData` is passed to the callback as it is, and the driver never reads through it.
+    ///
     /// Errors and logs. Since CUDA 12.9.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -1515,6 +1864,8 @@ functions! {
         callback_out: *mut CUlogsCallbackHandle,
     ) -> CUresult;
 
+    /// Stops the calls that [`cuLogsRegisterCallback`] began.
+    ///
     /// Errors and logs. Since CUDA 12.9.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -1525,7 +1876,11 @@ functions! {
 }
 
 functions! {
-    /// Events. Since CUDA 11.8.
+    /// Creates an event, which marks a point in a stream, in the current context.
+    ///
+    /// Free it with [`cuEventDestroy`].
+    ///
+    /// Events.
     ///
     /// `Flags` takes [`CUevent_flags`].
     ///
@@ -1537,7 +1892,9 @@ functions! {
     #[export(symbol = 75, pointer = PFN_cuEventCreate)]
     pub fn cuEventCreate(phEvent: *mut CUevent, Flags: c_uint) -> CUresult;
 
-    /// Events. Since CUDA 11.8. The name `cuEventDestroy` calls it.
+    /// Frees an event without waiting for it to complete.
+    ///
+    /// Events.  The name `cuEventDestroy` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
@@ -1546,10 +1903,11 @@ functions! {
     #[export(symbol = 77, pointer = PFN_cuEventDestroy_v2)]
     pub fn cuEventDestroy_v2(hEvent: CUevent) -> CUresult;
 
-    /// Events. Since CUDA 11.8.
+    /// Tells without blocking whether the work that an event stands for has finished.
     ///
-    /// `CUDA_ERROR_NOT_READY` is an answer, and no failure: the work has not finished yet. Match it before you
-    /// call `result`.
+    /// [`CUDA_ERROR_NOT_READY`] is an answer and not a failure, so match it before you call `result`.
+    ///
+    /// Events.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1559,7 +1917,11 @@ functions! {
     #[export(symbol = 79, pointer = PFN_cuEventQuery)]
     pub fn cuEventQuery(hEvent: CUevent) -> CUresult;
 
-    /// Events. Since CUDA 11.8.
+    /// Makes an event stand for the work that is in a stream now, in place of its earlier record.
+    ///
+    /// Both must belong to the same context.
+    ///
+    /// Events.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1569,7 +1931,11 @@ functions! {
     #[export(symbol = 80, pointer = PFN_cuEventRecord)]
     pub fn cuEventRecord(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
-    /// Events. Since CUDA 11.8.
+    /// Makes an event stand for the work that is in a stream now, in place of its earlier record.
+    ///
+    /// Both must belong to the same context.
+    ///
+    /// Events.
     ///
     /// `flags` takes [`CUevent_record_flags`].
     ///
@@ -1581,7 +1947,11 @@ functions! {
     #[export(symbol = 81, pointer = PFN_cuEventRecordWithFlags)]
     pub fn cuEventRecordWithFlags(hEvent: CUevent, hStream: CUstream, flags: c_uint) -> CUresult;
 
-    /// Events. Since CUDA 11.8.
+    /// Makes an event stand for the work that is in a stream now, in place of its earlier record.
+    ///
+    /// Both must belong to the same context.
+    ///
+    /// Events.
     ///
     /// `flags` takes [`CUevent_record_flags`].
     ///
@@ -1593,7 +1963,11 @@ functions! {
     #[export(symbol = 82, pointer = PFN_cuEventRecordWithFlags_ptsz)]
     pub fn cuEventRecordWithFlags_ptsz(hEvent: CUevent, hStream: CUstream, flags: c_uint) -> CUresult;
 
-    /// Events. Since CUDA 11.8.
+    /// Makes an event stand for the work that is in a stream now, in place of its earlier record.
+    ///
+    /// Both must belong to the same context.
+    ///
+    /// Events.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1603,7 +1977,11 @@ functions! {
     #[export(symbol = 83, pointer = PFN_cuEventRecord_ptsz)]
     pub fn cuEventRecord_ptsz(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
-    /// Events. Since CUDA 11.8.
+    /// Blocks until the work that an event stands for has finished.
+    ///
+    /// An event that was never recorded is complete.
+    ///
+    /// Events.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
@@ -1612,9 +1990,11 @@ functions! {
     #[export(symbol = 84, pointer = PFN_cuEventSynchronize)]
     pub fn cuEventSynchronize(hEvent: CUevent) -> CUresult;
 
-    /// Events. Since CUDA 12.8. The name `cuEventElapsedTime` calls it from 13.0.
+    /// Gets the time between two completed events in milliseconds.
     ///
-    /// If either event has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
+    /// If either has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Events. Since CUDA 12.8. The name `cuEventElapsedTime` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1626,7 +2006,11 @@ functions! {
 }
 
 functions! {
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Releases imported memory.
+    ///
+    /// Buffers and arrays that were mapped from it must be freed separately.
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -1635,7 +2019,9 @@ functions! {
     #[export(symbol = 40, pointer = PFN_cuDestroyExternalMemory)]
     pub fn cuDestroyExternalMemory(extMem: CUexternalMemory) -> CUresult;
 
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Releases an imported semaphore, whose signals and waits must have finished.
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -1644,7 +2030,9 @@ functions! {
     #[export(symbol = 41, pointer = PFN_cuDestroyExternalSemaphore)]
     pub fn cuDestroyExternalSemaphore(extSem: CUexternalSemaphore) -> CUresult;
 
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Maps part of imported memory at a device address, which the caller frees with [`cuMemFree`].
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_HANDLE`].
@@ -1657,7 +2045,10 @@ functions! {
         bufferDesc: *const CUDA_EXTERNAL_MEMORY_BUFFER_DESC,
     ) -> CUresult;
 
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Maps part of imported memory as a mipmapped array, which the caller frees with
+    /// [`cuMipmappedArrayDestroy`].
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`].
@@ -1670,7 +2061,12 @@ functions! {
         mipmapDesc: *const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC,
     ) -> CUresult;
 
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Imports memory that Vulkan, Direct3D or NvSciBuf exported, which the caller frees with
+    /// [`cuDestroyExternalMemory`].
+    ///
+    /// On success the driver owns a file descriptor, while a Windows handle stays the caller's.
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`].
@@ -1682,7 +2078,11 @@ functions! {
         memHandleDesc: *const CUDA_EXTERNAL_MEMORY_HANDLE_DESC,
     ) -> CUresult;
 
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Imports a semaphore or a fence of another API, which the caller frees with [`cuDestroyExternalSemaphore`].
+    ///
+    /// On success the driver owns a file descriptor, while a Windows handle stays the caller's.
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`].
@@ -1694,7 +2094,10 @@ functions! {
         semHandleDesc: *const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC,
     ) -> CUresult;
 
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Enqueues a signal of each of `numExtSems` imported semaphores, with the entry of `paramsArray` at the same
+    /// index.
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`].
@@ -1708,7 +2111,10 @@ functions! {
         stream: CUstream,
     ) -> CUresult;
 
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Enqueues a signal of each of `numExtSems` imported semaphores, with the entry of `paramsArray` at the same
+    /// index.
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`].
@@ -1722,7 +2128,10 @@ functions! {
         stream: CUstream,
     ) -> CUresult;
 
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Enqueues a wait for each of `numExtSems` imported semaphores, with the entry of `paramsArray` at the same
+    /// index.
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`].
@@ -1736,7 +2145,10 @@ functions! {
         stream: CUstream,
     ) -> CUresult;
 
-    /// External memory and semaphores. Since CUDA 11.8.
+    /// Enqueues a wait for each of `numExtSems` imported semaphores, with the entry of `paramsArray` at the same
+    /// index.
+    ///
+    /// External memory and semaphores.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`].
@@ -1752,7 +2164,11 @@ functions! {
 }
 
 functions! {
-    /// Graphics resources. Since CUDA 11.8.
+    /// Hands `count` registered graphics resources to CUDA, for the work that follows in a stream.
+    ///
+    /// The graphics API must not use them until they are unmapped.
+    ///
+    /// Graphics resources.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1766,7 +2182,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8.
+    /// Hands `count` registered graphics resources to CUDA, for the work that follows in a stream.
+    ///
+    /// The graphics API must not use them until they are unmapped.
+    ///
+    /// Graphics resources.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1780,7 +2200,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8.
+    /// Gets the mipmapped array of a mapped texture, which may change with each mapping.
+    ///
+    /// Graphics resources.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1793,7 +2215,9 @@ functions! {
         resource: CUgraphicsResource,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8. The name `cuGraphicsResourceGetMappedPointer` calls it.
+    /// Gets the device address and the size in bytes of a mapped buffer, which may change with each mapping.
+    ///
+    /// Graphics resources.  The name `cuGraphicsResourceGetMappedPointer` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1807,7 +2231,9 @@ functions! {
         resource: CUgraphicsResource,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8. The name `cuGraphicsResourceSetMapFlags` calls it.
+    /// Says whether CUDA will read or write a resource, from its next mapping on.
+    ///
+    /// Graphics resources.  The name `cuGraphicsResourceSetMapFlags` calls it.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -1819,7 +2245,10 @@ functions! {
     #[export(symbol = 197, pointer = PFN_cuGraphicsResourceSetMapFlags_v2)]
     pub fn cuGraphicsResourceSetMapFlags_v2(resource: CUgraphicsResource, flags: c_uint) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8.
+    /// Gets one layer or face and one mipmap level of a mapped texture as an array, which may change with each
+    /// mapping.
+    ///
+    /// Graphics resources.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1834,7 +2263,9 @@ functions! {
         mipLevel: c_uint,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8.
+    /// Hands `count` mapped resources back to their graphics API, after the work that is already in a stream.
+    ///
+    /// Graphics resources.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1848,7 +2279,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8.
+    /// Hands `count` mapped resources back to their graphics API, after the work that is already in a stream.
+    ///
+    /// Graphics resources.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1862,7 +2295,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8.
+    /// Ends CUDA's access to a graphics resource, and frees its handle.
+    ///
+    /// Graphics resources.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -1874,7 +2309,11 @@ functions! {
 }
 
 functions! {
-    /// Graphs. Since CUDA 11.8.
+    /// Gets a statistic of the memory that graphs allocate on a device.
+    ///
+    /// `value` is the host address of a `u64`.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`].
     ///
@@ -1886,7 +2325,9 @@ functions! {
         value: *mut c_void,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gives the memory that a device keeps for graphs, and that none is using, back to the system.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`].
     ///
@@ -1894,7 +2335,11 @@ functions! {
     #[export(symbol = 61, pointer = PFN_cuDeviceGraphMemTrim)]
     pub fn cuDeviceGraphMemTrim(device: CUdevice) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Resets a high-water mark of the memory that graphs allocate on a device.
+    ///
+    /// `value` is the host address of a `u64`, which must be 0.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`].
     ///
@@ -1906,7 +2351,11 @@ functions! {
         value: *mut c_void,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that performs stream memory operations.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -1921,7 +2370,11 @@ functions! {
         nodeParams: *const CUDA_BATCH_MEM_OP_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that runs a copy of another graph.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -1936,7 +2389,11 @@ functions! {
         childGraph: CUgraph,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that does nothing but join its dependencies.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -1950,7 +2407,11 @@ functions! {
         numDependencies: usize,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that records an event.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -1965,7 +2426,11 @@ functions! {
         event: CUevent,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that waits for an event.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -1980,7 +2445,11 @@ functions! {
         event: CUevent,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that signals external semaphores.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -1995,7 +2464,11 @@ functions! {
         nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that waits for external semaphores.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2010,7 +2483,12 @@ functions! {
         nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that calls a host function.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The function must not
+    /// call CUDA.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2025,7 +2503,12 @@ functions! {
         nodeParams: *const CUDA_HOST_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that allocates memory.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The driver writes the
+    /// address, which is the same at every launch, to the `dptr` of `nodeParams`.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2040,7 +2523,11 @@ functions! {
         nodeParams: *mut CUDA_MEM_ALLOC_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that frees memory that an allocation node allocated.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2055,7 +2542,11 @@ functions! {
         dptr: CUdeviceptr,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that copies memory.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2071,7 +2562,11 @@ functions! {
         ctx: CUcontext,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds a node that fills memory.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -2087,7 +2582,11 @@ functions! {
         ctx: CUcontext,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the stream memory operations of a node.
+    ///
+    /// The node owns the array.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2099,7 +2598,11 @@ functions! {
         nodeParams_out: *mut CUDA_BATCH_MEM_OP_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the stream memory operations of a node.
+    ///
+    /// Executable graphs that already exist do not change.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -2111,7 +2614,9 @@ functions! {
         nodeParams: *const CUDA_BATCH_MEM_OP_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the graph inside a child graph node, which the node still owns.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2120,7 +2625,9 @@ functions! {
     #[export(symbol = 131, pointer = PFN_cuGraphChildGraphNodeGetGraph)]
     pub fn cuGraphChildGraphNodeGetGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Copies a graph with its child graphs, and the caller frees the copy with [`cuGraphDestroy`].
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -2129,7 +2636,9 @@ functions! {
     #[export(symbol = 132, pointer = PFN_cuGraphClone)]
     pub fn cuGraphClone(phGraphClone: *mut CUgraph, originalGraph: CUgraph) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Creates an empty graph of work, which the caller frees with [`cuGraphDestroy`].
+    ///
+    /// Graphs.
     ///
     /// `flags` must be 0.
     ///
@@ -2140,7 +2649,9 @@ functions! {
     #[export(symbol = 133, pointer = PFN_cuGraphCreate)]
     pub fn cuGraphCreate(phGraph: *mut CUgraph, flags: c_uint) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Writes a graph to the file at `path`, in Graphviz's DOT language.
+    ///
+    /// Graphs.
     ///
     /// `flags` takes [`CUgraphDebugDot_flags`].
     ///
@@ -2151,7 +2662,11 @@ functions! {
     #[export(symbol = 134, pointer = PFN_cuGraphDebugDotPrint)]
     pub fn cuGraphDebugDotPrint(hGraph: CUgraph, path: *const c_char, flags: c_uint) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Frees a graph and its nodes.
+    ///
+    /// Executable graphs that were made from it stay valid.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2160,7 +2675,9 @@ functions! {
     #[export(symbol = 135, pointer = PFN_cuGraphDestroy)]
     pub fn cuGraphDestroy(hGraph: CUgraph) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Removes a node and its edges from its graph.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2168,7 +2685,9 @@ functions! {
     #[export(symbol = 136, pointer = PFN_cuGraphDestroyNode)]
     pub fn cuGraphDestroyNode(hNode: CUgraphNode) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the event that a node records.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2177,7 +2696,9 @@ functions! {
     #[export(symbol = 137, pointer = PFN_cuGraphEventRecordNodeGetEvent)]
     pub fn cuGraphEventRecordNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the event that a node records.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -2186,7 +2707,9 @@ functions! {
     #[export(symbol = 138, pointer = PFN_cuGraphEventRecordNodeSetEvent)]
     pub fn cuGraphEventRecordNodeSetEvent(hNode: CUgraphNode, event: CUevent) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the event that a node waits for.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2195,7 +2718,9 @@ functions! {
     #[export(symbol = 139, pointer = PFN_cuGraphEventWaitNodeGetEvent)]
     pub fn cuGraphEventWaitNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the event that a node waits for.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -2204,7 +2729,11 @@ functions! {
     #[export(symbol = 140, pointer = PFN_cuGraphEventWaitNodeSetEvent)]
     pub fn cuGraphEventWaitNodeSetEvent(hNode: CUgraphNode, event: CUevent) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces a node's stream memory operations in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2216,7 +2745,12 @@ functions! {
         nodeParams: *const CUDA_BATCH_MEM_OP_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the parameters of a child graph's nodes with those of a graph of the same shape in an executable
+    /// graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2228,7 +2762,9 @@ functions! {
         childGraph: CUgraph,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Frees an executable graph, and lets a launch that is in flight finish.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2237,7 +2773,11 @@ functions! {
     #[export(symbol = 143, pointer = PFN_cuGraphExecDestroy)]
     pub fn cuGraphExecDestroy(hGraphExec: CUgraphExec) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the event that a node records in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2249,7 +2789,11 @@ functions! {
         event: CUevent,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the event that a node waits for in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2261,7 +2805,11 @@ functions! {
         event: CUevent,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the semaphores that a node signals in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2273,7 +2821,11 @@ functions! {
         nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the semaphores that a node waits for in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2285,7 +2837,11 @@ functions! {
         nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces a host node's function and data in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2297,7 +2853,11 @@ functions! {
         nodeParams: *const CUDA_HOST_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces a memcpy node's 1D copy in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2310,7 +2870,11 @@ functions! {
         ctx: CUcontext,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces a memset node's fill in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2323,7 +2887,11 @@ functions! {
         ctx: CUcontext,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the semaphores that a node signals.
+    ///
+    /// The node owns the arrays.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2335,7 +2903,11 @@ functions! {
         params_out: *mut CUDA_EXT_SEM_SIGNAL_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the semaphores that a node signals.
+    ///
+    /// Executable graphs that already exist do not change.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -2347,7 +2919,11 @@ functions! {
         nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the semaphores that a node waits for.
+    ///
+    /// The node owns the arrays.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2359,7 +2935,11 @@ functions! {
         params_out: *mut CUDA_EXT_SEM_WAIT_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the semaphores that a node waits for.
+    ///
+    /// Executable graphs that already exist do not change.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -2371,7 +2951,12 @@ functions! {
         nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Lists the nodes of a graph.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2380,7 +2965,12 @@ functions! {
     #[export(symbol = 158, pointer = PFN_cuGraphGetNodes)]
     pub fn cuGraphGetNodes(hGraph: CUgraph, nodes: *mut CUgraphNode, numNodes: *mut usize) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Lists the nodes of a graph that depend on no other.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2389,7 +2979,9 @@ functions! {
     #[export(symbol = 159, pointer = PFN_cuGraphGetRootNodes)]
     pub fn cuGraphGetRootNodes(hGraph: CUgraph, rootNodes: *mut CUgraphNode, numRootNodes: *mut usize) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the function and the data of a host node.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2398,7 +2990,11 @@ functions! {
     #[export(symbol = 160, pointer = PFN_cuGraphHostNodeGetParams)]
     pub fn cuGraphHostNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_HOST_NODE_PARAMS) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the function and the data of a host node.
+    ///
+    /// Executable graphs that already exist do not change.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2407,7 +3003,11 @@ functions! {
     #[export(symbol = 161, pointer = PFN_cuGraphHostNodeSetParams)]
     pub fn cuGraphHostNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_HOST_NODE_PARAMS) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphInstantiate` calls it from 12.0.
+    /// Checks a graph and turns it into an executable graph, which the caller frees with [`cuGraphExecDestroy`].
+    ///
+    /// Later changes to the graph do not affect it.
+    ///
+    /// Graphs.  The name `cuGraphInstantiate` calls it from 12.0.
     ///
     /// `flags` takes [`CUgraphInstantiate_flags`].
     ///
@@ -2422,7 +3022,11 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphInstantiate` calls it before 12.0.
+    /// Checks a graph and turns it into an executable graph, which the caller frees with [`cuGraphExecDestroy`].
+    ///
+    /// Where it has a `logBuffer`, a failure writes its reason there, and the node at fault to `phErrorNode`.
+    ///
+    /// Graphs.  The name `cuGraphInstantiate` calls it before 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2437,7 +3041,9 @@ functions! {
         bufferSize: usize,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gives the kernel node `dst` the launch attributes of `src`.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2445,7 +3051,9 @@ functions! {
     #[export(symbol = 165, pointer = PFN_cuGraphKernelNodeCopyAttributes)]
     pub fn cuGraphKernelNodeCopyAttributes(dst: CUgraphNode, src: CUgraphNode) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets one launch attribute of a kernel node, in the member of the union that the attribute names.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -2458,7 +3066,9 @@ functions! {
         value_out: *mut CUkernelNodeAttrValue,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Sets one launch attribute of a kernel node, in the member of the union that the attribute names.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -2471,7 +3081,11 @@ functions! {
         value: *const CUkernelNodeAttrValue,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Enqueues an executable graph on a stream.
+    ///
+    /// Launches of one executable graph never overlap.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2480,7 +3094,11 @@ functions! {
     #[export(symbol = 170, pointer = PFN_cuGraphLaunch)]
     pub fn cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Enqueues an executable graph on a stream.
+    ///
+    /// Launches of one executable graph never overlap.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2489,7 +3107,11 @@ functions! {
     #[export(symbol = 171, pointer = PFN_cuGraphLaunch_ptsz)]
     pub fn cuGraphLaunch_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the size, properties and address of an allocation node.
+    ///
+    /// The node owns the array.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2501,7 +3123,9 @@ functions! {
         params_out: *mut CUDA_MEM_ALLOC_NODE_PARAMS,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the address that a free node frees.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2510,7 +3134,9 @@ functions! {
     #[export(symbol = 173, pointer = PFN_cuGraphMemFreeNodeGetParams)]
     pub fn cuGraphMemFreeNodeGetParams(hNode: CUgraphNode, dptr_out: *mut CUdeviceptr) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the copy that a memcpy node performs.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2519,7 +3145,11 @@ functions! {
     #[export(symbol = 174, pointer = PFN_cuGraphMemcpyNodeGetParams)]
     pub fn cuGraphMemcpyNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMCPY3D) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the copy that a memcpy node performs.
+    ///
+    /// Executable graphs that already exist do not change.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2528,7 +3158,9 @@ functions! {
     #[export(symbol = 175, pointer = PFN_cuGraphMemcpyNodeSetParams)]
     pub fn cuGraphMemcpyNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMCPY3D) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gets the fill that a memset node performs.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2537,7 +3169,11 @@ functions! {
     #[export(symbol = 176, pointer = PFN_cuGraphMemsetNodeGetParams)]
     pub fn cuGraphMemsetNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMSET_NODE_PARAMS) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Replaces the fill that a memset node performs.
+    ///
+    /// Executable graphs that already exist do not change.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2546,7 +3182,9 @@ functions! {
     #[export(symbol = 177, pointer = PFN_cuGraphMemsetNodeSetParams)]
     pub fn cuGraphMemsetNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMSET_NODE_PARAMS) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Finds the node of a cloned graph that corresponds to a node of the original.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2558,7 +3196,11 @@ functions! {
         hClonedGraph: CUgraph,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Tells whether a kernel, memcpy or memset node runs in an executable graph.
+    ///
+    /// A disabled node acts as an empty one.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2566,7 +3208,9 @@ functions! {
     #[export(symbol = 181, pointer = PFN_cuGraphNodeGetEnabled)]
     pub fn cuGraphNodeGetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: *mut c_uint) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Tells what kind of work a node does.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2575,7 +3219,11 @@ functions! {
     #[export(symbol = 182, pointer = PFN_cuGraphNodeGetType)]
     pub fn cuGraphNodeGetType(hNode: CUgraphNode, type_: *mut CUgraphNodeType) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Sets whether a kernel, memcpy or memset node runs in an executable graph.
+    ///
+    /// A disabled node acts as an empty one.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2583,7 +3231,9 @@ functions! {
     #[export(symbol = 183, pointer = PFN_cuGraphNodeSetEnabled)]
     pub fn cuGraphNodeSetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: c_uint) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Drops `count` of a graph's references to a user object.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2591,7 +3241,9 @@ functions! {
     #[export(symbol = 184, pointer = PFN_cuGraphReleaseUserObject)]
     pub fn cuGraphReleaseUserObject(graph: CUgraph, object: CUuserObject, count: c_uint) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Gives a graph `count` references to a user object, which it keeps until it is destroyed.
+    ///
+    /// Graphs.
     ///
     /// `flags` takes [`CUuserObjectRetain_flags`].
     ///
@@ -2601,7 +3253,9 @@ functions! {
     #[export(symbol = 186, pointer = PFN_cuGraphRetainUserObject)]
     pub fn cuGraphRetainUserObject(graph: CUgraph, object: CUuserObject, count: c_uint, flags: c_uint) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Enqueues the transfer of an executable graph to the device, so that its first launch is faster.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2610,7 +3264,9 @@ functions! {
     #[export(symbol = 187, pointer = PFN_cuGraphUpload)]
     pub fn cuGraphUpload(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Enqueues the transfer of an executable graph to the device, so that its first launch is faster.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2619,7 +3275,12 @@ functions! {
     #[export(symbol = 188, pointer = PFN_cuGraphUpload_ptsz)]
     pub fn cuGraphUpload_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Creates a reference count that ties a resource's life to graphs.
+    ///
+    /// When it reaches zero, a thread of the driver's calls `destroy` with `ptr`, which the driver never reads
+    /// through. `destroy` must not call CUDA.
+    ///
+    /// Graphs.
     ///
     /// `flags` takes [`CUuserObject_flags`].
     ///
@@ -2635,7 +3296,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Drops `count` of the caller's references to a user object.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2643,7 +3306,9 @@ functions! {
     #[export(symbol = 525, pointer = PFN_cuUserObjectRelease)]
     pub fn cuUserObjectRelease(object: CUuserObject, count: c_uint) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Adds `count` of the caller's references to a user object.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -2651,6 +3316,11 @@ functions! {
     #[export(symbol = 526, pointer = PFN_cuUserObjectRetain)]
     pub fn cuUserObjectRetain(object: CUuserObject, count: c_uint) -> CUresult;
 
+    /// Adds a node that launches a kernel.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The arguments' values
+    /// are copied during this call.
+    ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphAddKernelNode` calls it from 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -2666,6 +3336,8 @@ functions! {
         nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
     ) -> CUresult;
 
+    /// Gets the flags that an executable graph was instantiated with, except the one for uploading.
+    ///
     /// Graphs. Since CUDA 12.0.
     ///
     /// `flags` takes [`CUgraphInstantiate_flags`].
@@ -2676,6 +3348,10 @@ functions! {
     #[export(symbol = 533, pointer = PFN_cuGraphExecGetFlags)]
     pub fn cuGraphExecGetFlags(hGraphExec: CUgraphExec, flags: *mut cuuint64_t) -> CUresult;
 
+    /// Replaces a kernel node's kernel, dimensions and arguments in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphExecKernelNodeSetParams` calls it from 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2688,6 +3364,11 @@ functions! {
         nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
     ) -> CUresult;
 
+    /// Gives an executable graph the parameters of a graph of the same shape, which is faster than instantiating
+    /// it again.
+    ///
+    /// If it cannot, it returns [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`], and writes the reason to its outputs.
+    ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphExecUpdate` calls it from 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`].
@@ -2700,6 +3381,10 @@ functions! {
         resultInfo: *mut CUgraphExecUpdateResultInfo,
     ) -> CUresult;
 
+    /// Checks a graph and turns it into an executable graph, which the caller frees with [`cuGraphExecDestroy`].
+    ///
+    /// On failure, the driver writes the reason and the node at fault to `instantiateParams`.
+    ///
     /// Graphs. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2712,6 +3397,10 @@ functions! {
         instantiateParams: *mut CUDA_GRAPH_INSTANTIATE_PARAMS,
     ) -> CUresult;
 
+    /// Checks a graph and turns it into an executable graph, which the caller frees with [`cuGraphExecDestroy`].
+    ///
+    /// On failure, the driver writes the reason and the node at fault to `instantiateParams`.
+    ///
     /// Graphs. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2724,6 +3413,10 @@ functions! {
         instantiateParams: *mut CUDA_GRAPH_INSTANTIATE_PARAMS,
     ) -> CUresult;
 
+    /// Gets the kernel, dimensions and arguments of a kernel node.
+    ///
+    /// The node owns the arrays.
+    ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeGetParams` calls it from 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -2736,6 +3429,10 @@ functions! {
         nodeParams: *mut CUDA_KERNEL_NODE_PARAMS_v2,
     ) -> CUresult;
 
+    /// Replaces the kernel, dimensions and arguments of a kernel node.
+    ///
+    /// Executable graphs that already exist do not change.
+    ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeSetParams` calls it from 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -2748,6 +3445,10 @@ functions! {
         nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
     ) -> CUresult;
 
+    /// Replaces the parameters of a node of any type in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
     /// Graphs. Since CUDA 12.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -2761,6 +3462,10 @@ functions! {
         nodeParams: *mut CUgraphNodeParams,
     ) -> CUresult;
 
+    /// Replaces the parameters of a node of any type but an allocation or a free.
+    ///
+    /// The `type_` must stay the same.
+    ///
     /// Graphs. Since CUDA 12.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -2770,6 +3475,8 @@ functions! {
     #[export(symbol = 570, pointer = PFN_cuGraphNodeSetParams)]
     pub fn cuGraphNodeSetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
+    /// Adds the edges by which each node in `to` waits for the node at the same index in `from`.
+    ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphAddDependencies` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2784,6 +3491,12 @@ functions! {
         numDependencies: usize,
     ) -> CUresult;
 
+    /// Adds a node of any type to a graph.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The driver writes
+    /// results back to `nodeParams`, such as an allocation's address. For a conditional node, it overwrites
+    /// `phGraph_out` with the address of its own array of body graphs.
+    ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphAddNode` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -2800,6 +3513,10 @@ functions! {
         nodeParams: *mut CUgraphNodeParams,
     ) -> CUresult;
 
+    /// Creates the variable that a conditional node tests and a kernel sets.
+    ///
+    /// The graph owns it, and one conditional node must use it.
+    ///
     /// Graphs. Since CUDA 12.3.
     ///
     /// `flags` takes [`CU_GRAPH_COND_ASSIGN_DEFAULT`].
@@ -2817,6 +3534,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
+    /// Lists the edges of a graph, in the parallel arrays `from` and `to`.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphGetEdges` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`],
@@ -2832,6 +3554,11 @@ functions! {
         numEdges: *mut usize,
     ) -> CUresult;
 
+    /// Lists the nodes that a node directly waits for.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependencies` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`],
@@ -2846,6 +3573,11 @@ functions! {
         numDependencies: *mut usize,
     ) -> CUresult;
 
+    /// Lists the nodes that directly wait for a node.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependentNodes` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`],
@@ -2860,6 +3592,8 @@ functions! {
         numDependentNodes: *mut usize,
     ) -> CUresult;
 
+    /// Removes the edges by which each node in `to` waits for the node at the same index in `from`.
+    ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphRemoveDependencies` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2874,6 +3608,8 @@ functions! {
         numDependencies: usize,
     ) -> CUresult;
 
+    /// Gets the number by which [`cuGraphDebugDotPrint`] refers to an executable graph.
+    ///
     /// Graphs. Since CUDA 13.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2882,6 +3618,8 @@ functions! {
     #[export(symbol = 657, pointer = PFN_cuGraphExecGetId)]
     pub fn cuGraphExecGetId(hGraphExec: CUgraphExec, graphId: *mut c_uint) -> CUresult;
 
+    /// Gets the number by which [`cuGraphDebugDotPrint`] refers to a graph.
+    ///
     /// Graphs. Since CUDA 13.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2890,6 +3628,8 @@ functions! {
     #[export(symbol = 658, pointer = PFN_cuGraphGetId)]
     pub fn cuGraphGetId(hGraph: CUgraph, graphId: *mut c_uint) -> CUresult;
 
+    /// Gets the graph, or the child graph, that a node is directly in.
+    ///
     /// Graphs. Since CUDA 13.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2898,6 +3638,8 @@ functions! {
     #[export(symbol = 659, pointer = PFN_cuGraphNodeGetContainingGraph)]
     pub fn cuGraphNodeGetContainingGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
+    /// Gets the number that identifies a node within its graph.
+    ///
     /// Graphs. Since CUDA 13.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2906,6 +3648,8 @@ functions! {
     #[export(symbol = 660, pointer = PFN_cuGraphNodeGetLocalId)]
     pub fn cuGraphNodeGetLocalId(hNode: CUgraphNode, nodeId: *mut c_uint) -> CUresult;
 
+    /// Gets the number by which profilers and debuggers refer to a node.
+    ///
     /// Graphs. Since CUDA 13.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -2914,6 +3658,10 @@ functions! {
     #[export(symbol = 661, pointer = PFN_cuGraphNodeGetToolsId)]
     pub fn cuGraphNodeGetToolsId(hNode: CUgraphNode, toolsNodeId: *mut c_ulonglong) -> CUresult;
 
+    /// Gets the parameters of a node of any type.
+    ///
+    /// The node owns whatever they point to, which must not be changed.
+    ///
     /// Graphs. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -2923,6 +3671,12 @@ functions! {
     #[export(symbol = 671, pointer = PFN_cuGraphNodeGetParams)]
     pub fn cuGraphNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
+    /// Adds a node of any type to a graph.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The driver writes
+    /// results back to `nodeParams`, such as an allocation's address. For a conditional node, it overwrites
+    /// `phGraph_out` with the address of its own array of body graphs.
+    ///
     /// Graphs. Since CUDA 13.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -2939,6 +3693,10 @@ functions! {
         nodeParams: *mut CUgraphNodeParams,
     ) -> CUresult;
 
+    /// Replaces the parameters of a node of any type but an allocation or a free.
+    ///
+    /// The `type_` must stay the same.
+    ///
     /// Graphs. Since CUDA 13.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -2950,6 +3708,8 @@ functions! {
 }
 
 functions! {
+    /// Gets a handle through which a green context can be passed wherever a [`CUcontext`] is expected.
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -2959,6 +3719,8 @@ functions! {
     #[export(symbol = 589, pointer = PFN_cuCtxFromGreenCtx)]
     pub fn cuCtxFromGreenCtx(pContext: *mut CUcontext, hCtx: CUgreenCtx) -> CUresult;
 
+    /// Gets the resources of one type, such as the multiprocessors, that a context may use.
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -2973,6 +3735,8 @@ functions! {
         type_: CUdevResourceType,
     ) -> CUresult;
 
+    /// Combines `nbResources` resources of one device into a descriptor for [`cuGreenCtxCreate`].
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -2987,6 +3751,11 @@ functions! {
         nbResources: c_uint,
     ) -> CUresult;
 
+    /// Divides a set of multiprocessors into equal groups of at least `minCount`.
+    ///
+    /// `nbGroups` is the capacity of `result` on entry, and the number of groups on return. With a null `result`,
+    /// it only counts them.
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// `useFlags` takes [`CUdevSmResourceSplit_flags`].
@@ -3006,6 +3775,8 @@ functions! {
         minCount: c_uint,
     ) -> CUresult;
 
+    /// Gets the resources of one type, such as the multiprocessors, that a device has.
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -3020,6 +3791,10 @@ functions! {
         type_: CUdevResourceType,
     ) -> CUresult;
 
+    /// Creates a green context, which runs its work on only the resources in `desc`.
+    ///
+    /// It shares the primary context's memory, and is not made current. Free it with [`cuGreenCtxDestroy`].
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// `flags` takes [`CUgreenCtxCreate_flags`].
@@ -3037,6 +3812,8 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
+    /// Destroys a green context, but not its streams, which the caller must destroy.
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -3046,6 +3823,8 @@ functions! {
     #[export(symbol = 600, pointer = PFN_cuGreenCtxDestroy)]
     pub fn cuGreenCtxDestroy(hCtx: CUgreenCtx) -> CUresult;
 
+    /// Gets the resources of one type, such as the multiprocessors, that a green context may use.
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -3060,6 +3839,8 @@ functions! {
         type_: CUdevResourceType,
     ) -> CUresult;
 
+    /// Makes an event stand for all the work that has been submitted to a green context so far.
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -3070,6 +3851,8 @@ functions! {
     #[export(symbol = 602, pointer = PFN_cuGreenCtxRecordEvent)]
     pub fn cuGreenCtxRecordEvent(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult;
 
+    /// Makes all later work of a green context wait for an event, without blocking the host.
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -3080,6 +3863,8 @@ functions! {
     #[export(symbol = 603, pointer = PFN_cuGreenCtxWaitEvent)]
     pub fn cuGreenCtxWaitEvent(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult;
 
+    /// Gets the green context of a stream, or null if it has none.
+    ///
     /// Green contexts. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -3089,6 +3874,10 @@ functions! {
     #[export(symbol = 609, pointer = PFN_cuStreamGetGreenCtx)]
     pub fn cuStreamGetGreenCtx(hStream: CUstream, phCtx: *mut CUgreenCtx) -> CUresult;
 
+    /// Creates a stream in a green context, whichever context is current.
+    ///
+    /// `flags` must have [`CU_STREAM_NON_BLOCKING`]. Free it with [`cuStreamDestroy`].
+    ///
     /// Green contexts. Since CUDA 12.5.
     ///
     /// `flags` takes [`CUstream_flags`].
@@ -3106,6 +3895,8 @@ functions! {
         priority: c_int,
     ) -> CUresult;
 
+    /// Gets a number for a green context that no other has during this process.
+    ///
     /// Green contexts. Since CUDA 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`],
@@ -3116,6 +3907,10 @@ functions! {
     #[export(symbol = 642, pointer = PFN_cuGreenCtxGetId)]
     pub fn cuGreenCtxGetId(greenCtx: CUgreenCtx, greenCtxId: *mut c_ulonglong) -> CUresult;
 
+    /// Divides a set of multiprocessors into `nbGroups` groups, each of which has its own entry in `groupParams`.
+    ///
+    /// The driver writes the sizes that it chose back to those entries. `remainder` may be null.
+    ///
     /// Green contexts. Since CUDA 13.1.
     ///
     /// `flags` must be 0.
@@ -3135,6 +3930,8 @@ functions! {
         groupParams: *mut CU_DEV_SM_RESOURCE_GROUP_PARAMS,
     ) -> CUresult;
 
+    /// Gets the resources of one type, such as the multiprocessors, that a stream may use.
+    ///
     /// Green contexts. Since CUDA 13.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -3149,6 +3946,8 @@ functions! {
         type_: CUdevResourceType,
     ) -> CUresult;
 
+    /// Gets the resources of one type, such as the multiprocessors, that a stream may use.
+    ///
     /// Green contexts. Since CUDA 13.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -3165,7 +3964,9 @@ functions! {
 }
 
 functions! {
-    /// Launching kernels. Since CUDA 11.8.
+    /// Gets one property of a kernel , such as its register count.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3175,7 +3976,9 @@ functions! {
     #[export(symbol = 88, pointer = PFN_cuFuncGetAttribute)]
     pub fn cuFuncGetAttribute(pi: *mut c_int, attrib: CUfunction_attribute, hfunc: CUfunction) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Gets the module that a function came from, which the caller does not come to own.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3185,7 +3988,9 @@ functions! {
     #[export(symbol = 89, pointer = PFN_cuFuncGetModule)]
     pub fn cuFuncGetModule(hmod: *mut CUmodule, hfunc: CUfunction) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Sets one property of a kernel in its context, such as its limit on dynamic shared memory.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3195,7 +4000,9 @@ functions! {
     #[export(symbol = 90, pointer = PFN_cuFuncSetAttribute)]
     pub fn cuFuncSetAttribute(hfunc: CUfunction, attrib: CUfunction_attribute, value: c_int) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Stores the dimensions of a block in a kernel, for [`cuLaunchGrid`].
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3205,7 +4012,9 @@ functions! {
     #[export(symbol = 91, pointer = PFN_cuFuncSetBlockShape)]
     pub fn cuFuncSetBlockShape(hfunc: CUfunction, x: c_int, y: c_int, z: c_int) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Sets how a kernel prefers to divide on-chip memory between the L1 cache and shared memory.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -3214,7 +4023,9 @@ functions! {
     #[export(symbol = 92, pointer = PFN_cuFuncSetCacheConfig)]
     pub fn cuFuncSetCacheConfig(hfunc: CUfunction, config: CUfunc_cache) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated since 12.4.
+    /// Sets the width of shared memory's banks for a kernel, which is fixed on current GPUs.
+    ///
+    /// Launching kernels.  Deprecated since 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -3223,7 +4034,9 @@ functions! {
     #[export(symbol = 93, pointer = PFN_cuFuncSetSharedMemConfig)]
     pub fn cuFuncSetSharedMemConfig(hfunc: CUfunction, config: CUsharedconfig) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Stores the bytes of dynamic shared memory in a kernel, for [`cuLaunchGrid`].
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3233,7 +4046,11 @@ functions! {
     #[export(symbol = 94, pointer = PFN_cuFuncSetSharedSize)]
     pub fn cuFuncSetSharedSize(hfunc: CUfunction, bytes: c_uint) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Launches one block of a kernel, with the block shape and arguments that earlier calls stored in it.
+    ///
+    /// [`cuLaunchKernel`] replaces it.
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3244,7 +4061,13 @@ functions! {
     #[export(symbol = 211, pointer = PFN_cuLaunch)]
     pub fn cuLaunch(f: CUfunction) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Enqueues a kernel whose blocks all run at once, so that they can synchronise with each other.
+    ///
+    /// The whole grid must fit on the device. `kernelParams` is a host array with the host address of each
+    /// argument, whose values are copied before the call returns. For device memory, that is the address of your
+    /// [`CUdeviceptr`].
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3268,7 +4091,9 @@ functions! {
         kernelParams: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated since 11.3.
+    /// Enqueues one cooperative kernel on `numDevices` devices, with an entry of `launchParamsList` for each.
+    ///
+    /// Launching kernels.  Deprecated since 11.3.
     ///
     /// `flags` takes [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC`],
     /// [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC`].
@@ -3288,7 +4113,13 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Enqueues a kernel whose blocks all run at once, so that they can synchronise with each other.
+    ///
+    /// The whole grid must fit on the device. `kernelParams` is a host array with the host address of each
+    /// argument, whose values are copied before the call returns. For device memory, that is the address of your
+    /// [`CUdeviceptr`].
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3312,7 +4143,11 @@ functions! {
         kernelParams: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Launches a 2D grid of a kernel, with the block shape and arguments that earlier calls stored in it.
+    ///
+    /// [`cuLaunchKernel`] replaces it.
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3323,7 +4158,12 @@ functions! {
     #[export(symbol = 215, pointer = PFN_cuLaunchGrid)]
     pub fn cuLaunchGrid(f: CUfunction, grid_width: c_int, grid_height: c_int) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Launches a 2D grid of a kernel on a stream, with the block shape and arguments that earlier calls stored
+    /// in it.
+    ///
+    /// [`cuLaunchKernel`] replaces it.
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3335,7 +4175,12 @@ functions! {
     #[export(symbol = 216, pointer = PFN_cuLaunchGridAsync)]
     pub fn cuLaunchGridAsync(f: CUfunction, grid_width: c_int, grid_height: c_int, hStream: CUstream) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Enqueues a call of a host function, which later work in the stream waits for.
+    ///
+    /// It runs on a thread of the driver's, and must not call CUDA. `userData` is passed to the callback as it
+    /// is, and the driver never reads through it.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3345,7 +4190,12 @@ functions! {
     #[export(symbol = 217, pointer = PFN_cuLaunchHostFunc)]
     pub fn cuLaunchHostFunc(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Enqueues a call of a host function, which later work in the stream waits for.
+    ///
+    /// It runs on a thread of the driver's, and must not call CUDA. `userData` is passed to the callback as it
+    /// is, and the driver never reads through it.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3355,10 +4205,19 @@ functions! {
     #[export(symbol = 218, pointer = PFN_cuLaunchHostFunc_ptsz)]
     pub fn cuLaunchHostFunc_ptsz(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Enqueues a kernel on a stream, as a grid of blocks that each get `sharedMemBytes` of dynamic shared
+    /// memory.
     ///
-    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`. `kernelParams` has the address of each
-    /// argument. For device memory, that is the address of your [`CUdeviceptr`].
+    /// The grid counts blocks, and a block counts threads. `f` may also be a [`CUkernel`], which you pass as
+    /// `kernel.cast()`.
+    ///
+    /// `kernelParams` is a host array with the host address of each argument, whose values are copied before the
+    /// call returns. For device memory, that is the address of your [`CUdeviceptr`]. Pass null for `extra`, or
+    /// pass null for `kernelParams` and a list in `extra`: [`CU_LAUNCH_PARAM_BUFFER_POINTER`], the host address
+    /// of the packed arguments, [`CU_LAUNCH_PARAM_BUFFER_SIZE`], the address of their size as a `usize`, and
+    /// [`CU_LAUNCH_PARAM_END`].
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3383,10 +4242,17 @@ functions! {
         extra: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Enqueues a kernel with the dimensions, stream and launch attributes in `config`.
     ///
-    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`. `kernelParams` has the address of each
-    /// argument. For device memory, that is the address of your [`CUdeviceptr`].
+    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`.
+    ///
+    /// `kernelParams` is a host array with the host address of each argument, whose values are copied before the
+    /// call returns. For device memory, that is the address of your [`CUdeviceptr`]. Pass null for `extra`, or
+    /// pass null for `kernelParams` and a list in `extra`: [`CU_LAUNCH_PARAM_BUFFER_POINTER`], the host address
+    /// of the packed arguments, [`CU_LAUNCH_PARAM_BUFFER_SIZE`], the address of their size as a `usize`, and
+    /// [`CU_LAUNCH_PARAM_END`].
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3404,10 +4270,17 @@ functions! {
         extra: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Enqueues a kernel with the dimensions, stream and launch attributes in `config`.
     ///
-    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`. `kernelParams` has the address of each
-    /// argument. For device memory, that is the address of your [`CUdeviceptr`].
+    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`.
+    ///
+    /// `kernelParams` is a host array with the host address of each argument, whose values are copied before the
+    /// call returns. For device memory, that is the address of your [`CUdeviceptr`]. Pass null for `extra`, or
+    /// pass null for `kernelParams` and a list in `extra`: [`CU_LAUNCH_PARAM_BUFFER_POINTER`], the host address
+    /// of the packed arguments, [`CU_LAUNCH_PARAM_BUFFER_SIZE`], the address of their size as a `usize`, and
+    /// [`CU_LAUNCH_PARAM_END`].
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3425,10 +4298,19 @@ functions! {
         extra: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Enqueues a kernel on a stream, as a grid of blocks that each get `sharedMemBytes` of dynamic shared
+    /// memory.
     ///
-    /// `f` may also be a [`CUkernel`], which you pass as `kernel.cast()`. `kernelParams` has the address of each
-    /// argument. For device memory, that is the address of your [`CUdeviceptr`].
+    /// The grid counts blocks, and a block counts threads. `f` may also be a [`CUkernel`], which you pass as
+    /// `kernel.cast()`.
+    ///
+    /// `kernelParams` is a host array with the host address of each argument, whose values are copied before the
+    /// call returns. For device memory, that is the address of your [`CUdeviceptr`]. Pass null for `extra`, or
+    /// pass null for `kernelParams` and a list in `extra`: [`CU_LAUNCH_PARAM_BUFFER_POINTER`], the host address
+    /// of the packed arguments, [`CU_LAUNCH_PARAM_BUFFER_SIZE`], the address of their size as a `usize`, and
+    /// [`CU_LAUNCH_PARAM_END`].
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3453,7 +4335,10 @@ functions! {
         extra: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Gets the most bytes of dynamic shared memory that each block can have while `numBlocks` of them fit on a
+    /// multiprocessor.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3468,7 +4353,10 @@ functions! {
         blockSize: c_int,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Gets how many blocks of a kernel fit on one multiprocessor, for a block size in threads and dynamic shared
+    /// memory in bytes.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3483,7 +4371,10 @@ functions! {
         dynamicSMemSize: usize,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Gets how many blocks of a kernel fit on one multiprocessor, for a block size in threads and dynamic shared
+    /// memory in bytes.
+    ///
+    /// Launching kernels.
     ///
     /// `flags` takes [`CUoccupancy_flags`].
     ///
@@ -3501,7 +4392,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Gets how many clusters of a kernel the device can run at once with this configuration.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3515,7 +4408,12 @@ functions! {
         config: *const CUlaunchConfig,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Suggests the block size that gives a kernel its highest occupancy, and the smallest grid that then fills
+    /// the device.
+    ///
+    /// If the callback is `None`, each block has `dynamicSMemSize` bytes. A `blockSizeLimit` of 0 sets no limit.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3532,7 +4430,12 @@ functions! {
         blockSizeLimit: c_int,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Suggests the block size that gives a kernel its highest occupancy, and the smallest grid that then fills
+    /// the device.
+    ///
+    /// If the callback is `None`, each block has `dynamicSMemSize` bytes. A `blockSizeLimit` of 0 sets no limit.
+    ///
+    /// Launching kernels.
     ///
     /// `flags` takes [`CUoccupancy_flags`].
     ///
@@ -3552,7 +4455,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8.
+    /// Gets the most blocks that a cluster of a kernel can have with this configuration.
+    ///
+    /// Launching kernels.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3566,7 +4471,9 @@ functions! {
         config: *const CUlaunchConfig,
     ) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Stores the total size of a kernel's arguments in bytes, for [`cuLaunchGrid`].
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3575,7 +4482,9 @@ functions! {
     #[export(symbol = 409, pointer = PFN_cuParamSetSize)]
     pub fn cuParamSetSize(hfunc: CUfunction, numbytes: c_uint) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Makes a texture reference available to a kernel, for [`cuLaunchGrid`].
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3584,7 +4493,9 @@ functions! {
     #[export(symbol = 410, pointer = PFN_cuParamSetTexRef)]
     pub fn cuParamSetTexRef(hfunc: CUfunction, texunit: c_int, hTexRef: CUtexref) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Stores an `f32` at a byte offset in a kernel's arguments, for [`cuLaunchGrid`].
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3593,7 +4504,9 @@ functions! {
     #[export(symbol = 411, pointer = PFN_cuParamSetf)]
     pub fn cuParamSetf(hfunc: CUfunction, offset: c_int, value: f32) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Stores a 32-bit integer at a byte offset in a kernel's arguments, for [`cuLaunchGrid`].
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3602,7 +4515,10 @@ functions! {
     #[export(symbol = 412, pointer = PFN_cuParamSeti)]
     pub fn cuParamSeti(hfunc: CUfunction, offset: c_int, value: c_uint) -> CUresult;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated.
+    /// Copies `numbytes` bytes from the host address `ptr` to a byte offset in a kernel's arguments, for
+    /// [`cuLaunchGrid`].
+    ///
+    /// Launching kernels.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3611,6 +4527,8 @@ functions! {
     #[export(symbol = 413, pointer = PFN_cuParamSetv)]
     pub fn cuParamSetv(hfunc: CUfunction, offset: c_int, ptr: *mut c_void, numbytes: c_uint) -> CUresult;
 
+    /// Gets a kernel's name, which may be mangled, as a C string that lives until its module is unloaded.
+    ///
     /// Launching kernels. Since CUDA 12.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3619,6 +4537,8 @@ functions! {
     #[export(symbol = 574, pointer = PFN_cuFuncGetName)]
     pub fn cuFuncGetName(name: *mut *const c_char, hfunc: CUfunction) -> CUresult;
 
+    /// Gets the offset and the size in bytes of one parameter within a kernel's packed arguments.
+    ///
     /// Launching kernels. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3632,6 +4552,8 @@ functions! {
         paramSize: *mut usize,
     ) -> CUresult;
 
+    /// Tells whether lazy loading has put a kernel's code on the device yet.
+    ///
     /// Launching kernels. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3641,6 +4563,8 @@ functions! {
     #[export(symbol = 597, pointer = PFN_cuFuncIsLoaded)]
     pub fn cuFuncIsLoaded(state: *mut CUfunctionLoadingState, function: CUfunction) -> CUresult;
 
+    /// Puts a kernel's code on the device now, so that its first launch does not have to.
+    ///
     /// Launching kernels. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3650,6 +4574,8 @@ functions! {
     #[export(symbol = 598, pointer = PFN_cuFuncLoad)]
     pub fn cuFuncLoad(function: CUfunction) -> CUresult;
 
+    /// Gets the number of a kernel's parameters.
+    ///
     /// Launching kernels. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3658,6 +4584,11 @@ functions! {
     #[export(symbol = 670, pointer = PFN_cuFuncGetParamCount)]
     pub fn cuFuncGetParamCount(func: CUfunction, paramCount: *mut usize) -> CUresult;
 
+    /// Enqueues a call of a host function, which later work in the stream waits for.
+    ///
+    /// It runs on a thread of the driver's, and must not call CUDA. `userData` is passed to the callback as it
+    /// is, and the driver never reads through it.
+    ///
     /// Launching kernels. Since CUDA 13.2.
     ///
     /// `syncMode` takes [`CUhostTaskSyncMode`].
@@ -3675,6 +4606,11 @@ functions! {
         syncMode: c_uint,
     ) -> CUresult;
 
+    /// Enqueues a call of a host function, which later work in the stream waits for.
+    ///
+    /// It runs on a thread of the driver's, and must not call CUDA. `userData` is passed to the callback as it
+    /// is, and the driver never reads through it.
+    ///
     /// Launching kernels. Since CUDA 13.2.
     ///
     /// `syncMode` takes [`CUhostTaskSyncMode`].
@@ -3694,7 +4630,12 @@ functions! {
 }
 
 functions! {
-    /// Memory. Since CUDA 11.8. The name `cuArray3DCreate` calls it.
+    /// Allocates an array of up to three dimensions, or of layers, which is device memory in an opaque layout for
+    /// textures and surfaces.
+    ///
+    /// Free it with [`cuArrayDestroy`].
+    ///
+    /// Memory.  The name `cuArray3DCreate` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3704,7 +4645,9 @@ functions! {
     #[export(symbol = 1, pointer = PFN_cuArray3DCreate_v2)]
     pub fn cuArray3DCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuArray3DGetDescriptor` calls it.
+    /// Gets the size and the format of any array.
+    ///
+    /// Memory.  The name `cuArray3DGetDescriptor` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3714,7 +4657,11 @@ functions! {
     #[export(symbol = 3, pointer = PFN_cuArray3DGetDescriptor_v2)]
     pub fn cuArray3DGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR, hArray: CUarray) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuArrayCreate` calls it.
+    /// Allocates a 1D or 2D array, which is device memory in an opaque layout for textures and surfaces.
+    ///
+    /// Free it with [`cuArrayDestroy`].
+    ///
+    /// Memory.  The name `cuArrayCreate` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3724,7 +4671,9 @@ functions! {
     #[export(symbol = 5, pointer = PFN_cuArrayCreate_v2)]
     pub fn cuArrayCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Frees an array and its memory.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3734,7 +4683,9 @@ functions! {
     #[export(symbol = 6, pointer = PFN_cuArrayDestroy)]
     pub fn cuArrayDestroy(hArray: CUarray) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuArrayGetDescriptor` calls it.
+    /// Gets the size and the format of a 1D or 2D array.
+    ///
+    /// Memory.  The name `cuArrayGetDescriptor` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3744,7 +4695,9 @@ functions! {
     #[export(symbol = 8, pointer = PFN_cuArrayGetDescriptor_v2)]
     pub fn cuArrayGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR, hArray: CUarray) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the size and the alignment in bytes of the memory that a deferred-mapping array needs.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -3756,7 +4709,9 @@ functions! {
         device: CUdevice,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets one plane of an array in a planar format such as NV12, as an array that shares its memory.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3766,7 +4721,9 @@ functions! {
     #[export(symbol = 10, pointer = PFN_cuArrayGetPlane)]
     pub fn cuArrayGetPlane(pPlaneArray: *mut CUarray, hArray: CUarray, planeIdx: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the tile size and the mip tail of a sparse array.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -3777,7 +4734,9 @@ functions! {
         array: CUarray,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Finds the device at a PCI address, which is a C string such as `0000:3b:00.0`.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -3786,7 +4745,11 @@ functions! {
     #[export(symbol = 46, pointer = PFN_cuDeviceGetByPCIBusId)]
     pub fn cuDeviceGetByPCIBusId(dev: *mut CUdevice, pciBusId: *const c_char) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Writes a device's PCI address, with a final NUL, to the caller's buffer of `len` bytes.
+    ///
+    /// It needs 13 bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -3795,7 +4758,11 @@ functions! {
     #[export(symbol = 56, pointer = PFN_cuDeviceGetPCIBusId)]
     pub fn cuDeviceGetPCIBusId(pciBusId: *mut c_char, len: c_int, dev: CUdevice) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Balances one [`cuIpcOpenMemHandle`], and unmaps the memory with the last.
+    ///
+    /// It leaves the other process's allocation as it is.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
     /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3804,7 +4771,10 @@ functions! {
     #[export(symbol = 205, pointer = PFN_cuIpcCloseMemHandle)]
     pub fn cuIpcCloseMemHandle(dptr: CUdeviceptr) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets a handle, as plain bytes, through which another process can use an event that has
+    /// [`CU_EVENT_INTERPROCESS`].
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3813,7 +4783,9 @@ functions! {
     #[export(symbol = 206, pointer = PFN_cuIpcGetEventHandle)]
     pub fn cuIpcGetEventHandle(pHandle: *mut CUipcEventHandle, event: CUevent) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets a handle, as plain bytes, through which another process can map the allocation that starts at `dptr`.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`],
@@ -3823,7 +4795,9 @@ functions! {
     #[export(symbol = 207, pointer = PFN_cuIpcGetMemHandle)]
     pub fn cuIpcGetMemHandle(pHandle: *mut CUipcMemHandle, dptr: CUdeviceptr) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Opens another process's event, which the caller frees with [`cuEventDestroy`].
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
     /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -3833,7 +4807,12 @@ functions! {
     #[export(symbol = 208, pointer = PFN_cuIpcOpenEventHandle)]
     pub fn cuIpcOpenEventHandle(phEvent: *mut CUevent, handle: CUipcEventHandle) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuIpcOpenMemHandle` calls it.
+    /// Maps another process's allocation into the current context.
+    ///
+    /// Pass [`CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS`], since the driver refuses 0. The exporting process cannot open
+    /// its own handle, and must not free the memory before [`cuIpcCloseMemHandle`].
+    ///
+    /// Memory.  The name `cuIpcOpenMemHandle` calls it.
     ///
     /// `Flags` takes [`CUipcMem_flags`].
     ///
@@ -3845,7 +4824,11 @@ functions! {
     #[export(symbol = 210, pointer = PFN_cuIpcOpenMemHandle_v2)]
     pub fn cuIpcOpenMemHandle_v2(pdptr: *mut CUdeviceptr, handle: CUipcMemHandle, Flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemAllocHost` calls it.
+    /// Allocates `bytesize` bytes of page-locked host memory, which copies faster and asynchronously.
+    ///
+    /// It writes the host address to `pp`. Free it with [`cuMemFreeHost`].
+    ///
+    /// Memory.  The name `cuMemAllocHost` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3855,7 +4838,12 @@ functions! {
     #[export(symbol = 240, pointer = PFN_cuMemAllocHost_v2)]
     pub fn cuMemAllocHost_v2(pp: *mut *mut c_void, bytesize: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Allocates `bytesize` bytes that the host and every device can access at one address, and that move on
+    /// demand.
+    ///
+    /// Free them with [`cuMemFree`].
+    ///
+    /// Memory.
     ///
     /// `flags` takes [`CUmemAttach_flags`].
     ///
@@ -3867,7 +4855,13 @@ functions! {
     #[export(symbol = 241, pointer = PFN_cuMemAllocManaged)]
     pub fn cuMemAllocManaged(dptr: *mut CUdeviceptr, bytesize: usize, flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemAllocPitch` calls it.
+    /// Allocates device memory for `Height` rows, each padded for fast access, and gets the distance between rows
+    /// in bytes.
+    ///
+    /// `ElementSizeBytes` is the widest access that kernels make, which is 4, 8 or 16. Free it with
+    /// [`cuMemFree`].
+    ///
+    /// Memory.  The name `cuMemAllocPitch` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3883,9 +4877,12 @@ functions! {
         ElementSizeBytes: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemAlloc` calls it.
+    /// Allocates `bytesize` bytes of uninitialised device memory in the current context.
     ///
-    /// It refuses 0 bytes with [`CUDA_ERROR_INVALID_VALUE`], so an empty buffer needs a case of its own.
+    /// The address is aligned to at least 256 bytes, and [`cuMemFree`] frees it. It refuses 0 bytes with
+    /// [`CUDA_ERROR_INVALID_VALUE`], so an empty buffer needs a case of its own.
+    ///
+    /// Memory.  The name `cuMemAlloc` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -3895,7 +4892,10 @@ functions! {
     #[export(symbol = 244, pointer = PFN_cuMemAlloc_v2)]
     pub fn cuMemAlloc_v2(dptr: *mut CUdeviceptr, bytesize: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Frees page-locked memory, where `p` is the host address that [`cuMemAllocHost`] or [`cuMemHostAlloc`]
+    /// gave.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3904,7 +4904,11 @@ functions! {
     #[export(symbol = 250, pointer = PFN_cuMemFreeHost)]
     pub fn cuMemFreeHost(p: *mut c_void) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemFree` calls it.
+    /// Frees device or managed memory, given the address at which its allocation starts.
+    ///
+    /// It may wait for the device to become idle, but never does for memory from a pool.
+    ///
+    /// Memory.  The name `cuMemFree` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3913,7 +4917,11 @@ functions! {
     #[export(symbol = 251, pointer = PFN_cuMemFree_v2)]
     pub fn cuMemFree_v2(dptr: CUdeviceptr) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemGetAddressRange` calls it.
+    /// Gets the start and the size in bytes of the allocation that contains a device address.
+    ///
+    /// Either output may be null.
+    ///
+    /// Memory.  The name `cuMemGetAddressRange` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`],
@@ -3923,7 +4931,12 @@ functions! {
     #[export(symbol = 254, pointer = PFN_cuMemGetAddressRange_v2)]
     pub fn cuMemGetAddressRange_v2(pbase: *mut CUdeviceptr, psize: *mut usize, dptr: CUdeviceptr) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Exports a range of device memory as a Linux dma-buf.
+    ///
+    /// `handle` is the host address of a `c_int`, which receives a file descriptor for the caller to close. The
+    /// range must be aligned to the host's page size.
+    ///
+    /// Memory.
     ///
     /// `flags` takes [`CUmemRangeFlags`].
     ///
@@ -3940,7 +4953,11 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemGetInfo` calls it.
+    /// Gets the free and the total bytes of memory on the current context's device.
+    ///
+    /// Other processes change the first at any time.
+    ///
+    /// Memory.  The name `cuMemGetInfo` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -3949,7 +4966,11 @@ functions! {
     #[export(symbol = 259, pointer = PFN_cuMemGetInfo_v2)]
     pub fn cuMemGetInfo_v2(free: *mut usize, total: *mut usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Allocates `bytesize` bytes of page-locked host memory, which copies faster and asynchronously, with flags.
+    ///
+    /// It writes the host address to `pp`. Free it with [`cuMemFreeHost`].
+    ///
+    /// Memory.
     ///
     /// `Flags` takes [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
@@ -3962,7 +4983,9 @@ functions! {
     #[export(symbol = 260, pointer = PFN_cuMemHostAlloc)]
     pub fn cuMemHostAlloc(pp: *mut *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemHostGetDevicePointer` calls it.
+    /// Gets the address at which kernels can access the page-locked memory at the host address `p`.
+    ///
+    /// Memory.  The name `cuMemHostGetDevicePointer` calls it.
     ///
     /// `Flags` must be 0.
     ///
@@ -3973,7 +4996,9 @@ functions! {
     #[export(symbol = 262, pointer = PFN_cuMemHostGetDevicePointer_v2)]
     pub fn cuMemHostGetDevicePointer_v2(pdptr: *mut CUdeviceptr, p: *mut c_void, Flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the flags with which the page-locked memory at the host address `p` was allocated.
+    ///
+    /// Memory.
     ///
     /// `pFlags` takes [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
@@ -3985,7 +5010,11 @@ functions! {
     #[export(symbol = 263, pointer = PFN_cuMemHostGetFlags)]
     pub fn cuMemHostGetFlags(pFlags: *mut c_uint, p: *mut c_void) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemHostRegister` calls it.
+    /// Page-locks `bytesize` bytes of the caller's own memory at the host address `p`.
+    ///
+    /// Call [`cuMemHostUnregister`] before you free them.
+    ///
+    /// Memory.  The name `cuMemHostRegister` calls it.
     ///
     /// `Flags` takes [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`],
     /// [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
@@ -3999,7 +5028,11 @@ functions! {
     #[export(symbol = 265, pointer = PFN_cuMemHostRegister_v2)]
     pub fn cuMemHostRegister_v2(p: *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Undoes [`cuMemHostRegister`], where `p` is the same host address.
+    ///
+    /// It does not free the memory.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4009,7 +5042,9 @@ functions! {
     #[export(symbol = 266, pointer = PFN_cuMemHostUnregister)]
     pub fn cuMemHostUnregister(p: *mut c_void) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
@@ -4023,7 +5058,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets one attribute of `count` bytes of managed memory.
+    ///
+    /// It writes the value to `data`, which is `dataSize` bytes of host memory.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
@@ -4038,7 +5077,12 @@ functions! {
         count: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets several attributes of `count` bytes of managed memory.
+    ///
+    /// `data` is a host array with the host address of a buffer for each, and `dataSizes` has their sizes in
+    /// bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -4054,7 +5098,9 @@ functions! {
         count: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes between any two addresses, each of which may be on the host or on a device.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4063,7 +5109,10 @@ functions! {
     #[export(symbol = 290, pointer = PFN_cuMemcpy)]
     pub fn cuMemcpy(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpy2DAsync` calls it.
+    /// Enqueues a copy of a rectangle of bytes between host memory, device memory and arrays, as `pCopy`
+    /// describes.
+    ///
+    /// Memory.  The name `cuMemcpy2DAsync` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4073,7 +5122,10 @@ functions! {
     #[export(symbol = 293, pointer = PFN_cuMemcpy2DAsync_v2)]
     pub fn cuMemcpy2DAsync_v2(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of a rectangle of bytes between host memory, device memory and arrays, as `pCopy`
+    /// describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4083,7 +5135,10 @@ functions! {
     #[export(symbol = 294, pointer = PFN_cuMemcpy2DAsync_v2_ptsz)]
     pub fn cuMemcpy2DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpy2DUnaligned` calls it.
+    /// Does what [`cuMemcpy2D`] does, and also accepts device pitches that [`cuMemAllocPitch`] would not give, at
+    /// some cost in speed.
+    ///
+    /// Memory.  The name `cuMemcpy2DUnaligned` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4092,7 +5147,10 @@ functions! {
     #[export(symbol = 296, pointer = PFN_cuMemcpy2DUnaligned_v2)]
     pub fn cuMemcpy2DUnaligned_v2(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Does what [`cuMemcpy2D`] does, and also accepts device pitches that [`cuMemAllocPitch`] would not give, at
+    /// some cost in speed.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4101,7 +5159,9 @@ functions! {
     #[export(symbol = 297, pointer = PFN_cuMemcpy2DUnaligned_v2_ptds)]
     pub fn cuMemcpy2DUnaligned_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpy2D` calls it.
+    /// Copies a rectangle of bytes between host memory, device memory and arrays, as `pCopy` describes.
+    ///
+    /// Memory.  The name `cuMemcpy2D` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4110,7 +5170,9 @@ functions! {
     #[export(symbol = 298, pointer = PFN_cuMemcpy2D_v2)]
     pub fn cuMemcpy2D_v2(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies a rectangle of bytes between host memory, device memory and arrays, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4119,7 +5181,9 @@ functions! {
     #[export(symbol = 299, pointer = PFN_cuMemcpy2D_v2_ptds)]
     pub fn cuMemcpy2D_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpy3DAsync` calls it.
+    /// Enqueues a copy of a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
+    ///
+    /// Memory.  The name `cuMemcpy3DAsync` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4129,7 +5193,9 @@ functions! {
     #[export(symbol = 302, pointer = PFN_cuMemcpy3DAsync_v2)]
     pub fn cuMemcpy3DAsync_v2(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4139,7 +5205,9 @@ functions! {
     #[export(symbol = 303, pointer = PFN_cuMemcpy3DAsync_v2_ptsz)]
     pub fn cuMemcpy3DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies a box of bytes from one context to another, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4148,7 +5216,9 @@ functions! {
     #[export(symbol = 304, pointer = PFN_cuMemcpy3DPeer)]
     pub fn cuMemcpy3DPeer(pCopy: *const CUDA_MEMCPY3D_PEER) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of a box of bytes from one context to another, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4157,7 +5227,9 @@ functions! {
     #[export(symbol = 305, pointer = PFN_cuMemcpy3DPeerAsync)]
     pub fn cuMemcpy3DPeerAsync(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of a box of bytes from one context to another, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4166,7 +5238,9 @@ functions! {
     #[export(symbol = 306, pointer = PFN_cuMemcpy3DPeerAsync_ptsz)]
     pub fn cuMemcpy3DPeerAsync_ptsz(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies a box of bytes from one context to another, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4175,7 +5249,9 @@ functions! {
     #[export(symbol = 307, pointer = PFN_cuMemcpy3DPeer_ptds)]
     pub fn cuMemcpy3DPeer_ptds(pCopy: *const CUDA_MEMCPY3D_PEER) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpy3D` calls it.
+    /// Copies a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
+    ///
+    /// Memory.  The name `cuMemcpy3D` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4184,7 +5260,9 @@ functions! {
     #[export(symbol = 308, pointer = PFN_cuMemcpy3D_v2)]
     pub fn cuMemcpy3D_v2(pCopy: *const CUDA_MEMCPY3D) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4193,7 +5271,10 @@ functions! {
     #[export(symbol = 309, pointer = PFN_cuMemcpy3D_v2_ptds)]
     pub fn cuMemcpy3D_v2_ptds(pCopy: *const CUDA_MEMCPY3D) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes between any two addresses, each of which may be on the host or on a
+    /// device.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4203,7 +5284,10 @@ functions! {
     #[export(symbol = 310, pointer = PFN_cuMemcpyAsync)]
     pub fn cuMemcpyAsync(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes between any two addresses, each of which may be on the host or on a
+    /// device.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4213,7 +5297,11 @@ functions! {
     #[export(symbol = 311, pointer = PFN_cuMemcpyAsync_ptsz)]
     pub fn cuMemcpyAsync_ptsz(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoA` calls it.
+    /// Copies `ByteCount` bytes from one 1D array to another.
+    ///
+    /// An offset into an array is in bytes.
+    ///
+    /// Memory.  The name `cuMemcpyAtoA` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4228,7 +5316,11 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from one 1D array to another.
+    ///
+    /// An offset into an array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4243,7 +5335,11 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoD` calls it.
+    /// Copies `ByteCount` bytes from a 1D array to device memory.
+    ///
+    /// An offset into an array is in bytes.
+    ///
+    /// Memory.  The name `cuMemcpyAtoD` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4257,7 +5353,11 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from a 1D array to device memory.
+    ///
+    /// An offset into an array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4271,7 +5371,11 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoHAsync` calls it.
+    /// Enqueues a copy of `ByteCount` bytes from a 1D array to the host address `dstHost`.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.  The name `cuMemcpyAtoHAsync` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4287,7 +5391,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from a 1D array to the host address `dstHost`.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4303,7 +5411,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyAtoH` calls it.
+    /// Copies `ByteCount` bytes from a 1D array to the host address `dstHost`.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.  The name `cuMemcpyAtoH` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4317,7 +5429,11 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from a 1D array to the host address `dstHost`.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4331,7 +5447,11 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoA` calls it.
+    /// Copies `ByteCount` bytes from device memory to a 1D array.
+    ///
+    /// An offset into an array is in bytes.
+    ///
+    /// Memory.  The name `cuMemcpyDtoA` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4345,7 +5465,11 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from device memory to a 1D array.
+    ///
+    /// An offset into an array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4359,7 +5483,9 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoDAsync` calls it.
+    /// Enqueues a copy of `ByteCount` bytes within device memory on a stream.
+    ///
+    /// Memory.  The name `cuMemcpyDtoDAsync` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4374,7 +5500,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes within device memory on a stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4389,7 +5517,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoD` calls it.
+    /// Enqueues a copy of `ByteCount` bytes within device memory on the default stream.
+    ///
+    /// Memory.  The name `cuMemcpyDtoD` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4398,7 +5528,9 @@ functions! {
     #[export(symbol = 331, pointer = PFN_cuMemcpyDtoD_v2)]
     pub fn cuMemcpyDtoD_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes within device memory on the default stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4407,7 +5539,12 @@ functions! {
     #[export(symbol = 332, pointer = PFN_cuMemcpyDtoD_v2_ptds)]
     pub fn cuMemcpyDtoD_v2_ptds(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoHAsync` calls it.
+    /// Enqueues a copy of `ByteCount` bytes from device memory to the host address `dstHost`.
+    ///
+    /// Synchronise before you read them. It is asynchronous only for page-locked memory, which must stay valid
+    /// until the copy has run.
+    ///
+    /// Memory.  The name `cuMemcpyDtoHAsync` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4422,7 +5559,12 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from device memory to the host address `dstHost`.
+    ///
+    /// Synchronise before you read them. It is asynchronous only for page-locked memory, which must stay valid
+    /// until the copy has run.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4437,7 +5579,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyDtoH` calls it.
+    /// Copies `ByteCount` bytes from device memory to the host address `dstHost`, and waits until they are there.
+    ///
+    /// Memory.  The name `cuMemcpyDtoH` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4446,7 +5590,9 @@ functions! {
     #[export(symbol = 337, pointer = PFN_cuMemcpyDtoH_v2)]
     pub fn cuMemcpyDtoH_v2(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from device memory to the host address `dstHost`, and waits until they are there.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4455,7 +5601,11 @@ functions! {
     #[export(symbol = 338, pointer = PFN_cuMemcpyDtoH_v2_ptds)]
     pub fn cuMemcpyDtoH_v2_ptds(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoAAsync` calls it.
+    /// Enqueues a copy of `ByteCount` bytes from the host address `srcHost` to a 1D array.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.  The name `cuMemcpyHtoAAsync` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4471,7 +5621,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from the host address `srcHost` to a 1D array.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4487,7 +5641,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoA` calls it.
+    /// Copies `ByteCount` bytes from the host address `srcHost` to a 1D array.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.  The name `cuMemcpyHtoA` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4501,7 +5659,11 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from the host address `srcHost` to a 1D array.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4515,7 +5677,11 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoDAsync` calls it.
+    /// Enqueues a copy of `ByteCount` bytes from the host address `srcHost` to device memory.
+    ///
+    /// It is asynchronous only for page-locked memory, which must stay valid until the copy has run.
+    ///
+    /// Memory.  The name `cuMemcpyHtoDAsync` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4530,7 +5696,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from the host address `srcHost` to device memory.
+    ///
+    /// It is asynchronous only for page-locked memory, which must stay valid until the copy has run.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4545,7 +5715,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemcpyHtoD` calls it.
+    /// Copies `ByteCount` bytes from the host address `srcHost` to device memory.
+    ///
+    /// The source may be reused on return, though the data may still be on its way in the default stream.
+    ///
+    /// Memory.  The name `cuMemcpyHtoD` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4554,7 +5728,11 @@ functions! {
     #[export(symbol = 349, pointer = PFN_cuMemcpyHtoD_v2)]
     pub fn cuMemcpyHtoD_v2(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from the host address `srcHost` to device memory.
+    ///
+    /// The source may be reused on return, though the data may still be on its way in the default stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4563,7 +5741,10 @@ functions! {
     #[export(symbol = 350, pointer = PFN_cuMemcpyHtoD_v2_ptds)]
     pub fn cuMemcpyHtoD_v2_ptds(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from one context's device memory to another's, in order with the work
+    /// of both.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4578,7 +5759,9 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from one context's device memory to another's on a stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4595,7 +5778,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from one context's device memory to another's on a stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4612,7 +5797,10 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from one context's device memory to another's, in order with the work
+    /// of both.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4627,7 +5815,9 @@ functions! {
         ByteCount: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes between any two addresses, each of which may be on the host or on a device.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4636,9 +5826,11 @@ functions! {
     #[export(symbol = 355, pointer = PFN_cuMemcpy_ptds)]
     pub fn cuMemcpy_ptds(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of device memory with `N` copies of a 16-bit value on a stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4647,9 +5839,11 @@ functions! {
     #[export(symbol = 357, pointer = PFN_cuMemsetD16Async)]
     pub fn cuMemsetD16Async(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of device memory with `N` copies of a 16-bit value on a stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4658,9 +5852,11 @@ functions! {
     #[export(symbol = 358, pointer = PFN_cuMemsetD16Async_ptsz)]
     pub fn cuMemsetD16Async_ptsz(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemsetD16` calls it.
+    /// Enqueues a fill of device memory with `N` copies of a 16-bit value on the default stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
+    ///
+    /// Memory.  The name `cuMemsetD16` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4669,9 +5865,11 @@ functions! {
     #[export(symbol = 359, pointer = PFN_cuMemsetD16_v2)]
     pub fn cuMemsetD16_v2(dstDevice: CUdeviceptr, us: c_ushort, N: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of device memory with `N` copies of a 16-bit value on the default stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4680,7 +5878,11 @@ functions! {
     #[export(symbol = 360, pointer = PFN_cuMemsetD16_v2_ptds)]
     pub fn cuMemsetD16_v2_ptds(dstDevice: CUdeviceptr, us: c_ushort, N: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with a 16-bit value on a stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4696,7 +5898,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with a 16-bit value on a stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4712,7 +5918,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemsetD2D16` calls it.
+    /// Enqueues a fill of `Height` rows of device memory with a 16-bit value on the default stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.  The name `cuMemsetD2D16` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4727,7 +5937,11 @@ functions! {
         Height: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with a 16-bit value on the default stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4742,7 +5956,11 @@ functions! {
         Height: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with a 32-bit value on a stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4758,7 +5976,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with a 32-bit value on a stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4774,7 +5996,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemsetD2D32` calls it.
+    /// Enqueues a fill of `Height` rows of device memory with a 32-bit value on the default stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.  The name `cuMemsetD2D32` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4789,7 +6015,11 @@ functions! {
         Height: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with a 32-bit value on the default stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4804,7 +6034,11 @@ functions! {
         Height: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with an 8-bit value on a stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4820,7 +6054,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with an 8-bit value on a stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4836,7 +6074,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemsetD2D8` calls it.
+    /// Enqueues a fill of `Height` rows of device memory with an 8-bit value on the default stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.  The name `cuMemsetD2D8` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4851,7 +6093,11 @@ functions! {
         Height: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with an 8-bit value on the default stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4866,9 +6112,11 @@ functions! {
         Height: usize,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of device memory with `N` copies of a 32-bit value on a stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4877,9 +6125,11 @@ functions! {
     #[export(symbol = 377, pointer = PFN_cuMemsetD32Async)]
     pub fn cuMemsetD32Async(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of device memory with `N` copies of a 32-bit value on a stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4888,9 +6138,11 @@ functions! {
     #[export(symbol = 378, pointer = PFN_cuMemsetD32Async_ptsz)]
     pub fn cuMemsetD32Async_ptsz(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemsetD32` calls it.
+    /// Enqueues a fill of device memory with `N` copies of a 32-bit value on the default stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
+    ///
+    /// Memory.  The name `cuMemsetD32` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4899,9 +6151,11 @@ functions! {
     #[export(symbol = 379, pointer = PFN_cuMemsetD32_v2)]
     pub fn cuMemsetD32_v2(dstDevice: CUdeviceptr, ui: c_uint, N: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of device memory with `N` copies of a 32-bit value on the default stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4910,7 +6164,9 @@ functions! {
     #[export(symbol = 380, pointer = PFN_cuMemsetD32_v2_ptds)]
     pub fn cuMemsetD32_v2_ptds(dstDevice: CUdeviceptr, ui: c_uint, N: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `N` bytes of device memory with one value on a stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4919,7 +6175,9 @@ functions! {
     #[export(symbol = 382, pointer = PFN_cuMemsetD8Async)]
     pub fn cuMemsetD8Async(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `N` bytes of device memory with one value on a stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4928,7 +6186,9 @@ functions! {
     #[export(symbol = 383, pointer = PFN_cuMemsetD8Async_ptsz)]
     pub fn cuMemsetD8Async_ptsz(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemsetD8` calls it.
+    /// Enqueues a fill of `N` bytes of device memory with one value on the default stream.
+    ///
+    /// Memory.  The name `cuMemsetD8` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4937,7 +6197,9 @@ functions! {
     #[export(symbol = 384, pointer = PFN_cuMemsetD8_v2)]
     pub fn cuMemsetD8_v2(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `N` bytes of device memory with one value on the default stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -4946,7 +6208,11 @@ functions! {
     #[export(symbol = 385, pointer = PFN_cuMemsetD8_v2_ptds)]
     pub fn cuMemsetD8_v2_ptds(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Allocates an array with `numMipmapLevels` levels, each half as large along every axis as the one before.
+    ///
+    /// Free it with [`cuMipmappedArrayDestroy`].
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4960,7 +6226,9 @@ functions! {
         numMipmapLevels: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Frees a mipmapped array with all of its levels.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -4970,7 +6238,9 @@ functions! {
     #[export(symbol = 387, pointer = PFN_cuMipmappedArrayDestroy)]
     pub fn cuMipmappedArrayDestroy(hMipmappedArray: CUmipmappedArray) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets one level of a mipmapped array, as an array that the mipmapped one owns.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -4984,7 +6254,9 @@ functions! {
         level: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the size and the alignment in bytes of the memory that a deferred-mapping mipmapped array needs.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -4996,7 +6268,9 @@ functions! {
         device: CUdevice,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the tile size and the mip tail of a sparse mipmapped array.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -5007,11 +6281,12 @@ functions! {
         mipmap: CUmipmappedArray,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets one fact about the memory at an address, such as its device or its allocation's size.
     ///
-    /// For memory that the driver does not know, it returns [`CUDA_ERROR_INVALID_VALUE`].
-    /// [`cuPointerGetAttributes`] succeeds there, and gives zeroes. `value_size` tells the room that `data`
-    /// needs.
+    /// It writes the value to the host address `data`, which needs the room that `value_size` tells. For memory
+    /// that the driver does not know, it returns [`CUDA_ERROR_INVALID_VALUE`].
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5021,7 +6296,12 @@ functions! {
     #[export(symbol = 414, pointer = PFN_cuPointerGetAttribute)]
     pub fn cuPointerGetAttribute(data: *mut c_void, attribute: CUpointer_attribute, ptr: CUdeviceptr) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets several facts about the memory at an address.
+    ///
+    /// `data` is a host array with the host address of a buffer for each, which needs the room that `value_size`
+    /// tells. For memory that the driver does not know, it succeeds and gives zeroes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -5035,7 +6315,11 @@ functions! {
         ptr: CUdeviceptr,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Sets [`CU_POINTER_ATTRIBUTE_SYNC_MEMOPS`] on the allocation at `ptr`.
+    ///
+    /// `value` is the host address of the new value.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5049,6 +6333,8 @@ functions! {
         ptr: CUdeviceptr,
     ) -> CUresult;
 
+    /// Tells the driver how `count` bytes of managed memory will be used, which affects only their speed.
+    ///
     /// Memory. Since CUDA 12.2. The name `cuMemAdvise` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5063,6 +6349,8 @@ functions! {
         location: CUmemLocation,
     ) -> CUresult;
 
+    /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
+    ///
     /// Memory. Since CUDA 12.2. The name `cuMemPrefetchAsync` calls it from 13.0.
     ///
     /// `flags` must be 0.
@@ -5080,6 +6368,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
+    ///
     /// Memory. Since CUDA 12.2.
     ///
     /// `flags` must be 0.
@@ -5097,6 +6387,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Has the driver call `callbackFunc` on a device's events, such as exceeding its memory budget.
+    ///
+    /// The callback must return quickly. `userData` is passed to the callback as it is, and the driver never
+    /// reads through it.
+    ///
     /// Memory. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`],
@@ -5112,6 +6407,8 @@ functions! {
         callback: *mut CUasyncCallbackHandle,
     ) -> CUresult;
 
+    /// Stops the calls that [`cuDeviceRegisterAsyncNotification`] began.
+    ///
     /// Memory. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`],
@@ -5122,6 +6419,10 @@ functions! {
     #[export(symbol = 595, pointer = PFN_cuDeviceUnregisterAsyncNotification)]
     pub fn cuDeviceUnregisterAsyncNotification(device: CUdevice, callback: CUasyncCallbackHandle) -> CUresult;
 
+    /// Enqueues `count` independent decompressions on the GPU's decompression engine.
+    ///
+    /// If an entry is refused, `errorIndex` gets its index.
+    ///
     /// Memory. Since CUDA 12.8.
     ///
     /// `flags` must be 0.
@@ -5140,6 +6441,10 @@ functions! {
         stream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues `count` independent decompressions on the GPU's decompression engine.
+    ///
+    /// If an entry is refused, `errorIndex` gets its index.
+    ///
     /// Memory. Since CUDA 12.8.
     ///
     /// `flags` must be 0.
@@ -5158,6 +6463,8 @@ functions! {
         stream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues `numOps` independent 3D copies, which may run in any order.
+    ///
     /// Memory. Since CUDA 12.8.
     ///
     /// `flags` must be 0.
@@ -5175,6 +6482,12 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues `count` independent copies, which may run in any order, from parallel host arrays of addresses
+    /// and sizes in bytes.
+    ///
+    /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
+    /// first index is 0.
+    ///
     /// Memory. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -5194,6 +6507,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Does what [`cuMemDiscardBatchAsync`] and then [`cuMemPrefetchBatchAsync`] do, so that no data has to move.
+    ///
     /// Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
@@ -5211,6 +6526,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Does what [`cuMemDiscardBatchAsync`] and then [`cuMemPrefetchBatchAsync`] do, so that no data has to move.
+    ///
     /// Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
@@ -5228,6 +6545,10 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues a notice that the contents of `count` ranges of managed memory are no longer needed.
+    ///
+    /// They are undefined until they are written again.
+    ///
     /// Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
@@ -5242,6 +6563,10 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues a notice that the contents of `count` ranges of managed memory are no longer needed.
+    ///
+    /// They are undefined until they are written again.
+    ///
     /// Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
@@ -5256,6 +6581,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues moves of `count` ranges of managed memory.
+    ///
+    /// Entry `i` of `prefetchLocs` applies from the range at index `prefetchLocIdxs[i]` up to the next such
+    /// index.
+    ///
     /// Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
@@ -5273,6 +6603,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues moves of `count` ranges of managed memory.
+    ///
+    /// Entry `i` of `prefetchLocs` applies from the range at index `prefetchLocIdxs[i]` up to the next such
+    /// index.
+    ///
     /// Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
@@ -5290,6 +6625,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues `numOps` independent 3D copies, which may run in any order.
+    ///
     /// Memory. Since CUDA 13.0. The name `cuMemcpy3DBatchAsync` calls it from 13.0.
     ///
     /// `flags` must be 0.
@@ -5306,6 +6643,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues `numOps` independent 3D copies, which may run in any order.
+    ///
     /// Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
@@ -5322,6 +6661,12 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues `count` independent copies, which may run in any order, from parallel host arrays of addresses
+    /// and sizes in bytes.
+    ///
+    /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
+    /// first index is 0.
+    ///
     /// Memory. Since CUDA 13.0. The name `cuMemcpyBatchAsync` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -5340,6 +6685,12 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues `count` independent copies, which may run in any order, from parallel host arrays of addresses
+    /// and sizes in bytes.
+    ///
+    /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
+    /// first index is 0.
+    ///
     /// Memory. Since CUDA 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -5358,6 +6709,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues one 3D copy, which is described as for [`cuMemcpy3DBatchAsync`].
+    ///
     /// Memory. Since CUDA 13.2.
     ///
     /// `flags` must be 0.
@@ -5373,6 +6726,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues one 3D copy, which is described as for [`cuMemcpy3DBatchAsync`].
+    ///
     /// Memory. Since CUDA 13.2.
     ///
     /// `flags` must be 0.
@@ -5388,6 +6743,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues a copy of `size` bytes, with hints on where the memory is and when the source may be read.
+    ///
     /// Memory. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -5403,6 +6760,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues a copy of `size` bytes, with hints on where the memory is and when the source may be read.
+    ///
     /// Memory. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -5418,6 +6777,10 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Tells where most of each piece of an address range resides, by sampling it.
+    ///
+    /// The caller's array needs an entry for each `summaryGranularity` bytes, rounded up.
+    ///
     /// Memory. Since CUDA 13.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5435,7 +6798,9 @@ functions! {
 }
 
 functions! {
-    /// Memory across GPUs. Since CUDA 11.8.
+    /// Ends the current context's access to the memory of `peerContext`.
+    ///
+    /// Memory across GPUs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_NOT_ENABLED`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -5444,7 +6809,9 @@ functions! {
     #[export(symbol = 19, pointer = PFN_cuCtxDisablePeerAccess)]
     pub fn cuCtxDisablePeerAccess(peerContext: CUcontext) -> CUresult;
 
-    /// Memory across GPUs. Since CUDA 11.8.
+    /// Lets the current context access the memory of `peerContext`, in that direction only.
+    ///
+    /// Memory across GPUs.
     ///
     /// `Flags` must be 0.
     ///
@@ -5456,7 +6823,9 @@ functions! {
     #[export(symbol = 20, pointer = PFN_cuCtxEnablePeerAccess)]
     pub fn cuCtxEnablePeerAccess(peerContext: CUcontext, Flags: c_uint) -> CUresult;
 
-    /// Memory across GPUs. Since CUDA 11.8.
+    /// Gets 1 if `dev` is able to access `peerDev`'s memory directly, and otherwise 0.
+    ///
+    /// Memory across GPUs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -5465,7 +6834,9 @@ functions! {
     #[export(symbol = 42, pointer = PFN_cuDeviceCanAccessPeer)]
     pub fn cuDeviceCanAccessPeer(canAccessPeer: *mut c_int, dev: CUdevice, peerDev: CUdevice) -> CUresult;
 
-    /// Memory across GPUs. Since CUDA 11.8.
+    /// Gets one property of the link from one device to another.
+    ///
+    /// Memory across GPUs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -5479,6 +6850,10 @@ functions! {
         dstDevice: CUdevice,
     ) -> CUresult;
 
+    /// Adds a device to a multicast object for good.
+    ///
+    /// Binding memory blocks until all of them have been added.
+    ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5489,6 +6864,10 @@ functions! {
     #[export(symbol = 562, pointer = PFN_cuMulticastAddDevice)]
     pub fn cuMulticastAddDevice(mcHandle: CUmemGenericAllocationHandle, dev: CUdevice) -> CUresult;
 
+    /// Binds `size` bytes of the memory that is mapped at `memptr` to a multicast object, at a byte offset.
+    ///
+    /// Sizes and offsets are multiples of what [`cuMulticastGetGranularity`] gives.
+    ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
     /// `flags` must be 0.
@@ -5508,6 +6887,10 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
+    /// Binds `size` bytes of physical memory from [`cuMemCreate`] to a multicast object, at a byte offset.
+    ///
+    /// Sizes and offsets are multiples of what [`cuMulticastGetGranularity`] gives.
+    ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
     /// `flags` must be 0.
@@ -5528,6 +6911,10 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
+    /// Creates a multicast object, through which one write reaches the memory of several devices.
+    ///
+    /// Add each device, bind memory, and map the object with [`cuMemMap`]. Free it with [`cuMemRelease`].
+    ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5541,6 +6928,8 @@ functions! {
         prop: *const CUmulticastObjectProp,
     ) -> CUresult;
 
+    /// Gets the number of bytes of which a multicast object's sizes and offsets must be a multiple.
+    ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5555,6 +6944,9 @@ functions! {
         option: CUmulticastGranularity_flags,
     ) -> CUresult;
 
+    /// Removes one device's memory from a multicast object, given the offset and the size with which it was
+    /// bound.
+    ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5570,6 +6962,10 @@ functions! {
         size: usize,
     ) -> CUresult;
 
+    /// Tells for each of `count` atomic operations which forms are native on the link between two devices.
+    ///
+    /// Both arrays are the caller's, and have `count` entries.
+    ///
     /// Memory across GPUs. Since CUDA 13.0.
     ///
     /// `capabilities` takes [`CUatomicOperationCapability`].
@@ -5587,6 +6983,10 @@ functions! {
         dstDevice: CUdevice,
     ) -> CUresult;
 
+    /// Binds `size` bytes of the memory that is mapped at `memptr` to a multicast object, at a byte offset.
+    ///
+    /// Sizes and offsets are multiples of what [`cuMulticastGetGranularity`] gives.
+    ///
     /// Memory across GPUs. Since CUDA 13.1.
     ///
     /// `flags` must be 0.
@@ -5607,6 +7007,10 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
+    /// Binds `size` bytes of physical memory from [`cuMemCreate`] to a multicast object, at a byte offset.
+    ///
+    /// Sizes and offsets are multiples of what [`cuMulticastGetGranularity`] gives.
+    ///
     /// Memory across GPUs. Since CUDA 13.1.
     ///
     /// `flags` must be 0.
@@ -5628,6 +7032,10 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
+    /// Adds a device to a multicast logical endpoint for good.
+    ///
+    /// Add all of them before you bind memory.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5638,6 +7046,11 @@ functions! {
     #[export(symbol = 683, pointer = PFN_cuLogicalEndpointAddDevice)]
     pub fn cuLogicalEndpointAddDevice(leId: CUlogicalEndpointId, dev: CUdevice) -> CUresult;
 
+    /// Binds `size` bytes of the memory that is mapped at the device address `ptr` to a logical endpoint, at a
+    /// byte offset.
+    ///
+    /// Sizes and offsets are multiples of the alignment that [`cuLogicalEndpointGetLimits`] gives.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// `flags` must be 0.
@@ -5658,6 +7071,10 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
+    /// Binds `size` bytes of physical memory from [`cuMemCreate`] to a logical endpoint, at a byte offset.
+    ///
+    /// Sizes and offsets are multiples of the alignment that [`cuLogicalEndpointGetLimits`] gives.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// `flags` must be 0.
@@ -5679,6 +7096,10 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
+    /// Starts to create a logical endpoint under a reserved ID.
+    ///
+    /// Wait for [`cuLogicalEndpointQuery`] before you use it, and free it with [`cuLogicalEndpointDestroy`].
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5689,6 +7110,8 @@ functions! {
     #[export(symbol = 686, pointer = PFN_cuLogicalEndpointCreate)]
     pub fn cuLogicalEndpointCreate(leId: CUlogicalEndpointId, prop: *const CUlogicalEndpointProp) -> CUresult;
 
+    /// Detaches a logical endpoint from its ID, and unbinds this process's memory from it.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5699,6 +7122,10 @@ functions! {
     #[export(symbol = 687, pointer = PFN_cuLogicalEndpointDestroy)]
     pub fn cuLogicalEndpointDestroy(leId: CUlogicalEndpointId) -> CUresult;
 
+    /// Exports a logical endpoint to other processes.
+    ///
+    /// `handle` is the host address of a [`CUlogicalEndpointFabricHandle`] that receives it.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5713,6 +7140,9 @@ functions! {
         handleType: CUlogicalEndpointIpcHandleType,
     ) -> CUresult;
 
+    /// Gets the alignment of bindings and the largest size, both in bytes, for a logical endpoint with these
+    /// properties.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5728,6 +7158,11 @@ functions! {
         prop: *const CUlogicalEndpointProp,
     ) -> CUresult;
 
+    /// Gives back `count` consecutive IDs for logical endpoints, which name memory across a fabric by an ID and
+    /// an offset.
+    ///
+    /// Destroy their endpoints first.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5738,6 +7173,9 @@ functions! {
     #[export(symbol = 690, pointer = PFN_cuLogicalEndpointIdRelease)]
     pub fn cuLogicalEndpointIdRelease(baseLeId: CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
+    /// Reserves `count` consecutive IDs for logical endpoints, which name memory across a fabric by an ID and an
+    /// offset.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5748,6 +7186,10 @@ functions! {
     #[export(symbol = 691, pointer = PFN_cuLogicalEndpointIdReserve)]
     pub fn cuLogicalEndpointIdReserve(baseLeId: *mut CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
+    /// Attaches another process's logical endpoint to a reserved ID.
+    ///
+    /// `handle` is the host address of the exported handle.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5762,6 +7204,8 @@ functions! {
         handleType: CUlogicalEndpointIpcHandleType,
     ) -> CUresult;
 
+    /// Tells without blocking whether `count` logical endpoints are all ready for use.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5777,6 +7221,8 @@ functions! {
         queryStatus: *mut c_int,
     ) -> CUresult;
 
+    /// Removes one device's memory from a logical endpoint, given an offset and a size that cover whole bindings.
+    ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -5793,6 +7239,8 @@ functions! {
         size: cuuint64_t,
     ) -> CUresult;
 
+    /// Enqueues `numOps` independent copies between addresses and logical endpoints, which may run in any order.
+    ///
     /// Memory across GPUs. Since CUDA 13.5.
     ///
     /// `flags` must be 0.
@@ -5809,6 +7257,8 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues `numOps` independent copies between addresses and logical endpoints, which may run in any order.
+    ///
     /// Memory across GPUs. Since CUDA 13.5.
     ///
     /// `flags` must be 0.
@@ -5827,7 +7277,12 @@ functions! {
 }
 
 functions! {
-    /// Memory pools. Since CUDA 11.8.
+    /// Allocates `bytesize` bytes from the current pool of the stream's device, in stream order.
+    ///
+    /// The address comes back at once, and only work that is ordered after this call may use it. Free it with
+    /// [`cuMemFreeAsync`].
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
@@ -5837,7 +7292,12 @@ functions! {
     #[export(symbol = 235, pointer = PFN_cuMemAllocAsync)]
     pub fn cuMemAllocAsync(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Allocates `bytesize` bytes from the current pool of the stream's device, in stream order.
+    ///
+    /// The address comes back at once, and only work that is ordered after this call may use it. Free it with
+    /// [`cuMemFreeAsync`].
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
@@ -5847,7 +7307,9 @@ functions! {
     #[export(symbol = 236, pointer = PFN_cuMemAllocAsync_ptsz)]
     pub fn cuMemAllocAsync_ptsz(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Does what [`cuMemAllocAsync`] does, from the given pool.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
@@ -5862,7 +7324,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Does what [`cuMemAllocAsync`] does, from the given pool.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
@@ -5877,7 +7341,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Returns memory to its pool once the stream's earlier work has finished.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
@@ -5886,7 +7352,9 @@ functions! {
     #[export(symbol = 248, pointer = PFN_cuMemFreeAsync)]
     pub fn cuMemFreeAsync(dptr: CUdeviceptr, hStream: CUstream) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Returns memory to its pool once the stream's earlier work has finished.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
@@ -5895,7 +7363,9 @@ functions! {
     #[export(symbol = 249, pointer = PFN_cuMemFreeAsync_ptsz)]
     pub fn cuMemFreeAsync_ptsz(dptr: CUdeviceptr, hStream: CUstream) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Creates a pool for stream-ordered allocations, which the caller frees with [`cuMemPoolDestroy`].
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_PERMITTED`],
@@ -5905,7 +7375,11 @@ functions! {
     #[export(symbol = 271, pointer = PFN_cuMemPoolCreate)]
     pub fn cuMemPoolCreate(pool: *mut CUmemoryPool, poolProps: *const CUmemPoolProps) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Frees a pool once all of its allocations are freed, without waiting for that.
+    ///
+    /// A default pool cannot be destroyed.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -5913,7 +7387,9 @@ functions! {
     #[export(symbol = 272, pointer = PFN_cuMemPoolDestroy)]
     pub fn cuMemPoolDestroy(pool: CUmemoryPool) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Gets plain bytes through which another process can import one allocation of a shared pool.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -5922,7 +7398,12 @@ functions! {
     #[export(symbol = 273, pointer = PFN_cuMemPoolExportPointer)]
     pub fn cuMemPoolExportPointer(shareData_out: *mut CUmemPoolPtrExportData, ptr: CUdeviceptr) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Exports a pool to another process, as a kind of handle that the pool was created for.
+    ///
+    /// `handle_out` is the host address of a variable that receives the handle. For a file descriptor that is a
+    /// `c_int`, which the caller must close.
+    ///
+    /// Memory pools.
     ///
     /// `flags` must be 0.
     ///
@@ -5938,7 +7419,9 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Tells whether a location may read or write a pool's allocations.
+    ///
+    /// Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[export(symbol = 275, pointer = PFN_cuMemPoolGetAccess)]
@@ -5948,7 +7431,11 @@ functions! {
         location: *mut CUmemLocation,
     ) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Gets one setting or statistic of a pool.
+    ///
+    /// `value` is the host address of a variable of the attribute's type, whose size `value_size` tells.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_VALUE`].
@@ -5957,7 +7444,12 @@ functions! {
     #[export(symbol = 276, pointer = PFN_cuMemPoolGetAttribute)]
     pub fn cuMemPoolGetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Imports another process's pool, from which you can import allocations but not make any.
+    ///
+    /// `handle` is the file descriptor or Windows handle itself, as in `fd as usize as *mut c_void`, and not its
+    /// address. Only a fabric handle goes by its host address.
+    ///
+    /// Memory pools.
     ///
     /// `flags` must be 0.
     ///
@@ -5973,7 +7465,11 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Maps one allocation of an imported pool.
+    ///
+    /// Free it here before the exporting process frees it.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -5986,7 +7482,9 @@ functions! {
         shareData: *mut CUmemPoolPtrExportData,
     ) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Sets for each of `count` locations whether it may read or write a pool's allocations.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`].
@@ -5995,7 +7493,11 @@ functions! {
     #[export(symbol = 279, pointer = PFN_cuMemPoolSetAccess)]
     pub fn cuMemPoolSetAccess(pool: CUmemoryPool, map: *const CUmemAccessDesc, count: usize) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Sets one setting or statistic of a pool.
+    ///
+    /// `value` is the host address of a variable of the attribute's type, whose size `value_size` tells.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -6003,7 +7505,9 @@ functions! {
     #[export(symbol = 280, pointer = PFN_cuMemPoolSetAttribute)]
     pub fn cuMemPoolSetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void) -> CUresult;
 
-    /// Memory pools. Since CUDA 11.8.
+    /// Gives a pool's unused memory back to the system, but keeps at least `minBytesToKeep` bytes.
+    ///
+    /// Memory pools.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
     /// [`CUDA_ERROR_INVALID_VALUE`].
@@ -6012,6 +7516,8 @@ functions! {
     #[export(symbol = 281, pointer = PFN_cuMemPoolTrimTo)]
     pub fn cuMemPoolTrimTo(pool: CUmemoryPool, minBytesToKeep: usize) -> CUresult;
 
+    /// Gets the pool that a location has from the start for one type of allocation, which the driver owns.
+    ///
     /// Memory pools. Since CUDA 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6026,6 +7532,8 @@ functions! {
         type_: CUmemAllocationType,
     ) -> CUresult;
 
+    /// Gets the current pool of a location for one type of allocation.
+    ///
     /// Memory pools. Since CUDA 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6039,6 +7547,8 @@ functions! {
         type_: CUmemAllocationType,
     ) -> CUresult;
 
+    /// Sets the current pool of a location for one type of allocation.
+    ///
     /// Memory pools. Since CUDA 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6054,7 +7564,16 @@ functions! {
 }
 
 functions! {
-    /// Modules and libraries. Since CUDA 11.8. The name `cuLinkAddData` calls it.
+    /// Adds PTX, a cubin or another input to a link, from `size` bytes of host memory at `data`.
+    ///
+    /// PTX must end in a NUL. The caller may free the data afterwards.
+    ///
+    /// `optionValues` has the value of each of `options`. The arrays of options and of their values are parallel,
+    /// and are in host memory. A number goes in place of its pointer, as in `4096 as *mut c_void`, and only
+    /// options for the PTX compiler are accepted. Those for the logs, the time and the target go to
+    /// [`cuLinkCreate`].
+    ///
+    /// Modules and libraries.  The name `cuLinkAddData` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`],
@@ -6073,7 +7592,14 @@ functions! {
         optionValues: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8. The name `cuLinkAddFile` calls it.
+    /// Adds a file of PTX, a cubin or another input to a link.
+    ///
+    /// `optionValues` has the value of each of `options`. The arrays of options and of their values are parallel,
+    /// and are in host memory. A number goes in place of its pointer, as in `4096 as *mut c_void`, and only
+    /// options for the PTX compiler are accepted. Those for the logs, the time and the target go to
+    /// [`cuLinkCreate`].
+    ///
+    /// Modules and libraries.  The name `cuLinkAddFile` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`],
@@ -6091,7 +7617,11 @@ functions! {
         optionValues: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Finishes a link, and writes the host address of the resulting cubin to `cubinOut`.
+    ///
+    /// The link owns that memory, so load or copy it before [`cuLinkDestroy`].
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -6100,7 +7630,14 @@ functions! {
     #[export(symbol = 227, pointer = PFN_cuLinkComplete)]
     pub fn cuLinkComplete(state: CUlinkState, cubinOut: *mut *mut c_void, sizeOut: *mut usize) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8. The name `cuLinkCreate` calls it.
+    /// Starts a link of device code, which the caller frees with [`cuLinkDestroy`].
+    ///
+    /// `optionValues` has the value of each of `options`. The arrays of options and of their values are parallel,
+    /// and are in host memory. A number goes in place of its pointer, as in `4096 as *mut c_void`, and a buffer
+    /// goes by its address. The driver overwrites the entries of the options that give a result. It does so in
+    /// later calls too, so keep the array and its buffers alive until the link is destroyed.
+    ///
+    /// Modules and libraries.  The name `cuLinkCreate` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6115,7 +7652,9 @@ functions! {
         stateOut: *mut CUlinkState,
     ) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Frees a link, together with the cubin that it produced.
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`].
     ///
@@ -6123,7 +7662,11 @@ functions! {
     #[export(symbol = 230, pointer = PFN_cuLinkDestroy)]
     pub fn cuLinkDestroy(state: CUlinkState) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Finds a kernel in a module by its name, which is mangled unless the kernel is `extern "C"`.
+    ///
+    /// The module owns the handle.
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6133,7 +7676,11 @@ functions! {
     #[export(symbol = 391, pointer = PFN_cuModuleGetFunction)]
     pub fn cuModuleGetFunction(hfunc: *mut CUfunction, hmod: CUmodule, name: *const c_char) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8. The name `cuModuleGetGlobal` calls it.
+    /// Gets the device address and the size in bytes of a module's global variable.
+    ///
+    /// One of the two outputs may be null.
+    ///
+    /// Modules and libraries.  The name `cuModuleGetGlobal` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6148,7 +7695,9 @@ functions! {
         name: *const c_char,
     ) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Tells whether kernels are loaded with their module or at first use, which `CUDA_MODULE_LOADING` decides.
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -6156,27 +7705,41 @@ functions! {
     #[export(symbol = 394, pointer = PFN_cuModuleGetLoadingMode)]
     pub fn cuModuleGetLoadingMode(mode: *mut CUmoduleLoadingMode) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8. Deprecated since 12.0.
+    /// Finds a module's surface reference by its name.
+    ///
+    /// The module owns the handle.
+    ///
+    /// Modules and libraries.  Deprecated since 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_FOUND`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
     #[export(symbol = 395, pointer = PFN_cuModuleGetSurfRef)]
     pub fn cuModuleGetSurfRef(pSurfRef: *mut CUsurfref, hmod: CUmodule, name: *const c_char) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8. Deprecated since 12.0.
+    /// Finds a module's texture reference by its name.
+    ///
+    /// The module owns the handle.
+    ///
+    /// Modules and libraries.  Deprecated since 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_FOUND`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
     #[export(symbol = 396, pointer = PFN_cuModuleGetTexRef)]
     pub fn cuModuleGetTexRef(pTexRef: *mut CUtexref, hmod: CUmodule, name: *const c_char) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Loads a cubin, fatbin or PTX file into the current context.
+    ///
+    /// Free the module with [`cuModuleUnload`].
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6189,9 +7752,12 @@ functions! {
     #[export(symbol = 397, pointer = PFN_cuModuleLoad)]
     pub fn cuModuleLoad(module: *mut CUmodule, fname: *const c_char) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Loads a cubin, a fatbin or PTX into the current context from `image`, which is its host address.
     ///
-    /// It takes no length, so PTX must end in a NUL. A `&str` has none.
+    /// It takes no length, so PTX must end in a NUL, which a `&str` lacks. Free the module with
+    /// [`cuModuleUnload`].
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6203,10 +7769,15 @@ functions! {
     #[export(symbol = 398, pointer = PFN_cuModuleLoadData)]
     pub fn cuModuleLoadData(module: *mut CUmodule, image: *const c_void) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Does what [`cuModuleLoadData`] does, with options for the PTX compiler.
     ///
-    /// PTX must end in a NUL. An option whose value is a number has that number in place of its pointer, as in
-    /// `4096 as *mut c_void`.
+    /// `image` is the code's host address, and PTX must end in a NUL.
+    ///
+    /// `optionValues` has the value of each of `options`. The arrays of options and of their values are parallel,
+    /// and are in host memory. A number goes in place of its pointer, as in `4096 as *mut c_void`, and a buffer
+    /// goes by its address. The driver overwrites the entries of the options that give a result.
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6224,7 +7795,9 @@ functions! {
         optionValues: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Loads a fatbin into the current context from `fatCubin`, which is its host address.
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6237,7 +7810,9 @@ functions! {
     #[export(symbol = 400, pointer = PFN_cuModuleLoadFatBinary)]
     pub fn cuModuleLoadFatBinary(module: *mut CUmodule, fatCubin: *const c_void) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Removes a module from the current context, after which its functions and variables are not valid.
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6247,6 +7822,8 @@ functions! {
     #[export(symbol = 401, pointer = PFN_cuModuleUnload)]
     pub fn cuModuleUnload(hmod: CUmodule) -> CUresult;
 
+    /// Gets one property of a kernel on a device, such as its register count.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6262,6 +7839,8 @@ functions! {
         dev: CUdevice,
     ) -> CUresult;
 
+    /// Gets the function that a library's kernel has in the current context.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6272,6 +7851,8 @@ functions! {
     #[export(symbol = 541, pointer = PFN_cuKernelGetFunction)]
     pub fn cuKernelGetFunction(pFunc: *mut CUfunction, kernel: CUkernel) -> CUresult;
 
+    /// Sets one property of a kernel for every context on a device, such as its limit on dynamic shared memory.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6287,6 +7868,9 @@ functions! {
         dev: CUdevice,
     ) -> CUresult;
 
+    /// Sets how a kernel prefers to divide on-chip memory between the L1 cache and shared memory, for every
+    /// context on a device.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6297,6 +7881,10 @@ functions! {
     #[export(symbol = 543, pointer = PFN_cuKernelSetCacheConfig)]
     pub fn cuKernelSetCacheConfig(kernel: CUkernel, config: CUfunc_cache, dev: CUdevice) -> CUresult;
 
+    /// Gets the address and the size in bytes of a library's global variable in the current context.
+    ///
+    /// One of the two outputs may be null.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6312,6 +7900,10 @@ functions! {
         name: *const c_char,
     ) -> CUresult;
 
+    /// Finds a kernel in a library by its name, as a handle that works in any context.
+    ///
+    /// The library owns the handle.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6322,6 +7914,10 @@ functions! {
     #[export(symbol = 545, pointer = PFN_cuLibraryGetKernel)]
     pub fn cuLibraryGetKernel(pKernel: *mut CUkernel, library: CUlibrary, name: *const c_char) -> CUresult;
 
+    /// Gets the address and the size in bytes of a library's managed variable, which all devices share.
+    ///
+    /// One of the two outputs may be null.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6337,6 +7933,10 @@ functions! {
         name: *const c_char,
     ) -> CUresult;
 
+    /// Gets the module that a library has in the current context.
+    ///
+    /// The library owns it, so do not unload it.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6347,6 +7947,9 @@ functions! {
     #[export(symbol = 547, pointer = PFN_cuLibraryGetModule)]
     pub fn cuLibraryGetModule(pMod: *mut CUmodule, library: CUlibrary) -> CUresult;
 
+    /// Finds a library's unified function by its name, and writes its address, which every device can use, to
+    /// `fptr`.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6361,9 +7964,16 @@ functions! {
         symbol: *const c_char,
     ) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Loads a cubin, a fatbin or PTX from host memory for use in every context.
     ///
-    /// It takes no length, so PTX must end in a NUL. A `&str` has none.
+    /// `code` is its address, and PTX must end in a NUL. Free the library with [`cuLibraryUnload`].
+    ///
+    /// `jitOptionsValues` and `libraryOptionValues` have the values of the two lists of options. The arrays of
+    /// options and of their values are parallel, and are in host memory. A number goes in place of its pointer,
+    /// as in `4096 as *mut c_void`, and a buffer goes by its address. The driver overwrites the entries of the
+    /// options that give a result.
+    ///
+    /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`],
@@ -6384,6 +7994,15 @@ functions! {
         numLibraryOptions: c_uint,
     ) -> CUresult;
 
+    /// Loads a cubin, a fatbin or PTX from a file for use in every context.
+    ///
+    /// Free the library with [`cuLibraryUnload`].
+    ///
+    /// `jitOptionsValues` and `libraryOptionValues` have the values of the two lists of options. The arrays of
+    /// options and of their values are parallel, and are in host memory. A number goes in place of its pointer,
+    /// as in `4096 as *mut c_void`, and a buffer goes by its address. The driver overwrites the entries of the
+    /// options that give a result.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6405,6 +8024,8 @@ functions! {
         numLibraryOptions: c_uint,
     ) -> CUresult;
 
+    /// Removes a library from every context, after which its kernels are not valid.
+    ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6414,6 +8035,8 @@ functions! {
     #[export(symbol = 551, pointer = PFN_cuLibraryUnload)]
     pub fn cuLibraryUnload(library: CUlibrary) -> CUresult;
 
+    /// Gets a kernel's name, which may be mangled, as a C string that lives until its library is unloaded.
+    ///
     /// Modules and libraries. Since CUDA 12.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6422,6 +8045,8 @@ functions! {
     #[export(symbol = 582, pointer = PFN_cuKernelGetName)]
     pub fn cuKernelGetName(name: *mut *const c_char, hfunc: CUkernel) -> CUresult;
 
+    /// Gets the offset and the size in bytes of one parameter within a kernel's packed arguments.
+    ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6435,6 +8060,8 @@ functions! {
         paramSize: *mut usize,
     ) -> CUresult;
 
+    /// Writes the handles of up to `numKernels` of a library's kernels to the caller's array.
+    ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -6444,6 +8071,8 @@ functions! {
     #[export(symbol = 605, pointer = PFN_cuLibraryEnumerateKernels)]
     pub fn cuLibraryEnumerateKernels(kernels: *mut CUkernel, numKernels: c_uint, lib: CUlibrary) -> CUresult;
 
+    /// Gets the number of kernels in a library.
+    ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -6453,6 +8082,8 @@ functions! {
     #[export(symbol = 606, pointer = PFN_cuLibraryGetKernelCount)]
     pub fn cuLibraryGetKernelCount(count: *mut c_uint, lib: CUlibrary) -> CUresult;
 
+    /// Writes the handles of up to `numFunctions` of a module's kernels to the caller's array.
+    ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
@@ -6466,6 +8097,8 @@ functions! {
         mod_: CUmodule,
     ) -> CUresult;
 
+    /// Gets the number of kernels in a module.
+    ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -6475,6 +8108,8 @@ functions! {
     #[export(symbol = 608, pointer = PFN_cuModuleGetFunctionCount)]
     pub fn cuModuleGetFunctionCount(count: *mut c_uint, mod_: CUmodule) -> CUresult;
 
+    /// Gets the library that a kernel came from.
+    ///
     /// Modules and libraries. Since CUDA 12.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -6485,6 +8120,8 @@ functions! {
     #[export(symbol = 614, pointer = PFN_cuKernelGetLibrary)]
     pub fn cuKernelGetLibrary(pLib: *mut CUlibrary, kernel: CUkernel) -> CUresult;
 
+    /// Gets the number of a kernel's parameters.
+    ///
     /// Modules and libraries. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6495,7 +8132,9 @@ functions! {
 }
 
 functions! {
-    /// OpenGL. Since CUDA 11.8. Deprecated since 5.0. The name `cuGLCtxCreate` calls it.
+    /// Creates a context for use with OpenGL, which any context now allows.
+    ///
+    /// OpenGL.  Deprecated since 5.0. The name `cuGLCtxCreate` calls it.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -6507,7 +8146,9 @@ functions! {
     #[export(symbol = 96, pointer = PFN_cuGLCtxCreate_v2)]
     pub fn cuGLCtxCreate_v2(pCtx: *mut CUcontext, Flags: c_uint, device: CUdevice) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. The name `cuGLGetDevices` calls it.
+    /// Lists up to `cudaDeviceCount` of the devices that drive the current OpenGL context.
+    ///
+    /// OpenGL.  The name `cuGLGetDevices` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
@@ -6521,7 +8162,9 @@ functions! {
         deviceList: CUGLDeviceList,
     ) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
+    /// Prepared for sharing with OpenGL, which no longer needs it.
+    ///
+    /// OpenGL.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_UNKNOWN`].
@@ -6530,7 +8173,10 @@ functions! {
     #[export(symbol = 99, pointer = PFN_cuGLInit)]
     pub fn cuGLInit() -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0. The name `cuGLMapBufferObjectAsync` calls it.
+    /// Maps a buffer from [`cuGLRegisterBufferObject`] in stream order, and gets its device address and its size
+    /// in bytes.
+    ///
+    /// OpenGL.  Deprecated since 3.0. The name `cuGLMapBufferObjectAsync` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6545,7 +8191,10 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8.
+    /// Maps a buffer from [`cuGLRegisterBufferObject`] in stream order, and gets its device address and its size
+    /// in bytes.
+    ///
+    /// OpenGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6560,7 +8209,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0. The name `cuGLMapBufferObject` calls it.
+    /// Maps a buffer from [`cuGLRegisterBufferObject`], and gets its device address and its size in bytes.
+    ///
+    /// OpenGL.  Deprecated since 3.0. The name `cuGLMapBufferObject` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6570,7 +8221,9 @@ functions! {
     #[export(symbol = 104, pointer = PFN_cuGLMapBufferObject_v2)]
     pub fn cuGLMapBufferObject_v2(dptr: *mut CUdeviceptr, size: *mut usize, buffer: GLuint) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8.
+    /// Maps a buffer from [`cuGLRegisterBufferObject`], and gets its device address and its size in bytes.
+    ///
+    /// OpenGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6580,7 +8233,9 @@ functions! {
     #[export(symbol = 105, pointer = PFN_cuGLMapBufferObject_v2_ptds)]
     pub fn cuGLMapBufferObject_v2_ptds(dptr: *mut CUdeviceptr, size: *mut usize, buffer: GLuint) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
+    /// Allows CUDA's access to an OpenGL buffer, in the way that [`cuGraphicsGLRegisterBuffer`] replaces.
+    ///
+    /// OpenGL.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_ALREADY_MAPPED`].
@@ -6589,7 +8244,9 @@ functions! {
     #[export(symbol = 106, pointer = PFN_cuGLRegisterBufferObject)]
     pub fn cuGLRegisterBufferObject(buffer: GLuint) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
+    /// Says whether CUDA will read or write an OpenGL buffer, from its next mapping on.
+    ///
+    /// OpenGL.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUGLmap_flags`].
     ///
@@ -6600,7 +8257,9 @@ functions! {
     #[export(symbol = 107, pointer = PFN_cuGLSetBufferObjectMapFlags)]
     pub fn cuGLSetBufferObjectMapFlags(buffer: GLuint, Flags: c_uint) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
+    /// Hands a buffer from [`cuGLMapBufferObject`] back to OpenGL.
+    ///
+    /// OpenGL.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6609,7 +8268,9 @@ functions! {
     #[export(symbol = 108, pointer = PFN_cuGLUnmapBufferObject)]
     pub fn cuGLUnmapBufferObject(buffer: GLuint) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
+    /// Hands a buffer from [`cuGLMapBufferObject`] back to OpenGL in stream order.
+    ///
+    /// OpenGL.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6618,7 +8279,9 @@ functions! {
     #[export(symbol = 109, pointer = PFN_cuGLUnmapBufferObjectAsync)]
     pub fn cuGLUnmapBufferObjectAsync(buffer: GLuint, hStream: CUstream) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8. Deprecated since 3.0.
+    /// Ends CUDA's access to an OpenGL buffer, in the way that [`cuGraphicsGLRegisterBuffer`] replaces.
+    ///
+    /// OpenGL.  Deprecated since 3.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6627,7 +8290,11 @@ functions! {
     #[export(symbol = 110, pointer = PFN_cuGLUnregisterBufferObject)]
     pub fn cuGLUnregisterBufferObject(buffer: GLuint) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8.
+    /// Lets CUDA map an OpenGL buffer as device memory.
+    ///
+    /// Free the handle with [`cuGraphicsUnregisterResource`].
+    ///
+    /// OpenGL.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -6642,7 +8309,11 @@ functions! {
         Flags: c_uint,
     ) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8.
+    /// Lets CUDA map an OpenGL texture or renderbuffer as an array.
+    ///
+    /// Free the handle with [`cuGraphicsUnregisterResource`].
+    ///
+    /// OpenGL.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -6658,7 +8329,11 @@ functions! {
         Flags: c_uint,
     ) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8.
+    /// Finds the device behind a GPU handle of the extension `WGL_NV_gpu_affinity`.
+    ///
+    /// `hGpu` is that handle itself.
+    ///
+    /// OpenGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6669,7 +8344,9 @@ functions! {
 }
 
 functions! {
-    /// Since CUDA 11.8.
+    /// Gets one of the private tables of functions that NVIDIA's own libraries use.
+    ///
+    /// It writes the table's host address to `ppExportTable`, and the driver owns the table.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/>
     #[export(symbol = 113, pointer = PFN_cuGetExportTable)]
@@ -6677,11 +8354,14 @@ functions! {
 }
 
 functions! {
-    /// Profiling. Since CUDA 11.8. Deprecated.
+    /// Configured the old command-line profiler, and returns [`CUDA_ERROR_NOT_SUPPORTED`] from CUDA 12.0 on.
+    ///
+    /// Profiling.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER__DEPRECATED.html>
     #[export(symbol = 417, pointer = PFN_cuProfilerInitialize)]
     pub fn cuProfilerInitialize(
         configFile: *const c_char,
@@ -6689,7 +8369,9 @@ functions! {
         outputMode: CUoutput_mode,
     ) -> CUresult;
 
-    /// Profiling. Since CUDA 11.8.
+    /// Tells an attached profiler to start collecting data for the current context.
+    ///
+    /// Profiling.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
@@ -6697,7 +8379,9 @@ functions! {
     #[export(symbol = 418, pointer = PFN_cuProfilerStart)]
     pub fn cuProfilerStart() -> CUresult;
 
-    /// Profiling. Since CUDA 11.8.
+    /// Tells an attached profiler to stop collecting data for the current context.
+    ///
+    /// Profiling.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`].
     ///
@@ -6707,7 +8391,11 @@ functions! {
 }
 
 functions! {
-    /// Start-up, versions and entry points. Since CUDA 11.8.
+    /// Gets the newest CUDA version that the driver supports, as `major * 1000 + minor * 10`.
+    ///
+    /// It works before [`cuInit`].
+    ///
+    /// Start-up, versions and entry points.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -6715,7 +8403,11 @@ functions! {
     #[export(symbol = 74, pointer = PFN_cuDriverGetVersion)]
     pub fn cuDriverGetVersion(driverVersion: *mut c_int) -> CUresult;
 
-    /// Start-up, versions and entry points. Since CUDA 11.8.
+    /// Initialises the driver for this process, which nearly every other function needs first.
+    ///
+    /// Calling it again is harmless. A child that is forked afterwards cannot use CUDA.
+    ///
+    /// Start-up, versions and entry points.
     ///
     /// `Flags` must be 0.
     ///
@@ -6727,17 +8419,21 @@ functions! {
     #[export(symbol = 204, pointer = PFN_cuInit)]
     pub fn cuInit(Flags: c_uint) -> CUresult;
 
-    /// Start-up, versions and entry points. Since CUDA 12.0. The name `cuGetProcAddress` calls it from 12.0.
+    /// Looks up a driver function by its name without a suffix, in the form that it had in `cudaVersion`.
     ///
-    /// A driver refuses a `cudaVersion` that is newer than itself, as the root's `CUDA_VERSION` may be. Pass the
-    /// number in the name of the `PFN_` type that you call the result through.
+    /// It writes the function's address to `pfn`. A driver refuses a `cudaVersion` that is newer than itself, as
+    /// the root's [`CUDA_VERSION`] may be. Pass the number in the name of the `PFN_` type that you call the
+    /// result through.
+    ///
+    /// Start-up, versions and entry points. Since CUDA 12.0. The name `cuGetProcAddress` calls it from 12.0.
     ///
     /// `flags` takes [`CUdriverProcAddress_flags`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 531, pointer = PFN_cuGetProcAddress_v2)]
     pub fn cuGetProcAddress_v2(
         symbol: *const c_char,
@@ -6749,7 +8445,12 @@ functions! {
 }
 
 functions! {
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a call of a host function, which also gets the stream's status.
+    ///
+    /// The function must not call CUDA. Prefer [`cuLaunchHostFunc`], which can be captured. `userData` is passed
+    /// to the callback as it is, and the driver never reads through it.
+    ///
+    /// Streams.
     ///
     /// `flags` must be 0.
     ///
@@ -6766,7 +8467,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a call of a host function, which also gets the stream's status.
+    ///
+    /// The function must not call CUDA. Prefer [`cuLaunchHostFunc`], which can be captured. `userData` is passed
+    /// to the callback as it is, and the driver never reads through it.
+    ///
+    /// Streams.
     ///
     /// `flags` must be 0.
     ///
@@ -6783,7 +8489,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a change in which streams may access an allocation of managed memory.
+    ///
+    /// `length` is 0 or the size of the whole allocation.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUmemAttach_flags`].
     ///
@@ -6795,7 +8505,11 @@ functions! {
     #[export(symbol = 424, pointer = PFN_cuStreamAttachMemAsync)]
     pub fn cuStreamAttachMemAsync(hStream: CUstream, dptr: CUdeviceptr, length: usize, flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a change in which streams may access an allocation of managed memory.
+    ///
+    /// `length` is 0 or the size of the whole allocation.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUmemAttach_flags`].
     ///
@@ -6812,7 +8526,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues several waits and writes in device memory.
+    ///
+    /// Call [`cuStreamBatchMemOp_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.
     ///
     /// `flags` must be 0.
     ///
@@ -6828,7 +8547,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamBatchMemOp` calls it from 12.0.
+    /// Enqueues `count` waits, writes and barriers on device memory at once, from a host array.
+    ///
+    /// `count` is below 256.
+    ///
+    /// Streams.  The name `cuStreamBatchMemOp` calls it from 12.0.
     ///
     /// `flags` must be 0.
     ///
@@ -6844,7 +8567,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues `count` waits, writes and barriers on device memory at once, from a host array.
+    ///
+    /// `count` is below 256.
+    ///
+    /// Streams.
     ///
     /// `flags` must be 0.
     ///
@@ -6860,9 +8587,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Makes a stream record its work into a new graph in place of running it, until [`cuStreamEndCapture`].
     ///
     /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6871,9 +8600,11 @@ functions! {
     #[export(symbol = 431, pointer = PFN_cuStreamBeginCapture_ptsz)]
     pub fn cuStreamBeginCapture_ptsz(hStream: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamBeginCapture` calls it.
+    /// Makes a stream record its work into a new graph in place of running it, until [`cuStreamEndCapture`].
     ///
     /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
+    ///
+    /// Streams.  The name `cuStreamBeginCapture` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6882,9 +8613,11 @@ functions! {
     #[export(symbol = 432, pointer = PFN_cuStreamBeginCapture_v2)]
     pub fn cuStreamBeginCapture_v2(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Makes a stream record its work into a new graph in place of running it, until [`cuStreamEndCapture`].
     ///
     /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -6893,7 +8626,9 @@ functions! {
     #[export(symbol = 433, pointer = PFN_cuStreamBeginCapture_v2_ptsz)]
     pub fn cuStreamBeginCapture_v2_ptsz(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gives the stream `dst` the attributes of `src`, which must be in the same context.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -6901,7 +8636,9 @@ functions! {
     #[export(symbol = 434, pointer = PFN_cuStreamCopyAttributes)]
     pub fn cuStreamCopyAttributes(dst: CUstream, src: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gives the stream `dst` the attributes of `src`, which must be in the same context.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -6909,7 +8646,11 @@ functions! {
     #[export(symbol = 435, pointer = PFN_cuStreamCopyAttributes_ptsz)]
     pub fn cuStreamCopyAttributes_ptsz(dst: CUstream, src: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Creates a stream, which is a queue of work that runs in order, in the current context.
+    ///
+    /// Free it with [`cuStreamDestroy`].
+    ///
+    /// Streams.
     ///
     /// `Flags` takes [`CUstream_flags`].
     ///
@@ -6921,7 +8662,11 @@ functions! {
     #[export(symbol = 436, pointer = PFN_cuStreamCreate)]
     pub fn cuStreamCreate(phStream: *mut CUstream, Flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Creates a stream whose kernels are scheduled by `priority`, where a smaller number runs first.
+    ///
+    /// The number is clamped to what [`cuCtxGetStreamPriorityRange`] gives.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
@@ -6933,7 +8678,9 @@ functions! {
     #[export(symbol = 437, pointer = PFN_cuStreamCreateWithPriority)]
     pub fn cuStreamCreateWithPriority(phStream: *mut CUstream, flags: c_uint, priority: c_int) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamDestroy` calls it.
+    /// Frees a stream without waiting, and lets the work that is already in it finish.
+    ///
+    /// Streams.  The name `cuStreamDestroy` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -6943,7 +8690,11 @@ functions! {
     #[export(symbol = 439, pointer = PFN_cuStreamDestroy_v2)]
     pub fn cuStreamDestroy_v2(hStream: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Ends a capture, and gets its graph, which the caller frees with [`cuGraphDestroy`].
+    ///
+    /// If the capture was invalidated, the graph is null.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
@@ -6952,7 +8703,11 @@ functions! {
     #[export(symbol = 440, pointer = PFN_cuStreamEndCapture)]
     pub fn cuStreamEndCapture(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Ends a capture, and gets its graph, which the caller frees with [`cuGraphDestroy`].
+    ///
+    /// If the capture was invalidated, the graph is null.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
@@ -6961,7 +8716,9 @@ functions! {
     #[export(symbol = 441, pointer = PFN_cuStreamEndCapture_ptsz)]
     pub fn cuStreamEndCapture_ptsz(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets one attribute of a stream, in the member of the union that the attribute names.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -6974,7 +8731,9 @@ functions! {
         value_out: *mut CUstreamAttrValue,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets one attribute of a stream, in the member of the union that the attribute names.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -6987,7 +8746,12 @@ functions! {
         value_out: *mut CUstreamAttrValue,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets a stream's capture status and the capture's ID.
+    ///
+    /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
+    /// arrays, which last until the next call on the stream.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
     ///
@@ -6999,7 +8763,12 @@ functions! {
         id_out: *mut cuuint64_t,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamGetCaptureInfo` calls it from 12.0 and before 13.0.
+    /// Gets a stream's capture status and the capture's ID.
+    ///
+    /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
+    /// arrays, which last until the next call on the stream.
+    ///
+    /// Streams.  The name `cuStreamGetCaptureInfo` calls it from 12.0 and before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
@@ -7015,7 +8784,12 @@ functions! {
         numDependencies_out: *mut usize,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets a stream's capture status and the capture's ID.
+    ///
+    /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
+    /// arrays, which last until the next call on the stream.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
@@ -7031,7 +8805,11 @@ functions! {
         numDependencies_out: *mut usize,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets the context that a stream belongs to.
+    ///
+    /// The `_v2` form also gets its green context, or null.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -7041,7 +8819,11 @@ functions! {
     #[export(symbol = 448, pointer = PFN_cuStreamGetCtx)]
     pub fn cuStreamGetCtx(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets the context that a stream belongs to.
+    ///
+    /// The `_v2` form also gets its green context, or null.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -7051,7 +8833,9 @@ functions! {
     #[export(symbol = 449, pointer = PFN_cuStreamGetCtx_ptsz)]
     pub fn cuStreamGetCtx_ptsz(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets the flags that a stream was created with.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
@@ -7063,7 +8847,9 @@ functions! {
     #[export(symbol = 450, pointer = PFN_cuStreamGetFlags)]
     pub fn cuStreamGetFlags(hStream: CUstream, flags: *mut c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets the flags that a stream was created with.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
@@ -7075,7 +8861,9 @@ functions! {
     #[export(symbol = 451, pointer = PFN_cuStreamGetFlags_ptsz)]
     pub fn cuStreamGetFlags_ptsz(hStream: CUstream, flags: *mut c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets the priority of a stream, after clamping.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -7085,7 +8873,9 @@ functions! {
     #[export(symbol = 452, pointer = PFN_cuStreamGetPriority)]
     pub fn cuStreamGetPriority(hStream: CUstream, priority: *mut c_int) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Gets the priority of a stream, after clamping.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -7095,7 +8885,9 @@ functions! {
     #[export(symbol = 453, pointer = PFN_cuStreamGetPriority_ptsz)]
     pub fn cuStreamGetPriority_ptsz(hStream: CUstream, priority: *mut c_int) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Tells whether a stream is capturing, and whether that capture is still valid.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
@@ -7104,7 +8896,9 @@ functions! {
     #[export(symbol = 454, pointer = PFN_cuStreamIsCapturing)]
     pub fn cuStreamIsCapturing(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Tells whether a stream is capturing, and whether that capture is still valid.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
@@ -7113,10 +8907,11 @@ functions! {
     #[export(symbol = 455, pointer = PFN_cuStreamIsCapturing_ptsz)]
     pub fn cuStreamIsCapturing_ptsz(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Tells without blocking whether all the work in a stream has finished.
     ///
-    /// `CUDA_ERROR_NOT_READY` is an answer, and no failure: the work has not finished yet. Match it before you
-    /// call `result`.
+    /// [`CUDA_ERROR_NOT_READY`] is an answer and not a failure, so match it before you call `result`.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -7126,10 +8921,11 @@ functions! {
     #[export(symbol = 456, pointer = PFN_cuStreamQuery)]
     pub fn cuStreamQuery(hStream: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Tells without blocking whether all the work in a stream has finished.
     ///
-    /// `CUDA_ERROR_NOT_READY` is an answer, and no failure: the work has not finished yet. Match it before you
-    /// call `result`.
+    /// [`CUDA_ERROR_NOT_READY`] is an answer and not a failure, so match it before you call `result`.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -7139,7 +8935,9 @@ functions! {
     #[export(symbol = 457, pointer = PFN_cuStreamQuery_ptsz)]
     pub fn cuStreamQuery_ptsz(hStream: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Sets one attribute of a stream, in the member of the union that the attribute names.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -7152,7 +8950,9 @@ functions! {
         value: *const CUstreamAttrValue,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Sets one attribute of a stream, in the member of the union that the attribute names.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -7165,7 +8965,9 @@ functions! {
         value: *const CUstreamAttrValue,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Blocks until all the work in a stream has finished, and returns the error of any that failed.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
@@ -7174,7 +8976,9 @@ functions! {
     #[export(symbol = 460, pointer = PFN_cuStreamSynchronize)]
     pub fn cuStreamSynchronize(hStream: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Blocks until all the work in a stream has finished, and returns the error of any that failed.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
@@ -7183,7 +8987,9 @@ functions! {
     #[export(symbol = 461, pointer = PFN_cuStreamSynchronize_ptsz)]
     pub fn cuStreamSynchronize_ptsz(hStream: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
@@ -7199,7 +9005,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Makes all later work in a stream wait for an event's latest record, without blocking the host.
+    ///
+    /// The event may be from another context or device.
+    ///
+    /// Streams.
     ///
     /// `Flags` takes [`CUevent_wait_flags`].
     ///
@@ -7210,7 +9020,11 @@ functions! {
     #[export(symbol = 464, pointer = PFN_cuStreamWaitEvent)]
     pub fn cuStreamWaitEvent(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Makes all later work in a stream wait for an event's latest record, without blocking the host.
+    ///
+    /// The event may be from another context or device.
+    ///
+    /// Streams.
     ///
     /// `Flags` takes [`CUevent_wait_flags`].
     ///
@@ -7221,7 +9035,12 @@ functions! {
     #[export(symbol = 465, pointer = PFN_cuStreamWaitEvent_ptsz)]
     pub fn cuStreamWaitEvent_ptsz(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a wait for a 32-bit value in device memory.
+    ///
+    /// Call [`cuStreamWaitValue32_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7237,7 +9056,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue32` calls it from 12.0.
+    /// Makes later work in a stream wait until the 32-bit value at the device address `addr` meets a condition.
+    ///
+    /// The scheduler cannot see such a dependency, so it can deadlock unless events also order the work.
+    ///
+    /// Streams.  The name `cuStreamWaitValue32` calls it from 12.0.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7253,7 +9076,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Makes later work in a stream wait until the 32-bit value at the device address `addr` meets a condition.
+    ///
+    /// The scheduler cannot see such a dependency, so it can deadlock unless events also order the work.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7269,7 +9096,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a wait for a 64-bit value in device memory.
+    ///
+    /// Call [`cuStreamWaitValue64_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7285,7 +9117,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue64` calls it from 12.0.
+    /// Makes later work in a stream wait until the 64-bit value at the device address `addr` meets a condition.
+    ///
+    /// The scheduler cannot see such a dependency, so it can deadlock unless events also order the work.
+    ///
+    /// Streams.  The name `cuStreamWaitValue64` calls it from 12.0.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7301,7 +9137,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Makes later work in a stream wait until the 64-bit value at the device address `addr` meets a condition.
+    ///
+    /// The scheduler cannot see such a dependency, so it can deadlock unless events also order the work.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7317,7 +9157,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a write of a 32-bit value in device memory.
+    ///
+    /// Call [`cuStreamWriteValue32_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7333,7 +9178,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue32` calls it from 12.0.
+    /// Enqueues a write of a 32-bit value to the device address `addr`.
+    ///
+    /// Streams.  The name `cuStreamWriteValue32` calls it from 12.0.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7349,7 +9196,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a write of a 32-bit value to the device address `addr`.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7365,7 +9214,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a write of a 64-bit value in device memory.
+    ///
+    /// Call [`cuStreamWriteValue64_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7381,7 +9235,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue64` calls it from 12.0.
+    /// Enqueues a write of a 64-bit value to the device address `addr`.
+    ///
+    /// Streams.  The name `cuStreamWriteValue64` calls it from 12.0.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7397,7 +9253,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Enqueues a write of a 64-bit value to the device address `addr`.
+    ///
+    /// Streams.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7413,7 +9271,9 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Swaps the calling thread's capture mode with the one at `mode`, so that a second call restores it.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -7422,6 +9282,8 @@ functions! {
     #[export(symbol = 523, pointer = PFN_cuThreadExchangeStreamCaptureMode)]
     pub fn cuThreadExchangeStreamCaptureMode(mode: *mut CUstreamCaptureMode) -> CUresult;
 
+    /// Gets a number for a stream that no other has during this process.
+    ///
     /// Streams. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -7431,6 +9293,8 @@ functions! {
     #[export(symbol = 552, pointer = PFN_cuStreamGetId)]
     pub fn cuStreamGetId(hStream: CUstream, streamId: *mut c_ulonglong) -> CUresult;
 
+    /// Gets a number for a stream that no other has during this process.
+    ///
     /// Streams. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -7440,6 +9304,8 @@ functions! {
     #[export(symbol = 553, pointer = PFN_cuStreamGetId_ptsz)]
     pub fn cuStreamGetId_ptsz(hStream: CUstream, streamId: *mut c_ulonglong) -> CUresult;
 
+    /// Makes a stream record its work into an existing graph, after the nodes in `dependencies`.
+    ///
     /// Streams. Since CUDA 12.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7456,6 +9322,8 @@ functions! {
         mode: CUstreamCaptureMode,
     ) -> CUresult;
 
+    /// Makes a stream record its work into an existing graph, after the nodes in `dependencies`.
+    ///
     /// Streams. Since CUDA 12.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7472,6 +9340,11 @@ functions! {
         mode: CUstreamCaptureMode,
     ) -> CUresult;
 
+    /// Gets a stream's capture status and the capture's ID.
+    ///
+    /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
+    /// arrays, which last until the next call on the stream.
+    ///
     /// Streams. Since CUDA 12.3. The name `cuStreamGetCaptureInfo` calls it from 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -7489,6 +9362,11 @@ functions! {
         numDependencies_out: *mut usize,
     ) -> CUresult;
 
+    /// Gets a stream's capture status and the capture's ID.
+    ///
+    /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
+    /// arrays, which last until the next call on the stream.
+    ///
     /// Streams. Since CUDA 12.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -7506,6 +9384,8 @@ functions! {
         numDependencies_out: *mut usize,
     ) -> CUresult;
 
+    /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
+    ///
     /// Streams. Since CUDA 12.3. The name `cuStreamUpdateCaptureDependencies` calls it from 13.0.
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
@@ -7523,6 +9403,8 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
+    /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
+    ///
     /// Streams. Since CUDA 12.3.
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
@@ -7540,6 +9422,10 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
+    /// Gets the context that a stream belongs to.
+    ///
+    /// The `_v2` form also gets its green context, or null.
+    ///
     /// Streams. Since CUDA 12.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7549,6 +9435,10 @@ functions! {
     #[export(symbol = 615, pointer = PFN_cuStreamGetCtx_v2)]
     pub fn cuStreamGetCtx_v2(hStream: CUstream, pCtx: *mut CUcontext, pGreenCtx: *mut CUgreenCtx) -> CUresult;
 
+    /// Gets the context that a stream belongs to.
+    ///
+    /// The `_v2` form also gets its green context, or null.
+    ///
     /// Streams. Since CUDA 12.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7558,6 +9448,8 @@ functions! {
     #[export(symbol = 616, pointer = PFN_cuStreamGetCtx_v2_ptsz)]
     pub fn cuStreamGetCtx_v2_ptsz(hStream: CUstream, pCtx: *mut CUcontext, pGreenCtx: *mut CUgreenCtx) -> CUresult;
 
+    /// Gets the device that a stream runs on.
+    ///
     /// Streams. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7568,6 +9460,8 @@ functions! {
     #[export(symbol = 630, pointer = PFN_cuStreamGetDevice)]
     pub fn cuStreamGetDevice(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
+    /// Gets the device that a stream runs on.
+    ///
     /// Streams. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7578,6 +9472,8 @@ functions! {
     #[export(symbol = 631, pointer = PFN_cuStreamGetDevice_ptsz)]
     pub fn cuStreamGetDevice_ptsz(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
+    /// Makes a stream record its work into a graphics API's command list in place of running it.
+    ///
     /// Streams. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7591,6 +9487,8 @@ functions! {
         streamCigCaptureParams: *mut CUstreamCigCaptureParams,
     ) -> CUresult;
 
+    /// Makes a stream record its work into a graphics API's command list in place of running it.
+    ///
     /// Streams. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7604,6 +9502,10 @@ functions! {
         streamCigCaptureParams: *mut CUstreamCigCaptureParams,
     ) -> CUresult;
 
+    /// Ends the recording into a graphics command list, which may then be submitted.
+    ///
+    /// Keep the stream until that list has run.
+    ///
     /// Streams. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7613,6 +9515,10 @@ functions! {
     #[export(symbol = 681, pointer = PFN_cuStreamEndCaptureToCig)]
     pub fn cuStreamEndCaptureToCig(hStream: CUstream) -> CUresult;
 
+    /// Ends the recording into a graphics command list, which may then be submitted.
+    ///
+    /// Keep the stream until that list has run.
+    ///
     /// Streams. Since CUDA 13.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7622,6 +9528,11 @@ functions! {
     #[export(symbol = 682, pointer = PFN_cuStreamEndCaptureToCig_ptsz)]
     pub fn cuStreamEndCaptureToCig_ptsz(hStream: CUstream) -> CUresult;
 
+    /// Captures the same sequence of work into a graph again, to update its nodes.
+    ///
+    /// `callbackFunc` is called for each node whose parameters differ. After a failure, the graph can only be
+    /// destroyed. `userData` is passed to the callback as it is, and the driver never reads through it.
+    ///
     /// Streams. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7637,6 +9548,11 @@ functions! {
         userData: *mut c_void,
     ) -> CUresult;
 
+    /// Captures the same sequence of work into a graph again, to update its nodes.
+    ///
+    /// `callbackFunc` is called for each node whose parameters differ. After a failure, the graph can only be
+    /// destroyed. `userData` is passed to the callback as it is, and the driver never reads through it.
+    ///
     /// Streams. Since CUDA 13.3.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7654,6 +9570,12 @@ functions! {
 }
 
 functions! {
+    /// Fills a tensor map that gathers a convolution's input pixels into columns.
+    ///
+    /// `globalAddress` is the tensor's device address, aligned to at least 16 bytes. `globalDim` counts elements,
+    /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
+    /// - 1` entries.
+    ///
     /// Tensor maps. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7679,6 +9601,12 @@ functions! {
         oobFill: CUtensorMapFloatOOBfill,
     ) -> CUresult;
 
+    /// Fills a tensor map, through which a kernel copies boxes of a tensor to and from shared memory.
+    ///
+    /// `globalAddress` is the tensor's device address, aligned to at least 16 bytes. `globalDim` counts elements,
+    /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
+    /// - 1` entries. `boxDim` and `elementStrides` count elements.
+    ///
     /// Tensor maps. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7701,6 +9629,8 @@ functions! {
         oobFill: CUtensorMapFloatOOBfill,
     ) -> CUresult;
 
+    /// Points a tensor map at another tensor of the same shape, where `globalAddress` is its device address.
+    ///
     /// Tensor maps. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7710,6 +9640,12 @@ functions! {
     #[export(symbol = 556, pointer = PFN_cuTensorMapReplaceAddress)]
     pub fn cuTensorMapReplaceAddress(tensorMap: *mut CUtensorMap, globalAddress: *mut c_void) -> CUresult;
 
+    /// Fills a tensor map that gathers a convolution's input pixels into columns, along the width only.
+    ///
+    /// `globalAddress` is the tensor's device address, aligned to at least 16 bytes. `globalDim` counts elements,
+    /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
+    /// - 1` entries.
+    ///
     /// Tensor maps. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7736,6 +9672,9 @@ functions! {
         oobFill: CUtensorMapFloatOOBfill,
     ) -> CUresult;
 
+    /// Chooses how much accessible memory a tensor map may assume from its tensor's address on, and gets the
+    /// class that applies.
+    ///
     /// Tensor maps. Since CUDA 13.5.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -7751,7 +9690,11 @@ functions! {
 }
 
 functions! {
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Creates a handle through which kernels read and write an array that has [`CUDA_ARRAY3D_SURFACE_LDST`].
+    ///
+    /// Free it with [`cuSurfObjectDestroy`].
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -7760,7 +9703,9 @@ functions! {
     #[export(symbol = 482, pointer = PFN_cuSurfObjectCreate)]
     pub fn cuSurfObjectCreate(pSurfObject: *mut CUsurfObject, pResDesc: *const CUDA_RESOURCE_DESC) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Frees a surface object, but not the memory behind it.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -7769,7 +9714,9 @@ functions! {
     #[export(symbol = 483, pointer = PFN_cuSurfObjectDestroy)]
     pub fn cuSurfObjectDestroy(surfObject: CUsurfObject) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Tells which memory is behind a surface object.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -7778,27 +9725,37 @@ functions! {
     #[export(symbol = 484, pointer = PFN_cuSurfObjectGetResourceDesc)]
     pub fn cuSurfObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, surfObject: CUsurfObject) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets the array that a module's surface reference is bound to.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
     #[export(symbol = 485, pointer = PFN_cuSurfRefGetArray)]
     pub fn cuSurfRefGetArray(phArray: *mut CUarray, hSurfRef: CUsurfref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets the array that a module's surface reference is bound to.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// `Flags` must be 0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
     #[export(symbol = 486, pointer = PFN_cuSurfRefSetArray)]
     pub fn cuSurfRefSetArray(hSurfRef: CUsurfref, hArray: CUarray, Flags: c_uint) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Creates a handle through which kernels sample an array or linear memory.
+    ///
+    /// `pResViewDesc` may be null. Free it with [`cuTexObjectDestroy`].
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -7812,7 +9769,9 @@ functions! {
         pResViewDesc: *const CUDA_RESOURCE_VIEW_DESC,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Frees a texture object, but not the memory behind it.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -7821,7 +9780,9 @@ functions! {
     #[export(symbol = 488, pointer = PFN_cuTexObjectDestroy)]
     pub fn cuTexObjectDestroy(texObject: CUtexObject) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Tells which memory is behind a texture object.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -7830,7 +9791,9 @@ functions! {
     #[export(symbol = 489, pointer = PFN_cuTexObjectGetResourceDesc)]
     pub fn cuTexObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, texObject: CUtexObject) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Gets the view of its memory that a texture object was created with.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -7842,7 +9805,9 @@ functions! {
         texObject: CUtexObject,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Gets the sampling settings that a texture object was created with.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -7851,70 +9816,93 @@ functions! {
     #[export(symbol = 491, pointer = PFN_cuTexObjectGetTextureDesc)]
     pub fn cuTexObjectGetTextureDesc(pTexDesc: *mut CUDA_TEXTURE_DESC, texObject: CUtexObject) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Creates a texture reference outside any module, which the caller frees with [`cuTexRefDestroy`].
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 492, pointer = PFN_cuTexRefCreate)]
     pub fn cuTexRefCreate(pTexRef: *mut CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Frees a texture reference that [`cuTexRefCreate`] made.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 493, pointer = PFN_cuTexRefDestroy)]
     pub fn cuTexRefDestroy(hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets what a texture reference does with coordinates beyond the edge of one dimension.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 495, pointer = PFN_cuTexRefGetAddressMode)]
     pub fn cuTexRefGetAddressMode(pam: *mut CUaddress_mode, hTexRef: CUtexref, dim: c_int) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. The name `cuTexRefGetAddress` calls it.
+    /// Gets the device address that a texture reference is bound to.
+    ///
+    /// Textures and surfaces.  Deprecated. The name `cuTexRefGetAddress` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 496, pointer = PFN_cuTexRefGetAddress_v2)]
     pub fn cuTexRefGetAddress_v2(pdptr: *mut CUdeviceptr, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets the array that a texture reference is bound to.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 497, pointer = PFN_cuTexRefGetArray)]
     pub fn cuTexRefGetArray(phArray: *mut CUarray, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets the four `f32` values, in RGBA order, that a texture reference gives beyond its edges.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 498, pointer = PFN_cuTexRefGetBorderColor)]
     pub fn cuTexRefGetBorderColor(pBorderColor: *mut f32, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets whether a texture reference interpolates between elements.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 499, pointer = PFN_cuTexRefGetFilterMode)]
     pub fn cuTexRefGetFilterMode(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets how a texture reference treats coordinates and converts values.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// `pFlags` takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`],
     /// [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
@@ -7922,16 +9910,20 @@ functions! {
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 500, pointer = PFN_cuTexRefGetFlags)]
     pub fn cuTexRefGetFlags(pFlags: *mut c_uint, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets the element type and the number of channels of a texture reference.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 501, pointer = PFN_cuTexRefGetFormat)]
     pub fn cuTexRefGetFormat(
         pFormat: *mut CUarray_format,
@@ -7939,39 +9931,51 @@ functions! {
         hTexRef: CUtexref,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets the largest ratio of a texture reference's anisotropic filtering.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 502, pointer = PFN_cuTexRefGetMaxAnisotropy)]
     pub fn cuTexRefGetMaxAnisotropy(pmaxAniso: *mut c_int, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets whether a texture reference interpolates between mipmap levels.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 503, pointer = PFN_cuTexRefGetMipmapFilterMode)]
     pub fn cuTexRefGetMipmapFilterMode(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets the offset that a texture reference adds to each mipmap level that it computes.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 504, pointer = PFN_cuTexRefGetMipmapLevelBias)]
     pub fn cuTexRefGetMipmapLevelBias(pbias: *mut f32, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets the range of mipmap levels that a texture reference may use.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 505, pointer = PFN_cuTexRefGetMipmapLevelClamp)]
     pub fn cuTexRefGetMipmapLevelClamp(
         pminMipmapLevelClamp: *mut f32,
@@ -7979,21 +9983,27 @@ functions! {
         hTexRef: CUtexref,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Gets the mipmapped array that a texture reference is bound to.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 506, pointer = PFN_cuTexRefGetMipmappedArray)]
     pub fn cuTexRefGetMipmappedArray(phMipmappedArray: *mut CUmipmappedArray, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Binds a texture reference to rows of device memory that are `Pitch` bytes apart.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 509, pointer = PFN_cuTexRefSetAddress2D_v2)]
     pub fn cuTexRefSetAddress2D_v2(
         hTexRef: CUtexref,
@@ -8002,12 +10012,15 @@ functions! {
         Pitch: usize,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. The name `cuTexRefSetAddress2D` calls it.
+    /// Binds a texture reference to rows of device memory that are `Pitch` bytes apart.
+    ///
+    /// Textures and surfaces.  Deprecated. The name `cuTexRefSetAddress2D` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 510, pointer = PFN_cuTexRefSetAddress2D_v3)]
     pub fn cuTexRefSetAddress2D_v3(
         hTexRef: CUtexref,
@@ -8016,21 +10029,29 @@ functions! {
         Pitch: usize,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets what a texture reference does with coordinates beyond the edge of one dimension.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 511, pointer = PFN_cuTexRefSetAddressMode)]
     pub fn cuTexRefSetAddressMode(hTexRef: CUtexref, dim: c_int, am: CUaddress_mode) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. The name `cuTexRefSetAddress` calls it.
+    /// Binds a texture reference to `bytes` bytes of device memory.
+    ///
+    /// If the address is not aligned, `ByteOffset` gets the offset that fetches must add.
+    ///
+    /// Textures and surfaces.  Deprecated. The name `cuTexRefSetAddress` calls it.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 512, pointer = PFN_cuTexRefSetAddress_v2)]
     pub fn cuTexRefSetAddress_v2(
         ByteOffset: *mut usize,
@@ -8039,36 +10060,47 @@ functions! {
         bytes: usize,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets the array that a texture reference is bound to.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// `Flags` takes [`CU_TRSA_OVERRIDE_FORMAT`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 513, pointer = PFN_cuTexRefSetArray)]
     pub fn cuTexRefSetArray(hTexRef: CUtexref, hArray: CUarray, Flags: c_uint) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets the four `f32` values, in RGBA order, that a texture reference gives beyond its edges.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 514, pointer = PFN_cuTexRefSetBorderColor)]
     pub fn cuTexRefSetBorderColor(hTexRef: CUtexref, pBorderColor: *mut f32) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets whether a texture reference interpolates between elements.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 515, pointer = PFN_cuTexRefSetFilterMode)]
     pub fn cuTexRefSetFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets how a texture reference treats coordinates and converts values.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// `Flags` takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`],
     /// [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
@@ -8076,52 +10108,68 @@ functions! {
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 516, pointer = PFN_cuTexRefSetFlags)]
     pub fn cuTexRefSetFlags(hTexRef: CUtexref, Flags: c_uint) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets the element type and the number of channels of a texture reference.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 517, pointer = PFN_cuTexRefSetFormat)]
     pub fn cuTexRefSetFormat(hTexRef: CUtexref, fmt: CUarray_format, NumPackedComponents: c_int) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets the largest ratio of a texture reference's anisotropic filtering.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 518, pointer = PFN_cuTexRefSetMaxAnisotropy)]
     pub fn cuTexRefSetMaxAnisotropy(hTexRef: CUtexref, maxAniso: c_uint) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets whether a texture reference interpolates between mipmap levels.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 519, pointer = PFN_cuTexRefSetMipmapFilterMode)]
     pub fn cuTexRefSetMipmapFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets the offset that a texture reference adds to each mipmap level that it computes.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 520, pointer = PFN_cuTexRefSetMipmapLevelBias)]
     pub fn cuTexRefSetMipmapLevelBias(hTexRef: CUtexref, bias: f32) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets the range of mipmap levels that a texture reference may use.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 521, pointer = PFN_cuTexRefSetMipmapLevelClamp)]
     pub fn cuTexRefSetMipmapLevelClamp(
         hTexRef: CUtexref,
@@ -8129,14 +10177,17 @@ functions! {
         maxMipmapLevelClamp: f32,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated.
+    /// Sets the mipmapped array that a texture reference is bound to.
+    ///
+    /// Textures and surfaces.  Deprecated.
     ///
     /// `Flags` takes [`CU_TRSA_OVERRIDE_FORMAT`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 522, pointer = PFN_cuTexRefSetMipmappedArray)]
     pub fn cuTexRefSetMipmappedArray(
         hTexRef: CUtexref,
@@ -8146,7 +10197,11 @@ functions! {
 }
 
 functions! {
-    /// VDPAU. Since CUDA 11.8.
+    /// Lets CUDA map a VDPAU output surface as arrays.
+    ///
+    /// Free the handle with [`cuGraphicsUnregisterResource`].
+    ///
+    /// VDPAU.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -8161,7 +10216,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// VDPAU. Since CUDA 11.8.
+    /// Lets CUDA map a VDPAU video surface as arrays.
+    ///
+    /// Free the handle with [`cuGraphicsUnregisterResource`].
+    ///
+    /// VDPAU.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -8176,7 +10235,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// VDPAU. Since CUDA 11.8. The name `cuVDPAUCtxCreate` calls it.
+    /// Creates a context that can share surfaces with a VDPAU device, and makes it current.
+    ///
+    /// `vdpGetProcAddress` is VDPAU's own lookup, which writes a function's address to its last argument.
+    ///
+    /// VDPAU.  The name `cuVDPAUCtxCreate` calls it.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -8194,7 +10257,11 @@ functions! {
         vdpGetProcAddress: Option<unsafe extern "system" fn(device: u32, function_id: u32, function_pointer: *mut *mut c_void) -> u32>,
     ) -> CUresult;
 
-    /// VDPAU. Since CUDA 11.8.
+    /// Finds the CUDA device behind a VDPAU device.
+    ///
+    /// `vdpGetProcAddress` is VDPAU's own lookup, which writes a function's address to its last argument.
+    ///
+    /// VDPAU.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -8209,7 +10276,9 @@ functions! {
 }
 
 functions! {
-    /// Virtual memory. Since CUDA 11.8.
+    /// Frees a whole range that [`cuMemAddressReserve`] reserved, once nothing is mapped in it.
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
@@ -8219,10 +10288,12 @@ functions! {
     #[export(symbol = 231, pointer = PFN_cuMemAddressFree)]
     pub fn cuMemAddressFree(ptr: CUdeviceptr, size: usize) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Reserves `size` bytes of device addresses, with no memory behind them yet.
     ///
     /// `size` is a multiple of the granularity of what you will map. An `alignment` and an `addr` of 0 leave
-    /// those to the driver.
+    /// those to the driver. Free the range with [`cuMemAddressFree`].
+    ///
+    /// Virtual memory.
     ///
     /// `flags` must be 0.
     ///
@@ -8240,10 +10311,12 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Allocates `size` bytes of physical memory, which has no address until [`cuMemMap`] gives it one.
     ///
     /// `size` must be a multiple of what [`cuMemGetAllocationGranularity`] gives. `prop` needs a `type_` and a
-    /// `location`, whose `id` is the device.
+    /// `location`, whose `id` is the device. Free it with [`cuMemRelease`].
+    ///
+    /// Virtual memory.
     ///
     /// `flags` must be 0.
     ///
@@ -8260,7 +10333,12 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Exports physical memory to another process or API, as a kind of handle that [`cuMemCreate`] was asked for.
+    ///
+    /// `shareableHandle` is the host address of a variable that receives the handle. For a file descriptor that
+    /// is a `c_int`, which the caller must close.
+    ///
+    /// Virtual memory.
     ///
     /// `flags` must be 0.
     ///
@@ -8277,7 +10355,9 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Tells whether a location may read or write a mapped range.
+    ///
+    /// Virtual memory.
     ///
     /// `flags` takes [`CUmemAccess_flags`].
     ///
@@ -8289,7 +10369,10 @@ functions! {
     #[export(symbol = 252, pointer = PFN_cuMemGetAccess)]
     pub fn cuMemGetAccess(flags: *mut c_ulonglong, location: *const CUmemLocation, ptr: CUdeviceptr) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Gets the number of bytes of which sizes and addresses must be a multiple, for memory with these
+    /// properties.
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
@@ -8303,7 +10386,9 @@ functions! {
         option: CUmemAllocationGranularity_flags,
     ) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Gets the properties with which physical memory was created.
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
@@ -8316,7 +10401,12 @@ functions! {
         handle: CUmemGenericAllocationHandle,
     ) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Imports physical memory that another process exported, which the caller frees with [`cuMemRelease`].
+    ///
+    /// `osHandle` is the file descriptor or Windows handle itself, as in `fd as usize as *mut c_void`, and not
+    /// its address. Only a fabric handle goes by its host address.
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
@@ -8330,10 +10420,11 @@ functions! {
         shHandleType: CUmemAllocationHandleType,
     ) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Puts physical memory behind `size` bytes of a range from [`cuMemAddressReserve`].
     ///
-    /// Reserve the range with [`cuMemAddressReserve`] first. Nothing can use the memory until [`cuMemSetAccess`]
-    /// allows it.
+    /// Nothing can use the memory until [`cuMemSetAccess`] allows it.
+    ///
+    /// Virtual memory.
     ///
     /// `flags` must be 0.
     ///
@@ -8352,7 +10443,9 @@ functions! {
         flags: c_ulonglong,
     ) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Enqueues `count` changes to the physical memory behind sparse or deferred-mapping arrays.
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -8361,7 +10454,9 @@ functions! {
     #[export(symbol = 269, pointer = PFN_cuMemMapArrayAsync)]
     pub fn cuMemMapArrayAsync(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Enqueues `count` changes to the physical memory behind sparse or deferred-mapping arrays.
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`].
@@ -8370,9 +10465,11 @@ functions! {
     #[export(symbol = 270, pointer = PFN_cuMemMapArrayAsync_ptsz)]
     pub fn cuMemMapArrayAsync_ptsz(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Drops a reference to physical memory, which is freed once it has neither references nor mappings.
     ///
-    /// A mapping keeps the memory alive, so you can call this as soon as [`cuMemMap`] returns.
+    /// So you can call this as soon as [`cuMemMap`] returns.
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
@@ -8382,7 +10479,11 @@ functions! {
     #[export(symbol = 286, pointer = PFN_cuMemRelease)]
     pub fn cuMemRelease(handle: CUmemGenericAllocationHandle) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Gets a new reference to the physical memory that is mapped at `addr`, which is the device address itself.
+    ///
+    /// Balance it with [`cuMemRelease`].
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
@@ -8392,7 +10493,9 @@ functions! {
     #[export(symbol = 287, pointer = PFN_cuMemRetainAllocationHandle)]
     pub fn cuMemRetainAllocationHandle(handle: *mut CUmemGenericAllocationHandle, addr: *mut c_void) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Sets for each of `count` locations whether it may read or write a mapped range.
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`].
@@ -8401,7 +10504,9 @@ functions! {
     #[export(symbol = 288, pointer = PFN_cuMemSetAccess)]
     pub fn cuMemSetAccess(ptr: CUdeviceptr, size: usize, desc: *const CUmemAccessDesc, count: usize) -> CUresult;
 
-    /// Virtual memory. Since CUDA 11.8.
+    /// Removes whole mappings from a range of addresses, which stays reserved.
+    ///
+    /// Virtual memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],

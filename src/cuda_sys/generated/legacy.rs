@@ -8,7 +8,12 @@
 use super::*;
 
 functions! {
-    /// Contexts. Since CUDA 11.8.
+    /// Creates a context on a device, and pushes it onto the calling thread's stack, so that it is current.
+    ///
+    /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
+    /// [`cuDevicePrimaryCtxRetain`] in its place.
+    ///
+    /// Contexts.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -20,7 +25,10 @@ functions! {
     #[export(symbol = 13, pointer = PFN_cuCtxCreate)]
     pub fn cuCtxCreate(pctx: *mut CUcontext, flags: c_uint, dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Destroys a context with all of its memory, modules, streams and events, even if other threads have it
+    /// current.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -29,7 +37,9 @@ functions! {
     #[export(symbol = 16, pointer = PFN_cuCtxDestroy)]
     pub fn cuCtxDestroy(ctx: CUcontext) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Restores the context that was current before the last push, and gets the one that it removed.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -38,7 +48,10 @@ functions! {
     #[export(symbol = 30, pointer = PFN_cuCtxPopCurrent)]
     pub fn cuCtxPopCurrent(pctx: *mut CUcontext) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Makes a context current on the calling thread, and keeps the previous one for [`cuCtxPopCurrent`] to
+    /// restore.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -47,7 +60,9 @@ functions! {
     #[export(symbol = 32, pointer = PFN_cuCtxPushCurrent)]
     pub fn cuCtxPushCurrent(ctx: CUcontext) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Drops a reference to a device's primary context, and destroys its resources with the last one.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`].
@@ -56,7 +71,11 @@ functions! {
     #[export(symbol = 63, pointer = PFN_cuDevicePrimaryCtxRelease)]
     pub fn cuDevicePrimaryCtxRelease(dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Destroys all the memory and state of a device's primary context, also what other libraries hold.
+    ///
+    /// It drops no reference.
+    ///
+    /// Contexts.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`].
@@ -65,7 +84,9 @@ functions! {
     #[export(symbol = 65, pointer = PFN_cuDevicePrimaryCtxReset)]
     pub fn cuDevicePrimaryCtxReset(dev: CUdevice) -> CUresult;
 
-    /// Contexts. Since CUDA 11.8.
+    /// Replaces the flags of a device's primary context.
+    ///
+    /// Contexts.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -78,7 +99,11 @@ functions! {
 }
 
 functions! {
-    /// Devices. Since CUDA 11.8. The name `cuDeviceGetUuid` calls it before 13.0.
+    /// Gets the 16 bytes that identify a device across processes and APIs.
+    ///
+    /// The `_v2` form identifies a MIG instance, and not its whole GPU.
+    ///
+    /// Devices.  The name `cuDeviceGetUuid` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -87,7 +112,9 @@ functions! {
     #[export(symbol = 59, pointer = PFN_cuDeviceGetUuid)]
     pub fn cuDeviceGetUuid(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 
-    /// Devices. Since CUDA 11.8.
+    /// Gets the size of a device's memory in bytes.
+    ///
+    /// Devices.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -99,7 +126,9 @@ functions! {
 }
 
 functions! {
-    /// Direct3D. Since CUDA 11.8.
+    /// Creates a context on the GPU behind a Direct3D 10 device, and makes it current.
+    ///
+    /// Direct3D.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -116,7 +145,10 @@ functions! {
         pD3DDevice: *mut ID3D10Device,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the distances in bytes between the rows and the slices of one subresource of a mapped Direct3D 10
+    /// resource.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -131,7 +163,9 @@ functions! {
         SubResource: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the device address of one subresource of a mapped Direct3D 10 resource.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -145,7 +179,9 @@ functions! {
         SubResource: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the size in bytes of one subresource of a mapped Direct3D 10 resource.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -159,7 +195,9 @@ functions! {
         SubResource: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the width, height and depth in samples of one subresource of a registered Direct3D 10 resource.
+    ///
+    /// Direct3D.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -175,7 +213,9 @@ functions! {
         SubResource: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Creates a context on the GPU behind a Direct3D 11 device, and makes it current.
+    ///
+    /// Direct3D.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -192,7 +232,9 @@ functions! {
         pD3DDevice: *mut ID3D11Device,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Creates a context on the GPU behind a Direct3D 9 device, and makes it current.
+    ///
+    /// Direct3D.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -209,7 +251,9 @@ functions! {
         pD3DDevice: *mut IDirect3DDevice9,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the device address and the size of a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
+    ///
+    /// Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[export(symbol = 759, pointer = PFN_cuD3D9MapVertexBuffer)]
@@ -219,7 +263,10 @@ functions! {
         pVB: *mut IDirect3DVertexBuffer9,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the distances in bytes between the rows and the slices of one subresource of a mapped Direct3D 9
+    /// resource.
+    ///
+    /// Direct3D.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -237,7 +284,9 @@ functions! {
         Level: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the device address of one subresource of a mapped Direct3D 9 resource.
+    ///
+    /// Direct3D.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -254,7 +303,9 @@ functions! {
         Level: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the size in bytes of one subresource of a mapped Direct3D 9 resource.
+    ///
+    /// Direct3D.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -271,7 +322,9 @@ functions! {
         Level: c_uint,
     ) -> CUresult;
 
-    /// Direct3D. Since CUDA 11.8.
+    /// Gets the width, height and depth in samples of one subresource of a registered Direct3D 9 resource.
+    ///
+    /// Direct3D.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -292,7 +345,9 @@ functions! {
 }
 
 functions! {
-    /// Events. Since CUDA 11.8.
+    /// Frees an event without waiting for it to complete.
+    ///
+    /// Events.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
@@ -301,9 +356,11 @@ functions! {
     #[export(symbol = 76, pointer = PFN_cuEventDestroy)]
     pub fn cuEventDestroy(hEvent: CUevent) -> CUresult;
 
-    /// Events. Since CUDA 11.8. The name `cuEventElapsedTime` calls it before 13.0.
+    /// Gets the time between two completed events in milliseconds.
     ///
-    /// If either event has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
+    /// If either has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Events.  The name `cuEventElapsedTime` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -315,7 +372,9 @@ functions! {
 }
 
 functions! {
-    /// Graphics resources. Since CUDA 11.8.
+    /// Gets the device address and the size in bytes of a mapped buffer, which may change with each mapping.
+    ///
+    /// Graphics resources.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -329,7 +388,9 @@ functions! {
         resource: CUgraphicsResource,
     ) -> CUresult;
 
-    /// Graphics resources. Since CUDA 11.8.
+    /// Says whether CUDA will read or write a resource, from its next mapping on.
+    ///
+    /// Graphics resources.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -343,7 +404,9 @@ functions! {
 }
 
 functions! {
-    /// Graphs. Since CUDA 11.8. The name `cuGraphAddDependencies` calls it before 13.0.
+    /// Adds the edges by which each node in `to` waits for the node at the same index in `from`.
+    ///
+    /// Graphs.  The name `cuGraphAddDependencies` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -356,7 +419,12 @@ functions! {
         numDependencies: usize,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphAddKernelNode` calls it before 12.0.
+    /// Adds a node that launches a kernel.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The arguments' values
+    /// are copied during this call.
+    ///
+    /// Graphs.  The name `cuGraphAddKernelNode` calls it before 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -371,7 +439,11 @@ functions! {
         nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v1,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphExecKernelNodeSetParams` calls it before 12.0.
+    /// Replaces a kernel node's kernel, dimensions and arguments in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Graphs.  The name `cuGraphExecKernelNodeSetParams` calls it before 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -383,7 +455,12 @@ functions! {
         nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v1,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphExecUpdate` calls it before 12.0.
+    /// Gives an executable graph the parameters of a graph of the same shape, which is faster than instantiating
+    /// it again.
+    ///
+    /// If it cannot, it returns [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`], and writes the reason to its outputs.
+    ///
+    /// Graphs.  The name `cuGraphExecUpdate` calls it before 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`].
     ///
@@ -396,7 +473,12 @@ functions! {
         updateResult_out: *mut CUgraphExecUpdateResult,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphGetEdges` calls it before 13.0.
+    /// Lists the edges of a graph, in the parallel arrays `from` and `to`.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
+    /// Graphs.  The name `cuGraphGetEdges` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -410,7 +492,11 @@ functions! {
         numEdges: *mut usize,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8.
+    /// Checks a graph and turns it into an executable graph, which the caller frees with [`cuGraphExecDestroy`].
+    ///
+    /// Where it has a `logBuffer`, a failure writes its reason there, and the node at fault to `phErrorNode`.
+    ///
+    /// Graphs.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -425,7 +511,11 @@ functions! {
         bufferSize: usize,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphKernelNodeGetParams` calls it before 12.0.
+    /// Gets the kernel, dimensions and arguments of a kernel node.
+    ///
+    /// The node owns the arrays.
+    ///
+    /// Graphs.  The name `cuGraphKernelNodeGetParams` calls it before 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -434,7 +524,11 @@ functions! {
     #[export(symbol = 167, pointer = PFN_cuGraphKernelNodeGetParams)]
     pub fn cuGraphKernelNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_KERNEL_NODE_PARAMS_v1) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphKernelNodeSetParams` calls it before 12.0.
+    /// Replaces the kernel, dimensions and arguments of a kernel node.
+    ///
+    /// Executable graphs that already exist do not change.
+    ///
+    /// Graphs.  The name `cuGraphKernelNodeSetParams` calls it before 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -446,7 +540,12 @@ functions! {
         nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v1,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphNodeGetDependencies` calls it before 13.0.
+    /// Lists the nodes that a node directly waits for.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
+    /// Graphs.  The name `cuGraphNodeGetDependencies` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -459,7 +558,12 @@ functions! {
         numDependencies: *mut usize,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphNodeGetDependentNodes` calls it before 13.0.
+    /// Lists the nodes that directly wait for a node.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
+    /// Graphs.  The name `cuGraphNodeGetDependentNodes` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -472,7 +576,9 @@ functions! {
         numDependentNodes: *mut usize,
     ) -> CUresult;
 
-    /// Graphs. Since CUDA 11.8. The name `cuGraphRemoveDependencies` calls it before 13.0.
+    /// Removes the edges by which each node in `to` waits for the node at the same index in `from`.
+    ///
+    /// Graphs.  The name `cuGraphRemoveDependencies` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -485,6 +591,12 @@ functions! {
         numDependencies: usize,
     ) -> CUresult;
 
+    /// Adds a node of any type to a graph.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The driver writes
+    /// results back to `nodeParams`, such as an allocation's address. For a conditional node, it overwrites
+    /// `phGraph_out` with the address of its own array of body graphs.
+    ///
     /// Graphs. Since CUDA 12.2. The name `cuGraphAddNode` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -502,7 +614,12 @@ functions! {
 }
 
 functions! {
-    /// Memory. Since CUDA 11.8.
+    /// Allocates an array of up to three dimensions, or of layers, which is device memory in an opaque layout for
+    /// textures and surfaces.
+    ///
+    /// Free it with [`cuArrayDestroy`].
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -512,7 +629,9 @@ functions! {
     #[export(symbol = 0, pointer = PFN_cuArray3DCreate)]
     pub fn cuArray3DCreate(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR_v1) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the size and the format of any array.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -522,7 +641,11 @@ functions! {
     #[export(symbol = 2, pointer = PFN_cuArray3DGetDescriptor)]
     pub fn cuArray3DGetDescriptor(pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR_v1, hArray: CUarray) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Allocates a 1D or 2D array, which is device memory in an opaque layout for textures and surfaces.
+    ///
+    /// Free it with [`cuArrayDestroy`].
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -532,7 +655,9 @@ functions! {
     #[export(symbol = 4, pointer = PFN_cuArrayCreate)]
     pub fn cuArrayCreate(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR_v1) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the size and the format of a 1D or 2D array.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -542,7 +667,12 @@ functions! {
     #[export(symbol = 7, pointer = PFN_cuArrayGetDescriptor)]
     pub fn cuArrayGetDescriptor(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR_v1, hArray: CUarray) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Maps another process's allocation into the current context.
+    ///
+    /// Pass [`CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS`], since the driver refuses 0. The exporting process cannot open
+    /// its own handle, and must not free the memory before [`cuIpcCloseMemHandle`].
+    ///
+    /// Memory.
     ///
     /// `Flags` takes [`CUipcMem_flags`].
     ///
@@ -554,7 +684,9 @@ functions! {
     #[export(symbol = 209, pointer = PFN_cuIpcOpenMemHandle)]
     pub fn cuIpcOpenMemHandle(pdptr: *mut CUdeviceptr, handle: CUipcMemHandle, Flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemAdvise` calls it before 13.0.
+    /// Tells the driver how `count` bytes of managed memory will be used, which affects only their speed.
+    ///
+    /// Memory.  The name `cuMemAdvise` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
@@ -563,9 +695,12 @@ functions! {
     #[export(symbol = 233, pointer = PFN_cuMemAdvise)]
     pub fn cuMemAdvise(devPtr: CUdeviceptr, count: usize, advice: CUmem_advise, device: CUdevice) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Allocates `bytesize` bytes of uninitialised device memory in the current context.
     ///
-    /// It refuses 0 bytes with [`CUDA_ERROR_INVALID_VALUE`], so an empty buffer needs a case of its own.
+    /// The address is aligned to at least 256 bytes, and [`cuMemFree`] frees it. It refuses 0 bytes with
+    /// [`CUDA_ERROR_INVALID_VALUE`], so an empty buffer needs a case of its own.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -575,7 +710,11 @@ functions! {
     #[export(symbol = 234, pointer = PFN_cuMemAlloc)]
     pub fn cuMemAlloc(dptr: *mut CUdeviceptr_v1, bytesize: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Allocates `bytesize` bytes of page-locked host memory, which copies faster and asynchronously.
+    ///
+    /// It writes the host address to `pp`. Free it with [`cuMemFreeHost`].
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -585,7 +724,13 @@ functions! {
     #[export(symbol = 239, pointer = PFN_cuMemAllocHost)]
     pub fn cuMemAllocHost(pp: *mut *mut c_void, bytesize: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Allocates device memory for `Height` rows, each padded for fast access, and gets the distance between rows
+    /// in bytes.
+    ///
+    /// `ElementSizeBytes` is the widest access that kernels make, which is 4, 8 or 16. Free it with
+    /// [`cuMemFree`].
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -601,7 +746,11 @@ functions! {
         ElementSizeBytes: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Frees device or managed memory, given the address at which its allocation starts.
+    ///
+    /// It may wait for the device to become idle, but never does for memory from a pool.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -610,7 +759,11 @@ functions! {
     #[export(symbol = 247, pointer = PFN_cuMemFree)]
     pub fn cuMemFree(dptr: CUdeviceptr_v1) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the start and the size in bytes of the allocation that contains a device address.
+    ///
+    /// Either output may be null.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`],
@@ -620,7 +773,11 @@ functions! {
     #[export(symbol = 253, pointer = PFN_cuMemGetAddressRange)]
     pub fn cuMemGetAddressRange(pbase: *mut CUdeviceptr_v1, psize: *mut c_uint, dptr: CUdeviceptr_v1) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the free and the total bytes of memory on the current context's device.
+    ///
+    /// Other processes change the first at any time.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -629,7 +786,9 @@ functions! {
     #[export(symbol = 258, pointer = PFN_cuMemGetInfo)]
     pub fn cuMemGetInfo(free: *mut c_uint, total: *mut c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Gets the address at which kernels can access the page-locked memory at the host address `p`.
+    ///
+    /// Memory.
     ///
     /// `Flags` must be 0.
     ///
@@ -640,7 +799,11 @@ functions! {
     #[export(symbol = 261, pointer = PFN_cuMemHostGetDevicePointer)]
     pub fn cuMemHostGetDevicePointer(pdptr: *mut CUdeviceptr_v1, p: *mut c_void, Flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Page-locks `bytesize` bytes of the caller's own memory at the host address `p`.
+    ///
+    /// Call [`cuMemHostUnregister`] before you free them.
+    ///
+    /// Memory.
     ///
     /// `Flags` takes [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`],
     /// [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
@@ -654,7 +817,9 @@ functions! {
     #[export(symbol = 264, pointer = PFN_cuMemHostRegister)]
     pub fn cuMemHostRegister(p: *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8. The name `cuMemPrefetchAsync` calls it before 13.0.
+    /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
+    ///
+    /// Memory.  The name `cuMemPrefetchAsync` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
@@ -668,7 +833,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies a rectangle of bytes between host memory, device memory and arrays, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -677,7 +844,10 @@ functions! {
     #[export(symbol = 291, pointer = PFN_cuMemcpy2D)]
     pub fn cuMemcpy2D(pCopy: *const CUDA_MEMCPY2D_v1) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of a rectangle of bytes between host memory, device memory and arrays, as `pCopy`
+    /// describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -687,7 +857,10 @@ functions! {
     #[export(symbol = 292, pointer = PFN_cuMemcpy2DAsync)]
     pub fn cuMemcpy2DAsync(pCopy: *const CUDA_MEMCPY2D_v1, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Does what [`cuMemcpy2D`] does, and also accepts device pitches that [`cuMemAllocPitch`] would not give, at
+    /// some cost in speed.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -696,7 +869,9 @@ functions! {
     #[export(symbol = 295, pointer = PFN_cuMemcpy2DUnaligned)]
     pub fn cuMemcpy2DUnaligned(pCopy: *const CUDA_MEMCPY2D_v1) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -705,7 +880,9 @@ functions! {
     #[export(symbol = 300, pointer = PFN_cuMemcpy3D)]
     pub fn cuMemcpy3D(pCopy: *const CUDA_MEMCPY3D_v1) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -715,7 +892,11 @@ functions! {
     #[export(symbol = 301, pointer = PFN_cuMemcpy3DAsync)]
     pub fn cuMemcpy3DAsync(pCopy: *const CUDA_MEMCPY3D_v1, hStream: CUstream) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from one 1D array to another.
+    ///
+    /// An offset into an array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -730,7 +911,11 @@ functions! {
         ByteCount: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from a 1D array to device memory.
+    ///
+    /// An offset into an array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -744,7 +929,11 @@ functions! {
         ByteCount: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from a 1D array to the host address `dstHost`.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -753,7 +942,11 @@ functions! {
     #[export(symbol = 318, pointer = PFN_cuMemcpyAtoH)]
     pub fn cuMemcpyAtoH(dstHost: *mut c_void, srcArray: CUarray, srcOffset: c_uint, ByteCount: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from a 1D array to the host address `dstHost`.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -769,7 +962,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from device memory to a 1D array.
+    ///
+    /// An offset into an array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -783,7 +980,9 @@ functions! {
         ByteCount: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes within device memory on the default stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -792,7 +991,9 @@ functions! {
     #[export(symbol = 327, pointer = PFN_cuMemcpyDtoD)]
     pub fn cuMemcpyDtoD(dstDevice: CUdeviceptr_v1, srcDevice: CUdeviceptr_v1, ByteCount: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes within device memory on a stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -807,7 +1008,9 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from device memory to the host address `dstHost`, and waits until they are there.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -816,7 +1019,12 @@ functions! {
     #[export(symbol = 333, pointer = PFN_cuMemcpyDtoH)]
     pub fn cuMemcpyDtoH(dstHost: *mut c_void, srcDevice: CUdeviceptr_v1, ByteCount: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from device memory to the host address `dstHost`.
+    ///
+    /// Synchronise before you read them. It is asynchronous only for page-locked memory, which must stay valid
+    /// until the copy has run.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -831,7 +1039,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from the host address `srcHost` to a 1D array.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -845,7 +1057,11 @@ functions! {
         ByteCount: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from the host address `srcHost` to a 1D array.
+    ///
+    /// The offset into the array is in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -861,7 +1077,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Copies `ByteCount` bytes from the host address `srcHost` to device memory.
+    ///
+    /// The source may be reused on return, though the data may still be on its way in the default stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -870,7 +1090,11 @@ functions! {
     #[export(symbol = 345, pointer = PFN_cuMemcpyHtoD)]
     pub fn cuMemcpyHtoD(dstDevice: CUdeviceptr_v1, srcHost: *const c_void, ByteCount: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a copy of `ByteCount` bytes from the host address `srcHost` to device memory.
+    ///
+    /// It is asynchronous only for page-locked memory, which must stay valid until the copy has run.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -885,9 +1109,11 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of device memory with `N` copies of a 16-bit value on the default stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -896,7 +1122,11 @@ functions! {
     #[export(symbol = 356, pointer = PFN_cuMemsetD16)]
     pub fn cuMemsetD16(dstDevice: CUdeviceptr_v1, us: c_ushort, N: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with a 16-bit value on the default stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -911,7 +1141,11 @@ functions! {
         Height: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with a 32-bit value on the default stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -926,7 +1160,11 @@ functions! {
         Height: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `Height` rows of device memory with an 8-bit value on the default stream.
+    ///
+    /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -941,9 +1179,11 @@ functions! {
         Height: c_uint,
     ) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of device memory with `N` copies of a 32-bit value on the default stream.
     ///
-    /// `N` counts elements, and not bytes.
+    /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -952,7 +1192,9 @@ functions! {
     #[export(symbol = 376, pointer = PFN_cuMemsetD32)]
     pub fn cuMemsetD32(dstDevice: CUdeviceptr_v1, ui: c_uint, N: c_uint) -> CUresult;
 
-    /// Memory. Since CUDA 11.8.
+    /// Enqueues a fill of `N` bytes of device memory with one value on the default stream.
+    ///
+    /// Memory.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -961,6 +1203,8 @@ functions! {
     #[export(symbol = 381, pointer = PFN_cuMemsetD8)]
     pub fn cuMemsetD8(dstDevice: CUdeviceptr_v1, uc: c_uchar, N: c_uint) -> CUresult;
 
+    /// Enqueues `numOps` independent 3D copies, which may run in any order.
+    ///
     /// Memory. Since CUDA 12.8. The name `cuMemcpy3DBatchAsync` calls it before 13.0.
     ///
     /// `flags` must be 0.
@@ -978,6 +1222,12 @@ functions! {
         hStream: CUstream,
     ) -> CUresult;
 
+    /// Enqueues `count` independent copies, which may run in any order, from parallel host arrays of addresses
+    /// and sizes in bytes.
+    ///
+    /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
+    /// first index is 0.
+    ///
     /// Memory. Since CUDA 12.8. The name `cuMemcpyBatchAsync` calls it before 13.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -999,7 +1249,16 @@ functions! {
 }
 
 functions! {
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Adds PTX, a cubin or another input to a link, from `size` bytes of host memory at `data`.
+    ///
+    /// PTX must end in a NUL. The caller may free the data afterwards.
+    ///
+    /// `optionValues` has the value of each of `options`. The arrays of options and of their values are parallel,
+    /// and are in host memory. A number goes in place of its pointer, as in `4096 as *mut c_void`, and only
+    /// options for the PTX compiler are accepted. Those for the logs, the time and the target go to
+    /// [`cuLinkCreate`].
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
     /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`],
@@ -1018,7 +1277,14 @@ functions! {
         optionValues: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Adds a file of PTX, a cubin or another input to a link.
+    ///
+    /// `optionValues` has the value of each of `options`. The arrays of options and of their values are parallel,
+    /// and are in host memory. A number goes in place of its pointer, as in `4096 as *mut c_void`, and only
+    /// options for the PTX compiler are accepted. Those for the logs, the time and the target go to
+    /// [`cuLinkCreate`].
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`],
@@ -1036,7 +1302,14 @@ functions! {
         optionValues: *mut *mut c_void,
     ) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Starts a link of device code, which the caller frees with [`cuLinkDestroy`].
+    ///
+    /// `optionValues` has the value of each of `options`. The arrays of options and of their values are parallel,
+    /// and are in host memory. A number goes in place of its pointer, as in `4096 as *mut c_void`, and a buffer
+    /// goes by its address. The driver overwrites the entries of the options that give a result. It does so in
+    /// later calls too, so keep the array and its buffers alive until the link is destroyed.
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1051,7 +1324,11 @@ functions! {
         stateOut: *mut CUlinkState,
     ) -> CUresult;
 
-    /// Modules and libraries. Since CUDA 11.8.
+    /// Gets the device address and the size in bytes of a module's global variable.
+    ///
+    /// One of the two outputs may be null.
+    ///
+    /// Modules and libraries.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1068,7 +1345,9 @@ functions! {
 }
 
 functions! {
-    /// OpenGL. Since CUDA 11.8.
+    /// Creates a context for use with OpenGL, which any context now allows.
+    ///
+    /// OpenGL.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -1080,7 +1359,9 @@ functions! {
     #[export(symbol = 95, pointer = PFN_cuGLCtxCreate)]
     pub fn cuGLCtxCreate(pCtx: *mut CUcontext, Flags: c_uint, device: CUdevice) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8.
+    /// Lists up to `cudaDeviceCount` of the devices that drive the current OpenGL context.
+    ///
+    /// OpenGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
@@ -1094,7 +1375,9 @@ functions! {
         deviceList: CUGLDeviceList,
     ) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8.
+    /// Maps a buffer from [`cuGLRegisterBufferObject`], and gets its device address and its size in bytes.
+    ///
+    /// OpenGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1104,7 +1387,10 @@ functions! {
     #[export(symbol = 100, pointer = PFN_cuGLMapBufferObject)]
     pub fn cuGLMapBufferObject(dptr: *mut CUdeviceptr_v1, size: *mut c_uint, buffer: GLuint) -> CUresult;
 
-    /// OpenGL. Since CUDA 11.8.
+    /// Maps a buffer from [`cuGLRegisterBufferObject`] in stream order, and gets its device address and its size
+    /// in bytes.
+    ///
+    /// OpenGL.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1121,17 +1407,21 @@ functions! {
 }
 
 functions! {
-    /// Start-up, versions and entry points. Since CUDA 11.8. The name `cuGetProcAddress` calls it before 12.0.
+    /// Looks up a driver function by its name without a suffix, in the form that it had in `cudaVersion`.
     ///
-    /// A driver refuses a `cudaVersion` that is newer than itself, as the root's `CUDA_VERSION` may be. Pass the
-    /// number in the name of the `PFN_` type that you call the result through.
+    /// It writes the function's address to `pfn`. A driver refuses a `cudaVersion` that is newer than itself, as
+    /// the root's [`CUDA_VERSION`] may be. Pass the number in the name of the `PFN_` type that you call the
+    /// result through.
+    ///
+    /// Start-up, versions and entry points.  The name `cuGetProcAddress` calls it before 12.0.
     ///
     /// `flags` takes [`CUdriverProcAddress_flags`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_NOT_FOUND`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 114, pointer = PFN_cuGetProcAddress)]
     pub fn cuGetProcAddress(
         symbol: *const c_char,
@@ -1142,7 +1432,12 @@ functions! {
 }
 
 functions! {
-    /// Streams. Since CUDA 11.8. The name `cuStreamBatchMemOp` calls it before 12.0.
+    /// Enqueues several waits and writes in device memory.
+    ///
+    /// Call [`cuStreamBatchMemOp_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.  The name `cuStreamBatchMemOp` calls it before 12.0.
     ///
     /// `flags` must be 0.
     ///
@@ -1158,9 +1453,11 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Makes a stream record its work into a new graph in place of running it, until [`cuStreamEndCapture`].
     ///
     /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -1169,7 +1466,9 @@ functions! {
     #[export(symbol = 430, pointer = PFN_cuStreamBeginCapture)]
     pub fn cuStreamBeginCapture(hStream: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8.
+    /// Frees a stream without waiting, and lets the work that is already in it finish.
+    ///
+    /// Streams.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -1179,7 +1478,12 @@ functions! {
     #[export(symbol = 438, pointer = PFN_cuStreamDestroy)]
     pub fn cuStreamDestroy(hStream: CUstream) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamGetCaptureInfo` calls it before 12.0.
+    /// Gets a stream's capture status and the capture's ID.
+    ///
+    /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
+    /// arrays, which last until the next call on the stream.
+    ///
+    /// Streams.  The name `cuStreamGetCaptureInfo` calls it before 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
     ///
@@ -1191,7 +1495,9 @@ functions! {
         id_out: *mut cuuint64_t,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamUpdateCaptureDependencies` calls it before 13.0.
+    /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
+    ///
+    /// Streams.  The name `cuStreamUpdateCaptureDependencies` calls it before 13.0.
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
@@ -1207,7 +1513,12 @@ functions! {
         flags: c_uint,
     ) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue32` calls it before 12.0.
+    /// Enqueues a wait for a 32-bit value in device memory.
+    ///
+    /// Call [`cuStreamWaitValue32_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.  The name `cuStreamWaitValue32` calls it before 12.0.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -1218,7 +1529,12 @@ functions! {
     #[export(symbol = 466, pointer = PFN_cuStreamWaitValue32)]
     pub fn cuStreamWaitValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWaitValue64` calls it before 12.0.
+    /// Enqueues a wait for a 64-bit value in device memory.
+    ///
+    /// Call [`cuStreamWaitValue64_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.  The name `cuStreamWaitValue64` calls it before 12.0.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -1229,7 +1545,12 @@ functions! {
     #[export(symbol = 470, pointer = PFN_cuStreamWaitValue64)]
     pub fn cuStreamWaitValue64(stream: CUstream, addr: CUdeviceptr, value: cuuint64_t, flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue32` calls it before 12.0.
+    /// Enqueues a write of a 32-bit value in device memory.
+    ///
+    /// Call [`cuStreamWriteValue32_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.  The name `cuStreamWriteValue32` calls it before 12.0.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -1240,7 +1561,12 @@ functions! {
     #[export(symbol = 474, pointer = PFN_cuStreamWriteValue32)]
     pub fn cuStreamWriteValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint) -> CUresult;
 
-    /// Streams. Since CUDA 11.8. The name `cuStreamWriteValue64` calls it before 12.0.
+    /// Enqueues a write of a 64-bit value in device memory.
+    ///
+    /// Call [`cuStreamWriteValue64_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Streams.  The name `cuStreamWriteValue64` calls it before 12.0.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -1253,21 +1579,29 @@ functions! {
 }
 
 functions! {
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Gets the device address that a texture reference is bound to.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 494, pointer = PFN_cuTexRefGetAddress)]
     pub fn cuTexRefGetAddress(pdptr: *mut CUdeviceptr_v1, hTexRef: CUtexref) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Binds a texture reference to `bytes` bytes of device memory.
+    ///
+    /// If the address is not aligned, `ByteOffset` gets the offset that fetches must add.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 507, pointer = PFN_cuTexRefSetAddress)]
     pub fn cuTexRefSetAddress(
         ByteOffset: *mut c_uint,
@@ -1276,12 +1610,15 @@ functions! {
         bytes: c_uint,
     ) -> CUresult;
 
-    /// Textures and surfaces. Since CUDA 11.8.
+    /// Binds a texture reference to rows of device memory that are `Pitch` bytes apart.
+    ///
+    /// Textures and surfaces.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[export(symbol = 508, pointer = PFN_cuTexRefSetAddress2D)]
     pub fn cuTexRefSetAddress2D(
         hTexRef: CUtexref,
@@ -1292,7 +1629,11 @@ functions! {
 }
 
 functions! {
-    /// VDPAU. Since CUDA 11.8.
+    /// Creates a context that can share surfaces with a VDPAU device, and makes it current.
+    ///
+    /// `vdpGetProcAddress` is VDPAU's own lookup, which writes a function's address to its last argument.
+    ///
+    /// VDPAU.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///

@@ -6,6 +6,9 @@
 // Some items are written with the root's form of a split record.
 #![allow(deprecated)]
 
+// An item whose name says it all has no text.
+#![allow(missing_docs, clippy::empty_docs)]
+
 use crate::loader::{library::Absent, slot::Slot, system::Address};
 use core::ffi::*;
 use core::mem::{size_of, MaybeUninit};

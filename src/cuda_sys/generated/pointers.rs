@@ -2,62 +2,49 @@
 
 use super::*;
 
-/// Since CUDA 11.8.
 pub type PFN_cuGetErrorString_v6000 = unsafe extern "system" fn(
     error: CUresult,
     pStr: *mut *const c_char,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGetErrorName_v6000 = unsafe extern "system" fn(
     error: CUresult,
     pStr: *mut *const c_char,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuInit_v2000 = unsafe extern "system" fn(Flags: c_uint) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDriverGetVersion_v2020 = unsafe extern "system" fn(driverVersion: *mut c_int) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGet_v2000 = unsafe extern "system" fn(
     device: *mut CUdevice_v1,
     ordinal: c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetCount_v2000 = unsafe extern "system" fn(count: *mut c_int) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetName_v2000 = unsafe extern "system" fn(
     name: *mut c_char,
     len: c_int,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetUuid_v9020 = unsafe extern "system" fn(
     uuid: *mut CUuuid,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetUuid_v11040 = unsafe extern "system" fn(
     uuid: *mut CUuuid,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetLuid_v10000 = unsafe extern "system" fn(
     luid: *mut c_char,
     deviceNodeMask: *mut c_uint,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceTotalMem_v3020 = unsafe extern "system" fn(
     bytes: *mut usize,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetTexture1DLinearMaxWidth_v11010 = unsafe extern "system" fn(
     maxWidthInElements: *mut usize,
     format: CUarray_format,
     numChannels: c_uint,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetAttribute_v2000 = unsafe extern "system" fn(
     pi: *mut c_int,
     attrib: CUdevice_attribute,
@@ -70,71 +57,57 @@ pub type PFN_cuDeviceGetHostAtomicCapabilities_v13000 = unsafe extern "system" f
     count: c_uint,
     dev: CUdevice,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetNvSciSyncAttributes_v10020 = unsafe extern "system" fn(
     nvSciSyncAttrList: *mut c_void,
     dev: CUdevice_v1,
     flags: c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceSetMemPool_v11020 = unsafe extern "system" fn(
     dev: CUdevice_v1,
     pool: CUmemoryPool,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetMemPool_v11020 = unsafe extern "system" fn(
     pool: *mut CUmemoryPool,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetDefaultMemPool_v11020 = unsafe extern "system" fn(
     pool_out: *mut CUmemoryPool,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetProperties_v2000 = unsafe extern "system" fn(
     prop: *mut CUdevprop_v1,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceComputeCapability_v2000 = unsafe extern "system" fn(
     major: *mut c_int,
     minor: *mut c_int,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDevicePrimaryCtxRetain_v7000 = unsafe extern "system" fn(
     pctx: *mut CUcontext,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDevicePrimaryCtxRelease_v11000 = unsafe extern "system" fn(dev: CUdevice_v1) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDevicePrimaryCtxSetFlags_v11000 = unsafe extern "system" fn(
     dev: CUdevice_v1,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDevicePrimaryCtxGetState_v7000 = unsafe extern "system" fn(
     dev: CUdevice_v1,
     flags: *mut c_uint,
     active: *mut c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDevicePrimaryCtxReset_v11000 = unsafe extern "system" fn(dev: CUdevice_v1) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetExecAffinitySupport_v11040 = unsafe extern "system" fn(
     pi: *mut c_int,
     type_: CUexecAffinityType,
     dev: CUdevice,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxCreate_v3020 = unsafe extern "system" fn(
     pctx: *mut CUcontext,
     flags: c_uint,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxCreate_v11040 = unsafe extern "system" fn(
     pctx: *mut CUcontext,
     paramsArray: *mut CUexecAffinityParam,
@@ -154,77 +127,54 @@ pub type PFN_cuCtxGetId_v12000 = unsafe extern "system" fn(
     ctx: CUcontext,
     ctxId: *mut c_ulonglong,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxDestroy_v4000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxPushCurrent_v4000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxPopCurrent_v4000 = unsafe extern "system" fn(pctx: *mut CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxSetCurrent_v4000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxGetCurrent_v4000 = unsafe extern "system" fn(pctx: *mut CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxGetDevice_v2000 = unsafe extern "system" fn(device: *mut CUdevice_v1) -> CUresult;
 /// Since CUDA 13.0.
 pub type PFN_cuCtxGetDevice_v13000 = unsafe extern "system" fn(
     device: *mut CUdevice,
     ctx: CUcontext,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxGetFlags_v7000 = unsafe extern "system" fn(flags: *mut c_uint) -> CUresult;
 /// Since CUDA 12.1.
 pub type PFN_cuCtxSetFlags_v12010 = unsafe extern "system" fn(flags: c_uint) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxSynchronize_v2000 = unsafe extern "system" fn() -> CUresult;
 /// Since CUDA 13.0.
 pub type PFN_cuCtxSynchronize_v13000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxSetLimit_v3010 = unsafe extern "system" fn(limit: CUlimit, value: usize) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxGetLimit_v3010 = unsafe extern "system" fn(pvalue: *mut usize, limit: CUlimit) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxGetCacheConfig_v3020 = unsafe extern "system" fn(pconfig: *mut CUfunc_cache) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxSetCacheConfig_v3020 = unsafe extern "system" fn(config: CUfunc_cache) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxGetSharedMemConfig_v4020 = unsafe extern "system" fn(
     pConfig: *mut CUsharedconfig,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxSetSharedMemConfig_v4020 = unsafe extern "system" fn(config: CUsharedconfig) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxGetApiVersion_v3020 = unsafe extern "system" fn(
     ctx: CUcontext,
     version: *mut c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxGetStreamPriorityRange_v5050 = unsafe extern "system" fn(
     leastPriority: *mut c_int,
     greatestPriority: *mut c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxResetPersistingL2Cache_v11000 = unsafe extern "system" fn() -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxAttach_v2000 = unsafe extern "system" fn(pctx: *mut CUcontext, flags: c_uint) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxDetach_v2000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxGetExecAffinity_v11040 = unsafe extern "system" fn(
     pExecAffinity: *mut CUexecAffinityParam,
     type_: CUexecAffinityType,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleLoad_v2000 = unsafe extern "system" fn(
     module: *mut CUmodule,
     fname: *const c_char,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleLoadData_v2000 = unsafe extern "system" fn(
     module: *mut CUmodule,
     image: *const c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleLoadDataEx_v2010 = unsafe extern "system" fn(
     module: *mut CUmodule,
     image: *const c_void,
@@ -232,33 +182,27 @@ pub type PFN_cuModuleLoadDataEx_v2010 = unsafe extern "system" fn(
     options: *mut CUjit_option,
     optionValues: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleLoadFatBinary_v2000 = unsafe extern "system" fn(
     module: *mut CUmodule,
     fatCubin: *const c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleUnload_v2000 = unsafe extern "system" fn(hmod: CUmodule) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleGetFunction_v2000 = unsafe extern "system" fn(
     hfunc: *mut CUfunction,
     hmod: CUmodule,
     name: *const c_char,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleGetGlobal_v3020 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     bytes: *mut usize,
     hmod: CUmodule,
     name: *const c_char,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleGetTexRef_v2000 = unsafe extern "system" fn(
     pTexRef: *mut CUtexref,
     hmod: CUmodule,
     name: *const c_char,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleGetSurfRef_v3000 = unsafe extern "system" fn(
     pSurfRef: *mut CUsurfref,
     hmod: CUmodule,
@@ -275,14 +219,12 @@ pub type PFN_cuModuleEnumerateFunctions_v12040 = unsafe extern "system" fn(
     numFunctions: c_uint,
     mod_: CUmodule,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLinkCreate_v6050 = unsafe extern "system" fn(
     numOptions: c_uint,
     options: *mut CUjit_option,
     optionValues: *mut *mut c_void,
     stateOut: *mut CUlinkState,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLinkAddData_v6050 = unsafe extern "system" fn(
     state: CUlinkState,
     type_: CUjitInputType,
@@ -293,7 +235,6 @@ pub type PFN_cuLinkAddData_v6050 = unsafe extern "system" fn(
     options: *mut CUjit_option,
     optionValues: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLinkAddFile_v6050 = unsafe extern "system" fn(
     state: CUlinkState,
     type_: CUjitInputType,
@@ -302,22 +243,17 @@ pub type PFN_cuLinkAddFile_v6050 = unsafe extern "system" fn(
     options: *mut CUjit_option,
     optionValues: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLinkComplete_v5050 = unsafe extern "system" fn(
     state: CUlinkState,
     cubinOut: *mut *mut c_void,
     sizeOut: *mut usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLinkDestroy_v5050 = unsafe extern "system" fn(state: CUlinkState) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemGetInfo_v3020 = unsafe extern "system" fn(free: *mut usize, total: *mut usize) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAlloc_v3020 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     bytesize: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAllocPitch_v3020 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     pPitch: *mut usize,
@@ -325,93 +261,74 @@ pub type PFN_cuMemAllocPitch_v3020 = unsafe extern "system" fn(
     Height: usize,
     ElementSizeBytes: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemFree_v3020 = unsafe extern "system" fn(dptr: CUdeviceptr_v2) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemGetAddressRange_v3020 = unsafe extern "system" fn(
     pbase: *mut CUdeviceptr_v2,
     psize: *mut usize,
     dptr: CUdeviceptr_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAllocHost_v3020 = unsafe extern "system" fn(
     pp: *mut *mut c_void,
     bytesize: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemFreeHost_v2000 = unsafe extern "system" fn(p: *mut c_void) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemHostAlloc_v2020 = unsafe extern "system" fn(
     pp: *mut *mut c_void,
     bytesize: usize,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemHostGetDevicePointer_v3020 = unsafe extern "system" fn(
     pdptr: *mut CUdeviceptr_v2,
     p: *mut c_void,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemHostGetFlags_v2030 = unsafe extern "system" fn(
     pFlags: *mut c_uint,
     p: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAllocManaged_v6000 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     bytesize: usize,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetByPCIBusId_v4010 = unsafe extern "system" fn(
     dev: *mut CUdevice_v1,
     pciBusId: *const c_char,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetPCIBusId_v4010 = unsafe extern "system" fn(
     pciBusId: *mut c_char,
     len: c_int,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuIpcGetEventHandle_v4010 = unsafe extern "system" fn(
     pHandle: *mut CUipcEventHandle_v1,
     event: CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuIpcOpenEventHandle_v4010 = unsafe extern "system" fn(
     phEvent: *mut CUevent,
     handle: CUipcEventHandle_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuIpcGetMemHandle_v4010 = unsafe extern "system" fn(
     pHandle: *mut CUipcMemHandle_v1,
     dptr: CUdeviceptr_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuIpcOpenMemHandle_v11000 = unsafe extern "system" fn(
     pdptr: *mut CUdeviceptr_v2,
     handle: CUipcMemHandle_v1,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuIpcCloseMemHandle_v4010 = unsafe extern "system" fn(dptr: CUdeviceptr_v2) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemHostRegister_v6050 = unsafe extern "system" fn(
     p: *mut c_void,
     bytesize: usize,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemHostUnregister_v4000 = unsafe extern "system" fn(p: *mut c_void) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy_v7000_ptds = unsafe extern "system" fn(
     dst: CUdeviceptr_v2,
     src: CUdeviceptr_v2,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyPeer_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstContext: CUcontext,
@@ -419,53 +336,45 @@ pub type PFN_cuMemcpyPeer_v7000_ptds = unsafe extern "system" fn(
     srcContext: CUcontext,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoD_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcHost: *const c_void,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoH_v7000_ptds = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoD_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoA_v7000_ptds = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: usize,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoD_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcArray: CUarray,
     srcOffset: usize,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoA_v7000_ptds = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: usize,
     srcHost: *const c_void,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoH_v7000_ptds = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcArray: CUarray,
     srcOffset: usize,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoA_v7000_ptds = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: usize,
@@ -473,26 +382,20 @@ pub type PFN_cuMemcpyAtoA_v7000_ptds = unsafe extern "system" fn(
     srcOffset: usize,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy2D_v7000_ptds = unsafe extern "system" fn(pCopy: *const CUDA_MEMCPY2D_v2) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy2DUnaligned_v7000_ptds = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY2D_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3D_v7000_ptds = unsafe extern "system" fn(pCopy: *const CUDA_MEMCPY3D_v2) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3DPeer_v7000_ptds = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY3D_PEER_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAsync_v7000_ptsz = unsafe extern "system" fn(
     dst: CUdeviceptr_v2,
     src: CUdeviceptr_v2,
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyPeerAsync_v7000_ptsz = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstContext: CUcontext,
@@ -501,28 +404,24 @@ pub type PFN_cuMemcpyPeerAsync_v7000_ptsz = unsafe extern "system" fn(
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoDAsync_v7000_ptsz = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcHost: *const c_void,
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoHAsync_v7000_ptsz = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoDAsync_v7000_ptsz = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoAAsync_v7000_ptsz = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: usize,
@@ -530,7 +429,6 @@ pub type PFN_cuMemcpyHtoAAsync_v7000_ptsz = unsafe extern "system" fn(
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoHAsync_v7000_ptsz = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcArray: CUarray,
@@ -538,17 +436,14 @@ pub type PFN_cuMemcpyAtoHAsync_v7000_ptsz = unsafe extern "system" fn(
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy2DAsync_v7000_ptsz = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY2D_v2,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3DAsync_v7000_ptsz = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY3D_v2,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3DPeerAsync_v7000_ptsz = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY3D_PEER_v1,
     hStream: CUstream,
@@ -612,25 +507,21 @@ pub type PFN_cuMemcpy3DWithAttributesAsync_v13020_ptsz = unsafe extern "system" 
     flags: c_ulonglong,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD8_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     uc: c_uchar,
     N: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD16_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     us: c_ushort,
     N: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD32_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     ui: c_uint,
     N: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D8_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -638,7 +529,6 @@ pub type PFN_cuMemsetD2D8_v7000_ptds = unsafe extern "system" fn(
     Width: usize,
     Height: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D16_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -646,7 +536,6 @@ pub type PFN_cuMemsetD2D16_v7000_ptds = unsafe extern "system" fn(
     Width: usize,
     Height: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D32_v7000_ptds = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -654,28 +543,24 @@ pub type PFN_cuMemsetD2D32_v7000_ptds = unsafe extern "system" fn(
     Width: usize,
     Height: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD8Async_v7000_ptsz = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     uc: c_uchar,
     N: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD16Async_v7000_ptsz = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     us: c_ushort,
     N: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD32Async_v7000_ptsz = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     ui: c_uint,
     N: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D8Async_v7000_ptsz = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -684,7 +569,6 @@ pub type PFN_cuMemsetD2D8Async_v7000_ptsz = unsafe extern "system" fn(
     Height: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D16Async_v7000_ptsz = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -693,7 +577,6 @@ pub type PFN_cuMemsetD2D16Async_v7000_ptsz = unsafe extern "system" fn(
     Height: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D32Async_v7000_ptsz = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -702,73 +585,59 @@ pub type PFN_cuMemsetD2D32Async_v7000_ptsz = unsafe extern "system" fn(
     Height: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArrayCreate_v3020 = unsafe extern "system" fn(
     pHandle: *mut CUarray,
     pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArrayGetDescriptor_v3020 = unsafe extern "system" fn(
     pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR_v2,
     hArray: CUarray,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArrayGetSparseProperties_v11010 = unsafe extern "system" fn(
     sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES_v1,
     array: CUarray,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMipmappedArrayGetSparseProperties_v11010 = unsafe extern "system" fn(
     sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES_v1,
     mipmap: CUmipmappedArray,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArrayGetMemoryRequirements_v11060 = unsafe extern "system" fn(
     memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS_v1,
     array: CUarray,
     device: CUdevice,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMipmappedArrayGetMemoryRequirements_v11060 = unsafe extern "system" fn(
     memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS_v1,
     mipmap: CUmipmappedArray,
     device: CUdevice,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArrayGetPlane_v11020 = unsafe extern "system" fn(
     pPlaneArray: *mut CUarray,
     hArray: CUarray,
     planeIdx: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArrayDestroy_v2000 = unsafe extern "system" fn(hArray: CUarray) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArray3DCreate_v3020 = unsafe extern "system" fn(
     pHandle: *mut CUarray,
     pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArray3DGetDescriptor_v3020 = unsafe extern "system" fn(
     pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR_v2,
     hArray: CUarray,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMipmappedArrayCreate_v5000 = unsafe extern "system" fn(
     pHandle: *mut CUmipmappedArray,
     pMipmappedArrayDesc: *const CUDA_ARRAY3D_DESCRIPTOR_v2,
     numMipmapLevels: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMipmappedArrayGetLevel_v5000 = unsafe extern "system" fn(
     pLevelArray: *mut CUarray,
     hMipmappedArray: CUmipmappedArray,
     level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMipmappedArrayDestroy_v5000 = unsafe extern "system" fn(
     hMipmappedArray: CUmipmappedArray,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAddressReserve_v10020 = unsafe extern "system" fn(
     ptr: *mut CUdeviceptr_v2,
     size: usize,
@@ -776,23 +645,19 @@ pub type PFN_cuMemAddressReserve_v10020 = unsafe extern "system" fn(
     addr: CUdeviceptr_v2,
     flags: c_ulonglong,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAddressFree_v10020 = unsafe extern "system" fn(
     ptr: CUdeviceptr_v2,
     size: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemCreate_v10020 = unsafe extern "system" fn(
     handle: *mut CUmemGenericAllocationHandle_v1,
     size: usize,
     prop: *const CUmemAllocationProp_v1,
     flags: c_ulonglong,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemRelease_v10020 = unsafe extern "system" fn(
     handle: CUmemGenericAllocationHandle_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemMap_v10020 = unsafe extern "system" fn(
     ptr: CUdeviceptr_v2,
     size: usize,
@@ -800,102 +665,84 @@ pub type PFN_cuMemMap_v10020 = unsafe extern "system" fn(
     handle: CUmemGenericAllocationHandle_v1,
     flags: c_ulonglong,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemMapArrayAsync_v11010_ptsz = unsafe extern "system" fn(
     mapInfoList: *mut CUarrayMapInfo_v1,
     count: c_uint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemUnmap_v10020 = unsafe extern "system" fn(ptr: CUdeviceptr_v2, size: usize) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemSetAccess_v10020 = unsafe extern "system" fn(
     ptr: CUdeviceptr_v2,
     size: usize,
     desc: *const CUmemAccessDesc_v1,
     count: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemGetAccess_v10020 = unsafe extern "system" fn(
     flags: *mut c_ulonglong,
     location: *const CUmemLocation_v1,
     ptr: CUdeviceptr_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemExportToShareableHandle_v10020 = unsafe extern "system" fn(
     shareableHandle: *mut c_void,
     handle: CUmemGenericAllocationHandle_v1,
     handleType: CUmemAllocationHandleType,
     flags: c_ulonglong,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemImportFromShareableHandle_v10020 = unsafe extern "system" fn(
     handle: *mut CUmemGenericAllocationHandle_v1,
     osHandle: *mut c_void,
     shHandleType: CUmemAllocationHandleType,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemGetAllocationGranularity_v10020 = unsafe extern "system" fn(
     granularity: *mut usize,
     prop: *const CUmemAllocationProp_v1,
     option: CUmemAllocationGranularity_flags,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemGetAllocationPropertiesFromHandle_v10020 = unsafe extern "system" fn(
     prop: *mut CUmemAllocationProp_v1,
     handle: CUmemGenericAllocationHandle_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemRetainAllocationHandle_v11000 = unsafe extern "system" fn(
     handle: *mut CUmemGenericAllocationHandle_v1,
     addr: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemFreeAsync_v11020_ptsz = unsafe extern "system" fn(
     dptr: CUdeviceptr_v2,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAllocAsync_v11020_ptsz = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     bytesize: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolTrimTo_v11020 = unsafe extern "system" fn(
     pool: CUmemoryPool,
     minBytesToKeep: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolSetAttribute_v11020 = unsafe extern "system" fn(
     pool: CUmemoryPool,
     attr: CUmemPool_attribute,
     value: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolGetAttribute_v11020 = unsafe extern "system" fn(
     pool: CUmemoryPool,
     attr: CUmemPool_attribute,
     value: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolSetAccess_v11020 = unsafe extern "system" fn(
     pool: CUmemoryPool,
     map: *const CUmemAccessDesc_v1,
     count: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolGetAccess_v11020 = unsafe extern "system" fn(
     flags: *mut CUmemAccess_flags,
     memPool: CUmemoryPool,
     location: *mut CUmemLocation_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolCreate_v11020 = unsafe extern "system" fn(
     pool: *mut CUmemoryPool,
     poolProps: *const CUmemPoolProps_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolDestroy_v11020 = unsafe extern "system" fn(pool: CUmemoryPool) -> CUresult;
 /// Since CUDA 13.0.
 pub type PFN_cuMemGetDefaultMemPool_v13000 = unsafe extern "system" fn(
@@ -915,52 +762,44 @@ pub type PFN_cuMemSetMemPool_v13000 = unsafe extern "system" fn(
     type_: CUmemAllocationType,
     pool: CUmemoryPool,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAllocFromPoolAsync_v11020_ptsz = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     bytesize: usize,
     pool: CUmemoryPool,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolExportToShareableHandle_v11020 = unsafe extern "system" fn(
     handle_out: *mut c_void,
     pool: CUmemoryPool,
     handleType: CUmemAllocationHandleType,
     flags: c_ulonglong,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolImportFromShareableHandle_v11020 = unsafe extern "system" fn(
     pool_out: *mut CUmemoryPool,
     handle: *mut c_void,
     handleType: CUmemAllocationHandleType,
     flags: c_ulonglong,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolExportPointer_v11020 = unsafe extern "system" fn(
     shareData_out: *mut CUmemPoolPtrExportData_v1,
     ptr: CUdeviceptr_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPoolImportPointer_v11020 = unsafe extern "system" fn(
     ptr_out: *mut CUdeviceptr_v2,
     pool: CUmemoryPool,
     shareData: *mut CUmemPoolPtrExportData_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuPointerGetAttribute_v4000 = unsafe extern "system" fn(
     data: *mut c_void,
     attribute: CUpointer_attribute,
     ptr: CUdeviceptr_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPrefetchAsync_v8000_ptsz = unsafe extern "system" fn(
     devPtr: CUdeviceptr_v2,
     count: usize,
     dstDevice: CUdevice_v1,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAdvise_v8000 = unsafe extern "system" fn(
     devPtr: CUdeviceptr_v2,
     count: usize,
@@ -1012,7 +851,6 @@ pub type PFN_cuMemDiscardAndPrefetchBatchAsync_v13000_ptsz = unsafe extern "syst
     flags: c_ulonglong,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemRangeGetAttribute_v8000 = unsafe extern "system" fn(
     data: *mut c_void,
     dataSize: usize,
@@ -1020,7 +858,6 @@ pub type PFN_cuMemRangeGetAttribute_v8000 = unsafe extern "system" fn(
     devPtr: CUdeviceptr_v2,
     count: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemRangeGetAttributes_v8000 = unsafe extern "system" fn(
     data: *mut *mut c_void,
     dataSizes: *mut usize,
@@ -1178,25 +1015,21 @@ pub type PFN_cuDeviceGetCliqueInfo_v13040 = unsafe extern "system" fn(
     count: *mut usize,
     dev: CUdevice,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuPointerSetAttribute_v6000 = unsafe extern "system" fn(
     value: *const c_void,
     attribute: CUpointer_attribute,
     ptr: CUdeviceptr_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuPointerGetAttributes_v7000 = unsafe extern "system" fn(
     numAttributes: c_uint,
     attributes: *mut CUpointer_attribute,
     data: *mut *mut c_void,
     ptr: CUdeviceptr_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamCreate_v2000 = unsafe extern "system" fn(
     phStream: *mut CUstream,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamCreateWithPriority_v5050 = unsafe extern "system" fn(
     phStream: *mut CUstream,
     flags: c_uint,
@@ -1212,35 +1045,29 @@ pub type PFN_cuStreamGetId_v12000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     streamId: *mut c_ulonglong,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetPriority_v7000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     priority: *mut c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetFlags_v7000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     flags: *mut c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetCtx_v9020_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     pctx: *mut CUcontext,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitEvent_v7000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     hEvent: CUevent,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamAddCallback_v7000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     callback: CUstreamCallback,
     userData: *mut c_void,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamBeginCapture_v10010_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     mode: CUstreamCaptureMode,
@@ -1262,27 +1089,22 @@ pub type PFN_cuStreamBeginRecaptureToGraph_v13030_ptsz = unsafe extern "system" 
     callbackFunc: CUgraphRecaptureCallback,
     userData: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuThreadExchangeStreamCaptureMode_v10010 = unsafe extern "system" fn(
     mode: *mut CUstreamCaptureMode,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamEndCapture_v10000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     phGraph: *mut CUgraph,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamIsCapturing_v10000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     captureStatus: *mut CUstreamCaptureStatus,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetCaptureInfo_v10010_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     captureStatus_out: *mut CUstreamCaptureStatus,
     id_out: *mut cuuint64_t,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetCaptureInfo_v11030_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     captureStatus_out: *mut CUstreamCaptureStatus,
@@ -1301,7 +1123,6 @@ pub type PFN_cuStreamGetCaptureInfo_v12030_ptsz = unsafe extern "system" fn(
     edgeData_out: *mut *const CUgraphEdgeData,
     numDependencies_out: *mut usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamUpdateCaptureDependencies_v11030_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     dependencies: *mut CUgraphNode,
@@ -1330,59 +1151,45 @@ pub type PFN_cuStreamBeginCaptureToCig_v13010_ptsz = unsafe extern "system" fn(
 pub type PFN_cuStreamEndCaptureToCig_v13010 = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
 /// Since CUDA 13.2.
 pub type PFN_cuStreamEndCaptureToCig_v13010_ptsz = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamAttachMemAsync_v7000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     dptr: CUdeviceptr_v2,
     length: usize,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamQuery_v7000_ptsz = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamSynchronize_v7000_ptsz = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamDestroy_v4000 = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamCopyAttributes_v11000_ptsz = unsafe extern "system" fn(
     dst: CUstream,
     src: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetAttribute_v11000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     attr: CUstreamAttrID,
     value_out: *mut CUstreamAttrValue_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamSetAttribute_v11000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     attr: CUstreamAttrID,
     value: *const CUstreamAttrValue_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventCreate_v2000 = unsafe extern "system" fn(
     phEvent: *mut CUevent,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventRecord_v7000_ptsz = unsafe extern "system" fn(
     hEvent: CUevent,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventRecordWithFlags_v11010_ptsz = unsafe extern "system" fn(
     hEvent: CUevent,
     hStream: CUstream,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventQuery_v2000 = unsafe extern "system" fn(hEvent: CUevent) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventSynchronize_v2000 = unsafe extern "system" fn(hEvent: CUevent) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventDestroy_v4000 = unsafe extern "system" fn(hEvent: CUevent) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventElapsedTime_v2000 = unsafe extern "system" fn(
     pMilliseconds: *mut f32,
     hStart: CUevent,
@@ -1394,136 +1201,114 @@ pub type PFN_cuEventElapsedTime_v12080 = unsafe extern "system" fn(
     hStart: CUevent,
     hEnd: CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuImportExternalMemory_v10000 = unsafe extern "system" fn(
     extMem_out: *mut CUexternalMemory,
     memHandleDesc: *const CUDA_EXTERNAL_MEMORY_HANDLE_DESC_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuExternalMemoryGetMappedBuffer_v10000 = unsafe extern "system" fn(
     devPtr: *mut CUdeviceptr_v2,
     extMem: CUexternalMemory,
     bufferDesc: *const CUDA_EXTERNAL_MEMORY_BUFFER_DESC_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuExternalMemoryGetMappedMipmappedArray_v10000 = unsafe extern "system" fn(
     mipmap: *mut CUmipmappedArray,
     extMem: CUexternalMemory,
     mipmapDesc: *const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDestroyExternalMemory_v10000 = unsafe extern "system" fn(extMem: CUexternalMemory) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuImportExternalSemaphore_v10000 = unsafe extern "system" fn(
     extSem_out: *mut CUexternalSemaphore,
     semHandleDesc: *const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuSignalExternalSemaphoresAsync_v10000_ptsz = unsafe extern "system" fn(
     extSemArray: *const CUexternalSemaphore,
     paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_v1,
     numExtSems: c_uint,
     stream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuWaitExternalSemaphoresAsync_v10000_ptsz = unsafe extern "system" fn(
     extSemArray: *const CUexternalSemaphore,
     paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_v1,
     numExtSems: c_uint,
     stream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDestroyExternalSemaphore_v10000 = unsafe extern "system" fn(
     extSem: CUexternalSemaphore,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitValue32_v8000_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint32_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitValue64_v9000_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint64_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWriteValue32_v8000_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint32_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWriteValue64_v9000_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint64_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamBatchMemOp_v8000_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     count: c_uint,
     paramArray: *mut CUstreamBatchMemOpParams_v1,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitValue32_v11070_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint32_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitValue64_v11070_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint64_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWriteValue32_v11070_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint32_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWriteValue64_v11070_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint64_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamBatchMemOp_v11070_ptsz = unsafe extern "system" fn(
     stream: CUstream,
     count: c_uint,
     paramArray: *mut CUstreamBatchMemOpParams,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuFuncGetAttribute_v2020 = unsafe extern "system" fn(
     pi: *mut c_int,
     attrib: CUfunction_attribute,
     hfunc: CUfunction,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuFuncSetAttribute_v9000 = unsafe extern "system" fn(
     hfunc: CUfunction,
     attrib: CUfunction_attribute,
     value: c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuFuncSetCacheConfig_v3000 = unsafe extern "system" fn(
     hfunc: CUfunction,
     config: CUfunc_cache,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuFuncSetSharedMemConfig_v4020 = unsafe extern "system" fn(
     hfunc: CUfunction,
     config: CUsharedconfig,
@@ -1552,7 +1337,6 @@ pub type PFN_cuFuncIsLoaded_v12040 = unsafe extern "system" fn(
 ) -> CUresult;
 /// Since CUDA 12.4.
 pub type PFN_cuFuncLoad_v12040 = unsafe extern "system" fn(hfunc: CUfunction) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchKernel_v7000_ptsz = unsafe extern "system" fn(
     f: CUfunction,
     gridDimX: c_uint,
@@ -1566,14 +1350,12 @@ pub type PFN_cuLaunchKernel_v7000_ptsz = unsafe extern "system" fn(
     kernelParams: *mut *mut c_void,
     extra: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchKernelEx_v11060_ptsz = unsafe extern "system" fn(
     config: *const CUlaunchConfig,
     f: CUfunction,
     kernelParams: *mut *mut c_void,
     extra: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchCooperativeKernel_v9000_ptsz = unsafe extern "system" fn(
     f: CUfunction,
     gridDimX: c_uint,
@@ -1586,81 +1368,67 @@ pub type PFN_cuLaunchCooperativeKernel_v9000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     kernelParams: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchCooperativeKernelMultiDevice_v9000 = unsafe extern "system" fn(
     launchParamsList: *mut CUDA_LAUNCH_PARAMS_v1,
     numDevices: c_uint,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchHostFunc_v10000_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     fn_: CUhostFn,
     userData: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuFuncSetBlockShape_v2000 = unsafe extern "system" fn(
     hfunc: CUfunction,
     x: c_int,
     y: c_int,
     z: c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuFuncSetSharedSize_v2000 = unsafe extern "system" fn(
     hfunc: CUfunction,
     bytes: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuParamSetSize_v2000 = unsafe extern "system" fn(
     hfunc: CUfunction,
     numbytes: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuParamSeti_v2000 = unsafe extern "system" fn(
     hfunc: CUfunction,
     offset: c_int,
     value: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuParamSetf_v2000 = unsafe extern "system" fn(
     hfunc: CUfunction,
     offset: c_int,
     value: f32,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuParamSetv_v2000 = unsafe extern "system" fn(
     hfunc: CUfunction,
     offset: c_int,
     ptr: *mut c_void,
     numbytes: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunch_v2000 = unsafe extern "system" fn(f: CUfunction) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchGrid_v2000 = unsafe extern "system" fn(
     f: CUfunction,
     grid_width: c_int,
     grid_height: c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchGridAsync_v2000 = unsafe extern "system" fn(
     f: CUfunction,
     grid_width: c_int,
     grid_height: c_int,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuParamSetTexRef_v2000 = unsafe extern "system" fn(
     hfunc: CUfunction,
     texunit: c_int,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphCreate_v10000 = unsafe extern "system" fn(
     phGraph: *mut CUgraph,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddKernelNode_v10000 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1668,12 +1436,10 @@ pub type PFN_cuGraphAddKernelNode_v10000 = unsafe extern "system" fn(
     numDependencies: usize,
     nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphKernelNodeGetParams_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *mut CUDA_KERNEL_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphKernelNodeSetParams_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v1,
@@ -1696,7 +1462,6 @@ pub type PFN_cuGraphKernelNodeSetParams_v12000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddMemcpyNode_v10000 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1705,17 +1470,14 @@ pub type PFN_cuGraphAddMemcpyNode_v10000 = unsafe extern "system" fn(
     copyParams: *const CUDA_MEMCPY3D_v2,
     ctx: CUcontext,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphMemcpyNodeGetParams_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *mut CUDA_MEMCPY3D_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphMemcpyNodeSetParams_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_MEMCPY3D_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddMemsetNode_v10000 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1724,17 +1486,14 @@ pub type PFN_cuGraphAddMemsetNode_v10000 = unsafe extern "system" fn(
     memsetParams: *const CUDA_MEMSET_NODE_PARAMS_v1,
     ctx: CUcontext,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphMemsetNodeGetParams_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *mut CUDA_MEMSET_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphMemsetNodeSetParams_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_MEMSET_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddHostNode_v10000 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1742,17 +1501,14 @@ pub type PFN_cuGraphAddHostNode_v10000 = unsafe extern "system" fn(
     numDependencies: usize,
     nodeParams: *const CUDA_HOST_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphHostNodeGetParams_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *mut CUDA_HOST_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphHostNodeSetParams_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_HOST_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddChildGraphNode_v10000 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1760,19 +1516,16 @@ pub type PFN_cuGraphAddChildGraphNode_v10000 = unsafe extern "system" fn(
     numDependencies: usize,
     childGraph: CUgraph,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphChildGraphNodeGetGraph_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     phGraph: *mut CUgraph,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddEmptyNode_v10000 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
     dependencies: *const CUgraphNode,
     numDependencies: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddEventRecordNode_v11010 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1780,17 +1533,14 @@ pub type PFN_cuGraphAddEventRecordNode_v11010 = unsafe extern "system" fn(
     numDependencies: usize,
     event: CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphEventRecordNodeGetEvent_v11010 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     event_out: *mut CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphEventRecordNodeSetEvent_v11010 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     event: CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddEventWaitNode_v11010 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1798,17 +1548,14 @@ pub type PFN_cuGraphAddEventWaitNode_v11010 = unsafe extern "system" fn(
     numDependencies: usize,
     event: CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphEventWaitNodeGetEvent_v11010 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     event_out: *mut CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphEventWaitNodeSetEvent_v11010 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     event: CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddExternalSemaphoresSignalNode_v11020 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1816,17 +1563,14 @@ pub type PFN_cuGraphAddExternalSemaphoresSignalNode_v11020 = unsafe extern "syst
     numDependencies: usize,
     nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExternalSemaphoresSignalNodeGetParams_v11020 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     params_out: *mut CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExternalSemaphoresSignalNodeSetParams_v11020 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddExternalSemaphoresWaitNode_v11020 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1834,17 +1578,14 @@ pub type PFN_cuGraphAddExternalSemaphoresWaitNode_v11020 = unsafe extern "system
     numDependencies: usize,
     nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExternalSemaphoresWaitNodeGetParams_v11020 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     params_out: *mut CUDA_EXT_SEM_WAIT_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExternalSemaphoresWaitNodeSetParams_v11020 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddBatchMemOpNode_v11070 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -1852,34 +1593,28 @@ pub type PFN_cuGraphAddBatchMemOpNode_v11070 = unsafe extern "system" fn(
     numDependencies: usize,
     nodeParams: *const CUDA_BATCH_MEM_OP_NODE_PARAMS,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphBatchMemOpNodeGetParams_v11070 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams_out: *mut CUDA_BATCH_MEM_OP_NODE_PARAMS,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphBatchMemOpNodeSetParams_v11070 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_BATCH_MEM_OP_NODE_PARAMS,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecBatchMemOpNodeSetParams_v11070 = unsafe extern "system" fn(
     graphExec: CUgraphExec,
     node: CUgraphNode,
     nodeParams: *const CUDA_BATCH_MEM_OP_NODE_PARAMS,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphClone_v10000 = unsafe extern "system" fn(
     phGraphClone: *mut CUgraph,
     originalGraph: CUgraph,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphNodeFindInClone_v10000 = unsafe extern "system" fn(
     phNode: *mut CUgraphNode,
     hOriginalNode: CUgraphNode,
     hClonedGraph: CUgraph,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphNodeGetType_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     type_: *mut CUgraphNodeType,
@@ -1909,19 +1644,16 @@ pub type PFN_cuGraphExecGetId_v13010 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     graphId: *mut c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphGetNodes_v10000 = unsafe extern "system" fn(
     hGraph: CUgraph,
     nodes: *mut CUgraphNode,
     numNodes: *mut usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphGetRootNodes_v10000 = unsafe extern "system" fn(
     hGraph: CUgraph,
     rootNodes: *mut CUgraphNode,
     numRootNodes: *mut usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphGetEdges_v10000 = unsafe extern "system" fn(
     hGraph: CUgraph,
     from: *mut CUgraphNode,
@@ -1936,7 +1668,6 @@ pub type PFN_cuGraphGetEdges_v12030 = unsafe extern "system" fn(
     edgeData: *mut CUgraphEdgeData,
     numEdges: *mut usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphNodeGetDependencies_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     dependencies: *mut CUgraphNode,
@@ -1949,7 +1680,6 @@ pub type PFN_cuGraphNodeGetDependencies_v12030 = unsafe extern "system" fn(
     edgeData: *mut CUgraphEdgeData,
     numDependencies: *mut usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphNodeGetDependentNodes_v10000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     dependentNodes: *mut CUgraphNode,
@@ -1962,7 +1692,6 @@ pub type PFN_cuGraphNodeGetDependentNodes_v12030 = unsafe extern "system" fn(
     edgeData: *mut CUgraphEdgeData,
     numDependentNodes: *mut usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddDependencies_v10000 = unsafe extern "system" fn(
     hGraph: CUgraph,
     from: *const CUgraphNode,
@@ -1977,7 +1706,6 @@ pub type PFN_cuGraphAddDependencies_v12030 = unsafe extern "system" fn(
     edgeData: *const CUgraphEdgeData,
     numDependencies: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphRemoveDependencies_v10000 = unsafe extern "system" fn(
     hGraph: CUgraph,
     from: *const CUgraphNode,
@@ -1992,9 +1720,7 @@ pub type PFN_cuGraphRemoveDependencies_v12030 = unsafe extern "system" fn(
     edgeData: *const CUgraphEdgeData,
     numDependencies: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphDestroyNode_v10000 = unsafe extern "system" fn(hNode: CUgraphNode) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphInstantiateWithFlags_v11040 = unsafe extern "system" fn(
     phGraphExec: *mut CUgraphExec,
     hGraph: CUgraph,
@@ -2011,7 +1737,6 @@ pub type PFN_cuGraphExecGetFlags_v12000 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     flags: *mut cuuint64_t,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecKernelNodeSetParams_v10010 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
@@ -2023,71 +1748,58 @@ pub type PFN_cuGraphExecKernelNodeSetParams_v12000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecMemcpyNodeSetParams_v10020 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     copyParams: *const CUDA_MEMCPY3D_v2,
     ctx: CUcontext,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecMemsetNodeSetParams_v10020 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     memsetParams: *const CUDA_MEMSET_NODE_PARAMS_v1,
     ctx: CUcontext,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecHostNodeSetParams_v10020 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     nodeParams: *const CUDA_HOST_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecChildGraphNodeSetParams_v11010 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     childGraph: CUgraph,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecEventRecordNodeSetEvent_v11010 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     event: CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecEventWaitNodeSetEvent_v11010 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     event: CUevent,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecExternalSemaphoresSignalNodeSetParams_v11020 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecExternalSemaphoresWaitNodeSetParams_v11020 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphUpload_v11010_ptsz = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphLaunch_v10000_ptsz = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecDestroy_v10000 = unsafe extern "system" fn(hGraphExec: CUgraphExec) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphDestroy_v10000 = unsafe extern "system" fn(hGraph: CUgraph) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphExecUpdate_v10020 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hGraph: CUgraph,
@@ -2100,30 +1812,25 @@ pub type PFN_cuGraphExecUpdate_v12000 = unsafe extern "system" fn(
     hGraph: CUgraph,
     resultInfo: *mut CUgraphExecUpdateResultInfo,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphKernelNodeCopyAttributes_v11000 = unsafe extern "system" fn(
     dst: CUgraphNode,
     src: CUgraphNode,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphKernelNodeGetAttribute_v11000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     attr: CUkernelNodeAttrID,
     value_out: *mut CUkernelNodeAttrValue_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphKernelNodeSetAttribute_v11000 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     attr: CUkernelNodeAttrID,
     value: *const CUkernelNodeAttrValue_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphDebugDotPrint_v11030 = unsafe extern "system" fn(
     hGraph: CUgraph,
     path: *const c_char,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddMemAllocNode_v11040 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -2131,12 +1838,10 @@ pub type PFN_cuGraphAddMemAllocNode_v11040 = unsafe extern "system" fn(
     numDependencies: usize,
     nodeParams: *mut CUDA_MEM_ALLOC_NODE_PARAMS,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphMemAllocNodeGetParams_v11040 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     params_out: *mut CUDA_MEM_ALLOC_NODE_PARAMS,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphAddMemFreeNode_v11040 = unsafe extern "system" fn(
     phGraphNode: *mut CUgraphNode,
     hGraph: CUgraph,
@@ -2144,18 +1849,15 @@ pub type PFN_cuGraphAddMemFreeNode_v11040 = unsafe extern "system" fn(
     numDependencies: usize,
     dptr: CUdeviceptr,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphMemFreeNodeGetParams_v11040 = unsafe extern "system" fn(
     hNode: CUgraphNode,
     dptr_out: *mut CUdeviceptr,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphNodeSetEnabled_v11060 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
     isEnabled: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphNodeGetEnabled_v11060 = unsafe extern "system" fn(
     hGraphExec: CUgraphExec,
     hNode: CUgraphNode,
@@ -2216,28 +1918,23 @@ pub type PFN_cuGraphConditionalHandleCreate_v12030 = unsafe extern "system" fn(
     defaultLaunchValue: c_uint,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGraphMemTrim_v11040 = unsafe extern "system" fn(device: CUdevice) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetGraphMemAttribute_v11040 = unsafe extern "system" fn(
     device: CUdevice,
     attr: CUgraphMem_attribute,
     value: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceSetGraphMemAttribute_v11040 = unsafe extern "system" fn(
     device: CUdevice,
     attr: CUgraphMem_attribute,
     value: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor_v6050 = unsafe extern "system" fn(
     numBlocks: *mut c_int,
     func: CUfunction,
     blockSize: c_int,
     dynamicSMemSize: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000 = unsafe extern "system" fn(
     numBlocks: *mut c_int,
     func: CUfunction,
@@ -2245,7 +1942,6 @@ pub type PFN_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000 = unsafe
     dynamicSMemSize: usize,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuOccupancyMaxPotentialBlockSize_v6050 = unsafe extern "system" fn(
     minGridSize: *mut c_int,
     blockSize: *mut c_int,
@@ -2254,7 +1950,6 @@ pub type PFN_cuOccupancyMaxPotentialBlockSize_v6050 = unsafe extern "system" fn(
     dynamicSMemSize: usize,
     blockSizeLimit: c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuOccupancyMaxPotentialBlockSizeWithFlags_v7000 = unsafe extern "system" fn(
     minGridSize: *mut c_int,
     blockSize: *mut c_int,
@@ -2264,206 +1959,166 @@ pub type PFN_cuOccupancyMaxPotentialBlockSizeWithFlags_v7000 = unsafe extern "sy
     blockSizeLimit: c_int,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuOccupancyAvailableDynamicSMemPerBlock_v10020 = unsafe extern "system" fn(
     dynamicSmemSize: *mut usize,
     func: CUfunction,
     numBlocks: c_int,
     blockSize: c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuOccupancyMaxPotentialClusterSize_v11070 = unsafe extern "system" fn(
     clusterSize: *mut c_int,
     func: CUfunction,
     config: *const CUlaunchConfig,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuOccupancyMaxActiveClusters_v11070 = unsafe extern "system" fn(
     numClusters: *mut c_int,
     func: CUfunction,
     config: *const CUlaunchConfig,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetArray_v2000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     hArray: CUarray,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetMipmappedArray_v5000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     hMipmappedArray: CUmipmappedArray,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetAddress_v3020 = unsafe extern "system" fn(
     ByteOffset: *mut usize,
     hTexRef: CUtexref,
     dptr: CUdeviceptr_v2,
     bytes: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetAddress2D_v4010 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     desc: *const CUDA_ARRAY_DESCRIPTOR_v2,
     dptr: CUdeviceptr_v2,
     Pitch: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetFormat_v2000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     fmt: CUarray_format,
     NumPackedComponents: c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetAddressMode_v2000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     dim: c_int,
     am: CUaddress_mode,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetFilterMode_v2000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     fm: CUfilter_mode,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetMipmapFilterMode_v5000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     fm: CUfilter_mode,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetMipmapLevelBias_v5000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     bias: f32,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetMipmapLevelClamp_v5000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     minMipmapLevelClamp: f32,
     maxMipmapLevelClamp: f32,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetMaxAnisotropy_v5000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     maxAniso: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetBorderColor_v8000 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     pBorderColor: *mut f32,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetFlags_v2000 = unsafe extern "system" fn(hTexRef: CUtexref, Flags: c_uint) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetAddress_v3020 = unsafe extern "system" fn(
     pdptr: *mut CUdeviceptr_v2,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetArray_v2000 = unsafe extern "system" fn(
     phArray: *mut CUarray,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetMipmappedArray_v5000 = unsafe extern "system" fn(
     phMipmappedArray: *mut CUmipmappedArray,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetAddressMode_v2000 = unsafe extern "system" fn(
     pam: *mut CUaddress_mode,
     hTexRef: CUtexref,
     dim: c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetFilterMode_v2000 = unsafe extern "system" fn(
     pfm: *mut CUfilter_mode,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetFormat_v2000 = unsafe extern "system" fn(
     pFormat: *mut CUarray_format,
     pNumChannels: *mut c_int,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetMipmapFilterMode_v5000 = unsafe extern "system" fn(
     pfm: *mut CUfilter_mode,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetMipmapLevelBias_v5000 = unsafe extern "system" fn(
     pbias: *mut f32,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetMipmapLevelClamp_v5000 = unsafe extern "system" fn(
     pminMipmapLevelClamp: *mut f32,
     pmaxMipmapLevelClamp: *mut f32,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetMaxAnisotropy_v5000 = unsafe extern "system" fn(
     pmaxAniso: *mut c_int,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetBorderColor_v8000 = unsafe extern "system" fn(
     pBorderColor: *mut f32,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetFlags_v2000 = unsafe extern "system" fn(
     pFlags: *mut c_uint,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefCreate_v2000 = unsafe extern "system" fn(pTexRef: *mut CUtexref) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefDestroy_v2000 = unsafe extern "system" fn(hTexRef: CUtexref) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuSurfRefSetArray_v3000 = unsafe extern "system" fn(
     hSurfRef: CUsurfref,
     hArray: CUarray,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuSurfRefGetArray_v3000 = unsafe extern "system" fn(
     phArray: *mut CUarray,
     hSurfRef: CUsurfref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexObjectCreate_v5000 = unsafe extern "system" fn(
     pTexObject: *mut CUtexObject_v1,
     pResDesc: *const CUDA_RESOURCE_DESC_v1,
     pTexDesc: *const CUDA_TEXTURE_DESC_v1,
     pResViewDesc: *const CUDA_RESOURCE_VIEW_DESC_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexObjectDestroy_v5000 = unsafe extern "system" fn(texObject: CUtexObject_v1) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexObjectGetResourceDesc_v5000 = unsafe extern "system" fn(
     pResDesc: *mut CUDA_RESOURCE_DESC_v1,
     texObject: CUtexObject_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexObjectGetTextureDesc_v5000 = unsafe extern "system" fn(
     pTexDesc: *mut CUDA_TEXTURE_DESC_v1,
     texObject: CUtexObject_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexObjectGetResourceViewDesc_v5000 = unsafe extern "system" fn(
     pResViewDesc: *mut CUDA_RESOURCE_VIEW_DESC_v1,
     texObject: CUtexObject_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuSurfObjectCreate_v5000 = unsafe extern "system" fn(
     pSurfObject: *mut CUsurfObject_v1,
     pResDesc: *const CUDA_RESOURCE_DESC_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuSurfObjectDestroy_v5000 = unsafe extern "system" fn(surfObject: CUsurfObject_v1) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuSurfObjectGetResourceDesc_v5000 = unsafe extern "system" fn(
     pResDesc: *mut CUDA_RESOURCE_DESC_v1,
     surfObject: CUsurfObject_v1,
@@ -2531,20 +2186,16 @@ pub type PFN_cuTensorMapEncodeIm2colWide_v12080 = unsafe extern "system" fn(
     l2Promotion: CUtensorMapL2promotion,
     oobFill: CUtensorMapFloatOOBfill,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceCanAccessPeer_v4000 = unsafe extern "system" fn(
     canAccessPeer: *mut c_int,
     dev: CUdevice_v1,
     peerDev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxEnablePeerAccess_v4000 = unsafe extern "system" fn(
     peerContext: CUcontext,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxDisablePeerAccess_v4000 = unsafe extern "system" fn(peerContext: CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceGetP2PAttribute_v8000 = unsafe extern "system" fn(
     value: *mut c_int,
     attrib: CUdevice_P2PAttribute,
@@ -2559,56 +2210,46 @@ pub type PFN_cuDeviceGetP2PAtomicCapabilities_v13000 = unsafe extern "system" fn
     srcDevice: CUdevice,
     dstDevice: CUdevice,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsUnregisterResource_v3000 = unsafe extern "system" fn(
     resource: CUgraphicsResource,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsSubResourceGetMappedArray_v3000 = unsafe extern "system" fn(
     pArray: *mut CUarray,
     resource: CUgraphicsResource,
     arrayIndex: c_uint,
     mipLevel: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsResourceGetMappedMipmappedArray_v5000 = unsafe extern "system" fn(
     pMipmappedArray: *mut CUmipmappedArray,
     resource: CUgraphicsResource,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsResourceGetMappedPointer_v3020 = unsafe extern "system" fn(
     pDevPtr: *mut CUdeviceptr_v2,
     pSize: *mut usize,
     resource: CUgraphicsResource,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsResourceSetMapFlags_v6050 = unsafe extern "system" fn(
     resource: CUgraphicsResource,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsMapResources_v7000_ptsz = unsafe extern "system" fn(
     count: c_uint,
     resources: *mut CUgraphicsResource,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsUnmapResources_v7000_ptsz = unsafe extern "system" fn(
     count: c_uint,
     resources: *mut CUgraphicsResource,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGetExportTable_v3000 = unsafe extern "system" fn(
     ppExportTable: *mut *const c_void,
     pExportTableId: *const CUuuid,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuFuncGetModule_v11000 = unsafe extern "system" fn(
     hmod: *mut CUmodule,
     hfunc: CUfunction,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGetProcAddress_v11030 = unsafe extern "system" fn(
     symbol: *const c_char,
     pfn: *mut *mut c_void,
@@ -2623,53 +2264,45 @@ pub type PFN_cuGetProcAddress_v12000 = unsafe extern "system" fn(
     flags: cuuint64_t,
     symbolFound: *mut CUdriverProcAddressQueryResult,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoD_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcHost: *const c_void,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoH_v3020 = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoD_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoA_v3020 = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: usize,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoD_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcArray: CUarray,
     srcOffset: usize,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoA_v3020 = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: usize,
     srcHost: *const c_void,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoH_v3020 = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcArray: CUarray,
     srcOffset: usize,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoA_v3020 = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: usize,
@@ -2677,7 +2310,6 @@ pub type PFN_cuMemcpyAtoA_v3020 = unsafe extern "system" fn(
     srcOffset: usize,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoAAsync_v3020 = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: usize,
@@ -2685,7 +2317,6 @@ pub type PFN_cuMemcpyHtoAAsync_v3020 = unsafe extern "system" fn(
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoHAsync_v3020 = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcArray: CUarray,
@@ -2693,64 +2324,52 @@ pub type PFN_cuMemcpyAtoHAsync_v3020 = unsafe extern "system" fn(
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy2D_v3020 = unsafe extern "system" fn(pCopy: *const CUDA_MEMCPY2D_v2) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy2DUnaligned_v3020 = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY2D_v2,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3D_v3020 = unsafe extern "system" fn(pCopy: *const CUDA_MEMCPY3D_v2) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoDAsync_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcHost: *const c_void,
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoHAsync_v3020 = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoDAsync_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     srcDevice: CUdeviceptr_v2,
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy2DAsync_v3020 = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY2D_v2,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3DAsync_v3020 = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY3D_v2,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD8_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     uc: c_uchar,
     N: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD16_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     us: c_ushort,
     N: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD32_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     ui: c_uint,
     N: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D8_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -2758,7 +2377,6 @@ pub type PFN_cuMemsetD2D8_v3020 = unsafe extern "system" fn(
     Width: usize,
     Height: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D16_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -2766,7 +2384,6 @@ pub type PFN_cuMemsetD2D16_v3020 = unsafe extern "system" fn(
     Width: usize,
     Height: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D32_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -2774,20 +2391,17 @@ pub type PFN_cuMemsetD2D32_v3020 = unsafe extern "system" fn(
     Width: usize,
     Height: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy_v4000 = unsafe extern "system" fn(
     dst: CUdeviceptr_v2,
     src: CUdeviceptr_v2,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAsync_v4000 = unsafe extern "system" fn(
     dst: CUdeviceptr_v2,
     src: CUdeviceptr_v2,
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyPeer_v4000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstContext: CUcontext,
@@ -2795,7 +2409,6 @@ pub type PFN_cuMemcpyPeer_v4000 = unsafe extern "system" fn(
     srcContext: CUcontext,
     ByteCount: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyPeerAsync_v4000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstContext: CUcontext,
@@ -2804,11 +2417,9 @@ pub type PFN_cuMemcpyPeerAsync_v4000 = unsafe extern "system" fn(
     ByteCount: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3DPeer_v4000 = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY3D_PEER_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3DPeerAsync_v4000 = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY3D_PEER_v1,
     hStream: CUstream,
@@ -2865,28 +2476,24 @@ pub type PFN_cuMemcpy3DWithAttributesAsync_v13020 = unsafe extern "system" fn(
     flags: c_ulonglong,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD8Async_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     uc: c_uchar,
     N: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD16Async_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     us: c_ushort,
     N: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD32Async_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     ui: c_uint,
     N: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D8Async_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -2895,7 +2502,6 @@ pub type PFN_cuMemsetD2D8Async_v3020 = unsafe extern "system" fn(
     Height: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D16Async_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -2904,7 +2510,6 @@ pub type PFN_cuMemsetD2D16Async_v3020 = unsafe extern "system" fn(
     Height: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D32Async_v3020 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v2,
     dstPitch: usize,
@@ -2913,17 +2518,14 @@ pub type PFN_cuMemsetD2D32Async_v3020 = unsafe extern "system" fn(
     Height: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetPriority_v5050 = unsafe extern "system" fn(
     hStream: CUstream,
     priority: *mut c_int,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetFlags_v5050 = unsafe extern "system" fn(
     hStream: CUstream,
     flags: *mut c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetCtx_v9020 = unsafe extern "system" fn(
     hStream: CUstream,
     pctx: *mut CUcontext,
@@ -2938,39 +2540,31 @@ pub type PFN_cuStreamGetDevice_v12080_ptsz = unsafe extern "system" fn(
     hStream: CUstream,
     device: *mut CUdevice,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitEvent_v3020 = unsafe extern "system" fn(
     hStream: CUstream,
     hEvent: CUevent,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamAddCallback_v5000 = unsafe extern "system" fn(
     hStream: CUstream,
     callback: CUstreamCallback,
     userData: *mut c_void,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamAttachMemAsync_v6000 = unsafe extern "system" fn(
     hStream: CUstream,
     dptr: CUdeviceptr_v2,
     length: usize,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamQuery_v2000 = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamSynchronize_v2000 = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventRecord_v2000 = unsafe extern "system" fn(hEvent: CUevent, hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventRecordWithFlags_v11010 = unsafe extern "system" fn(
     hEvent: CUevent,
     hStream: CUstream,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchKernel_v4000 = unsafe extern "system" fn(
     f: CUfunction,
     gridDimX: c_uint,
@@ -2984,102 +2578,87 @@ pub type PFN_cuLaunchKernel_v4000 = unsafe extern "system" fn(
     kernelParams: *mut *mut c_void,
     extra: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchKernelEx_v11060 = unsafe extern "system" fn(
     config: *const CUlaunchConfig,
     f: CUfunction,
     kernelParams: *mut *mut c_void,
     extra: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchHostFunc_v10000 = unsafe extern "system" fn(
     hStream: CUstream,
     fn_: CUhostFn,
     userData: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsMapResources_v3000 = unsafe extern "system" fn(
     count: c_uint,
     resources: *mut CUgraphicsResource,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsUnmapResources_v3000 = unsafe extern "system" fn(
     count: c_uint,
     resources: *mut CUgraphicsResource,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWriteValue32_v8000 = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint32_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitValue32_v8000 = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint32_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWriteValue64_v9000 = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint64_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitValue64_v9000 = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint64_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamBatchMemOp_v8000 = unsafe extern "system" fn(
     stream: CUstream,
     count: c_uint,
     paramArray: *mut CUstreamBatchMemOpParams,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWriteValue32_v11070 = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint32_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitValue32_v11070 = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint32_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWriteValue64_v11070 = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint64_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamWaitValue64_v11070 = unsafe extern "system" fn(
     stream: CUstream,
     addr: CUdeviceptr_v2,
     value: cuuint64_t,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamBatchMemOp_v11070 = unsafe extern "system" fn(
     stream: CUstream,
     count: c_uint,
     paramArray: *mut CUstreamBatchMemOpParams,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemPrefetchAsync_v8000 = unsafe extern "system" fn(
     devPtr: CUdeviceptr_v2,
     count: usize,
@@ -3132,7 +2711,6 @@ pub type PFN_cuMemGetLocationInfo_v13040 = unsafe extern "system" fn(
     samplingGranularity: usize,
     location_out: *mut CUmemLocation_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLaunchCooperativeKernel_v9000 = unsafe extern "system" fn(
     f: CUfunction,
     gridDimX: c_uint,
@@ -3145,21 +2723,18 @@ pub type PFN_cuLaunchCooperativeKernel_v9000 = unsafe extern "system" fn(
     hStream: CUstream,
     kernelParams: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuSignalExternalSemaphoresAsync_v10000 = unsafe extern "system" fn(
     extSemArray: *const CUexternalSemaphore,
     paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_v1,
     numExtSems: c_uint,
     stream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuWaitExternalSemaphoresAsync_v10000 = unsafe extern "system" fn(
     extSemArray: *const CUexternalSemaphore,
     paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_v1,
     numExtSems: c_uint,
     stream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamBeginCapture_v10010 = unsafe extern "system" fn(
     hStream: CUstream,
     mode: CUstreamCaptureMode,
@@ -3181,23 +2756,19 @@ pub type PFN_cuStreamBeginRecaptureToGraph_v13030 = unsafe extern "system" fn(
     callbackFunc: CUgraphRecaptureCallback,
     userData: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamEndCapture_v10000 = unsafe extern "system" fn(
     hStream: CUstream,
     phGraph: *mut CUgraph,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamIsCapturing_v10000 = unsafe extern "system" fn(
     hStream: CUstream,
     captureStatus: *mut CUstreamCaptureStatus,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetCaptureInfo_v10010 = unsafe extern "system" fn(
     hStream: CUstream,
     captureStatus_out: *mut CUstreamCaptureStatus,
     id_out: *mut cuuint64_t,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetCaptureInfo_v11030 = unsafe extern "system" fn(
     hStream: CUstream,
     captureStatus_out: *mut CUstreamCaptureStatus,
@@ -3216,7 +2787,6 @@ pub type PFN_cuStreamGetCaptureInfo_v12030 = unsafe extern "system" fn(
     edgeData_out: *mut *const CUgraphEdgeData,
     numDependencies_out: *mut usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamUpdateCaptureDependencies_v11030 = unsafe extern "system" fn(
     hStream: CUstream,
     dependencies: *mut CUgraphNode,
@@ -3237,63 +2807,52 @@ pub type PFN_cuGraphInstantiateWithParams_v12000 = unsafe extern "system" fn(
     hGraph: CUgraph,
     instantiateParams: *mut CUDA_GRAPH_INSTANTIATE_PARAMS,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphUpload_v11010 = unsafe extern "system" fn(
     hGraph: CUgraphExec,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphLaunch_v10000 = unsafe extern "system" fn(
     hGraph: CUgraphExec,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamCopyAttributes_v11000 = unsafe extern "system" fn(
     dstStream: CUstream,
     srcStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamGetAttribute_v11000 = unsafe extern "system" fn(
     hStream: CUstream,
     attr: CUstreamAttrID,
     value: *mut CUstreamAttrValue_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamSetAttribute_v11000 = unsafe extern "system" fn(
     hStream: CUstream,
     attr: CUstreamAttrID,
     param: *const CUstreamAttrValue_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemMapArrayAsync_v11010 = unsafe extern "system" fn(
     mapInfoList: *mut CUarrayMapInfo_v1,
     count: c_uint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemFreeAsync_v11020 = unsafe extern "system" fn(
     dptr: CUdeviceptr_v2,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAllocAsync_v11020 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     bytesize: usize,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAllocFromPoolAsync_v11020 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     bytesize: usize,
     pool: CUmemoryPool,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuFlushGPUDirectRDMAWrites_v11030 = unsafe extern "system" fn(
     target: CUflushGPUDirectRDMAWritesTarget,
     scope: CUflushGPUDirectRDMAWritesScope,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuUserObjectCreate_v11030 = unsafe extern "system" fn(
     object_out: *mut CUuserObject,
     ptr: *mut c_void,
@@ -3301,34 +2860,28 @@ pub type PFN_cuUserObjectCreate_v11030 = unsafe extern "system" fn(
     initialRefcount: c_uint,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuUserObjectRetain_v11030 = unsafe extern "system" fn(
     object: CUuserObject,
     count: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuUserObjectRelease_v11030 = unsafe extern "system" fn(
     object: CUuserObject,
     count: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphRetainUserObject_v11030 = unsafe extern "system" fn(
     graph: CUgraph,
     object: CUuserObject,
     count: c_uint,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphReleaseUserObject_v11030 = unsafe extern "system" fn(
     graph: CUgraph,
     object: CUuserObject,
     count: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleGetLoadingMode_v11070 = unsafe extern "system" fn(
     mode: *mut CUmoduleLoadingMode,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemGetHandleForAddressRange_v11070 = unsafe extern "system" fn(
     handle: *mut c_void,
     dptr: CUdeviceptr,
@@ -3718,163 +3271,132 @@ pub type PFN_cuCheckpointProcessUnlock_v12080 = unsafe extern "system" fn(
 pub type PFN_cuCheckpointOperationComplete_v13040 = unsafe extern "system" fn(
     handle: CUcheckpointOperationHandle,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsEGLRegisterImage_v7000 = unsafe extern "system" fn(
     pCudaResource: *mut CUgraphicsResource,
     image: *mut c_void,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEGLStreamConsumerConnect_v7000 = unsafe extern "system" fn(
     conn: *mut CUeglStreamConnection,
     stream: *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEGLStreamConsumerConnectWithFlags_v8000 = unsafe extern "system" fn(
     conn: *mut CUeglStreamConnection,
     stream: *mut c_void,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEGLStreamConsumerDisconnect_v7000 = unsafe extern "system" fn(
     conn: *mut CUeglStreamConnection,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEGLStreamConsumerAcquireFrame_v7000 = unsafe extern "system" fn(
     conn: *mut CUeglStreamConnection,
     pCudaResource: *mut CUgraphicsResource,
     pStream: *mut CUstream,
     timeout: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEGLStreamConsumerReleaseFrame_v7000 = unsafe extern "system" fn(
     conn: *mut CUeglStreamConnection,
     pCudaResource: CUgraphicsResource,
     pStream: *mut CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEGLStreamProducerConnect_v7000 = unsafe extern "system" fn(
     conn: *mut CUeglStreamConnection,
     stream: *mut c_void,
     width: i32,
     height: i32,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEGLStreamProducerDisconnect_v7000 = unsafe extern "system" fn(
     conn: *mut CUeglStreamConnection,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEGLStreamProducerPresentFrame_v7000 = unsafe extern "system" fn(
     conn: *mut CUeglStreamConnection,
     eglframe: CUeglFrame_v1,
     pStream: *mut CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEGLStreamProducerReturnFrame_v7000 = unsafe extern "system" fn(
     conn: *mut CUeglStreamConnection,
     eglframe: *mut CUeglFrame_v1,
     pStream: *mut CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsResourceGetMappedEglFrame_v7000 = unsafe extern "system" fn(
     eglFrame: *mut CUeglFrame_v1,
     resource: CUgraphicsResource,
     index: c_uint,
     mipLevel: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventCreateFromEGLSync_v9000 = unsafe extern "system" fn(
     phEvent: *mut CUevent,
     eglSync: *mut c_void,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsGLRegisterBuffer_v3000 = unsafe extern "system" fn(
     pCudaResource: *mut CUgraphicsResource,
     buffer: GLuint,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsGLRegisterImage_v3000 = unsafe extern "system" fn(
     pCudaResource: *mut CUgraphicsResource,
     image: GLuint,
     target: GLenum,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLGetDevices_v6050 = unsafe extern "system" fn(
     pCudaDeviceCount: *mut c_uint,
     pCudaDevices: *mut CUdevice_v1,
     cudaDeviceCount: c_uint,
     deviceList: CUGLDeviceList,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLCtxCreate_v3020 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     Flags: c_uint,
     device: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLInit_v2000 = unsafe extern "system" fn() -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLRegisterBufferObject_v2000 = unsafe extern "system" fn(buffer: GLuint) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLMapBufferObject_v7000_ptds = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     size: *mut usize,
     buffer: GLuint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLUnmapBufferObject_v2000 = unsafe extern "system" fn(buffer: GLuint) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLUnregisterBufferObject_v2000 = unsafe extern "system" fn(buffer: GLuint) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLSetBufferObjectMapFlags_v2030 = unsafe extern "system" fn(
     buffer: GLuint,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLMapBufferObjectAsync_v7000_ptsz = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     size: *mut usize,
     buffer: GLuint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLUnmapBufferObjectAsync_v2030 = unsafe extern "system" fn(
     buffer: GLuint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLMapBufferObject_v3020 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     size: *mut usize,
     buffer: GLuint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLMapBufferObjectAsync_v3020 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v2,
     size: *mut usize,
     buffer: GLuint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuProfilerInitialize_v4000 = unsafe extern "system" fn(
     configFile: *const c_char,
     outputFile: *const c_char,
     outputMode: CUoutput_mode,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuProfilerStart_v4000 = unsafe extern "system" fn() -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuProfilerStop_v4000 = unsafe extern "system" fn() -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuVDPAUGetDevice_v3010 = unsafe extern "system" fn(
     pDevice: *mut CUdevice_v1,
     vdpDevice: u32,
     vdpGetProcAddress: Option<unsafe extern "system" fn(device: u32, function_id: u32, function_pointer: *mut *mut c_void) -> u32>,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuVDPAUCtxCreate_v3020 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     flags: c_uint,
@@ -3882,37 +3404,31 @@ pub type PFN_cuVDPAUCtxCreate_v3020 = unsafe extern "system" fn(
     vdpDevice: u32,
     vdpGetProcAddress: Option<unsafe extern "system" fn(device: u32, function_id: u32, function_pointer: *mut *mut c_void) -> u32>,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsVDPAURegisterVideoSurface_v3010 = unsafe extern "system" fn(
     pCudaResource: *mut CUgraphicsResource,
     vdpSurface: u32,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsVDPAURegisterOutputSurface_v3010 = unsafe extern "system" fn(
     pCudaResource: *mut CUgraphicsResource,
     vdpSurface: u32,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemHostRegister_v4000 = unsafe extern "system" fn(
     p: *mut c_void,
     bytesize: usize,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsResourceSetMapFlags_v3000 = unsafe extern "system" fn(
     resource: CUgraphicsResource,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLinkCreate_v5050 = unsafe extern "system" fn(
     numOptions: c_uint,
     options: *mut CUjit_option,
     optionValues: *mut *mut c_void,
     stateOut: *mut CUlinkState,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLinkAddData_v5050 = unsafe extern "system" fn(
     state: CUlinkState,
     type_: CUjitInputType,
@@ -3923,7 +3439,6 @@ pub type PFN_cuLinkAddData_v5050 = unsafe extern "system" fn(
     options: *mut CUjit_option,
     optionValues: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuLinkAddFile_v5050 = unsafe extern "system" fn(
     state: CUlinkState,
     type_: CUjitInputType,
@@ -3932,42 +3447,35 @@ pub type PFN_cuLinkAddFile_v5050 = unsafe extern "system" fn(
     options: *mut CUjit_option,
     optionValues: *mut *mut c_void,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetAddress2D_v3020 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     desc: *const CUDA_ARRAY_DESCRIPTOR_v2,
     dptr: CUdeviceptr_v2,
     Pitch: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDeviceTotalMem_v2000 = unsafe extern "system" fn(
     bytes: *mut c_uint,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxCreate_v2000 = unsafe extern "system" fn(
     pctx: *mut CUcontext,
     flags: c_uint,
     dev: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuModuleGetGlobal_v2000 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v1,
     bytes: *mut c_uint,
     hmod: CUmodule,
     name: *const c_char,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemGetInfo_v2000 = unsafe extern "system" fn(
     free: *mut c_uint,
     total: *mut c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAlloc_v2000 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v1,
     bytesize: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAllocPitch_v2000 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v1,
     pPitch: *mut c_uint,
@@ -3975,72 +3483,60 @@ pub type PFN_cuMemAllocPitch_v2000 = unsafe extern "system" fn(
     Height: c_uint,
     ElementSizeBytes: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemFree_v2000 = unsafe extern "system" fn(dptr: CUdeviceptr_v1) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemGetAddressRange_v2000 = unsafe extern "system" fn(
     pbase: *mut CUdeviceptr_v1,
     psize: *mut c_uint,
     dptr: CUdeviceptr_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemAllocHost_v2000 = unsafe extern "system" fn(
     pp: *mut *mut c_void,
     bytesize: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemHostGetDevicePointer_v2020 = unsafe extern "system" fn(
     pdptr: *mut CUdeviceptr_v1,
     p: *mut c_void,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoD_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     srcHost: *const c_void,
     ByteCount: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoH_v2000 = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcDevice: CUdeviceptr_v1,
     ByteCount: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoD_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     srcDevice: CUdeviceptr_v1,
     ByteCount: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoA_v2000 = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: c_uint,
     srcDevice: CUdeviceptr_v1,
     ByteCount: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoD_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     srcArray: CUarray,
     srcOffset: c_uint,
     ByteCount: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoA_v2000 = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: c_uint,
     srcHost: *const c_void,
     ByteCount: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoH_v2000 = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcArray: CUarray,
     srcOffset: c_uint,
     ByteCount: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoA_v2000 = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: c_uint,
@@ -4048,7 +3544,6 @@ pub type PFN_cuMemcpyAtoA_v2000 = unsafe extern "system" fn(
     srcOffset: c_uint,
     ByteCount: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoAAsync_v2000 = unsafe extern "system" fn(
     dstArray: CUarray,
     dstOffset: c_uint,
@@ -4056,7 +3551,6 @@ pub type PFN_cuMemcpyHtoAAsync_v2000 = unsafe extern "system" fn(
     ByteCount: c_uint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyAtoHAsync_v2000 = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcArray: CUarray,
@@ -4064,64 +3558,52 @@ pub type PFN_cuMemcpyAtoHAsync_v2000 = unsafe extern "system" fn(
     ByteCount: c_uint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy2D_v2000 = unsafe extern "system" fn(pCopy: *const CUDA_MEMCPY2D_v1) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy2DUnaligned_v2000 = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY2D_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3D_v2000 = unsafe extern "system" fn(pCopy: *const CUDA_MEMCPY3D_v1) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyHtoDAsync_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     srcHost: *const c_void,
     ByteCount: c_uint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoHAsync_v2000 = unsafe extern "system" fn(
     dstHost: *mut c_void,
     srcDevice: CUdeviceptr_v1,
     ByteCount: c_uint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpyDtoDAsync_v3000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     srcDevice: CUdeviceptr_v1,
     ByteCount: c_uint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy2DAsync_v2000 = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY2D_v1,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemcpy3DAsync_v2000 = unsafe extern "system" fn(
     pCopy: *const CUDA_MEMCPY3D_v1,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD8_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     uc: c_uchar,
     N: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD16_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     us: c_ushort,
     N: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD32_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     ui: c_uint,
     N: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D8_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     dstPitch: c_uint,
@@ -4129,7 +3611,6 @@ pub type PFN_cuMemsetD2D8_v2000 = unsafe extern "system" fn(
     Width: c_uint,
     Height: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D16_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     dstPitch: c_uint,
@@ -4137,7 +3618,6 @@ pub type PFN_cuMemsetD2D16_v2000 = unsafe extern "system" fn(
     Width: c_uint,
     Height: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuMemsetD2D32_v2000 = unsafe extern "system" fn(
     dstDevice: CUdeviceptr_v1,
     dstPitch: c_uint,
@@ -4145,81 +3625,61 @@ pub type PFN_cuMemsetD2D32_v2000 = unsafe extern "system" fn(
     Width: c_uint,
     Height: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArrayCreate_v2000 = unsafe extern "system" fn(
     pHandle: *mut CUarray,
     pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArrayGetDescriptor_v2000 = unsafe extern "system" fn(
     pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR_v1,
     hArray: CUarray,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArray3DCreate_v2000 = unsafe extern "system" fn(
     pHandle: *mut CUarray,
     pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuArray3DGetDescriptor_v2000 = unsafe extern "system" fn(
     pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR_v1,
     hArray: CUarray,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetAddress_v2000 = unsafe extern "system" fn(
     ByteOffset: *mut c_uint,
     hTexRef: CUtexref,
     dptr: CUdeviceptr_v1,
     bytes: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefSetAddress2D_v2020 = unsafe extern "system" fn(
     hTexRef: CUtexref,
     desc: *const CUDA_ARRAY_DESCRIPTOR_v1,
     dptr: CUdeviceptr_v1,
     Pitch: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuTexRefGetAddress_v2000 = unsafe extern "system" fn(
     pdptr: *mut CUdeviceptr_v1,
     hTexRef: CUtexref,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsResourceGetMappedPointer_v3000 = unsafe extern "system" fn(
     pDevPtr: *mut CUdeviceptr_v1,
     pSize: *mut c_uint,
     resource: CUgraphicsResource,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxDestroy_v2000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxPopCurrent_v2000 = unsafe extern "system" fn(pctx: *mut CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuCtxPushCurrent_v2000 = unsafe extern "system" fn(ctx: CUcontext) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamDestroy_v2000 = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuEventDestroy_v2000 = unsafe extern "system" fn(hEvent: CUevent) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDevicePrimaryCtxRelease_v7000 = unsafe extern "system" fn(dev: CUdevice_v1) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDevicePrimaryCtxReset_v7000 = unsafe extern "system" fn(dev: CUdevice_v1) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuDevicePrimaryCtxSetFlags_v7000 = unsafe extern "system" fn(
     dev: CUdevice_v1,
     flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamBeginCapture_v10000 = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuStreamBeginCapture_v10000_ptsz = unsafe extern "system" fn(hStream: CUstream) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuIpcOpenMemHandle_v4010 = unsafe extern "system" fn(
     pdptr: *mut CUdeviceptr_v2,
     handle: CUipcMemHandle_v1,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphInstantiate_v10000 = unsafe extern "system" fn(
     phGraphExec: *mut CUgraphExec,
     hGraph: CUgraph,
@@ -4227,7 +3687,6 @@ pub type PFN_cuGraphInstantiate_v10000 = unsafe extern "system" fn(
     logBuffer: *mut c_char,
     bufferSize: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphInstantiate_v11000 = unsafe extern "system" fn(
     phGraphExec: *mut CUgraphExec,
     hGraph: CUgraph,
@@ -4235,33 +3694,28 @@ pub type PFN_cuGraphInstantiate_v11000 = unsafe extern "system" fn(
     logBuffer: *mut c_char,
     bufferSize: usize,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLGetDevices_v4010 = unsafe extern "system" fn(
     pCudaDeviceCount: *mut c_uint,
     pCudaDevices: *mut CUdevice_v1,
     cudaDeviceCount: c_uint,
     deviceList: CUGLDeviceList,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLMapBufferObject_v2000 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v1,
     size: *mut c_uint,
     buffer: GLuint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLMapBufferObjectAsync_v2030 = unsafe extern "system" fn(
     dptr: *mut CUdeviceptr_v1,
     size: *mut c_uint,
     buffer: GLuint,
     hStream: CUstream,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGLCtxCreate_v2000 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     Flags: c_uint,
     device: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuVDPAUCtxCreate_v3010 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     flags: c_uint,
@@ -4269,17 +3723,14 @@ pub type PFN_cuVDPAUCtxCreate_v3010 = unsafe extern "system" fn(
     vdpDevice: u32,
     vdpGetProcAddress: Option<unsafe extern "system" fn(device: u32, function_id: u32, function_pointer: *mut *mut c_void) -> u32>,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuWGLGetDevice_v2020 = unsafe extern "system" fn(
     pDevice: *mut CUdevice_v1,
     hGpu: HGPUNV,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9GetDevice_v2000 = unsafe extern "system" fn(
     pCudaDevice: *mut CUdevice_v1,
     pszAdapterName: *const c_char,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9GetDevices_v3020 = unsafe extern "system" fn(
     pCudaDeviceCount: *mut c_uint,
     pCudaDevices: *mut CUdevice_v1,
@@ -4287,55 +3738,45 @@ pub type PFN_cuD3D9GetDevices_v3020 = unsafe extern "system" fn(
     pD3D9Device: *mut IDirect3DDevice9,
     deviceList: CUd3d9DeviceList,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9CtxCreate_v3020 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     pCudaDevice: *mut CUdevice_v1,
     Flags: c_uint,
     pD3DDevice: *mut IDirect3DDevice9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9CtxCreateOnDevice_v3020 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     flags: c_uint,
     pD3DDevice: *mut IDirect3DDevice9,
     cudaDevice: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9GetDirect3DDevice_v2000 = unsafe extern "system" fn(
     ppD3DDevice: *mut *mut IDirect3DDevice9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsD3D9RegisterResource_v3000 = unsafe extern "system" fn(
     pCudaResource: *mut CUgraphicsResource,
     pD3DResource: *mut IDirect3DResource9,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9RegisterResource_v2000 = unsafe extern "system" fn(
     pResource: *mut IDirect3DResource9,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9UnregisterResource_v2000 = unsafe extern "system" fn(
     pResource: *mut IDirect3DResource9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9MapResources_v2000 = unsafe extern "system" fn(
     count: c_uint,
     ppResource: *mut *mut IDirect3DResource9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9UnmapResources_v2000 = unsafe extern "system" fn(
     count: c_uint,
     ppResource: *mut *mut IDirect3DResource9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceSetMapFlags_v2000 = unsafe extern "system" fn(
     pResource: *mut IDirect3DResource9,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceGetSurfaceDimensions_v3020 = unsafe extern "system" fn(
     pWidth: *mut usize,
     pHeight: *mut usize,
@@ -4344,28 +3785,24 @@ pub type PFN_cuD3D9ResourceGetSurfaceDimensions_v3020 = unsafe extern "system" f
     Face: c_uint,
     Level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceGetMappedArray_v2010 = unsafe extern "system" fn(
     pArray: *mut CUarray,
     pResource: *mut IDirect3DResource9,
     Face: c_uint,
     Level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceGetMappedPointer_v3020 = unsafe extern "system" fn(
     pDevPtr: *mut CUdeviceptr_v2,
     pResource: *mut IDirect3DResource9,
     Face: c_uint,
     Level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceGetMappedSize_v3020 = unsafe extern "system" fn(
     pSize: *mut usize,
     pResource: *mut IDirect3DResource9,
     Face: c_uint,
     Level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceGetMappedPitch_v3020 = unsafe extern "system" fn(
     pPitch: *mut usize,
     pPitchSlice: *mut usize,
@@ -4373,34 +3810,26 @@ pub type PFN_cuD3D9ResourceGetMappedPitch_v3020 = unsafe extern "system" fn(
     Face: c_uint,
     Level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9Begin_v2000 = unsafe extern "system" fn(pDevice: *mut IDirect3DDevice9) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9End_v2000 = unsafe extern "system" fn() -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9RegisterVertexBuffer_v2000 = unsafe extern "system" fn(
     pVB: *mut IDirect3DVertexBuffer9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9MapVertexBuffer_v3020 = unsafe extern "system" fn(
     pDevPtr: *mut CUdeviceptr_v2,
     pSize: *mut usize,
     pVB: *mut IDirect3DVertexBuffer9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9UnmapVertexBuffer_v2000 = unsafe extern "system" fn(
     pVB: *mut IDirect3DVertexBuffer9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9UnregisterVertexBuffer_v2000 = unsafe extern "system" fn(
     pVB: *mut IDirect3DVertexBuffer9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10GetDevice_v2010 = unsafe extern "system" fn(
     pCudaDevice: *mut CUdevice_v1,
     pAdapter: *mut IDXGIAdapter,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10GetDevices_v3020 = unsafe extern "system" fn(
     pCudaDeviceCount: *mut c_uint,
     pCudaDevices: *mut CUdevice_v1,
@@ -4408,80 +3837,66 @@ pub type PFN_cuD3D10GetDevices_v3020 = unsafe extern "system" fn(
     pD3D10Device: *mut ID3D10Device,
     deviceList: CUd3d10DeviceList,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsD3D10RegisterResource_v3000 = unsafe extern "system" fn(
     pCudaResource: *mut CUgraphicsResource,
     pD3DResource: *mut ID3D10Resource,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10CtxCreate_v3020 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     pCudaDevice: *mut CUdevice_v1,
     Flags: c_uint,
     pD3DDevice: *mut ID3D10Device,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10CtxCreateOnDevice_v3020 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     flags: c_uint,
     pD3DDevice: *mut ID3D10Device,
     cudaDevice: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10GetDirect3DDevice_v3020 = unsafe extern "system" fn(
     ppD3DDevice: *mut *mut ID3D10Device,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10RegisterResource_v2010 = unsafe extern "system" fn(
     pResource: *mut ID3D10Resource,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10UnregisterResource_v2010 = unsafe extern "system" fn(
     pResource: *mut ID3D10Resource,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10MapResources_v2010 = unsafe extern "system" fn(
     count: c_uint,
     ppResources: *mut *mut ID3D10Resource,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10UnmapResources_v2010 = unsafe extern "system" fn(
     count: c_uint,
     ppResources: *mut *mut ID3D10Resource,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceSetMapFlags_v2010 = unsafe extern "system" fn(
     pResource: *mut ID3D10Resource,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceGetMappedArray_v2010 = unsafe extern "system" fn(
     pArray: *mut CUarray,
     pResource: *mut ID3D10Resource,
     SubResource: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceGetMappedPointer_v3020 = unsafe extern "system" fn(
     pDevPtr: *mut CUdeviceptr_v2,
     pResource: *mut ID3D10Resource,
     SubResource: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceGetMappedSize_v3020 = unsafe extern "system" fn(
     pSize: *mut usize,
     pResource: *mut ID3D10Resource,
     SubResource: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceGetMappedPitch_v3020 = unsafe extern "system" fn(
     pPitch: *mut usize,
     pPitchSlice: *mut usize,
     pResource: *mut ID3D10Resource,
     SubResource: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceGetSurfaceDimensions_v3020 = unsafe extern "system" fn(
     pWidth: *mut usize,
     pHeight: *mut usize,
@@ -4489,12 +3904,10 @@ pub type PFN_cuD3D10ResourceGetSurfaceDimensions_v3020 = unsafe extern "system" 
     pResource: *mut ID3D10Resource,
     SubResource: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D11GetDevice_v3000 = unsafe extern "system" fn(
     pCudaDevice: *mut CUdevice_v1,
     pAdapter: *mut IDXGIAdapter,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D11GetDevices_v3020 = unsafe extern "system" fn(
     pCudaDeviceCount: *mut c_uint,
     pCudaDevices: *mut CUdevice_v1,
@@ -4502,38 +3915,32 @@ pub type PFN_cuD3D11GetDevices_v3020 = unsafe extern "system" fn(
     pD3D11Device: *mut ID3D11Device,
     deviceList: CUd3d11DeviceList,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuGraphicsD3D11RegisterResource_v3000 = unsafe extern "system" fn(
     pCudaResource: *mut CUgraphicsResource,
     pD3DResource: *mut ID3D11Resource,
     Flags: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D11CtxCreate_v3020 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     pCudaDevice: *mut CUdevice_v1,
     Flags: c_uint,
     pD3DDevice: *mut ID3D11Device,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D11CtxCreateOnDevice_v3020 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     flags: c_uint,
     pD3DDevice: *mut ID3D11Device,
     cudaDevice: CUdevice_v1,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D11GetDirect3DDevice_v3020 = unsafe extern "system" fn(
     ppD3DDevice: *mut *mut ID3D11Device,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9CtxCreate_v2000 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     pCudaDevice: *mut CUdevice_v1,
     Flags: c_uint,
     pD3DDevice: *mut IDirect3DDevice9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceGetSurfaceDimensions_v2000 = unsafe extern "system" fn(
     pWidth: *mut c_uint,
     pHeight: *mut c_uint,
@@ -4542,21 +3949,18 @@ pub type PFN_cuD3D9ResourceGetSurfaceDimensions_v2000 = unsafe extern "system" f
     Face: c_uint,
     Level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceGetMappedPointer_v2000 = unsafe extern "system" fn(
     pDevPtr: *mut CUdeviceptr_v1,
     pResource: *mut IDirect3DResource9,
     Face: c_uint,
     Level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceGetMappedSize_v2000 = unsafe extern "system" fn(
     pSize: *mut c_uint,
     pResource: *mut IDirect3DResource9,
     Face: c_uint,
     Level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9ResourceGetMappedPitch_v2000 = unsafe extern "system" fn(
     pPitch: *mut c_uint,
     pPitchSlice: *mut c_uint,
@@ -4564,39 +3968,33 @@ pub type PFN_cuD3D9ResourceGetMappedPitch_v2000 = unsafe extern "system" fn(
     Face: c_uint,
     Level: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D9MapVertexBuffer_v2000 = unsafe extern "system" fn(
     pDevPtr: *mut CUdeviceptr_v1,
     pSize: *mut c_uint,
     pVB: *mut IDirect3DVertexBuffer9,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10CtxCreate_v2010 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     pCudaDevice: *mut CUdevice_v1,
     Flags: c_uint,
     pD3DDevice: *mut ID3D10Device,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceGetMappedPitch_v2010 = unsafe extern "system" fn(
     pPitch: *mut c_uint,
     pPitchSlice: *mut c_uint,
     pResource: *mut ID3D10Resource,
     SubResource: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceGetMappedPointer_v2010 = unsafe extern "system" fn(
     pDevPtr: *mut CUdeviceptr_v1,
     pResource: *mut ID3D10Resource,
     SubResource: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceGetMappedSize_v2010 = unsafe extern "system" fn(
     pSize: *mut c_uint,
     pResource: *mut ID3D10Resource,
     SubResource: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D10ResourceGetSurfaceDimensions_v2010 = unsafe extern "system" fn(
     pWidth: *mut c_uint,
     pHeight: *mut c_uint,
@@ -4604,7 +4002,6 @@ pub type PFN_cuD3D10ResourceGetSurfaceDimensions_v2010 = unsafe extern "system" 
     pResource: *mut ID3D10Resource,
     SubResource: c_uint,
 ) -> CUresult;
-/// Since CUDA 11.8.
 pub type PFN_cuD3D11CtxCreate_v3000 = unsafe extern "system" fn(
     pCtx: *mut CUcontext,
     pCudaDevice: *mut CUdevice_v1,

@@ -2,373 +2,232 @@
 
 use super::*;
 
-/// C's name for the export `cuDeviceTotalMem_v2`.
-///
 #[doc(inline)]
 pub use super::cuDeviceTotalMem_v2 as cuDeviceTotalMem;
 
-/// C's name for the export `cuModuleGetGlobal_v2`.
-///
 #[doc(inline)]
 pub use super::cuModuleGetGlobal_v2 as cuModuleGetGlobal;
 
-/// C's name for the export `cuMemGetInfo_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemGetInfo_v2 as cuMemGetInfo;
 
-/// C's name for the export `cuMemAlloc_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemAlloc_v2 as cuMemAlloc;
 
-/// C's name for the export `cuMemAllocPitch_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemAllocPitch_v2 as cuMemAllocPitch;
 
-/// C's name for the export `cuMemFree_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemFree_v2 as cuMemFree;
 
-/// C's name for the export `cuMemGetAddressRange_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemGetAddressRange_v2 as cuMemGetAddressRange;
 
-/// C's name for the export `cuMemAllocHost_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemAllocHost_v2 as cuMemAllocHost;
 
-/// C's name for the export `cuMemHostGetDevicePointer_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemHostGetDevicePointer_v2 as cuMemHostGetDevicePointer;
 
-/// C's name for the export `cuMemcpyHtoD_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyHtoD_v2 as cuMemcpyHtoD;
 
-/// C's name for the export `cuMemcpyDtoH_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyDtoH_v2 as cuMemcpyDtoH;
 
-/// C's name for the export `cuMemcpyDtoD_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyDtoD_v2 as cuMemcpyDtoD;
 
-/// C's name for the export `cuMemcpyDtoA_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyDtoA_v2 as cuMemcpyDtoA;
 
-/// C's name for the export `cuMemcpyAtoD_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyAtoD_v2 as cuMemcpyAtoD;
 
-/// C's name for the export `cuMemcpyHtoA_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyHtoA_v2 as cuMemcpyHtoA;
 
-/// C's name for the export `cuMemcpyAtoH_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyAtoH_v2 as cuMemcpyAtoH;
 
-/// C's name for the export `cuMemcpyAtoA_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyAtoA_v2 as cuMemcpyAtoA;
 
-/// C's name for the export `cuMemcpyHtoAAsync_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyHtoAAsync_v2 as cuMemcpyHtoAAsync;
 
-/// C's name for the export `cuMemcpyAtoHAsync_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyAtoHAsync_v2 as cuMemcpyAtoHAsync;
 
-/// C's name for the export `cuMemcpy2D_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpy2D_v2 as cuMemcpy2D;
 
-/// C's name for the export `cuMemcpy2DUnaligned_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpy2DUnaligned_v2 as cuMemcpy2DUnaligned;
 
-/// C's name for the export `cuMemcpy3D_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpy3D_v2 as cuMemcpy3D;
 
-/// C's name for the export `cuMemcpyHtoDAsync_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyHtoDAsync_v2 as cuMemcpyHtoDAsync;
 
-/// C's name for the export `cuMemcpyDtoHAsync_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyDtoHAsync_v2 as cuMemcpyDtoHAsync;
 
-/// C's name for the export `cuMemcpyDtoDAsync_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpyDtoDAsync_v2 as cuMemcpyDtoDAsync;
 
-/// C's name for the export `cuMemcpy2DAsync_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpy2DAsync_v2 as cuMemcpy2DAsync;
 
-/// C's name for the export `cuMemcpy3DAsync_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemcpy3DAsync_v2 as cuMemcpy3DAsync;
 
-/// C's name for the export `cuMemsetD8_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemsetD8_v2 as cuMemsetD8;
 
-/// C's name for the export `cuMemsetD16_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemsetD16_v2 as cuMemsetD16;
 
-/// C's name for the export `cuMemsetD32_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemsetD32_v2 as cuMemsetD32;
 
-/// C's name for the export `cuMemsetD2D8_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemsetD2D8_v2 as cuMemsetD2D8;
 
-/// C's name for the export `cuMemsetD2D16_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemsetD2D16_v2 as cuMemsetD2D16;
 
-/// C's name for the export `cuMemsetD2D32_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemsetD2D32_v2 as cuMemsetD2D32;
 
-/// C's name for the export `cuArrayCreate_v2`.
-///
 #[doc(inline)]
 pub use super::cuArrayCreate_v2 as cuArrayCreate;
 
-/// C's name for the export `cuArrayGetDescriptor_v2`.
-///
 #[doc(inline)]
 pub use super::cuArrayGetDescriptor_v2 as cuArrayGetDescriptor;
 
-/// C's name for the export `cuArray3DCreate_v2`.
-///
 #[doc(inline)]
 pub use super::cuArray3DCreate_v2 as cuArray3DCreate;
 
-/// C's name for the export `cuArray3DGetDescriptor_v2`.
-///
 #[doc(inline)]
 pub use super::cuArray3DGetDescriptor_v2 as cuArray3DGetDescriptor;
 
-/// C's name for the export `cuTexRefSetAddress_v2`.
-///
 #[doc(inline)]
 pub use super::cuTexRefSetAddress_v2 as cuTexRefSetAddress;
 
-/// C's name for the export `cuTexRefGetAddress_v2`.
-///
 #[doc(inline)]
 pub use super::cuTexRefGetAddress_v2 as cuTexRefGetAddress;
 
-/// C's name for the export `cuGraphicsResourceGetMappedPointer_v2`.
-///
 #[doc(inline)]
 pub use super::cuGraphicsResourceGetMappedPointer_v2 as cuGraphicsResourceGetMappedPointer;
 
-/// C's name for the export `cuCtxDestroy_v2`.
-///
 #[doc(inline)]
 pub use super::cuCtxDestroy_v2 as cuCtxDestroy;
 
-/// C's name for the export `cuCtxPopCurrent_v2`.
-///
 #[doc(inline)]
 pub use super::cuCtxPopCurrent_v2 as cuCtxPopCurrent;
 
-/// C's name for the export `cuCtxPushCurrent_v2`.
-///
 #[doc(inline)]
 pub use super::cuCtxPushCurrent_v2 as cuCtxPushCurrent;
 
-/// C's name for the export `cuStreamDestroy_v2`.
-///
 #[doc(inline)]
 pub use super::cuStreamDestroy_v2 as cuStreamDestroy;
 
-/// C's name for the export `cuEventDestroy_v2`.
-///
 #[doc(inline)]
 pub use super::cuEventDestroy_v2 as cuEventDestroy;
 
-/// C's name for the export `cuTexRefSetAddress2D_v3`.
-///
 #[doc(inline)]
 pub use super::cuTexRefSetAddress2D_v3 as cuTexRefSetAddress2D;
 
-/// C's name for the export `cuLinkCreate_v2`.
-///
 #[doc(inline)]
 pub use super::cuLinkCreate_v2 as cuLinkCreate;
 
-/// C's name for the export `cuLinkAddData_v2`.
-///
 #[doc(inline)]
 pub use super::cuLinkAddData_v2 as cuLinkAddData;
 
-/// C's name for the export `cuLinkAddFile_v2`.
-///
 #[doc(inline)]
 pub use super::cuLinkAddFile_v2 as cuLinkAddFile;
 
-/// C's name for the export `cuMemHostRegister_v2`.
-///
 #[doc(inline)]
 pub use super::cuMemHostRegister_v2 as cuMemHostRegister;
 
-/// C's name for the export `cuGraphicsResourceSetMapFlags_v2`.
-///
 #[doc(inline)]
 pub use super::cuGraphicsResourceSetMapFlags_v2 as cuGraphicsResourceSetMapFlags;
 
-/// C's name for the export `cuStreamBeginCapture_v2`.
-///
 #[doc(inline)]
 pub use super::cuStreamBeginCapture_v2 as cuStreamBeginCapture;
 
-/// C's name for the export `cuDevicePrimaryCtxRelease_v2`.
-///
 #[doc(inline)]
 pub use super::cuDevicePrimaryCtxRelease_v2 as cuDevicePrimaryCtxRelease;
 
-/// C's name for the export `cuDevicePrimaryCtxReset_v2`.
-///
 #[doc(inline)]
 pub use super::cuDevicePrimaryCtxReset_v2 as cuDevicePrimaryCtxReset;
 
-/// C's name for the export `cuDevicePrimaryCtxSetFlags_v2`.
-///
 #[doc(inline)]
 pub use super::cuDevicePrimaryCtxSetFlags_v2 as cuDevicePrimaryCtxSetFlags;
 
-/// C's name for the export `cuIpcOpenMemHandle_v2`.
-///
 #[doc(inline)]
 pub use super::cuIpcOpenMemHandle_v2 as cuIpcOpenMemHandle;
 
-/// C's name for the export `cuGLCtxCreate_v2`.
-///
 #[doc(inline)]
 pub use super::cuGLCtxCreate_v2 as cuGLCtxCreate;
 
-/// C's name for the export `cuGLMapBufferObject_v2`.
-///
 #[doc(inline)]
 pub use super::cuGLMapBufferObject_v2 as cuGLMapBufferObject;
 
-/// C's name for the export `cuGLMapBufferObjectAsync_v2`.
-///
 #[doc(inline)]
 pub use super::cuGLMapBufferObjectAsync_v2 as cuGLMapBufferObjectAsync;
 
-/// C's name for the export `cuGLGetDevices_v2`.
-///
 #[doc(inline)]
 pub use super::cuGLGetDevices_v2 as cuGLGetDevices;
 
-/// C's name for the export `cuVDPAUCtxCreate_v2`.
-///
 #[doc(inline)]
 pub use super::cuVDPAUCtxCreate_v2 as cuVDPAUCtxCreate;
 
-/// C's name for the export `cuD3D9CtxCreate_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D9CtxCreate_v2 as cuD3D9CtxCreate;
 
-/// C's name for the export `cuD3D9ResourceGetSurfaceDimensions_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D9ResourceGetSurfaceDimensions_v2 as cuD3D9ResourceGetSurfaceDimensions;
 
-/// C's name for the export `cuD3D9ResourceGetMappedPointer_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D9ResourceGetMappedPointer_v2 as cuD3D9ResourceGetMappedPointer;
 
-/// C's name for the export `cuD3D9ResourceGetMappedSize_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D9ResourceGetMappedSize_v2 as cuD3D9ResourceGetMappedSize;
 
-/// C's name for the export `cuD3D9ResourceGetMappedPitch_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D9ResourceGetMappedPitch_v2 as cuD3D9ResourceGetMappedPitch;
 
-/// C's name for the export `cuD3D9MapVertexBuffer_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D9MapVertexBuffer_v2 as cuD3D9MapVertexBuffer;
 
-/// C's name for the export `cuD3D10CtxCreate_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D10CtxCreate_v2 as cuD3D10CtxCreate;
 
-/// C's name for the export `cuD3D10ResourceGetSurfaceDimensions_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D10ResourceGetSurfaceDimensions_v2 as cuD3D10ResourceGetSurfaceDimensions;
 
-/// C's name for the export `cuD3D10ResourceGetMappedPointer_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D10ResourceGetMappedPointer_v2 as cuD3D10ResourceGetMappedPointer;
 
-/// C's name for the export `cuD3D10ResourceGetMappedSize_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D10ResourceGetMappedSize_v2 as cuD3D10ResourceGetMappedSize;
 
-/// C's name for the export `cuD3D10ResourceGetMappedPitch_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D10ResourceGetMappedPitch_v2 as cuD3D10ResourceGetMappedPitch;
 
-/// C's name for the export `cuD3D11CtxCreate_v2`.
-///
 #[doc(inline)]
 pub use super::cuD3D11CtxCreate_v2 as cuD3D11CtxCreate;
 
 forwarders! {
-    /// Calls the export [`cuCtxCreate_v2`]. Since CUDA 11.8.
+    /// Creates a context on a device, and pushes it onto the calling thread's stack, so that it is current.
+    ///
+    /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
+    /// [`cuDevicePrimaryCtxRetain`] in its place.
+    ///
+    /// Calls the export [`cuCtxCreate_v2`].
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -384,7 +243,11 @@ forwarders! {
         cuCtxCreate_v2(pctx, flags, dev)
     }
 
-    /// Calls the export [`cuGraphInstantiate_v2`]. Since CUDA 11.8.
+    /// Checks a graph and turns it into an executable graph, which the caller frees with [`cuGraphExecDestroy`].
+    ///
+    /// Where it has a `logBuffer`, a failure writes its reason there, and the node at fault to `phErrorNode`.
+    ///
+    /// Calls the export [`cuGraphInstantiate_v2`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -403,7 +266,11 @@ forwarders! {
         cuGraphInstantiate_v2(phGraphExec, hGraph, phErrorNode, logBuffer, bufferSize)
     }
 
-    /// Calls the export [`legacy::cuDeviceGetUuid`]. Since CUDA 11.8.
+    /// Gets the 16 bytes that identify a device across processes and APIs.
+    ///
+    /// The `_v2` form identifies a MIG instance, and not its whole GPU.
+    ///
+    /// Calls the export [`legacy::cuDeviceGetUuid`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -416,7 +283,9 @@ forwarders! {
         legacy::cuDeviceGetUuid(uuid, dev)
     }
 
-    /// Calls the export [`legacy::cuMemPrefetchAsync`]. Since CUDA 11.8.
+    /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
+    ///
+    /// Calls the export [`legacy::cuMemPrefetchAsync`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
@@ -434,7 +303,9 @@ forwarders! {
         legacy::cuMemPrefetchAsync(devPtr, count, dstDevice, hStream)
     }
 
-    /// Calls the export [`legacy::cuMemAdvise`]. Since CUDA 11.8.
+    /// Tells the driver how `count` bytes of managed memory will be used, which affects only their speed.
+    ///
+    /// Calls the export [`legacy::cuMemAdvise`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
@@ -447,7 +318,12 @@ forwarders! {
         legacy::cuMemAdvise(devPtr, count, advice, device)
     }
 
-    /// Calls the export [`legacy::cuStreamGetCaptureInfo`]. Since CUDA 11.8.
+    /// Gets a stream's capture status and the capture's ID.
+    ///
+    /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
+    /// arrays, which last until the next call on the stream.
+    ///
+    /// Calls the export [`legacy::cuStreamGetCaptureInfo`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
     ///
@@ -463,7 +339,9 @@ forwarders! {
         legacy::cuStreamGetCaptureInfo(hStream, captureStatus_out, id_out)
     }
 
-    /// Calls the export [`legacy::cuStreamUpdateCaptureDependencies`]. Since CUDA 11.8.
+    /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
+    ///
+    /// Calls the export [`legacy::cuStreamUpdateCaptureDependencies`].
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
@@ -483,9 +361,11 @@ forwarders! {
         legacy::cuStreamUpdateCaptureDependencies(hStream, dependencies, numDependencies, flags)
     }
 
-    /// Calls the export [`legacy::cuEventElapsedTime`]. Since CUDA 11.8.
+    /// Gets the time between two completed events in milliseconds.
     ///
-    /// If either event has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
+    /// If either has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
+    ///
+    /// Calls the export [`legacy::cuEventElapsedTime`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -499,7 +379,12 @@ forwarders! {
         legacy::cuEventElapsedTime(pMilliseconds, hStart, hEnd)
     }
 
-    /// Calls the export [`legacy::cuStreamWaitValue32`]. Since CUDA 11.8.
+    /// Enqueues a wait for a 32-bit value in device memory.
+    ///
+    /// Call [`cuStreamWaitValue32_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Calls the export [`legacy::cuStreamWaitValue32`].
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -514,7 +399,12 @@ forwarders! {
         legacy::cuStreamWaitValue32(stream, addr, value, flags)
     }
 
-    /// Calls the export [`legacy::cuStreamWaitValue64`]. Since CUDA 11.8.
+    /// Enqueues a wait for a 64-bit value in device memory.
+    ///
+    /// Call [`cuStreamWaitValue64_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Calls the export [`legacy::cuStreamWaitValue64`].
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -529,7 +419,12 @@ forwarders! {
         legacy::cuStreamWaitValue64(stream, addr, value, flags)
     }
 
-    /// Calls the export [`legacy::cuStreamWriteValue32`]. Since CUDA 11.8.
+    /// Enqueues a write of a 32-bit value in device memory.
+    ///
+    /// Call [`cuStreamWriteValue32_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Calls the export [`legacy::cuStreamWriteValue32`].
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -544,7 +439,12 @@ forwarders! {
         legacy::cuStreamWriteValue32(stream, addr, value, flags)
     }
 
-    /// Calls the export [`legacy::cuStreamWriteValue64`]. Since CUDA 11.8.
+    /// Enqueues a write of a 64-bit value in device memory.
+    ///
+    /// Call [`cuStreamWriteValue64_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Calls the export [`legacy::cuStreamWriteValue64`].
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -559,7 +459,12 @@ forwarders! {
         legacy::cuStreamWriteValue64(stream, addr, value, flags)
     }
 
-    /// Calls the export [`legacy::cuStreamBatchMemOp`]. Since CUDA 11.8.
+    /// Enqueues several waits and writes in device memory.
+    ///
+    /// Call [`cuStreamBatchMemOp_v2`], because drivers turn the form without that suffix off by default, and it
+    /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
+    ///
+    /// Calls the export [`legacy::cuStreamBatchMemOp`].
     ///
     /// `flags` must be 0.
     ///
@@ -579,7 +484,12 @@ forwarders! {
         legacy::cuStreamBatchMemOp(stream, count, paramArray, flags)
     }
 
-    /// Calls the export [`legacy::cuGraphAddKernelNode`]. Since CUDA 11.8.
+    /// Adds a node that launches a kernel.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The arguments' values
+    /// are copied during this call.
+    ///
+    /// Calls the export [`legacy::cuGraphAddKernelNode`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -598,7 +508,11 @@ forwarders! {
         legacy::cuGraphAddKernelNode(phGraphNode, hGraph, dependencies, numDependencies, nodeParams)
     }
 
-    /// Calls the export [`legacy::cuGraphKernelNodeGetParams`]. Since CUDA 11.8.
+    /// Gets the kernel, dimensions and arguments of a kernel node.
+    ///
+    /// The node owns the arrays.
+    ///
+    /// Calls the export [`legacy::cuGraphKernelNodeGetParams`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -611,7 +525,11 @@ forwarders! {
         legacy::cuGraphKernelNodeGetParams(hNode, nodeParams)
     }
 
-    /// Calls the export [`legacy::cuGraphKernelNodeSetParams`]. Since CUDA 11.8.
+    /// Replaces the kernel, dimensions and arguments of a kernel node.
+    ///
+    /// Executable graphs that already exist do not change.
+    ///
+    /// Calls the export [`legacy::cuGraphKernelNodeSetParams`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -627,7 +545,12 @@ forwarders! {
         legacy::cuGraphKernelNodeSetParams(hNode, nodeParams)
     }
 
-    /// Calls the export [`legacy::cuGraphGetEdges`]. Since CUDA 11.8.
+    /// Lists the edges of a graph, in the parallel arrays `from` and `to`.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
+    /// Calls the export [`legacy::cuGraphGetEdges`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -645,7 +568,12 @@ forwarders! {
         legacy::cuGraphGetEdges(hGraph, from, to, numEdges)
     }
 
-    /// Calls the export [`legacy::cuGraphNodeGetDependencies`]. Since CUDA 11.8.
+    /// Lists the nodes that a node directly waits for.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
+    /// Calls the export [`legacy::cuGraphNodeGetDependencies`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -662,7 +590,12 @@ forwarders! {
         legacy::cuGraphNodeGetDependencies(hNode, dependencies, numDependencies)
     }
 
-    /// Calls the export [`legacy::cuGraphNodeGetDependentNodes`]. Since CUDA 11.8.
+    /// Lists the nodes that directly wait for a node.
+    ///
+    /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
+    /// on entry, and the number written on return.
+    ///
+    /// Calls the export [`legacy::cuGraphNodeGetDependentNodes`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -679,7 +612,9 @@ forwarders! {
         legacy::cuGraphNodeGetDependentNodes(hNode, dependentNodes, numDependentNodes)
     }
 
-    /// Calls the export [`legacy::cuGraphAddDependencies`]. Since CUDA 11.8.
+    /// Adds the edges by which each node in `to` waits for the node at the same index in `from`.
+    ///
+    /// Calls the export [`legacy::cuGraphAddDependencies`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -696,7 +631,9 @@ forwarders! {
         legacy::cuGraphAddDependencies(hGraph, from, to, numDependencies)
     }
 
-    /// Calls the export [`legacy::cuGraphRemoveDependencies`]. Since CUDA 11.8.
+    /// Removes the edges by which each node in `to` waits for the node at the same index in `from`.
+    ///
+    /// Calls the export [`legacy::cuGraphRemoveDependencies`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -713,7 +650,11 @@ forwarders! {
         legacy::cuGraphRemoveDependencies(hGraph, from, to, numDependencies)
     }
 
-    /// Calls the export [`legacy::cuGraphExecKernelNodeSetParams`]. Since CUDA 11.8.
+    /// Replaces a kernel node's kernel, dimensions and arguments in an executable graph, for its later launches.
+    ///
+    /// `hNode` is the node of the original graph, which stays as it is.
+    ///
+    /// Calls the export [`legacy::cuGraphExecKernelNodeSetParams`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -729,7 +670,12 @@ forwarders! {
         legacy::cuGraphExecKernelNodeSetParams(hGraphExec, hNode, nodeParams)
     }
 
-    /// Calls the export [`legacy::cuGraphExecUpdate`]. Since CUDA 11.8.
+    /// Gives an executable graph the parameters of a graph of the same shape, which is faster than instantiating
+    /// it again.
+    ///
+    /// If it cannot, it returns [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`], and writes the reason to its outputs.
+    ///
+    /// Calls the export [`legacy::cuGraphExecUpdate`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`].
     ///
@@ -746,17 +692,21 @@ forwarders! {
         legacy::cuGraphExecUpdate(hGraphExec, hGraph, hErrorNode_out, updateResult_out)
     }
 
-    /// Calls the export [`legacy::cuGetProcAddress`]. Since CUDA 11.8.
+    /// Looks up a driver function by its name without a suffix, in the form that it had in `cudaVersion`.
     ///
-    /// A driver refuses a `cudaVersion` that is newer than itself, as the root's `CUDA_VERSION` may be. Pass the
-    /// number in the name of the `PFN_` type that you call the result through.
+    /// It writes the function's address to `pfn`. A driver refuses a `cudaVersion` that is newer than itself, as
+    /// the root's [`CUDA_VERSION`] may be. Pass the number in the name of the `PFN_` type that you call the
+    /// result through.
+    ///
+    /// Calls the export [`legacy::cuGetProcAddress`].
     ///
     /// `flags` takes [`CUdriverProcAddress_flags`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_NOT_FOUND`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[deprecated(
         note = "this calls `cuGetProcAddress`, but in C it means `cuGetProcAddress_v2` from CUDA 12.0; use a versioned name or a release module",
     )]
@@ -769,6 +719,12 @@ forwarders! {
         legacy::cuGetProcAddress(symbol, pfn, cudaVersion, flags)
     }
 
+    /// Adds a node of any type to a graph.
+    ///
+    /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The driver writes
+    /// results back to `nodeParams`, such as an allocation's address. For a conditional node, it overwrites
+    /// `phGraph_out` with the address of its own array of body graphs.
+    ///
     /// Calls the export [`legacy::cuGraphAddNode`]. Since CUDA 12.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
@@ -788,6 +744,12 @@ forwarders! {
         legacy::cuGraphAddNode(phGraphNode, hGraph, dependencies, numDependencies, nodeParams)
     }
 
+    /// Enqueues `count` independent copies, which may run in any order, from parallel host arrays of addresses
+    /// and sizes in bytes.
+    ///
+    /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
+    /// first index is 0.
+    ///
     /// Calls the export [`legacy::cuMemcpyBatchAsync`]. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -811,6 +773,8 @@ forwarders! {
         legacy::cuMemcpyBatchAsync(dsts, srcs, sizes, count, attrs, attrsIdxs, numAttrs, failIdx, hStream)
     }
 
+    /// Enqueues `numOps` independent 3D copies, which may run in any order.
+    ///
     /// Calls the export [`legacy::cuMemcpy3DBatchAsync`]. Since CUDA 12.8.
     ///
     /// `flags` must be 0.

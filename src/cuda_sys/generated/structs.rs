@@ -4,10 +4,10 @@ use super::*;
 
 record! {
     #[complete]
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUuuid_st {
-        /// Since CUDA 11.8.
+        ///
         pub bytes: [c_char; 16],
     }
 }
@@ -15,6 +15,8 @@ record! {
 record! {
     #[complete]
     /// Since CUDA 12.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUmemFabricHandle_st {
         /// Since CUDA 12.3.
@@ -24,36 +26,39 @@ record! {
 
 record! {
     #[complete]
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUipcEventHandle_st {
-        /// Since CUDA 11.8.
+        ///
         pub reserved: [c_char; 64],
     }
 }
 
 record! {
     #[complete]
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUipcMemHandle_st {
-        /// Since CUDA 11.8.
+        ///
         pub reserved: [c_char; 64],
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// One operation for [`cuStreamBatchMemOp_v2`], where the `operation` that starts each member tells which it
+    /// is.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUstreamBatchMemOpParams_union {
-        /// Since CUDA 11.8.
+        ///
         pub operation: CUstreamBatchMemOpType,
-        /// Since CUDA 11.8.
+        ///
         pub waitValue: CUstreamMemOpWaitValueParams_st,
-        /// Since CUDA 11.8.
+        ///
         pub writeValue: CUstreamMemOpWriteValueParams_st,
-        /// Since CUDA 11.8.
+        ///
         pub flushRemoteWrites: CUstreamMemOpFlushRemoteWritesParams_st,
-        /// Since CUDA 11.8.
+        ///
         pub memoryBarrier: CUstreamMemOpMemoryBarrierParams_st,
         /// Since CUDA 13.1.
         pub atomicReduction: CUstreamMemOpAtomicReductionParams_st,
@@ -63,22 +68,26 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// A stream memory operation that waits for a value at a device address.
+    ///
+    /// These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`value64`](Self::value64).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUstreamMemOpWaitValueParams_st {
-        /// Since CUDA 11.8.
+        ///
         pub operation: CUstreamBatchMemOpType,
-        /// Since CUDA 11.8.
+        ///
         pub address: CUdeviceptr,
         #[doc(hidden)]
         pub _value_align: [CUstreamMemOpWaitValueParams_st_value_bytes; 0],
-        /// Since CUDA 11.8.
+        ///
         pub value: cuuint32_t,
         #[doc(hidden)]
         pub _value_rest: MaybeUninit<[u8; size_of::<CUstreamMemOpWaitValueParams_st_value_bytes>() - size_of::<cuuint32_t>()]>,
-        /// Since CUDA 11.8. It takes [`CUstreamWaitValue_flags`].
+        /// It takes [`CUstreamWaitValue_flags`].
         pub flags: c_uint,
-        /// Since CUDA 11.8.
+        /// The driver's own, so leave it as it is.
         pub alias: CUdeviceptr,
     }
 }
@@ -87,29 +96,33 @@ shared_bytes! {
     #[inside(CUstreamMemOpWaitValueParams_st, at = value)]
     pub union CUstreamMemOpWaitValueParams_st_value_bytes {
         value: cuuint32_t,
-        /// Since CUDA 11.8.
+        ///
         #[accessor(mutable = value64_mut)]
         value64: cuuint64_t,
     }
 }
 
 record! {
-    /// Since CUDA 11.8. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// A stream memory operation that writes a value to a device address.
+    ///
+    /// These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`value64`](Self::value64).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUstreamMemOpWriteValueParams_st {
-        /// Since CUDA 11.8.
+        ///
         pub operation: CUstreamBatchMemOpType,
-        /// Since CUDA 11.8.
+        ///
         pub address: CUdeviceptr,
         #[doc(hidden)]
         pub _value_align: [CUstreamMemOpWriteValueParams_st_value_bytes; 0],
-        /// Since CUDA 11.8.
+        ///
         pub value: cuuint32_t,
         #[doc(hidden)]
         pub _value_rest: MaybeUninit<[u8; size_of::<CUstreamMemOpWriteValueParams_st_value_bytes>() - size_of::<cuuint32_t>()]>,
-        /// Since CUDA 11.8. It takes [`CUstreamWriteValue_flags`].
+        /// It takes [`CUstreamWriteValue_flags`].
         pub flags: c_uint,
-        /// Since CUDA 11.8.
+        /// The driver's own, so leave it as it is.
         pub alias: CUdeviceptr,
     }
 }
@@ -118,34 +131,42 @@ shared_bytes! {
     #[inside(CUstreamMemOpWriteValueParams_st, at = value)]
     pub union CUstreamMemOpWriteValueParams_st_value_bytes {
         value: cuuint32_t,
-        /// Since CUDA 11.8.
+        ///
         #[accessor(mutable = value64_mut)]
         value64: cuuint64_t,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// A stream memory operation that makes other devices' writes visible.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUstreamMemOpFlushRemoteWritesParams_st {
-        /// Since CUDA 11.8.
+        ///
         pub operation: CUstreamBatchMemOpType,
-        /// Since CUDA 11.8. It must be 0.
+        /// It must be 0.
         pub flags: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// A stream memory operation that orders the writes before it and after it.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUstreamMemOpMemoryBarrierParams_st {
-        /// Since CUDA 11.8.
+        ///
         pub operation: CUstreamBatchMemOpType,
-        /// Since CUDA 11.8. It takes [`CUstreamMemoryBarrier_flags`].
+        /// It takes [`CUstreamMemoryBarrier_flags`].
         pub flags: c_uint,
     }
 }
 
 record! {
+    /// A stream memory operation that combines a value with the one at a device address.
+    ///
     /// Since CUDA 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUstreamMemOpAtomicReductionParams_st {
         /// Since CUDA 13.1.
         pub operation: CUstreamBatchMemOpType,
@@ -159,27 +180,33 @@ record! {
         pub address: CUdeviceptr,
         /// Since CUDA 13.1.
         pub value: cuuint64_t,
-        /// Since CUDA 13.1.
+        /// The driver's own, so leave it as it is. Since CUDA 13.1.
         pub alias: CUdeviceptr,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The `count` stream memory operations that a node performs.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_BATCH_MEM_OP_NODE_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub ctx: CUcontext,
-        /// Since CUDA 11.8.
+        ///
         pub count: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub paramArray: *mut CUstreamBatchMemOpParams,
-        /// Since CUDA 11.8.
+        ///
         pub flags: c_uint,
     }
 }
 
 record! {
+    /// The `count` stream memory operations that a node performs.
+    ///
     /// Since CUDA 12.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_BATCH_MEM_OP_NODE_PARAMS_v2_st {
         /// Since CUDA 12.2.
         pub ctx: CUcontext,
@@ -194,6 +221,8 @@ record! {
 
 record! {
     /// Since CUDA 12.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUasyncNotificationInfo_st {
         /// Since CUDA 12.4.
         pub type_: CUasyncNotificationType,
@@ -204,6 +233,8 @@ record! {
 
 record! {
     /// Since CUDA 12.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUasyncNotificationInfo_st_info {
         /// Since CUDA 12.4.
         pub overBudget: CUasyncNotificationInfo_st_info_overBudget,
@@ -212,6 +243,8 @@ record! {
 
 record! {
     /// Since CUDA 12.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUasyncNotificationInfo_st_info_overBudget {
         /// Since CUDA 12.4.
         pub bytesOverBudget: c_ulonglong,
@@ -219,173 +252,191 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUdevprop_st {
-        /// Since CUDA 11.8.
+        ///
         pub maxThreadsPerBlock: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub maxThreadsDim: [c_int; 3],
-        /// Since CUDA 11.8.
+        ///
         pub maxGridSize: [c_int; 3],
-        /// Since CUDA 11.8.
+        ///
         pub sharedMemPerBlock: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub totalConstantMemory: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub SIMDWidth: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub memPitch: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub regsPerBlock: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub clockRate: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub textureAlign: c_int,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// A range of global memory whose accesses get special treatment in the L2 cache.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUaccessPolicyWindow_st {
-        /// Since CUDA 11.8.
+        /// The device address at which the range starts.
         pub base_ptr: *mut c_void,
-        /// Since CUDA 11.8.
+        ///
         pub num_bytes: usize,
-        /// Since CUDA 11.8.
+        /// The fraction of the range that gets `hitProp`, from 0 to 1. The rest gets `missProp`.
         pub hitRatio: f32,
-        /// Since CUDA 11.8.
+        ///
         pub hitProp: CUaccessProperty,
-        /// Since CUDA 11.8.
+        ///
         pub missProp: CUaccessProperty,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The launch that a kernel node performs.
     ///
-    /// Set each of the six dimensions. `Default` has 0, which no launch accepts.
+    /// Set each of the six dimensions, since `Default` has 0, which no launch accepts.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_KERNEL_NODE_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub func: CUfunction,
-        /// Since CUDA 11.8.
+        /// The number of blocks along x.
         pub gridDimX: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of blocks along y.
         pub gridDimY: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of blocks along z.
         pub gridDimZ: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of threads in a block along x.
         pub blockDimX: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of threads in a block along y.
         pub blockDimY: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of threads in a block along z.
         pub blockDimZ: c_uint,
-        /// Since CUDA 11.8.
+        /// The bytes of dynamic shared memory for each block.
         pub sharedMemBytes: c_uint,
-        /// Since CUDA 11.8.
+        /// A host array with the host address of each argument, as for [`cuLaunchKernel`].
         pub kernelParams: *mut *mut c_void,
-        /// Since CUDA 11.8.
+        /// Null, or a host list that gives packed arguments in place of `kernelParams`, as for [`cuLaunchKernel`].
         pub extra: *mut *mut c_void,
     }
 }
 
 record! {
+    /// The launch that a kernel node performs.
+    ///
+    /// Set each of the six dimensions, since `Default` has 0, which no launch accepts.
+    ///
     /// Since CUDA 12.0.
     ///
-    /// Set each of the six dimensions. `Default` has 0, which no launch accepts.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_KERNEL_NODE_PARAMS_v2_st {
         /// Since CUDA 12.0.
         pub func: CUfunction,
-        /// Since CUDA 12.0.
+        /// The number of blocks along x. Since CUDA 12.0.
         pub gridDimX: c_uint,
-        /// Since CUDA 12.0.
+        /// The number of blocks along y. Since CUDA 12.0.
         pub gridDimY: c_uint,
-        /// Since CUDA 12.0.
+        /// The number of blocks along z. Since CUDA 12.0.
         pub gridDimZ: c_uint,
-        /// Since CUDA 12.0.
+        /// The number of threads in a block along x. Since CUDA 12.0.
         pub blockDimX: c_uint,
-        /// Since CUDA 12.0.
+        /// The number of threads in a block along y. Since CUDA 12.0.
         pub blockDimY: c_uint,
-        /// Since CUDA 12.0.
+        /// The number of threads in a block along z. Since CUDA 12.0.
         pub blockDimZ: c_uint,
-        /// Since CUDA 12.0.
+        /// The bytes of dynamic shared memory for each block. Since CUDA 12.0.
         pub sharedMemBytes: c_uint,
-        /// Since CUDA 12.0.
+        /// A host array with the host address of each argument, as for [`cuLaunchKernel`]. Since CUDA 12.0.
         pub kernelParams: *mut *mut c_void,
-        /// Since CUDA 12.0.
+        /// Null, or a host list that gives packed arguments in place of `kernelParams`, as for [`cuLaunchKernel`]. Since CUDA 12.0.
         pub extra: *mut *mut c_void,
-        /// Since CUDA 12.0.
+        /// The library's kernel to launch, which is used only if `func` is null. Since CUDA 12.0.
         pub kern: CUkernel,
-        /// Since CUDA 12.0.
+        /// The context to launch in, or null for the current one, which is used only if `func` is null. Since CUDA 12.0.
         pub ctx: CUcontext,
     }
 }
 
 record! {
+    /// The launch that a kernel node performs.
+    ///
+    /// Set each of the six dimensions, since `Default` has 0, which no launch accepts.
+    ///
     /// Since CUDA 12.2.
     ///
-    /// Set each of the six dimensions. `Default` has 0, which no launch accepts.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_KERNEL_NODE_PARAMS_v3_st {
         /// Since CUDA 12.2.
         pub func: CUfunction,
-        /// Since CUDA 12.2.
+        /// The number of blocks along x. Since CUDA 12.2.
         pub gridDimX: c_uint,
-        /// Since CUDA 12.2.
+        /// The number of blocks along y. Since CUDA 12.2.
         pub gridDimY: c_uint,
-        /// Since CUDA 12.2.
+        /// The number of blocks along z. Since CUDA 12.2.
         pub gridDimZ: c_uint,
-        /// Since CUDA 12.2.
+        /// The number of threads in a block along x. Since CUDA 12.2.
         pub blockDimX: c_uint,
-        /// Since CUDA 12.2.
+        /// The number of threads in a block along y. Since CUDA 12.2.
         pub blockDimY: c_uint,
-        /// Since CUDA 12.2.
+        /// The number of threads in a block along z. Since CUDA 12.2.
         pub blockDimZ: c_uint,
-        /// Since CUDA 12.2.
+        /// The bytes of dynamic shared memory for each block. Since CUDA 12.2.
         pub sharedMemBytes: c_uint,
-        /// Since CUDA 12.2.
+        /// A host array with the host address of each argument, as for [`cuLaunchKernel`]. Since CUDA 12.2.
         pub kernelParams: *mut *mut c_void,
-        /// Since CUDA 12.2.
+        /// Null, or a host list that gives packed arguments in place of `kernelParams`, as for [`cuLaunchKernel`]. Since CUDA 12.2.
         pub extra: *mut *mut c_void,
-        /// Since CUDA 12.2.
+        /// The library's kernel to launch, which is used only if `func` is null. Since CUDA 12.2.
         pub kern: CUkernel,
-        /// Since CUDA 12.2.
+        /// The context to launch in, or null for the current one, which is used only if `func` is null. Since CUDA 12.2.
         pub ctx: CUcontext,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The fill that a memset node performs.
     ///
     /// `width` counts elements of `elementSize` bytes, which is 1, 2 or 4. For a plain range, `height` is 1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMSET_NODE_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub dst: CUdeviceptr,
-        /// Since CUDA 11.8.
+        /// The distance between rows in bytes, which one row does not need.
         pub pitch: usize,
-        /// Since CUDA 11.8.
+        ///
         pub value: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub elementSize: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of elements in a row, and not of bytes.
         pub width: usize,
-        /// Since CUDA 11.8.
+        ///
         pub height: usize,
     }
 }
 
 record! {
-    /// Since CUDA 12.2.
+    /// The fill that a memset node performs.
     ///
     /// `width` counts elements of `elementSize` bytes, which is 1, 2 or 4. For a plain range, `height` is 1.
+    ///
+    /// Since CUDA 12.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMSET_NODE_PARAMS_v2_st {
         /// Since CUDA 12.2.
         pub dst: CUdeviceptr,
-        /// Since CUDA 12.2.
+        /// The distance between rows in bytes, which one row does not need. Since CUDA 12.2.
         pub pitch: usize,
         /// Since CUDA 12.2.
         pub value: c_uint,
         /// Since CUDA 12.2.
         pub elementSize: c_uint,
-        /// Since CUDA 12.2.
+        /// The number of elements in a row, and not of bytes. Since CUDA 12.2.
         pub width: usize,
         /// Since CUDA 12.2.
         pub height: usize,
@@ -395,22 +446,28 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The function that a host node calls.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_HOST_NODE_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub fn_: CUhostFn,
-        /// Since CUDA 11.8.
+        /// The function's argument, which the driver never reads through.
         pub userData: *mut c_void,
     }
 }
 
 record! {
+    /// The function that a host node calls.
+    ///
     /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`gCtx`](Self::gCtx).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_HOST_NODE_PARAMS_v2_st {
         /// Since CUDA 12.2.
         pub fn_: CUhostFn,
-        /// Since CUDA 12.2.
+        /// The function's argument, which the driver never reads through. Since CUDA 12.2.
         pub userData: *mut c_void,
         /// Since CUDA 13.2. It takes [`CUhostTaskSyncMode`].
         pub syncMode: c_uint,
@@ -434,15 +491,19 @@ shared_bytes! {
 }
 
 record! {
+    /// A node that runs its body graphs as an `if`, a `while` or a `switch` on a conditional handle.
+    ///
     /// Since CUDA 12.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_CONDITIONAL_NODE_PARAMS {
         /// Since CUDA 12.3.
         pub handle: CUgraphConditionalHandle,
         /// Since CUDA 12.3.
         pub type_: CUgraphConditionalNodeType,
-        /// Since CUDA 12.3.
+        /// The number of body graphs, which is 1 for a loop, 1 or 2 for an `if`, and the number of cases for a `switch`. Since CUDA 12.3.
         pub size: c_uint,
-        /// Since CUDA 12.3.
+        /// The driver overwrites this pointer with the address of its own array of `size` empty graphs, so do not supply an array. Fill those graphs, which the node owns. Since CUDA 12.3.
         pub phGraph_out: *mut CUgraph,
         /// Since CUDA 12.3.
         pub ctx: CUcontext,
@@ -450,11 +511,17 @@ record! {
 }
 
 record! {
+    /// When an edge lets its second node start.
+    ///
+    /// All zeroes mean that the first node must have finished.
+    ///
     /// Since CUDA 12.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUgraphEdgeData_st {
-        /// Since CUDA 12.3. It takes [`CU_GRAPH_KERNEL_NODE_PORT_DEFAULT`], [`CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC`], [`CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER`].
+        /// The point in the first node that releases the edge, where 0 is the whole node. Since CUDA 12.3. It takes [`CU_GRAPH_KERNEL_NODE_PORT_DEFAULT`], [`CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC`], [`CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER`].
         pub from_port: c_uchar,
-        /// Since CUDA 12.3.
+        /// The point in the second node that waits for the edge, where 0 is the whole node. Since CUDA 12.3.
         pub to_port: c_uchar,
         /// Since CUDA 12.3. It takes [`CUgraphDependencyType`].
         pub type_: c_uchar,
@@ -464,7 +531,11 @@ record! {
 }
 
 record! {
+    /// The options of [`cuGraphInstantiateWithParams`], with room for the reason of a failure.
+    ///
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_GRAPH_INSTANTIATE_PARAMS_st {
         /// Since CUDA 12.0. It takes [`CUgraphInstantiate_flags`].
         pub flags: cuuint64_t,
@@ -478,7 +549,11 @@ record! {
 }
 
 record! {
+    /// The hardware domain that each of the two logical memory synchronisation domains uses.
+    ///
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUlaunchMemSyncDomainMap_st {
         /// Since CUDA 12.0.
         pub default_: c_uchar,
@@ -488,27 +563,31 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The value of an attribute of a launch, a stream or a kernel node.
+    ///
+    /// Each attribute's page names its member.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUlaunchAttributeValue_union {
         #[doc(hidden)]
         pub pad: [c_char; 64],
-        /// Since CUDA 11.8.
+        ///
         pub accessPolicyWindow: CUaccessPolicyWindow,
-        /// Since CUDA 11.8.
+        ///
         pub cooperative: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub syncPolicy: CUsynchronizationPolicy,
-        /// Since CUDA 11.8.
+        ///
         pub clusterDim: CUlaunchAttributeValue_union_clusterDim,
-        /// Since CUDA 11.8.
+        ///
         pub clusterSchedulingPolicyPreference: CUclusterSchedulingPolicy,
-        /// Since CUDA 11.8.
+        ///
         pub programmaticStreamSerializationAllowed: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub programmaticEvent: CUlaunchAttributeValue_union_programmaticEvent,
         /// Since CUDA 12.3.
         pub launchCompletionEvent: CUlaunchAttributeValue_union_launchCompletionEvent,
-        /// Since CUDA 11.8.
+        ///
         pub priority: c_int,
         /// Since CUDA 12.0.
         pub memSyncDomainMap: CUlaunchMemSyncDomainMap,
@@ -518,7 +597,7 @@ record! {
         pub preferredClusterDim: CUlaunchAttributeValue_union_preferredClusterDim,
         /// Since CUDA 12.4.
         pub deviceUpdatableKernelNode: CUlaunchAttributeValue_union_deviceUpdatableKernelNode,
-        /// Since CUDA 12.5. It takes [`CUshared_carveout`].
+        /// Any percentage from 0 to 100. Since CUDA 12.5.
         pub sharedMemCarveout: c_uint,
         /// Since CUDA 13.0.
         pub nvlinkUtilCentricScheduling: c_uint,
@@ -531,35 +610,37 @@ record! {
 
 record! {
     #[complete]
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUlaunchAttributeValue_union_clusterDim {
-        /// Since CUDA 11.8.
+        ///
         pub x: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub y: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub z: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUlaunchAttributeValue_union_programmaticEvent {
-        /// Since CUDA 11.8.
+        ///
         pub event: CUevent,
-        /// Since CUDA 11.8. It takes [`CUevent_record_flags`].
+        /// It must be 0.
         pub flags: c_int,
-        /// Since CUDA 11.8.
+        /// Nonzero if each block triggers the event as it starts.
         pub triggerAtBlockStart: c_int,
     }
 }
 
 record! {
     /// Since CUDA 12.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUlaunchAttributeValue_union_launchCompletionEvent {
         /// Since CUDA 12.3.
         pub event: CUevent,
-        /// Since CUDA 12.3. It takes [`CUevent_record_flags`].
+        /// Since CUDA 12.3. It must be 0.
         pub flags: c_int,
     }
 }
@@ -567,6 +648,8 @@ record! {
 record! {
     #[complete]
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUlaunchAttributeValue_union_preferredClusterDim {
         /// Since CUDA 12.8.
         pub x: c_uint,
@@ -579,6 +662,8 @@ record! {
 
 record! {
     /// Since CUDA 12.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUlaunchAttributeValue_union_deviceUpdatableKernelNode {
         /// Since CUDA 12.4.
         pub deviceUpdatable: c_int,
@@ -588,83 +673,100 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// One attribute of a launch, where `id` tells which member of `value` is set.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUlaunchAttribute_st {
-        /// Since CUDA 11.8.
+        ///
         pub id: CUlaunchAttributeID,
         #[doc(hidden)]
         pub pad: [c_char; 4],
-        /// Since CUDA 11.8.
+        ///
         pub value: CUlaunchAttributeValue,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The dimensions, stream and attributes of a launch through [`cuLaunchKernelEx`].
     ///
-    /// Set each of the six dimensions. `Default` has 0, which no launch accepts.
+    /// Set each of the six dimensions, since `Default` has 0, which no launch accepts.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUlaunchConfig_st {
-        /// Since CUDA 11.8.
+        /// The number of blocks along x.
         pub gridDimX: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of blocks along y.
         pub gridDimY: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of blocks along z.
         pub gridDimZ: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of threads in a block along x.
         pub blockDimX: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of threads in a block along y.
         pub blockDimY: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of threads in a block along z.
         pub blockDimZ: c_uint,
-        /// Since CUDA 11.8.
+        /// The bytes of dynamic shared memory for each block.
         pub sharedMemBytes: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub hStream: CUstream,
-        /// Since CUDA 11.8.
+        ///
         pub attrs: *mut CUlaunchAttribute,
-        /// Since CUDA 11.8.
+        ///
         pub numAttrs: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The number of multiprocessors to which a context is confined under MPS.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUexecAffinitySmCount_st {
-        /// Since CUDA 11.8.
+        ///
         pub val: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// One restriction on the share of a device that a context may use.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUexecAffinityParam_st {
-        /// Since CUDA 11.8.
+        ///
         pub type_: CUexecAffinityType,
-        /// Since CUDA 11.8.
+        ///
         pub param: CUexecAffinityParam_st_param,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUexecAffinityParam_st_param {
-        /// Since CUDA 11.8.
+        ///
         pub smCount: CUexecAffinitySmCount,
     }
 }
 
 record! {
+    /// The graphics queue through which a context submits its work.
+    ///
     /// Since CUDA 12.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUctxCigParam_st {
         /// Since CUDA 12.5.
         pub sharedDataType: CUcigDataType,
-        /// Since CUDA 12.5.
+        /// The `ID3D12CommandQueue` pointer itself, or the host address of the data that NVIDIA's Vulkan driver gave. Since CUDA 12.5.
         pub sharedData: *mut c_void,
     }
 }
 
 record! {
+    /// The optional settings of a new context, which are either execution affinities or a link to a graphics
+    /// queue.
+    ///
     /// Since CUDA 12.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUctxCreateParams_st {
         /// Since CUDA 12.5.
         pub execAffinityParams: *mut CUexecAffinityParam,
@@ -676,17 +778,25 @@ record! {
 }
 
 record! {
+    /// The graphics command list that a stream records into.
+    ///
     /// Since CUDA 13.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUstreamCigParam_st {
         /// Since CUDA 13.2.
         pub streamSharedDataType: CUstreamCigDataType,
-        /// Since CUDA 13.2.
+        /// The graphics API's handle itself, such as an `ID3D12CommandList` pointer. Since CUDA 13.2.
         pub streamSharedData: *mut c_void,
     }
 }
 
 record! {
+    /// Where [`cuStreamBeginCaptureToCig`] records a stream's work.
+    ///
     /// Since CUDA 13.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUstreamCigCaptureParams_st {
         /// Since CUDA 13.2.
         pub streamCigParams: *mut CUstreamCigParam,
@@ -694,13 +804,17 @@ record! {
 }
 
 record! {
+    /// The host's tables of unified functions and data for a library.
+    ///
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUlibraryHostUniversalFunctionAndDataTable_st {
-        /// Since CUDA 12.0.
+        /// The host address of the table of functions. Since CUDA 12.0.
         pub functionTable: *mut c_void,
         /// Since CUDA 12.0.
         pub functionWindowSize: usize,
-        /// Since CUDA 12.0.
+        /// The host address of the table of data. Since CUDA 12.0.
         pub dataTable: *mut c_void,
         /// Since CUDA 12.0.
         pub dataWindowSize: usize,
@@ -708,157 +822,173 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// A copy of a rectangle of bytes.
+    ///
+    /// On each side, the memory type tells whether the host address, the device address or the array is used.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMCPY2D_st {
-        /// Since CUDA 11.8.
+        ///
         pub srcXInBytes: usize,
-        /// Since CUDA 11.8.
+        ///
         pub srcY: usize,
-        /// Since CUDA 11.8.
+        ///
         pub srcMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the source, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub srcHost: *const c_void,
-        /// Since CUDA 11.8.
+        ///
         pub srcDevice: CUdeviceptr,
-        /// Since CUDA 11.8.
+        ///
         pub srcArray: CUarray,
-        /// Since CUDA 11.8.
+        /// The distance between the source's rows in bytes, which an array does not need.
         pub srcPitch: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstXInBytes: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstY: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the destination, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub dstHost: *mut c_void,
-        /// Since CUDA 11.8.
+        ///
         pub dstDevice: CUdeviceptr,
-        /// Since CUDA 11.8.
+        ///
         pub dstArray: CUarray,
-        /// Since CUDA 11.8.
+        /// The distance between the destination's rows in bytes, which an array does not need.
         pub dstPitch: usize,
-        /// Since CUDA 11.8.
+        ///
         pub WidthInBytes: usize,
-        /// Since CUDA 11.8.
+        /// The number of rows to copy.
         pub Height: usize,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// A copy of a box of bytes.
+    ///
+    /// On each side, the memory type tells whether the host address, the device address or the array is used.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMCPY3D_st {
-        /// Since CUDA 11.8.
+        ///
         pub srcXInBytes: usize,
-        /// Since CUDA 11.8.
+        ///
         pub srcY: usize,
-        /// Since CUDA 11.8.
+        ///
         pub srcZ: usize,
-        /// Since CUDA 11.8.
+        /// The mipmap level, which must be 0.
         pub srcLOD: usize,
-        /// Since CUDA 11.8.
+        ///
         pub srcMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the source, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub srcHost: *const c_void,
-        /// Since CUDA 11.8.
+        ///
         pub srcDevice: CUdeviceptr,
-        /// Since CUDA 11.8.
+        ///
         pub srcArray: CUarray,
         #[doc(hidden)]
         pub reserved0: *mut c_void,
-        /// Since CUDA 11.8.
+        /// The distance between the source's rows in bytes, which an array does not need.
         pub srcPitch: usize,
-        /// Since CUDA 11.8.
+        /// The distance between the source's slices in rows, which an array does not need.
         pub srcHeight: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstXInBytes: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstY: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstZ: usize,
-        /// Since CUDA 11.8.
+        /// The mipmap level, which must be 0.
         pub dstLOD: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the destination, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub dstHost: *mut c_void,
-        /// Since CUDA 11.8.
+        ///
         pub dstDevice: CUdeviceptr,
-        /// Since CUDA 11.8.
+        ///
         pub dstArray: CUarray,
         #[doc(hidden)]
         pub reserved1: *mut c_void,
-        /// Since CUDA 11.8.
+        /// The distance between the destination's rows in bytes, which an array does not need.
         pub dstPitch: usize,
-        /// Since CUDA 11.8.
+        /// The distance between the destination's slices in rows, which an array does not need.
         pub dstHeight: usize,
-        /// Since CUDA 11.8.
+        ///
         pub WidthInBytes: usize,
-        /// Since CUDA 11.8.
+        /// The number of rows to copy.
         pub Height: usize,
-        /// Since CUDA 11.8.
+        /// The number of slices to copy.
         pub Depth: usize,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// A copy of a box of bytes between two contexts.
+    ///
+    /// On each side, the memory type tells whether the host address, the device address or the array is used.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMCPY3D_PEER_st {
-        /// Since CUDA 11.8.
+        ///
         pub srcXInBytes: usize,
-        /// Since CUDA 11.8.
+        ///
         pub srcY: usize,
-        /// Since CUDA 11.8.
+        ///
         pub srcZ: usize,
-        /// Since CUDA 11.8.
+        /// The mipmap level, which must be 0.
         pub srcLOD: usize,
-        /// Since CUDA 11.8.
+        ///
         pub srcMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the source, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub srcHost: *const c_void,
-        /// Since CUDA 11.8.
+        ///
         pub srcDevice: CUdeviceptr,
-        /// Since CUDA 11.8.
+        ///
         pub srcArray: CUarray,
-        /// Since CUDA 11.8.
+        ///
         pub srcContext: CUcontext,
-        /// Since CUDA 11.8.
+        /// The distance between the source's rows in bytes, which an array does not need.
         pub srcPitch: usize,
-        /// Since CUDA 11.8.
+        /// The distance between the source's slices in rows, which an array does not need.
         pub srcHeight: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstXInBytes: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstY: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstZ: usize,
-        /// Since CUDA 11.8.
+        /// The mipmap level, which must be 0.
         pub dstLOD: usize,
-        /// Since CUDA 11.8.
+        ///
         pub dstMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the destination, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub dstHost: *mut c_void,
-        /// Since CUDA 11.8.
+        ///
         pub dstDevice: CUdeviceptr,
-        /// Since CUDA 11.8.
+        ///
         pub dstArray: CUarray,
-        /// Since CUDA 11.8.
+        ///
         pub dstContext: CUcontext,
-        /// Since CUDA 11.8.
+        /// The distance between the destination's rows in bytes, which an array does not need.
         pub dstPitch: usize,
-        /// Since CUDA 11.8.
+        /// The distance between the destination's slices in rows, which an array does not need.
         pub dstHeight: usize,
-        /// Since CUDA 11.8.
+        ///
         pub WidthInBytes: usize,
-        /// Since CUDA 11.8.
+        /// The number of rows to copy.
         pub Height: usize,
-        /// Since CUDA 11.8.
+        /// The number of slices to copy.
         pub Depth: usize,
     }
 }
 
 record! {
+    /// The copy that a memcpy node performs, and the context that performs it.
+    ///
     /// Since CUDA 12.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMCPY_NODE_PARAMS_st {
         /// Since CUDA 12.2. It must be 0.
         pub flags: c_int,
@@ -872,47 +1002,55 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The size and the format of a 1D or 2D array.
+    ///
+    /// Sizes count elements, and a 1D array has a `Height` of 0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_ARRAY_DESCRIPTOR_st {
-        /// Since CUDA 11.8.
+        ///
         pub Width: usize,
-        /// Since CUDA 11.8.
+        ///
         pub Height: usize,
-        /// Since CUDA 11.8.
+        ///
         pub Format: CUarray_format,
-        /// Since CUDA 11.8.
+        /// The number of values in each element, which is 1, 2 or 4 for the plain formats.
         pub NumChannels: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The size, the format and the flags of any array.
+    ///
+    /// Sizes count elements, and a dimension that the array lacks is 0. With layers, `Depth` is their number.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_ARRAY3D_DESCRIPTOR_st {
-        /// Since CUDA 11.8.
+        ///
         pub Width: usize,
-        /// Since CUDA 11.8.
+        ///
         pub Height: usize,
-        /// Since CUDA 11.8.
+        ///
         pub Depth: usize,
-        /// Since CUDA 11.8.
+        ///
         pub Format: CUarray_format,
-        /// Since CUDA 11.8.
+        /// The number of values in each element, which is 1, 2 or 4 for the plain formats.
         pub NumChannels: c_uint,
-        /// Since CUDA 11.8. It takes [`CUDA_ARRAY3D_DESCRIPTOR`], [`CUDA_ARRAY3D_LAYERED`], [`CUDA_ARRAY3D_2DARRAY`], [`CUDA_ARRAY3D_SURFACE_LDST`], [`CUDA_ARRAY3D_CUBEMAP`], [`CUDA_ARRAY3D_TEXTURE_GATHER`], [`CUDA_ARRAY3D_DEPTH_TEXTURE`], [`CUDA_ARRAY3D_COLOR_ATTACHMENT`], [`CUDA_ARRAY3D_SPARSE`], [`CUDA_ARRAY3D_DEFERRED_MAPPING`], [`CUDA_ARRAY3D_VIDEO_ENCODE_DECODE`].
+        /// It takes [`CUDA_ARRAY3D_LAYERED`], [`CUDA_ARRAY3D_SURFACE_LDST`], [`CUDA_ARRAY3D_CUBEMAP`], [`CUDA_ARRAY3D_TEXTURE_GATHER`], [`CUDA_ARRAY3D_DEPTH_TEXTURE`], [`CUDA_ARRAY3D_COLOR_ATTACHMENT`], [`CUDA_ARRAY3D_SPARSE`], [`CUDA_ARRAY3D_DEFERRED_MAPPING`], [`CUDA_ARRAY3D_VIDEO_ENCODE_DECODE`].
         pub Flags: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_ARRAY_SPARSE_PROPERTIES_st {
-        /// Since CUDA 11.8.
+        ///
         pub tileExtent: CUDA_ARRAY_SPARSE_PROPERTIES_st_tileExtent,
-        /// Since CUDA 11.8.
+        ///
         pub miptailFirstLevel: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub miptailSize: c_ulonglong,
-        /// Since CUDA 11.8. It takes [`CU_ARRAY_SPARSE_PROPERTIES_SINGLE_MIPTAIL`].
+        /// It takes [`CU_ARRAY_SPARSE_PROPERTIES_SINGLE_MIPTAIL`].
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 4],
@@ -920,23 +1058,23 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_ARRAY_SPARSE_PROPERTIES_st_tileExtent {
-        /// Since CUDA 11.8.
+        ///
         pub width: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub height: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub depth: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_ARRAY_MEMORY_REQUIREMENTS_st {
-        /// Since CUDA 11.8.
+        ///
         pub size: usize,
-        /// Since CUDA 11.8.
+        ///
         pub alignment: usize,
         #[doc(hidden)]
         pub reserved: [c_uint; 4],
@@ -944,27 +1082,29 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The memory behind a texture or a surface, where `resType` tells which member of `res` is set.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_RESOURCE_DESC_st {
-        /// Since CUDA 11.8.
+        ///
         pub resType: CUresourcetype,
-        /// Since CUDA 11.8.
+        ///
         pub res: CUDA_RESOURCE_DESC_st_res,
-        /// Since CUDA 11.8. It must be 0.
+        /// It must be 0.
         pub flags: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUDA_RESOURCE_DESC_st_res {
-        /// Since CUDA 11.8.
+        ///
         pub array: CUDA_RESOURCE_DESC_st_res_array,
-        /// Since CUDA 11.8.
+        ///
         pub mipmap: CUDA_RESOURCE_DESC_st_res_mipmap,
-        /// Since CUDA 11.8.
+        ///
         pub linear: CUDA_RESOURCE_DESC_st_res_linear,
-        /// Since CUDA 11.8.
+        ///
         pub pitch2D: CUDA_RESOURCE_DESC_st_res_pitch2D,
         #[doc(hidden)]
         pub reserved: CUDA_RESOURCE_DESC_st_res_reserved,
@@ -972,81 +1112,83 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_RESOURCE_DESC_st_res_array {
-        /// Since CUDA 11.8.
+        ///
         pub hArray: CUarray,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_RESOURCE_DESC_st_res_mipmap {
-        /// Since CUDA 11.8.
+        ///
         pub hMipmappedArray: CUmipmappedArray,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_RESOURCE_DESC_st_res_linear {
-        /// Since CUDA 11.8.
+        ///
         pub devPtr: CUdeviceptr,
-        /// Since CUDA 11.8.
+        ///
         pub format: CUarray_format,
-        /// Since CUDA 11.8.
+        ///
         pub numChannels: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub sizeInBytes: usize,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_RESOURCE_DESC_st_res_pitch2D {
-        /// Since CUDA 11.8.
+        ///
         pub devPtr: CUdeviceptr,
-        /// Since CUDA 11.8.
+        ///
         pub format: CUarray_format,
-        /// Since CUDA 11.8.
+        ///
         pub numChannels: c_uint,
-        /// Since CUDA 11.8.
+        /// The width in elements.
         pub width: usize,
-        /// Since CUDA 11.8.
+        /// The number of rows.
         pub height: usize,
-        /// Since CUDA 11.8.
+        ///
         pub pitchInBytes: usize,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_RESOURCE_DESC_st_res_reserved {
-        /// Since CUDA 11.8.
+        ///
         pub reserved: [c_int; 32],
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// How a texture object addresses, filters and converts what it samples.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_TEXTURE_DESC_st {
-        /// Since CUDA 11.8.
+        /// What happens beyond the edges, for each of the three dimensions.
         pub addressMode: [CUaddress_mode; 3],
-        /// Since CUDA 11.8.
+        ///
         pub filterMode: CUfilter_mode,
-        /// Since CUDA 11.8. It takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`], [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
+        /// It takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`], [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
         pub flags: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub maxAnisotropy: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub mipmapFilterMode: CUfilter_mode,
-        /// Since CUDA 11.8.
+        ///
         pub mipmapLevelBias: f32,
-        /// Since CUDA 11.8.
+        ///
         pub minMipmapLevelClamp: f32,
-        /// Since CUDA 11.8.
+        ///
         pub maxMipmapLevelClamp: f32,
-        /// Since CUDA 11.8.
+        ///
         pub borderColor: [f32; 4],
         #[doc(hidden)]
         pub reserved: [c_int; 12],
@@ -1054,23 +1196,25 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Another format, or a range of levels and layers, under which a texture object sees an array.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_RESOURCE_VIEW_DESC_st {
-        /// Since CUDA 11.8.
+        ///
         pub format: CUresourceViewFormat,
-        /// Since CUDA 11.8.
+        ///
         pub width: usize,
-        /// Since CUDA 11.8.
+        ///
         pub height: usize,
-        /// Since CUDA 11.8.
+        ///
         pub depth: usize,
-        /// Since CUDA 11.8.
+        ///
         pub firstMipmapLevel: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub lastMipmapLevel: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub firstLayer: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub lastLayer: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1078,51 +1222,55 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_POINTER_ATTRIBUTE_P2P_TOKENS_st {
-        /// Since CUDA 11.8.
+        ///
         pub p2pToken: c_ulonglong,
-        /// Since CUDA 11.8.
+        ///
         pub vaSpaceToken: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// One device's part in a launch through [`cuLaunchCooperativeKernelMultiDevice`].
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_LAUNCH_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub function: CUfunction,
-        /// Since CUDA 11.8.
+        /// The number of blocks along x.
         pub gridDimX: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of blocks along y.
         pub gridDimY: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of blocks along z.
         pub gridDimZ: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of threads in a block along x.
         pub blockDimX: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of threads in a block along y.
         pub blockDimY: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of threads in a block along z.
         pub blockDimZ: c_uint,
-        /// Since CUDA 11.8.
+        /// The bytes of dynamic shared memory for each block.
         pub sharedMemBytes: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub hStream: CUstream,
-        /// Since CUDA 11.8.
+        /// A host array with the host address of each argument, as for [`cuLaunchKernel`].
         pub kernelParams: *mut *mut c_void,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The memory to import, where `type_` tells which member of `handle` is set.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_MEMORY_HANDLE_DESC_st {
-        /// Since CUDA 11.8.
+        ///
         pub type_: CUexternalMemoryHandleType,
-        /// Since CUDA 11.8.
+        ///
         pub handle: CUDA_EXTERNAL_MEMORY_HANDLE_DESC_st_handle,
-        /// Since CUDA 11.8.
+        /// The size of the whole exported allocation in bytes.
         pub size: c_ulonglong,
-        /// Since CUDA 11.8. It takes [`CUDA_EXTERNAL_MEMORY_DEDICATED`].
+        /// It takes [`CUDA_EXTERNAL_MEMORY_DEDICATED`].
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1130,35 +1278,37 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUDA_EXTERNAL_MEMORY_HANDLE_DESC_st_handle {
-        /// Since CUDA 11.8.
+        ///
         pub fd: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub win32: CUDA_EXTERNAL_MEMORY_HANDLE_DESC_st_handle_win32,
-        /// Since CUDA 11.8.
+        /// The `NvSciBufObj` itself.
         pub nvSciBufObject: *const c_void,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_MEMORY_HANDLE_DESC_st_handle_win32 {
-        /// Since CUDA 11.8.
+        /// The Windows handle itself, or null if `name` is set.
         pub handle: *mut c_void,
-        /// Since CUDA 11.8.
+        /// The host address of the object's name in UTF-16 with a final NUL, or null if `handle` is set.
         pub name: *const c_void,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The part of imported memory to map as a buffer, with its offset and its size in bytes.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_MEMORY_BUFFER_DESC_st {
-        /// Since CUDA 11.8.
+        ///
         pub offset: c_ulonglong,
-        /// Since CUDA 11.8.
+        ///
         pub size: c_ulonglong,
-        /// Since CUDA 11.8. It must be 0.
+        /// It must be 0.
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1166,13 +1316,15 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The mipmapped array that lies at a byte offset in imported memory, as the exporting API created it.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC_st {
-        /// Since CUDA 11.8.
+        ///
         pub offset: c_ulonglong,
-        /// Since CUDA 11.8.
+        ///
         pub arrayDesc: CUDA_ARRAY3D_DESCRIPTOR,
-        /// Since CUDA 11.8.
+        ///
         pub numLevels: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1180,13 +1332,15 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The semaphore to import, where `type_` tells which member of `handle` is set.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st {
-        /// Since CUDA 11.8.
+        ///
         pub type_: CUexternalSemaphoreHandleType,
-        /// Since CUDA 11.8.
+        ///
         pub handle: CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st_handle,
-        /// Since CUDA 11.8. It must be 0.
+        /// It must be 0.
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1194,33 +1348,35 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st_handle {
-        /// Since CUDA 11.8.
+        ///
         pub fd: c_int,
-        /// Since CUDA 11.8.
+        ///
         pub win32: CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st_handle_win32,
-        /// Since CUDA 11.8.
+        /// The `NvSciSyncObj` itself.
         pub nvSciSyncObj: *const c_void,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC_st_handle_win32 {
-        /// Since CUDA 11.8.
+        /// The Windows handle itself, or null if `name` is set.
         pub handle: *mut c_void,
-        /// Since CUDA 11.8.
+        /// The host address of the object's name in UTF-16 with a final NUL, or null if `handle` is set.
         pub name: *const c_void,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The fence value or the mutex key with which to signal one imported semaphore.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub params: CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params,
-        /// Since CUDA 11.8. It takes [`CUDA_EXTERNAL_SEMAPHORE_SIGNAL_SKIP_NVSCIBUF_MEMSYNC`].
+        /// It takes [`CUDA_EXTERNAL_SEMAPHORE_SIGNAL_SKIP_NVSCIBUF_MEMSYNC`].
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1228,13 +1384,13 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params {
-        /// Since CUDA 11.8.
+        ///
         pub fence: CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_fence,
-        /// Since CUDA 11.8.
+        ///
         pub nvSciSync: CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_nvSciSync,
-        /// Since CUDA 11.8.
+        ///
         pub keyedMutex: CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_keyedMutex,
         #[doc(hidden)]
         pub reserved: [c_uint; 12],
@@ -1242,17 +1398,17 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_fence {
-        /// Since CUDA 11.8.
+        ///
         pub value: c_ulonglong,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_nvSciSync {
-        /// Since CUDA 11.8.
+        /// The host address of the `NvSciSyncFence` that the signal fills.
         pub fence: *mut c_void,
         #[doc(hidden)]
         pub reserved: c_ulonglong,
@@ -1260,19 +1416,21 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_st_params_keyedMutex {
-        /// Since CUDA 11.8.
+        ///
         pub key: c_ulonglong,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The fence value or the mutex key for which to wait on one imported semaphore.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub params: CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st_params,
-        /// Since CUDA 11.8. It takes [`CUDA_EXTERNAL_SEMAPHORE_WAIT_SKIP_NVSCIBUF_MEMSYNC`].
+        /// It takes [`CUDA_EXTERNAL_SEMAPHORE_WAIT_SKIP_NVSCIBUF_MEMSYNC`].
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 16],
@@ -1280,13 +1438,13 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st_params {
-        /// Since CUDA 11.8.
+        ///
         pub fence: CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st_params_fence,
-        /// Since CUDA 11.8.
+        ///
         pub nvSciSync: CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st_params_nvSciSync,
-        /// Since CUDA 11.8.
+        ///
         pub keyedMutex: CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st_params_keyedMutex,
         #[doc(hidden)]
         pub reserved: [c_uint; 10],
@@ -1294,17 +1452,17 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st_params_fence {
-        /// Since CUDA 11.8.
+        ///
         pub value: c_ulonglong,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st_params_nvSciSync {
-        /// Since CUDA 11.8.
+        /// The host address of the `NvSciSyncFence` to wait for.
         pub fence: *mut c_void,
         #[doc(hidden)]
         pub reserved: c_ulonglong,
@@ -1312,30 +1470,36 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st_params_keyedMutex {
-        /// Since CUDA 11.8.
+        ///
         pub key: c_ulonglong,
-        /// Since CUDA 11.8.
+        ///
         pub timeoutMs: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The semaphores that a node signals, as two parallel arrays.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub extSemArray: *mut CUexternalSemaphore,
-        /// Since CUDA 11.8.
+        ///
         pub paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS,
-        /// Since CUDA 11.8.
+        ///
         pub numExtSems: c_uint,
     }
 }
 
 record! {
+    /// The semaphores that a node signals, as two parallel arrays.
+    ///
     /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`gCtx`](Self::gCtx).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2_st {
         /// Since CUDA 12.2.
         pub extSemArray: *mut CUexternalSemaphore,
@@ -1363,20 +1527,26 @@ shared_bytes! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The semaphores that a node waits for, as two parallel arrays.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXT_SEM_WAIT_NODE_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub extSemArray: *mut CUexternalSemaphore,
-        /// Since CUDA 11.8.
+        ///
         pub paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS,
-        /// Since CUDA 11.8.
+        ///
         pub numExtSems: c_uint,
     }
 }
 
 record! {
+    /// The semaphores that a node waits for, as two parallel arrays.
+    ///
     /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`gCtx`](Self::gCtx).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2_st {
         /// Since CUDA 12.2.
         pub extSemArray: *mut CUexternalSemaphore,
@@ -1404,27 +1574,29 @@ shared_bytes! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// One region of a sparse or deferred-mapping array, and the physical memory to map there or unmap.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUarrayMapInfo_st {
-        /// Since CUDA 11.8.
+        ///
         pub resourceType: CUresourcetype,
-        /// Since CUDA 11.8.
+        ///
         pub resource: CUarrayMapInfo_st_resource,
-        /// Since CUDA 11.8.
+        ///
         pub subresourceType: CUarraySparseSubresourceType,
-        /// Since CUDA 11.8.
+        ///
         pub subresource: CUarrayMapInfo_st_subresource,
-        /// Since CUDA 11.8.
+        ///
         pub memOperationType: CUmemOperationType,
-        /// Since CUDA 11.8.
+        ///
         pub memHandleType: CUmemHandleType,
-        /// Since CUDA 11.8.
+        ///
         pub memHandle: CUarrayMapInfo_st_memHandle,
-        /// Since CUDA 11.8.
+        /// The offset into the physical memory, in bytes.
         pub offset: c_ulonglong,
-        /// Since CUDA 11.8.
+        /// One bit, whose position is the ordinal of the memory's device.
         pub deviceBitMask: c_uint,
-        /// Since CUDA 11.8. It must be 0.
+        /// It must be 0.
         pub flags: c_uint,
         #[doc(hidden)]
         pub reserved: [c_uint; 2],
@@ -1432,76 +1604,80 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUarrayMapInfo_st_resource {
-        /// Since CUDA 11.8.
+        ///
         pub mipmap: CUmipmappedArray,
-        /// Since CUDA 11.8.
+        ///
         pub array: CUarray,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUarrayMapInfo_st_subresource {
-        /// Since CUDA 11.8.
+        ///
         pub sparseLevel: CUarrayMapInfo_st_subresource_sparseLevel,
-        /// Since CUDA 11.8.
+        ///
         pub miptail: CUarrayMapInfo_st_subresource_miptail,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUarrayMapInfo_st_subresource_sparseLevel {
-        /// Since CUDA 11.8.
+        ///
         pub level: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub layer: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub offsetX: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub offsetY: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub offsetZ: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub extentWidth: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub extentHeight: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub extentDepth: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUarrayMapInfo_st_subresource_miptail {
-        /// Since CUDA 11.8.
+        ///
         pub layer: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub offset: c_ulonglong,
-        /// Since CUDA 11.8.
+        ///
         pub size: c_ulonglong,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUarrayMapInfo_st_memHandle {
-        /// Since CUDA 11.8.
+        ///
         pub memHandle: CUmemGenericAllocationHandle,
     }
 }
 
 record! {
-    /// Since CUDA 11.8. These members share their bytes with others, so each is a method, with a `_mut` twin:
+    /// A place that holds or accesses memory, such as a device or a NUMA node of the host.
+    ///
+    /// These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`localized`](Self::localized).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemLocation_st {
-        /// Since CUDA 11.8.
+        ///
         pub type_: CUmemLocationType,
         #[doc(hidden)]
         pub _id_align: [CUmemLocation_st_id_bytes; 0],
-        /// Since CUDA 11.8.
+        /// The device's ordinal or the NUMA node's number, as `type_` says.
         pub id: c_int,
         #[doc(hidden)]
         pub _id_rest: MaybeUninit<[u8; size_of::<CUmemLocation_st_id_bytes>() - size_of::<c_int>()]>,
@@ -1520,6 +1696,8 @@ shared_bytes! {
 
 record! {
     /// Since CUDA 13.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemLocation_st_localized {
         /// Since CUDA 13.4.
         pub deviceId: c_uchar,
@@ -1529,29 +1707,33 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// What kind of physical memory [`cuMemCreate`] allocates, and where.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemAllocationProp_st {
-        /// Since CUDA 11.8.
+        ///
         pub type_: CUmemAllocationType,
-        /// Since CUDA 11.8.
+        /// The kinds of handle as which the memory may later be exported.
         pub requestedHandleTypes: CUmemAllocationHandleType,
-        /// Since CUDA 11.8.
+        ///
         pub location: CUmemLocation,
-        /// Since CUDA 11.8.
+        /// The host address of Windows's object attributes for [`CU_MEM_HANDLE_TYPE_WIN32`], and otherwise null.
         pub win32HandleMetaData: *mut c_void,
-        /// Since CUDA 11.8.
+        ///
         pub allocFlags: CUmemAllocationProp_st_allocFlags,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Whether physical memory is compressible or reachable through GPUDirect RDMA, and what it will be used for.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemAllocationProp_st_allocFlags {
-        /// Since CUDA 11.8. It takes [`CUmemAllocationCompType`].
+        /// It takes [`CUmemAllocationCompType`].
         pub compressionType: c_uchar,
-        /// Since CUDA 11.8.
+        ///
         pub gpuDirectRDMACapable: c_uchar,
-        /// Since CUDA 11.8. It takes [`CU_MEM_CREATE_USAGE_TILE_POOL`], [`CU_MEM_CREATE_USAGE_HW_DECOMPRESS`], [`CU_MEM_CREATE_USAGE_GPU_DIRECT_RDMA_OVER_PCIE`].
+        /// It takes [`CU_MEM_CREATE_USAGE_TILE_POOL`], [`CU_MEM_CREATE_USAGE_HW_DECOMPRESS`], [`CU_MEM_CREATE_USAGE_GPU_DIRECT_RDMA_OVER_PCIE`].
         pub usage: c_ushort,
         #[doc(hidden)]
         pub reserved: [c_uchar; 4],
@@ -1559,11 +1741,15 @@ record! {
 }
 
 record! {
+    /// The size of a multicast object, and the number of devices that will join it.
+    ///
     /// Since CUDA 12.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmulticastObjectProp_st {
         /// Since CUDA 12.1.
         pub numDevices: c_uint,
-        /// Since CUDA 12.1.
+        /// The most bytes that each device can bind. Since CUDA 12.1.
         pub size: usize,
         /// Since CUDA 12.1. It takes [`CUmemAllocationHandleType`].
         pub handleTypes: c_ulonglong,
@@ -1573,17 +1759,23 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The access that one location gets to a mapped range or a pool.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemAccessDesc_st {
-        /// Since CUDA 11.8.
+        ///
         pub location: CUmemLocation,
-        /// Since CUDA 11.8.
+        ///
         pub flags: CUmemAccess_flags,
     }
 }
 
 record! {
+    /// Why [`cuGraphExecUpdate`] failed, and at which node.
+    ///
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUgraphExecUpdateResultInfo_st {
         /// Since CUDA 12.0.
         pub result: CUgraphExecUpdateResult,
@@ -1595,17 +1787,19 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// What kind of memory a pool holds, and where.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemPoolProps_st {
-        /// Since CUDA 11.8.
+        ///
         pub allocType: CUmemAllocationType,
-        /// Since CUDA 11.8.
+        ///
         pub handleTypes: CUmemAllocationHandleType,
-        /// Since CUDA 11.8.
+        ///
         pub location: CUmemLocation,
-        /// Since CUDA 11.8.
+        /// The host address of Windows's security attributes for [`CU_MEM_HANDLE_TYPE_WIN32`], and otherwise null.
         pub win32SecurityAttributes: *mut c_void,
-        /// Since CUDA 12.2.
+        /// The most bytes that the pool may hold, or 0 for the system's default. Since CUDA 12.2.
         pub maxSize: usize,
         /// Since CUDA 12.6. It takes [`CU_MEM_POOL_CREATE_USAGE_HW_DECOMPRESS`].
         pub usage: c_ushort,
@@ -1618,22 +1812,28 @@ record! {
 
 record! {
     #[complete]
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[derive(PartialEq, Eq, Hash)]
     pub struct CUmemPoolPtrExportData_st {
-        /// Since CUDA 11.8.
+        ///
         pub reserved: [c_uchar; 64],
     }
 }
 
 record! {
+    /// How some of the copies in a batch may be performed.
+    ///
+    /// `srcAccessOrder` must be set.
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemcpyAttributes_st {
         /// Since CUDA 12.8.
         pub srcAccessOrder: CUmemcpySrcAccessOrder,
-        /// Since CUDA 12.8.
+        /// Where the source probably is, if it is managed or ordinary host memory. Since CUDA 12.8.
         pub srcLocHint: CUmemLocation,
-        /// Since CUDA 12.8.
+        /// Where the destination probably is, if it is managed or ordinary host memory. Since CUDA 12.8.
         pub dstLocHint: CUmemLocation,
         /// Since CUDA 12.8. It takes [`CUmemcpyFlags`].
         pub flags: c_uint,
@@ -1642,7 +1842,11 @@ record! {
 
 record! {
     #[complete]
+    /// A position in a 3D box, in elements.
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUoffset3D_st {
         /// Since CUDA 12.8.
         pub x: usize,
@@ -1655,7 +1859,11 @@ record! {
 
 record! {
     #[complete]
+    /// The size of a 3D box, in elements.
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUextent3D_st {
         /// Since CUDA 12.8.
         pub width: usize,
@@ -1667,7 +1875,11 @@ record! {
 }
 
 record! {
+    /// The source or the destination of a 3D copy, where `type_` tells whether it is an address or an array.
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemcpy3DOperand_st {
         /// Since CUDA 12.8.
         pub type_: CUmemcpy3DOperandType,
@@ -1678,6 +1890,8 @@ record! {
 
 record! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUmemcpy3DOperand_st_op {
         /// Since CUDA 12.8.
         pub ptr: CUmemcpy3DOperand_st_op_ptr,
@@ -1688,12 +1902,14 @@ record! {
 
 record! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemcpy3DOperand_st_op_ptr {
         /// Since CUDA 12.8.
         pub ptr: CUdeviceptr,
-        /// Since CUDA 12.8.
+        /// The distance between rows in elements, or 0 if they are packed tightly. Since CUDA 12.8.
         pub rowLength: usize,
-        /// Since CUDA 12.8.
+        /// The distance between slices in rows, or 0 if they are packed tightly. Since CUDA 12.8.
         pub layerHeight: usize,
         /// Since CUDA 12.8.
         pub locHint: CUmemLocation,
@@ -1702,6 +1918,8 @@ record! {
 
 record! {
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUmemcpy3DOperand_st_op_array {
         /// Since CUDA 12.8.
         pub array: CUarray,
@@ -1711,13 +1929,17 @@ record! {
 }
 
 record! {
+    /// One copy for [`cuMemcpy3DBatchAsync`].
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMCPY3D_BATCH_OP_st {
         /// Since CUDA 12.8.
         pub src: CUmemcpy3DOperand,
         /// Since CUDA 12.8.
         pub dst: CUmemcpy3DOperand,
-        /// Since CUDA 12.8.
+        /// The size of the box in elements, which are bytes unless one side is an array. No dimension may be 0. Since CUDA 12.8.
         pub extent: CUextent3D,
         /// Since CUDA 12.8.
         pub srcAccessOrder: CUmemcpySrcAccessOrder,
@@ -1727,23 +1949,29 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The memory that an allocation node allocates, and the devices that may access it.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEM_ALLOC_NODE_PARAMS_st {
-        /// Since CUDA 11.8.
+        ///
         pub poolProps: CUmemPoolProps,
-        /// Since CUDA 11.8.
+        ///
         pub accessDescs: *const CUmemAccessDesc,
-        /// Since CUDA 11.8.
+        ///
         pub accessDescCount: usize,
-        /// Since CUDA 11.8.
+        ///
         pub bytesize: usize,
-        /// Since CUDA 11.8.
+        /// The driver writes the allocation's address here when the node is added.
         pub dptr: CUdeviceptr,
     }
 }
 
 record! {
+    /// The memory that an allocation node allocates, and the devices that may access it.
+    ///
     /// Since CUDA 12.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEM_ALLOC_NODE_PARAMS_v2_st {
         /// Since CUDA 12.2.
         pub poolProps: CUmemPoolProps,
@@ -1753,13 +1981,17 @@ record! {
         pub accessDescCount: usize,
         /// Since CUDA 12.2.
         pub bytesize: usize,
-        /// Since CUDA 12.2.
+        /// The driver writes the allocation's address here when the node is added. Since CUDA 12.2.
         pub dptr: CUdeviceptr,
     }
 }
 
 record! {
+    /// The address that a free node frees.
+    ///
     /// Since CUDA 12.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEM_FREE_NODE_PARAMS_st {
         /// Since CUDA 12.2.
         pub dptr: CUdeviceptr,
@@ -1767,7 +1999,11 @@ record! {
 }
 
 record! {
+    /// The graph that a child graph node runs, and whether the node copies it or takes it over.
+    ///
     /// Since CUDA 12.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_CHILD_GRAPH_NODE_PARAMS_st {
         /// Since CUDA 12.2.
         pub graph: CUgraph,
@@ -1777,8 +2013,12 @@ record! {
 }
 
 record! {
+    /// The event that a node records.
+    ///
     /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`gCtx`](Self::gCtx).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EVENT_RECORD_NODE_PARAMS_st {
         /// Since CUDA 12.2.
         pub event: CUevent,
@@ -1802,7 +2042,11 @@ shared_bytes! {
 }
 
 record! {
+    /// The event that a node waits for.
+    ///
     /// Since CUDA 12.2.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_EVENT_WAIT_NODE_PARAMS_st {
         /// Since CUDA 12.2.
         pub event: CUevent,
@@ -1810,8 +2054,12 @@ record! {
 }
 
 record! {
+    /// The copies that a node performs, in the form that [`cuMemcpyBatchAsync`] takes.
+    ///
     /// Since CUDA 13.5. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`gCtx`](Self::gCtx).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMCPY_BATCH_NODE_PARAMS_V1_st {
         /// Since CUDA 13.5.
         pub count: usize,
@@ -1847,8 +2095,12 @@ shared_bytes! {
 }
 
 record! {
+    /// The copies that a node performs, in the form that [`cuFabricCpyBatchAsync`] takes.
+    ///
     /// Since CUDA 13.5. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`gCtx`](Self::gCtx).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1_st {
         /// Since CUDA 13.5.
         pub numOps: usize,
@@ -1876,16 +2128,19 @@ shared_bytes! {
 }
 
 record! {
-    /// Since CUDA 12.2.
+    /// The parameters of a node of any type.
     ///
     /// Start from `Default`, set `type_`, and fill that type's member through its method, such as
     /// [`kernel_mut`](CUgraphNodeParams_st::kernel_mut) or [`memset_mut`](CUgraphNodeParams_st::memset_mut).
-    /// These members share their bytes with others, so each is a method, with a `_mut` twin:
+    ///
+    /// Since CUDA 12.2. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`kernel`](Self::kernel), [`memcpy`](Self::memcpy), [`memset`](Self::memset), [`host`](Self::host),
     /// [`graph`](Self::graph), [`eventWait`](Self::eventWait), [`eventRecord`](Self::eventRecord),
     /// [`extSemSignal`](Self::extSemSignal), [`extSemWait`](Self::extSemWait), [`alloc`](Self::alloc),
     /// [`free`](Self::free), [`memOp`](Self::memOp), [`conditional`](Self::conditional),
     /// [`memcpyBatch`](Self::memcpyBatch), [`fabricCpyBatch`](Self::fabricCpyBatch), [`asBytes`](Self::asBytes).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUgraphNodeParams_st {
         /// Since CUDA 12.2.
         pub type_: CUgraphNodeType,
@@ -1955,6 +2210,8 @@ shared_bytes! {
 
 record! {
     /// Since CUDA 13.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUcheckpointCustomStoragePerDeviceData_st {
         /// Since CUDA 13.4.
         pub devPtr: CUdeviceptr,
@@ -1967,6 +2224,8 @@ record! {
 
 record! {
     /// Since CUDA 13.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUcheckpointCustomStorageInfo_st {
         /// Since CUDA 13.4.
         pub handle: CUcheckpointOperationHandle,
@@ -1978,9 +2237,13 @@ record! {
 }
 
 record! {
+    /// The options of [`cuCheckpointProcessLock`].
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUcheckpointLockArgs_st {
-        /// Since CUDA 12.8.
+        /// How long to try in milliseconds, or 0 for no limit. Since CUDA 12.8.
         pub timeoutMs: c_uint,
         #[doc(hidden)]
         pub reserved0: c_uint,
@@ -1990,7 +2253,11 @@ record! {
 }
 
 record! {
+    /// The options of [`cuCheckpointProcessCheckpoint`].
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUcheckpointCheckpointArgs_st {
         /// Since CUDA 13.4.
         pub customStorageInfo_out: *mut *mut CUcheckpointCustomStorageInfo,
@@ -2000,7 +2267,11 @@ record! {
 }
 
 record! {
+    /// A GPU that a process was using, and the one of the same model that takes its place.
+    ///
     /// Since CUDA 13.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUcheckpointGpuPair_st {
         /// Since CUDA 13.0.
         pub oldUuid: CUuuid,
@@ -2010,7 +2281,11 @@ record! {
 }
 
 record! {
+    /// The options of [`cuCheckpointProcessRestore`], such as other GPUs to restore onto.
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUcheckpointRestoreArgs_st {
         /// Since CUDA 13.0.
         pub gpuPairs: *mut CUcheckpointGpuPair,
@@ -2026,7 +2301,11 @@ record! {
 }
 
 record! {
+    /// The options of [`cuCheckpointProcessUnlock`], of which there are none yet.
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUcheckpointUnlockArgs_st {
         #[doc(hidden)]
         pub reserved: [cuuint64_t; 8],
@@ -2034,17 +2313,21 @@ record! {
 }
 
 record! {
+    /// One decompression for [`cuMemBatchDecompressAsync`].
+    ///
     /// Since CUDA 12.8.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     pub struct CUmemDecompressParams_st {
         /// Since CUDA 12.8.
         pub srcNumBytes: usize,
-        /// Since CUDA 12.8.
+        /// The expected size of the result, as a hint. Since CUDA 12.8.
         pub dstNumBytes: usize,
-        /// Since CUDA 12.8.
+        /// The device address that receives the actual size of the result. Since CUDA 12.8.
         pub dstActBytes: *mut cuuint32_t,
-        /// Since CUDA 12.8.
+        /// The device address of the compressed data, in memory that was allocated for hardware decompression. Since CUDA 12.8.
         pub src: *const c_void,
-        /// Since CUDA 12.8.
+        /// The device address of the buffer for the result, in memory that was allocated for hardware decompression. Since CUDA 12.8.
         pub dst: *mut c_void,
         /// Since CUDA 12.8.
         pub algo: CUmemDecompressAlgorithm,
@@ -2055,6 +2338,8 @@ record! {
 
 record! {
     /// Since CUDA 13.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     pub struct CUcliqueInfo_st {
         /// Since CUDA 13.4.
         pub type_: CUcliqueType,
@@ -2066,6 +2351,8 @@ record! {
 record! {
     #[complete]
     /// Since CUDA 13.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     pub struct CUlogicalEndpointFabricHandle_st {
         /// Since CUDA 13.3.
         pub data: [c_uchar; 64],
@@ -2073,8 +2360,12 @@ record! {
 }
 
 record! {
+    /// The size of a logical endpoint in bytes, and either its one owner or its number of devices.
+    ///
     /// Since CUDA 13.3. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`multicast`](Self::multicast).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     pub struct CUlogicalEndpointProp_struct {
         /// Since CUDA 13.3.
         pub type_: CUlogicalEndpointType,
@@ -2105,6 +2396,8 @@ shared_bytes! {
 
 record! {
     /// Since CUDA 13.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     pub struct CUlogicalEndpointProp_struct_unicast {
         /// Since CUDA 13.3.
         pub device: CUdevice,
@@ -2113,6 +2406,8 @@ record! {
 
 record! {
     /// Since CUDA 13.3.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     pub struct CUlogicalEndpointProp_struct_multicast {
         /// Since CUDA 13.3.
         pub numDevices: c_uint,
@@ -2120,7 +2415,12 @@ record! {
 }
 
 record! {
+    /// The source or the destination of a fabric copy, where `type_` tells whether it is an address or a logical
+    /// endpoint.
+    ///
     /// Since CUDA 13.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     pub struct CUfabricCpyOperand_st {
         /// Since CUDA 13.5.
         pub type_: CUfabricCpyOperandType,
@@ -2131,6 +2431,8 @@ record! {
 
 record! {
     /// Since CUDA 13.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     pub union CUfabricCpyOperand_st_op {
         /// Since CUDA 13.5.
         pub ptr: CUfabricCpyOperand_st_op_ptr,
@@ -2141,6 +2443,8 @@ record! {
 
 record! {
     /// Since CUDA 13.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     pub struct CUfabricCpyOperand_st_op_ptr {
         /// Since CUDA 13.5.
         pub ptr: CUdeviceptr,
@@ -2151,6 +2455,8 @@ record! {
 
 record! {
     /// Since CUDA 13.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     pub struct CUfabricCpyOperand_st_op_le {
         /// Since CUDA 13.5.
         pub id: CUlogicalEndpointId,
@@ -2160,7 +2466,11 @@ record! {
 }
 
 record! {
+    /// One copy of `size` bytes for [`cuFabricCpyBatchAsync`].
+    ///
     /// Since CUDA 13.5.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     pub struct CUDA_FABRIC_COPY_BATCH_OP_st {
         /// Since CUDA 13.5.
         pub src: CUfabricCpyOperand,
@@ -2175,6 +2485,8 @@ record! {
 
 record! {
     /// Since CUDA 12.4.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     pub struct CUdevSmResource_st {
         /// Since CUDA 12.4.
         pub smCount: c_uint,
@@ -2190,7 +2502,11 @@ record! {
 }
 
 record! {
+    /// How many streams a green context expects to run at once, and whether it shares its hardware queues.
+    ///
     /// Since CUDA 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     pub struct CUdevWorkqueueConfigResource_st {
         /// Since CUDA 13.1.
         pub device: CUdevice,
@@ -2203,6 +2519,8 @@ record! {
 
 record! {
     /// Since CUDA 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     pub struct CUdevWorkqueueResource_st {
         /// Since CUDA 13.1.
         pub reserved: [c_uchar; 40],
@@ -2210,13 +2528,17 @@ record! {
 }
 
 record! {
+    /// What [`cuDevSmResourceSplit`] should give one group.
+    ///
     /// Since CUDA 13.1.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     pub struct CU_DEV_SM_RESOURCE_GROUP_PARAMS_st {
-        /// Since CUDA 13.1.
+        /// The number of multiprocessors, or 0 for as many as meet the other requirements. Since CUDA 13.1.
         pub smCount: c_uint,
-        /// Since CUDA 13.1.
+        /// How many multiprocessors must be able to run one cluster together, or 0 for the default. Since CUDA 13.1.
         pub coscheduledSmCount: c_uint,
-        /// Since CUDA 13.1.
+        /// How many multiprocessors should, if possible, be able to run one cluster together, or 0 for the default. Since CUDA 13.1.
         pub preferredCoscheduledSmCount: c_uint,
         /// Since CUDA 13.1. It takes [`CUdevSmResourceGroup_flags`].
         pub flags: c_uint,
@@ -2228,8 +2550,12 @@ record! {
 }
 
 record! {
+    /// A share of a device, such as a set of multiprocessors, where `type_` tells which member is valid.
+    ///
     /// Since CUDA 12.4. These members share their bytes with others, so each is a method, with a `_mut` twin:
     /// [`wqConfig`](Self::wqConfig), [`wq`](Self::wq).
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     pub struct CUdevResource_st {
         /// Since CUDA 12.4.
         pub type_: CUdevResourceType,
@@ -2261,163 +2587,183 @@ shared_bytes! {
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The planes, size and format of one EGL image.
+    ///
+    /// The sizes are those of the first plane.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUeglFrame_st {
-        /// Since CUDA 11.8.
+        ///
         pub frame: CUeglFrame_st_frame,
-        /// Since CUDA 11.8.
+        ///
         pub width: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub height: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub depth: c_uint,
-        /// Since CUDA 11.8.
+        /// The distance between the first plane's rows in bytes.
         pub pitch: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub planeCount: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub numChannels: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub frameType: CUeglFrameType,
-        /// Since CUDA 11.8.
+        ///
         pub eglColorFormat: CUeglColorFormat,
-        /// Since CUDA 11.8.
+        ///
         pub cuFormat: CUarray_format,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub union CUeglFrame_st_frame {
-        /// Since CUDA 11.8.
+        ///
         pub pArray: [CUarray; 3],
-        /// Since CUDA 11.8.
+        /// The device address of each plane, for a frame in linear memory.
         pub pPitch: [*mut c_void; 3],
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// A copy of a rectangle of bytes.
+    ///
+    /// On each side, the memory type tells whether the host address, the device address or the array is used.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMCPY2D_v1_st {
-        /// Since CUDA 11.8.
+        ///
         pub srcXInBytes: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub srcY: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub srcMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the source, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub srcHost: *const c_void,
-        /// Since CUDA 11.8.
+        ///
         pub srcDevice: CUdeviceptr_v1,
-        /// Since CUDA 11.8.
+        ///
         pub srcArray: CUarray,
-        /// Since CUDA 11.8.
+        /// The distance between the source's rows in bytes, which an array does not need.
         pub srcPitch: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub dstXInBytes: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub dstY: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub dstMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the destination, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub dstHost: *mut c_void,
-        /// Since CUDA 11.8.
+        ///
         pub dstDevice: CUdeviceptr_v1,
-        /// Since CUDA 11.8.
+        ///
         pub dstArray: CUarray,
-        /// Since CUDA 11.8.
+        /// The distance between the destination's rows in bytes, which an array does not need.
         pub dstPitch: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub WidthInBytes: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of rows to copy.
         pub Height: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// A copy of a box of bytes.
+    ///
+    /// On each side, the memory type tells whether the host address, the device address or the array is used.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_MEMCPY3D_v1_st {
-        /// Since CUDA 11.8.
+        ///
         pub srcXInBytes: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub srcY: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub srcZ: c_uint,
-        /// Since CUDA 11.8.
+        /// The mipmap level, which must be 0.
         pub srcLOD: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub srcMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the source, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub srcHost: *const c_void,
-        /// Since CUDA 11.8.
+        ///
         pub srcDevice: CUdeviceptr_v1,
-        /// Since CUDA 11.8.
+        ///
         pub srcArray: CUarray,
         #[doc(hidden)]
         pub reserved0: *mut c_void,
-        /// Since CUDA 11.8.
+        /// The distance between the source's rows in bytes, which an array does not need.
         pub srcPitch: c_uint,
-        /// Since CUDA 11.8.
+        /// The distance between the source's slices in rows, which an array does not need.
         pub srcHeight: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub dstXInBytes: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub dstY: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub dstZ: c_uint,
-        /// Since CUDA 11.8.
+        /// The mipmap level, which must be 0.
         pub dstLOD: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub dstMemoryType: CUmemorytype,
-        /// Since CUDA 11.8.
+        /// The host address of the destination, if its memory type is [`CU_MEMORYTYPE_HOST`].
         pub dstHost: *mut c_void,
-        /// Since CUDA 11.8.
+        ///
         pub dstDevice: CUdeviceptr_v1,
-        /// Since CUDA 11.8.
+        ///
         pub dstArray: CUarray,
         #[doc(hidden)]
         pub reserved1: *mut c_void,
-        /// Since CUDA 11.8.
+        /// The distance between the destination's rows in bytes, which an array does not need.
         pub dstPitch: c_uint,
-        /// Since CUDA 11.8.
+        /// The distance between the destination's slices in rows, which an array does not need.
         pub dstHeight: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub WidthInBytes: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of rows to copy.
         pub Height: c_uint,
-        /// Since CUDA 11.8.
+        /// The number of slices to copy.
         pub Depth: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The size and the format of a 1D or 2D array.
+    ///
+    /// Sizes count elements, and a 1D array has a `Height` of 0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_ARRAY_DESCRIPTOR_v1_st {
-        /// Since CUDA 11.8.
+        ///
         pub Width: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub Height: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub Format: CUarray_format,
-        /// Since CUDA 11.8.
+        /// The number of values in each element, which is 1, 2 or 4 for the plain formats.
         pub NumChannels: c_uint,
     }
 }
 
 record! {
-    /// Since CUDA 11.8.
+    /// The size, the format and the flags of any array.
+    ///
+    /// Sizes count elements, and a dimension that the array lacks is 0. With layers, `Depth` is their number.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     pub struct CUDA_ARRAY3D_DESCRIPTOR_v1_st {
-        /// Since CUDA 11.8.
+        ///
         pub Width: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub Height: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub Depth: c_uint,
-        /// Since CUDA 11.8.
+        ///
         pub Format: CUarray_format,
-        /// Since CUDA 11.8.
+        /// The number of values in each element, which is 1, 2 or 4 for the plain formats.
         pub NumChannels: c_uint,
-        /// Since CUDA 11.8. It takes [`CUDA_ARRAY3D_DESCRIPTOR`], [`CUDA_ARRAY3D_LAYERED`], [`CUDA_ARRAY3D_2DARRAY`], [`CUDA_ARRAY3D_SURFACE_LDST`], [`CUDA_ARRAY3D_CUBEMAP`], [`CUDA_ARRAY3D_TEXTURE_GATHER`], [`CUDA_ARRAY3D_DEPTH_TEXTURE`], [`CUDA_ARRAY3D_COLOR_ATTACHMENT`], [`CUDA_ARRAY3D_SPARSE`], [`CUDA_ARRAY3D_DEFERRED_MAPPING`], [`CUDA_ARRAY3D_VIDEO_ENCODE_DECODE`].
+        /// It takes [`CUDA_ARRAY3D_LAYERED`], [`CUDA_ARRAY3D_SURFACE_LDST`], [`CUDA_ARRAY3D_CUBEMAP`], [`CUDA_ARRAY3D_TEXTURE_GATHER`], [`CUDA_ARRAY3D_DEPTH_TEXTURE`], [`CUDA_ARRAY3D_COLOR_ATTACHMENT`], [`CUDA_ARRAY3D_SPARSE`], [`CUDA_ARRAY3D_DEFERRED_MAPPING`], [`CUDA_ARRAY3D_VIDEO_ENCODE_DECODE`].
         pub Flags: c_uint,
     }
 }

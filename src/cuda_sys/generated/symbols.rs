@@ -4,1608 +4,1210 @@ use super::*;
 
 symbols! {
     pub enum Symbol {
-        /// Since CUDA 11.8. It is the export `legacy::cuArray3DCreate`, and not what C now means by this name.
+        /// It is the export `legacy::cuArray3DCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuArray3DCreate = 0,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuArray3DCreate_v2 = 1,
-        /// Since CUDA 11.8. It is the export `legacy::cuArray3DGetDescriptor`, and not what C now means by this name.
+        /// It is the export `legacy::cuArray3DGetDescriptor`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuArray3DGetDescriptor = 2,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuArray3DGetDescriptor_v2 = 3,
-        /// Since CUDA 11.8. It is the export `legacy::cuArrayCreate`, and not what C now means by this name.
+        /// It is the export `legacy::cuArrayCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuArrayCreate = 4,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuArrayCreate_v2 = 5,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuArrayDestroy = 6,
-        /// Since CUDA 11.8. It is the export `legacy::cuArrayGetDescriptor`, and not what C now means by this name.
+        /// It is the export `legacy::cuArrayGetDescriptor`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuArrayGetDescriptor = 7,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuArrayGetDescriptor_v2 = 8,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuArrayGetMemoryRequirements = 9,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuArrayGetPlane = 10,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuArrayGetSparseProperties = 11,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuCtxAttach = 12,
-        /// Since CUDA 11.8. It is the export `legacy::cuCtxCreate`, and not what C now means by this name.
+        /// It is the export `legacy::cuCtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuCtxCreate = 13,
-        /// Since CUDA 11.8. Deprecated since 4.0.
+        /// Deprecated since 4.0.
         #[since(major = 11, minor = 8)]
         cuCtxCreate_v2 = 14,
-        /// Since CUDA 11.8. Deprecated since 4.0.
+        /// Deprecated since 4.0.
         #[since(major = 11, minor = 8)]
         cuCtxCreate_v3 = 15,
-        /// Since CUDA 11.8. It is the export `legacy::cuCtxDestroy`, and not what C now means by this name.
+        /// It is the export `legacy::cuCtxDestroy`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuCtxDestroy = 16,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxDestroy_v2 = 17,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuCtxDetach = 18,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxDisablePeerAccess = 19,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxEnablePeerAccess = 20,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxGetApiVersion = 21,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxGetCacheConfig = 22,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxGetCurrent = 23,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxGetDevice = 24,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxGetExecAffinity = 25,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxGetFlags = 26,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxGetLimit = 27,
-        /// Since CUDA 11.8. Deprecated since 12.4.
+        /// Deprecated since 12.4.
         #[since(major = 11, minor = 8)]
         cuCtxGetSharedMemConfig = 28,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxGetStreamPriorityRange = 29,
-        /// Since CUDA 11.8. It is the export `legacy::cuCtxPopCurrent`, and not what C now means by this name.
+        /// It is the export `legacy::cuCtxPopCurrent`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuCtxPopCurrent = 30,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxPopCurrent_v2 = 31,
-        /// Since CUDA 11.8. It is the export `legacy::cuCtxPushCurrent`, and not what C now means by this name.
+        /// It is the export `legacy::cuCtxPushCurrent`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuCtxPushCurrent = 32,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxPushCurrent_v2 = 33,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxResetPersistingL2Cache = 34,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxSetCacheConfig = 35,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxSetCurrent = 36,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxSetLimit = 37,
-        /// Since CUDA 11.8. Deprecated since 12.4.
+        /// Deprecated since 12.4.
         #[since(major = 11, minor = 8)]
         cuCtxSetSharedMemConfig = 38,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuCtxSynchronize = 39,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDestroyExternalMemory = 40,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDestroyExternalSemaphore = 41,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceCanAccessPeer = 42,
-        /// Since CUDA 11.8. Deprecated since 5.0.
+        /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuDeviceComputeCapability = 43,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGet = 44,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetAttribute = 45,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetByPCIBusId = 46,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetCount = 47,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetDefaultMemPool = 48,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetExecAffinitySupport = 49,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetGraphMemAttribute = 50,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetLuid = 51,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetMemPool = 52,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetName = 53,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetNvSciSyncAttributes = 54,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetP2PAttribute = 55,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetPCIBusId = 56,
-        /// Since CUDA 11.8. Deprecated since 5.0.
+        /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuDeviceGetProperties = 57,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetTexture1DLinearMaxWidth = 58,
-        /// Since CUDA 11.8. It is the export `legacy::cuDeviceGetUuid`, and not what C now means by this name.
+        /// It is the export `legacy::cuDeviceGetUuid`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDeviceGetUuid = 59,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGetUuid_v2 = 60,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceGraphMemTrim = 61,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxGetState = 62,
-        /// Since CUDA 11.8. It is the export `legacy::cuDevicePrimaryCtxRelease`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuDevicePrimaryCtxRelease`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxRelease = 63,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxRelease_v2 = 64,
-        /// Since CUDA 11.8. It is the export `legacy::cuDevicePrimaryCtxReset`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuDevicePrimaryCtxReset`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxReset = 65,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxReset_v2 = 66,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxRetain = 67,
-        /// Since CUDA 11.8. It is the export `legacy::cuDevicePrimaryCtxSetFlags`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuDevicePrimaryCtxSetFlags`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxSetFlags = 68,
-        /// Since CUDA 11.8. Deprecated since 4.0.
+        /// Deprecated since 4.0.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxSetFlags_v2 = 69,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceSetGraphMemAttribute = 70,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceSetMemPool = 71,
-        /// Since CUDA 11.8. It is the export `legacy::cuDeviceTotalMem`, and not what C now means by this name.
+        /// It is the export `legacy::cuDeviceTotalMem`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDeviceTotalMem = 72,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDeviceTotalMem_v2 = 73,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuDriverGetVersion = 74,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEventCreate = 75,
-        /// Since CUDA 11.8. It is the export `legacy::cuEventDestroy`, and not what C now means by this name.
+        /// It is the export `legacy::cuEventDestroy`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuEventDestroy = 76,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEventDestroy_v2 = 77,
-        /// Since CUDA 11.8. It is the export `legacy::cuEventElapsedTime`, and not what C now means by this name.
+        /// It is the export `legacy::cuEventElapsedTime`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuEventElapsedTime = 78,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEventQuery = 79,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEventRecord = 80,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEventRecordWithFlags = 81,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEventRecordWithFlags_ptsz = 82,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEventRecord_ptsz = 83,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEventSynchronize = 84,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuExternalMemoryGetMappedBuffer = 85,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuExternalMemoryGetMappedMipmappedArray = 86,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuFlushGPUDirectRDMAWrites = 87,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuFuncGetAttribute = 88,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuFuncGetModule = 89,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuFuncSetAttribute = 90,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuFuncSetBlockShape = 91,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuFuncSetCacheConfig = 92,
-        /// Since CUDA 11.8. Deprecated since 12.4.
+        /// Deprecated since 12.4.
         #[since(major = 11, minor = 8)]
         cuFuncSetSharedMemConfig = 93,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuFuncSetSharedSize = 94,
-        /// Since CUDA 11.8. It is the export `legacy::cuGLCtxCreate`, and not what C now means by this name.
+        /// It is the export `legacy::cuGLCtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGLCtxCreate = 95,
-        /// Since CUDA 11.8. Deprecated since 5.0.
+        /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuGLCtxCreate_v2 = 96,
-        /// Since CUDA 11.8. It is the export `legacy::cuGLGetDevices`, and not what C now means by this name.
+        /// It is the export `legacy::cuGLGetDevices`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGLGetDevices = 97,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGLGetDevices_v2 = 98,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuGLInit = 99,
-        /// Since CUDA 11.8. It is the export `legacy::cuGLMapBufferObject`, and not what C now means by this name.
+        /// It is the export `legacy::cuGLMapBufferObject`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGLMapBufferObject = 100,
-        /// Since CUDA 11.8. It is the export `legacy::cuGLMapBufferObjectAsync`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuGLMapBufferObjectAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGLMapBufferObjectAsync = 101,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuGLMapBufferObjectAsync_v2 = 102,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGLMapBufferObjectAsync_v2_ptsz = 103,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuGLMapBufferObject_v2 = 104,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGLMapBufferObject_v2_ptds = 105,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuGLRegisterBufferObject = 106,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuGLSetBufferObjectMapFlags = 107,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuGLUnmapBufferObject = 108,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuGLUnmapBufferObjectAsync = 109,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuGLUnregisterBufferObject = 110,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGetErrorName = 111,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGetErrorString = 112,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGetExportTable = 113,
-        /// Since CUDA 11.8. It is the export `legacy::cuGetProcAddress`, and not what C now means by this name.
+        /// It is the export `legacy::cuGetProcAddress`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGetProcAddress = 114,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddBatchMemOpNode = 115,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddChildGraphNode = 116,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphAddDependencies`, and not what C now means by this name.
+        /// It is the export `legacy::cuGraphAddDependencies`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphAddDependencies = 117,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddEmptyNode = 118,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddEventRecordNode = 119,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddEventWaitNode = 120,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddExternalSemaphoresSignalNode = 121,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddExternalSemaphoresWaitNode = 122,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddHostNode = 123,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphAddKernelNode`, and not what C now means by this name.
+        /// It is the export `legacy::cuGraphAddKernelNode`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphAddKernelNode = 124,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddMemAllocNode = 125,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddMemFreeNode = 126,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddMemcpyNode = 127,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphAddMemsetNode = 128,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphBatchMemOpNodeGetParams = 129,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphBatchMemOpNodeSetParams = 130,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphChildGraphNodeGetGraph = 131,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphClone = 132,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphCreate = 133,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphDebugDotPrint = 134,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphDestroy = 135,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphDestroyNode = 136,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphEventRecordNodeGetEvent = 137,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphEventRecordNodeSetEvent = 138,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphEventWaitNodeGetEvent = 139,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphEventWaitNodeSetEvent = 140,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecBatchMemOpNodeSetParams = 141,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecChildGraphNodeSetParams = 142,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecDestroy = 143,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecEventRecordNodeSetEvent = 144,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecEventWaitNodeSetEvent = 145,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecExternalSemaphoresSignalNodeSetParams = 146,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecExternalSemaphoresWaitNodeSetParams = 147,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecHostNodeSetParams = 148,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphExecKernelNodeSetParams`, and not what C now means by
-        /// this name.
+        /// It is the export `legacy::cuGraphExecKernelNodeSetParams`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphExecKernelNodeSetParams = 149,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecMemcpyNodeSetParams = 150,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExecMemsetNodeSetParams = 151,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphExecUpdate`, and not what C now means by this name.
+        /// It is the export `legacy::cuGraphExecUpdate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphExecUpdate = 152,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExternalSemaphoresSignalNodeGetParams = 153,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExternalSemaphoresSignalNodeSetParams = 154,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExternalSemaphoresWaitNodeGetParams = 155,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphExternalSemaphoresWaitNodeSetParams = 156,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphGetEdges`, and not what C now means by this name.
+        /// It is the export `legacy::cuGraphGetEdges`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphGetEdges = 157,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphGetNodes = 158,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphGetRootNodes = 159,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphHostNodeGetParams = 160,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphHostNodeSetParams = 161,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphInstantiate`, and not what C now means by this name.
+        /// It is the export `legacy::cuGraphInstantiate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphInstantiate = 162,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphInstantiateWithFlags = 163,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphInstantiate_v2 = 164,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphKernelNodeCopyAttributes = 165,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphKernelNodeGetAttribute = 166,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphKernelNodeGetParams`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuGraphKernelNodeGetParams`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphKernelNodeGetParams = 167,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphKernelNodeSetAttribute = 168,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphKernelNodeSetParams`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuGraphKernelNodeSetParams`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphKernelNodeSetParams = 169,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphLaunch = 170,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphLaunch_ptsz = 171,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphMemAllocNodeGetParams = 172,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphMemFreeNodeGetParams = 173,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphMemcpyNodeGetParams = 174,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphMemcpyNodeSetParams = 175,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphMemsetNodeGetParams = 176,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphMemsetNodeSetParams = 177,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphNodeFindInClone = 178,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphNodeGetDependencies`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuGraphNodeGetDependencies`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphNodeGetDependencies = 179,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphNodeGetDependentNodes`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuGraphNodeGetDependentNodes`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphNodeGetDependentNodes = 180,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphNodeGetEnabled = 181,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphNodeGetType = 182,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphNodeSetEnabled = 183,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphReleaseUserObject = 184,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphRemoveDependencies`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuGraphRemoveDependencies`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphRemoveDependencies = 185,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphRetainUserObject = 186,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphUpload = 187,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphUpload_ptsz = 188,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsGLRegisterBuffer = 189,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsGLRegisterImage = 190,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsMapResources = 191,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsMapResources_ptsz = 192,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceGetMappedMipmappedArray = 193,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphicsResourceGetMappedPointer`, and not what C now means
-        /// by this name.
+        /// It is the export `legacy::cuGraphicsResourceGetMappedPointer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceGetMappedPointer = 194,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceGetMappedPointer_v2 = 195,
-        /// Since CUDA 11.8. It is the export `legacy::cuGraphicsResourceSetMapFlags`, and not what C now means by
-        /// this name.
+        /// It is the export `legacy::cuGraphicsResourceSetMapFlags`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceSetMapFlags = 196,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceSetMapFlags_v2 = 197,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsSubResourceGetMappedArray = 198,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsUnmapResources = 199,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsUnmapResources_ptsz = 200,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsUnregisterResource = 201,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuImportExternalMemory = 202,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuImportExternalSemaphore = 203,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuInit = 204,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuIpcCloseMemHandle = 205,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuIpcGetEventHandle = 206,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuIpcGetMemHandle = 207,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuIpcOpenEventHandle = 208,
-        /// Since CUDA 11.8. It is the export `legacy::cuIpcOpenMemHandle`, and not what C now means by this name.
+        /// It is the export `legacy::cuIpcOpenMemHandle`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuIpcOpenMemHandle = 209,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuIpcOpenMemHandle_v2 = 210,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuLaunch = 211,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLaunchCooperativeKernel = 212,
-        /// Since CUDA 11.8. Deprecated since 11.3.
+        /// Deprecated since 11.3.
         #[since(major = 11, minor = 8)]
         cuLaunchCooperativeKernelMultiDevice = 213,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLaunchCooperativeKernel_ptsz = 214,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuLaunchGrid = 215,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuLaunchGridAsync = 216,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLaunchHostFunc = 217,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLaunchHostFunc_ptsz = 218,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLaunchKernel = 219,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLaunchKernelEx = 220,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLaunchKernelEx_ptsz = 221,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLaunchKernel_ptsz = 222,
-        /// Since CUDA 11.8. It is the export `legacy::cuLinkAddData`, and not what C now means by this name.
+        /// It is the export `legacy::cuLinkAddData`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuLinkAddData = 223,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLinkAddData_v2 = 224,
-        /// Since CUDA 11.8. It is the export `legacy::cuLinkAddFile`, and not what C now means by this name.
+        /// It is the export `legacy::cuLinkAddFile`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuLinkAddFile = 225,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLinkAddFile_v2 = 226,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLinkComplete = 227,
-        /// Since CUDA 11.8. It is the export `legacy::cuLinkCreate`, and not what C now means by this name.
+        /// It is the export `legacy::cuLinkCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuLinkCreate = 228,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLinkCreate_v2 = 229,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuLinkDestroy = 230,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAddressFree = 231,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAddressReserve = 232,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemAdvise`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemAdvise`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemAdvise = 233,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemAlloc`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemAlloc`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemAlloc = 234,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAllocAsync = 235,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAllocAsync_ptsz = 236,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAllocFromPoolAsync = 237,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAllocFromPoolAsync_ptsz = 238,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemAllocHost`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemAllocHost`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemAllocHost = 239,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAllocHost_v2 = 240,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAllocManaged = 241,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemAllocPitch`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemAllocPitch`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemAllocPitch = 242,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAllocPitch_v2 = 243,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemAlloc_v2 = 244,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemCreate = 245,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemExportToShareableHandle = 246,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemFree`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemFree`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemFree = 247,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemFreeAsync = 248,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemFreeAsync_ptsz = 249,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemFreeHost = 250,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemFree_v2 = 251,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemGetAccess = 252,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemGetAddressRange`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemGetAddressRange`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemGetAddressRange = 253,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemGetAddressRange_v2 = 254,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemGetAllocationGranularity = 255,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemGetAllocationPropertiesFromHandle = 256,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemGetHandleForAddressRange = 257,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemGetInfo`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemGetInfo`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemGetInfo = 258,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemGetInfo_v2 = 259,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemHostAlloc = 260,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemHostGetDevicePointer`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuMemHostGetDevicePointer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemHostGetDevicePointer = 261,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemHostGetDevicePointer_v2 = 262,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemHostGetFlags = 263,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemHostRegister`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemHostRegister`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemHostRegister = 264,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemHostRegister_v2 = 265,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemHostUnregister = 266,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemImportFromShareableHandle = 267,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemMap = 268,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemMapArrayAsync = 269,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemMapArrayAsync_ptsz = 270,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolCreate = 271,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolDestroy = 272,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolExportPointer = 273,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolExportToShareableHandle = 274,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolGetAccess = 275,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolGetAttribute = 276,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolImportFromShareableHandle = 277,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolImportPointer = 278,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolSetAccess = 279,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolSetAttribute = 280,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPoolTrimTo = 281,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemPrefetchAsync`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemPrefetchAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemPrefetchAsync = 282,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemPrefetchAsync_ptsz = 283,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemRangeGetAttribute = 284,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemRangeGetAttributes = 285,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemRelease = 286,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemRetainAllocationHandle = 287,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemSetAccess = 288,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemUnmap = 289,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy = 290,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpy2D`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpy2D`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy2D = 291,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpy2DAsync`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpy2DAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy2DAsync = 292,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy2DAsync_v2 = 293,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy2DAsync_v2_ptsz = 294,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpy2DUnaligned`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpy2DUnaligned`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy2DUnaligned = 295,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy2DUnaligned_v2 = 296,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy2DUnaligned_v2_ptds = 297,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy2D_v2 = 298,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy2D_v2_ptds = 299,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpy3D`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpy3D`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy3D = 300,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpy3DAsync`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpy3DAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy3DAsync = 301,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy3DAsync_v2 = 302,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy3DAsync_v2_ptsz = 303,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy3DPeer = 304,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy3DPeerAsync = 305,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy3DPeerAsync_ptsz = 306,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy3DPeer_ptds = 307,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy3D_v2 = 308,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy3D_v2_ptds = 309,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAsync = 310,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAsync_ptsz = 311,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyAtoA`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyAtoA`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoA = 312,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoA_v2 = 313,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoA_v2_ptds = 314,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyAtoD`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyAtoD`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoD = 315,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoD_v2 = 316,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoD_v2_ptds = 317,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyAtoH`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyAtoH`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoH = 318,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyAtoHAsync`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyAtoHAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoHAsync = 319,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoHAsync_v2 = 320,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoHAsync_v2_ptsz = 321,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoH_v2 = 322,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoH_v2_ptds = 323,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyDtoA`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyDtoA`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoA = 324,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoA_v2 = 325,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoA_v2_ptds = 326,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyDtoD`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyDtoD`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoD = 327,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyDtoDAsync`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyDtoDAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoDAsync = 328,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoDAsync_v2 = 329,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoDAsync_v2_ptsz = 330,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoD_v2 = 331,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoD_v2_ptds = 332,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyDtoH`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyDtoH`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoH = 333,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyDtoHAsync`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyDtoHAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoHAsync = 334,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoHAsync_v2 = 335,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoHAsync_v2_ptsz = 336,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoH_v2 = 337,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoH_v2_ptds = 338,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyHtoA`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyHtoA`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoA = 339,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyHtoAAsync`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyHtoAAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoAAsync = 340,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoAAsync_v2 = 341,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoAAsync_v2_ptsz = 342,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoA_v2 = 343,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoA_v2_ptds = 344,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyHtoD`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyHtoD`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoD = 345,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemcpyHtoDAsync`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemcpyHtoDAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoDAsync = 346,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoDAsync_v2 = 347,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoDAsync_v2_ptsz = 348,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoD_v2 = 349,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoD_v2_ptds = 350,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyPeer = 351,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyPeerAsync = 352,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyPeerAsync_ptsz = 353,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpyPeer_ptds = 354,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemcpy_ptds = 355,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemsetD16`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemsetD16`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD16 = 356,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD16Async = 357,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD16Async_ptsz = 358,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD16_v2 = 359,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD16_v2_ptds = 360,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemsetD2D16`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemsetD2D16`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D16 = 361,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D16Async = 362,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D16Async_ptsz = 363,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D16_v2 = 364,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D16_v2_ptds = 365,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemsetD2D32`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemsetD2D32`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D32 = 366,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D32Async = 367,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D32Async_ptsz = 368,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D32_v2 = 369,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D32_v2_ptds = 370,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemsetD2D8`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemsetD2D8`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D8 = 371,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D8Async = 372,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D8Async_ptsz = 373,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D8_v2 = 374,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D8_v2_ptds = 375,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemsetD32`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemsetD32`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD32 = 376,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD32Async = 377,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD32Async_ptsz = 378,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD32_v2 = 379,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD32_v2_ptds = 380,
-        /// Since CUDA 11.8. It is the export `legacy::cuMemsetD8`, and not what C now means by this name.
+        /// It is the export `legacy::cuMemsetD8`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD8 = 381,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD8Async = 382,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD8Async_ptsz = 383,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD8_v2 = 384,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMemsetD8_v2_ptds = 385,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMipmappedArrayCreate = 386,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMipmappedArrayDestroy = 387,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMipmappedArrayGetLevel = 388,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMipmappedArrayGetMemoryRequirements = 389,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuMipmappedArrayGetSparseProperties = 390,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuModuleGetFunction = 391,
-        /// Since CUDA 11.8. It is the export `legacy::cuModuleGetGlobal`, and not what C now means by this name.
+        /// It is the export `legacy::cuModuleGetGlobal`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuModuleGetGlobal = 392,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuModuleGetGlobal_v2 = 393,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuModuleGetLoadingMode = 394,
-        /// Since CUDA 11.8. Deprecated since 12.0.
+        /// Deprecated since 12.0.
         #[since(major = 11, minor = 8)]
         cuModuleGetSurfRef = 395,
-        /// Since CUDA 11.8. Deprecated since 12.0.
+        /// Deprecated since 12.0.
         #[since(major = 11, minor = 8)]
         cuModuleGetTexRef = 396,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuModuleLoad = 397,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuModuleLoadData = 398,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuModuleLoadDataEx = 399,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuModuleLoadFatBinary = 400,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuModuleUnload = 401,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuOccupancyAvailableDynamicSMemPerBlock = 402,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuOccupancyMaxActiveBlocksPerMultiprocessor = 403,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags = 404,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuOccupancyMaxActiveClusters = 405,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuOccupancyMaxPotentialBlockSize = 406,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuOccupancyMaxPotentialBlockSizeWithFlags = 407,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuOccupancyMaxPotentialClusterSize = 408,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuParamSetSize = 409,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuParamSetTexRef = 410,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuParamSetf = 411,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuParamSeti = 412,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuParamSetv = 413,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuPointerGetAttribute = 414,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuPointerGetAttributes = 415,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuPointerSetAttribute = 416,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuProfilerInitialize = 417,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuProfilerStart = 418,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuProfilerStop = 419,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuSignalExternalSemaphoresAsync = 420,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuSignalExternalSemaphoresAsync_ptsz = 421,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamAddCallback = 422,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamAddCallback_ptsz = 423,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamAttachMemAsync = 424,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamAttachMemAsync_ptsz = 425,
-        /// Since CUDA 11.8. It is the export `legacy::cuStreamBatchMemOp`, and not what C now means by this name.
+        /// It is the export `legacy::cuStreamBatchMemOp`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamBatchMemOp = 426,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamBatchMemOp_ptsz = 427,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamBatchMemOp_v2 = 428,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamBatchMemOp_v2_ptsz = 429,
-        /// Since CUDA 11.8. It is the export `legacy::cuStreamBeginCapture`, and not what C now means by this name.
+        /// It is the export `legacy::cuStreamBeginCapture`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamBeginCapture = 430,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamBeginCapture_ptsz = 431,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamBeginCapture_v2 = 432,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamBeginCapture_v2_ptsz = 433,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamCopyAttributes = 434,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamCopyAttributes_ptsz = 435,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamCreate = 436,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamCreateWithPriority = 437,
-        /// Since CUDA 11.8. It is the export `legacy::cuStreamDestroy`, and not what C now means by this name.
+        /// It is the export `legacy::cuStreamDestroy`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamDestroy = 438,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamDestroy_v2 = 439,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamEndCapture = 440,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamEndCapture_ptsz = 441,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetAttribute = 442,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetAttribute_ptsz = 443,
-        /// Since CUDA 11.8. It is the export `legacy::cuStreamGetCaptureInfo`, and not what C now means by this name.
+        /// It is the export `legacy::cuStreamGetCaptureInfo`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamGetCaptureInfo = 444,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetCaptureInfo_ptsz = 445,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetCaptureInfo_v2 = 446,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetCaptureInfo_v2_ptsz = 447,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetCtx = 448,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetCtx_ptsz = 449,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetFlags = 450,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetFlags_ptsz = 451,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetPriority = 452,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamGetPriority_ptsz = 453,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamIsCapturing = 454,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamIsCapturing_ptsz = 455,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamQuery = 456,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamQuery_ptsz = 457,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamSetAttribute = 458,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamSetAttribute_ptsz = 459,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamSynchronize = 460,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamSynchronize_ptsz = 461,
-        /// Since CUDA 11.8. It is the export `legacy::cuStreamUpdateCaptureDependencies`, and not what C now means by
-        /// this name.
+        /// It is the export `legacy::cuStreamUpdateCaptureDependencies`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamUpdateCaptureDependencies = 462,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamUpdateCaptureDependencies_ptsz = 463,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWaitEvent = 464,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWaitEvent_ptsz = 465,
-        /// Since CUDA 11.8. It is the export `legacy::cuStreamWaitValue32`, and not what C now means by this name.
+        /// It is the export `legacy::cuStreamWaitValue32`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue32 = 466,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue32_ptsz = 467,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue32_v2 = 468,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue32_v2_ptsz = 469,
-        /// Since CUDA 11.8. It is the export `legacy::cuStreamWaitValue64`, and not what C now means by this name.
+        /// It is the export `legacy::cuStreamWaitValue64`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue64 = 470,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue64_ptsz = 471,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue64_v2 = 472,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue64_v2_ptsz = 473,
-        /// Since CUDA 11.8. It is the export `legacy::cuStreamWriteValue32`, and not what C now means by this name.
+        /// It is the export `legacy::cuStreamWriteValue32`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue32 = 474,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue32_ptsz = 475,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue32_v2 = 476,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue32_v2_ptsz = 477,
-        /// Since CUDA 11.8. It is the export `legacy::cuStreamWriteValue64`, and not what C now means by this name.
+        /// It is the export `legacy::cuStreamWriteValue64`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue64 = 478,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue64_ptsz = 479,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue64_v2 = 480,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue64_v2_ptsz = 481,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuSurfObjectCreate = 482,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuSurfObjectDestroy = 483,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuSurfObjectGetResourceDesc = 484,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuSurfRefGetArray = 485,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuSurfRefSetArray = 486,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuTexObjectCreate = 487,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuTexObjectDestroy = 488,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuTexObjectGetResourceDesc = 489,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuTexObjectGetResourceViewDesc = 490,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuTexObjectGetTextureDesc = 491,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefCreate = 492,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefDestroy = 493,
-        /// Since CUDA 11.8. It is the export `legacy::cuTexRefGetAddress`, and not what C now means by this name.
+        /// It is the export `legacy::cuTexRefGetAddress`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuTexRefGetAddress = 494,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetAddressMode = 495,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetAddress_v2 = 496,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetArray = 497,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetBorderColor = 498,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetFilterMode = 499,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetFlags = 500,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetFormat = 501,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetMaxAnisotropy = 502,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetMipmapFilterMode = 503,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetMipmapLevelBias = 504,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetMipmapLevelClamp = 505,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetMipmappedArray = 506,
-        /// Since CUDA 11.8. It is the export `legacy::cuTexRefSetAddress`, and not what C now means by this name.
+        /// It is the export `legacy::cuTexRefSetAddress`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuTexRefSetAddress = 507,
-        /// Since CUDA 11.8. It is the export `legacy::cuTexRefSetAddress2D`, and not what C now means by this name.
+        /// It is the export `legacy::cuTexRefSetAddress2D`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuTexRefSetAddress2D = 508,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuTexRefSetAddress2D_v2 = 509,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetAddress2D_v3 = 510,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetAddressMode = 511,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetAddress_v2 = 512,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetArray = 513,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetBorderColor = 514,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetFilterMode = 515,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetFlags = 516,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetFormat = 517,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetMaxAnisotropy = 518,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetMipmapFilterMode = 519,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetMipmapLevelBias = 520,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetMipmapLevelClamp = 521,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefSetMipmappedArray = 522,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuThreadExchangeStreamCaptureMode = 523,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuUserObjectCreate = 524,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuUserObjectRelease = 525,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuUserObjectRetain = 526,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuWGLGetDevice = 527,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuWaitExternalSemaphoresAsync = 528,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuWaitExternalSemaphoresAsync_ptsz = 529,
         /// Since CUDA 12.0.
@@ -2139,231 +1741,195 @@ symbols! {
         /// Since CUDA 13.5.
         #[since(major = 13, minor = 5)]
         cuTensorMapSetAllocationClass = 706,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEGLStreamConsumerAcquireFrame = 707,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEGLStreamConsumerConnect = 708,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEGLStreamConsumerConnectWithFlags = 709,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEGLStreamConsumerDisconnect = 710,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEGLStreamConsumerReleaseFrame = 711,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEGLStreamProducerConnect = 712,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEGLStreamProducerDisconnect = 713,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEGLStreamProducerPresentFrame = 714,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEGLStreamProducerReturnFrame = 715,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuEventCreateFromEGLSync = 716,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsEGLRegisterImage = 717,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceGetMappedEglFrame = 718,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsVDPAURegisterOutputSurface = 719,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsVDPAURegisterVideoSurface = 720,
-        /// Since CUDA 11.8. It is the export `legacy::cuVDPAUCtxCreate`, and not what C now means by this name.
+        /// It is the export `legacy::cuVDPAUCtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuVDPAUCtxCreate = 721,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuVDPAUCtxCreate_v2 = 722,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuVDPAUGetDevice = 723,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D10CtxCreate`, and not what C now means by this name.
+        /// It is the export `legacy::cuD3D10CtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10CtxCreate = 724,
-        /// Since CUDA 11.8. Deprecated since 5.0.
+        /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuD3D10CtxCreateOnDevice = 725,
-        /// Since CUDA 11.8. Deprecated since 5.0.
+        /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuD3D10CtxCreate_v2 = 726,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuD3D10GetDevice = 727,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuD3D10GetDevices = 728,
-        /// Since CUDA 11.8. Deprecated since 5.0.
+        /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuD3D10GetDirect3DDevice = 729,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10MapResources = 730,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10RegisterResource = 731,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedArray = 732,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D10ResourceGetMappedPitch`, and not what C now means by
-        /// this name.
+        /// It is the export `legacy::cuD3D10ResourceGetMappedPitch`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedPitch = 733,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedPitch_v2 = 734,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D10ResourceGetMappedPointer`, and not what C now means by
-        /// this name.
+        /// It is the export `legacy::cuD3D10ResourceGetMappedPointer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedPointer = 735,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedPointer_v2 = 736,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D10ResourceGetMappedSize`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuD3D10ResourceGetMappedSize`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedSize = 737,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedSize_v2 = 738,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D10ResourceGetSurfaceDimensions`, and not what C now means
-        /// by this name.
+        /// It is the export `legacy::cuD3D10ResourceGetSurfaceDimensions`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetSurfaceDimensions = 739,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetSurfaceDimensions_v2 = 740,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceSetMapFlags = 741,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10UnmapResources = 742,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10UnregisterResource = 743,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D11CtxCreate`, and not what C now means by this name.
+        /// It is the export `legacy::cuD3D11CtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D11CtxCreate = 744,
-        /// Since CUDA 11.8. Deprecated since 5.0.
+        /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuD3D11CtxCreateOnDevice = 745,
-        /// Since CUDA 11.8. Deprecated since 5.0.
+        /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuD3D11CtxCreate_v2 = 746,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuD3D11GetDevice = 747,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuD3D11GetDevices = 748,
-        /// Since CUDA 11.8. Deprecated since 5.0.
+        /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuD3D11GetDirect3DDevice = 749,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuD3D9Begin = 750,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D9CtxCreate`, and not what C now means by this name.
+        /// It is the export `legacy::cuD3D9CtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9CtxCreate = 751,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuD3D9CtxCreateOnDevice = 752,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuD3D9CtxCreate_v2 = 753,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuD3D9End = 754,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuD3D9GetDevice = 755,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuD3D9GetDevices = 756,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuD3D9GetDirect3DDevice = 757,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9MapResources = 758,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D9MapVertexBuffer`, and not what C now means by this name.
+        /// It is the export `legacy::cuD3D9MapVertexBuffer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9MapVertexBuffer = 759,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuD3D9MapVertexBuffer_v2 = 760,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9RegisterResource = 761,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuD3D9RegisterVertexBuffer = 762,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedArray = 763,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D9ResourceGetMappedPitch`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuD3D9ResourceGetMappedPitch`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedPitch = 764,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedPitch_v2 = 765,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D9ResourceGetMappedPointer`, and not what C now means by
-        /// this name.
+        /// It is the export `legacy::cuD3D9ResourceGetMappedPointer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedPointer = 766,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedPointer_v2 = 767,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D9ResourceGetMappedSize`, and not what C now means by this
-        /// name.
+        /// It is the export `legacy::cuD3D9ResourceGetMappedSize`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedSize = 768,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedSize_v2 = 769,
-        /// Since CUDA 11.8. It is the export `legacy::cuD3D9ResourceGetSurfaceDimensions`, and not what C now means
-        /// by this name.
+        /// It is the export `legacy::cuD3D9ResourceGetSurfaceDimensions`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetSurfaceDimensions = 770,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetSurfaceDimensions_v2 = 771,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceSetMapFlags = 772,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9UnmapResources = 773,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuD3D9UnmapVertexBuffer = 774,
-        /// Since CUDA 11.8. Deprecated since 3.0.
+        /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9UnregisterResource = 775,
-        /// Since CUDA 11.8. Deprecated.
+        /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuD3D9UnregisterVertexBuffer = 776,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsD3D10RegisterResource = 777,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsD3D11RegisterResource = 778,
-        /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cuGraphicsD3D9RegisterResource = 779,
     }

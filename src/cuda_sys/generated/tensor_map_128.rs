@@ -7,7 +7,12 @@
 use super::*;
 
 record! {
+    /// An opaque description of a tensor for the Tensor Memory Accelerator, which [`cuTensorMapEncodeTiled`]
+    /// fills and a kernel takes as an argument.
+    ///
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(align(128))]
     pub struct CUtensorMap_st {
         /// Since CUDA 12.0.
@@ -15,6 +20,9 @@ record! {
     }
 }
 
+/// An opaque description of a tensor for the Tensor Memory Accelerator, which [`cuTensorMapEncodeTiled`]
+/// fills and a kernel takes as an argument.
+///
 /// Since CUDA 12.0.
 pub type CUtensorMap = CUtensorMap_st;
 

@@ -7,7 +7,12 @@
 use super::*;
 
 record! {
+    /// An opaque description of a tensor for the Tensor Memory Accelerator, which [`cuTensorMapEncodeTiled`]
+    /// fills and a kernel takes as an argument.
+    ///
     /// Since CUDA 12.0.
+    ///
+    /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(align(64))]
     pub struct CUtensorMap_st {
         /// Since CUDA 12.0.
@@ -15,6 +20,9 @@ record! {
     }
 }
 
+/// An opaque description of a tensor for the Tensor Memory Accelerator, which [`cuTensorMapEncodeTiled`]
+/// fills and a kernel takes as an argument.
+///
 /// Since CUDA 12.0.
 pub type CUtensorMap = CUtensorMap_st;
 
@@ -80,6 +88,12 @@ pub type PFN_cuTensorMapEncodeIm2colWide_v12080 = unsafe extern "system" fn(
 ) -> CUresult;
 
 functions! {
+    /// Fills a tensor map that gathers a convolution's input pixels into columns.
+    ///
+    /// `globalAddress` is the tensor's device address, aligned to at least 16 bytes. `globalDim` counts elements,
+    /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
+    /// - 1` entries.
+    ///
     /// Tensor maps. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -105,6 +119,12 @@ functions! {
         oobFill: CUtensorMapFloatOOBfill,
     ) -> CUresult;
 
+    /// Fills a tensor map, through which a kernel copies boxes of a tensor to and from shared memory.
+    ///
+    /// `globalAddress` is the tensor's device address, aligned to at least 16 bytes. `globalDim` counts elements,
+    /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
+    /// - 1` entries. `boxDim` and `elementStrides` count elements.
+    ///
     /// Tensor maps. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -127,6 +147,8 @@ functions! {
         oobFill: CUtensorMapFloatOOBfill,
     ) -> CUresult;
 
+    /// Points a tensor map at another tensor of the same shape, where `globalAddress` is its device address.
+    ///
     /// Tensor maps. Since CUDA 12.0.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
@@ -136,6 +158,12 @@ functions! {
     #[export(symbol = 556, pointer = PFN_cuTensorMapReplaceAddress)]
     pub fn cuTensorMapReplaceAddress(tensorMap: *mut CUtensorMap, globalAddress: *mut c_void) -> CUresult;
 
+    /// Fills a tensor map that gathers a convolution's input pixels into columns, along the width only.
+    ///
+    /// `globalAddress` is the tensor's device address, aligned to at least 16 bytes. `globalDim` counts elements,
+    /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
+    /// - 1` entries.
+    ///
     /// Tensor maps. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],

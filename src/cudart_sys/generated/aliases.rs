@@ -128,7 +128,7 @@ pub type cudaEglFrame = cudaEglFrame_st;
 pub type cudaEglStreamConnection = *mut CUeglStreamConnection_st;
 /// Since CUDA 11.8.
 pub use super::cudaError_t as cudaError;
-/// Since CUDA 11.8. Retired in 12.0.
+/// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
 pub use super::cudaOutputMode_t as cudaOutputMode;
 /// Since CUDA 12.3.
 pub use super::cudaGraphDependencyType as cudaGraphDependencyType_enum;

@@ -134,9 +134,9 @@ pub const cudaCpuDeviceId: c_int = -1;
 pub const cudaInvalidDeviceId: c_int = -2;
 /// Since CUDA 12.0.
 pub const cudaInitDeviceFlagsAreValid: c_uint = 1;
-/// Since CUDA 11.8. Retired in 13.0.
+/// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
 pub const cudaCooperativeLaunchMultiDeviceNoPreSync: c_uint = 1;
-/// Since CUDA 11.8. Retired in 13.0.
+/// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
 pub const cudaCooperativeLaunchMultiDeviceNoPostSync: c_uint = 2;
 /// Since CUDA 11.8.
 pub const cudaArraySparsePropertiesSingleMipTail: c_uint = 1;

@@ -868,12 +868,12 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since CUDA 11.8. Retired in 12.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     #[repr(u32)]
     pub enum cudaOutputMode_t {
-        /// Since CUDA 11.8. Retired in 12.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
         cudaKeyValuePair = 0,
-        /// Since CUDA 11.8. Retired in 12.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
         cudaCSV = 1,
     }
 }
@@ -1218,9 +1218,9 @@ open_enum! {
     }
 
     other_names {
-        /// Since CUDA 11.8. Deprecated. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
         cudaDevAttrCooperativeMultiDeviceLaunch = 96,
-        /// Since CUDA 11.8. Deprecated. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
         cudaDevAttrMaxTimelineSemaphoreInteropSupported = 114,
     }
 }
@@ -1655,7 +1655,7 @@ open_enum! {
     }
 
     other_names {
-        /// Since CUDA 11.8. Retired in 13.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
         cudaCGScopeMultiGrid = 2,
     }
 }

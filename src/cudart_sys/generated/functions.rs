@@ -103,7 +103,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
     #[export(symbol = 33, pointer = PFN_cudaDeviceGetSharedMemConfig)]
     pub fn cudaDeviceGetSharedMemConfig(pConfig: *mut cudaSharedMemConfig) -> cudaError_t;
 
@@ -169,7 +170,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
     #[export(symbol = 42, pointer = PFN_cudaDeviceSetSharedMemConfig)]
     pub fn cudaDeviceSetSharedMemConfig(config: cudaSharedMemConfig) -> cudaError_t;
 
@@ -280,57 +282,64 @@ functions! {
     #[export(symbol = 300, pointer = PFN_cudaSetValidDevices)]
     pub fn cudaSetValidDevices(device_arr: *mut c_int, len: c_int) -> cudaError_t;
 
-    /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
+    /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 339, pointer = PFN_cudaThreadExit)]
     pub fn cudaThreadExit() -> cudaError_t;
 
-    /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
+    /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 340, pointer = PFN_cudaThreadGetCacheConfig)]
     pub fn cudaThreadGetCacheConfig(pCacheConfig: *mut cudaFuncCache) -> cudaError_t;
 
-    /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
+    /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
     /// [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 341, pointer = PFN_cudaThreadGetLimit)]
     pub fn cudaThreadGetLimit(pValue: *mut usize, limit: cudaLimit) -> cudaError_t;
 
-    /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
+    /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 342, pointer = PFN_cudaThreadSetCacheConfig)]
     pub fn cudaThreadSetCacheConfig(cacheConfig: cudaFuncCache) -> cudaError_t;
 
-    /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
+    /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
     /// [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 343, pointer = PFN_cudaThreadSetLimit)]
     pub fn cudaThreadSetLimit(limit: cudaLimit, value: usize) -> cudaError_t;
 
-    /// Devices. Since CUDA 11.8. Deprecated. Retired in 13.0.
+    /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[export(symbol = 344, pointer = PFN_cudaThreadSynchronize)]
     pub fn cudaThreadSynchronize() -> cudaError_t;
 
-    /// Devices. Since CUDA 12.0. Retired in 13.0. It is available only with a library for CUDA 12.
+    /// Devices. Since CUDA 12.0. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
     ///
@@ -598,7 +607,7 @@ functions! {
     #[export(symbol = 54, pointer = PFN_cudaEventSynchronize)]
     pub fn cudaEventSynchronize(event: cudaEvent_t) -> cudaError_t;
 
-    /// Events. Since CUDA 12.8. Retired in 13.0.
+    /// Events. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`], [`cudaErrorUnknown`].
@@ -615,7 +624,8 @@ functions! {
     /// [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`],
     /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 422, pointer = PFN_cudaDevResourceGenerateDesc)]
     pub fn cudaDevResourceGenerateDesc(
         phDesc: *mut cudaDevResourceDesc_t,
@@ -629,7 +639,8 @@ functions! {
     /// [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`],
     /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 423, pointer = PFN_cudaDevSmResourceSplit)]
     pub fn cudaDevSmResourceSplit(
         result: *mut cudaDevResource,
@@ -646,7 +657,8 @@ functions! {
     /// [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`],
     /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 424, pointer = PFN_cudaDevSmResourceSplitByCount)]
     pub fn cudaDevSmResourceSplitByCount(
         result: *mut cudaDevResource,
@@ -663,7 +675,8 @@ functions! {
     /// [`cudaErrorInvalidDevice`], [`cudaErrorInvalidResourceType`], [`cudaErrorNotSupported`],
     /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 425, pointer = PFN_cudaDeviceGetDevResource)]
     pub fn cudaDeviceGetDevResource(
         device: c_int,
@@ -675,7 +688,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 426, pointer = PFN_cudaDeviceGetExecutionCtx)]
     pub fn cudaDeviceGetExecutionCtx(ctx: *mut cudaExecutionContext_t, device: c_int) -> cudaError_t;
 
@@ -684,7 +698,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
     /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 427, pointer = PFN_cudaExecutionCtxDestroy)]
     pub fn cudaExecutionCtxDestroy(ctx: cudaExecutionContext_t) -> cudaError_t;
 
@@ -693,7 +708,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
     /// [`cudaErrorNotPermitted`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 428, pointer = PFN_cudaExecutionCtxGetDevResource)]
     pub fn cudaExecutionCtxGetDevResource(
         ctx: cudaExecutionContext_t,
@@ -706,7 +722,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
     /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 429, pointer = PFN_cudaExecutionCtxGetDevice)]
     pub fn cudaExecutionCtxGetDevice(device: *mut c_int, ctx: cudaExecutionContext_t) -> cudaError_t;
 
@@ -715,7 +732,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
     /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 430, pointer = PFN_cudaExecutionCtxGetId)]
     pub fn cudaExecutionCtxGetId(ctx: cudaExecutionContext_t, ctxId: *mut c_ulonglong) -> cudaError_t;
 
@@ -724,7 +742,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
     /// [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 431, pointer = PFN_cudaExecutionCtxRecordEvent)]
     pub fn cudaExecutionCtxRecordEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
@@ -733,7 +752,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
     /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 432, pointer = PFN_cudaExecutionCtxStreamCreate)]
     pub fn cudaExecutionCtxStreamCreate(
         phStream: *mut cudaStream_t,
@@ -747,7 +767,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
     /// [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 433, pointer = PFN_cudaExecutionCtxSynchronize)]
     pub fn cudaExecutionCtxSynchronize(ctx: cudaExecutionContext_t) -> cudaError_t;
 
@@ -756,7 +777,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
     /// [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 434, pointer = PFN_cudaExecutionCtxWaitEvent)]
     pub fn cudaExecutionCtxWaitEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
@@ -766,7 +788,8 @@ functions! {
     /// [`cudaErrorNotPermitted`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`],
     /// [`cudaErrorInitializationError`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 441, pointer = PFN_cudaGreenCtxCreate)]
     pub fn cudaGreenCtxCreate(
         phCtx: *mut cudaExecutionContext_t,
@@ -781,7 +804,8 @@ functions! {
     /// [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`],
     /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 442, pointer = PFN_cudaStreamGetDevResource)]
     pub fn cudaStreamGetDevResource(
         hStream: cudaStream_t,
@@ -795,7 +819,8 @@ functions! {
     /// [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`],
     /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[export(symbol = 443, pointer = PFN_cudaStreamGetDevResource_ptsz)]
     pub fn cudaStreamGetDevResource_ptsz(
         hStream: cudaStream_t,
@@ -809,7 +834,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 15, pointer = PFN_cudaDestroyExternalMemory)]
     pub fn cudaDestroyExternalMemory(extMem: cudaExternalMemory_t) -> cudaError_t;
 
@@ -817,7 +843,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 16, pointer = PFN_cudaDestroyExternalSemaphore)]
     pub fn cudaDestroyExternalSemaphore(extSem: cudaExternalSemaphore_t) -> cudaError_t;
 
@@ -826,7 +853,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 55, pointer = PFN_cudaExternalMemoryGetMappedBuffer)]
     pub fn cudaExternalMemoryGetMappedBuffer(
         devPtr: *mut *mut c_void,
@@ -839,7 +867,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 56, pointer = PFN_cudaExternalMemoryGetMappedMipmappedArray)]
     pub fn cudaExternalMemoryGetMappedMipmappedArray(
         mipmap: *mut cudaMipmappedArray_t,
@@ -852,7 +881,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 180, pointer = PFN_cudaImportExternalMemory)]
     pub fn cudaImportExternalMemory(
         extMem_out: *mut cudaExternalMemory_t,
@@ -864,18 +894,21 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorOperatingSystem`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 181, pointer = PFN_cudaImportExternalSemaphore)]
     pub fn cudaImportExternalSemaphore(
         extSem_out: *mut cudaExternalSemaphore_t,
         semHandleDesc: *const cudaExternalSemaphoreHandleDesc,
     ) -> cudaError_t;
 
-    /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
+    /// External memory and semaphores. Since CUDA 11.8. Retired: the last release that is known to have it is
+    /// 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 301, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2)]
     pub fn cudaSignalExternalSemaphoresAsync_v2(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -884,11 +917,13 @@ functions! {
         stream: cudaStream_t,
     ) -> cudaError_t;
 
-    /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
+    /// External memory and semaphores. Since CUDA 11.8. Retired: the last release that is known to have it is
+    /// 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 302, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaSignalExternalSemaphoresAsync_v2_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -897,12 +932,14 @@ functions! {
         stream: cudaStream_t,
     ) -> cudaError_t;
 
-    /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
+    /// External memory and semaphores. Since CUDA 11.8. Retired: the last release that is known to have it is
+    /// 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorTimeout`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 349, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2)]
     pub fn cudaWaitExternalSemaphoresAsync_v2(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -911,12 +948,14 @@ functions! {
         stream: cudaStream_t,
     ) -> cudaError_t;
 
-    /// External memory and semaphores. Since CUDA 11.8. Retired in 13.0.
+    /// External memory and semaphores. Since CUDA 11.8. Retired: the last release that is known to have it is
+    /// 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorTimeout`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 350, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaWaitExternalSemaphoresAsync_v2_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -929,7 +968,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 418, pointer = PFN_cudaSignalExternalSemaphoresAsync, majors = 13..=13)]
     pub fn cudaSignalExternalSemaphoresAsync(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -942,7 +982,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 419, pointer = PFN_cudaSignalExternalSemaphoresAsync_ptsz, majors = 13..=13)]
     pub fn cudaSignalExternalSemaphoresAsync_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -956,7 +997,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorTimeout`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 420, pointer = PFN_cudaWaitExternalSemaphoresAsync, majors = 13..=13)]
     pub fn cudaWaitExternalSemaphoresAsync(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -970,7 +1012,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorTimeout`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[export(symbol = 421, pointer = PFN_cudaWaitExternalSemaphoresAsync_ptsz, majors = 13..=13)]
     pub fn cudaWaitExternalSemaphoresAsync_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -1195,7 +1238,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 466, pointer = PFN_cudaGLMapBufferObject)]
     pub fn cudaGLMapBufferObject(devPtr: *mut *mut c_void, bufObj: GLuint) -> cudaError_t;
 
@@ -1203,7 +1247,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 467, pointer = PFN_cudaGLMapBufferObjectAsync)]
     pub fn cudaGLMapBufferObjectAsync(
         devPtr: *mut *mut c_void,
@@ -1215,7 +1260,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 468, pointer = PFN_cudaGLRegisterBufferObject)]
     pub fn cudaGLRegisterBufferObject(bufObj: GLuint) -> cudaError_t;
 
@@ -1224,7 +1270,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 469, pointer = PFN_cudaGLSetBufferObjectMapFlags)]
     pub fn cudaGLSetBufferObjectMapFlags(bufObj: GLuint, flags: c_uint) -> cudaError_t;
 
@@ -1233,7 +1280,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
     /// [`cudaErrorSetOnActiveProcess`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 470, pointer = PFN_cudaGLSetGLDevice)]
     pub fn cudaGLSetGLDevice(device: c_int) -> cudaError_t;
 
@@ -1241,7 +1289,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 471, pointer = PFN_cudaGLUnmapBufferObject)]
     pub fn cudaGLUnmapBufferObject(bufObj: GLuint) -> cudaError_t;
 
@@ -1249,7 +1298,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 472, pointer = PFN_cudaGLUnmapBufferObjectAsync)]
     pub fn cudaGLUnmapBufferObjectAsync(bufObj: GLuint, stream: cudaStream_t) -> cudaError_t;
 
@@ -1257,7 +1307,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[export(symbol = 473, pointer = PFN_cudaGLUnregisterBufferObject)]
     pub fn cudaGLUnregisterBufferObject(bufObj: GLuint) -> cudaError_t;
 
@@ -1391,7 +1442,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 484, pointer = PFN_cudaD3D10GetDirect3DDevice)]
     pub fn cudaD3D10GetDirect3DDevice(ppD3D10Device: *mut *mut ID3D10Device) -> cudaError_t;
 
@@ -1400,7 +1452,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 485, pointer = PFN_cudaD3D10MapResources)]
     pub fn cudaD3D10MapResources(count: c_int, ppResources: *mut *mut ID3D10Resource) -> cudaError_t;
 
@@ -1409,7 +1462,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 486, pointer = PFN_cudaD3D10RegisterResource)]
     pub fn cudaD3D10RegisterResource(pResource: *mut ID3D10Resource, flags: c_uint) -> cudaError_t;
 
@@ -1418,7 +1472,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 487, pointer = PFN_cudaD3D10ResourceGetMappedArray)]
     pub fn cudaD3D10ResourceGetMappedArray(
         ppArray: *mut *mut cudaArray,
@@ -1431,7 +1486,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 488, pointer = PFN_cudaD3D10ResourceGetMappedPitch)]
     pub fn cudaD3D10ResourceGetMappedPitch(
         pPitch: *mut usize,
@@ -1445,7 +1501,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 489, pointer = PFN_cudaD3D10ResourceGetMappedPointer)]
     pub fn cudaD3D10ResourceGetMappedPointer(
         pPointer: *mut *mut c_void,
@@ -1458,7 +1515,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 490, pointer = PFN_cudaD3D10ResourceGetMappedSize)]
     pub fn cudaD3D10ResourceGetMappedSize(
         pSize: *mut usize,
@@ -1471,7 +1529,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 491, pointer = PFN_cudaD3D10ResourceGetSurfaceDimensions)]
     pub fn cudaD3D10ResourceGetSurfaceDimensions(
         pWidth: *mut usize,
@@ -1486,7 +1545,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 492, pointer = PFN_cudaD3D10ResourceSetMapFlags)]
     pub fn cudaD3D10ResourceSetMapFlags(pResource: *mut ID3D10Resource, flags: c_uint) -> cudaError_t;
 
@@ -1495,7 +1555,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
     /// [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 493, pointer = PFN_cudaD3D10SetDirect3DDevice)]
     pub fn cudaD3D10SetDirect3DDevice(pD3D10Device: *mut ID3D10Device, device: c_int) -> cudaError_t;
 
@@ -1504,7 +1565,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 494, pointer = PFN_cudaD3D10UnmapResources)]
     pub fn cudaD3D10UnmapResources(count: c_int, ppResources: *mut *mut ID3D10Resource) -> cudaError_t;
 
@@ -1513,7 +1575,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[export(symbol = 495, pointer = PFN_cudaD3D10UnregisterResource)]
     pub fn cudaD3D10UnregisterResource(pResource: *mut ID3D10Resource) -> cudaError_t;
 
@@ -1543,7 +1606,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
     #[export(symbol = 498, pointer = PFN_cudaD3D11GetDirect3DDevice)]
     pub fn cudaD3D11GetDirect3DDevice(ppD3D11Device: *mut *mut ID3D11Device) -> cudaError_t;
 
@@ -1552,19 +1616,22 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
     /// [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
     #[export(symbol = 499, pointer = PFN_cudaD3D11SetDirect3DDevice)]
     pub fn cudaD3D11SetDirect3DDevice(pD3D11Device: *mut ID3D11Device, device: c_int) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 500, pointer = PFN_cudaD3D9Begin)]
     pub fn cudaD3D9Begin(pDevice: *mut IDirect3DDevice9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 501, pointer = PFN_cudaD3D9End)]
     pub fn cudaD3D9End() -> cudaError_t;
 
@@ -1604,13 +1671,15 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 505, pointer = PFN_cudaD3D9MapResources)]
     pub fn cudaD3D9MapResources(count: c_int, ppResources: *mut *mut IDirect3DResource9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 506, pointer = PFN_cudaD3D9MapVertexBuffer)]
     pub fn cudaD3D9MapVertexBuffer(dptr: *mut *mut c_void, pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
 
@@ -1619,13 +1688,15 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 507, pointer = PFN_cudaD3D9RegisterResource)]
     pub fn cudaD3D9RegisterResource(pResource: *mut IDirect3DResource9, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 508, pointer = PFN_cudaD3D9RegisterVertexBuffer)]
     pub fn cudaD3D9RegisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
 
@@ -1634,7 +1705,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 509, pointer = PFN_cudaD3D9ResourceGetMappedArray)]
     pub fn cudaD3D9ResourceGetMappedArray(
         ppArray: *mut *mut cudaArray,
@@ -1648,7 +1720,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 510, pointer = PFN_cudaD3D9ResourceGetMappedPitch)]
     pub fn cudaD3D9ResourceGetMappedPitch(
         pPitch: *mut usize,
@@ -1663,7 +1736,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 511, pointer = PFN_cudaD3D9ResourceGetMappedPointer)]
     pub fn cudaD3D9ResourceGetMappedPointer(
         pPointer: *mut *mut c_void,
@@ -1677,7 +1751,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 512, pointer = PFN_cudaD3D9ResourceGetMappedSize)]
     pub fn cudaD3D9ResourceGetMappedSize(
         pSize: *mut usize,
@@ -1691,7 +1766,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 513, pointer = PFN_cudaD3D9ResourceGetSurfaceDimensions)]
     pub fn cudaD3D9ResourceGetSurfaceDimensions(
         pWidth: *mut usize,
@@ -1707,7 +1783,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 514, pointer = PFN_cudaD3D9ResourceSetMapFlags)]
     pub fn cudaD3D9ResourceSetMapFlags(pResource: *mut IDirect3DResource9, flags: c_uint) -> cudaError_t;
 
@@ -1725,13 +1802,15 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 516, pointer = PFN_cudaD3D9UnmapResources)]
     pub fn cudaD3D9UnmapResources(count: c_int, ppResources: *mut *mut IDirect3DResource9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 517, pointer = PFN_cudaD3D9UnmapVertexBuffer)]
     pub fn cudaD3D9UnmapVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
 
@@ -1740,13 +1819,15 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
     /// [`cudaErrorUnknown`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 518, pointer = PFN_cudaD3D9UnregisterResource)]
     pub fn cudaD3D9UnregisterResource(pResource: *mut IDirect3DResource9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[export(symbol = 519, pointer = PFN_cudaD3D9UnregisterVertexBuffer)]
     pub fn cudaD3D9UnregisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
 
@@ -2726,7 +2807,7 @@ functions! {
     #[export(symbol = 361, pointer = PFN_cudaGraphNodeSetParams)]
     pub fn cudaGraphNodeSetParams(node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> cudaError_t;
 
-    /// Graphs. Since CUDA 12.3. Retired in 13.0.
+    /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -2740,7 +2821,7 @@ functions! {
         numDependencies: usize,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 12.3. Retired in 13.0.
+    /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
@@ -2767,7 +2848,7 @@ functions! {
         flags: c_uint,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 12.3. Retired in 13.0.
+    /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
     ///
@@ -2781,7 +2862,7 @@ functions! {
         numEdges: *mut usize,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 12.3. Retired in 13.0.
+    /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
     ///
@@ -2794,7 +2875,7 @@ functions! {
         pNumDependencies: *mut usize,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 12.3. Retired in 13.0.
+    /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
     ///
@@ -2807,7 +2888,7 @@ functions! {
         pNumDependentNodes: *mut usize,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 12.3. Retired in 13.0.
+    /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -2913,7 +2994,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
     /// [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__DEPRECATED.html>
     #[export(symbol = 66, pointer = PFN_cudaFuncSetSharedMemConfig)]
     pub fn cudaFuncSetSharedMemConfig(func: *const c_void, config: cudaSharedMemConfig) -> cudaError_t;
 
@@ -2935,7 +3017,8 @@ functions! {
         stream: cudaStream_t,
     ) -> cudaError_t;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated since 11.3. Retired in 13.0.
+    /// Launching kernels. Since CUDA 11.8. Deprecated since 11.3. Retired: the last release that is known to have
+    /// it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
     /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
@@ -3125,7 +3208,8 @@ functions! {
         launchConfig: *const cudaLaunchConfig_t,
     ) -> cudaError_t;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired in 13.0.
+    /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired: the last release that is known to have
+    /// it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`].
     ///
@@ -3133,7 +3217,8 @@ functions! {
     #[export(symbol = 298, pointer = PFN_cudaSetDoubleForDevice)]
     pub fn cudaSetDoubleForDevice(d: *mut f64) -> cudaError_t;
 
-    /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired in 13.0.
+    /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired: the last release that is known to have
+    /// it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`].
     ///
@@ -3996,7 +4081,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 248, pointer = PFN_cudaMemcpyArrayToArray)]
     pub fn cudaMemcpyArrayToArray(
         dst: cudaArray_t,
@@ -4014,7 +4100,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 249, pointer = PFN_cudaMemcpyArrayToArray_ptds)]
     pub fn cudaMemcpyArrayToArray_ptds(
         dst: cudaArray_t,
@@ -4062,7 +4149,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 252, pointer = PFN_cudaMemcpyFromArray)]
     pub fn cudaMemcpyFromArray(
         dst: *mut c_void,
@@ -4078,7 +4166,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 253, pointer = PFN_cudaMemcpyFromArrayAsync)]
     pub fn cudaMemcpyFromArrayAsync(
         dst: *mut c_void,
@@ -4095,7 +4184,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 254, pointer = PFN_cudaMemcpyFromArrayAsync_ptsz)]
     pub fn cudaMemcpyFromArrayAsync_ptsz(
         dst: *mut c_void,
@@ -4112,7 +4202,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 255, pointer = PFN_cudaMemcpyFromArray_ptds)]
     pub fn cudaMemcpyFromArray_ptds(
         dst: *mut c_void,
@@ -4219,7 +4310,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 262, pointer = PFN_cudaMemcpyToArray)]
     pub fn cudaMemcpyToArray(
         dst: cudaArray_t,
@@ -4235,7 +4327,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 263, pointer = PFN_cudaMemcpyToArrayAsync)]
     pub fn cudaMemcpyToArrayAsync(
         dst: cudaArray_t,
@@ -4252,7 +4345,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 264, pointer = PFN_cudaMemcpyToArrayAsync_ptsz)]
     pub fn cudaMemcpyToArrayAsync_ptsz(
         dst: cudaArray_t,
@@ -4269,7 +4363,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidMemcpyDirection`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[export(symbol = 265, pointer = PFN_cudaMemcpyToArray_ptds)]
     pub fn cudaMemcpyToArray_ptds(
         dst: cudaArray_t,
@@ -4524,7 +4619,7 @@ functions! {
     #[export(symbol = 291, pointer = PFN_cudaPointerGetAttributes)]
     pub fn cudaPointerGetAttributes(attributes: *mut cudaPointerAttributes, ptr: *const c_void) -> cudaError_t;
 
-    /// Memory. Since CUDA 12.2. Retired in 13.0.
+    /// Memory. Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
@@ -4537,7 +4632,7 @@ functions! {
         location: cudaMemLocation,
     ) -> cudaError_t;
 
-    /// Memory. Since CUDA 12.2. Retired in 13.0.
+    /// Memory. Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
@@ -4551,7 +4646,7 @@ functions! {
         stream: cudaStream_t,
     ) -> cudaError_t;
 
-    /// Memory. Since CUDA 12.2. Retired in 13.0.
+    /// Memory. Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
@@ -4935,12 +5030,13 @@ functions! {
 }
 
 functions! {
-    /// Profiling. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Profiling. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorProfilerDisabled`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__PROFILER__DEPRECATED.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__PROFILER__DEPRECATED.html>
     #[export(symbol = 292, pointer = PFN_cudaProfilerInitialize)]
     pub fn cudaProfilerInitialize(
         configFile: *const c_char,
@@ -5139,7 +5235,7 @@ functions! {
         value_out: *mut cudaLaunchAttributeValue,
     ) -> cudaError_t;
 
-    /// Streams. Since CUDA 11.8. Retired in 13.0.
+    /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorStreamCaptureImplicit`].
@@ -5155,7 +5251,7 @@ functions! {
         numDependencies_out: *mut usize,
     ) -> cudaError_t;
 
-    /// Streams. Since CUDA 11.8. Retired in 13.0.
+    /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorStreamCaptureImplicit`].
@@ -5365,7 +5461,7 @@ functions! {
         mode: cudaStreamCaptureMode,
     ) -> cudaError_t;
 
-    /// Streams. Since CUDA 12.3. Retired in 13.0.
+    /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`].
@@ -5382,7 +5478,7 @@ functions! {
         numDependencies_out: *mut usize,
     ) -> cudaError_t;
 
-    /// Streams. Since CUDA 12.3. Retired in 13.0.
+    /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`].
@@ -5399,7 +5495,7 @@ functions! {
         numDependencies_out: *mut usize,
     ) -> cudaError_t;
 
-    /// Streams. Since CUDA 12.3. Retired in 13.0.
+    /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
     ///
@@ -5413,7 +5509,7 @@ functions! {
         flags: c_uint,
     ) -> cudaError_t;
 
-    /// Streams. Since CUDA 12.3. Retired in 13.0.
+    /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
     ///
@@ -5471,7 +5567,8 @@ functions! {
 }
 
 functions! {
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
+    /// 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSurface`].
     ///
@@ -5483,7 +5580,8 @@ functions! {
         desc: *const cudaChannelFormatDesc,
     ) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
+    /// 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
     ///
@@ -5497,7 +5595,8 @@ functions! {
         size: usize,
     ) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
+    /// 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
     ///
@@ -5513,7 +5612,8 @@ functions! {
         pitch: usize,
     ) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
+    /// 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
     ///
@@ -5525,7 +5625,8 @@ functions! {
         desc: *const cudaChannelFormatDesc,
     ) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
+    /// 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
     ///
@@ -5539,7 +5640,8 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. If it cannot be called, it returns zero.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 10, pointer = PFN_cudaCreateChannelDesc, otherwise = zero())]
     pub fn cudaCreateChannelDesc(
         x: c_int,
@@ -5554,7 +5656,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidResourceHandle`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[export(symbol = 11, pointer = PFN_cudaCreateSurfaceObject)]
     pub fn cudaCreateSurfaceObject(
         pSurfObject: *mut cudaSurfaceObject_t,
@@ -5565,7 +5668,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 12, pointer = PFN_cudaCreateTextureObject)]
     pub fn cudaCreateTextureObject(
         pTexObject: *mut cudaTextureObject_t,
@@ -5574,11 +5678,12 @@ functions! {
         pResViewDesc: *const cudaResourceViewDesc,
     ) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 13, pointer = PFN_cudaCreateTextureObject_v2)]
     pub fn cudaCreateTextureObject_v2(
         pTexObject: *mut cudaTextureObject_t,
@@ -5591,7 +5696,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[export(symbol = 17, pointer = PFN_cudaDestroySurfaceObject)]
     pub fn cudaDestroySurfaceObject(surfObject: cudaSurfaceObject_t) -> cudaError_t;
 
@@ -5599,7 +5705,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 18, pointer = PFN_cudaDestroyTextureObject)]
     pub fn cudaDestroyTextureObject(texObject: cudaTextureObject_t) -> cudaError_t;
 
@@ -5607,7 +5714,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 67, pointer = PFN_cudaGetChannelDesc)]
     pub fn cudaGetChannelDesc(desc: *mut cudaChannelFormatDesc, array: cudaArray_const_t) -> cudaError_t;
 
@@ -5615,14 +5723,16 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[export(symbol = 80, pointer = PFN_cudaGetSurfaceObjectResourceDesc)]
     pub fn cudaGetSurfaceObjectResourceDesc(
         pResDesc: *mut cudaResourceDesc,
         surfObject: cudaSurfaceObject_t,
     ) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
+    /// 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSurface`].
     ///
@@ -5630,7 +5740,8 @@ functions! {
     #[export(symbol = 81, pointer = PFN_cudaGetSurfaceReference)]
     pub fn cudaGetSurfaceReference(surfref: *mut *const surfaceReference, symbol: *const c_void) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
+    /// 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`],
     /// [`cudaErrorInvalidTextureBinding`].
@@ -5643,7 +5754,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 85, pointer = PFN_cudaGetTextureObjectResourceDesc)]
     pub fn cudaGetTextureObjectResourceDesc(
         pResDesc: *mut cudaResourceDesc,
@@ -5654,7 +5766,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 86, pointer = PFN_cudaGetTextureObjectResourceViewDesc)]
     pub fn cudaGetTextureObjectResourceViewDesc(
         pResViewDesc: *mut cudaResourceViewDesc,
@@ -5665,25 +5778,28 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 87, pointer = PFN_cudaGetTextureObjectTextureDesc)]
     pub fn cudaGetTextureObjectTextureDesc(
         pTexDesc: *mut cudaTextureDesc,
         texObject: cudaTextureObject_t,
     ) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[export(symbol = 88, pointer = PFN_cudaGetTextureObjectTextureDesc_v2)]
     pub fn cudaGetTextureObjectTextureDesc_v2(
         pTexDesc: *mut cudaTextureDesc_v2,
         texObject: cudaTextureObject_t,
     ) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
+    /// 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`].
     ///
@@ -5691,7 +5807,8 @@ functions! {
     #[export(symbol = 89, pointer = PFN_cudaGetTextureReference)]
     pub fn cudaGetTextureReference(texref: *mut *const textureReference, symbol: *const c_void) -> cudaError_t;
 
-    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired in 12.0.
+    /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
+    /// 11.8.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`].
     ///
@@ -5737,7 +5854,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 383, pointer = PFN_cudaGetDriverEntryPointByVersion)]
     pub fn cudaGetDriverEntryPointByVersion(
         symbol: *const c_char,
@@ -5751,7 +5869,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 384, pointer = PFN_cudaGetDriverEntryPointByVersion_ptsz)]
     pub fn cudaGetDriverEntryPointByVersion_ptsz(
         symbol: *const c_char,

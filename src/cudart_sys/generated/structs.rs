@@ -771,7 +771,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaExternalSemaphoreSignalParams_v1 {
         /// Since CUDA 11.8.
         pub params: cudaExternalSemaphoreSignalParams_v1_params,
@@ -781,7 +781,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaExternalSemaphoreSignalParams_v1_params {
         /// Since CUDA 11.8.
         pub fence: cudaExternalSemaphoreSignalParams_v1_params_fence,
@@ -793,7 +793,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaExternalSemaphoreSignalParams_v1_params_fence {
         /// Since CUDA 11.8.
         pub value: c_ulonglong,
@@ -801,7 +801,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub union cudaExternalSemaphoreSignalParams_v1_params_nvSciSync {
         /// Since CUDA 11.8.
         pub fence: *mut c_void,
@@ -811,7 +811,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaExternalSemaphoreSignalParams_v1_params_keyedMutex {
         /// Since CUDA 11.8.
         pub key: c_ulonglong,
@@ -819,7 +819,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaExternalSemaphoreWaitParams_v1 {
         /// Since CUDA 11.8.
         pub params: cudaExternalSemaphoreWaitParams_v1_params,
@@ -829,7 +829,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaExternalSemaphoreWaitParams_v1_params {
         /// Since CUDA 11.8.
         pub fence: cudaExternalSemaphoreWaitParams_v1_params_fence,
@@ -841,7 +841,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaExternalSemaphoreWaitParams_v1_params_fence {
         /// Since CUDA 11.8.
         pub value: c_ulonglong,
@@ -849,7 +849,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub union cudaExternalSemaphoreWaitParams_v1_params_nvSciSync {
         /// Since CUDA 11.8.
         pub fence: *mut c_void,
@@ -859,7 +859,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaExternalSemaphoreWaitParams_v1_params_keyedMutex {
         /// Since CUDA 11.8.
         pub key: c_ulonglong,
@@ -1076,8 +1076,8 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0. Its `Default` has the values that the library requires, which `ZEROED`
-    /// lacks.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. Its `Default` has the values
+    /// that the library requires, which `ZEROED` lacks.
     pub struct cudaLaunchParams {
         /// Since CUDA 11.8.
         pub func: *mut c_void,
@@ -1586,7 +1586,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 12.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct surfaceReference {
         /// Since CUDA 11.8.
         pub channelDesc: cudaChannelFormatDesc,
@@ -1594,7 +1594,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 12.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct textureReference {
         /// Since CUDA 11.8.
         pub normalized: c_int,
@@ -1656,7 +1656,7 @@ record! {
 }
 
 record! {
-    /// Since CUDA 11.8. Retired in 12.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaTextureDesc_v2 {
         /// Since CUDA 11.8.
         pub addressMode: [cudaTextureAddressMode; 3],

@@ -16,19 +16,19 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaArrayGetSparseProperties = 3,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaBindSurfaceToArray = 4,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaBindTexture = 5,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaBindTexture2D = 6,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaBindTextureToArray = 7,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaBindTextureToMipmappedArray = 8,
         /// What it takes differs between CUDA majors.
@@ -43,7 +43,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaCreateTextureObject = 12,
-        /// Since CUDA 11.8. Retired in 12.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaCreateTextureObject_v2 = 13,
         /// Since CUDA 11.8.
@@ -247,7 +247,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaGetSurfaceObjectResourceDesc = 80,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaGetSurfaceReference = 81,
         /// Since CUDA 11.8.
@@ -256,7 +256,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaGetSymbolSize = 83,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaGetTextureAlignmentOffset = 84,
         /// Since CUDA 11.8.
@@ -268,10 +268,10 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaGetTextureObjectTextureDesc = 87,
-        /// Since CUDA 11.8. Retired in 12.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaGetTextureObjectTextureDesc_v2 = 88,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaGetTextureReference = 89,
         /// Since CUDA 11.8.
@@ -568,7 +568,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaLaunchCooperativeKernel = 187,
-        /// Since CUDA 11.8. Deprecated since 11.3. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated since 11.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaLaunchCooperativeKernelMultiDevice = 188,
         /// Since CUDA 11.8.
@@ -880,7 +880,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaPointerGetAttributes = 291,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaProfilerInitialize = 292,
         /// Since CUDA 11.8.
@@ -898,19 +898,19 @@ symbols! {
         /// Since CUDA 11.8. Deprecated since 4.0.
         #[since(major = 11, minor = 8)]
         cudaSetDeviceFlags = 297,
-        /// Since CUDA 11.8. Deprecated since 7.5. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated since 7.5. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaSetDoubleForDevice = 298,
-        /// Since CUDA 11.8. Deprecated since 7.5. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated since 7.5. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaSetDoubleForHost = 299,
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaSetValidDevices = 300,
-        /// Since CUDA 11.8. Retired in 13.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaSignalExternalSemaphoresAsync_v2 = 301,
-        /// Since CUDA 11.8. Retired in 13.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaSignalExternalSemaphoresAsync_v2_ptsz = 302,
         /// Since CUDA 11.8.
@@ -967,10 +967,10 @@ symbols! {
         /// What it takes differs between CUDA majors.
         #[since(major = 11, minor = 8)]
         cudaStreamGetCaptureInfo_ptsz = 320,
-        /// Since CUDA 11.8. Retired in 13.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaStreamGetCaptureInfo_v2 = 321,
-        /// Since CUDA 11.8. Retired in 13.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaStreamGetCaptureInfo_v2_ptsz = 322,
         /// Since CUDA 11.8.
@@ -1021,25 +1021,25 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaThreadExchangeStreamCaptureMode = 338,
-        /// Since CUDA 11.8. Deprecated. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaThreadExit = 339,
-        /// Since CUDA 11.8. Deprecated. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaThreadGetCacheConfig = 340,
-        /// Since CUDA 11.8. Deprecated. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaThreadGetLimit = 341,
-        /// Since CUDA 11.8. Deprecated. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaThreadSetCacheConfig = 342,
-        /// Since CUDA 11.8. Deprecated. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaThreadSetLimit = 343,
-        /// Since CUDA 11.8. Deprecated. Retired in 13.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaThreadSynchronize = 344,
-        /// Since CUDA 11.8. Deprecated. Retired in 12.0.
+        /// Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cudaUnbindTexture = 345,
         /// Since CUDA 11.8.
@@ -1051,13 +1051,13 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         cudaUserObjectRetain = 348,
-        /// Since CUDA 11.8. Retired in 13.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaWaitExternalSemaphoresAsync_v2 = 349,
-        /// Since CUDA 11.8. Retired in 13.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         cudaWaitExternalSemaphoresAsync_v2_ptsz = 350,
-        /// Since CUDA 12.0. Retired in 13.0.
+        /// Since CUDA 12.0. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 0)]
         cudaGetDeviceProperties_v2 = 351,
         /// Since CUDA 12.0.
@@ -1090,37 +1090,37 @@ symbols! {
         /// Since CUDA 12.2.
         #[since(major = 12, minor = 2)]
         cudaGraphNodeSetParams = 361,
-        /// Since CUDA 12.2. Retired in 13.0.
+        /// Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 2)]
         cudaMemAdvise_v2 = 362,
-        /// Since CUDA 12.2. Retired in 13.0.
+        /// Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 2)]
         cudaMemPrefetchAsync_v2 = 363,
-        /// Since CUDA 12.2. Retired in 13.0.
+        /// Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 2)]
         cudaMemPrefetchAsync_v2_ptsz = 364,
         /// Since CUDA 12.3.
         #[since(major = 12, minor = 3)]
         cudaFuncGetName = 365,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaGraphAddDependencies_v2 = 366,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaGraphAddNode_v2 = 367,
         /// Since CUDA 12.3.
         #[since(major = 12, minor = 3)]
         cudaGraphConditionalHandleCreate = 368,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaGraphGetEdges_v2 = 369,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaGraphNodeGetDependencies_v2 = 370,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaGraphNodeGetDependentNodes_v2 = 371,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaGraphRemoveDependencies_v2 = 372,
         /// Since CUDA 12.3.
@@ -1129,19 +1129,19 @@ symbols! {
         /// Since CUDA 12.3.
         #[since(major = 12, minor = 3)]
         cudaStreamBeginCaptureToGraph_ptsz = 374,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaStreamGetCaptureInfo_v3 = 375,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaStreamGetCaptureInfo_v3_ptsz = 376,
         /// What it takes differs between CUDA majors.
         #[since(major = 12, minor = 3)]
         cudaStreamUpdateCaptureDependencies_ptsz = 377,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaStreamUpdateCaptureDependencies_v2 = 378,
-        /// Since CUDA 12.3. Retired in 13.0.
+        /// Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 3)]
         cudaStreamUpdateCaptureDependencies_v2_ptsz = 379,
         /// Since CUDA 12.4.
@@ -1159,7 +1159,7 @@ symbols! {
         /// Since CUDA 12.5.
         #[since(major = 12, minor = 5)]
         cudaGetDriverEntryPointByVersion_ptsz = 384,
-        /// Since CUDA 12.8. Retired in 13.0.
+        /// Since CUDA 12.8. Retired: the last release that is known to have it is 12.9.
         #[since(major = 12, minor = 8)]
         cudaEventElapsedTime_v2 = 385,
         /// Since CUDA 12.8.

@@ -7,7 +7,7 @@
 use super::*;
 
 record! {
-    /// Since CUDA 11.8. Retired in 13.0.
+    /// Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaDeviceProp {
         /// Since CUDA 11.8.
         pub name: [c_char; 256],
@@ -214,7 +214,8 @@ pub const __CUDART_API_VERSION: c_uint = 11080;
 pub const cudaDeviceMask: c_uint = 31;
 
 functions! {
-    /// Devices. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Devices. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -222,7 +223,8 @@ functions! {
     #[export(symbol = 9, pointer = PFN_cudaChooseDevice, majors = 11..=12)]
     pub fn cudaChooseDevice(device: *mut c_int, prop: *const cudaDeviceProp) -> cudaError_t;
 
-    /// Devices. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
+    /// Devices. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
+    /// with a library for CUDA 11.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
     ///
@@ -232,7 +234,8 @@ functions! {
 }
 
 functions! {
-    /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -245,7 +248,8 @@ functions! {
         numDependencies: usize,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
+    /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
+    /// with a library for CUDA 11.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorGraphExecUpdateFailure`].
     ///
@@ -258,7 +262,8 @@ functions! {
         updateResult_out: *mut cudaGraphExecUpdateResult,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -271,7 +276,8 @@ functions! {
         numEdges: *mut usize,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
+    /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
+    /// with a library for CUDA 11.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -285,7 +291,8 @@ functions! {
         bufferSize: usize,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -297,7 +304,8 @@ functions! {
         pNumDependencies: *mut usize,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -309,7 +317,8 @@ functions! {
         pNumDependentNodes: *mut usize,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -324,7 +333,8 @@ functions! {
 }
 
 functions! {
-    /// Memory. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Memory. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
@@ -337,7 +347,8 @@ functions! {
         device: c_int,
     ) -> cudaError_t;
 
-    /// Memory. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Memory. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
@@ -350,7 +361,8 @@ functions! {
         stream: cudaStream_t,
     ) -> cudaError_t;
 
-    /// Memory. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Memory. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
     ///
@@ -365,7 +377,8 @@ functions! {
 }
 
 functions! {
-    /// Streams. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
+    /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
+    /// with a library for CUDA 11.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`].
     ///
@@ -377,7 +390,8 @@ functions! {
         pId: *mut c_ulonglong,
     ) -> cudaError_t;
 
-    /// Streams. Since CUDA 11.8. Retired in 12.0. It is available only with a library for CUDA 11.
+    /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
+    /// with a library for CUDA 11.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`].
     ///
@@ -389,7 +403,8 @@ functions! {
         pId: *mut c_ulonglong,
     ) -> cudaError_t;
 
-    /// Streams. Since CUDA 11.8. Retired in 13.0. It is available only with a library for CUDA 11 or 12.
+    /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 11 or 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
     ///
@@ -404,13 +419,14 @@ functions! {
 }
 
 functions! {
-    /// Versions, and the driver's objects. Since CUDA 11.8. Retired in 12.0. It is available only with a library
-    /// for CUDA 11.
+    /// Versions, and the driver's objects. Since CUDA 11.8. Retired: the last release that is known to have it is
+    /// 11.8. It is available only with a library for CUDA 11.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
     /// [`cudaErrorSymbolNotFound`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 11..=11)]
     pub fn cudaGetDriverEntryPoint(
         symbol: *const c_char,
@@ -418,13 +434,14 @@ functions! {
         flags: c_ulonglong,
     ) -> cudaError_t;
 
-    /// Versions, and the driver's objects. Since CUDA 11.8. Retired in 12.0. It is available only with a library
-    /// for CUDA 11.
+    /// Versions, and the driver's objects. Since CUDA 11.8. Retired: the last release that is known to have it is
+    /// 11.8. It is available only with a library for CUDA 11.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
     /// [`cudaErrorSymbolNotFound`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 11..=11)]
     pub fn cudaGetDriverEntryPoint_ptsz(
         symbol: *const c_char,

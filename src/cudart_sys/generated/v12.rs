@@ -42,7 +42,8 @@ functions! {
         flags: c_ulonglong,
     ) -> cudaError_t;
 
-    /// Graphs. Since CUDA 12.2. Retired in 13.0. It is available only with a library for CUDA 12.
+    /// Graphs. Since CUDA 12.2. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
     /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
@@ -59,7 +60,8 @@ functions! {
 }
 
 functions! {
-    /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
+    /// Memory. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -73,7 +75,8 @@ functions! {
         stream: cudaStream_t,
     ) -> cudaError_t;
 
-    /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
+    /// Memory. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -87,7 +90,8 @@ functions! {
         stream: cudaStream_t,
     ) -> cudaError_t;
 
-    /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
+    /// Memory. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -105,7 +109,8 @@ functions! {
         stream: cudaStream_t,
     ) -> cudaError_t;
 
-    /// Memory. Since CUDA 12.8. Retired in 13.0. It is available only with a library for CUDA 12.
+    /// Memory. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
     ///
@@ -125,7 +130,8 @@ functions! {
 }
 
 functions! {
-    /// Streams. Since CUDA 12.3. Retired in 13.0. It is available only with a library for CUDA 12.
+    /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9. It is available only
+    /// with a library for CUDA 12.
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
     ///
@@ -145,7 +151,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 12..=13)]
     pub fn cudaGetDriverEntryPoint(
         symbol: *const c_char,
@@ -160,7 +167,8 @@ functions! {
     /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
     /// [`cudaErrorSymbolNotFound`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 12..=13)]
     pub fn cudaGetDriverEntryPoint_ptsz(
         symbol: *const c_char,

@@ -238,19 +238,22 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_NOT_INITIALIZED`], [`CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnncreate>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnncreate>
     #[export(symbol = 33, pointer = PFN_cudnnCreate)]
     pub fn cudnnCreate(handle: *mut cudnnHandle_t) -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnndestroy>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnndestroy>
     #[export(symbol = 55, pointer = PFN_cudnnDestroy)]
     pub fn cudnnDestroy(handle: cudnnHandle_t) -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetcallback>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetcallback>
     #[export(symbol = 102, pointer = PFN_cudnnGetCallback)]
     pub fn cudnnGetCallback(
         mask: *mut c_uint,
@@ -260,14 +263,16 @@ functions! {
 
     /// Handles, versions and errors. Since cuDNN 9.29. If it cannot be called, it returns zero.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetcudartversion>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetcudartversion>
     #[export(symbol = 119, pointer = PFN_cudnnGetCudartVersion, otherwise = zero())]
     pub fn cudnnGetCudartVersion() -> usize;
 
     /// Handles, versions and errors. Since cuDNN 9.29. If it cannot be called, it still gives the status's name,
     /// and never null.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngeterrorstring>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngeterrorstring>
     #[export(
         symbol = 121,
         pointer = PFN_cudnnGetErrorString,
@@ -278,7 +283,8 @@ functions! {
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetexecutionplanworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetexecutionplanworkspacesize>
     #[export(symbol = 122, pointer = PFN_cudnnGetExecutionPlanWorkspaceSize)]
     pub fn cudnnGetExecutionPlanWorkspaceSize(
         handle: cudnnHandle_t,
@@ -289,19 +295,22 @@ functions! {
 
     /// Handles, versions and errors. Since cuDNN 9.29. If it cannot be called, it gives a text that says so.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetlasterrorstring>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetlasterrorstring>
     #[export(symbol = 130, pointer = PFN_cudnnGetLastErrorString, otherwise = write_reason(message, max_size))]
     pub fn cudnnGetLastErrorString(message: *mut c_char, max_size: usize);
 
     /// Handles, versions and errors. Since cuDNN 9.29. If it cannot be called, it returns zero.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetmaxdeviceversion>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetmaxdeviceversion>
     #[export(symbol = 131, pointer = PFN_cudnnGetMaxDeviceVersion, otherwise = zero())]
     pub fn cudnnGetMaxDeviceVersion() -> usize;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetproperty>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetproperty>
     #[export(symbol = 142, pointer = PFN_cudnnGetProperty)]
     pub fn cudnnGetProperty(type_: libraryPropertyType, value: *mut c_int) -> cudnnStatus_t;
 
@@ -309,13 +318,15 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetstream>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetstream>
     #[export(symbol = 152, pointer = PFN_cudnnGetStream)]
     pub fn cudnnGetStream(handle: cudnnHandle_t, streamId: *mut cudaStream_t) -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29. If it cannot be called, it returns zero.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetversion>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetversion>
     #[export(symbol = 157, pointer = PFN_cudnnGetVersion, otherwise = zero())]
     pub fn cudnnGetVersion() -> usize;
 
@@ -323,13 +334,15 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngraphversioncheck>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngraphversioncheck>
     #[export(symbol = 168, pointer = PFN_cudnnGraphVersionCheck)]
     pub fn cudnnGraphVersionCheck() -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnqueryruntimeerror>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnqueryruntimeerror>
     #[export(symbol = 187, pointer = PFN_cudnnQueryRuntimeError)]
     pub fn cudnnQueryRuntimeError(
         handle: cudnnHandle_t,
@@ -340,7 +353,8 @@ functions! {
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnsetcallback>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnsetcallback>
     #[export(symbol = 206, pointer = PFN_cudnnSetCallback)]
     pub fn cudnnSetCallback(mask: c_uint, udata: *mut c_void, fptr: cudnnCallback_t) -> cudnnStatus_t;
 
@@ -348,7 +362,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnsetstream>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnsetstream>
     #[export(symbol = 226, pointer = PFN_cudnnSetStream)]
     pub fn cudnnSetStream(handle: cudnnHandle_t, streamId: cudaStream_t) -> cudnnStatus_t;
 }
@@ -358,7 +373,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnadvversioncheck>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnadvversioncheck>
     #[export(symbol = 3, pointer = PFN_cudnnAdvVersionCheck)]
     pub fn cudnnAdvVersionCheck() -> cudnnStatus_t;
 
@@ -366,7 +382,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnbuildrnndynamic>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnbuildrnndynamic>
     #[export(symbol = 20, pointer = PFN_cudnnBuildRNNDynamic)]
     pub fn cudnnBuildRNNDynamic(
         handle: cudnnHandle_t,
@@ -376,7 +393,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnctcloss>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnctcloss>
     #[export(symbol = 21, pointer = PFN_cudnnCTCLoss)]
     pub fn cudnnCTCLoss(
         handle: cudnnHandle_t,
@@ -396,7 +414,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnctcloss_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnctcloss_v8>
     #[export(symbol = 22, pointer = PFN_cudnnCTCLoss_v8)]
     pub fn cudnnCTCLoss_v8(
         handle: cudnnHandle_t,
@@ -416,7 +435,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreateattndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreateattndescriptor>
     #[export(symbol = 35, pointer = PFN_cudnnCreateAttnDescriptor)]
     pub fn cudnnCreateAttnDescriptor(attnDesc: *mut cudnnAttnDescriptor_t) -> cudnnStatus_t;
 
@@ -424,7 +444,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreatectclossdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreatectclossdescriptor>
     #[export(symbol = 36, pointer = PFN_cudnnCreateCTCLossDescriptor)]
     pub fn cudnnCreateCTCLossDescriptor(ctcLossDesc: *mut cudnnCTCLossDescriptor_t) -> cudnnStatus_t;
 
@@ -432,7 +453,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndatadescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndatadescriptor>
     #[export(symbol = 46, pointer = PFN_cudnnCreateRNNDataDescriptor)]
     pub fn cudnnCreateRNNDataDescriptor(rnnDataDesc: *mut cudnnRNNDataDescriptor_t) -> cudnnStatus_t;
 
@@ -440,19 +462,22 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndescriptor>
     #[export(symbol = 47, pointer = PFN_cudnnCreateRNNDescriptor)]
     pub fn cudnnCreateRNNDescriptor(rnnDesc: *mut cudnnRNNDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreateseqdatadescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreateseqdatadescriptor>
     #[export(symbol = 49, pointer = PFN_cudnnCreateSeqDataDescriptor)]
     pub fn cudnnCreateSeqDataDescriptor(seqDataDesc: *mut cudnnSeqDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyattndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyattndescriptor>
     #[export(symbol = 57, pointer = PFN_cudnnDestroyAttnDescriptor)]
     pub fn cudnnDestroyAttnDescriptor(attnDesc: cudnnAttnDescriptor_t) -> cudnnStatus_t;
 
@@ -460,7 +485,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyctclossdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyctclossdescriptor>
     #[export(symbol = 58, pointer = PFN_cudnnDestroyCTCLossDescriptor)]
     pub fn cudnnDestroyCTCLossDescriptor(ctcLossDesc: cudnnCTCLossDescriptor_t) -> cudnnStatus_t;
 
@@ -468,7 +494,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndatadescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndatadescriptor>
     #[export(symbol = 68, pointer = PFN_cudnnDestroyRNNDataDescriptor)]
     pub fn cudnnDestroyRNNDataDescriptor(rnnDataDesc: cudnnRNNDataDescriptor_t) -> cudnnStatus_t;
 
@@ -476,19 +503,22 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndescriptor>
     #[export(symbol = 69, pointer = PFN_cudnnDestroyRNNDescriptor)]
     pub fn cudnnDestroyRNNDescriptor(rnnDesc: cudnnRNNDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyseqdatadescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyseqdatadescriptor>
     #[export(symbol = 71, pointer = PFN_cudnnDestroySeqDataDescriptor)]
     pub fn cudnnDestroySeqDataDescriptor(seqDataDesc: cudnnSeqDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetattndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetattndescriptor>
     #[export(symbol = 92, pointer = PFN_cudnnGetAttnDescriptor)]
     pub fn cudnnGetAttnDescriptor(
         attnDesc: cudnnAttnDescriptor_t,
@@ -515,7 +545,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptor>
     #[export(symbol = 96, pointer = PFN_cudnnGetCTCLossDescriptor)]
     pub fn cudnnGetCTCLossDescriptor(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -524,7 +555,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptorex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptorex>
     #[export(symbol = 97, pointer = PFN_cudnnGetCTCLossDescriptorEx)]
     pub fn cudnnGetCTCLossDescriptorEx(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -535,7 +567,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptor_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptor_v8>
     #[export(symbol = 98, pointer = PFN_cudnnGetCTCLossDescriptor_v8)]
     pub fn cudnnGetCTCLossDescriptor_v8(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -547,7 +580,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptor_v9>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptor_v9>
     #[export(symbol = 99, pointer = PFN_cudnnGetCTCLossDescriptor_v9)]
     pub fn cudnnGetCTCLossDescriptor_v9(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -559,7 +593,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossworkspacesize>
     #[export(symbol = 100, pointer = PFN_cudnnGetCTCLossWorkspaceSize)]
     pub fn cudnnGetCTCLossWorkspaceSize(
         handle: cudnnHandle_t,
@@ -575,7 +610,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossworkspacesize_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossworkspacesize_v8>
     #[export(symbol = 101, pointer = PFN_cudnnGetCTCLossWorkspaceSize_v8)]
     pub fn cudnnGetCTCLossWorkspaceSize_v8(
         handle: cudnnHandle_t,
@@ -588,7 +624,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetmultiheadattnbuffers>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetmultiheadattnbuffers>
     #[export(symbol = 132, pointer = PFN_cudnnGetMultiHeadAttnBuffers)]
     pub fn cudnnGetMultiHeadAttnBuffers(
         handle: cudnnHandle_t,
@@ -600,7 +637,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetmultiheadattnweights>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetmultiheadattnweights>
     #[export(symbol = 133, pointer = PFN_cudnnGetMultiHeadAttnWeights)]
     pub fn cudnnGetMultiHeadAttnWeights(
         handle: cudnnHandle_t,
@@ -614,7 +652,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnndatadescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnndatadescriptor>
     #[export(symbol = 143, pointer = PFN_cudnnGetRNNDataDescriptor)]
     pub fn cudnnGetRNNDataDescriptor(
         rnnDataDesc: cudnnRNNDataDescriptor_t,
@@ -634,7 +673,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnndescriptor_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnndescriptor_v8>
     #[export(symbol = 144, pointer = PFN_cudnnGetRNNDescriptor_v8)]
     pub fn cudnnGetRNNDescriptor_v8(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -658,7 +698,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnntempspacesizes>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnntempspacesizes>
     #[export(symbol = 145, pointer = PFN_cudnnGetRNNTempSpaceSizes)]
     pub fn cudnnGetRNNTempSpaceSizes(
         handle: cudnnHandle_t,
@@ -673,7 +714,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightparams>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightparams>
     #[export(symbol = 146, pointer = PFN_cudnnGetRNNWeightParams)]
     pub fn cudnnGetRNNWeightParams(
         handle: cudnnHandle_t,
@@ -692,7 +734,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightspacesize>
     #[export(symbol = 147, pointer = PFN_cudnnGetRNNWeightSpaceSize)]
     pub fn cudnnGetRNNWeightSpaceSize(
         handle: cudnnHandle_t,
@@ -702,7 +745,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetseqdatadescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetseqdatadescriptor>
     #[export(symbol = 151, pointer = PFN_cudnnGetSeqDataDescriptor)]
     pub fn cudnnGetSeqDataDescriptor(
         seqDataDesc: cudnnSeqDataDescriptor_t,
@@ -719,7 +763,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnmultiheadattnbackwarddata>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnmultiheadattnbackwarddata>
     #[export(symbol = 177, pointer = PFN_cudnnMultiHeadAttnBackwardData)]
     pub fn cudnnMultiHeadAttnBackwardData(
         handle: cudnnHandle_t,
@@ -749,7 +794,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnmultiheadattnbackwardweights>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnmultiheadattnbackwardweights>
     #[export(symbol = 178, pointer = PFN_cudnnMultiHeadAttnBackwardWeights)]
     pub fn cudnnMultiHeadAttnBackwardWeights(
         handle: cudnnHandle_t,
@@ -774,7 +820,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnmultiheadattnforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnmultiheadattnforward>
     #[export(symbol = 179, pointer = PFN_cudnnMultiHeadAttnForward)]
     pub fn cudnnMultiHeadAttnForward(
         handle: cudnnHandle_t,
@@ -805,7 +852,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwarddata_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwarddata_v8>
     #[export(symbol = 188, pointer = PFN_cudnnRNNBackwardData_v8)]
     pub fn cudnnRNNBackwardData_v8(
         handle: cudnnHandle_t,
@@ -836,7 +884,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwardweights_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwardweights_v8>
     #[export(symbol = 189, pointer = PFN_cudnnRNNBackwardWeights_v8)]
     pub fn cudnnRNNBackwardWeights_v8(
         handle: cudnnHandle_t,
@@ -862,7 +911,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_EXECUTION_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnforward>
     #[export(symbol = 190, pointer = PFN_cudnnRNNForward)]
     pub fn cudnnRNNForward(
         handle: cudnnHandle_t,
@@ -889,7 +939,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnngetclip_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnngetclip_v8>
     #[export(symbol = 191, pointer = PFN_cudnnRNNGetClip_v8)]
     pub fn cudnnRNNGetClip_v8(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -903,7 +954,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnngetclip_v9>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnngetclip_v9>
     #[export(symbol = 192, pointer = PFN_cudnnRNNGetClip_v9)]
     pub fn cudnnRNNGetClip_v9(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -914,7 +966,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnsetclip_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnsetclip_v8>
     #[export(symbol = 193, pointer = PFN_cudnnRNNSetClip_v8)]
     pub fn cudnnRNNSetClip_v8(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -928,7 +981,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnsetclip_v9>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnsetclip_v9>
     #[export(symbol = 194, pointer = PFN_cudnnRNNSetClip_v9)]
     pub fn cudnnRNNSetClip_v9(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -939,7 +993,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetattndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetattndescriptor>
     #[export(symbol = 201, pointer = PFN_cudnnSetAttnDescriptor)]
     pub fn cudnnSetAttnDescriptor(
         attnDesc: cudnnAttnDescriptor_t,
@@ -966,7 +1021,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor>
     #[export(symbol = 202, pointer = PFN_cudnnSetCTCLossDescriptor)]
     pub fn cudnnSetCTCLossDescriptor(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -975,7 +1031,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptorex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptorex>
     #[export(symbol = 203, pointer = PFN_cudnnSetCTCLossDescriptorEx)]
     pub fn cudnnSetCTCLossDescriptorEx(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -986,7 +1043,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor_v8>
     #[export(symbol = 204, pointer = PFN_cudnnSetCTCLossDescriptor_v8)]
     pub fn cudnnSetCTCLossDescriptor_v8(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -1000,7 +1058,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor_v9>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor_v9>
     #[export(symbol = 205, pointer = PFN_cudnnSetCTCLossDescriptor_v9)]
     pub fn cudnnSetCTCLossDescriptor_v9(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -1012,7 +1071,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetrnndatadescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetrnndatadescriptor>
     #[export(symbol = 221, pointer = PFN_cudnnSetRNNDataDescriptor)]
     pub fn cudnnSetRNNDataDescriptor(
         rnnDataDesc: cudnnRNNDataDescriptor_t,
@@ -1032,7 +1092,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_NOT_SUPPORTED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetrnndescriptor_v8>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetrnndescriptor_v8>
     #[export(symbol = 222, pointer = PFN_cudnnSetRNNDescriptor_v8)]
     pub fn cudnnSetRNNDescriptor_v8(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1054,7 +1115,8 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetseqdatadescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetseqdatadescriptor>
     #[export(symbol = 224, pointer = PFN_cudnnSetSeqDataDescriptor)]
     pub fn cudnnSetSeqDataDescriptor(
         seqDataDesc: cudnnSeqDataDescriptor_t,
@@ -1071,13 +1133,15 @@ functions! {
 functions! {
     /// Legacy: convolutions. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncnnversioncheck>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncnnversioncheck>
     #[export(symbol = 27, pointer = PFN_cudnnCnnVersionCheck)]
     pub fn cudnnCnnVersionCheck() -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbackwardbias>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbackwardbias>
     #[export(symbol = 28, pointer = PFN_cudnnConvolutionBackwardBias)]
     pub fn cudnnConvolutionBackwardBias(
         handle: cudnnHandle_t,
@@ -1091,7 +1155,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbackwarddata>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbackwarddata>
     #[export(symbol = 29, pointer = PFN_cudnnConvolutionBackwardData)]
     pub fn cudnnConvolutionBackwardData(
         handle: cudnnHandle_t,
@@ -1111,7 +1176,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbackwardfilter>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbackwardfilter>
     #[export(symbol = 30, pointer = PFN_cudnnConvolutionBackwardFilter)]
     pub fn cudnnConvolutionBackwardFilter(
         handle: cudnnHandle_t,
@@ -1131,7 +1197,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbiasactivationforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbiasactivationforward>
     #[export(symbol = 31, pointer = PFN_cudnnConvolutionBiasActivationForward)]
     pub fn cudnnConvolutionBiasActivationForward(
         handle: cudnnHandle_t,
@@ -1156,7 +1223,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionforward>
     #[export(symbol = 32, pointer = PFN_cudnnConvolutionForward)]
     pub fn cudnnConvolutionForward(
         handle: cudnnHandle_t,
@@ -1176,13 +1244,15 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreateconvolutiondescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreateconvolutiondescriptor>
     #[export(symbol = 37, pointer = PFN_cudnnCreateConvolutionDescriptor)]
     pub fn cudnnCreateConvolutionDescriptor(convDesc: *mut cudnnConvolutionDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreatefusedopsconstparampack>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreatefusedopsconstparampack>
     #[export(symbol = 40, pointer = PFN_cudnnCreateFusedOpsConstParamPack)]
     pub fn cudnnCreateFusedOpsConstParamPack(
         constPack: *mut cudnnFusedOpsConstParamPack_t,
@@ -1191,13 +1261,15 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreatefusedopsplan>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreatefusedopsplan>
     #[export(symbol = 41, pointer = PFN_cudnnCreateFusedOpsPlan)]
     pub fn cudnnCreateFusedOpsPlan(plan: *mut cudnnFusedOpsPlan_t, ops: cudnnFusedOps_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreatefusedopsvariantparampack>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreatefusedopsvariantparampack>
     #[export(symbol = 42, pointer = PFN_cudnnCreateFusedOpsVariantParamPack)]
     pub fn cudnnCreateFusedOpsVariantParamPack(
         varPack: *mut cudnnFusedOpsVariantParamPack_t,
@@ -1206,31 +1278,36 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyconvolutiondescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyconvolutiondescriptor>
     #[export(symbol = 59, pointer = PFN_cudnnDestroyConvolutionDescriptor)]
     pub fn cudnnDestroyConvolutionDescriptor(convDesc: cudnnConvolutionDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyfusedopsconstparampack>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyfusedopsconstparampack>
     #[export(symbol = 62, pointer = PFN_cudnnDestroyFusedOpsConstParamPack)]
     pub fn cudnnDestroyFusedOpsConstParamPack(constPack: cudnnFusedOpsConstParamPack_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyfusedopsplan>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyfusedopsplan>
     #[export(symbol = 63, pointer = PFN_cudnnDestroyFusedOpsPlan)]
     pub fn cudnnDestroyFusedOpsPlan(plan: cudnnFusedOpsPlan_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyfusedopsvariantparampack>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyfusedopsvariantparampack>
     #[export(symbol = 64, pointer = PFN_cudnnDestroyFusedOpsVariantParamPack)]
     pub fn cudnnDestroyFusedOpsVariantParamPack(varPack: cudnnFusedOpsVariantParamPack_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwarddataalgorithm>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwarddataalgorithm>
     #[export(symbol = 83, pointer = PFN_cudnnFindConvolutionBackwardDataAlgorithm)]
     pub fn cudnnFindConvolutionBackwardDataAlgorithm(
         handle: cudnnHandle_t,
@@ -1245,7 +1322,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwarddataalgorithmex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwarddataalgorithmex>
     #[export(symbol = 84, pointer = PFN_cudnnFindConvolutionBackwardDataAlgorithmEx)]
     pub fn cudnnFindConvolutionBackwardDataAlgorithmEx(
         handle: cudnnHandle_t,
@@ -1265,7 +1343,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwardfilteralgorithm>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwardfilteralgorithm>
     #[export(symbol = 85, pointer = PFN_cudnnFindConvolutionBackwardFilterAlgorithm)]
     pub fn cudnnFindConvolutionBackwardFilterAlgorithm(
         handle: cudnnHandle_t,
@@ -1280,7 +1359,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwardfilteralgorithmex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwardfilteralgorithmex>
     #[export(symbol = 86, pointer = PFN_cudnnFindConvolutionBackwardFilterAlgorithmEx)]
     pub fn cudnnFindConvolutionBackwardFilterAlgorithmEx(
         handle: cudnnHandle_t,
@@ -1300,7 +1380,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionforwardalgorithm>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionforwardalgorithm>
     #[export(symbol = 87, pointer = PFN_cudnnFindConvolutionForwardAlgorithm)]
     pub fn cudnnFindConvolutionForwardAlgorithm(
         handle: cudnnHandle_t,
@@ -1315,7 +1396,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionforwardalgorithmex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionforwardalgorithmex>
     #[export(symbol = 88, pointer = PFN_cudnnFindConvolutionForwardAlgorithmEx)]
     pub fn cudnnFindConvolutionForwardAlgorithmEx(
         handle: cudnnHandle_t,
@@ -1335,7 +1417,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfusedopsexecute>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfusedopsexecute>
     #[export(symbol = 89, pointer = PFN_cudnnFusedOpsExecute)]
     pub fn cudnnFusedOpsExecute(
         handle: cudnnHandle_t,
@@ -1345,7 +1428,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolution2ddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolution2ddescriptor>
     #[export(symbol = 103, pointer = PFN_cudnnGetConvolution2dDescriptor)]
     pub fn cudnnGetConvolution2dDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1361,7 +1445,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolution2dforwardoutputdim>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolution2dforwardoutputdim>
     #[export(symbol = 104, pointer = PFN_cudnnGetConvolution2dForwardOutputDim)]
     pub fn cudnnGetConvolution2dForwardOutputDim(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1375,7 +1460,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwarddataalgorithmmaxcount>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwarddataalgorithmmaxcount>
     #[export(symbol = 105, pointer = PFN_cudnnGetConvolutionBackwardDataAlgorithmMaxCount)]
     pub fn cudnnGetConvolutionBackwardDataAlgorithmMaxCount(
         handle: cudnnHandle_t,
@@ -1384,7 +1470,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwarddataalgorithm_v7>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwarddataalgorithm_v7>
     #[export(symbol = 106, pointer = PFN_cudnnGetConvolutionBackwardDataAlgorithm_v7)]
     pub fn cudnnGetConvolutionBackwardDataAlgorithm_v7(
         handle: cudnnHandle_t,
@@ -1399,7 +1486,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwarddataworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwarddataworkspacesize>
     #[export(symbol = 107, pointer = PFN_cudnnGetConvolutionBackwardDataWorkspaceSize)]
     pub fn cudnnGetConvolutionBackwardDataWorkspaceSize(
         handle: cudnnHandle_t,
@@ -1413,7 +1501,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwardfilteralgorithmmaxcount>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwardfilteralgorithmmaxcount>
     #[export(symbol = 108, pointer = PFN_cudnnGetConvolutionBackwardFilterAlgorithmMaxCount)]
     pub fn cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(
         handle: cudnnHandle_t,
@@ -1422,7 +1511,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwardfilteralgorithm_v7>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwardfilteralgorithm_v7>
     #[export(symbol = 109, pointer = PFN_cudnnGetConvolutionBackwardFilterAlgorithm_v7)]
     pub fn cudnnGetConvolutionBackwardFilterAlgorithm_v7(
         handle: cudnnHandle_t,
@@ -1437,7 +1527,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwardfilterworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwardfilterworkspacesize>
     #[export(symbol = 110, pointer = PFN_cudnnGetConvolutionBackwardFilterWorkspaceSize)]
     pub fn cudnnGetConvolutionBackwardFilterWorkspaceSize(
         handle: cudnnHandle_t,
@@ -1451,13 +1542,15 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionforwardalgorithmmaxcount>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionforwardalgorithmmaxcount>
     #[export(symbol = 111, pointer = PFN_cudnnGetConvolutionForwardAlgorithmMaxCount)]
     pub fn cudnnGetConvolutionForwardAlgorithmMaxCount(handle: cudnnHandle_t, count: *mut c_int) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionforwardalgorithm_v7>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionforwardalgorithm_v7>
     #[export(symbol = 112, pointer = PFN_cudnnGetConvolutionForwardAlgorithm_v7)]
     pub fn cudnnGetConvolutionForwardAlgorithm_v7(
         handle: cudnnHandle_t,
@@ -1472,7 +1565,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionforwardworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionforwardworkspacesize>
     #[export(symbol = 113, pointer = PFN_cudnnGetConvolutionForwardWorkspaceSize)]
     pub fn cudnnGetConvolutionForwardWorkspaceSize(
         handle: cudnnHandle_t,
@@ -1486,7 +1580,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutiongroupcount>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutiongroupcount>
     #[export(symbol = 114, pointer = PFN_cudnnGetConvolutionGroupCount)]
     pub fn cudnnGetConvolutionGroupCount(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1495,7 +1590,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionmathtype>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionmathtype>
     #[export(symbol = 115, pointer = PFN_cudnnGetConvolutionMathType)]
     pub fn cudnnGetConvolutionMathType(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1504,7 +1600,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionnddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionnddescriptor>
     #[export(symbol = 116, pointer = PFN_cudnnGetConvolutionNdDescriptor)]
     pub fn cudnnGetConvolutionNdDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1519,7 +1616,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionndforwardoutputdim>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionndforwardoutputdim>
     #[export(symbol = 117, pointer = PFN_cudnnGetConvolutionNdForwardOutputDim)]
     pub fn cudnnGetConvolutionNdForwardOutputDim(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1531,7 +1629,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionreordertype>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionreordertype>
     #[export(symbol = 118, pointer = PFN_cudnnGetConvolutionReorderType)]
     pub fn cudnnGetConvolutionReorderType(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1540,7 +1639,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetfoldedconvbackwarddatadescriptors>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetfoldedconvbackwarddatadescriptors>
     #[export(symbol = 126, pointer = PFN_cudnnGetFoldedConvBackwardDataDescriptors)]
     pub fn cudnnGetFoldedConvBackwardDataDescriptors(
         handle: cudnnHandle_t,
@@ -1561,7 +1661,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetfusedopsconstparampackattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetfusedopsconstparampackattribute>
     #[export(symbol = 127, pointer = PFN_cudnnGetFusedOpsConstParamPackAttribute)]
     pub fn cudnnGetFusedOpsConstParamPackAttribute(
         constPack: cudnnFusedOpsConstParamPack_t,
@@ -1572,7 +1673,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetfusedopsvariantparampackattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetfusedopsvariantparampackattribute>
     #[export(symbol = 128, pointer = PFN_cudnnGetFusedOpsVariantParamPackAttribute)]
     pub fn cudnnGetFusedOpsVariantParamPackAttribute(
         varPack: cudnnFusedOpsVariantParamPack_t,
@@ -1595,7 +1697,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnmakefusedopsplan>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnmakefusedopsplan>
     #[export(symbol = 176, pointer = PFN_cudnnMakeFusedOpsPlan)]
     pub fn cudnnMakeFusedOpsPlan(
         handle: cudnnHandle_t,
@@ -1606,7 +1709,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnreorderfilterandbias>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnreorderfilterandbias>
     #[export(symbol = 196, pointer = PFN_cudnnReorderFilterAndBias)]
     pub fn cudnnReorderFilterAndBias(
         handle: cudnnHandle_t,
@@ -1621,7 +1725,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolution2ddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolution2ddescriptor>
     #[export(symbol = 207, pointer = PFN_cudnnSetConvolution2dDescriptor)]
     pub fn cudnnSetConvolution2dDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1637,7 +1742,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutiongroupcount>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutiongroupcount>
     #[export(symbol = 208, pointer = PFN_cudnnSetConvolutionGroupCount)]
     pub fn cudnnSetConvolutionGroupCount(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1646,7 +1752,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutionmathtype>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutionmathtype>
     #[export(symbol = 209, pointer = PFN_cudnnSetConvolutionMathType)]
     pub fn cudnnSetConvolutionMathType(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1655,7 +1762,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutionnddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutionnddescriptor>
     #[export(symbol = 210, pointer = PFN_cudnnSetConvolutionNdDescriptor)]
     pub fn cudnnSetConvolutionNdDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1669,7 +1777,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutionreordertype>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutionreordertype>
     #[export(symbol = 211, pointer = PFN_cudnnSetConvolutionReorderType)]
     pub fn cudnnSetConvolutionReorderType(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -1678,7 +1787,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetfusedopsconstparampackattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetfusedopsconstparampackattribute>
     #[export(symbol = 215, pointer = PFN_cudnnSetFusedOpsConstParamPackAttribute)]
     pub fn cudnnSetFusedOpsConstParamPackAttribute(
         constPack: cudnnFusedOpsConstParamPack_t,
@@ -1688,7 +1798,8 @@ functions! {
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetfusedopsvariantparampackattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetfusedopsvariantparampackattribute>
     #[export(symbol = 216, pointer = PFN_cudnnSetFusedOpsVariantParamPackAttribute)]
     pub fn cudnnSetFusedOpsVariantParamPackAttribute(
         varPack: cudnnFusedOpsVariantParamPack_t,
@@ -1702,7 +1813,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationbackward>
     #[export(symbol = 0, pointer = PFN_cudnnActivationBackward)]
     pub fn cudnnActivationBackward(
         handle: cudnnHandle_t,
@@ -1723,7 +1835,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationforward>
     #[export(symbol = 1, pointer = PFN_cudnnActivationForward)]
     pub fn cudnnActivationForward(
         handle: cudnnHandle_t,
@@ -1740,7 +1853,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnaddtensor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnaddtensor>
     #[export(symbol = 2, pointer = PFN_cudnnAddTensor)]
     pub fn cudnnAddTensor(
         handle: cudnnHandle_t,
@@ -1754,7 +1868,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationbackward>
     #[export(symbol = 15, pointer = PFN_cudnnBatchNormalizationBackward)]
     pub fn cudnnBatchNormalizationBackward(
         handle: cudnnHandle_t,
@@ -1780,7 +1895,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationbackwardex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationbackwardex>
     #[export(symbol = 16, pointer = PFN_cudnnBatchNormalizationBackwardEx)]
     pub fn cudnnBatchNormalizationBackwardEx(
         handle: cudnnHandle_t,
@@ -1817,7 +1933,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationforwardinference>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationforwardinference>
     #[export(symbol = 17, pointer = PFN_cudnnBatchNormalizationForwardInference)]
     pub fn cudnnBatchNormalizationForwardInference(
         handle: cudnnHandle_t,
@@ -1838,7 +1955,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationforwardtraining>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationforwardtraining>
     #[export(symbol = 18, pointer = PFN_cudnnBatchNormalizationForwardTraining)]
     pub fn cudnnBatchNormalizationForwardTraining(
         handle: cudnnHandle_t,
@@ -1862,7 +1980,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationforwardtrainingex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationforwardtrainingex>
     #[export(symbol = 19, pointer = PFN_cudnnBatchNormalizationForwardTrainingEx)]
     pub fn cudnnBatchNormalizationForwardTrainingEx(
         handle: cudnnHandle_t,
@@ -1896,7 +2015,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateactivationdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateactivationdescriptor>
     #[export(symbol = 34, pointer = PFN_cudnnCreateActivationDescriptor)]
     pub fn cudnnCreateActivationDescriptor(activationDesc: *mut cudnnActivationDescriptor_t) -> cudnnStatus_t;
 
@@ -1904,7 +2024,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatedropoutdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatedropoutdescriptor>
     #[export(symbol = 38, pointer = PFN_cudnnCreateDropoutDescriptor)]
     pub fn cudnnCreateDropoutDescriptor(dropoutDesc: *mut cudnnDropoutDescriptor_t) -> cudnnStatus_t;
 
@@ -1912,7 +2033,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatefilterdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatefilterdescriptor>
     #[export(symbol = 39, pointer = PFN_cudnnCreateFilterDescriptor)]
     pub fn cudnnCreateFilterDescriptor(filterDesc: *mut cudnnFilterDescriptor_t) -> cudnnStatus_t;
 
@@ -1920,7 +2042,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatelrndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatelrndescriptor>
     #[export(symbol = 43, pointer = PFN_cudnnCreateLRNDescriptor)]
     pub fn cudnnCreateLRNDescriptor(normDesc: *mut cudnnLRNDescriptor_t) -> cudnnStatus_t;
 
@@ -1928,7 +2051,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateoptensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateoptensordescriptor>
     #[export(symbol = 44, pointer = PFN_cudnnCreateOpTensorDescriptor)]
     pub fn cudnnCreateOpTensorDescriptor(opTensorDesc: *mut cudnnOpTensorDescriptor_t) -> cudnnStatus_t;
 
@@ -1936,7 +2060,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatepoolingdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatepoolingdescriptor>
     #[export(symbol = 45, pointer = PFN_cudnnCreatePoolingDescriptor)]
     pub fn cudnnCreatePoolingDescriptor(poolingDesc: *mut cudnnPoolingDescriptor_t) -> cudnnStatus_t;
 
@@ -1944,7 +2069,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatereducetensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatereducetensordescriptor>
     #[export(symbol = 48, pointer = PFN_cudnnCreateReduceTensorDescriptor)]
     pub fn cudnnCreateReduceTensorDescriptor(
         reduceTensorDesc: *mut cudnnReduceTensorDescriptor_t,
@@ -1954,7 +2080,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatespatialtransformerdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatespatialtransformerdescriptor>
     #[export(symbol = 50, pointer = PFN_cudnnCreateSpatialTransformerDescriptor)]
     pub fn cudnnCreateSpatialTransformerDescriptor(
         stDesc: *mut cudnnSpatialTransformerDescriptor_t,
@@ -1964,7 +2091,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensordescriptor>
     #[export(symbol = 51, pointer = PFN_cudnnCreateTensorDescriptor)]
     pub fn cudnnCreateTensorDescriptor(tensorDesc: *mut cudnnTensorDescriptor_t) -> cudnnStatus_t;
 
@@ -1972,7 +2100,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensortransformdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensortransformdescriptor>
     #[export(symbol = 52, pointer = PFN_cudnnCreateTensorTransformDescriptor)]
     pub fn cudnnCreateTensorTransformDescriptor(
         transformDesc: *mut cudnnTensorTransformDescriptor_t,
@@ -1982,7 +2111,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivebntensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivebntensordescriptor>
     #[export(symbol = 53, pointer = PFN_cudnnDeriveBNTensorDescriptor)]
     pub fn cudnnDeriveBNTensorDescriptor(
         derivedBnDesc: cudnnTensorDescriptor_t,
@@ -1994,7 +2124,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivenormtensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivenormtensordescriptor>
     #[export(symbol = 54, pointer = PFN_cudnnDeriveNormTensorDescriptor)]
     pub fn cudnnDeriveNormTensorDescriptor(
         derivedNormScaleBiasDesc: cudnnTensorDescriptor_t,
@@ -2008,7 +2139,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyactivationdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyactivationdescriptor>
     #[export(symbol = 56, pointer = PFN_cudnnDestroyActivationDescriptor)]
     pub fn cudnnDestroyActivationDescriptor(activationDesc: cudnnActivationDescriptor_t) -> cudnnStatus_t;
 
@@ -2016,7 +2148,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroydropoutdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroydropoutdescriptor>
     #[export(symbol = 60, pointer = PFN_cudnnDestroyDropoutDescriptor)]
     pub fn cudnnDestroyDropoutDescriptor(dropoutDesc: cudnnDropoutDescriptor_t) -> cudnnStatus_t;
 
@@ -2024,7 +2157,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyfilterdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyfilterdescriptor>
     #[export(symbol = 61, pointer = PFN_cudnnDestroyFilterDescriptor)]
     pub fn cudnnDestroyFilterDescriptor(filterDesc: cudnnFilterDescriptor_t) -> cudnnStatus_t;
 
@@ -2032,7 +2166,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroylrndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroylrndescriptor>
     #[export(symbol = 65, pointer = PFN_cudnnDestroyLRNDescriptor)]
     pub fn cudnnDestroyLRNDescriptor(lrnDesc: cudnnLRNDescriptor_t) -> cudnnStatus_t;
 
@@ -2040,7 +2175,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyoptensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyoptensordescriptor>
     #[export(symbol = 66, pointer = PFN_cudnnDestroyOpTensorDescriptor)]
     pub fn cudnnDestroyOpTensorDescriptor(opTensorDesc: cudnnOpTensorDescriptor_t) -> cudnnStatus_t;
 
@@ -2048,7 +2184,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroypoolingdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroypoolingdescriptor>
     #[export(symbol = 67, pointer = PFN_cudnnDestroyPoolingDescriptor)]
     pub fn cudnnDestroyPoolingDescriptor(poolingDesc: cudnnPoolingDescriptor_t) -> cudnnStatus_t;
 
@@ -2056,7 +2193,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyreducetensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyreducetensordescriptor>
     #[export(symbol = 70, pointer = PFN_cudnnDestroyReduceTensorDescriptor)]
     pub fn cudnnDestroyReduceTensorDescriptor(reduceTensorDesc: cudnnReduceTensorDescriptor_t) -> cudnnStatus_t;
 
@@ -2064,7 +2202,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyspatialtransformerdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyspatialtransformerdescriptor>
     #[export(symbol = 72, pointer = PFN_cudnnDestroySpatialTransformerDescriptor)]
     pub fn cudnnDestroySpatialTransformerDescriptor(stDesc: cudnnSpatialTransformerDescriptor_t) -> cudnnStatus_t;
 
@@ -2072,7 +2211,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensordescriptor>
     #[export(symbol = 73, pointer = PFN_cudnnDestroyTensorDescriptor)]
     pub fn cudnnDestroyTensorDescriptor(tensorDesc: cudnnTensorDescriptor_t) -> cudnnStatus_t;
 
@@ -2080,13 +2220,15 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensortransformdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensortransformdescriptor>
     #[export(symbol = 74, pointer = PFN_cudnnDestroyTensorTransformDescriptor)]
     pub fn cudnnDestroyTensorTransformDescriptor(transformDesc: cudnnTensorTransformDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndivisivenormalizationbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndivisivenormalizationbackward>
     #[export(symbol = 75, pointer = PFN_cudnnDivisiveNormalizationBackward)]
     pub fn cudnnDivisiveNormalizationBackward(
         handle: cudnnHandle_t,
@@ -2107,7 +2249,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndivisivenormalizationforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndivisivenormalizationforward>
     #[export(symbol = 76, pointer = PFN_cudnnDivisiveNormalizationForward)]
     pub fn cudnnDivisiveNormalizationForward(
         handle: cudnnHandle_t,
@@ -2128,7 +2271,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutbackward>
     #[export(symbol = 77, pointer = PFN_cudnnDropoutBackward)]
     pub fn cudnnDropoutBackward(
         handle: cudnnHandle_t,
@@ -2145,7 +2289,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutforward>
     #[export(symbol = 78, pointer = PFN_cudnnDropoutForward)]
     pub fn cudnnDropoutForward(
         handle: cudnnHandle_t,
@@ -2162,7 +2307,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetreservespacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetreservespacesize>
     #[export(symbol = 79, pointer = PFN_cudnnDropoutGetReserveSpaceSize)]
     pub fn cudnnDropoutGetReserveSpaceSize(
         xdesc: cudnnTensorDescriptor_t,
@@ -2173,7 +2319,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetstatessize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetstatessize>
     #[export(symbol = 80, pointer = PFN_cudnnDropoutGetStatesSize)]
     pub fn cudnnDropoutGetStatesSize(handle: cudnnHandle_t, sizeInBytes: *mut usize) -> cudnnStatus_t;
 
@@ -2181,7 +2328,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptor>
     #[export(symbol = 90, pointer = PFN_cudnnGetActivationDescriptor)]
     pub fn cudnnGetActivationDescriptor(
         activationDesc: cudnnActivationDescriptor_t,
@@ -2194,7 +2342,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptorswishbeta>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptorswishbeta>
     #[export(symbol = 91, pointer = PFN_cudnnGetActivationDescriptorSwishBeta)]
     pub fn cudnnGetActivationDescriptorSwishBeta(
         activationDesc: cudnnActivationDescriptor_t,
@@ -2205,7 +2354,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationbackwardexworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationbackwardexworkspacesize>
     #[export(symbol = 93, pointer = PFN_cudnnGetBatchNormalizationBackwardExWorkspaceSize)]
     pub fn cudnnGetBatchNormalizationBackwardExWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2225,7 +2375,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationforwardtrainingexworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationforwardtrainingexworkspacesize>
     #[export(symbol = 94, pointer = PFN_cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize)]
     pub fn cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2243,7 +2394,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationtrainingexreservespacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationtrainingexreservespacesize>
     #[export(symbol = 95, pointer = PFN_cudnnGetBatchNormalizationTrainingExReserveSpaceSize)]
     pub fn cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
         handle: cudnnHandle_t,
@@ -2258,7 +2410,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetdropoutdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetdropoutdescriptor>
     #[export(symbol = 120, pointer = PFN_cudnnGetDropoutDescriptor)]
     pub fn cudnnGetDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -2270,7 +2423,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfilter4ddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfilter4ddescriptor>
     #[export(symbol = 123, pointer = PFN_cudnnGetFilter4dDescriptor)]
     pub fn cudnnGetFilter4dDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
@@ -2284,7 +2438,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfilternddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfilternddescriptor>
     #[export(symbol = 124, pointer = PFN_cudnnGetFilterNdDescriptor)]
     pub fn cudnnGetFilterNdDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
@@ -2299,7 +2454,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfiltersizeinbytes>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfiltersizeinbytes>
     #[export(symbol = 125, pointer = PFN_cudnnGetFilterSizeInBytes)]
     pub fn cudnnGetFilterSizeInBytes(filterDesc: cudnnFilterDescriptor_t, size: *mut usize) -> cudnnStatus_t;
 
@@ -2307,7 +2463,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetlrndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetlrndescriptor>
     #[export(symbol = 129, pointer = PFN_cudnnGetLRNDescriptor)]
     pub fn cudnnGetLRNDescriptor(
         normDesc: cudnnLRNDescriptor_t,
@@ -2321,7 +2478,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationbackwardworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationbackwardworkspacesize>
     #[export(symbol = 134, pointer = PFN_cudnnGetNormalizationBackwardWorkspaceSize)]
     pub fn cudnnGetNormalizationBackwardWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2344,7 +2502,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationforwardtrainingworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationforwardtrainingworkspacesize>
     #[export(symbol = 135, pointer = PFN_cudnnGetNormalizationForwardTrainingWorkspaceSize)]
     pub fn cudnnGetNormalizationForwardTrainingWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2365,7 +2524,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationtrainingreservespacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationtrainingreservespacesize>
     #[export(symbol = 136, pointer = PFN_cudnnGetNormalizationTrainingReserveSpaceSize)]
     pub fn cudnnGetNormalizationTrainingReserveSpaceSize(
         handle: cudnnHandle_t,
@@ -2382,7 +2542,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetoptensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetoptensordescriptor>
     #[export(symbol = 137, pointer = PFN_cudnnGetOpTensorDescriptor)]
     pub fn cudnnGetOpTensorDescriptor(
         opTensorDesc: cudnnOpTensorDescriptor_t,
@@ -2395,7 +2556,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2ddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2ddescriptor>
     #[export(symbol = 138, pointer = PFN_cudnnGetPooling2dDescriptor)]
     pub fn cudnnGetPooling2dDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2413,7 +2575,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2dforwardoutputdim>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2dforwardoutputdim>
     #[export(symbol = 139, pointer = PFN_cudnnGetPooling2dForwardOutputDim)]
     pub fn cudnnGetPooling2dForwardOutputDim(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2428,7 +2591,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingnddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingnddescriptor>
     #[export(symbol = 140, pointer = PFN_cudnnGetPoolingNdDescriptor)]
     pub fn cudnnGetPoolingNdDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2445,7 +2609,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingndforwardoutputdim>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingndforwardoutputdim>
     #[export(symbol = 141, pointer = PFN_cudnnGetPoolingNdForwardOutputDim)]
     pub fn cudnnGetPoolingNdForwardOutputDim(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2458,7 +2623,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreducetensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreducetensordescriptor>
     #[export(symbol = 148, pointer = PFN_cudnnGetReduceTensorDescriptor)]
     pub fn cudnnGetReduceTensorDescriptor(
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -2473,7 +2639,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionindicessize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionindicessize>
     #[export(symbol = 149, pointer = PFN_cudnnGetReductionIndicesSize)]
     pub fn cudnnGetReductionIndicesSize(
         handle: cudnnHandle_t,
@@ -2487,7 +2654,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionworkspacesize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionworkspacesize>
     #[export(symbol = 150, pointer = PFN_cudnnGetReductionWorkspaceSize)]
     pub fn cudnnGetReductionWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2499,7 +2667,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensor4ddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensor4ddescriptor>
     #[export(symbol = 153, pointer = PFN_cudnnGetTensor4dDescriptor)]
     pub fn cudnnGetTensor4dDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
@@ -2518,7 +2687,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensornddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensornddescriptor>
     #[export(symbol = 154, pointer = PFN_cudnnGetTensorNdDescriptor)]
     pub fn cudnnGetTensorNdDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
@@ -2533,7 +2703,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensorsizeinbytes>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensorsizeinbytes>
     #[export(symbol = 155, pointer = PFN_cudnnGetTensorSizeInBytes)]
     pub fn cudnnGetTensorSizeInBytes(tensorDesc: cudnnTensorDescriptor_t, size: *mut usize) -> cudnnStatus_t;
 
@@ -2541,7 +2712,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensortransformdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensortransformdescriptor>
     #[export(symbol = 156, pointer = PFN_cudnnGetTensorTransformDescriptor)]
     pub fn cudnnGetTensorTransformDescriptor(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -2558,7 +2730,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnninittransformdest>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnninittransformdest>
     #[export(symbol = 170, pointer = PFN_cudnnInitTransformDest)]
     pub fn cudnnInitTransformDest(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -2571,7 +2744,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelbackward>
     #[export(symbol = 171, pointer = PFN_cudnnLRNCrossChannelBackward)]
     pub fn cudnnLRNCrossChannelBackward(
         handle: cudnnHandle_t,
@@ -2593,7 +2767,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelforward>
     #[export(symbol = 172, pointer = PFN_cudnnLRNCrossChannelForward)]
     pub fn cudnnLRNCrossChannelForward(
         handle: cudnnHandle_t,
@@ -2609,7 +2784,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnnormalizationbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnnormalizationbackward>
     #[export(symbol = 180, pointer = PFN_cudnnNormalizationBackward)]
     pub fn cudnnNormalizationBackward(
         handle: cudnnHandle_t,
@@ -2649,7 +2825,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnnormalizationforwardinference>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnnormalizationforwardinference>
     #[export(symbol = 181, pointer = PFN_cudnnNormalizationForwardInference)]
     pub fn cudnnNormalizationForwardInference(
         handle: cudnnHandle_t,
@@ -2677,7 +2854,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnnormalizationforwardtraining>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnnormalizationforwardtraining>
     #[export(symbol = 182, pointer = PFN_cudnnNormalizationForwardTraining)]
     pub fn cudnnNormalizationForwardTraining(
         handle: cudnnHandle_t,
@@ -2714,7 +2892,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnoptensor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnoptensor>
     #[export(symbol = 183, pointer = PFN_cudnnOpTensor)]
     pub fn cudnnOpTensor(
         handle: cudnnHandle_t,
@@ -2734,7 +2913,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnopsversioncheck>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnopsversioncheck>
     #[export(symbol = 184, pointer = PFN_cudnnOpsVersionCheck)]
     pub fn cudnnOpsVersionCheck() -> cudnnStatus_t;
 
@@ -2742,7 +2922,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingbackward>
     #[export(symbol = 185, pointer = PFN_cudnnPoolingBackward)]
     pub fn cudnnPoolingBackward(
         handle: cudnnHandle_t,
@@ -2763,7 +2944,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingforward>
     #[export(symbol = 186, pointer = PFN_cudnnPoolingForward)]
     pub fn cudnnPoolingForward(
         handle: cudnnHandle_t,
@@ -2780,7 +2962,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnreducetensor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnreducetensor>
     #[export(symbol = 195, pointer = PFN_cudnnReduceTensor)]
     pub fn cudnnReduceTensor(
         handle: cudnnHandle_t,
@@ -2801,7 +2984,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnrestoredropoutdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnrestoredropoutdescriptor>
     #[export(symbol = 197, pointer = PFN_cudnnRestoreDropoutDescriptor)]
     pub fn cudnnRestoreDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -2816,7 +3000,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnscaletensor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnscaletensor>
     #[export(symbol = 198, pointer = PFN_cudnnScaleTensor)]
     pub fn cudnnScaleTensor(
         handle: cudnnHandle_t,
@@ -2829,7 +3014,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptor>
     #[export(symbol = 199, pointer = PFN_cudnnSetActivationDescriptor)]
     pub fn cudnnSetActivationDescriptor(
         activationDesc: cudnnActivationDescriptor_t,
@@ -2842,7 +3028,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptorswishbeta>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptorswishbeta>
     #[export(symbol = 200, pointer = PFN_cudnnSetActivationDescriptorSwishBeta)]
     pub fn cudnnSetActivationDescriptorSwishBeta(
         activationDesc: cudnnActivationDescriptor_t,
@@ -2853,7 +3040,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetdropoutdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetdropoutdescriptor>
     #[export(symbol = 212, pointer = PFN_cudnnSetDropoutDescriptor)]
     pub fn cudnnSetDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -2866,7 +3054,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetfilter4ddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetfilter4ddescriptor>
     #[export(symbol = 213, pointer = PFN_cudnnSetFilter4dDescriptor)]
     pub fn cudnnSetFilter4dDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
@@ -2880,7 +3069,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetfilternddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetfilternddescriptor>
     #[export(symbol = 214, pointer = PFN_cudnnSetFilterNdDescriptor)]
     pub fn cudnnSetFilterNdDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
@@ -2894,7 +3084,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetlrndescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetlrndescriptor>
     #[export(symbol = 217, pointer = PFN_cudnnSetLRNDescriptor)]
     pub fn cudnnSetLRNDescriptor(
         normDesc: cudnnLRNDescriptor_t,
@@ -2908,7 +3099,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetoptensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetoptensordescriptor>
     #[export(symbol = 218, pointer = PFN_cudnnSetOpTensorDescriptor)]
     pub fn cudnnSetOpTensorDescriptor(
         opTensorDesc: cudnnOpTensorDescriptor_t,
@@ -2921,7 +3113,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpooling2ddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpooling2ddescriptor>
     #[export(symbol = 219, pointer = PFN_cudnnSetPooling2dDescriptor)]
     pub fn cudnnSetPooling2dDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2939,7 +3132,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpoolingnddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpoolingnddescriptor>
     #[export(symbol = 220, pointer = PFN_cudnnSetPoolingNdDescriptor)]
     pub fn cudnnSetPoolingNdDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2955,7 +3149,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetreducetensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetreducetensordescriptor>
     #[export(symbol = 223, pointer = PFN_cudnnSetReduceTensorDescriptor)]
     pub fn cudnnSetReduceTensorDescriptor(
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -2970,7 +3165,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetspatialtransformernddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetspatialtransformernddescriptor>
     #[export(symbol = 225, pointer = PFN_cudnnSetSpatialTransformerNdDescriptor)]
     pub fn cudnnSetSpatialTransformerNdDescriptor(
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -2984,7 +3180,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor>
     #[export(symbol = 227, pointer = PFN_cudnnSetTensor)]
     pub fn cudnnSetTensor(
         handle: cudnnHandle_t,
@@ -2995,7 +3192,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor4ddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor4ddescriptor>
     #[export(symbol = 228, pointer = PFN_cudnnSetTensor4dDescriptor)]
     pub fn cudnnSetTensor4dDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
@@ -3009,7 +3207,8 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor4ddescriptorex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor4ddescriptorex>
     #[export(symbol = 229, pointer = PFN_cudnnSetTensor4dDescriptorEx)]
     pub fn cudnnSetTensor4dDescriptorEx(
         tensorDesc: cudnnTensorDescriptor_t,
@@ -3028,7 +3227,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptor>
     #[export(symbol = 230, pointer = PFN_cudnnSetTensorNdDescriptor)]
     pub fn cudnnSetTensorNdDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
@@ -3042,7 +3242,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptorex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptorex>
     #[export(symbol = 231, pointer = PFN_cudnnSetTensorNdDescriptorEx)]
     pub fn cudnnSetTensorNdDescriptorEx(
         tensorDesc: cudnnTensorDescriptor_t,
@@ -3056,7 +3257,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensortransformdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensortransformdescriptor>
     #[export(symbol = 232, pointer = PFN_cudnnSetTensorTransformDescriptor)]
     pub fn cudnnSetTensorTransformDescriptor(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -3072,7 +3274,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxbackward>
     #[export(symbol = 233, pointer = PFN_cudnnSoftmaxBackward)]
     pub fn cudnnSoftmaxBackward(
         handle: cudnnHandle_t,
@@ -3092,7 +3295,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxforward>
     #[export(symbol = 234, pointer = PFN_cudnnSoftmaxForward)]
     pub fn cudnnSoftmaxForward(
         handle: cudnnHandle_t,
@@ -3110,7 +3314,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorbackward>
     #[export(symbol = 235, pointer = PFN_cudnnSpatialTfGridGeneratorBackward)]
     pub fn cudnnSpatialTfGridGeneratorBackward(
         handle: cudnnHandle_t,
@@ -3123,7 +3328,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorforward>
     #[export(symbol = 236, pointer = PFN_cudnnSpatialTfGridGeneratorForward)]
     pub fn cudnnSpatialTfGridGeneratorForward(
         handle: cudnnHandle_t,
@@ -3136,7 +3342,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerbackward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerbackward>
     #[export(symbol = 237, pointer = PFN_cudnnSpatialTfSamplerBackward)]
     pub fn cudnnSpatialTfSamplerBackward(
         handle: cudnnHandle_t,
@@ -3159,7 +3366,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerforward>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerforward>
     #[export(symbol = 238, pointer = PFN_cudnnSpatialTfSamplerForward)]
     pub fn cudnnSpatialTfSamplerForward(
         handle: cudnnHandle_t,
@@ -3178,7 +3386,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformfilter>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformfilter>
     #[export(symbol = 240, pointer = PFN_cudnnTransformFilter)]
     pub fn cudnnTransformFilter(
         handle: cudnnHandle_t,
@@ -3196,7 +3405,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensor>
     #[export(symbol = 241, pointer = PFN_cudnnTransformTensor)]
     pub fn cudnnTransformTensor(
         handle: cudnnHandle_t,
@@ -3213,7 +3423,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensorex>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensorex>
     #[export(symbol = 242, pointer = PFN_cudnnTransformTensorEx)]
     pub fn cudnnTransformTensorEx(
         handle: cudnnHandle_t,
@@ -3454,7 +3665,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`],
     /// [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendcreatedescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendcreatedescriptor>
     #[export(symbol = 6, pointer = PFN_cudnnBackendCreateDescriptor)]
     pub fn cudnnBackendCreateDescriptor(
         descriptorType: cudnnBackendDescriptorType_t,
@@ -3465,7 +3677,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackenddestroydescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackenddestroydescriptor>
     #[export(symbol = 7, pointer = PFN_cudnnBackendDestroyDescriptor)]
     pub fn cudnnBackendDestroyDescriptor(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
@@ -3474,7 +3687,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendexecute>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendexecute>
     #[export(symbol = 8, pointer = PFN_cudnnBackendExecute)]
     pub fn cudnnBackendExecute(
         handle: cudnnHandle_t,
@@ -3487,7 +3701,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_NOT_SUPPORTED`], [`CUDNN_STATUS_INTERNAL_ERROR`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendfinalize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendfinalize>
     #[export(symbol = 9, pointer = PFN_cudnnBackendFinalize)]
     pub fn cudnnBackendFinalize(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
@@ -3496,7 +3711,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_NOT_INITIALIZED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendgetattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendgetattribute>
     #[export(symbol = 10, pointer = PFN_cudnnBackendGetAttribute)]
     pub fn cudnnBackendGetAttribute(
         descriptor: cudnnBackendDescriptor_t,
@@ -3509,7 +3725,8 @@ functions! {
 
     /// The graph API. Since cuDNN 9.29. Deprecated since 9.2.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendinitialize>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendinitialize>
     #[export(symbol = 11, pointer = PFN_cudnnBackendInitialize)]
     pub fn cudnnBackendInitialize(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
@@ -3518,7 +3735,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendpopulatecudagraph>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendpopulatecudagraph>
     #[export(symbol = 12, pointer = PFN_cudnnBackendPopulateCudaGraph)]
     pub fn cudnnBackendPopulateCudaGraph(
         handle: cudnnHandle_t,
@@ -3532,7 +3750,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_INITIALIZED`],
     /// [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendsetattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendsetattribute>
     #[export(symbol = 13, pointer = PFN_cudnnBackendSetAttribute)]
     pub fn cudnnBackendSetAttribute(
         descriptor: cudnnBackendDescriptor_t,
@@ -3547,7 +3766,8 @@ functions! {
     /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
     /// [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendupdatecudagraph>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendupdatecudagraph>
     #[export(symbol = 14, pointer = PFN_cudnnBackendUpdateCudaGraph)]
     pub fn cudnnBackendUpdateCudaGraph(
         handle: cudnnHandle_t,

@@ -78,7 +78,7 @@ pub type cufftCallbackStoreD = Option<unsafe extern "system" fn(
     callerInfo: *mut c_void,
     sharedPointer: *mut c_void,
 )>;
-/// Since cuFFT 10.9. Retired in 11.4.
+/// Since cuFFT 10.9. Retired: the last release that is known to have it is 10.9.
 pub type cufftBox3d = cufftBox3d_t;
 /// Since cuFFT 11.4.
 pub type cufftJITCallbackLoadC = Option<unsafe extern "system" fn(

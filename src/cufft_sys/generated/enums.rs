@@ -43,11 +43,11 @@ open_enum! {
         CUFFT_NVJITLINK_FAILURE = 19,
         /// Since cuFFT 12.5.
         CUFFT_NVSHMEM_FAILURE = 20,
-        /// Since cuFFT 10.9. Retired in 12.5.
+        /// Since cuFFT 10.9. Retired: the last release that is known to have it is 11.4.
         CUFFT_INCOMPLETE_PARAMETER_LIST = 10,
-        /// Since cuFFT 10.9. Retired in 12.5.
+        /// Since cuFFT 10.9. Retired: the last release that is known to have it is 11.4.
         CUFFT_PARSE_ERROR = 12,
-        /// Since cuFFT 10.9. Retired in 12.5.
+        /// Since cuFFT 10.9. Retired: the last release that is known to have it is 11.4.
         CUFFT_LICENSE_ERROR = 15,
     }
 }

@@ -30,7 +30,7 @@ functions! {
         sharedSize: usize,
     ) -> cufftResult;
 
-    /// Callbacks. Since cuFFT 11.4. Retired in 12.5.
+    /// Callbacks. Since cuFFT 11.4. Retired: the last release that is known to have it is 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetJITCallback>
     #[export(symbol = 53, pointer = PFN___cufftXtSetJITCallback_12_7)]
@@ -220,7 +220,7 @@ functions! {
         executiontype: cudaDataType,
     ) -> cufftResult;
 
-    /// Plans and versions. Since cuFFT 10.9. Retired in 11.4.
+    /// Plans and versions. Since cuFFT 10.9. Retired: the last release that is known to have it is 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetDistribution>
     #[export(symbol = 49, pointer = PFN_cufftXtSetDistribution)]

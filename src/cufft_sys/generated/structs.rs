@@ -71,7 +71,7 @@ record! {
 }
 
 record! {
-    /// Since cuFFT 10.9. Retired in 11.4.
+    /// Since cuFFT 10.9. Retired: the last release that is known to have it is 10.9.
     pub struct cufftBox3d_t {
         /// Since cuFFT 10.9.
         pub lower: [usize; 3],

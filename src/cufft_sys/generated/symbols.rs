@@ -151,7 +151,7 @@ symbols! {
         /// Since cuFFT 10.9.
         #[since(major = 10, minor = 9)]
         cufftXtSetCallbackSharedSize = 48,
-        /// Since cuFFT 10.9. Retired in 11.4.
+        /// Since cuFFT 10.9. Retired: the last release that is known to have it is 10.9.
         #[since(major = 10, minor = 9)]
         cufftXtSetDistribution = 49,
         /// Since cuFFT 10.9.
@@ -163,7 +163,7 @@ symbols! {
         /// Since cuFFT 10.9.
         #[since(major = 10, minor = 9)]
         cufftXtSetWorkAreaPolicy = 52,
-        /// Since cuFFT 11.4. Retired in 12.5.
+        /// Since cuFFT 11.4. Retired: the last release that is known to have it is 11.4.
         #[since(major = 11, minor = 4)]
         __cufftXtSetJITCallback_12_7 = 53,
         /// Since cuFFT 11.4.

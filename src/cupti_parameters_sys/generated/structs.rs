@@ -27,7 +27,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGetDeviceProperties_v2_v12000_params {
         /// Since CUPTI 12.9.
         pub prop: *mut v12::cudaDeviceProp,
@@ -677,7 +677,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemPrefetchAsync_ptsz_v8000_params {
         /// Since CUPTI 11.8.
         pub devPtr: *const c_void,
@@ -691,7 +691,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemPrefetchAsync_v2_ptsz_v12020_params {
         /// Since CUPTI 12.9.
         pub devPtr: *const c_void,
@@ -707,7 +707,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemAdvise_v8000_params {
         /// Since CUPTI 11.8.
         pub devPtr: *const c_void,
@@ -721,7 +721,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemAdvise_v2_v12020_params {
         /// Since CUPTI 12.9.
         pub devPtr: *const c_void,
@@ -863,7 +863,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaEventElapsedTime_v3020_params {
         /// Since CUPTI 11.8.
         pub ms: *mut f32,
@@ -875,7 +875,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaEventElapsedTime_v2_v12080_params {
         /// Since CUPTI 12.9.
         pub ms: *mut f32,
@@ -1077,7 +1077,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemcpyBatchAsync_ptsz_v12080_params {
         /// Since CUPTI 12.9.
         pub dsts: *mut *mut c_void,
@@ -1101,7 +1101,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemcpy3DBatchAsync_ptsz_v12080_params {
         /// Since CUPTI 12.9.
         pub numOps: usize,
@@ -1125,7 +1125,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemcpyBatchAsync_v12080_params {
         /// Since CUPTI 12.9.
         pub dsts: *mut *mut c_void,
@@ -1149,7 +1149,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemcpy3DBatchAsync_v12080_params {
         /// Since CUPTI 12.9.
         pub numOps: usize,
@@ -1323,7 +1323,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaThreadSetLimit_v3020_params {
         /// Since CUPTI 12.9.
         pub limit: cudaLimit,
@@ -1333,7 +1333,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaThreadGetLimit_v3020_params {
         /// Since CUPTI 12.9.
         pub pValue: *mut usize,
@@ -1343,7 +1343,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaThreadGetCacheConfig_v3020_params {
         /// Since CUPTI 12.9.
         pub pCacheConfig: *mut cudaFuncCache,
@@ -1351,7 +1351,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaThreadSetCacheConfig_v3020_params {
         /// Since CUPTI 12.9.
         pub cacheConfig: cudaFuncCache,
@@ -1475,7 +1475,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaBindTexture_v3020_params {
         /// Since CUPTI 11.8.
         pub offset: *mut usize,
@@ -1491,7 +1491,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaBindTexture2D_v3020_params {
         /// Since CUPTI 11.8.
         pub offset: *mut usize,
@@ -1511,7 +1511,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaBindTextureToArray_v3020_params {
         /// Since CUPTI 11.8.
         pub texref: *const textureReference,
@@ -1523,7 +1523,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaBindTextureToMipmappedArray_v5000_params {
         /// Since CUPTI 11.8.
         pub texref: *const textureReference,
@@ -1535,7 +1535,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaUnbindTexture_v3020_params {
         /// Since CUPTI 11.8.
         pub texref: *const textureReference,
@@ -1543,7 +1543,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaGetTextureAlignmentOffset_v3020_params {
         /// Since CUPTI 11.8.
         pub offset: *mut usize,
@@ -1553,7 +1553,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaGetTextureReference_v3020_params {
         /// Since CUPTI 11.8.
         pub texref: *mut *const textureReference,
@@ -1563,7 +1563,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaBindSurfaceToArray_v3020_params {
         /// Since CUPTI 11.8.
         pub surfref: *const surfaceReference,
@@ -1575,7 +1575,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaGetSurfaceReference_v3020_params {
         /// Since CUPTI 11.8.
         pub surfref: *mut *const surfaceReference,
@@ -2435,7 +2435,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaLaunchCooperativeKernelMultiDevice_v9000_params {
         /// Since CUPTI 11.8.
         pub launchParamsList: *mut cudaLaunchParams,
@@ -2511,7 +2511,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaSignalExternalSemaphoresAsync_v2_ptsz_v11020_params {
         /// Since CUPTI 11.8.
         pub extSemArray: *const cudaExternalSemaphore_t,
@@ -2525,7 +2525,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaWaitExternalSemaphoresAsync_v2_ptsz_v11020_params {
         /// Since CUPTI 11.8.
         pub extSemArray: *const cudaExternalSemaphore_t,
@@ -2559,7 +2559,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemPrefetchAsync_v8000_params {
         /// Since CUPTI 11.8.
         pub devPtr: *const c_void,
@@ -2573,7 +2573,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaMemPrefetchAsync_v2_v12020_params {
         /// Since CUPTI 12.9.
         pub devPtr: *const c_void,
@@ -2589,7 +2589,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaSignalExternalSemaphoresAsync_v10000_params {
         /// Since CUPTI 11.8.
         pub extSemArray: *const cudaExternalSemaphore_t,
@@ -2603,7 +2603,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaSignalExternalSemaphoresAsync_ptsz_v10000_params {
         /// Since CUPTI 11.8.
         pub extSemArray: *const cudaExternalSemaphore_t,
@@ -2617,7 +2617,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaSignalExternalSemaphoresAsync_v2_v11020_params {
         /// Since CUPTI 11.8.
         pub extSemArray: *const cudaExternalSemaphore_t,
@@ -2631,7 +2631,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaWaitExternalSemaphoresAsync_v10000_params {
         /// Since CUPTI 11.8.
         pub extSemArray: *const cudaExternalSemaphore_t,
@@ -2645,7 +2645,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaWaitExternalSemaphoresAsync_ptsz_v10000_params {
         /// Since CUPTI 11.8.
         pub extSemArray: *const cudaExternalSemaphore_t,
@@ -2659,7 +2659,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaWaitExternalSemaphoresAsync_v2_v11020_params {
         /// Since CUPTI 11.8.
         pub extSemArray: *const cudaExternalSemaphore_t,
@@ -2913,7 +2913,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphGetEdges_v10000_params {
         /// Since CUPTI 11.8.
         pub graph: cudaGraph_t,
@@ -2927,7 +2927,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphGetEdges_v2_v12030_params {
         /// Since CUPTI 12.9.
         pub graph: cudaGraph_t,
@@ -2943,7 +2943,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphNodeGetDependencies_v10000_params {
         /// Since CUPTI 11.8.
         pub node: cudaGraphNode_t,
@@ -2955,7 +2955,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphNodeGetDependencies_v2_v12030_params {
         /// Since CUPTI 12.9.
         pub node: cudaGraphNode_t,
@@ -2969,7 +2969,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphNodeGetDependentNodes_v10000_params {
         /// Since CUPTI 11.8.
         pub node: cudaGraphNode_t,
@@ -2981,7 +2981,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphNodeGetDependentNodes_v2_v12030_params {
         /// Since CUPTI 12.9.
         pub node: cudaGraphNode_t,
@@ -2995,7 +2995,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphAddDependencies_v10000_params {
         /// Since CUPTI 11.8.
         pub graph: cudaGraph_t,
@@ -3009,7 +3009,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphAddDependencies_v2_v12030_params {
         /// Since CUPTI 12.9.
         pub graph: cudaGraph_t,
@@ -3025,7 +3025,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphRemoveDependencies_v10000_params {
         /// Since CUPTI 11.8.
         pub graph: cudaGraph_t,
@@ -3039,7 +3039,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphRemoveDependencies_v2_v12030_params {
         /// Since CUPTI 12.9.
         pub graph: cudaGraph_t,
@@ -3063,7 +3063,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaGraphInstantiate_v10000_params {
         /// Since CUPTI 11.8.
         pub pGraphExec: *mut cudaGraphExec_t,
@@ -3145,7 +3145,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamGetCaptureInfo_v10010_params {
         /// Since CUPTI 11.8.
         pub stream: cudaStream_t,
@@ -3157,7 +3157,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamGetCaptureInfo_v2_v11030_params {
         /// Since CUPTI 11.8.
         pub stream: cudaStream_t,
@@ -3175,7 +3175,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamGetCaptureInfo_v3_v12030_params {
         /// Since CUPTI 12.9.
         pub stream: cudaStream_t,
@@ -3195,7 +3195,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamUpdateCaptureDependencies_v11030_params {
         /// Since CUPTI 11.8.
         pub stream: cudaStream_t,
@@ -3209,7 +3209,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamUpdateCaptureDependencies_v2_v12030_params {
         /// Since CUPTI 12.9.
         pub stream: cudaStream_t,
@@ -3235,7 +3235,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamGetCaptureInfo_v2_ptsz_v11030_params {
         /// Since CUPTI 11.8.
         pub stream: cudaStream_t,
@@ -3253,7 +3253,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamGetCaptureInfo_v3_ptsz_v12030_params {
         /// Since CUPTI 12.9.
         pub stream: cudaStream_t,
@@ -3273,7 +3273,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamUpdateCaptureDependencies_ptsz_v11030_params {
         /// Since CUPTI 11.8.
         pub stream: cudaStream_t,
@@ -3287,7 +3287,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamUpdateCaptureDependencies_v2_ptsz_v12030_params {
         /// Since CUPTI 12.9.
         pub stream: cudaStream_t,
@@ -4397,7 +4397,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphAddNode_v12020_params {
         /// Since CUPTI 12.9.
         pub pGraphNode: *mut cudaGraphNode_t,
@@ -4413,7 +4413,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphAddNode_v2_v12030_params {
         /// Since CUPTI 12.9.
         pub pGraphNode: *mut cudaGraphNode_t,
@@ -5054,7 +5054,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaSetDoubleForDevice_v3020_params {
         /// Since CUPTI 12.9.
         pub d: *mut f64,
@@ -5062,7 +5062,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaSetDoubleForHost_v3020_params {
         /// Since CUPTI 12.9.
         pub d: *mut f64,

@@ -5,7 +5,7 @@
 use super::*;
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaGetDeviceProperties_v3020_params {
         /// Since CUPTI 11.8.
         pub prop: *mut cudaDeviceProp,
@@ -15,7 +15,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaChooseDevice_v3020_params {
         /// Since CUPTI 11.8.
         pub device: *mut c_int,
@@ -25,7 +25,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGraphKernelNodeCopyAttributes_v11000_params {
         /// Since CUPTI 11.8.
         pub hSrc: cudaGraphNode_t,
@@ -35,7 +35,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaStreamGetCaptureInfo_ptsz_v10010_params {
         /// Since CUPTI 11.8.
         pub stream: cudaStream_t,
@@ -47,7 +47,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     pub struct cudaGraphExecUpdate_v10020_params {
         /// Since CUPTI 11.8.
         pub hGraphExec: cudaGraphExec_t,

@@ -5,7 +5,7 @@
 use super::*;
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaChooseDevice_v3020_params {
         /// Since CUPTI 12.9.
         pub device: *mut c_int,
@@ -15,7 +15,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaStreamGetCaptureInfo_ptsz_v10010_params {
         /// Since CUPTI 12.9.
         pub stream: cudaStream_t,
@@ -39,7 +39,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
     pub struct cudaGetDeviceProperties_v3020_params {
         /// Since CUPTI 12.9.
         pub prop: *mut cudaDeviceProp,

@@ -2974,9 +2974,9 @@ open_enum! {
     }
 
     other_names {
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_ACTIVITY_ATTR_ENABLE_MULTI_SUBSCRIBER_GRAPH_LEVEL_TRACE = 20,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_ACTIVITY_ATTR_CIG_MODE = 23,
     }
 }
@@ -4776,183 +4776,183 @@ open_enum! {
     }
 
     other_names {
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64ModuleGetGlobal = 25,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemGetInfo = 28,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemAlloc = 30,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemAllocPitch = 32,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemFree = 34,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemGetAddressRange = 36,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemHostGetDevicePointer = 41,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemcpyHtoD = 44,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemcpyDtoH = 46,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemcpyDtoD = 48,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemcpyDtoA = 50,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemcpyAtoD = 52,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64Memcpy3D = 59,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemcpyHtoDAsync = 61,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemcpyDtoHAsync = 63,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemcpyDtoDAsync = 65,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64Memcpy3DAsync = 70,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD8 = 72,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD16 = 74,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD32 = 76,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD2D8 = 78,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD2D16 = 80,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD2D32 = 82,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64TexRefSetAddress = 96,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64TexRefSetAddress2D = 98,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64TexRefGetAddress = 104,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64GraphicsResourceGetMappedPointer = 131,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSurfRefCreate = 191,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSurfRefDestroy = 192,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSurfRefSetFormat = 193,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSurfRefGetFormat = 195,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64DeviceTotalMem = 197,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64D3D10ResourceGetMappedPointer = 198,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64D3D10ResourceGetMappedSize = 199,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64D3D10ResourceGetMappedPitch = 200,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64D3D10ResourceGetSurfaceDimensions = 201,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64D3D9ResourceGetSurfaceDimensions = 202,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64D3D9ResourceGetMappedPointer = 203,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64D3D9ResourceGetMappedSize = 204,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64D3D9ResourceGetMappedPitch = 205,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64D3D9MapVertexBuffer = 206,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64GLMapBufferObject = 207,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64GLMapBufferObjectAsync = 208,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemHostAlloc = 215,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD8Async = 217,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD16Async = 219,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD32Async = 221,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD2D8Async = 223,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD2D16Async = 225,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64MemsetD2D32Async = 227,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64ArrayCreate = 228,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64ArrayGetDescriptor = 229,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64Array3DCreate = 230,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64Array3DGetDescriptor = 231,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64Memcpy2D = 232,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64Memcpy2DUnaligned = 233,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cu64Memcpy2DAsync = 234,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuMemcpy_v2 = 248,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc_v2 = 271,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuMemPeerRegister = 315,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuMemPeerUnregister = 316,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuMemPeerGetDevicePointer = 317,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuCompilePtx = 375,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuBinaryFree = 376,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuNVNbufferGetPointer = 464,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuNVNtextureGetArray = 465,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuEventCreateFromNVNSync = 469,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuStreamSetFlags = 559,
-        /// Since CUPTI 11.8. Retired in 13.5.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuStreamSetFlags_ptsz = 560,
-        /// Since CUPTI 12.9. Retired in 13.2.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 13.0.
         CUPTI_DRIVER_TRACE_CBID_cuStreamCreateForCaptureToCig = 783,
-        /// Since CUPTI 13.0. Retired in 13.5.
+        /// Since CUPTI 13.0. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSemaphoreCreate = 786,
-        /// Since CUPTI 13.0. Retired in 13.5.
+        /// Since CUPTI 13.0. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSemaphoreExport = 787,
-        /// Since CUPTI 13.0. Retired in 13.5.
+        /// Since CUPTI 13.0. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSemaphoreDestroy = 788,
-        /// Since CUPTI 13.0. Retired in 13.5.
+        /// Since CUPTI 13.0. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuMultiKernelCooperativeDomainCreate = 793,
-        /// Since CUPTI 13.0. Retired in 13.5.
+        /// Since CUPTI 13.0. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuMultiKernelCooperativeDomainDestroy = 794,
-        /// Since CUPTI 13.0. Retired in 13.5.
+        /// Since CUPTI 13.0. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuDriverGetGpuCodeIsaVersion = 806,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuGraphCreateWithArguments = 817,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuGraphNodeAddRelocation = 818,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuGraphLaunchWithArguments = 819,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSubgridScheduleCreate = 823,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSubgridWorkerGridCreate = 824,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSubgridWorksetCreate = 825,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSubgridCreate = 826,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSubgridScheduleFinalize = 827,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSubgridScheduleLaunch = 828,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSubgridScheduleLaunch_ptsz = 829,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuSubgridScheduleDestroy = 830,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuFuncGetDeviceCodeInfo = 833,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_DRIVER_TRACE_CBID_cuKernelGetDeviceCodeInfo = 834,
     }
 }
@@ -6102,55 +6102,55 @@ open_enum! {
     }
 
     other_names {
-        /// Since CUPTI 11.8. Retired in 13.0.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_v2_v11020 = 393,
-        /// Since CUPTI 11.8. Retired in 13.0.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaSignalExternalSemaphoresAsync_v2_ptsz_v11020 = 394,
-        /// Since CUPTI 11.8. Retired in 13.0.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_v2_v11020 = 395,
-        /// Since CUPTI 11.8. Retired in 13.0.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaWaitExternalSemaphoresAsync_v2_ptsz_v11020 = 396,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGetDeviceProperties_v2_v12000 = 440,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaMemAdvise_v2_v12020 = 448,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaMemPrefetchAsync_v2_v12020 = 449,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaMemPrefetchAsync_v2_ptsz_v12020 = 450,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphGetEdges_v2_v12030 = 455,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetDependencies_v2_v12030 = 456,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphNodeGetDependentNodes_v2_v12030 = 457,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddDependencies_v2_v12030 = 458,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphRemoveDependencies_v2_v12030 = 459,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaGraphAddNode_v2_v12030 = 460,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_v3_v12030 = 461,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaStreamGetCaptureInfo_v3_ptsz_v12030 = 462,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaStreamUpdateCaptureDependencies_v2_v12030 = 463,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaStreamUpdateCaptureDependencies_v2_ptsz_v12030 = 464,
-        /// Since CUPTI 12.9. Retired in 13.0.
+        /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9.
         CUPTI_RUNTIME_TRACE_CBID_cudaEventElapsedTime_v2_v12080 = 486,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cuda531_v13010 = 531,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cuda532_v13010 = 532,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cuda545_v13010 = 545,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cuda546_v13010 = 546,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cuda547_v13010 = 547,
-        /// Since CUPTI 13.2. Retired in 13.5.
+        /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
         CUPTI_RUNTIME_TRACE_CBID_cuda553_v13020 = 553,
     }
 }

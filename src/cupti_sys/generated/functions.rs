@@ -1268,7 +1268,8 @@ functions! {
     #[export(symbol = 26, pointer = PFN_cuptiDeviceGetNumMetrics)]
     pub fn cuptiDeviceGetNumMetrics(device: CUdevice, numMetrics: *mut u32) -> CUptiResult;
 
-    /// Events and metrics, before CUDA 13. Since CUPTI 11.8. Retired in 12.9.
+    /// Events and metrics, before CUDA 13. Since CUPTI 11.8. Retired: the last release that is known to have it
+    /// is 11.8.
     ///
     /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
     /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_PARAMETER`].

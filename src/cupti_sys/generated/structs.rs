@@ -1423,7 +1423,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
     pub struct CUpti_ActivityEnvironment_data_speed {
         /// Since CUPTI 11.8.
         pub smClock: u32,
@@ -1439,7 +1439,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
     pub struct CUpti_ActivityEnvironment_data_temperature {
         /// Since CUPTI 11.8.
         pub gpuTemperature: u32,
@@ -1447,7 +1447,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
     pub struct CUpti_ActivityEnvironment_data_power {
         /// Since CUPTI 11.8.
         pub power: u32,
@@ -1457,7 +1457,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
     pub struct CUpti_ActivityEnvironment_data_cooling {
         /// Since CUPTI 11.8.
         pub fanSpeed: u32,
@@ -2071,7 +2071,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 13.2. Retired in 13.5.
+    /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
     pub struct CUpti_ActivityNvLink5_idDev0_npu {
         /// Since CUPTI 13.2.
         pub index: u32,
@@ -2081,7 +2081,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 13.2. Retired in 13.5.
+    /// Since CUPTI 13.2. Retired: the last release that is known to have it is 13.2.
     pub struct CUpti_ActivityNvLink5_idDev1_npu {
         /// Since CUPTI 13.2.
         pub index: u32,
@@ -2189,7 +2189,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
     pub struct CUpti_ActivityPcie_attr_gpuAttr {
         /// Since CUPTI 11.8.
         pub uuidDev: CUuuid,
@@ -2199,7 +2199,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.5.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 13.2.
     pub struct CUpti_ActivityPcie_attr_bridgeAttr {
         /// Since CUPTI 11.8.
         pub secondaryBus: u16,

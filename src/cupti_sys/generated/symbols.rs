@@ -85,7 +85,7 @@ symbols! {
         /// Since CUPTI 11.8.
         #[since(major = 11, minor = 8)]
         cuptiDeviceGetNumMetrics = 26,
-        /// Since CUPTI 11.8. Retired in 12.9.
+        /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         cuptiDeviceGetTimestamp = 27,
         /// Since CUPTI 11.8.

@@ -7,8 +7,8 @@
 use super::*;
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2. It is packed, so a member
-    /// cannot be borrowed. Copy it instead, as in `{ record.member }`.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+    /// 13.0, 13.2. It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member }`.
     #[repr(packed)]
     pub struct CUpti_ActivityEnvironment {
         /// Since CUPTI 11.8.
@@ -25,8 +25,8 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2. There its inner structs have
-    /// no names.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+    /// 13.0, 13.2. There its inner structs have no names.
     pub union CUpti_ActivityEnvironment_data {
         /// Since CUPTI 11.8.
         pub speed: CUpti_ActivityEnvironment_data_speed,
@@ -40,7 +40,8 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+    /// 13.0, 13.2.
     #[repr(align(8))]
     pub struct CUpti_ActivityPcie {
         /// Since CUPTI 11.8.
@@ -65,8 +66,8 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0, 13.2. There its inner structs have
-    /// no names.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+    /// 13.0, 13.2. There its inner structs have no names.
     pub union CUpti_ActivityPcie_attr {
         /// Since CUPTI 11.8.
         pub gpuAttr: CUpti_ActivityPcie_attr_gpuAttr,
@@ -76,8 +77,8 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{
-    /// record.member }`.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9. It is packed, so a member
+    /// cannot be borrowed. Copy it instead, as in `{ record.member }`.
     #[repr(packed)]
     pub struct CUpti_ActivityMemset4 {
         /// Since CUPTI 11.8.
@@ -120,9 +121,9 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0. That header gives it 32 ports. No
-    /// CUPTI of CUDA 13 writes this record. It is packed, so a member cannot be borrowed. Copy it instead, as in
-    /// `{ record.member }`.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+    /// 13.0. That header gives it 32 ports. No CUPTI of CUDA 13 writes this record. It is packed, so a member
+    /// cannot be borrowed. Copy it instead, as in `{ record.member }`.
     #[repr(packed)]
     pub struct CUpti_ActivityNvLink2 {
         /// Since CUPTI 11.8.
@@ -151,9 +152,9 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0. That header gives it 32 ports. No
-    /// CUPTI of CUDA 13 writes this record. It is packed, so a member cannot be borrowed. Copy it instead, as in
-    /// `{ record.member }`.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+    /// 13.0. That header gives it 32 ports. No CUPTI of CUDA 13 writes this record. It is packed, so a member
+    /// cannot be borrowed. Copy it instead, as in `{ record.member }`.
     #[repr(packed)]
     pub struct CUpti_ActivityNvLink3 {
         /// Since CUPTI 11.8.
@@ -186,7 +187,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     ///
     /// CUPTI 12.0 to 12.3 have the layout of CUDA 11. With those releases, take it from `v11`. Its `Default` has
     /// the values that the library requires, which `ZEROED` lacks. It is packed, so a member cannot be borrowed.
@@ -215,7 +216,7 @@ record! {
 }
 
 record! {
-    /// Since CUPTI 11.8. Retired in 12.9.
+    /// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
     ///
     /// CUPTI 12.0 to 12.3 have the layout of CUDA 11. With those releases, take it from `v11`. Its `Default` has
     /// the values that the library requires, which `ZEROED` lacks. It is packed, so a member cannot be borrowed.
@@ -245,13 +246,15 @@ record! {
     const DEFAULT: Self = Self { size: 72, ..Self::ZEROED };
 }
 
-/// Since CUPTI 11.8. Retired in 12.9.
+/// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
 pub const CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS: CUdevice_attribute = CUdevice_attribute(93);
-/// Since CUPTI 11.8. Retired in 12.9.
+/// Since CUPTI 11.8. Retired: the last release that is known to have it is 11.8.
 pub const CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR: CUdevice_attribute = CUdevice_attribute(94);
-/// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0. There it is 0xFFFFFFFF.
+/// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 13.0. There it is 0xFFFFFFFF.
 pub const CUPTI_INVALID_CONTEXT_ID: c_uint = 4294967295;
-/// Since CUPTI 11.8. Retired in 13.0. It differs in the headers of 13.0. There it is 0xFFFFFFFF.
+/// Since CUPTI 11.8. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 13.0. There it is 0xFFFFFFFF.
 pub const CUPTI_INVALID_STREAM_ID: c_uint = 4294967295;
 /// Its value in this release.
 pub const CU_DEVICE_ATTRIBUTE_MAX: CUdevice_attribute = CUdevice_attribute(125);

@@ -7,8 +7,8 @@
 use super::*;
 
 record! {
-    /// Since CUPTI 12.9. Retired in 13.0. It is packed, so a member cannot be borrowed. Copy it instead, as in `{
-    /// record.member }`.
+    /// Since CUPTI 12.9. Retired: the last release that is known to have it is 12.9. It is packed, so a member
+    /// cannot be borrowed. Copy it instead, as in `{ record.member }`.
     #[repr(packed)]
     pub struct CUpti_ActivityMemcpy6 {
         /// Since CUPTI 12.9.

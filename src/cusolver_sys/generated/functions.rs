@@ -2705,7 +2705,8 @@ functions! {
         lwork: *mut c_int,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 154, pointer = PFN_cusolverDnGeqrf)]
@@ -2725,7 +2726,8 @@ functions! {
         info: *mut c_int,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 155, pointer = PFN_cusolverDnGeqrf_bufferSize)]
@@ -2743,7 +2745,8 @@ functions! {
         workspaceInBytes: *mut usize,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 156, pointer = PFN_cusolverDnGesvd)]
@@ -2771,7 +2774,8 @@ functions! {
         info: *mut c_int,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 157, pointer = PFN_cusolverDnGesvd_bufferSize)]
@@ -2803,7 +2807,8 @@ functions! {
     #[export(symbol = 158, pointer = PFN_cusolverDnGetStream)]
     pub fn cusolverDnGetStream(handle: cusolverDnHandle_t, streamId: *mut cudaStream_t) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 159, pointer = PFN_cusolverDnGetrf)]
@@ -2822,7 +2827,8 @@ functions! {
         info: *mut c_int,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 160, pointer = PFN_cusolverDnGetrf_bufferSize)]
@@ -2838,7 +2844,8 @@ functions! {
         workspaceInBytes: *mut usize,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 161, pointer = PFN_cusolverDnGetrs)]
@@ -3118,7 +3125,8 @@ functions! {
     #[export(symbol = 191, pointer = PFN_cusolverDnLoggerSetMask)]
     pub fn cusolverDnLoggerSetMask(mask: c_int) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 192, pointer = PFN_cusolverDnPotrf)]
@@ -3136,7 +3144,8 @@ functions! {
         info: *mut c_int,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 193, pointer = PFN_cusolverDnPotrf_bufferSize)]
@@ -3152,7 +3161,8 @@ functions! {
         workspaceInBytes: *mut usize,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 194, pointer = PFN_cusolverDnPotrs)]
@@ -4474,7 +4484,8 @@ functions! {
         lwork: *mut c_int,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 268, pointer = PFN_cusolverDnSyevd)]
@@ -4495,7 +4506,8 @@ functions! {
         info: *mut c_int,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 269, pointer = PFN_cusolverDnSyevd_bufferSize)]
@@ -4514,7 +4526,8 @@ functions! {
         workspaceInBytes: *mut usize,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 270, pointer = PFN_cusolverDnSyevdx)]
@@ -4541,7 +4554,8 @@ functions! {
         info: *mut c_int,
     ) -> cusolverStatus_t;
 
-    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+    /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
     #[export(symbol = 271, pointer = PFN_cusolverDnSyevdx_bufferSize)]

@@ -466,28 +466,28 @@ symbols! {
         /// Since cuSOLVER 11.4.
         #[since(major = 11, minor = 4)]
         cusolverDnDsytri_bufferSize = 153,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnGeqrf = 154,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnGeqrf_bufferSize = 155,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnGesvd = 156,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnGesvd_bufferSize = 157,
         /// Since cuSOLVER 11.4.
         #[since(major = 11, minor = 4)]
         cusolverDnGetStream = 158,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnGetrf = 159,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnGetrf_bufferSize = 160,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnGetrs = 161,
         /// Since cuSOLVER 11.4.
@@ -580,13 +580,13 @@ symbols! {
         /// Since cuSOLVER 11.4.
         #[since(major = 11, minor = 4)]
         cusolverDnLoggerSetMask = 191,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnPotrf = 192,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnPotrf_bufferSize = 193,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnPotrs = 194,
         /// Since cuSOLVER 11.4.
@@ -808,16 +808,16 @@ symbols! {
         /// Since cuSOLVER 11.4.
         #[since(major = 11, minor = 4)]
         cusolverDnSsytri_bufferSize = 267,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnSyevd = 268,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnSyevd_bufferSize = 269,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnSyevdx = 270,
-        /// Since cuSOLVER 11.4. Deprecated. Retired in 12.4.
+        /// Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 4)]
         cusolverDnSyevdx_bufferSize = 271,
         /// Since cuSOLVER 11.4.

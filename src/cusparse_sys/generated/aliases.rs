@@ -7,9 +7,9 @@ opaque! {
     pub struct cusparseContext;
     /// Since cuSPARSE 11.7.
     pub struct cusparseMatDescr;
-    /// Since cuSPARSE 11.7. Retired in 12.5.
+    /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
     pub struct csrsv2Info;
-    /// Since cuSPARSE 11.7. Retired in 12.5.
+    /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
     pub struct csrsm2Info;
     /// Since cuSPARSE 11.7.
     pub struct bsrsv2Info;
@@ -23,7 +23,7 @@ opaque! {
     pub struct csrilu02Info;
     /// Since cuSPARSE 11.7.
     pub struct bsrilu02Info;
-    /// Since cuSPARSE 11.7. Retired in 12.5.
+    /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
     pub struct csrgemm2Info;
     /// Since cuSPARSE 11.7.
     pub struct csru2csrInfo;
@@ -55,9 +55,9 @@ opaque! {
 pub type cusparseHandle_t = *mut cusparseContext;
 /// Since cuSPARSE 11.7.
 pub type cusparseMatDescr_t = *mut cusparseMatDescr;
-/// Since cuSPARSE 11.7. Retired in 12.5.
+/// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
 pub type csrsv2Info_t = *mut csrsv2Info;
-/// Since cuSPARSE 11.7. Retired in 12.5.
+/// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
 pub type csrsm2Info_t = *mut csrsm2Info;
 /// Since cuSPARSE 11.7. Deprecated since 12.5.
 pub type bsrsv2Info_t = *mut bsrsv2Info;
@@ -71,7 +71,7 @@ pub type bsric02Info_t = *mut bsric02Info;
 pub type csrilu02Info_t = *mut csrilu02Info;
 /// Since cuSPARSE 11.7. Deprecated since 12.5.
 pub type bsrilu02Info_t = *mut bsrilu02Info;
-/// Since cuSPARSE 11.7. Retired in 12.5.
+/// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
 pub type csrgemm2Info_t = *mut csrgemm2Info;
 /// Since cuSPARSE 11.7. Deprecated since 12.5.
 pub type csru2csrInfo_t = *mut csru2csrInfo;

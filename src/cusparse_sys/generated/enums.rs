@@ -151,10 +151,10 @@ open_enum! {
 }
 
 open_enum! {
-    /// Since cuSPARSE 11.7. Retired in 12.5.
+    /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
     #[repr(u32)]
     pub enum cusparseAlgMode_t {
-        /// Since cuSPARSE 11.7. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_ALG_MERGE_PATH = 0,
     }
 }
@@ -165,7 +165,7 @@ open_enum! {
     pub enum cusparseCsr2CscAlg_t {
         /// Since cuSPARSE 12.5.
         CUSPARSE_CSR2CSC_ALG_DEFAULT = 1,
-        /// Since cuSPARSE 11.7. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_CSR2CSC_ALG2 = 2,
     }
 
@@ -191,7 +191,7 @@ open_enum! {
         CUSPARSE_FORMAT_BSR = 6,
         /// Since cuSPARSE 12.5.
         CUSPARSE_FORMAT_SLICED_ELLPACK = 7,
-        /// Since cuSPARSE 11.7. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_FORMAT_COO_AOS = 4,
     }
 }
@@ -300,13 +300,13 @@ open_enum! {
     }
 
     other_names {
-        /// Since cuSPARSE 11.7. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_MV_ALG_DEFAULT = 0,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_COOMV_ALG = 1,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_CSRMV_ALG1 = 2,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_CSRMV_ALG2 = 3,
     }
 }
@@ -382,15 +382,15 @@ open_enum! {
     }
 
     other_names {
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_MM_ALG_DEFAULT = 0,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_COOMM_ALG1 = 1,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_COOMM_ALG2 = 2,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_COOMM_ALG3 = 3,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         CUSPARSE_CSRMM_ALG1 = 4,
     }
 }

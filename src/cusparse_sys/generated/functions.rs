@@ -20,7 +20,7 @@ functions! {
         valueType: *mut cudaDataType,
     ) -> cusparseStatus_t;
 
-    /// Descriptors. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Descriptors. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 83, pointer = PFN_cusparseCooAoSGet)]
@@ -108,7 +108,7 @@ functions! {
         valueType: cudaDataType,
     ) -> cusparseStatus_t;
 
-    /// Descriptors. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Descriptors. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 96, pointer = PFN_cusparseCreateCooAoS)]
@@ -428,7 +428,7 @@ functions! {
         dataSize: usize,
     ) -> cusparseStatus_t;
 
-    /// Descriptors. Since cuSPARSE 11.7. Retired in 12.5.
+    /// Descriptors. Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 376, pointer = PFN_cusparseSpMatSetStridedBatch)]
@@ -828,7 +828,8 @@ functions! {
 }
 
 functions! {
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 2, pointer = PFN_cusparseCaxpyi)]
@@ -1267,7 +1268,8 @@ functions! {
         y: *mut cuComplex,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 24, pointer = PFN_cusparseCcsc2dense)]
@@ -1340,7 +1342,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 28, pointer = PFN_cusparseCcsr2dense)]
@@ -1487,7 +1490,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 35, pointer = PFN_cusparseCcsrgemm2)]
@@ -1521,7 +1525,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 36, pointer = PFN_cusparseCcsrgemm2_bufferSizeExt)]
@@ -1692,7 +1697,8 @@ functions! {
         boost_val: *mut cuComplex,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 46, pointer = PFN_cusparseCcsrsm2_analysis)]
@@ -1716,7 +1722,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 47, pointer = PFN_cusparseCcsrsm2_bufferSizeExt)]
@@ -1740,7 +1747,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 48, pointer = PFN_cusparseCcsrsm2_solve)]
@@ -1764,7 +1772,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 49, pointer = PFN_cusparseCcsrsv2_analysis)]
@@ -1782,7 +1791,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 50, pointer = PFN_cusparseCcsrsv2_bufferSize)]
@@ -1799,7 +1809,8 @@ functions! {
         pBufferSizeInBytes: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 51, pointer = PFN_cusparseCcsrsv2_bufferSizeExt)]
@@ -1816,7 +1827,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 52, pointer = PFN_cusparseCcsrsv2_solve)]
@@ -1870,7 +1882,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 55, pointer = PFN_cusparseCdense2csc)]
@@ -1887,7 +1900,8 @@ functions! {
         cscSortedColPtrA: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 56, pointer = PFN_cusparseCdense2csr)]
@@ -2048,7 +2062,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 64, pointer = PFN_cusparseCgemmi)]
@@ -2139,7 +2154,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 69, pointer = PFN_cusparseCgthr)]
@@ -2152,7 +2168,8 @@ functions! {
         idxBase: cusparseIndexBase_t,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 70, pointer = PFN_cusparseCgthrz)]
@@ -2324,7 +2341,8 @@ functions! {
         tol: cuComplex,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 81, pointer = PFN_cusparseConstrainedGeMM)]
@@ -2341,7 +2359,8 @@ functions! {
         externalBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 82, pointer = PFN_cusparseConstrainedGeMM_bufferSize)]
@@ -2358,7 +2377,8 @@ functions! {
         bufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Retired: the last release that is known to have it
+    /// is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 87, pointer = PFN_cusparseCopyMatDescr)]
@@ -2400,7 +2420,8 @@ functions! {
     #[export(symbol = 94, pointer = PFN_cusparseCreateColorInfo)]
     pub fn cusparseCreateColorInfo(info: *mut cusparseColorInfo_t) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 99, pointer = PFN_cusparseCreateCsrgemm2Info)]
@@ -2418,13 +2439,15 @@ functions! {
     #[export(symbol = 101, pointer = PFN_cusparseCreateCsrilu02Info)]
     pub fn cusparseCreateCsrilu02Info(info: *mut csrilu02Info_t) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 102, pointer = PFN_cusparseCreateCsrsm2Info)]
     pub fn cusparseCreateCsrsm2Info(info: *mut csrsm2Info_t) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 103, pointer = PFN_cusparseCreateCsrsv2Info)]
@@ -2458,7 +2481,8 @@ functions! {
     #[export(symbol = 109, pointer = PFN_cusparseCreatePruneInfo)]
     pub fn cusparseCreatePruneInfo(info: *mut pruneInfo_t) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 113, pointer = PFN_cusparseCsctr)]
@@ -2515,7 +2539,8 @@ functions! {
         bufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 119, pointer = PFN_cusparseCsrmvEx)]
@@ -2543,7 +2568,8 @@ functions! {
         buffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 120, pointer = PFN_cusparseCsrmvEx_bufferSize)]
@@ -2571,7 +2597,8 @@ functions! {
         bufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 121, pointer = PFN_cusparseDaxpyi)]
@@ -3010,7 +3037,8 @@ functions! {
         y: *mut f64,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 143, pointer = PFN_cusparseDcsc2dense)]
@@ -3083,7 +3111,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 147, pointer = PFN_cusparseDcsr2dense)]
@@ -3230,7 +3259,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 154, pointer = PFN_cusparseDcsrgemm2)]
@@ -3264,7 +3294,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 155, pointer = PFN_cusparseDcsrgemm2_bufferSizeExt)]
@@ -3435,7 +3466,8 @@ functions! {
         boost_val: *mut f64,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 165, pointer = PFN_cusparseDcsrsm2_analysis)]
@@ -3459,7 +3491,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 166, pointer = PFN_cusparseDcsrsm2_bufferSizeExt)]
@@ -3483,7 +3516,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 167, pointer = PFN_cusparseDcsrsm2_solve)]
@@ -3507,7 +3541,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 168, pointer = PFN_cusparseDcsrsv2_analysis)]
@@ -3525,7 +3560,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 169, pointer = PFN_cusparseDcsrsv2_bufferSize)]
@@ -3542,7 +3578,8 @@ functions! {
         pBufferSizeInBytes: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 170, pointer = PFN_cusparseDcsrsv2_bufferSizeExt)]
@@ -3559,7 +3596,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 171, pointer = PFN_cusparseDcsrsv2_solve)]
@@ -3613,7 +3651,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 174, pointer = PFN_cusparseDdense2csc)]
@@ -3630,7 +3669,8 @@ functions! {
         cscSortedColPtrA: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 175, pointer = PFN_cusparseDdense2csr)]
@@ -3683,7 +3723,8 @@ functions! {
     #[export(symbol = 184, pointer = PFN_cusparseDestroyColorInfo)]
     pub fn cusparseDestroyColorInfo(info: cusparseColorInfo_t) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 185, pointer = PFN_cusparseDestroyCsrgemm2Info)]
@@ -3701,13 +3742,15 @@ functions! {
     #[export(symbol = 187, pointer = PFN_cusparseDestroyCsrilu02Info)]
     pub fn cusparseDestroyCsrilu02Info(info: csrilu02Info_t) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 188, pointer = PFN_cusparseDestroyCsrsm2Info)]
     pub fn cusparseDestroyCsrsm2Info(info: csrsm2Info_t) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 189, pointer = PFN_cusparseDestroyCsrsv2Info)]
@@ -3875,7 +3918,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 204, pointer = PFN_cusparseDgemmi)]
@@ -3966,7 +4010,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 209, pointer = PFN_cusparseDgthr)]
@@ -3979,7 +4024,8 @@ functions! {
         idxBase: cusparseIndexBase_t,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 210, pointer = PFN_cusparseDgthrz)]
@@ -4387,7 +4433,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 241, pointer = PFN_cusparseDroti)]
@@ -4402,7 +4449,8 @@ functions! {
         idxBase: cusparseIndexBase_t,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 242, pointer = PFN_cusparseDsctr)]
@@ -4415,7 +4463,8 @@ functions! {
         idxBase: cusparseIndexBase_t,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 265, pointer = PFN_cusparseSaxpyi)]
@@ -4854,7 +4903,8 @@ functions! {
         y: *mut f32,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 288, pointer = PFN_cusparseScsc2dense)]
@@ -4927,7 +4977,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 292, pointer = PFN_cusparseScsr2dense)]
@@ -5074,7 +5125,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 299, pointer = PFN_cusparseScsrgemm2)]
@@ -5108,7 +5160,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 300, pointer = PFN_cusparseScsrgemm2_bufferSizeExt)]
@@ -5279,7 +5332,8 @@ functions! {
         boost_val: *mut f32,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 310, pointer = PFN_cusparseScsrsm2_analysis)]
@@ -5303,7 +5357,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 311, pointer = PFN_cusparseScsrsm2_bufferSizeExt)]
@@ -5327,7 +5382,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 312, pointer = PFN_cusparseScsrsm2_solve)]
@@ -5351,7 +5407,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 313, pointer = PFN_cusparseScsrsv2_analysis)]
@@ -5369,7 +5426,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 314, pointer = PFN_cusparseScsrsv2_bufferSize)]
@@ -5386,7 +5444,8 @@ functions! {
         pBufferSizeInBytes: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 315, pointer = PFN_cusparseScsrsv2_bufferSizeExt)]
@@ -5403,7 +5462,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 316, pointer = PFN_cusparseScsrsv2_solve)]
@@ -5457,7 +5517,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 319, pointer = PFN_cusparseSdense2csc)]
@@ -5474,7 +5535,8 @@ functions! {
         cscSortedColPtrA: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 320, pointer = PFN_cusparseSdense2csr)]
@@ -5491,7 +5553,8 @@ functions! {
         csrSortedColIndA: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Retired: the last release that is known to have it
+    /// is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 321, pointer = PFN_cusparseSetColorAlgs)]
@@ -5677,7 +5740,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 335, pointer = PFN_cusparseSgemmi)]
@@ -5768,7 +5832,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 340, pointer = PFN_cusparseSgthr)]
@@ -5781,7 +5846,8 @@ functions! {
         idxBase: cusparseIndexBase_t,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 341, pointer = PFN_cusparseSgthrz)]
@@ -6189,7 +6255,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 408, pointer = PFN_cusparseSroti)]
@@ -6204,7 +6271,8 @@ functions! {
         idxBase: cusparseIndexBase_t,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 409, pointer = PFN_cusparseSsctr)]
@@ -6417,7 +6485,8 @@ functions! {
         workspace: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 424, pointer = PFN_cusparseXcsrgemm2Nnz)]
@@ -6465,7 +6534,8 @@ functions! {
         position: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 427, pointer = PFN_cusparseXcsrsm2_zeroPivot)]
@@ -6505,7 +6575,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 430, pointer = PFN_cusparseXcsrsv2_zeroPivot)]
@@ -6557,7 +6628,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 433, pointer = PFN_cusparseZaxpyi)]
@@ -6996,7 +7068,8 @@ functions! {
         y: *mut cuDoubleComplex,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 455, pointer = PFN_cusparseZcsc2dense)]
@@ -7069,7 +7142,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 459, pointer = PFN_cusparseZcsr2dense)]
@@ -7216,7 +7290,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 466, pointer = PFN_cusparseZcsrgemm2)]
@@ -7250,7 +7325,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 467, pointer = PFN_cusparseZcsrgemm2_bufferSizeExt)]
@@ -7421,7 +7497,8 @@ functions! {
         boost_val: *mut cuDoubleComplex,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 477, pointer = PFN_cusparseZcsrsm2_analysis)]
@@ -7445,7 +7522,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 478, pointer = PFN_cusparseZcsrsm2_bufferSizeExt)]
@@ -7469,7 +7547,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 479, pointer = PFN_cusparseZcsrsm2_solve)]
@@ -7493,7 +7572,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 480, pointer = PFN_cusparseZcsrsv2_analysis)]
@@ -7511,7 +7591,8 @@ functions! {
         pBuffer: *mut c_void,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 481, pointer = PFN_cusparseZcsrsv2_bufferSize)]
@@ -7528,7 +7609,8 @@ functions! {
         pBufferSizeInBytes: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 482, pointer = PFN_cusparseZcsrsv2_bufferSizeExt)]
@@ -7545,7 +7627,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 483, pointer = PFN_cusparseZcsrsv2_solve)]
@@ -7599,7 +7682,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 486, pointer = PFN_cusparseZdense2csc)]
@@ -7616,7 +7700,8 @@ functions! {
         cscSortedColPtrA: *mut c_int,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 487, pointer = PFN_cusparseZdense2csr)]
@@ -7777,7 +7862,8 @@ functions! {
         pBufferSize: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 495, pointer = PFN_cusparseZgemmi)]
@@ -7868,7 +7954,8 @@ functions! {
         pBufferSizeInBytes: *mut usize,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 500, pointer = PFN_cusparseZgthr)]
@@ -7881,7 +7968,8 @@ functions! {
         idxBase: cusparseIndexBase_t,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 501, pointer = PFN_cusparseZgthrz)]
@@ -8053,7 +8141,8 @@ functions! {
         tol: cuDoubleComplex,
     ) -> cusparseStatus_t;
 
-    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+    /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
+    /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 512, pointer = PFN_cusparseZsctr)]
@@ -8068,7 +8157,8 @@ functions! {
 }
 
 functions! {
-    /// Handles, versions and errors. Since cuSPARSE 11.7. Retired in 12.5.
+    /// Handles, versions and errors. Since cuSPARSE 11.7. Retired: the last release that is known to have it is
+    /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
     #[export(symbol = 244, pointer = PFN_cusparseGetColorAlgs)]

@@ -10,7 +10,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseBlockedEllGet = 1,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCaxpyi = 2,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -76,7 +76,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseCbsrxmv = 23,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsc2dense = 24,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -88,7 +88,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseCcsr2csru = 27,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsr2dense = 28,
         /// Since cuSPARSE 11.7.
@@ -109,10 +109,10 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrgeam2_bufferSizeExt = 34,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrgemm2 = 35,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrgemm2_bufferSizeExt = 36,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -142,25 +142,25 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseCcsrilu02_numericBoost = 45,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrsm2_analysis = 46,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrsm2_bufferSizeExt = 47,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrsm2_solve = 48,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrsv2_analysis = 49,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrsv2_bufferSize = 50,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrsv2_bufferSizeExt = 51,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCcsrsv2_solve = 52,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -169,10 +169,10 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseCcsru2csr_bufferSizeExt = 54,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCdense2csc = 55,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCdense2csr = 56,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -196,7 +196,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseCgebsr2gebsr_bufferSizeExt = 63,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCgemmi = 64,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -211,10 +211,10 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCgpsvInterleavedBatch_bufferSizeExt = 68,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCgthr = 69,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCgthrz = 70,
         /// Since cuSPARSE 11.7.
@@ -247,13 +247,13 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseCnnz_compress = 80,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseConstrainedGeMM = 81,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseConstrainedGeMM_bufferSize = 82,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCooAoSGet = 83,
         /// Since cuSPARSE 11.7.
@@ -265,7 +265,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCooSetStridedBatch = 86,
-        /// Since cuSPARSE 11.7. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCopyMatDescr = 87,
         /// Since cuSPARSE 11.7.
@@ -292,7 +292,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCreateCoo = 95,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCreateCooAoS = 96,
         /// Since cuSPARSE 11.7.
@@ -301,7 +301,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCreateCsr = 98,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCreateCsrgemm2Info = 99,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -310,10 +310,10 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseCreateCsrilu02Info = 101,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCreateCsrsm2Info = 102,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCreateCsrsv2Info = 103,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -343,7 +343,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCscSetPointers = 112,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCsctr = 113,
         /// Since cuSPARSE 11.7.
@@ -361,13 +361,13 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCsrSetStridedBatch = 118,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCsrmvEx = 119,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseCsrmvEx_bufferSize = 120,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDaxpyi = 121,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -433,7 +433,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseDbsrxmv = 142,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsc2dense = 143,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -445,7 +445,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseDcsr2csru = 146,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsr2dense = 147,
         /// Since cuSPARSE 11.7.
@@ -466,10 +466,10 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrgeam2_bufferSizeExt = 153,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrgemm2 = 154,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrgemm2_bufferSizeExt = 155,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -499,25 +499,25 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseDcsrilu02_numericBoost = 164,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrsm2_analysis = 165,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrsm2_bufferSizeExt = 166,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrsm2_solve = 167,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrsv2_analysis = 168,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrsv2_bufferSize = 169,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrsv2_bufferSizeExt = 170,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDcsrsv2_solve = 171,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -526,10 +526,10 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseDcsru2csr_bufferSizeExt = 173,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDdense2csc = 174,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDdense2csr = 175,
         /// Since cuSPARSE 11.7.
@@ -559,7 +559,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseDestroyColorInfo = 184,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDestroyCsrgemm2Info = 185,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -568,10 +568,10 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseDestroyCsrilu02Info = 187,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDestroyCsrsm2Info = 188,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDestroyCsrsv2Info = 189,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -616,7 +616,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseDgebsr2gebsr_bufferSizeExt = 203,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDgemmi = 204,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -631,10 +631,10 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDgpsvInterleavedBatch_bufferSizeExt = 208,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDgthr = 209,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDgthrz = 210,
         /// Since cuSPARSE 11.7.
@@ -727,16 +727,16 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseDpruneDense2csr_bufferSizeExt = 240,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDroti = 241,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseDsctr = 242,
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseGather = 243,
-        /// Since cuSPARSE 11.7. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseGetColorAlgs = 244,
         /// Since cuSPARSE 11.7.
@@ -799,7 +799,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSDDMM_preprocess = 264,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSaxpyi = 265,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -868,7 +868,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScatter = 287,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsc2dense = 288,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -880,7 +880,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseScsr2csru = 291,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsr2dense = 292,
         /// Since cuSPARSE 11.7.
@@ -901,10 +901,10 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrgeam2_bufferSizeExt = 298,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrgemm2 = 299,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrgemm2_bufferSizeExt = 300,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -934,25 +934,25 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseScsrilu02_numericBoost = 309,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrsm2_analysis = 310,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrsm2_bufferSizeExt = 311,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrsm2_solve = 312,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrsv2_analysis = 313,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrsv2_bufferSize = 314,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrsv2_bufferSizeExt = 315,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseScsrsv2_solve = 316,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -961,13 +961,13 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseScsru2csr_bufferSizeExt = 318,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSdense2csc = 319,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSdense2csr = 320,
-        /// Since cuSPARSE 11.7. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSetColorAlgs = 321,
         /// Since cuSPARSE 11.7.
@@ -1009,7 +1009,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseSgebsr2gebsr_bufferSizeExt = 334,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSgemmi = 335,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1024,10 +1024,10 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSgpsvInterleavedBatch_bufferSizeExt = 339,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSgthr = 340,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSgthrz = 341,
         /// Since cuSPARSE 11.7.
@@ -1132,7 +1132,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSpMatSetAttribute = 375,
-        /// Since cuSPARSE 11.7. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSpMatSetStridedBatch = 376,
         /// Since cuSPARSE 11.7.
@@ -1228,10 +1228,10 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseSpruneDense2csr_bufferSizeExt = 407,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSroti = 408,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseSsctr = 409,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1276,7 +1276,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseXcsrgeam2Nnz = 423,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseXcsrgemm2Nnz = 424,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1285,7 +1285,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseXcsrilu02_zeroPivot = 426,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseXcsrsm2_zeroPivot = 427,
         /// Since cuSPARSE 11.7.
@@ -1294,7 +1294,7 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseXcsrsort_bufferSizeExt = 429,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseXcsrsv2_zeroPivot = 430,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1303,7 +1303,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseXgebsr2gebsrNnz = 432,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZaxpyi = 433,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1369,7 +1369,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseZbsrxmv = 454,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsc2dense = 455,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1381,7 +1381,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseZcsr2csru = 458,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsr2dense = 459,
         /// Since cuSPARSE 11.7.
@@ -1402,10 +1402,10 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrgeam2_bufferSizeExt = 465,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrgemm2 = 466,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrgemm2_bufferSizeExt = 467,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1435,25 +1435,25 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseZcsrilu02_numericBoost = 476,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrsm2_analysis = 477,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrsm2_bufferSizeExt = 478,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrsm2_solve = 479,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrsv2_analysis = 480,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrsv2_bufferSize = 481,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrsv2_bufferSizeExt = 482,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZcsrsv2_solve = 483,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1462,10 +1462,10 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseZcsru2csr_bufferSizeExt = 485,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZdense2csc = 486,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZdense2csr = 487,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1489,7 +1489,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseZgebsr2gebsr_bufferSizeExt = 494,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZgemmi = 495,
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
@@ -1504,10 +1504,10 @@ symbols! {
         /// Since cuSPARSE 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZgpsvInterleavedBatch_bufferSizeExt = 499,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZgthr = 500,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZgthrz = 501,
         /// Since cuSPARSE 11.7.
@@ -1540,7 +1540,7 @@ symbols! {
         /// Since cuSPARSE 11.7. Deprecated since 12.5.
         #[since(major = 11, minor = 7)]
         cusparseZnnz_compress = 511,
-        /// Since cuSPARSE 11.7. Deprecated. Retired in 12.5.
+        /// Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
         #[since(major = 11, minor = 7)]
         cusparseZsctr = 512,
         /// Since cuSPARSE 12.5.

@@ -70,7 +70,8 @@ functions! {
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.9.
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateblocksparsetensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateblocksparsetensordescriptor>
     #[export(symbol = 42, pointer = PFN_cutensorCreateBlockSparseTensorDescriptor)]
     pub fn cutensorCreateBlockSparseTensorDescriptor(
         handle: cutensorHandle_t,
@@ -88,7 +89,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyblocksparsetensordescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyblocksparsetensordescriptor>
     #[export(symbol = 43, pointer = PFN_cutensorDestroyBlockSparseTensorDescriptor)]
     pub fn cutensorDestroyBlockSparseTensorDescriptor(
         desc: cutensorBlockSparseTensorDescriptor_t,
@@ -322,7 +324,8 @@ functions! {
     ///
     /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyoperationdescriptor>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyoperationdescriptor>
     #[export(symbol = 13, pointer = PFN_cutensorDestroyOperationDescriptor)]
     pub fn cutensorDestroyOperationDescriptor(desc: cutensorOperationDescriptor_t) -> cutensorStatus_t;
 
@@ -369,7 +372,8 @@ functions! {
     /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
     /// [`CUTENSOR_STATUS_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorgetattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorgetattribute>
     #[export(symbol = 32, pointer = PFN_cutensorOperationDescriptorGetAttribute)]
     pub fn cutensorOperationDescriptorGetAttribute(
         handle: cutensorHandle_t,
@@ -384,7 +388,8 @@ functions! {
     /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
     /// [`CUTENSOR_STATUS_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorsetattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorsetattribute>
     #[export(symbol = 33, pointer = PFN_cutensorOperationDescriptorSetAttribute)]
     pub fn cutensorOperationDescriptorSetAttribute(
         handle: cutensorHandle_t,
@@ -456,7 +461,8 @@ functions! {
     /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
     /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateblocksparsecontraction>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateblocksparsecontraction>
     #[export(symbol = 41, pointer = PFN_cutensorCreateBlockSparseContraction)]
     pub fn cutensorCreateBlockSparseContraction(
         handle: cutensorHandle_t,
@@ -541,7 +547,8 @@ functions! {
     /// [`CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE`], [`CUTENSOR_STATUS_IO_ERROR`],
     /// [`CUTENSOR_STATUS_NOT_INITIALIZED`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlereadplancachefromfile>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlereadplancachefromfile>
     #[export(symbol = 23, pointer = PFN_cutensorHandleReadPlanCacheFromFile)]
     pub fn cutensorHandleReadPlanCacheFromFile(
         handle: cutensorHandle_t,
@@ -563,7 +570,8 @@ functions! {
     /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_SUCCESS`],
     /// [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_IO_ERROR`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlewriteplancachetofile>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlewriteplancachetofile>
     #[export(symbol = 25, pointer = PFN_cutensorHandleWritePlanCacheToFile)]
     pub fn cutensorHandleWritePlanCacheToFile(
         handle: cutensorHandle_t,
@@ -589,7 +597,8 @@ functions! {
     /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
     /// [`CUTENSOR_STATUS_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencesetattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencesetattribute>
     #[export(symbol = 36, pointer = PFN_cutensorPlanPreferenceSetAttribute)]
     pub fn cutensorPlanPreferenceSetAttribute(
         handle: cutensorHandle_t,
@@ -622,7 +631,8 @@ functions! {
     /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
     /// [`CUTENSOR_STATUS_INVALID_VALUE`].
     ///
-    /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencegetattribute>
+    /// Manual:
+    /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencegetattribute>
     #[export(symbol = 44, pointer = PFN_cutensorPlanPreferenceGetAttribute)]
     pub fn cutensorPlanPreferenceGetAttribute(
         handle: cutensorHandle_t,

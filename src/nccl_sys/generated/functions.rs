@@ -222,7 +222,8 @@ functions! {
 
     /// Collectives. Since NCCL 2.32.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceScatterConfig>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceScatterConfig>
     #[export(symbol = 96, pointer = PFN_ncclReduceScatterConfig)]
     pub fn ncclReduceScatterConfig(
         sendbuff: *const c_void,
@@ -321,7 +322,8 @@ functions! {
 
     /// Communicators. Since NCCL 2.21.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankConfig>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankConfig>
     #[export(symbol = 13, pointer = PFN_ncclCommInitRankConfig)]
     pub fn ncclCommInitRankConfig(
         comm: *mut ncclComm_t,
@@ -376,7 +378,8 @@ functions! {
 
     /// Communicators. Since NCCL 2.32.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankScalable>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankScalable>
     #[export(symbol = 69, pointer = PFN_ncclCommInitRankScalable)]
     pub fn ncclCommInitRankScalable(
         newcomm: *mut ncclComm_t,
@@ -483,7 +486,8 @@ functions! {
 
     /// Memory. Since NCCL 2.32.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowDeregister>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowDeregister>
     #[export(symbol = 75, pointer = PFN_ncclCommWindowDeregister)]
     pub fn ncclCommWindowDeregister(comm: ncclComm_t, win: ncclWindow_t) -> ncclResult_t;
 
@@ -492,7 +496,8 @@ functions! {
     /// `winFlags` takes [`NCCL_WIN_DEFAULT`], [`NCCL_WIN_COLL_SYMMETRIC`], [`NCCL_WIN_STRICT_ORDERING`],
     /// [`NCCL_WIN_GIN_ONLY`], [`NCCL_WIN_CFT_COUNTED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowRegister>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowRegister>
     #[export(symbol = 76, pointer = PFN_ncclCommWindowRegister)]
     pub fn ncclCommWindowRegister(
         comm: ncclComm_t,
@@ -695,7 +700,8 @@ functions! {
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankConfig>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankConfig>
     #[export(symbol = 44, pointer = PFN_pncclCommInitRankConfig)]
     pub fn pncclCommInitRankConfig(
         comm: *mut ncclComm_t,
@@ -953,7 +959,8 @@ functions! {
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankScalable>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankScalable>
     #[export(symbol = 111, pointer = PFN_pncclCommInitRankScalable)]
     pub fn pncclCommInitRankScalable(
         newcomm: *mut ncclComm_t,
@@ -1009,7 +1016,8 @@ functions! {
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowDeregister>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowDeregister>
     #[export(symbol = 117, pointer = PFN_pncclCommWindowDeregister)]
     pub fn pncclCommWindowDeregister(comm: ncclComm_t, win: ncclWindow_t) -> ncclResult_t;
 
@@ -1018,7 +1026,8 @@ functions! {
     /// `winFlags` takes [`NCCL_WIN_DEFAULT`], [`NCCL_WIN_COLL_SYMMETRIC`], [`NCCL_WIN_STRICT_ORDERING`],
     /// [`NCCL_WIN_GIN_ONLY`], [`NCCL_WIN_CFT_COUNTED`].
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowRegister>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowRegister>
     #[export(symbol = 118, pointer = PFN_pncclCommWindowRegister)]
     pub fn pncclCommWindowRegister(
         comm: ncclComm_t,
@@ -1187,7 +1196,8 @@ functions! {
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
-    /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceScatterConfig>
+    /// Manual:
+    /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceScatterConfig>
     #[export(symbol = 138, pointer = PFN_pncclReduceScatterConfig)]
     pub fn pncclReduceScatterConfig(
         sendbuff: *const c_void,

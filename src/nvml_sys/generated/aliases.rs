@@ -41,8 +41,9 @@ pub type nvmlBAR1Memory_t = nvmlBAR1Memory_st;
 pub type nvmlProcessInfo_v1_t = nvmlProcessInfo_v1_st;
 /// Since CUDA 11.8.
 pub type nvmlProcessInfo_v2_t = nvmlProcessInfo_v2_st;
-/// Since CUDA 11.8. Retired in 12.0. It differs in the headers of 12.0, 12.1, 12.2. Those drivers have one
-/// more member, so the `_v3` lists of processes are unavailable on them. Call `_v2` there.
+/// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It differs in the headers of
+/// 12.0, 12.1, 12.2. Those drivers have one more member, so the `_v3` lists of processes are unavailable on
+/// them. Call `_v2` there.
 pub type nvmlProcessInfo_st = nvmlProcessInfo_v2_st;
 /// Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2. Those drivers have one more member, so the
 /// `_v3` lists of processes are unavailable on them. Call `_v2` there.

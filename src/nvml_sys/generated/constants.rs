@@ -162,7 +162,7 @@ pub const NVML_DEVICE_ARCH_ADA: c_uint = 8;
 pub const NVML_DEVICE_ARCH_HOPPER: c_uint = 9;
 /// Since CUDA 12.8.
 pub const NVML_DEVICE_ARCH_BLACKWELL: c_uint = 10;
-/// Since CUDA 12.5. Retired in 13.0.
+/// Since CUDA 12.5. Retired: the last release that is known to have it is 12.9.
 pub const NVML_DEVICE_ARCH_T23X: c_uint = 11;
 /// Since CUDA 13.5.
 pub const NVML_DEVICE_ARCH_DLA: c_uint = 11;
@@ -184,9 +184,9 @@ pub const NVML_BUS_TYPE_PCIE: c_uint = 2;
 pub const NVML_BUS_TYPE_FPCI: c_uint = 3;
 /// Since CUDA 11.8.
 pub const NVML_BUS_TYPE_AGP: c_uint = 4;
-/// Since CUDA 11.8. Retired in 12.0.
+/// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
 pub const NVML_POWER_MODE_ID_BALANCED: c_uint = 0;
-/// Since CUDA 11.8. Retired in 12.0.
+/// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
 pub const NVML_POWER_MODE_ID_MAX: c_uint = 1;
 /// Since CUDA 12.0.
 pub const NVML_FAN_POLICY_TEMPERATURE_CONTINOUS_SW: c_uint = 0;
@@ -308,7 +308,7 @@ pub const NVML_VGPU_SCHEDULER_POLICY_FIXED_SHARE: c_uint = 3;
 pub const NVML_SUPPORTED_VGPU_SCHEDULER_POLICY_COUNT: c_uint = 3;
 /// Since CUDA 12.0.
 pub const NVML_SCHEDULER_SW_MAX_LOG_ENTRIES: c_uint = 200;
-/// Since CUDA 12.3. Retired in 12.4.
+/// Since CUDA 12.3. Retired: the last release that is known to have it is 12.3.
 pub const NVML_VGPU_SCHEDULER_ARR_UNDEFINED: c_uint = 0;
 /// Since CUDA 12.2.140.
 pub const NVML_VGPU_SCHEDULER_ARR_DEFAULT: c_uint = 0;
@@ -1470,9 +1470,9 @@ pub const nvmlComputeInstanceProfileInfo_v3: c_uint = 50331788;
 pub const NVML_GPM_METRICS_GET_VERSION: c_uint = 1;
 /// Since CUDA 11.8.
 pub const NVML_GPM_SUPPORT_VERSION: c_uint = 1;
-/// Since CUDA 12.0. Retired in 12.2.
+/// Since CUDA 12.0. Retired: the last release that is known to have it is 12.1.
 pub const NVML_COUNTER_COLLECTION_UNIT_STREAM_STATE_DISABLE: c_uint = 0;
-/// Since CUDA 12.0. Retired in 12.2.
+/// Since CUDA 12.0. Retired: the last release that is known to have it is 12.1.
 pub const NVML_COUNTER_COLLECTION_UNIT_STREAM_STATE_ENABLE: c_uint = 1;
 /// Since CUDA 12.5.
 pub const NVML_DEV_CAP_EGM: c_uint = 1;

@@ -1295,7 +1295,7 @@ functions! {
         counterList: *mut nvmlPRMCounterList_v1_t,
     ) -> nvmlReturn_t;
 
-    /// Since CUDA 12.0. Retired in 12.2.
+    /// Since CUDA 12.0. Retired: the last release that is known to have it is 12.1.
     ///
     /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
     /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
@@ -1304,7 +1304,7 @@ functions! {
     #[export(symbol = 440, pointer = PFN_nvmlDeviceCcuGetStreamState)]
     pub fn nvmlDeviceCcuGetStreamState(device: nvmlDevice_t, state: *mut c_uint) -> nvmlReturn_t;
 
-    /// Since CUDA 12.0. Retired in 12.2.
+    /// Since CUDA 12.0. Retired: the last release that is known to have it is 12.1.
     ///
     /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
     /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
@@ -2534,7 +2534,7 @@ functions! {
     #[export(symbol = 144, pointer = PFN_nvmlDeviceGetPowerManagementMode)]
     pub fn nvmlDeviceGetPowerManagementMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
-    /// Reading a device. Since CUDA 11.8. Retired in 12.0.
+    /// Reading a device. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
     /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
     /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
@@ -2740,7 +2740,7 @@ functions! {
         size: c_uint,
     ) -> nvmlReturn_t;
 
-    /// Reading a device. Since CUDA 11.8. Retired in 12.0.
+    /// Reading a device. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
     /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
     /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
@@ -2938,7 +2938,7 @@ functions! {
     #[export(symbol = 197, pointer = PFN_nvmlDeviceSetCpuAffinity)]
     pub fn nvmlDeviceSetCpuAffinity(device: nvmlDevice_t) -> nvmlReturn_t;
 
-    /// Reading a device. Since CUDA 11.8. Retired in 12.0.
+    /// Reading a device. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
     /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
     /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],

@@ -450,7 +450,7 @@ symbols! {
         /// Since CUDA 11.8. Deprecated since 13.0.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetPowerManagementMode = 144,
-        /// Since CUDA 11.8. Retired in 12.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetPowerMode = 145,
         /// Since CUDA 11.8.
@@ -501,7 +501,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetSupportedPerformanceStates = 161,
-        /// Since CUDA 11.8. Retired in 12.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetSupportedPowerModes = 162,
         /// Since CUDA 11.8.
@@ -651,7 +651,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceSetPowerManagementLimit = 211,
-        /// Since CUDA 11.8. Retired in 12.0.
+        /// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceSetPowerMode = 212,
         /// Since CUDA 11.8.
@@ -1336,10 +1336,10 @@ symbols! {
         /// Since CUDA 13.5.
         #[since(major = 13, minor = 5)]
         nvmlSystemGetConfComputeSettings_v2 = 439,
-        /// Since CUDA 12.0. Retired in 12.2.
+        /// Since CUDA 12.0. Retired: the last release that is known to have it is 12.1.
         #[since(major = 12, minor = 0)]
         nvmlDeviceCcuGetStreamState = 440,
-        /// Since CUDA 12.0. Retired in 12.2.
+        /// Since CUDA 12.0. Retired: the last release that is known to have it is 12.1.
         #[since(major = 12, minor = 0)]
         nvmlDeviceCcuSetStreamState = 441,
     }

@@ -6,77 +6,77 @@
 
 use super::*;
 
-/// Since CUDA 12.4. Retired in 13.0.
+/// Since CUDA 12.4. Retired: the last release that is known to have it is 12.9.
 pub type nvmlGpuFabricInfoV_t = nvmlGpuFabricInfo_v2_t;
 
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 13.0. `Field::id` gives its number on the
-/// loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_DEV_CLOCKS_EVENT_REASON_SW_THERM_SLOWDOWN: c_uint = 251;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 13.0. `Field::id` gives its number on the
-/// loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_DEV_CLOCKS_EVENT_REASON_HW_THERM_SLOWDOWN: c_uint = 252;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 13.0. `Field::id` gives its number on the
-/// loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_DEV_CLOCKS_EVENT_REASON_HW_POWER_BRAKE_SLOWDOWN: c_uint = 253;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 13.0. `Field::id` gives its number on the
-/// loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_DEV_POWER_SYNC_BALANCING_FREQ: c_uint = 254;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 13.0. `Field::id` gives its number on the
-/// loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_DEV_POWER_SYNC_BALANCING_AF: c_uint = 255;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_ENABLED: c_uint = 256;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_PRIV_LVL: c_uint = 257;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_IMM_RAMP_DOWN_ENABLED: c_uint = 258;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_APPLIED_TMP_CEIL: c_uint = 259;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_APPLIED_TMP_FLOOR: c_uint = 260;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_MAX_PERCENT_TMP_FLOOR_SETTING: c_uint = 261;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_MIN_PERCENT_TMP_FLOOR_SETTING: c_uint = 262;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_HW_CIRCUITRY_PERCENT_LIFETIME_REMAINING: c_uint = 263;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_MAX_NUM_PRESET_PROFILES: c_uint = 264;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_PROFILE_PERCENT_TMP_FLOOR: c_uint = 265;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_PROFILE_RAMP_UP_RATE: c_uint = 266;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_PROFILE_RAMP_DOWN_RATE: c_uint = 267;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_PROFILE_RAMP_DOWN_HYST_VAL: c_uint = 268;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_ACTIVE_PRESET_PROFILE: c_uint = 269;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_ADMIN_OVERRIDE_PERCENT_TMP_FLOOR: c_uint = 270;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_ADMIN_OVERRIDE_RAMP_UP_RATE: c_uint = 271;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_ADMIN_OVERRIDE_RAMP_DOWN_RATE: c_uint = 272;
-/// Since CUDA 12.9. Retired in 13.0. It differs in the headers of 12.8, 12.8.90, 13.0. `Field::id` gives its
-/// number on the loaded driver.
+/// Since CUDA 12.9. Retired: the last release that is known to have it is 12.9. It differs in the headers of
+/// 12.8, 12.8.90, 13.0. `Field::id` gives its number on the loaded driver.
 pub const NVML_FI_PWR_SMOOTHING_ADMIN_OVERRIDE_RAMP_DOWN_HYST_VAL: c_uint = 273;
 /// Its value in this release.
 pub const NVML_BRAND_COUNT: nvmlBrandType_t = nvmlBrandType_t(17);
@@ -108,8 +108,8 @@ pub const NVML_POWER_PROFILE_MAX: nvmlPowerProfileType_t = nvmlPowerProfileType_
 pub const NVML_POWER_SMOOTHING_NUM_PROFILE_PARAMS: c_uint = 4;
 
 functions! {
-    /// Reading a device. Since CUDA 12.4. Retired in 13.0. It is available only with a library for CUDA 12 or
-    /// later.
+    /// Reading a device. Since CUDA 12.4. Retired: the last release that is known to have it is 12.9. It is
+    /// available only with a library for CUDA 12 or later.
     ///
     /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`].
     ///

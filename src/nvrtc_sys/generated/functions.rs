@@ -118,7 +118,8 @@ functions! {
         lowered_name: *mut *const c_char,
     ) -> nvrtcResult;
 
-    /// Compiling. Since NVRTC 11.8. Deprecated since 12.9. Retired in 13.0.
+    /// Compiling. Since NVRTC 11.8. Deprecated since 12.9. Retired: the last release that is known to have it is
+    /// 12.9.
     ///
     /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
     /// [`NVRTC_ERROR_INVALID_PROGRAM`].
@@ -127,7 +128,8 @@ functions! {
     #[export(symbol = 8, pointer = PFN_nvrtcGetNVVM)]
     pub fn nvrtcGetNVVM(prog: nvrtcProgram, nvvm: *mut c_char) -> nvrtcResult;
 
-    /// Compiling. Since NVRTC 11.8. Deprecated since 12.9. Retired in 13.0.
+    /// Compiling. Since NVRTC 11.8. Deprecated since 12.9. Retired: the last release that is known to have it is
+    /// 12.9.
     ///
     /// Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`],
     /// [`NVRTC_ERROR_INVALID_PROGRAM`].

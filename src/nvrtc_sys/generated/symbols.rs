@@ -28,10 +28,10 @@ symbols! {
         /// Since NVRTC 11.8.
         #[since(major = 11, minor = 8)]
         nvrtcGetLoweredName = 7,
-        /// Since NVRTC 11.8. Deprecated since 12.9. Retired in 13.0.
+        /// Since NVRTC 11.8. Deprecated since 12.9. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         nvrtcGetNVVM = 8,
-        /// Since NVRTC 11.8. Deprecated since 12.9. Retired in 13.0.
+        /// Since NVRTC 11.8. Deprecated since 12.9. Retired: the last release that is known to have it is 12.9.
         #[since(major = 11, minor = 8)]
         nvrtcGetNVVMSize = 9,
         /// Since NVRTC 11.8.

@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use std::mem::{size_of, size_of_val};
 use std::ptr::{from_ref, null, null_mut};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use support::cl::{check, create, platforms, Device, Platform};
+use support::cl::{create, platforms, Device, Platform};
 use support::Result;
 
 pub struct Gpu {
@@ -67,7 +67,7 @@ impl Gpu {
     pub fn read<T: Copy + Default>(&self, buffer: cl_mem, count: usize) -> Result<Vec<T>> {
         let mut values = vec![T::default(); count];
         let data = values.as_mut_ptr().cast();
-        check(unsafe {
+        check_status(unsafe {
             clEnqueueReadBuffer(self.queue, buffer, CL_BLOCKING, 0, count * size_of::<T>(), data, 0, null(), null_mut())
         })?;
         Ok(values)
@@ -78,7 +78,8 @@ impl Gpu {
     }
 
     pub fn build(&self, program: cl_program) -> Result<cl_program> {
-        check(unsafe { clBuildProgram(program, 1, &self.device.0, null(), None, null_mut()) }).map(|()| program)
+        check_status(unsafe { clBuildProgram(program, 1, &self.device.0, null(), None, null_mut()) })?;
+        Ok(program)
     }
 
     /// The kernel named `run` in this text.
@@ -88,8 +89,10 @@ impl Gpu {
 
     pub fn launch(&self, kernel: cl_kernel, items: usize) -> Result<cl_event> {
         let mut event = null_mut();
-        check(unsafe { clEnqueueNDRangeKernel(self.queue, kernel, 1, null(), &items, null(), 0, null(), &mut event) })
-            .map(|()| event)
+        check_status(unsafe {
+            clEnqueueNDRangeKernel(self.queue, kernel, 1, null(), &items, null(), 0, null(), &mut event)
+        })?;
+        Ok(event)
     }
 
     /// Runs a kernel whose one argument is a buffer of these numbers.
@@ -108,5 +111,6 @@ pub fn kernel_of(program: cl_program) -> Result<cl_kernel> {
 }
 
 pub fn set<T>(kernel: cl_kernel, index: cl_uint, value: &T) -> Result {
-    check(unsafe { clSetKernelArg(kernel, index, size_of::<T>(), from_ref(value).cast()) })
+    check_status(unsafe { clSetKernelArg(kernel, index, size_of::<T>(), from_ref(value).cast()) })?;
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use crate::device::{on_each_with, Gpu, TRIPLE};
 use gpu_ffi::cl_sys::*;
 use std::ptr::{null, null_mut};
-use support::cl::{check, create, query};
+use support::cl::{create, query};
 
 #[test]
 #[ignore = "needs Intel's runtime"]
@@ -16,9 +16,9 @@ fn a_kernel_works_on_unified_shared_memory() {
         memory.cast::<[i32; 3]>().write([1, 2, 3]);
 
         let kernel = gpu.kernel(TRIPLE)?;
-        check(functions.clSetKernelArgMemPointerINTEL.unwrap()(kernel, 0, memory))?;
-        check(clEnqueueNDRangeKernel(gpu.queue, kernel, 1, null(), &3, null(), 0, null(), null_mut()))?;
-        check(clFinish(gpu.queue))?;
+        check_status(functions.clSetKernelArgMemPointerINTEL.unwrap()(kernel, 0, memory))?;
+        check_status(clEnqueueNDRangeKernel(gpu.queue, kernel, 1, null(), &3, null(), 0, null(), null_mut()))?;
+        check_status(clFinish(gpu.queue))?;
         assert_eq!(memory.cast::<[i32; 3]>().read(), [3, 6, 9]);
 
         let describe = functions.clGetMemAllocInfoINTEL.unwrap();
@@ -26,6 +26,6 @@ fn a_kernel_works_on_unified_shared_memory() {
             describe(gpu.context, memory, CL_MEM_ALLOC_TYPE_INTEL, room, value, size)
         });
         assert_eq!(kind?, [CL_MEM_TYPE_SHARED_INTEL]);
-        check(functions.clMemBlockingFreeINTEL.unwrap()(gpu.context, memory))
+        Ok(check_status(functions.clMemBlockingFreeINTEL.unwrap()(gpu.context, memory))?)
     });
 }

@@ -11,9 +11,9 @@ mod intel;
 #[cfg(target_os = "linux")]
 mod layer;
 mod memory;
-mod notes;
 mod nvidia;
 mod platform;
 mod programs;
 mod queries;
+mod reference;
 mod replace;

@@ -1,7 +1,7 @@
 use crate::device::{on_each_platform, on_each_with, set, Gpu, TRIPLE};
 use gpu_ffi::cl_sys::*;
 use std::ptr::{from_ref, null, null_mut};
-use support::cl::{check, create, query};
+use support::cl::{create, query};
 
 #[test]
 #[ignore = "needs an OpenCL device"]
@@ -33,7 +33,7 @@ fn a_rectangle_is_written_and_read_in_place() {
         let grid = gpu.buffer(&[0_u8; 16])?;
         let (at, zero, size, mut back) = ([1, 2, 0], [0; 3], [2, 2, 1], [0_u8; 4]);
         let (at, zero, size, block) = (at.as_ptr(), zero.as_ptr(), size.as_ptr(), [1_u8, 2, 3, 4]);
-        check(clEnqueueWriteBufferRect(
+        check_status(clEnqueueWriteBufferRect(
             gpu.queue,
             grid,
             CL_TRUE,
@@ -50,7 +50,7 @@ fn a_rectangle_is_written_and_read_in_place() {
             null_mut(),
         ))?;
         assert_eq!(gpu.read::<u8>(grid, 16)?[8..], [0, 1, 2, 0, 0, 3, 4, 0]);
-        check(clEnqueueReadBufferRect(
+        check_status(clEnqueueReadBufferRect(
             gpu.queue,
             grid,
             CL_TRUE,
@@ -76,7 +76,7 @@ fn a_rectangle_is_written_and_read_in_place() {
 fn a_fill_shows_in_a_mapping_and_a_mapped_write_in_the_buffer() {
     on_each_platform(|gpu| unsafe {
         let buffer = gpu.buffer(&[0_i32; 4])?;
-        check(clEnqueueFillBuffer(gpu.queue, buffer, from_ref(&7_i32).cast(), 4, 4, 8, 0, null(), null_mut()))?;
+        check_status(clEnqueueFillBuffer(gpu.queue, buffer, from_ref(&7_i32).cast(), 4, 4, 8, 0, null(), null_mut()))?;
         let mapped = create(|status| {
             clEnqueueMapBuffer(
                 gpu.queue,
@@ -92,7 +92,7 @@ fn a_fill_shows_in_a_mapping_and_a_mapped_write_in_the_buffer() {
             )
         })?;
         assert_eq!(mapped.cast::<[i32; 4]>().replace([4, 3, 2, 1]), [0, 7, 7, 0]);
-        check(clEnqueueUnmapMemObject(gpu.queue, buffer, mapped, 0, null(), null_mut()))?;
+        check_status(clEnqueueUnmapMemObject(gpu.queue, buffer, mapped, 0, null(), null_mut()))?;
         assert_eq!(gpu.read::<i32>(buffer, 4)?, [4, 3, 2, 1]);
         Ok(())
     });
@@ -137,11 +137,29 @@ fn a_kernel_works_on_shared_virtual_memory() {
     on_each_with("SVM", has_svm, |gpu| unsafe {
         let (memory, mut values) = (clSVMAlloc(gpu.context, CL_MEM_READ_WRITE, 12, 0), [1_i32, 2, 3]);
         assert!(!memory.is_null());
-        check(clEnqueueSVMMemcpy(gpu.queue, CL_TRUE, memory, values.as_ptr().cast(), 12, 0, null(), null_mut()))?;
+        check_status(clEnqueueSVMMemcpy(
+            gpu.queue,
+            CL_TRUE,
+            memory,
+            values.as_ptr().cast(),
+            12,
+            0,
+            null(),
+            null_mut(),
+        ))?;
         let kernel = gpu.kernel(TRIPLE)?;
-        check(clSetKernelArgSVMPointer(kernel, 0, memory))?;
+        check_status(clSetKernelArgSVMPointer(kernel, 0, memory))?;
         gpu.launch(kernel, 3)?;
-        check(clEnqueueSVMMemcpy(gpu.queue, CL_TRUE, values.as_mut_ptr().cast(), memory, 12, 0, null(), null_mut()))?;
+        check_status(clEnqueueSVMMemcpy(
+            gpu.queue,
+            CL_TRUE,
+            values.as_mut_ptr().cast(),
+            memory,
+            12,
+            0,
+            null(),
+            null_mut(),
+        ))?;
         assert_eq!(values, [3, 6, 9]);
         clSVMFree(gpu.context, memory);
         Ok(())

@@ -3,7 +3,7 @@
 use crate::device::{on_each_with, set, Gpu, TRIPLE};
 use gpu_ffi::cl_sys::*;
 use std::ptr::{from_mut, from_ref, null, null_mut};
-use support::cl::{check, create};
+use support::cl::create;
 
 #[test]
 #[ignore = "needs NVIDIA's platform"]
@@ -14,7 +14,7 @@ fn a_kernel_works_on_a_pinned_buffer_of_the_host() {
         let flags_nv = CL_MEM_LOCATION_HOST_NV | CL_MEM_PINNED_NV;
         let buffer = create(|status| create_buffer(gpu.context, CL_MEM_READ_WRITE, flags_nv, 12, null_mut(), status))?;
         let values = [1_i32, 2, 3];
-        check(clEnqueueWriteBuffer(
+        check_status(clEnqueueWriteBuffer(
             gpu.queue,
             buffer,
             CL_BLOCKING,
@@ -43,12 +43,35 @@ fn a_kernel_keeps_its_preferred_size_of_local_memory() {
         let (functions, kernel) = (Extensions::for_device(device), gpu.kernel(TRIPLE)?);
         let (set, get) = (functions.clSetKernelAttributeNV.unwrap(), functions.clGetKernelAttributeNV.unwrap());
         let set_percent = |percent: cl_uint| set(kernel, device, attribute, 4, from_ref(&percent).cast());
-        check(set_percent(50))?;
+        check_status(set_percent(50))?;
         assert_eq!(set_percent(32768), CL_INVALID_ARG_VALUE);
 
         let (mut percent, mut size): (cl_uint, usize) = (0, 0);
-        check(get(kernel, device, attribute, 4, from_mut(&mut percent).cast(), &mut size))?;
+        check_status(get(kernel, device, attribute, 4, from_mut(&mut percent).cast(), &mut size))?;
         assert_eq!(percent, 50);
+        Ok(())
+    });
+}
+
+#[test]
+#[cfg(feature = "cuda")]
+#[ignore = "needs NVIDIA's platform"]
+fn the_queries_that_the_extensions_text_lacks_agree_with_the_cuda_driver() {
+    use gpu_ffi::cuda_sys::*;
+    let has_it = |gpu: &Gpu| gpu.has_extension(c"cl_nv_device_attribute_query");
+    on_each_with("cl_nv_device_attribute_query", has_it, |gpu| {
+        let device = support::cuda::first_device()?;
+        for (query, attribute) in [
+            (CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV, CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT),
+            (CL_DEVICE_MAX_LOCAL_MEMORY_PER_SM_NV, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+            (CL_DEVICE_PCI_BUS_ID_NV, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
+            (CL_DEVICE_PCI_SLOT_ID_NV, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID),
+            (CL_DEVICE_PCI_DOMAIN_ID_NV, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
+        ] {
+            let mut expected = 0;
+            unsafe { cuDeviceGetAttribute(&mut expected, attribute, device) }.result()?;
+            assert_eq!(gpu.device.info::<cl_uint>(query)?, [expected as cl_uint], "{attribute:?}");
+        }
         Ok(())
     });
 }

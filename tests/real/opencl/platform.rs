@@ -2,7 +2,7 @@ use crate::device::{on_each_with, Gpu, TRIPLE};
 use gpu_ffi::cl_sys::*;
 use std::process::Command;
 use std::ptr::{null, null_mut};
-use support::cl::{check, Device};
+use support::cl::Device;
 
 #[test]
 #[ignore = "needs an OpenCL device"]
@@ -14,7 +14,7 @@ fn a_sub_device_has_its_share_and_runs_a_kernel() {
     on_each_with("sub-devices", can_split, |gpu| {
         let (counts, mut part) =
             ([CL_DEVICE_PARTITION_BY_COUNTS, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0], Device(null_mut()));
-        check(unsafe { clCreateSubDevices(gpu.device.0, counts.as_ptr(), 1, &mut part.0, null_mut()) })?;
+        check_status(unsafe { clCreateSubDevices(gpu.device.0, counts.as_ptr(), 1, &mut part.0, null_mut()) })?;
         assert_eq!(part.info::<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)?, [1]);
         assert_eq!(part.info::<usize>(CL_DEVICE_PARENT_DEVICE)?, [gpu.device.0 as usize]);
         let gpu = Gpu::new(gpu.platform, part)?;
@@ -32,8 +32,8 @@ fn an_extension_that_the_loader_does_not_export_is_called() {
         |gpu| unsafe {
             let limit_content = Extensions::new(gpu.platform.0).clSetContentSizeBufferPoCL.unwrap();
             let (from, to) = (gpu.buffer(&[1_u8, 2, 3, 4])?, gpu.buffer(&[0_u8; 4])?);
-            check(limit_content(from, gpu.buffer(&[2_u64])?))?;
-            check(clEnqueueCopyBuffer(gpu.queue, from, to, 0, 0, 4, 0, null(), null_mut()))?;
+            check_status(limit_content(from, gpu.buffer(&[2_u64])?))?;
+            check_status(clEnqueueCopyBuffer(gpu.queue, from, to, 0, 0, 4, 0, null(), null_mut()))?;
             assert_eq!(gpu.read::<u8>(to, 4)?, [1, 2, 0, 0]);
             Ok(())
         },

@@ -2,7 +2,7 @@ use crate::device::{kernel_of, on_each_platform, on_each_with, set, TRIPLE};
 use gpu_ffi::cl_sys::*;
 use std::mem::size_of;
 use std::ptr::{from_mut, null, null_mut};
-use support::cl::{check, create, query, text};
+use support::cl::{create, query, text};
 
 #[test]
 #[ignore = "needs an OpenCL device"]
@@ -14,7 +14,7 @@ fn separately_compiled_programs_link_with_an_embedded_header() {
             gpu.source(c"#include \"next.h\"\nkernel void run(global int *v) { v[get_global_id(0)] = next(v[get_global_id(0)]); }")?,
         ];
         for part in parts {
-            check(clCompileProgram(
+            check_status(clCompileProgram(
                 part,
                 1,
                 &gpu.device.0,
@@ -43,7 +43,7 @@ fn a_programs_binary_loads_and_runs() {
             query::<usize>(|room, value, size| clGetProgramInfo(original, CL_PROGRAM_BINARY_SIZES, room, value, size))?
                 [0];
         let mut binary = vec![0_u8; size];
-        check(clGetProgramInfo(
+        check_status(clGetProgramInfo(
             original,
             CL_PROGRAM_BINARIES,
             size_of::<usize>(),

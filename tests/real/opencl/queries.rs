@@ -3,7 +3,7 @@ use gpu_ffi::cl_sys::*;
 use std::ffi::c_void;
 use std::mem::size_of;
 use std::ptr::{null, null_mut};
-use support::cl::{check, create, query};
+use support::cl::{create, query};
 use support::Result;
 
 /// The platforms' own mistakes: the platform, the query, and the bytes that it gives.
@@ -45,8 +45,8 @@ fn each_answer_has_a_size_that_fits_its_type() {
             clCreateSampler(gpu.context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, status)
         })?;
         let mut event = null_mut();
-        check(unsafe { clEnqueueMarkerWithWaitList(gpu.queue, 0, null(), &mut event) })?;
-        check(unsafe { clFinish(gpu.queue) })?;
+        check_status(unsafe { clEnqueueMarkerWithWaitList(gpu.queue, 0, null(), &mut event) })?;
+        check_status(unsafe { clFinish(gpu.queue) })?;
         let tables = [
             asking!(PLATFORM_INFO, clGetPlatformInfo(gpu.platform.0)),
             asking!(DEVICE_INFO, clGetDeviceInfo(device)),
@@ -92,7 +92,7 @@ fn each_answer_has_a_size_that_fits_its_type() {
 fn a_formats_element_size_is_that_of_an_image_in_it() {
     on_each_platform(|gpu| {
         let (mut formats, mut count) = (vec![cl_image_format::default(); 512], 0);
-        check(unsafe {
+        check_status(unsafe {
             clGetSupportedImageFormats(
                 gpu.context,
                 CL_MEM_READ_ONLY,
@@ -106,7 +106,9 @@ fn a_formats_element_size_is_that_of_an_image_in_it() {
         for format in &formats[..count as usize] {
             let (image, mut size) = (image(gpu, format)?, 0_usize);
             let value = std::ptr::from_mut(&mut size).cast();
-            check(unsafe { clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, size_of::<usize>(), value, null_mut()) })?;
+            check_status(unsafe {
+                clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, size_of::<usize>(), value, null_mut())
+            })?;
             if format.element_size() != Some(size) {
                 differences.push(format!("{format:x?} has {size} bytes, and we say {:?}", format.element_size()));
             }

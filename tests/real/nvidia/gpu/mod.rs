@@ -10,9 +10,9 @@ mod cudnn;
 mod cufft;
 mod driver;
 mod nccl;
-mod notes;
 mod nvml;
 mod private_driver;
+mod reference;
 mod together;
 mod value_sizes;
 

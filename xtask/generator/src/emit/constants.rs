@@ -22,8 +22,8 @@ pub fn enums(api: &Bindings) -> String {
         }
         let bits = if Pattern::any(&api.rules.enums.flags, name) { "#[debug(flags)]\n" } else { "" };
         let must_use = if api.rules.status.as_ref() == Some(name) { "#[must_use]\n" } else { "" };
-        let (doc, integer) =
-            (docs::comment(&docs::item(api, name, &entry.history)), if signed { "i32" } else { "u32" });
+        let doc = docs::item(api, name, &entry.history) + &docs::manual_line(docs::manual_of_type(api, name));
+        let (doc, integer) = (docs::comment(&doc), if signed { "i32" } else { "u32" });
         let item = block(&format!("{doc}{bits}#[repr({integer})]\n{must_use}pub enum {name}"), firsts);
         text += &block(&format!("{}open_enum!", gate(&entry.history)), [item, block("other_names", others)]);
     }

@@ -1,13 +1,14 @@
-//! Each item's rustdoc, from facts alone. No sentence of a vendor's reaches it.
+//! Each item's rustdoc, from the headers' facts and our own sentences. No sentence of a vendor's reaches it.
 
 use super::rust::WIDTH;
 use super::{guidance, joined};
 use crate::merge::{Bindings, Entry, History, ValueType};
 use crate::model::{Constant, Holds, Signature, Type, plain};
+use pins::config::Table;
 
 /// A text as a doc comment, with a line break at its end. Each line of the text is a paragraph.
 pub fn comment(text: &str) -> String {
-    Vec::from_iter(text.lines().map(paragraph)).join("///\n")
+    Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(paragraph)).join("///\n")
 }
 
 fn paragraph(text: &str) -> String {
@@ -21,10 +22,24 @@ fn paragraph(text: &str) -> String {
     lines.join("\n") + "\n"
 }
 
+/// Our sentence on an item, then any more that we have on it, each as a paragraph. It is empty if there is none.
+pub fn lead(api: &Bindings, name: &str) -> String {
+    let Some(text) = api.sentence(name) else { return String::new() };
+    let first = text.find('\n').unwrap_or(text.len());
+    let text = text[..first].replacen(". ", ".\n", 1) + &text[first..];
+    // Every second piece is between backticks.
+    let pieces = text.split('`').enumerate().map(|(index, piece)| match index % 2 {
+        0 => piece.to_owned(),
+        _ => guidance::link(api, piece),
+    });
+    pieces.collect::<String>() + "\n"
+}
+
 /// Since when, and what has become of it.
 pub fn history(api: &Bindings, history: &History) -> String {
     let mut text = match &history.notes.section {
         Some(section) => format!("Part of `{section}`."),
+        None if api.is_explained() && api.since(history) == api.since(&History::default()) => String::new(),
         None => format!("Since {} {}.", api.rules.title, api.since(history)),
     };
     match (history.notes.deprecated_since, history.deprecated) {
@@ -36,7 +51,7 @@ pub fn history(api: &Bindings, history: &History) -> String {
         (_, None) => {}
     }
     if let Some(release) = history.retired {
-        text += &format!(" Retired in {}.", api.version(release));
+        text += &format!(" Retired: the last release that is known to have it is {}.", api.version(release - 1));
     }
     match &history.feature {
         Some(feature) if history.provisional => text + &format!(" Provisional: needs `{feature}`."),
@@ -45,9 +60,9 @@ pub fn history(api: &Bindings, history: &History) -> String {
     }
 }
 
-/// The history, and the rules' note.
+/// Our sentences, the history, and the rules' note.
 pub fn item(api: &Bindings, name: &str, of: &History) -> String {
-    history(api, of) + &superseded(api, name) + &guidance::note(api, name)
+    lead(api, name) + &history(api, of) + &superseded(api, name) + &guidance::note(api, name)
 }
 
 /// The pinned releases that mean something else by this name.
@@ -59,7 +74,7 @@ fn superseded(api: &Bindings, name: &str) -> String {
 }
 
 pub fn constant(api: &Bindings, name: &str, entry: &Entry<Constant>) -> String {
-    let mut text = history(api, &entry.history) + &superseded(api, name);
+    let mut text = lead(api, name) + &history(api, &entry.history) + &superseded(api, name);
     if let [_, .., newest] = &api.values(name)[..] {
         text += &format!(" Its value differs before {}.", api.version(newest.from));
     }
@@ -71,11 +86,13 @@ pub fn constant(api: &Bindings, name: &str, entry: &Entry<Constant>) -> String {
 /// What goes with a query or an attribute.
 fn value(api: &Bindings, name: &str, entry: &Entry<Constant>) -> Option<String> {
     let newest = api.releases.iter().rev().find_map(|release| release.constants.get(name)?.def.attribute.as_ref());
+    let is_only_set = api.rules.queries.as_ref().is_some_and(|queries| queries.only_set.matches(name));
+    let start = if is_only_set { "Its value is" } else { "The answer is" };
     Some(match (&entry.def.query, newest, &entry.history.notes.holds) {
         (Some(query), ..) if api.types.get(&query.element).is_some_and(|of| of.history.feature.is_none()) => {
-            format!(" The answer is {}[`{}`].", if query.is_array { "an array of " } else { "" }, query.element)
+            format!(" {start} {}[`{}`].", if query.is_array { "an array of " } else { "" }, query.element)
         }
-        (Some(query), ..) => format!(" The answer is `{query}`."),
+        (Some(query), ..) => format!(" {start} `{query}`."),
         (_, Some(ty), _) => format!(" Its value is `ValueType::{ty}`."),
         (.., Some(Holds::Member { of, name })) if member(api, of, name).is_some() => {
             format!(" Its value goes in {}.", member(api, of, name)?)
@@ -99,7 +116,7 @@ fn type_link(api: &Bindings, ty: &Type) -> String {
     if api.types.contains_key(&ty) { format!("[`{ty}`]") } else { format!("`{ty}`") }
 }
 
-/// A function's first paragraph.
+/// A function's page, up to the paragraph with its topic and its history.
 pub fn function(api: &Bindings, symbol: &str, entry: &Entry<Signature>) -> String {
     let mut text = history(api, &entry.history) + &superseded(api, symbol);
     if let Some(topic) = listed_topic(api, symbol) {
@@ -114,7 +131,7 @@ pub fn function(api: &Bindings, symbol: &str, entry: &Entry<Signature>) -> Strin
             text += &format!(" The name `{name}` calls it{from}{both}{}.", until.unwrap_or_default());
         }
     }
-    text
+    lead(api, symbol) + &text
 }
 
 fn group<'a>(api: &'a Bindings, symbol: &str) -> Option<&'a String> {
@@ -133,12 +150,21 @@ fn listed_topic<'a>(api: &'a Bindings, symbol: &str) -> Option<&'a String> {
 
 /// The address of a function's page in the vendor's manual, or nothing.
 pub fn manual(api: &Bindings, symbol: &str) -> String {
-    let (table, header) = (&api.rules.docs.manual, &api.functions[symbol].history.notes.header);
-    let Some(address) = table.expand(symbol).or_else(|| table.expand(header)) else { return String::new() };
-    let mut address = address.replace("{name}", plain(symbol));
+    address(&api.rules.docs.manual, symbol, &api.functions[symbol].history, group(api, symbol))
+}
+
+/// The same for an enum or a struct.
+pub fn manual_of_type(api: &Bindings, name: &str) -> String {
+    let history = &api.types[name].history;
+    address(&api.rules.docs.manual_of_types, name, history, history.notes.group.as_ref())
+}
+
+fn address(table: &Table<String>, name: &str, of: &History, group: Option<&String>) -> String {
+    let Some(address) = table.expand(name).or_else(|| table.expand(&of.notes.header)) else { return String::new() };
+    let mut address = address.replace("{name}", plain(name));
     // Doxygen doubles each underscore in a page's name.
-    let group = group(api, symbol).map(|group| group.replace('_', "__"));
-    for (place, text) in [("{group}", group), ("{section}", api.functions[symbol].history.notes.section.clone())] {
+    let group = group.map(|group| group.replace('_', "__"));
+    for (place, text) in [("{group}", group), ("{section}", of.notes.section.clone())] {
         match text {
             Some(text) => address = address.replace(place, &text),
             None if address.contains(place) => return String::new(),
@@ -151,8 +177,7 @@ pub fn manual(api: &Bindings, symbol: &str) -> String {
     }
 }
 
-/// A doc comment that links to that page, or nothing. rustc would resolve a link in brackets in every build.
-pub fn manual_line(api: &Bindings, symbol: &str) -> String {
-    let address = manual(api, symbol);
-    if address.is_empty() { address } else { format!("///\n/// Manual: <{address}>\n") }
+/// A paragraph that links to such a page, or nothing. rustc would resolve a link in brackets in every build.
+pub fn manual_line(address: String) -> String {
+    if address.is_empty() { address } else { format!("\nManual: <{address}>") }
 }

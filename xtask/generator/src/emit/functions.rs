@@ -2,7 +2,7 @@
 
 use super::rust::{attribute, declaration, ident, list};
 use super::{SourceFile, absent, block, docs, guidance, joined, spaced};
-use crate::merge::{Bindings, Entry, Meaning, Meanings};
+use crate::merge::{Bindings, Entry, History, Meaning, Meanings};
 use crate::model::{Argument, Signature, Type, home, plain};
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
@@ -80,7 +80,8 @@ impl<'a> Exports<'a> {
         if let Some(library) = api.rules.library.as_ref().filter(|_| *answer != Answer::Status) {
             doc += &format!(" If it cannot be called, it {}.", absent::doc(library, answer));
         }
-        let doc = docs::comment(&(doc + &guidance::of_function(api, name, &entry.def))) + &docs::manual_line(api, name);
+        let doc = doc + &guidance::of_function(api, name, &entry.def) + &docs::manual_line(docs::manual(api, name));
+        let doc = docs::comment(&doc);
         Ok(format!("{doc}{}{};", attribute("export", &values), declaration(plain(name), &entry.def)))
     }
 }
@@ -93,9 +94,11 @@ pub fn redirects(api: &Bindings) -> String {
         let path = api.path("", symbol);
         if !meanings.later.is_empty() {
             let of = &api.functions[symbol].def;
-            let doc = format!("Calls the export [`{path}`]. Since {} {}.", api.rules.title, api.version(*first));
-            let doc = doc + &guidance::of_function(api, symbol, of);
-            let doc = docs::comment(&doc) + &docs::manual_line(api, symbol) + &deprecation(api, "calls", meanings);
+            let since = docs::history(api, &History { first: *first, ..History::default() });
+            let doc = format!("Calls the export [`{path}`]. {since}");
+            let doc = docs::lead(api, symbol) + &doc + &guidance::of_function(api, symbol, of);
+            let doc = docs::comment(&(doc + &docs::manual_line(docs::manual(api, symbol))))
+                + &deprecation(api, "calls", meanings);
             repointed.push(forwarder(
                 &doc,
                 name,
@@ -104,9 +107,11 @@ pub fn redirects(api: &Bindings) -> String {
                 of.params.iter().map(|param| ident(&param.name)).collect(),
             ));
         } else if symbol != name {
-            fixed += &format!(
-                "/// C's name for the export `{symbol}`.\n///\n#[doc(inline)]\npub use super::{path} as {name};\n\n"
-            );
+            // This line would come before the export's own summary.
+            if api.sentence(symbol).is_none() {
+                fixed += &format!("/// C's name for the export `{symbol}`.\n///\n");
+            }
+            fixed += &format!("#[doc(inline)]\npub use super::{path} as {name};\n\n");
         }
         if symbol == name && api.is_legacy(name) {
             pointers += &format!("pub use super::legacy::PFN_{name};\n");
@@ -137,11 +142,13 @@ pub fn inlines(api: &Bindings) -> String {
             Argument::SizeOfPointee(name) => format!("size_of::<{}>()", pointee(api, of, name)),
         });
         let doc = format!(
-            "{} As in C, this is an inline function that calls [`{callee}`].{}",
+            "{}{} As in C, this is an inline function that calls [`{callee}`].{}{}",
+            docs::lead(api, name),
             docs::history(api, &entry.history),
-            guidance::note(api, name)
+            guidance::note(api, name),
+            docs::manual_line(docs::manual(api, callee))
         );
-        forwarder(&(docs::comment(&doc) + &docs::manual_line(api, callee)), name, of, callee, arguments.collect())
+        forwarder(&docs::comment(&doc), name, of, callee, arguments.collect())
     });
     spaced("forwarders!", functions)
 }

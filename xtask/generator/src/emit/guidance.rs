@@ -15,7 +15,7 @@ pub fn note(api: &Bindings, name: &str) -> String {
 pub fn of_function(api: &Bindings, symbol: &str, signature: &Signature) -> String {
     let mut text = note(api, symbol);
     for param in &signature.params {
-        let sentence = api.parameter_takes(symbol, param).and_then(|takes| predicate(api, takes));
+        let sentence = api.parameter_takes(symbol, param).map(|takes| predicate(api, takes));
         text.extend(sentence.map(|sentence| format!("\n`{}` {sentence}", ident(&param.name))));
     }
     let statuses = api.described(symbol, |notes| (!notes.statuses.is_empty()).then_some(&notes.statuses));
@@ -28,12 +28,12 @@ pub fn of_member(api: &Bindings, record: &str, member: &str) -> String {
     by_rule(api, &format!("{record}.{member}")).unwrap_or_default()
 }
 
-/// What the rules say, or else the enums that its comment names.
+/// What the rules say. In an API with no sentences of ours, it is otherwise the enums that the comment names.
 pub fn of_attribute(api: &Bindings, name: &str) -> String {
     let mut named = api.constants[name].history.notes.enums.clone();
     let own_type = api.value_type(name).and_then(|value| value.fixed()).map(|ty| ty.to_string());
     named.retain(|name| Some(name) != own_type.as_ref());
-    match api.rules.docs.takes.has(name) || named.is_empty() {
+    match api.is_explained() || api.rules.docs.takes.has(name) || named.is_empty() {
         true => by_rule(api, name).unwrap_or_default(),
         false => format!(" It takes {}.", links(api, &named)),
     }
@@ -73,24 +73,25 @@ pub fn of_records(api: &Bindings) -> String {
 }
 
 fn by_rule(api: &Bindings, name: &str) -> Option<String> {
-    Some(format!(" It {}", predicate(api, api.rules.docs.takes.get(name)?)?))
+    Some(format!(" It {}", predicate(api, api.rules.docs.takes.get(name)?)))
 }
 
-fn predicate(api: &Bindings, takes: &Takes) -> Option<String> {
+fn predicate(api: &Bindings, takes: &Takes) -> String {
     match takes {
-        Takes::Items(_) => Some(format!("takes {}.", links(api, api.items_of(takes)))),
-        Takes::Only(number) => Some(format!("must be {number}.")),
-        Takes::Nothing(_) => None,
+        Takes::Items(_) => format!("takes {}.", links(api, api.items_of(takes))),
+        Takes::Only(number) => format!("must be {number}."),
     }
 }
 
-/// An item behind a feature gets no link, which would be broken without that feature.
 fn links<'a>(api: &Bindings, names: impl IntoIterator<Item = &'a String>) -> String {
-    joined(names.into_iter().map(|name| {
-        let constant = api.constants.get(name).map(|entry| &entry.history);
-        match constant.or(api.types.get(name).map(|entry| &entry.history)) {
-            Some(history) if history.feature.is_none() => format!("[`{name}`]"),
-            _ => format!("`{name}`"),
-        }
-    }))
+    joined(names.into_iter().map(|name| link(api, name)))
+}
+
+/// A text as code, which is a link if it names an item. One behind a feature gets no link, which would break without it.
+pub fn link(api: &Bindings, name: &str) -> String {
+    let constant = api.constants.get(name).map(|entry| &entry.history);
+    let is_function = api.names.contains_key(name) && !api.is_extension(name) || api.inlines.contains_key(name);
+    let history = constant.or(api.types.get(name).map(|entry| &entry.history));
+    let is_linked = is_function || history.is_some_and(|history| history.feature.is_none());
+    if is_linked { format!("[`{name}`]") } else { format!("`{name}`") }
 }

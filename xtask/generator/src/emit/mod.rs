@@ -114,6 +114,9 @@ fn module_root(api: &Bindings, parts: &[SourceFile]) -> String {
     if !api.splits.is_empty() || api.rules.part_of.is_some() {
         text += "// Some items are written with the root's form of a split record.\n#![allow(deprecated)]\n\n";
     }
+    if api.is_explained() {
+        text += "// An item whose name says it all has no text.\n#![allow(missing_docs, clippy::empty_docs)]\n\n";
+    }
     text += "use crate::loader::{library::Absent, slot::Slot, system::Address};\nuse core::ffi::*;\nuse core::mem::{size_of, MaybeUninit};\n";
     if api.uses_wide_characters() {
         text += "use super::wchar_t;\n";

@@ -30,6 +30,9 @@ pub fn page(api: &Bindings, library: &LibraryRules) -> String {
             rules.title, oldest.version
         );
     }
+    if api.is_explained() && rules.has_releases() {
+        text += &format!("An item with no \"Since\" is in {} {} already.\n\n", rules.title, api.version(0));
+    }
     let differing: BTreeSet<_> =
         api.functions.keys().filter(|name| home(name).is_some()).map(|name| format!("`{}`", plain(name))).collect();
     if !differing.is_empty() {

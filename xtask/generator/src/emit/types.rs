@@ -108,6 +108,7 @@ impl Writer<'_> {
         if record.packed {
             doc += " It is packed, so a member cannot be borrowed. Copy it instead, as in `{ record.member }`.";
         }
+        doc += &docs::manual_line(docs::manual_of_type(self.api, name));
         opening += &(docs::comment(&doc) + if record.packed { "#[repr(packed)]\n" } else { "" });
         opening.extend(record.align.map(|bytes| format!("#[repr(align({bytes}))]\n")));
         if Pattern::any(&rules.eq, name) {
@@ -125,7 +126,7 @@ impl Writer<'_> {
         let (first, union) = (&slot[0], self.union_name(slot));
         let (name, first_type) = (ident(&first.name), ty(&first.ty));
         let hidden = |name: &str, ty: &str| format!("#[doc(hidden)]\npub {name}: {ty},\n");
-        let shown = || format!("/// {}\n{}\n", self.field_doc(first), member(&name, &first.ty));
+        let shown = || format!("{}{}\n", self.field_doc(first), member(&name, &first.ty));
         let has_one_type = slot.iter().all(|field| self.api.canonical(&field.ty) == self.api.canonical(&first.ty));
         match (has_one_type, first.hidden) {
             (true, true) => hidden(&name, &first_type),
@@ -145,7 +146,7 @@ impl Writer<'_> {
             let member = format!("{}: {},", ident(&field.name), ty(&field.ty));
             match index == 0 || field.hidden {
                 true => member,
-                false => format!("/// {}\n#[accessor(mutable = {}_mut)]\n{member}", self.field_doc(field), field.name),
+                false => format!("{}#[accessor(mutable = {}_mut)]\n{member}", self.field_doc(field), field.name),
             }
         });
         let (parent, first) = (plain(self.name), ident(&slot[0].name));
@@ -165,6 +166,7 @@ impl Writer<'_> {
         format!("{}_{}_bytes", plain(self.name), slot[0].name)
     }
 
+    /// A comment of one line, which may be empty. By it, `record!` tells a member from padding.
     fn field_doc(&self, field: &Field) -> String {
         let mut releases = self.api.releases.iter();
         let first = releases
@@ -173,6 +175,8 @@ impl Writer<'_> {
         let since = self.history.notes.since.filter(|_| !is_later);
         let notes = Notes { since, deprecated_since: None, ..self.history.notes.clone() };
         let history = History { first: first.unwrap_or_default(), notes, ..History::default() };
-        docs::history(self.api, &history) + &guidance::of_member(self.api, self.name, &field.name)
+        let lead = docs::lead(self.api, &format!("{}.{}", self.name, field.name)).replace('\n', " ");
+        let text = lead + &docs::history(self.api, &history) + &guidance::of_member(self.api, self.name, &field.name);
+        Vec::from_iter(["///"].into_iter().chain(text.split_whitespace())).join(" ") + "\n"
     }
 }

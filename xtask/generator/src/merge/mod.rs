@@ -13,6 +13,7 @@ mod major_module;
 mod majors;
 mod meanings;
 mod records;
+mod sentences;
 mod superseded;
 mod tables;
 mod validate;

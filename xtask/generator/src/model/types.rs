@@ -71,8 +71,10 @@ impl Type {
     /// From C's spelling of a name, an arithmetic type, or a pointer to one.
     pub fn from_c(spelling: &str) -> Self {
         if let Some(to) = spelling.strip_suffix('*') {
-            let constant = to.starts_with("const ");
-            return Self::Pointer { constant, to: Box::new(Self::from_c(to.trim_start_matches("const ").trim_end())) };
+            // `const` belongs to the innermost type, as in `const char **`.
+            let constant = to.strip_prefix("const ").filter(|to| !to.contains('*'));
+            let to = Box::new(Self::from_c(constant.unwrap_or(to).trim_end()));
+            return Self::Pointer { constant: constant.is_some(), to };
         }
         match PRIMITIVES.iter().find(|(_, in_c)| *in_c == spelling) {
             Some((name, _)) => Self::Primitive(name),

@@ -29,7 +29,7 @@ pub fn emit(api: &Bindings) -> String {
         let version = version.and_then(|entry| entry.def.value.integer()).unwrap_or_default();
         let listed = rules.listed_as.get(&section).unwrap_or(&section);
         let values = [format!("name = {listed:?}"), format!("version = {version:#X}"), format!("pointer = PFN_{name}")];
-        let doc = docs::comment(&docs::item(api, name, &entry.history)) + &docs::manual_line(api, name);
+        let doc = docs::comment(&(docs::item(api, name, &entry.history) + &docs::manual_line(docs::manual(api, name))));
         format!("{doc}{}{}{};", attribute("extension", &values), gate(&entry.history), declaration(name, &entry.def))
     });
     spaced("extensions!", functions)

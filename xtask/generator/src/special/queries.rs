@@ -27,7 +27,7 @@ pub fn read(rules: &Rules, includes: &[PathBuf], release: &mut Release) -> Resul
     let mut problems = Vec::new();
     for (name, item) in &mut release.constants {
         let is_query = item.def.group.as_ref().is_some_and(|group| queries.groups.matches(group));
-        match type_of(queries, name, stated.get(name.as_str()).filter(|_| is_query)) {
+        match type_of(queries, name, stated.get(name.as_str()).filter(|_| is_query && !queries.unknown.has(name))) {
             Some(ty) if is_known(&ty) => item.def.query = Some(ty),
             Some(ty) => problems.push(format!(
                 "the query {name} has the type {ty}, which the headers lack. Add it to [queries.spellings] or [queries.types]"

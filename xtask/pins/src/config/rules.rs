@@ -2,7 +2,7 @@
 
 use super::sections::*;
 use super::special::{Attributes, Extensions, FirstDriver, Queries, Vectors};
-use super::{Answer, LibraryRules, Pattern, Table};
+use super::{Answer, LibraryRules, Pattern, Sentences, Table};
 use crate::toolkit::search::{description::Description, libraries};
 use crate::version::Version;
 use anyhow::{Context, Result, ensure};
@@ -117,11 +117,14 @@ pub struct Rules {
     pub absent: Table<Answer>,
     #[serde(default)]
     pub docs: Docs,
+    #[serde(skip)]
+    pub sentences: Sentences,
 }
 
 impl Rules {
     pub fn read(project: &Project, api: &str) -> Result<Self> {
-        Self::parse(api, &super::read(&project.headers().join(format!("{api}.toml")))?)
+        let rules = Self::parse(api, &super::read(&project.headers().join(format!("{api}.toml")))?)?;
+        Ok(Self { sentences: Sentences::read(&project.headers().join("reference").join(api))?, ..rules })
     }
 
     pub fn parse(api: &str, text: &str) -> Result<Self> {
@@ -254,6 +257,7 @@ impl Rules {
             self.by_system.unused(),
             self.absent.unused(),
             self.docs.manual.unused(),
+            self.docs.manual_of_types.unused(),
             self.docs.topics.unused(),
         ]
         .into_iter()

@@ -76,6 +76,12 @@ pub struct Docs {
     pub installing: Option<String>,
     /// A function's page in the vendor's manual.
     pub manual: Table<String>,
+    /// The same for an enum or a struct.
+    pub manual_of_types: Table<String>,
+    /// The functions, structs and constants that should have a sentence in headers/reference/. A type stands for its constants.
+    pub explained: Option<Pattern>,
+    /// Those among them that need none.
+    pub unexplained: Option<Pattern>,
     /// Titles, by a function's Doxygen group, its name or its header.
     pub topics: Table<String>,
     /// The enum or the constants that go in a function's `flags`.
@@ -88,14 +94,12 @@ pub struct Docs {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(untagged, expecting = "a pattern, 0 or false")]
+#[serde(untagged, expecting = "a pattern, or 0")]
 pub enum Takes {
     /// The enums or constants that match.
     Items(Pattern),
     /// This number alone.
     Only(u32),
-    /// None of the enums that its comment names.
-    Nothing(bool),
 }
 
 #[derive(Debug, Default, Deserialize)]

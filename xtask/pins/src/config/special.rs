@@ -28,7 +28,9 @@ pub struct Queries {
     pub spellings: Table<String>,
     /// These outrank the source.
     pub types: Table<String>,
-    /// Those whose type nothing gives, or that are no query, with the reason.
+    /// Those that a caller only sets.
+    pub only_set: Pattern,
+    /// Those that get no type, with the reason. This outranks the source.
     pub unknown: Table<String>,
 }
 

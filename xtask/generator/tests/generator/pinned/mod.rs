@@ -10,6 +10,7 @@ mod planted;
 mod reference;
 mod released;
 mod rules;
+mod sentences;
 
 use generator::merge::{self, Bindings};
 use generator::model::Release;

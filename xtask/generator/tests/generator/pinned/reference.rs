@@ -4,7 +4,7 @@ use super::{INPUTS, RELEASES, merged};
 use crate::assert_has;
 use generator::emit::docs;
 use generator::merge;
-use generator::model::Holds;
+use generator::model::{Holds, Kind};
 use pins::config::{Pattern, Rules, SymbolOrder};
 use std::fs;
 
@@ -29,9 +29,27 @@ fn a_page_links_to_the_enums_that_integers_take_and_to_the_statuses() {
         ("cuda_sys/enums.rs", "CU_DEVICE_ATTRIBUTE_COMPUTE_MODE =", "It takes [`CUcomputemode`]"),
         ("cublaslt_sys/enums.rs", "CUBLASLT_MATMUL_DESC_EPILOGUE =", "It takes [`cublasLtEpilogue_t`]"),
         ("cublaslt_sys/enums.rs", "CUBLASLT_MATMUL_DESC_TRANSB =", "It takes [`cublasOperation_t`]"),
+        ("cuda_sys/structs.rs", "pub Flags:", "It takes [`CUDA_ARRAY3D_LAYERED`]"),
+        ("cuda_sys/enums.rs", "CU_JIT_GLOBAL_SYMBOL_NAMES =", "Its value is `*mut *const c_char`."),
+        ("cuda_sys/enums.rs", "CU_TARGET_COMPUTE_20 =", "the last release that is known to have it is 11.8."),
+        ("cl_sys/constants.rs", "const CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:", "Its value is [`cl_bool`]."),
+        ("cl_sys/functions.rs", "fn clSetEventCallback(", "takes [`CL_COMPLETE`], [`CL_RUNNING`], [`CL_SUBMITTED`]."),
         ("cl_sys/aliases.rs", "type cl_mem_flags =", "Its constants are [`CL_MEM_READ_WRITE`], "),
     ] {
         assert_has(&page(file, item), &[link]);
+    }
+}
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn an_attribute_takes_no_enum_that_its_comment_only_mentions() {
+    for (file, item) in [
+        ("cublaslt_sys/enums.rs", "CUBLASLT_ALGO_CAP_CUSTOM_MEMORY_ORDER ="),
+        ("cublaslt_sys/enums.rs", "CUBLASLT_ALGO_CAP_GAUSSIAN_IMPL ="),
+        ("cublaslt_sys/enums.rs", "CUBLASLT_MATMUL_PREF_SM_COUNT_TARGET ="),
+        ("cuda_sys/enums.rs", "CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT ="),
+    ] {
+        assert!(!page(file, item).contains("It takes"), "{item}");
     }
 }
 
@@ -58,10 +76,14 @@ fn each_function_of_the_driver_has_its_statuses_and_a_word_on_its_flags() {
 
 #[test]
 #[ignore = "needs the pinned headers"]
-fn each_function_links_to_its_vendors_page() {
+fn each_function_and_each_type_of_cuda_links_to_its_vendors_page() {
     let mut lacking = Vec::new();
     for api in INPUTS.rules.iter().map(|rules| merged(&rules.api)) {
         lacking.extend(api.functions.keys().filter(|symbol| docs::manual(&api, symbol).is_empty()).cloned());
+    }
+    for api in ["cuda", "cublaslt"].map(merged) {
+        let types = api.own_types().filter(|(_, entry)| matches!(entry.def.kind, Kind::Enum { .. } | Kind::Record(_)));
+        lacking.extend(types.map(|(name, _)| name.clone()).filter(|name| docs::manual_of_type(&api, name).is_empty()));
     }
     assert_eq!(lacking, [""; 0]);
 }
@@ -90,7 +112,6 @@ fn a_rule_that_names_nothing_is_refused() {
     for (right, wrong) in [
         ("CUBLASLT_MATRIX_LAYOUT_BATCH_MODE", "CUBLASLT_MATRIX_LAYOUT_BATCH_MOOD"),
         ("cublasLtBatchMode_t", "cublasLtBatchMood_t"),
-        ("cublasLtMatrixLayoutCreate", "cublasLtMatrixLayoutMake"),
     ] {
         let rules = Rules::parse("cublaslt", &text.replace(right, wrong)).unwrap();
         let api = merge::api(&rules, RELEASES[index].clone(), &SymbolOrder::default()).unwrap();

@@ -1,4 +1,4 @@
-//! What our notes in the reference say of the driver and cuBLASLt is true.
+//! Launches, contexts, and the calls that most programs make.
 
 use super::gpu;
 use gpu_ffi::cublaslt_sys::*;
@@ -10,7 +10,7 @@ use support::cublaslt::{layout, operation};
 use support::cuda::{download, kernel, stream, upload, PTX};
 use support::Result;
 
-fn one_block(threads: u32) -> CUlaunchConfig {
+pub fn one_block(threads: u32) -> CUlaunchConfig {
     let mut config = CUlaunchConfig::default();
     (config.gridDimX, config.gridDimY, config.gridDimZ) = (1, 1, 1);
     (config.blockDimX, config.blockDimY, config.blockDimZ) = (threads, 1, 1);
