@@ -11,7 +11,7 @@ permissions:
 jobs:
   # The quick answer. Once the headers are cached, it downloads no wheel.
   generated-code:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
@@ -26,7 +26,7 @@ jobs:
       - run: cargo xtask abi
 
   linux:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
@@ -38,7 +38,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [windows-latest, macos-latest]
+        system: [windows-2025, macos-15]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 20
     steps:

@@ -10,12 +10,17 @@ permissions:
 
 jobs:
   audit:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - run: sudo apt-get update && sudo apt-get install --yes libclang-dev
       # It fails if there is a release to pin, and GitHub then tells the maintainers.
-      - run: cargo xtask outdated
+      - name: Check for newer wheels
+        run: |
+          if ! cargo xtask outdated; then
+            echo "::error::A pin may have a newer wheel. Run 'cargo xtask update', and commit the result."
+            exit 1
+          fi
       - run: cargo xtask audit
         if: ${{ !cancelled() }}

@@ -45,6 +45,13 @@ const PROBES: &[Probe] = include!("../generated/probes.rs");
 
 fn main() {
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);
+    for name in variables_of_no_api() {
+        let known = Vec::from_iter(PROBES.iter().map(|probe| probe.include)).join(", ");
+        println!(
+            "{name} names no API of this build. Correct it, or enable that API's feature. This build reads {known}"
+        );
+        failed += 1;
+    }
     for probe in PROBES {
         let Some(include) = env::var_os(probe.include).filter(|value| !value.is_empty()) else {
             println!("{} is skipped: it needs {}", probe.api, probe.include);
@@ -57,6 +64,14 @@ fn main() {
     }
     println!("{passed} passed, {failed} failed, {skipped} skipped");
     std::process::exit(i32::from(failed > 0));
+}
+
+/// A mistyped name would otherwise skip its probe, and pass.
+fn variables_of_no_api() -> Vec<String> {
+    let names =
+        env::vars_os().filter(|(_, value)| !value.is_empty()).map(|(name, _)| name.to_string_lossy().into_owned());
+    let of_headers = names.filter(|name| name.starts_with("GPU_FFI_") && name.ends_with("_INCLUDE"));
+    of_headers.filter(|name| PROBES.iter().all(|probe| probe.include != name)).collect()
 }
 
 impl Probe {

@@ -30,6 +30,11 @@ pub enum Task {
     Targets,
     /// Generate the bindings and their tests from the pinned headers
     Regen(Regen),
+    /// Pin each newer wheel that pip has, and regenerate
+    Update {
+        /// Update only these APIs
+        apis: Vec<String>,
+    },
     /// Pin a new release, regenerate, and print what it adds and changes
     Pin(Pin),
     /// Ask pip which APIs have newer wheels, print the commands that pin them, and fail if there are any

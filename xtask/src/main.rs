@@ -15,7 +15,7 @@ fn main() -> ExitCode {
         Task::Regen(options) => {
             folder::check_for_regen(&project, &options).and_then(|()| pass_on(&project, "generator"))
         }
-        Task::Audit { .. } | Task::Release => pass_on(&project, "generator"),
+        Task::Update { .. } | Task::Audit { .. } | Task::Release => pass_on(&project, "generator"),
     })
 }
 

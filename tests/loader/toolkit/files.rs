@@ -206,14 +206,14 @@ pub fn with_mode<T: Send + 'static>(machine: &Machine, folder: &str, mode: u32, 
     use std::os::unix::fs::PermissionsExt;
     extern "C" {
         /// Root reads everything, until a thread gives up its capabilities.
-        fn capset(header: *const [u32; 2], sets: *const [u32; 6]) -> i32;
+        fn capset(header: *mut [u32; 2], sets: *const [u32; 6]) -> i32;
     }
     const THIS_THREAD: [u32; 2] = [0x2008_0522, 0];
     let set_mode = |mode| std::fs::set_permissions(machine.path(folder), PermissionsExt::from_mode(mode)).unwrap();
     set_mode(mode);
     let outcome = std::thread::spawn(move || {
         // SAFETY: both have the sizes of that version of the call.
-        assert_eq!(unsafe { capset(&THIS_THREAD, &[0; 6]) }, 0);
+        assert_eq!(unsafe { capset(&mut { THIS_THREAD }, &[0; 6]) }, 0);
         work()
     });
     let outcome = outcome.join().unwrap();

@@ -110,7 +110,9 @@ fn as_root_a_strangers_pth_file_leads_nowhere() {
         share(machine, &[("tmp/.local", STRANGER), ("stranger", STRANGER)]);
         machine.set("HOME", machine.path("tmp"));
     };
-    in_own_process(setup, |machine| assert_refused(machine));
+    in_own_process(setup, |machine| {
+        assert_refused(machine);
+    });
 }
 
 /// A lab's environment behind a symlink, and an image in which one user has run pip and a third runs the program.

@@ -11,6 +11,9 @@ pub fn run(inputs: &Inputs) -> Result<()> {
     inputs.fetch()?;
     let program = program_of(command(inputs, &inputs.project.shell()?))?;
     let pins: Vec<_> = inputs.public().into_iter().flat_map(|rules| inputs.pins.of(&rules.api)).collect();
+    let mistyped = inputs.project.shell()?.cmd(&program).env("GPU_FFI_CUDAA_INCLUDE", ".").ignore_status().output()?;
+    let is_named = String::from_utf8_lossy(&mistyped.stdout).contains("GPU_FFI_CUDAA_INCLUDE names no API");
+    ensure!(is_named && !mistyped.status.success(), "the probe passes over a mistyped variable: {mistyped:?}");
     pins.par_iter().try_for_each(|pin| check(inputs, &[pin], inputs.project.shell()?.cmd(&program)))
 }
 

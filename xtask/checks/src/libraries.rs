@@ -6,6 +6,7 @@ use pins::config::{Package, Rules};
 use pins::fetch::SITE_PACKAGES;
 use pins::inputs::Inputs;
 use xshell::{Cmd, Shell, cmd};
+use xtask::report::NotRun;
 
 /// Kernels include CCCL's headers, and no binding reads them, so no pin has these wheels.
 const CCCL: [(u32, &str); 2] = [(12, "nvidia-cuda-cccl-cu12==12.9.27"), (13, "nvidia-cuda-cccl==13.3.5.0.6")];
@@ -59,11 +60,15 @@ fn nvidia_tests(sh: &Shell) -> Cmd<'_> {
     cmd!(sh, "cargo test --quiet --package=real --test=nvidia")
 }
 
-/// On the machine's own platforms and on Oclgrind together, so that a test which one cannot run has another.
-pub fn opencl(inputs: &Inputs, sh: &Shell) -> Result<()> {
+/// On the machine's own platforms, and on Oclgrind if it is installed.
+pub fn opencl(inputs: &Inputs, sh: &Shell, not_run: &mut NotRun) -> Result<()> {
     let vendors = inputs.project.scratch("opencl-vendors");
     sh.remove_path(&vendors)?;
-    sh.write_file(vendors.join("oclgrind.icd"), OCLGRIND)?;
+    sh.create_dir(&vendors)?;
+    let has_oclgrind = sh.path_exists(OCLGRIND);
+    if has_oclgrind {
+        sh.write_file(vendors.join("oclgrind.icd"), OCLGRIND)?;
+    }
     for file in sh.read_dir("/etc/OpenCL/vendors")? {
         sh.copy_file(file, &vendors)?;
     }
@@ -77,6 +82,10 @@ pub fn opencl(inputs: &Inputs, sh: &Shell) -> Result<()> {
     let (search, call) = (trace.find("found by"), trace.find("clEnqueueNDRangeKernel(command_queue: 0x"));
     ensure!(search.is_some() && search < call, "the example's trace lacks the search, or a call after it:\n{trace}");
 
+    if !has_oclgrind {
+        not_run.add("OpenCL on Oclgrind, which is not installed");
+        return Ok(());
+    }
     // The command of docs/testing.md.
     for (option, is_reported) in [("-DCORRECT", false), ("-DOVERRUN", true)] {
         let said = cmd!(sh, "oclgrind target/debug/examples/opencl_double {option}").read_stderr()?;

@@ -22,7 +22,7 @@ pub fn run(inputs: &Inputs, installer: Installer) -> Result<()> {
     })?;
     step("Tests that need no library", || without_libraries(inputs, sh, &mut not_run))?;
     if inputs.is_chosen("opencl") {
-        step("OpenCL, on this machine's platforms and on Oclgrind", || libraries::opencl(inputs, sh))?;
+        step("OpenCL, on this machine's platforms", || libraries::opencl(inputs, sh, &mut not_run))?;
         not_run.add("OpenCL on Intel's runtime");
     }
     if HAS_THE_PINNED_LIBRARIES {
@@ -69,11 +69,6 @@ fn set_up(inputs: &Inputs, sh: &Shell, installer: Installer) -> Result<()> {
         needs.push(Prerequisite::pocl(
             demo::platforms(sh)?.is_some_and(|text| text.contains("Portable Computing Language")),
         ));
-        needs.push(Prerequisite {
-            what: "Oclgrind",
-            packages: "oclgrind",
-            present: sh.path_exists(libraries::OCLGRIND),
-        });
     }
     if inputs.is_chosen("cublaslt") {
         let present = works(cmd!(sh, "python3 -m ensurepip --version"));
@@ -88,6 +83,13 @@ fn set_up(inputs: &Inputs, sh: &Shell, installer: Installer) -> Result<()> {
         );
     }
     installer.install(sh, needs)?;
+    if inputs.is_chosen("opencl") {
+        // Some distributions lack it, such as Debian 13.
+        let present = sh.path_exists(libraries::OCLGRIND);
+        if let Err(error) = installer.install(sh, [Prerequisite { what: "Oclgrind", packages: "oclgrind", present }]) {
+            eprintln!("warning: the tests go on without Oclgrind: {error}");
+        }
+    }
     if HAS_THE_PINNED_LIBRARIES {
         let packages = inputs.packages().into_iter().filter(|package| !package.libraries.is_empty());
         inputs.cache.libraries().fetch(&Vec::from_iter(packages))?;

@@ -1,5 +1,5 @@
 use anyhow::{Result, bail};
-use generator::commands::{audit, pin, regen};
+use generator::commands::{audit, pin, regen, update};
 use pins::fetch::pip::Pip;
 use std::process::ExitCode;
 use xtask::cli::{self, Task};
@@ -13,6 +13,7 @@ fn run(project: &Project, task: Task) -> Result<()> {
             pin::run(project, Pip::default(), &options)?.iter().for_each(|line| println!("{line}"));
             Ok(())
         }
+        Task::Update { apis } => update::run(project, Pip::default(), &apis, |line| println!("{line}")),
         Task::Audit { apis, record } => audit::run(project, &apis, record),
         _ => bail!("this command is not the generator's. Run it through `cargo xtask`"),
     }

@@ -6,12 +6,14 @@
 //! | [`config`] | Reads the pins and the rules. |
 //! | [`fetch`] | Gets the files that a pin names, from wheels or from folders. |
 //! | [`inputs`] | Holds all of that for the APIs that a command works on. |
+//! | [`newer`] | Asks pip for wheels that are newer than the pins. |
 
 pub mod config;
 pub mod fetch;
 pub mod files;
 pub mod inputs;
 pub mod names;
+pub mod newer;
 pub mod version;
 
 /// The crate's own table of libraries, which is compared here with the pinned wheels and headers.

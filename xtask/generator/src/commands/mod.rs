@@ -3,3 +3,4 @@
 pub mod audit;
 pub mod pin;
 pub mod regen;
+pub mod update;

@@ -15,9 +15,25 @@ use xshell::{Shell, cmd};
 use xtask::project::Project;
 use xtask::{cli, folder};
 
-/// Nothing in the checkout changes unless every step succeeds. It gives the lines to print: which files the folder lacks,
-/// and each item that is new or has changed.
+pub struct Pinned {
+    /// Which files the folder lacks, each item that is new or has changed, and those that have no sentence.
+    pub lines: Vec<String>,
+    /// The release, and how much it adds.
+    pub summary: String,
+}
+
+/// It gives the lines to print.
 pub fn run(project: &Project, pip: Pip, options: &cli::Pin) -> Result<Vec<String>> {
+    let Pinned { lines, summary } = add(project, pip, options)?;
+    Ok([lines, vec![closing_line(&[summary])]].concat())
+}
+
+pub fn closing_line(summaries: &[String]) -> String {
+    format!("Pinned {}.", if summaries.is_empty() { "nothing".into() } else { summaries.join(", and ") })
+}
+
+/// Nothing in the checkout changes unless every step succeeds.
+pub fn add(project: &Project, pip: Pip, options: &cli::Pin) -> Result<Pinned> {
     folder::check_for_pin(project, options)?;
     let (api, version) = (&options.api, options.version.parse().map_err(Error::msg)?);
     let checkout = Checkout::lock(project)?;
@@ -72,7 +88,22 @@ pub fn run(project: &Project, pip: Pip, options: &cli::Pin) -> Result<Vec<String
     let lacking = pin.packages.iter().skip(1).filter(|_| !pin.is_of_wheels()).flat_map(|package| {
         package.sha256.keys().map(move |file| format!("The folder lacks {file}, which comes from {package}."))
     });
-    Ok(lacking.chain(news).collect())
+    let news: Vec<_> = news.collect();
+    let summary = format!("{pin}, which adds {}", in_numbers(&news));
+    let unexplained = (!generated.unexplained.is_empty()).then(|| {
+        format!("These have no sentence in headers/reference/{api}/ yet: {}.", generated.unexplained.join(", "))
+    });
+    Ok(Pinned { lines: lacking.chain(news).chain(unexplained).collect(), summary })
+}
+
+fn in_numbers(news: &[String]) -> String {
+    let new = news.iter().filter(|line| line.starts_with('+')).count();
+    let items = |count: usize| format!("{count} item{}", if count == 1 { "" } else { "s" });
+    match (new, news.len() - new) {
+        (0, 0) => "nothing".into(),
+        (new, 0) => items(new),
+        (new, changed) => format!("{} and changes {changed}", items(new)),
+    }
 }
 
 /// The release, and its pin with the hashes of the files that were read and with only the packages that have one.

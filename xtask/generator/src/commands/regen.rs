@@ -97,6 +97,8 @@ pub struct Generated {
     pub files: Files,
     /// What each module now offers.
     pub surfaces: BTreeMap<String, Surface>,
+    /// The items that should have a sentence of ours, and have none.
+    pub unexplained: Vec<String>,
 }
 
 /// The files of these APIs, and those that list them all. It fails if they would break what is released.
@@ -150,5 +152,6 @@ pub fn generate<'a>(
         files.insert("src/lib.rs".into(), emit::crate_root(&crate_root, &inputs.rules)?);
         files.insert(TESTS_MANIFEST.into(), emit::tests_manifest(&read(TESTS_MANIFEST)?, &inputs.rules)?);
     }
-    Ok(Generated { files, surfaces })
+    let unexplained = merged.iter().flat_map(|api| api.unexplained()).cloned().collect();
+    Ok(Generated { files, surfaces, unexplained })
 }

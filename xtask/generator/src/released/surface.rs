@@ -51,7 +51,7 @@ impl Surface {
             || self.implied.contains(&(item.into(), fact.clone()))
     }
 
-    /// A line for each item that `after` removes (-) or alters (~).
+    /// A line for each item that `after` removes (-) or alters (~). What is removed comes first, since it may cause the rest.
     pub fn broken_by(&self, after: &Self) -> Vec<String> {
         let changes = self.lacking_in(after).map(|(item, lost)| match after.facts(item) {
             None => format!("- {item}"),
@@ -64,7 +64,8 @@ impl Surface {
                 )
             }
         });
-        changes.collect()
+        let (removed, altered): (Vec<_>, Vec<_>) = changes.partition(|line| line.starts_with('-'));
+        [removed, altered].concat()
     }
 
     /// The items that `other` lacks, or of which it lacks some facts, with those facts.

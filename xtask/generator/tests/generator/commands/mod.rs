@@ -5,6 +5,7 @@ mod folders;
 mod pin;
 mod record;
 mod regen;
+mod update;
 
 use crate::wheel::{named_wheel, offline_pip, pin_of};
 use crate::{RULES, assert_stops};

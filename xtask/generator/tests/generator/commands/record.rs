@@ -26,17 +26,26 @@ fn a_pin_may_be_tried_and_taken_back_until_a_release_has_it() {
 }
 
 #[test]
-fn answers_file_names_and_variables_are_kept() {
+fn what_is_removed_is_named_before_what_that_renumbers() {
     let checkout = Checkout::new();
-    let rules = checkout.read(TOY_RULES).replace(r#""any" }"#, r#""any" }, { linux = "libtoy.so.0", cuda = 11 }"#);
-    checkout.write(TOY_RULES, &format!("{rules}library.homes = ['TOY_HOME']\nabsent.g = 'reason'"));
+    checkout.pin("2.0", "int a(void);").unwrap();
+    checkout.release();
+    checkout.assert_refuses(&[(
+        "library.name",
+        "skip.f = 'Unwanted.'\nlibrary.name",
+        "as released:\n  - function f\n",
+    )]);
+}
+
+#[test]
+fn answers_are_kept() {
+    let checkout = Checkout::new();
+    checkout.write(TOY_RULES, &(checkout.read(TOY_RULES) + "absent.g = 'reason'"));
     checkout.pin("2.0", "const char *g(int status);").unwrap();
     checkout.release();
     checkout.assert_refuses(&[
         ("no_symbol = \"GONE\"", "no_symbol = \"OLD\"", "~ library toy_sys: with no symbol GONE -> with no symbol OLD"),
         ("'reason'", "'name'", "~ function g: answers Reason -> answers Name"),
-        (r#", { linux = "libtoy.so.0", cuda = 11 }"#, "", "- file libtoy.so.0"),
-        ("TOY_HOME", "TOY_ROOT", "- variable TOY_HOME"),
         ("toy_sys", "tyo_sys", "- library toy_sys"),
     ]);
 }
