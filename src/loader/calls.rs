@@ -54,6 +54,7 @@ impl Loader {
         })
     }
 
+    #[inline]
     pub(crate) fn load_from(&self, path: &Path) -> Result<&Library, LoadError> {
         self.library.get().map_or(Ok(()), |earlier| Err(self.too_late(earlier)))?;
         let mut search = self.start()?;
@@ -64,6 +65,7 @@ impl Loader {
         self.insist_on(self.finish(search, found)?)
     }
 
+    #[inline]
     pub(crate) fn load_with(&self, resolver: Resolver) -> Result<&Library, LoadError> {
         self.library.get().map_or(Ok(()), |earlier| Err(self.too_late(earlier)))?;
         self.finder.prepare();
@@ -73,6 +75,7 @@ impl Loader {
     }
 
     /// Chooses a library that the user named, for whom it is an error if another came first.
+    #[inline]
     fn insist_on(&self, ours: Library) -> Result<&Library, LoadError> {
         let ours = Box::new(ours);
         let (our_address, our_file) = (core::ptr::from_ref(&*ours), ours.path().map(Path::to_owned));
@@ -86,6 +89,7 @@ impl Loader {
         }
     }
 
+    #[inline]
     fn too_late(&self, earlier: &Library) -> LoadError {
         let source = earlier.path().map_or("a closure".into(), Path::to_string_lossy);
         let message = format!("{} is already loaded, from {source}.", self.api.title);

@@ -34,6 +34,7 @@ impl LoadError {
     }
 
     /// Writes one line for all the attempts that failed in this way.
+    #[inline]
     fn write_group(&self, kind: FailureKind, f: &mut Formatter<'_>) -> fmt::Result {
         let (mut names, mut places) = (Vec::new(), Vec::new());
         for attempt in self.attempts().iter().filter(|attempt| attempt.failure.kind == kind) {
@@ -51,6 +52,7 @@ impl LoadError {
     }
 }
 
+#[inline]
 fn write_attempt(attempt: &Attempt, f: &mut Formatter<'_>) -> fmt::Result {
     write!(f, "\n  {}", attempt.describe())?;
     match typing_mistake(&attempt.path) {
@@ -61,6 +63,7 @@ fn write_attempt(attempt: &Attempt, f: &mut Formatter<'_>) -> fmt::Result {
 }
 
 impl fmt::Display for LoadError {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Api { title, variable, .. } = self.search.api;
         match &self.cause {
@@ -85,6 +88,7 @@ impl fmt::Display for LoadError {
 
 /// The same as `Display`, because `main` and `unwrap` show users this one.
 impl fmt::Debug for LoadError {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

@@ -124,6 +124,7 @@ pub(crate) fn withholding(symbols: &'static [&'static str]) -> Option<Guard> {
 }
 
 impl fmt::Debug for Library {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Library")
             .field("path", &self.path())

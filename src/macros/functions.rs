@@ -2,6 +2,8 @@
 
 /// A function and its pointer type for each export.
 ///
+/// The text of `#[rustdoc]` follows the comment in rustdoc alone. It has many links, which rustc would resolve in every build.
+///
 /// | In `#[export]` | Meaning |
 /// |---|---|
 /// | `symbol` | The number of its `Symbol`. |
@@ -12,6 +14,7 @@
 macro_rules! functions {
     ($(
         $(#[doc = $doc:literal])*
+        $(#[rustdoc = $rustdoc:literal])?
         #[export(
             symbol = $number:literal,
             pointer = $pointer:ident
@@ -28,7 +31,7 @@ macro_rules! functions {
         namesake!($name, $number, $pointer $(, $majors)?);
 
         $(#[doc = $doc])*
-        #[cfg_attr(doc, doc = function_footer!())]
+        #[cfg_attr(doc, $(doc = $rustdoc,)? doc = function_footer!())]
         #[inline]
         pub unsafe fn $name($($param: $ty),*) $(-> $returns)? {
             // The body uses the namesake, which rustdoc lacks.

@@ -80,18 +80,20 @@ impl Finder for WithTheDriver {
             Library::of_file(open_with_dependencies(path, DEEPEST_DEPENDENCY)?, path, entry_point, step)
         })?;
         // Once a file is loaded, the system loader answers its soname with that file.
-        for part in self.parts.iter().flat_map(|pattern| files_beside(path, pattern)) {
-            match file::check(&part).and_then(|()| file::open(&part)) {
-                Ok(handle) => library.others.push(handle),
-                Err(failure) => library.warn([part_warning(&part_failed(&part, &failure))]),
+        for pattern in self.parts {
+            for part in files_beside(path, pattern) {
+                match file::check(&part).and_then(|()| file::open(&part)) {
+                    Ok(handle) => library.others.push(handle),
+                    Err(failure) => library.warn(Some(part_warning(&part_failed(&part, &failure)))),
+                }
             }
         }
         Some(library)
     }
 
     fn complete(&self, library: &mut Library) {
-        let warnings = library.path().map(|path| [stub_warning(path), second_copy_warning(self.name, path)]);
-        library.warn(warnings.into_iter().flatten().flatten());
+        library.warn(library.path().and_then(stub_warning));
+        library.warn(library.path().and_then(|path| second_copy_warning(self.name, path)));
         (self.complete)(library);
     }
 }

@@ -23,15 +23,15 @@ pub(crate) fn expand(root: &Path, pattern: &str) -> Vec<PathBuf> {
 
 /// A folder that cannot be read has none.
 pub(crate) fn names_in(folder: &Path) -> Vec<String> {
-    let entries = folder.read_dir().into_iter().flatten().map_while(Result::ok);
-    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    let Ok(entries) = folder.read_dir() else { return Vec::new() };
+    entries.map_while(Result::ok).filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
 /// The names that match a pattern, highest version first: 3.14, then 3.13, 3.13t and 3.9.
 pub(crate) fn matching<'a>(names: &'a [String], pattern: &str) -> Vec<&'a str> {
     let (mut sorted, key) = (Vec::new(), |name| (Reverse(version_in(name)), name));
     for name in names.iter().filter(|name| matches(pattern, name)) {
-        sorted.insert(sorted.partition_point(|&earlier| key(earlier) < key(name)), name.as_str());
+        sorted.insert(sorted.iter().filter(|&&earlier| key(earlier) < key(name)).count(), name.as_str());
     }
     sorted
 }

@@ -69,7 +69,7 @@ impl FirstFit {
         let mut names: Vec<&FileName> = Vec::new();
         for name in CUBLASLT.on_this_system() {
             let order = |name: &FileName| majors.order_in_a_place(name.major());
-            names.insert(names.partition_point(|earlier| order(earlier) < order(name)), name);
+            names.insert(names.iter().filter(|earlier| order(earlier) < order(name)).count(), name);
         }
         let loaded = |&name| Some(Candidate { name, path: loaded_copy(name)?.path, step: Step::ALREADY_LOADED });
         let mut candidates: Vec<_> = names.iter().filter_map(loaded).collect();
@@ -78,7 +78,7 @@ impl FirstFit {
         // A candidate that has a drawback waits until no place is left.
         let mut waiting = [const { Vec::new() }; 3];
         for position in 0.. {
-            for candidate in candidates.drain(..) {
+            for candidate in core::mem::take(&mut candidates) {
                 if let Some(rank) = majors.drawback(candidate.name.major()).checked_sub(1) {
                     waiting[usize::from(rank)].push(candidate);
                 } else if let Some(library) = candidate.open(search) {
@@ -127,8 +127,8 @@ fn major_in_use(search: &mut Search) -> Option<u32> {
     let of_partner =
         places::files_in_use(search, &CUBLAS).iter().rev().find_map(|file| CUBLAS.name_of_file(file)?.major());
     of_partner.or_else(|| {
-        let version = |copy: Loaded| Some(STEMS.iter().find_map(|stem| copy.name.strip_prefix(stem))?.to_owned());
-        let [number, ..] = version_in(&process::loaded_libraries().into_iter().find_map(version)?);
+        let version = |copy: &Loaded| STEMS.iter().find_map(|stem| copy.name.strip_prefix(stem)).map(version_in);
+        let [number, ..] = process::loaded_libraries().iter().find_map(version)?;
         // Some DLLs have the minor version too, as nvrtc64_120_0.dll has.
         Some(if number > 99 { number / 10 } else { number })
     })

@@ -81,7 +81,7 @@ pub(crate) fn folders(root: &Path, layout: Patterns, names: &[&str]) -> Vec<Path
     for pattern in layout {
         match pattern.split_once("{}") {
             Some((start, end)) => {
-                names.iter().for_each(|name| folders.extend(expand(root, &[start, name, end].concat())))
+                names.iter().for_each(|name| folders.extend(expand(root, &format!("{start}{name}{end}"))))
             }
             None => folders.extend(expand(root, pattern)),
         }

@@ -135,7 +135,8 @@ pub(super) const DEFAULT_FOLDERS: Step = Step::Fixed {
 
 fn default_toolkits(places: &mut Places<'_>) {
     let root = if cfg!(windows) { places.search.folder("ProgramFiles") } else { Some(places.search.fixed_path("/")) };
-    for toolkit in root.iter().flat_map(|root| layouts::folders(root, DEFAULT_TOOLKITS, &[])) {
+    let Some(root) = root else { return };
+    for toolkit in layouts::folders(&root, DEFAULT_TOOLKITS, &[]) {
         places.add(DEFAULT_FOLDERS, &toolkit, TOOLKIT);
     }
 }

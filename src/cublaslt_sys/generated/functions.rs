@@ -26,9 +26,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocapgetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 16, pointer = PFN_cublasLtMatmulAlgoCapGetAttribute)]
     pub fn cublasLtMatmulAlgoCapGetAttribute(
         algo: *const cublasLtMatmulAlgo_t,
@@ -45,10 +44,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
-    /// [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocheck>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 17, pointer = PFN_cublasLtMatmulAlgoCheck)]
     pub fn cublasLtMatmulAlgoCheck(
         lightHandle: cublasLtHandle_t,
@@ -68,9 +65,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfiggetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 18, pointer = PFN_cublasLtMatmulAlgoConfigGetAttribute)]
     pub fn cublasLtMatmulAlgoConfigGetAttribute(
         algo: *const cublasLtMatmulAlgo_t,
@@ -87,9 +83,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfigsetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 19, pointer = PFN_cublasLtMatmulAlgoConfigSetAttribute)]
     pub fn cublasLtMatmulAlgoConfigSetAttribute(
         algo: *mut cublasLtMatmulAlgo_t,
@@ -106,10 +101,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
-    /// [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetheuristic>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 20, pointer = PFN_cublasLtMatmulAlgoGetHeuristic)]
     pub fn cublasLtMatmulAlgoGetHeuristic(
         lightHandle: cublasLtHandle_t,
@@ -128,9 +121,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetids>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 21, pointer = PFN_cublasLtMatmulAlgoGetIds)]
     pub fn cublasLtMatmulAlgoGetIds(
         lightHandle: cublasLtHandle_t,
@@ -150,10 +142,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
-    /// [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoinit>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 22, pointer = PFN_cublasLtMatmulAlgoInit)]
     pub fn cublasLtMatmulAlgoInit(
         lightHandle: cublasLtHandle_t,
@@ -173,9 +163,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencecreate>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 28, pointer = PFN_cublasLtMatmulPreferenceCreate)]
     pub fn cublasLtMatmulPreferenceCreate(pref: *mut cublasLtMatmulPreference_t) -> cublasStatus_t;
 
@@ -183,9 +172,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencedestroy>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 29, pointer = PFN_cublasLtMatmulPreferenceDestroy)]
     pub fn cublasLtMatmulPreferenceDestroy(pref: cublasLtMatmulPreference_t) -> cublasStatus_t;
 
@@ -196,9 +184,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencegetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 30, pointer = PFN_cublasLtMatmulPreferenceGetAttribute)]
     pub fn cublasLtMatmulPreferenceGetAttribute(
         pref: cublasLtMatmulPreference_t,
@@ -225,9 +212,8 @@ functions! {
     ///
     /// Choosing an algorithm.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencesetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 32, pointer = PFN_cublasLtMatmulPreferenceSetAttribute)]
     pub fn cublasLtMatmulPreferenceSetAttribute(
         pref: cublasLtMatmulPreference_t,
@@ -240,10 +226,8 @@ functions! {
     ///
     /// Choosing an algorithm. Since cuBLAS 13.5.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
-    /// [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocheckforstream>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 52, pointer = PFN_cublasLtMatmulAlgoCheckForStream)]
     pub fn cublasLtMatmulAlgoCheckForStream(
         lightHandle: cublasLtHandle_t,
@@ -261,10 +245,8 @@ functions! {
     ///
     /// Choosing an algorithm. Since cuBLAS 13.5.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`],
-    /// [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetheuristicforstream>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 53, pointer = PFN_cublasLtMatmulAlgoGetHeuristicForStream)]
     pub fn cublasLtMatmulAlgoGetHeuristicForStream(
         lightHandle: cublasLtHandle_t,
@@ -366,9 +348,8 @@ functions! {
     ///
     /// Logging.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggerforcedisable>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 9, pointer = PFN_cublasLtLoggerForceDisable)]
     pub fn cublasLtLoggerForceDisable() -> cublasStatus_t;
 
@@ -376,9 +357,8 @@ functions! {
     ///
     /// Logging.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggeropenfile>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 10, pointer = PFN_cublasLtLoggerOpenFile)]
     pub fn cublasLtLoggerOpenFile(logFile: *const c_char) -> cublasStatus_t;
 
@@ -388,9 +368,8 @@ functions! {
     ///
     /// Logging.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetcallback>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 11, pointer = PFN_cublasLtLoggerSetCallback)]
     pub fn cublasLtLoggerSetCallback(callback: cublasLtLoggerCallback_t) -> cublasStatus_t;
 
@@ -398,9 +377,8 @@ functions! {
     ///
     /// Logging.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetfile>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 12, pointer = PFN_cublasLtLoggerSetFile)]
     pub fn cublasLtLoggerSetFile(file: *mut FILE) -> cublasStatus_t;
 
@@ -411,9 +389,8 @@ functions! {
     ///
     /// Logging.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetlevel>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 13, pointer = PFN_cublasLtLoggerSetLevel)]
     pub fn cublasLtLoggerSetLevel(level: c_int) -> cublasStatus_t;
 
@@ -424,9 +401,8 @@ functions! {
     ///
     /// Logging.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetmask>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 14, pointer = PFN_cublasLtLoggerSetMask)]
     pub fn cublasLtLoggerSetMask(mask: c_int) -> cublasStatus_t;
 }
@@ -440,9 +416,8 @@ functions! {
     ///
     /// Matrix layouts.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutcreate>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 33, pointer = PFN_cublasLtMatrixLayoutCreate)]
     pub fn cublasLtMatrixLayoutCreate(
         matLayout: *mut cublasLtMatrixLayout_t,
@@ -456,9 +431,8 @@ functions! {
     ///
     /// Matrix layouts.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutdestroy>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 34, pointer = PFN_cublasLtMatrixLayoutDestroy)]
     pub fn cublasLtMatrixLayoutDestroy(matLayout: cublasLtMatrixLayout_t) -> cublasStatus_t;
 
@@ -469,9 +443,8 @@ functions! {
     ///
     /// Matrix layouts.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutgetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 35, pointer = PFN_cublasLtMatrixLayoutGetAttribute)]
     pub fn cublasLtMatrixLayoutGetAttribute(
         matLayout: cublasLtMatrixLayout_t,
@@ -505,9 +478,8 @@ functions! {
     ///
     /// Matrix layouts.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutsetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 37, pointer = PFN_cublasLtMatrixLayoutSetAttribute)]
     pub fn cublasLtMatrixLayoutSetAttribute(
         matLayout: cublasLtMatrixLayout_t,
@@ -524,9 +496,8 @@ functions! {
     ///
     /// Matrix layouts. Since cuBLAS 13.2.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutcreate>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 50, pointer = PFN_cublasLtGroupedMatrixLayoutCreate)]
     pub fn cublasLtGroupedMatrixLayoutCreate(
         matLayout: *mut cublasLtMatrixLayout_t,
@@ -607,9 +578,8 @@ functions! {
     ///
     /// Matrix multiplication.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldesccreate>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 23, pointer = PFN_cublasLtMatmulDescCreate)]
     pub fn cublasLtMatmulDescCreate(
         matmulDesc: *mut cublasLtMatmulDesc_t,
@@ -621,9 +591,8 @@ functions! {
     ///
     /// Matrix multiplication.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescdestroy>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 24, pointer = PFN_cublasLtMatmulDescDestroy)]
     pub fn cublasLtMatmulDescDestroy(matmulDesc: cublasLtMatmulDesc_t) -> cublasStatus_t;
 
@@ -634,9 +603,8 @@ functions! {
     ///
     /// Matrix multiplication.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescgetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 25, pointer = PFN_cublasLtMatmulDescGetAttribute)]
     pub fn cublasLtMatmulDescGetAttribute(
         matmulDesc: cublasLtMatmulDesc_t,
@@ -668,9 +636,8 @@ functions! {
     ///
     /// Matrix multiplication.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescsetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 27, pointer = PFN_cublasLtMatmulDescSetAttribute)]
     pub fn cublasLtMatmulDescSetAttribute(
         matmulDesc: cublasLtMatmulDesc_t,
@@ -686,9 +653,8 @@ functions! {
     ///
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdesccreate>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 45, pointer = PFN_cublasLtEmulationDescCreate)]
     pub fn cublasLtEmulationDescCreate(emulationDesc: *mut cublasLtEmulationDesc_t) -> cublasStatus_t;
 
@@ -696,9 +662,8 @@ functions! {
     ///
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescdestroy>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 46, pointer = PFN_cublasLtEmulationDescDestroy)]
     pub fn cublasLtEmulationDescDestroy(emulationDesc: cublasLtEmulationDesc_t) -> cublasStatus_t;
 
@@ -709,9 +674,8 @@ functions! {
     ///
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescgetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 47, pointer = PFN_cublasLtEmulationDescGetAttribute)]
     pub fn cublasLtEmulationDescGetAttribute(
         emulationDesc: cublasLtEmulationDesc_t,
@@ -741,9 +705,8 @@ functions! {
     ///
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescsetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 49, pointer = PFN_cublasLtEmulationDescSetAttribute)]
     pub fn cublasLtEmulationDescSetAttribute(
         emulationDesc: cublasLtEmulationDesc_t,
@@ -784,9 +747,8 @@ functions! {
     ///
     /// Matrix transforms.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdesccreate>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 39, pointer = PFN_cublasLtMatrixTransformDescCreate)]
     pub fn cublasLtMatrixTransformDescCreate(
         transformDesc: *mut cublasLtMatrixTransformDesc_t,
@@ -797,9 +759,8 @@ functions! {
     ///
     /// Matrix transforms.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescdestroy>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 40, pointer = PFN_cublasLtMatrixTransformDescDestroy)]
     pub fn cublasLtMatrixTransformDescDestroy(transformDesc: cublasLtMatrixTransformDesc_t) -> cublasStatus_t;
 
@@ -810,9 +771,8 @@ functions! {
     ///
     /// Matrix transforms.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescgetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 41, pointer = PFN_cublasLtMatrixTransformDescGetAttribute)]
     pub fn cublasLtMatrixTransformDescGetAttribute(
         transformDesc: cublasLtMatrixTransformDesc_t,
@@ -843,9 +803,8 @@ functions! {
     ///
     /// Matrix transforms.
     ///
-    /// Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescsetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
     #[export(symbol = 43, pointer = PFN_cublasLtMatrixTransformDescSetAttribute)]
     pub fn cublasLtMatrixTransformDescSetAttribute(
         transformDesc: cublasLtMatrixTransformDesc_t,

@@ -8,11 +8,8 @@ functions! {
     ///
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 617, pointer = PFN_cuCheckpointProcessCheckpoint)]
     pub fn cuCheckpointProcessCheckpoint(pid: c_int, args: *mut CUcheckpointCheckpointArgs) -> CUresult;
 
@@ -20,10 +17,8 @@ functions! {
     ///
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 618, pointer = PFN_cuCheckpointProcessGetRestoreThreadId)]
     pub fn cuCheckpointProcessGetRestoreThreadId(pid: c_int, tid: *mut c_int) -> CUresult;
 
@@ -31,10 +26,8 @@ functions! {
     ///
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 619, pointer = PFN_cuCheckpointProcessGetState)]
     pub fn cuCheckpointProcessGetState(pid: c_int, state: *mut CUprocessState) -> CUresult;
 
@@ -44,11 +37,8 @@ functions! {
     ///
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_NOT_READY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_NOT_READY`]."]
     #[export(symbol = 620, pointer = PFN_cuCheckpointProcessLock)]
     pub fn cuCheckpointProcessLock(pid: c_int, args: *mut CUcheckpointLockArgs) -> CUresult;
 
@@ -56,11 +46,8 @@ functions! {
     ///
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 621, pointer = PFN_cuCheckpointProcessRestore)]
     pub fn cuCheckpointProcessRestore(pid: c_int, args: *mut CUcheckpointRestoreArgs) -> CUresult;
 
@@ -68,10 +55,8 @@ functions! {
     ///
     /// Checkpoints. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 622, pointer = PFN_cuCheckpointProcessUnlock)]
     pub fn cuCheckpointProcessUnlock(pid: c_int, args: *mut CUcheckpointUnlockArgs) -> CUresult;
 
@@ -79,10 +64,8 @@ functions! {
     ///
     /// Checkpoints. Since CUDA 13.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 697, pointer = PFN_cuCheckpointOperationComplete)]
     pub fn cuCheckpointOperationComplete(handle: CUcheckpointOperationHandle) -> CUresult;
 }
@@ -93,11 +76,8 @@ functions! {
     ///
     /// Cliques. Since CUDA 13.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 698, pointer = PFN_cuDeviceGetCliqueCount)]
     pub fn cuDeviceGetCliqueCount(count: *mut usize, dev: CUdevice) -> CUresult;
 
@@ -107,11 +87,8 @@ functions! {
     ///
     /// Cliques. Since CUDA 13.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 699, pointer = PFN_cuDeviceGetCliqueInfo)]
     pub fn cuDeviceGetCliqueInfo(cliqueInfo: *mut CUcliqueInfo, count: *mut usize, dev: CUdevice) -> CUresult;
 
@@ -119,11 +96,8 @@ functions! {
     ///
     /// Cliques. Since CUDA 13.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 700, pointer = PFN_cuDeviceGetFabricClusterUuid)]
     pub fn cuDeviceGetFabricClusterUuid(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 }
@@ -135,10 +109,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 12, pointer = PFN_cuCtxAttach)]
     pub fn cuCtxAttach(pctx: *mut CUcontext, flags: c_uint) -> CUresult;
 
@@ -151,11 +123,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 14, pointer = PFN_cuCtxCreate_v2)]
     pub fn cuCtxCreate_v2(pctx: *mut CUcontext, flags: c_uint, dev: CUdevice) -> CUresult;
 
@@ -168,12 +137,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 15, pointer = PFN_cuCtxCreate_v3)]
     pub fn cuCtxCreate_v3(
         pctx: *mut CUcontext,
@@ -188,10 +153,8 @@ functions! {
     ///
     /// Contexts.  The name `cuCtxDestroy` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 17, pointer = PFN_cuCtxDestroy_v2)]
     pub fn cuCtxDestroy_v2(ctx: CUcontext) -> CUresult;
 
@@ -199,10 +162,8 @@ functions! {
     ///
     /// Contexts.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 18, pointer = PFN_cuCtxDetach)]
     pub fn cuCtxDetach(ctx: CUcontext) -> CUresult;
 
@@ -211,11 +172,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 21, pointer = PFN_cuCtxGetApiVersion)]
     pub fn cuCtxGetApiVersion(ctx: CUcontext, version: *mut c_uint) -> CUresult;
 
@@ -223,10 +181,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 22, pointer = PFN_cuCtxGetCacheConfig)]
     pub fn cuCtxGetCacheConfig(pconfig: *mut CUfunc_cache) -> CUresult;
 
@@ -236,10 +192,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 23, pointer = PFN_cuCtxGetCurrent)]
     pub fn cuCtxGetCurrent(pctx: *mut CUcontext) -> CUresult;
 
@@ -247,10 +201,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 24, pointer = PFN_cuCtxGetDevice)]
     pub fn cuCtxGetDevice(device: *mut CUdevice) -> CUresult;
 
@@ -258,11 +210,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY`]."]
     #[export(symbol = 25, pointer = PFN_cuCtxGetExecAffinity)]
     pub fn cuCtxGetExecAffinity(pExecAffinity: *mut CUexecAffinityParam, type_: CUexecAffinityType) -> CUresult;
 
@@ -272,10 +221,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 26, pointer = PFN_cuCtxGetFlags)]
     pub fn cuCtxGetFlags(flags: *mut c_uint) -> CUresult;
 
@@ -283,10 +230,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNSUPPORTED_LIMIT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNSUPPORTED_LIMIT`]."]
     #[export(symbol = 27, pointer = PFN_cuCtxGetLimit)]
     pub fn cuCtxGetLimit(pvalue: *mut usize, limit: CUlimit) -> CUresult;
 
@@ -294,10 +239,8 @@ functions! {
     ///
     /// Contexts.  Deprecated since 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 28, pointer = PFN_cuCtxGetSharedMemConfig)]
     pub fn cuCtxGetSharedMemConfig(pConfig: *mut CUsharedconfig) -> CUresult;
 
@@ -307,9 +250,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 29, pointer = PFN_cuCtxGetStreamPriorityRange)]
     pub fn cuCtxGetStreamPriorityRange(leastPriority: *mut c_int, greatestPriority: *mut c_int) -> CUresult;
 
@@ -317,10 +259,8 @@ functions! {
     ///
     /// Contexts.  The name `cuCtxPopCurrent` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 31, pointer = PFN_cuCtxPopCurrent_v2)]
     pub fn cuCtxPopCurrent_v2(pctx: *mut CUcontext) -> CUresult;
 
@@ -329,10 +269,8 @@ functions! {
     ///
     /// Contexts.  The name `cuCtxPushCurrent` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 33, pointer = PFN_cuCtxPushCurrent_v2)]
     pub fn cuCtxPushCurrent_v2(ctx: CUcontext) -> CUresult;
 
@@ -340,9 +278,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 34, pointer = PFN_cuCtxResetPersistingL2Cache)]
     pub fn cuCtxResetPersistingL2Cache() -> CUresult;
 
@@ -350,10 +287,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 35, pointer = PFN_cuCtxSetCacheConfig)]
     pub fn cuCtxSetCacheConfig(config: CUfunc_cache) -> CUresult;
 
@@ -363,10 +298,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 36, pointer = PFN_cuCtxSetCurrent)]
     pub fn cuCtxSetCurrent(ctx: CUcontext) -> CUresult;
 
@@ -376,10 +309,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNSUPPORTED_LIMIT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNSUPPORTED_LIMIT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 37, pointer = PFN_cuCtxSetLimit)]
     pub fn cuCtxSetLimit(limit: CUlimit, value: usize) -> CUresult;
 
@@ -387,10 +318,8 @@ functions! {
     ///
     /// Contexts.  Deprecated since 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 38, pointer = PFN_cuCtxSetSharedMemConfig)]
     pub fn cuCtxSetSharedMemConfig(config: CUsharedconfig) -> CUresult;
 
@@ -400,10 +329,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
     #[export(symbol = 39, pointer = PFN_cuCtxSynchronize)]
     pub fn cuCtxSynchronize() -> CUresult;
 
@@ -413,10 +340,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 62, pointer = PFN_cuDevicePrimaryCtxGetState)]
     pub fn cuDevicePrimaryCtxGetState(dev: CUdevice, flags: *mut c_uint, active: *mut c_int) -> CUresult;
 
@@ -424,10 +349,8 @@ functions! {
     ///
     /// Contexts.  The name `cuDevicePrimaryCtxRelease` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 64, pointer = PFN_cuDevicePrimaryCtxRelease_v2)]
     pub fn cuDevicePrimaryCtxRelease_v2(dev: CUdevice) -> CUresult;
 
@@ -437,10 +360,8 @@ functions! {
     ///
     /// Contexts.  The name `cuDevicePrimaryCtxReset` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`]."]
     #[export(symbol = 66, pointer = PFN_cuDevicePrimaryCtxReset_v2)]
     pub fn cuDevicePrimaryCtxReset_v2(dev: CUdevice) -> CUresult;
 
@@ -451,11 +372,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 67, pointer = PFN_cuDevicePrimaryCtxRetain)]
     pub fn cuDevicePrimaryCtxRetain(pctx: *mut CUcontext, dev: CUdevice) -> CUresult;
 
@@ -465,10 +383,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 69, pointer = PFN_cuDevicePrimaryCtxSetFlags_v2)]
     pub fn cuDevicePrimaryCtxSetFlags_v2(dev: CUdevice, flags: c_uint) -> CUresult;
 
@@ -478,11 +394,8 @@ functions! {
     ///
     /// Contexts. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 530, pointer = PFN_cuCtxGetId)]
     pub fn cuCtxGetId(ctx: CUcontext, ctxId: *mut c_ulonglong) -> CUresult;
 
@@ -492,10 +405,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 561, pointer = PFN_cuCtxSetFlags)]
     pub fn cuCtxSetFlags(flags: c_uint) -> CUresult;
 
@@ -508,12 +419,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 610, pointer = PFN_cuCtxCreate_v4)]
     pub fn cuCtxCreate_v4(
         pctx: *mut CUcontext,
@@ -526,11 +433,8 @@ functions! {
     ///
     /// Contexts. Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
     #[export(symbol = 611, pointer = PFN_cuCtxRecordEvent)]
     pub fn cuCtxRecordEvent(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
 
@@ -538,11 +442,8 @@ functions! {
     ///
     /// Contexts. Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
     #[export(symbol = 612, pointer = PFN_cuCtxWaitEvent)]
     pub fn cuCtxWaitEvent(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
 
@@ -550,10 +451,8 @@ functions! {
     ///
     /// Contexts. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 638, pointer = PFN_cuCtxGetDevice_v2)]
     pub fn cuCtxGetDevice_v2(device: *mut CUdevice, ctx: CUcontext) -> CUresult;
 
@@ -563,11 +462,8 @@ functions! {
     ///
     /// Contexts. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
     #[export(symbol = 639, pointer = PFN_cuCtxSynchronize_v2)]
     pub fn cuCtxSynchronize_v2(ctx: CUcontext) -> CUresult;
 }
@@ -580,11 +476,8 @@ functions! {
     ///
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
     #[export(symbol = 557, pointer = PFN_cuCoredumpGetAttribute)]
     pub fn cuCoredumpGetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
@@ -595,9 +488,8 @@ functions! {
     ///
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 558, pointer = PFN_cuCoredumpGetAttributeGlobal)]
     pub fn cuCoredumpGetAttributeGlobal(
         attrib: CUcoredumpSettings,
@@ -611,11 +503,8 @@ functions! {
     ///
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 559, pointer = PFN_cuCoredumpSetAttribute)]
     pub fn cuCoredumpSetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
@@ -625,10 +514,8 @@ functions! {
     ///
     /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
     #[export(symbol = 560, pointer = PFN_cuCoredumpSetAttributeGlobal)]
     pub fn cuCoredumpSetAttributeGlobal(
         attrib: CUcoredumpSettings,
@@ -640,10 +527,8 @@ functions! {
     ///
     /// Core dumps. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
     #[export(symbol = 666, pointer = PFN_cuCoredumpDeregisterCompleteCallback)]
     pub fn cuCoredumpDeregisterCompleteCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
@@ -651,10 +536,8 @@ functions! {
     ///
     /// Core dumps. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
     #[export(symbol = 667, pointer = PFN_cuCoredumpDeregisterStartCallback)]
     pub fn cuCoredumpDeregisterStartCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
@@ -664,10 +547,8 @@ functions! {
     ///
     /// Core dumps. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 668, pointer = PFN_cuCoredumpRegisterCompleteCallback)]
     pub fn cuCoredumpRegisterCompleteCallback(
         callback: CUcoredumpStatusCallback,
@@ -681,10 +562,8 @@ functions! {
     ///
     /// Core dumps. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 669, pointer = PFN_cuCoredumpRegisterStartCallback)]
     pub fn cuCoredumpRegisterStartCallback(
         callback: CUcoredumpStatusCallback,
@@ -698,12 +577,9 @@ functions! {
     ///
     /// Devices.  Deprecated since 5.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 43, pointer = PFN_cuDeviceComputeCapability)]
     pub fn cuDeviceComputeCapability(major: *mut c_int, minor: *mut c_int, dev: CUdevice) -> CUresult;
 
@@ -711,11 +587,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 44, pointer = PFN_cuDeviceGet)]
     pub fn cuDeviceGet(device: *mut CUdevice, ordinal: c_int) -> CUresult;
 
@@ -723,11 +596,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 45, pointer = PFN_cuDeviceGetAttribute)]
     pub fn cuDeviceGetAttribute(pi: *mut c_int, attrib: CUdevice_attribute, dev: CUdevice) -> CUresult;
 
@@ -735,10 +605,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 47, pointer = PFN_cuDeviceGetCount)]
     pub fn cuDeviceGetCount(count: *mut c_int) -> CUresult;
 
@@ -746,11 +614,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 48, pointer = PFN_cuDeviceGetDefaultMemPool)]
     pub fn cuDeviceGetDefaultMemPool(pool_out: *mut CUmemoryPool, dev: CUdevice) -> CUresult;
 
@@ -758,11 +623,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 49, pointer = PFN_cuDeviceGetExecAffinitySupport)]
     pub fn cuDeviceGetExecAffinitySupport(pi: *mut c_int, type_: CUexecAffinityType, dev: CUdevice) -> CUresult;
 
@@ -770,10 +632,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 51, pointer = PFN_cuDeviceGetLuid)]
     pub fn cuDeviceGetLuid(luid: *mut c_char, deviceNodeMask: *mut c_uint, dev: CUdevice) -> CUresult;
 
@@ -781,9 +641,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 52, pointer = PFN_cuDeviceGetMemPool)]
     pub fn cuDeviceGetMemPool(pool: *mut CUmemoryPool, dev: CUdevice) -> CUresult;
 
@@ -791,11 +650,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 53, pointer = PFN_cuDeviceGetName)]
     pub fn cuDeviceGetName(name: *mut c_char, len: c_int, dev: CUdevice) -> CUresult;
 
@@ -807,11 +663,8 @@ functions! {
     ///
     /// `flags` takes [`CUDA_NVSCISYNC_ATTR_SIGNAL`], [`CUDA_NVSCISYNC_ATTR_WAIT`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 54, pointer = PFN_cuDeviceGetNvSciSyncAttributes)]
     pub fn cuDeviceGetNvSciSyncAttributes(nvSciSyncAttrList: *mut c_void, dev: CUdevice, flags: c_int) -> CUresult;
 
@@ -819,12 +672,9 @@ functions! {
     ///
     /// Devices.  Deprecated since 5.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 57, pointer = PFN_cuDeviceGetProperties)]
     pub fn cuDeviceGetProperties(prop: *mut CUdevprop, dev: CUdevice) -> CUresult;
 
@@ -832,11 +682,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 58, pointer = PFN_cuDeviceGetTexture1DLinearMaxWidth)]
     pub fn cuDeviceGetTexture1DLinearMaxWidth(
         maxWidthInElements: *mut usize,
@@ -851,10 +698,8 @@ functions! {
     ///
     /// Devices.  The name `cuDeviceGetUuid` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 60, pointer = PFN_cuDeviceGetUuid_v2)]
     pub fn cuDeviceGetUuid_v2(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 
@@ -862,9 +707,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 71, pointer = PFN_cuDeviceSetMemPool)]
     pub fn cuDeviceSetMemPool(dev: CUdevice, pool: CUmemoryPool) -> CUresult;
 
@@ -872,11 +716,8 @@ functions! {
     ///
     /// Devices.  The name `cuDeviceTotalMem` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 73, pointer = PFN_cuDeviceTotalMem_v2)]
     pub fn cuDeviceTotalMem_v2(bytes: *mut usize, dev: CUdevice) -> CUresult;
 
@@ -884,10 +725,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 87, pointer = PFN_cuFlushGPUDirectRDMAWrites)]
     pub fn cuFlushGPUDirectRDMAWrites(
         target: CUflushGPUDirectRDMAWritesTarget,
@@ -903,10 +742,8 @@ functions! {
     ///
     /// `capabilities` takes [`CUatomicOperationCapability`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 640, pointer = PFN_cuDeviceGetHostAtomicCapabilities)]
     pub fn cuDeviceGetHostAtomicCapabilities(
         capabilities: *mut c_uint,
@@ -923,11 +760,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 725, pointer = PFN_cuD3D10CtxCreateOnDevice)]
     pub fn cuD3D10CtxCreateOnDevice(
         pCtx: *mut CUcontext,
@@ -942,11 +776,8 @@ functions! {
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 726, pointer = PFN_cuD3D10CtxCreate_v2)]
     pub fn cuD3D10CtxCreate_v2(
         pCtx: *mut CUcontext,
@@ -959,11 +790,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 727, pointer = PFN_cuD3D10GetDevice)]
     pub fn cuD3D10GetDevice(pCudaDevice: *mut CUdevice, pAdapter: *mut IDXGIAdapter) -> CUresult;
 
@@ -971,11 +799,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 728, pointer = PFN_cuD3D10GetDevices)]
     pub fn cuD3D10GetDevices(
         pCudaDeviceCount: *mut c_uint,
@@ -989,10 +814,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 5.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 729, pointer = PFN_cuD3D10GetDirect3DDevice)]
     pub fn cuD3D10GetDirect3DDevice(ppD3DDevice: *mut *mut ID3D10Device) -> CUresult;
 
@@ -1000,11 +823,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 730, pointer = PFN_cuD3D10MapResources)]
     pub fn cuD3D10MapResources(count: c_uint, ppResources: *mut *mut ID3D10Resource) -> CUresult;
 
@@ -1015,11 +835,8 @@ functions! {
     ///
     /// `Flags` takes [`CUD3D10register_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 731, pointer = PFN_cuD3D10RegisterResource)]
     pub fn cuD3D10RegisterResource(pResource: *mut ID3D10Resource, Flags: c_uint) -> CUresult;
 
@@ -1027,11 +844,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 732, pointer = PFN_cuD3D10ResourceGetMappedArray)]
     pub fn cuD3D10ResourceGetMappedArray(
         pArray: *mut CUarray,
@@ -1044,11 +858,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPitch` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 734, pointer = PFN_cuD3D10ResourceGetMappedPitch_v2)]
     pub fn cuD3D10ResourceGetMappedPitch_v2(
         pPitch: *mut usize,
@@ -1061,11 +872,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPointer` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 736, pointer = PFN_cuD3D10ResourceGetMappedPointer_v2)]
     pub fn cuD3D10ResourceGetMappedPointer_v2(
         pDevPtr: *mut CUdeviceptr,
@@ -1077,11 +885,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedSize` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 738, pointer = PFN_cuD3D10ResourceGetMappedSize_v2)]
     pub fn cuD3D10ResourceGetMappedSize_v2(
         pSize: *mut usize,
@@ -1093,11 +898,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetSurfaceDimensions` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 740, pointer = PFN_cuD3D10ResourceGetSurfaceDimensions_v2)]
     pub fn cuD3D10ResourceGetSurfaceDimensions_v2(
         pWidth: *mut usize,
@@ -1113,11 +915,8 @@ functions! {
     ///
     /// `Flags` takes [`CUD3D10map_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
     #[export(symbol = 741, pointer = PFN_cuD3D10ResourceSetMapFlags)]
     pub fn cuD3D10ResourceSetMapFlags(pResource: *mut ID3D10Resource, Flags: c_uint) -> CUresult;
 
@@ -1125,11 +924,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 742, pointer = PFN_cuD3D10UnmapResources)]
     pub fn cuD3D10UnmapResources(count: c_uint, ppResources: *mut *mut ID3D10Resource) -> CUresult;
 
@@ -1138,11 +934,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 743, pointer = PFN_cuD3D10UnregisterResource)]
     pub fn cuD3D10UnregisterResource(pResource: *mut ID3D10Resource) -> CUresult;
 
@@ -1152,11 +945,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 745, pointer = PFN_cuD3D11CtxCreateOnDevice)]
     pub fn cuD3D11CtxCreateOnDevice(
         pCtx: *mut CUcontext,
@@ -1171,11 +961,8 @@ functions! {
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 746, pointer = PFN_cuD3D11CtxCreate_v2)]
     pub fn cuD3D11CtxCreate_v2(
         pCtx: *mut CUcontext,
@@ -1188,11 +975,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 747, pointer = PFN_cuD3D11GetDevice)]
     pub fn cuD3D11GetDevice(pCudaDevice: *mut CUdevice, pAdapter: *mut IDXGIAdapter) -> CUresult;
 
@@ -1200,11 +984,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 748, pointer = PFN_cuD3D11GetDevices)]
     pub fn cuD3D11GetDevices(
         pCudaDeviceCount: *mut c_uint,
@@ -1218,10 +999,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 5.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 749, pointer = PFN_cuD3D11GetDirect3DDevice)]
     pub fn cuD3D11GetDirect3DDevice(ppD3DDevice: *mut *mut ID3D11Device) -> CUresult;
 
@@ -1239,11 +1018,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 752, pointer = PFN_cuD3D9CtxCreateOnDevice)]
     pub fn cuD3D9CtxCreateOnDevice(
         pCtx: *mut CUcontext,
@@ -1258,11 +1034,8 @@ functions! {
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 753, pointer = PFN_cuD3D9CtxCreate_v2)]
     pub fn cuD3D9CtxCreate_v2(
         pCtx: *mut CUcontext,
@@ -1283,11 +1056,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 755, pointer = PFN_cuD3D9GetDevice)]
     pub fn cuD3D9GetDevice(pCudaDevice: *mut CUdevice, pszAdapterName: *const c_char) -> CUresult;
 
@@ -1295,11 +1065,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 756, pointer = PFN_cuD3D9GetDevices)]
     pub fn cuD3D9GetDevices(
         pCudaDeviceCount: *mut c_uint,
@@ -1313,10 +1080,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`]."]
     #[export(symbol = 757, pointer = PFN_cuD3D9GetDirect3DDevice)]
     pub fn cuD3D9GetDirect3DDevice(ppD3DDevice: *mut *mut IDirect3DDevice9) -> CUresult;
 
@@ -1324,11 +1089,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 758, pointer = PFN_cuD3D9MapResources)]
     pub fn cuD3D9MapResources(count: c_uint, ppResource: *mut *mut IDirect3DResource9) -> CUresult;
 
@@ -1351,11 +1113,8 @@ functions! {
     ///
     /// `Flags` takes [`CUd3d9register_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 761, pointer = PFN_cuD3D9RegisterResource)]
     pub fn cuD3D9RegisterResource(pResource: *mut IDirect3DResource9, Flags: c_uint) -> CUresult;
 
@@ -1373,11 +1132,8 @@ functions! {
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 763, pointer = PFN_cuD3D9ResourceGetMappedArray)]
     pub fn cuD3D9ResourceGetMappedArray(
         pArray: *mut CUarray,
@@ -1393,11 +1149,8 @@ functions! {
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 765, pointer = PFN_cuD3D9ResourceGetMappedPitch_v2)]
     pub fn cuD3D9ResourceGetMappedPitch_v2(
         pPitch: *mut usize,
@@ -1413,11 +1166,8 @@ functions! {
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 767, pointer = PFN_cuD3D9ResourceGetMappedPointer_v2)]
     pub fn cuD3D9ResourceGetMappedPointer_v2(
         pDevPtr: *mut CUdeviceptr,
@@ -1432,11 +1182,8 @@ functions! {
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 769, pointer = PFN_cuD3D9ResourceGetMappedSize_v2)]
     pub fn cuD3D9ResourceGetMappedSize_v2(
         pSize: *mut usize,
@@ -1451,11 +1198,8 @@ functions! {
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 771, pointer = PFN_cuD3D9ResourceGetSurfaceDimensions_v2)]
     pub fn cuD3D9ResourceGetSurfaceDimensions_v2(
         pWidth: *mut usize,
@@ -1472,11 +1216,8 @@ functions! {
     ///
     /// `Flags` takes [`CUd3d9map_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
     #[export(symbol = 772, pointer = PFN_cuD3D9ResourceSetMapFlags)]
     pub fn cuD3D9ResourceSetMapFlags(pResource: *mut IDirect3DResource9, Flags: c_uint) -> CUresult;
 
@@ -1484,11 +1225,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 773, pointer = PFN_cuD3D9UnmapResources)]
     pub fn cuD3D9UnmapResources(count: c_uint, ppResource: *mut *mut IDirect3DResource9) -> CUresult;
 
@@ -1504,11 +1242,8 @@ functions! {
     ///
     /// Direct3D.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 775, pointer = PFN_cuD3D9UnregisterResource)]
     pub fn cuD3D9UnregisterResource(pResource: *mut IDirect3DResource9) -> CUresult;
 
@@ -1528,11 +1263,8 @@ functions! {
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 777, pointer = PFN_cuGraphicsD3D10RegisterResource)]
     pub fn cuGraphicsD3D10RegisterResource(
         pCudaResource: *mut CUgraphicsResource,
@@ -1548,11 +1280,8 @@ functions! {
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 778, pointer = PFN_cuGraphicsD3D11RegisterResource)]
     pub fn cuGraphicsD3D11RegisterResource(
         pCudaResource: *mut CUgraphicsResource,
@@ -1568,11 +1297,8 @@ functions! {
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 779, pointer = PFN_cuGraphicsD3D9RegisterResource)]
     pub fn cuGraphicsD3D9RegisterResource(
         pCudaResource: *mut CUgraphicsResource,
@@ -1587,10 +1313,8 @@ functions! {
     ///
     /// EGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_LAUNCH_TIMEOUT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_LAUNCH_TIMEOUT`]."]
     #[export(symbol = 707, pointer = PFN_cuEGLStreamConsumerAcquireFrame)]
     pub fn cuEGLStreamConsumerAcquireFrame(
         conn: *mut CUeglStreamConnection,
@@ -1605,10 +1329,8 @@ functions! {
     ///
     /// EGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 708, pointer = PFN_cuEGLStreamConsumerConnect)]
     pub fn cuEGLStreamConsumerConnect(conn: *mut CUeglStreamConnection, stream: *mut c_void) -> CUresult;
 
@@ -1620,10 +1342,8 @@ functions! {
     ///
     /// `flags` takes [`CUeglResourceLocationFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 709, pointer = PFN_cuEGLStreamConsumerConnectWithFlags)]
     pub fn cuEGLStreamConsumerConnectWithFlags(
         conn: *mut CUeglStreamConnection,
@@ -1635,10 +1355,8 @@ functions! {
     ///
     /// EGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 710, pointer = PFN_cuEGLStreamConsumerDisconnect)]
     pub fn cuEGLStreamConsumerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
@@ -1646,9 +1364,8 @@ functions! {
     ///
     /// EGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 711, pointer = PFN_cuEGLStreamConsumerReleaseFrame)]
     pub fn cuEGLStreamConsumerReleaseFrame(
         conn: *mut CUeglStreamConnection,
@@ -1662,10 +1379,8 @@ functions! {
     ///
     /// EGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 712, pointer = PFN_cuEGLStreamProducerConnect)]
     pub fn cuEGLStreamProducerConnect(
         conn: *mut CUeglStreamConnection,
@@ -1678,10 +1393,8 @@ functions! {
     ///
     /// EGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 713, pointer = PFN_cuEGLStreamProducerDisconnect)]
     pub fn cuEGLStreamProducerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
@@ -1691,9 +1404,8 @@ functions! {
     ///
     /// EGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 714, pointer = PFN_cuEGLStreamProducerPresentFrame)]
     pub fn cuEGLStreamProducerPresentFrame(
         conn: *mut CUeglStreamConnection,
@@ -1707,10 +1419,8 @@ functions! {
     ///
     /// EGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_LAUNCH_TIMEOUT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_LAUNCH_TIMEOUT`]."]
     #[export(symbol = 715, pointer = PFN_cuEGLStreamProducerReturnFrame)]
     pub fn cuEGLStreamProducerReturnFrame(
         conn: *mut CUeglStreamConnection,
@@ -1726,11 +1436,8 @@ functions! {
     ///
     /// `flags` takes [`CUevent_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 716, pointer = PFN_cuEventCreateFromEGLSync)]
     pub fn cuEventCreateFromEGLSync(phEvent: *mut CUevent, eglSync: *mut c_void, flags: c_uint) -> CUresult;
 
@@ -1742,10 +1449,8 @@ functions! {
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 717, pointer = PFN_cuGraphicsEGLRegisterImage)]
     pub fn cuGraphicsEGLRegisterImage(
         pCudaResource: *mut CUgraphicsResource,
@@ -1757,11 +1462,8 @@ functions! {
     ///
     /// EGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 718, pointer = PFN_cuGraphicsResourceGetMappedEglFrame)]
     pub fn cuGraphicsResourceGetMappedEglFrame(
         eglFrame: *mut CUeglFrame,
@@ -1776,9 +1478,8 @@ functions! {
     ///
     /// Errors and logs.  If it cannot be called, it still gives the status's name, and never null.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(
         symbol = 111,
         pointer = PFN_cuGetErrorName,
@@ -1791,9 +1492,8 @@ functions! {
     ///
     /// Errors and logs.  If it cannot be called, it still gives the status's name, and never null.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(
         symbol = 112,
         pointer = PFN_cuGetErrorString,
@@ -1808,9 +1508,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 633, pointer = PFN_cuLogsCurrent)]
     pub fn cuLogsCurrent(iterator_out: *mut CUlogIterator, flags: c_uint) -> CUresult;
 
@@ -1822,9 +1521,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 634, pointer = PFN_cuLogsDumpToFile)]
     pub fn cuLogsDumpToFile(iterator: *mut CUlogIterator, pathToFile: *const c_char, flags: c_uint) -> CUresult;
 
@@ -1837,9 +1535,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 635, pointer = PFN_cuLogsDumpToMemory)]
     pub fn cuLogsDumpToMemory(
         iterator: *mut CUlogIterator,
@@ -1854,9 +1551,8 @@ functions! {
     ///
     /// Errors and logs. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 636, pointer = PFN_cuLogsRegisterCallback)]
     pub fn cuLogsRegisterCallback(
         callbackFunc: CUlogsCallback,
@@ -1868,9 +1564,8 @@ functions! {
     ///
     /// Errors and logs. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 637, pointer = PFN_cuLogsUnregisterCallback)]
     pub fn cuLogsUnregisterCallback(callback: CUlogsCallbackHandle) -> CUresult;
 }
@@ -1884,11 +1579,8 @@ functions! {
     ///
     /// `Flags` takes [`CUevent_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 75, pointer = PFN_cuEventCreate)]
     pub fn cuEventCreate(phEvent: *mut CUevent, Flags: c_uint) -> CUresult;
 
@@ -1896,10 +1588,8 @@ functions! {
     ///
     /// Events.  The name `cuEventDestroy` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 77, pointer = PFN_cuEventDestroy_v2)]
     pub fn cuEventDestroy_v2(hEvent: CUevent) -> CUresult;
 
@@ -1909,11 +1599,8 @@ functions! {
     ///
     /// Events.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_READY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_READY`]."]
     #[export(symbol = 79, pointer = PFN_cuEventQuery)]
     pub fn cuEventQuery(hEvent: CUevent) -> CUresult;
 
@@ -1923,11 +1610,8 @@ functions! {
     ///
     /// Events.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 80, pointer = PFN_cuEventRecord)]
     pub fn cuEventRecord(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
@@ -1939,11 +1623,8 @@ functions! {
     ///
     /// `flags` takes [`CUevent_record_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 81, pointer = PFN_cuEventRecordWithFlags)]
     pub fn cuEventRecordWithFlags(hEvent: CUevent, hStream: CUstream, flags: c_uint) -> CUresult;
 
@@ -1955,11 +1636,8 @@ functions! {
     ///
     /// `flags` takes [`CUevent_record_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 82, pointer = PFN_cuEventRecordWithFlags_ptsz)]
     pub fn cuEventRecordWithFlags_ptsz(hEvent: CUevent, hStream: CUstream, flags: c_uint) -> CUresult;
 
@@ -1969,11 +1647,8 @@ functions! {
     ///
     /// Events.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 83, pointer = PFN_cuEventRecord_ptsz)]
     pub fn cuEventRecord_ptsz(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
@@ -1983,10 +1658,8 @@ functions! {
     ///
     /// Events.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 84, pointer = PFN_cuEventSynchronize)]
     pub fn cuEventSynchronize(hEvent: CUevent) -> CUresult;
 
@@ -1996,11 +1669,8 @@ functions! {
     ///
     /// Events. Since CUDA 12.8. The name `cuEventElapsedTime` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 623, pointer = PFN_cuEventElapsedTime_v2)]
     pub fn cuEventElapsedTime_v2(pMilliseconds: *mut f32, hStart: CUevent, hEnd: CUevent) -> CUresult;
 }
@@ -2012,10 +1682,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 40, pointer = PFN_cuDestroyExternalMemory)]
     pub fn cuDestroyExternalMemory(extMem: CUexternalMemory) -> CUresult;
 
@@ -2023,10 +1691,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 41, pointer = PFN_cuDestroyExternalSemaphore)]
     pub fn cuDestroyExternalSemaphore(extSem: CUexternalSemaphore) -> CUresult;
 
@@ -2034,10 +1700,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 85, pointer = PFN_cuExternalMemoryGetMappedBuffer)]
     pub fn cuExternalMemoryGetMappedBuffer(
         devPtr: *mut CUdeviceptr,
@@ -2050,10 +1714,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 86, pointer = PFN_cuExternalMemoryGetMappedMipmappedArray)]
     pub fn cuExternalMemoryGetMappedMipmappedArray(
         mipmap: *mut CUmipmappedArray,
@@ -2068,10 +1730,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
     #[export(symbol = 202, pointer = PFN_cuImportExternalMemory)]
     pub fn cuImportExternalMemory(
         extMem_out: *mut CUexternalMemory,
@@ -2084,10 +1744,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
     #[export(symbol = 203, pointer = PFN_cuImportExternalSemaphore)]
     pub fn cuImportExternalSemaphore(
         extSem_out: *mut CUexternalSemaphore,
@@ -2099,10 +1757,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 420, pointer = PFN_cuSignalExternalSemaphoresAsync)]
     pub fn cuSignalExternalSemaphoresAsync(
         extSemArray: *const CUexternalSemaphore,
@@ -2116,10 +1772,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 421, pointer = PFN_cuSignalExternalSemaphoresAsync_ptsz)]
     pub fn cuSignalExternalSemaphoresAsync_ptsz(
         extSemArray: *const CUexternalSemaphore,
@@ -2133,10 +1787,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`]."]
     #[export(symbol = 528, pointer = PFN_cuWaitExternalSemaphoresAsync)]
     pub fn cuWaitExternalSemaphoresAsync(
         extSemArray: *const CUexternalSemaphore,
@@ -2150,10 +1802,8 @@ functions! {
     ///
     /// External memory and semaphores.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`]."]
     #[export(symbol = 529, pointer = PFN_cuWaitExternalSemaphoresAsync_ptsz)]
     pub fn cuWaitExternalSemaphoresAsync_ptsz(
         extSemArray: *const CUexternalSemaphore,
@@ -2170,11 +1820,8 @@ functions! {
     ///
     /// Graphics resources.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 191, pointer = PFN_cuGraphicsMapResources)]
     pub fn cuGraphicsMapResources(
         count: c_uint,
@@ -2188,11 +1835,8 @@ functions! {
     ///
     /// Graphics resources.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 192, pointer = PFN_cuGraphicsMapResources_ptsz)]
     pub fn cuGraphicsMapResources_ptsz(
         count: c_uint,
@@ -2204,11 +1848,8 @@ functions! {
     ///
     /// Graphics resources.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`]."]
     #[export(symbol = 193, pointer = PFN_cuGraphicsResourceGetMappedMipmappedArray)]
     pub fn cuGraphicsResourceGetMappedMipmappedArray(
         pMipmappedArray: *mut CUmipmappedArray,
@@ -2219,11 +1860,8 @@ functions! {
     ///
     /// Graphics resources.  The name `cuGraphicsResourceGetMappedPointer` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_POINTER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_POINTER`]."]
     #[export(symbol = 195, pointer = PFN_cuGraphicsResourceGetMappedPointer_v2)]
     pub fn cuGraphicsResourceGetMappedPointer_v2(
         pDevPtr: *mut CUdeviceptr,
@@ -2237,11 +1875,8 @@ functions! {
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
     #[export(symbol = 197, pointer = PFN_cuGraphicsResourceSetMapFlags_v2)]
     pub fn cuGraphicsResourceSetMapFlags_v2(resource: CUgraphicsResource, flags: c_uint) -> CUresult;
 
@@ -2250,11 +1885,8 @@ functions! {
     ///
     /// Graphics resources.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`]."]
     #[export(symbol = 198, pointer = PFN_cuGraphicsSubResourceGetMappedArray)]
     pub fn cuGraphicsSubResourceGetMappedArray(
         pArray: *mut CUarray,
@@ -2267,11 +1899,8 @@ functions! {
     ///
     /// Graphics resources.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 199, pointer = PFN_cuGraphicsUnmapResources)]
     pub fn cuGraphicsUnmapResources(
         count: c_uint,
@@ -2283,11 +1912,8 @@ functions! {
     ///
     /// Graphics resources.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 200, pointer = PFN_cuGraphicsUnmapResources_ptsz)]
     pub fn cuGraphicsUnmapResources_ptsz(
         count: c_uint,
@@ -2299,11 +1925,8 @@ functions! {
     ///
     /// Graphics resources.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 201, pointer = PFN_cuGraphicsUnregisterResource)]
     pub fn cuGraphicsUnregisterResource(resource: CUgraphicsResource) -> CUresult;
 }
@@ -2315,9 +1938,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 50, pointer = PFN_cuDeviceGetGraphMemAttribute)]
     pub fn cuDeviceGetGraphMemAttribute(
         device: CUdevice,
@@ -2329,9 +1951,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 61, pointer = PFN_cuDeviceGraphMemTrim)]
     pub fn cuDeviceGraphMemTrim(device: CUdevice) -> CUresult;
 
@@ -2341,9 +1962,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 70, pointer = PFN_cuDeviceSetGraphMemAttribute)]
     pub fn cuDeviceSetGraphMemAttribute(
         device: CUdevice,
@@ -2357,10 +1977,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 115, pointer = PFN_cuGraphAddBatchMemOpNode)]
     pub fn cuGraphAddBatchMemOpNode(
         phGraphNode: *mut CUgraphNode,
@@ -2376,10 +1994,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 116, pointer = PFN_cuGraphAddChildGraphNode)]
     pub fn cuGraphAddChildGraphNode(
         phGraphNode: *mut CUgraphNode,
@@ -2395,10 +2011,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 118, pointer = PFN_cuGraphAddEmptyNode)]
     pub fn cuGraphAddEmptyNode(
         phGraphNode: *mut CUgraphNode,
@@ -2413,10 +2027,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 119, pointer = PFN_cuGraphAddEventRecordNode)]
     pub fn cuGraphAddEventRecordNode(
         phGraphNode: *mut CUgraphNode,
@@ -2432,10 +2044,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 120, pointer = PFN_cuGraphAddEventWaitNode)]
     pub fn cuGraphAddEventWaitNode(
         phGraphNode: *mut CUgraphNode,
@@ -2451,10 +2061,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 121, pointer = PFN_cuGraphAddExternalSemaphoresSignalNode)]
     pub fn cuGraphAddExternalSemaphoresSignalNode(
         phGraphNode: *mut CUgraphNode,
@@ -2470,10 +2078,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 122, pointer = PFN_cuGraphAddExternalSemaphoresWaitNode)]
     pub fn cuGraphAddExternalSemaphoresWaitNode(
         phGraphNode: *mut CUgraphNode,
@@ -2490,10 +2096,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 123, pointer = PFN_cuGraphAddHostNode)]
     pub fn cuGraphAddHostNode(
         phGraphNode: *mut CUgraphNode,
@@ -2510,10 +2114,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 125, pointer = PFN_cuGraphAddMemAllocNode)]
     pub fn cuGraphAddMemAllocNode(
         phGraphNode: *mut CUgraphNode,
@@ -2529,10 +2131,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 126, pointer = PFN_cuGraphAddMemFreeNode)]
     pub fn cuGraphAddMemFreeNode(
         phGraphNode: *mut CUgraphNode,
@@ -2548,10 +2148,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 127, pointer = PFN_cuGraphAddMemcpyNode)]
     pub fn cuGraphAddMemcpyNode(
         phGraphNode: *mut CUgraphNode,
@@ -2568,10 +2166,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 128, pointer = PFN_cuGraphAddMemsetNode)]
     pub fn cuGraphAddMemsetNode(
         phGraphNode: *mut CUgraphNode,
@@ -2588,10 +2184,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 129, pointer = PFN_cuGraphBatchMemOpNodeGetParams)]
     pub fn cuGraphBatchMemOpNodeGetParams(
         hNode: CUgraphNode,
@@ -2604,10 +2198,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 130, pointer = PFN_cuGraphBatchMemOpNodeSetParams)]
     pub fn cuGraphBatchMemOpNodeSetParams(
         hNode: CUgraphNode,
@@ -2618,10 +2210,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 131, pointer = PFN_cuGraphChildGraphNodeGetGraph)]
     pub fn cuGraphChildGraphNodeGetGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
@@ -2629,10 +2219,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 132, pointer = PFN_cuGraphClone)]
     pub fn cuGraphClone(phGraphClone: *mut CUgraph, originalGraph: CUgraph) -> CUresult;
 
@@ -2642,10 +2230,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 133, pointer = PFN_cuGraphCreate)]
     pub fn cuGraphCreate(phGraph: *mut CUgraph, flags: c_uint) -> CUresult;
 
@@ -2655,10 +2241,8 @@ functions! {
     ///
     /// `flags` takes [`CUgraphDebugDot_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OPERATING_SYSTEM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
     #[export(symbol = 134, pointer = PFN_cuGraphDebugDotPrint)]
     pub fn cuGraphDebugDotPrint(hGraph: CUgraph, path: *const c_char, flags: c_uint) -> CUresult;
 
@@ -2668,10 +2252,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 135, pointer = PFN_cuGraphDestroy)]
     pub fn cuGraphDestroy(hGraph: CUgraph) -> CUresult;
 
@@ -2679,9 +2261,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 136, pointer = PFN_cuGraphDestroyNode)]
     pub fn cuGraphDestroyNode(hNode: CUgraphNode) -> CUresult;
 
@@ -2689,10 +2270,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 137, pointer = PFN_cuGraphEventRecordNodeGetEvent)]
     pub fn cuGraphEventRecordNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
@@ -2700,10 +2279,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 138, pointer = PFN_cuGraphEventRecordNodeSetEvent)]
     pub fn cuGraphEventRecordNodeSetEvent(hNode: CUgraphNode, event: CUevent) -> CUresult;
 
@@ -2711,10 +2288,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 139, pointer = PFN_cuGraphEventWaitNodeGetEvent)]
     pub fn cuGraphEventWaitNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
@@ -2722,10 +2297,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 140, pointer = PFN_cuGraphEventWaitNodeSetEvent)]
     pub fn cuGraphEventWaitNodeSetEvent(hNode: CUgraphNode, event: CUevent) -> CUresult;
 
@@ -2735,9 +2308,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 141, pointer = PFN_cuGraphExecBatchMemOpNodeSetParams)]
     pub fn cuGraphExecBatchMemOpNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -2752,9 +2324,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 142, pointer = PFN_cuGraphExecChildGraphNodeSetParams)]
     pub fn cuGraphExecChildGraphNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -2766,10 +2337,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 143, pointer = PFN_cuGraphExecDestroy)]
     pub fn cuGraphExecDestroy(hGraphExec: CUgraphExec) -> CUresult;
 
@@ -2779,9 +2348,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 144, pointer = PFN_cuGraphExecEventRecordNodeSetEvent)]
     pub fn cuGraphExecEventRecordNodeSetEvent(
         hGraphExec: CUgraphExec,
@@ -2795,9 +2363,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 145, pointer = PFN_cuGraphExecEventWaitNodeSetEvent)]
     pub fn cuGraphExecEventWaitNodeSetEvent(
         hGraphExec: CUgraphExec,
@@ -2811,9 +2378,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 146, pointer = PFN_cuGraphExecExternalSemaphoresSignalNodeSetParams)]
     pub fn cuGraphExecExternalSemaphoresSignalNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -2827,9 +2393,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 147, pointer = PFN_cuGraphExecExternalSemaphoresWaitNodeSetParams)]
     pub fn cuGraphExecExternalSemaphoresWaitNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -2843,9 +2408,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 148, pointer = PFN_cuGraphExecHostNodeSetParams)]
     pub fn cuGraphExecHostNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -2859,9 +2423,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 150, pointer = PFN_cuGraphExecMemcpyNodeSetParams)]
     pub fn cuGraphExecMemcpyNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -2876,9 +2439,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 151, pointer = PFN_cuGraphExecMemsetNodeSetParams)]
     pub fn cuGraphExecMemsetNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -2893,10 +2455,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 153, pointer = PFN_cuGraphExternalSemaphoresSignalNodeGetParams)]
     pub fn cuGraphExternalSemaphoresSignalNodeGetParams(
         hNode: CUgraphNode,
@@ -2909,10 +2469,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 154, pointer = PFN_cuGraphExternalSemaphoresSignalNodeSetParams)]
     pub fn cuGraphExternalSemaphoresSignalNodeSetParams(
         hNode: CUgraphNode,
@@ -2925,10 +2483,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 155, pointer = PFN_cuGraphExternalSemaphoresWaitNodeGetParams)]
     pub fn cuGraphExternalSemaphoresWaitNodeGetParams(
         hNode: CUgraphNode,
@@ -2941,10 +2497,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 156, pointer = PFN_cuGraphExternalSemaphoresWaitNodeSetParams)]
     pub fn cuGraphExternalSemaphoresWaitNodeSetParams(
         hNode: CUgraphNode,
@@ -2958,10 +2512,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 158, pointer = PFN_cuGraphGetNodes)]
     pub fn cuGraphGetNodes(hGraph: CUgraph, nodes: *mut CUgraphNode, numNodes: *mut usize) -> CUresult;
 
@@ -2972,10 +2524,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 159, pointer = PFN_cuGraphGetRootNodes)]
     pub fn cuGraphGetRootNodes(hGraph: CUgraph, rootNodes: *mut CUgraphNode, numRootNodes: *mut usize) -> CUresult;
 
@@ -2983,10 +2533,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 160, pointer = PFN_cuGraphHostNodeGetParams)]
     pub fn cuGraphHostNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_HOST_NODE_PARAMS) -> CUresult;
 
@@ -2996,10 +2544,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 161, pointer = PFN_cuGraphHostNodeSetParams)]
     pub fn cuGraphHostNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_HOST_NODE_PARAMS) -> CUresult;
 
@@ -3011,10 +2557,8 @@ functions! {
     ///
     /// `flags` takes [`CUgraphInstantiate_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 163, pointer = PFN_cuGraphInstantiateWithFlags)]
     pub fn cuGraphInstantiateWithFlags(
         phGraphExec: *mut CUgraphExec,
@@ -3028,10 +2572,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphInstantiate` calls it before 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 164, pointer = PFN_cuGraphInstantiate_v2)]
     pub fn cuGraphInstantiate_v2(
         phGraphExec: *mut CUgraphExec,
@@ -3045,9 +2587,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 165, pointer = PFN_cuGraphKernelNodeCopyAttributes)]
     pub fn cuGraphKernelNodeCopyAttributes(dst: CUgraphNode, src: CUgraphNode) -> CUresult;
 
@@ -3055,10 +2596,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 166, pointer = PFN_cuGraphKernelNodeGetAttribute)]
     pub fn cuGraphKernelNodeGetAttribute(
         hNode: CUgraphNode,
@@ -3070,10 +2609,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 168, pointer = PFN_cuGraphKernelNodeSetAttribute)]
     pub fn cuGraphKernelNodeSetAttribute(
         hNode: CUgraphNode,
@@ -3087,10 +2624,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 170, pointer = PFN_cuGraphLaunch)]
     pub fn cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
@@ -3100,10 +2635,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 171, pointer = PFN_cuGraphLaunch_ptsz)]
     pub fn cuGraphLaunch_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
@@ -3113,10 +2646,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 172, pointer = PFN_cuGraphMemAllocNodeGetParams)]
     pub fn cuGraphMemAllocNodeGetParams(
         hNode: CUgraphNode,
@@ -3127,10 +2658,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 173, pointer = PFN_cuGraphMemFreeNodeGetParams)]
     pub fn cuGraphMemFreeNodeGetParams(hNode: CUgraphNode, dptr_out: *mut CUdeviceptr) -> CUresult;
 
@@ -3138,10 +2667,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 174, pointer = PFN_cuGraphMemcpyNodeGetParams)]
     pub fn cuGraphMemcpyNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMCPY3D) -> CUresult;
 
@@ -3151,10 +2678,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 175, pointer = PFN_cuGraphMemcpyNodeSetParams)]
     pub fn cuGraphMemcpyNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMCPY3D) -> CUresult;
 
@@ -3162,10 +2687,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 176, pointer = PFN_cuGraphMemsetNodeGetParams)]
     pub fn cuGraphMemsetNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMSET_NODE_PARAMS) -> CUresult;
 
@@ -3175,10 +2698,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 177, pointer = PFN_cuGraphMemsetNodeSetParams)]
     pub fn cuGraphMemsetNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMSET_NODE_PARAMS) -> CUresult;
 
@@ -3186,9 +2707,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 178, pointer = PFN_cuGraphNodeFindInClone)]
     pub fn cuGraphNodeFindInClone(
         phNode: *mut CUgraphNode,
@@ -3202,9 +2722,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 181, pointer = PFN_cuGraphNodeGetEnabled)]
     pub fn cuGraphNodeGetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: *mut c_uint) -> CUresult;
 
@@ -3212,10 +2731,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 182, pointer = PFN_cuGraphNodeGetType)]
     pub fn cuGraphNodeGetType(hNode: CUgraphNode, type_: *mut CUgraphNodeType) -> CUresult;
 
@@ -3225,9 +2742,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 183, pointer = PFN_cuGraphNodeSetEnabled)]
     pub fn cuGraphNodeSetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: c_uint) -> CUresult;
 
@@ -3235,9 +2751,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 184, pointer = PFN_cuGraphReleaseUserObject)]
     pub fn cuGraphReleaseUserObject(graph: CUgraph, object: CUuserObject, count: c_uint) -> CUresult;
 
@@ -3247,9 +2762,8 @@ functions! {
     ///
     /// `flags` takes [`CUuserObjectRetain_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 186, pointer = PFN_cuGraphRetainUserObject)]
     pub fn cuGraphRetainUserObject(graph: CUgraph, object: CUuserObject, count: c_uint, flags: c_uint) -> CUresult;
 
@@ -3257,10 +2771,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 187, pointer = PFN_cuGraphUpload)]
     pub fn cuGraphUpload(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
@@ -3268,10 +2780,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 188, pointer = PFN_cuGraphUpload_ptsz)]
     pub fn cuGraphUpload_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
@@ -3284,9 +2794,8 @@ functions! {
     ///
     /// `flags` takes [`CUuserObject_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 524, pointer = PFN_cuUserObjectCreate)]
     pub fn cuUserObjectCreate(
         object_out: *mut CUuserObject,
@@ -3300,9 +2809,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 525, pointer = PFN_cuUserObjectRelease)]
     pub fn cuUserObjectRelease(object: CUuserObject, count: c_uint) -> CUresult;
 
@@ -3310,9 +2818,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 526, pointer = PFN_cuUserObjectRetain)]
     pub fn cuUserObjectRetain(object: CUuserObject, count: c_uint) -> CUresult;
 
@@ -3323,10 +2830,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphAddKernelNode` calls it from 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 532, pointer = PFN_cuGraphAddKernelNode_v2)]
     pub fn cuGraphAddKernelNode_v2(
         phGraphNode: *mut CUgraphNode,
@@ -3342,9 +2847,8 @@ functions! {
     ///
     /// `flags` takes [`CUgraphInstantiate_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 533, pointer = PFN_cuGraphExecGetFlags)]
     pub fn cuGraphExecGetFlags(hGraphExec: CUgraphExec, flags: *mut cuuint64_t) -> CUresult;
 
@@ -3354,9 +2858,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphExecKernelNodeSetParams` calls it from 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 534, pointer = PFN_cuGraphExecKernelNodeSetParams_v2)]
     pub fn cuGraphExecKernelNodeSetParams_v2(
         hGraphExec: CUgraphExec,
@@ -3371,9 +2874,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphExecUpdate` calls it from 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`]."]
     #[export(symbol = 535, pointer = PFN_cuGraphExecUpdate_v2)]
     pub fn cuGraphExecUpdate_v2(
         hGraphExec: CUgraphExec,
@@ -3387,9 +2889,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 536, pointer = PFN_cuGraphInstantiateWithParams)]
     pub fn cuGraphInstantiateWithParams(
         phGraphExec: *mut CUgraphExec,
@@ -3403,9 +2904,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 537, pointer = PFN_cuGraphInstantiateWithParams_ptsz)]
     pub fn cuGraphInstantiateWithParams_ptsz(
         phGraphExec: *mut CUgraphExec,
@@ -3419,10 +2919,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeGetParams` calls it from 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 538, pointer = PFN_cuGraphKernelNodeGetParams_v2)]
     pub fn cuGraphKernelNodeGetParams_v2(
         hNode: CUgraphNode,
@@ -3435,10 +2933,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeSetParams` calls it from 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 539, pointer = PFN_cuGraphKernelNodeSetParams_v2)]
     pub fn cuGraphKernelNodeSetParams_v2(
         hNode: CUgraphNode,
@@ -3451,10 +2947,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 569, pointer = PFN_cuGraphExecNodeSetParams)]
     pub fn cuGraphExecNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -3468,10 +2962,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 570, pointer = PFN_cuGraphNodeSetParams)]
     pub fn cuGraphNodeSetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
@@ -3479,9 +2971,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphAddDependencies` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 575, pointer = PFN_cuGraphAddDependencies_v2)]
     pub fn cuGraphAddDependencies_v2(
         hGraph: CUgraph,
@@ -3499,10 +2990,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphAddNode` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 576, pointer = PFN_cuGraphAddNode_v2)]
     pub fn cuGraphAddNode_v2(
         phGraphNode: *mut CUgraphNode,
@@ -3521,10 +3010,8 @@ functions! {
     ///
     /// `flags` takes [`CU_GRAPH_COND_ASSIGN_DEFAULT`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 577, pointer = PFN_cuGraphConditionalHandleCreate)]
     pub fn cuGraphConditionalHandleCreate(
         pHandle_out: *mut CUgraphConditionalHandle,
@@ -3541,10 +3028,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphGetEdges` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 578, pointer = PFN_cuGraphGetEdges_v2)]
     pub fn cuGraphGetEdges_v2(
         hGraph: CUgraph,
@@ -3561,10 +3046,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependencies` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 579, pointer = PFN_cuGraphNodeGetDependencies_v2)]
     pub fn cuGraphNodeGetDependencies_v2(
         hNode: CUgraphNode,
@@ -3580,10 +3063,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependentNodes` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 580, pointer = PFN_cuGraphNodeGetDependentNodes_v2)]
     pub fn cuGraphNodeGetDependentNodes_v2(
         hNode: CUgraphNode,
@@ -3596,9 +3077,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.3. The name `cuGraphRemoveDependencies` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 581, pointer = PFN_cuGraphRemoveDependencies_v2)]
     pub fn cuGraphRemoveDependencies_v2(
         hGraph: CUgraph,
@@ -3612,9 +3092,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 657, pointer = PFN_cuGraphExecGetId)]
     pub fn cuGraphExecGetId(hGraphExec: CUgraphExec, graphId: *mut c_uint) -> CUresult;
 
@@ -3622,9 +3101,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 658, pointer = PFN_cuGraphGetId)]
     pub fn cuGraphGetId(hGraph: CUgraph, graphId: *mut c_uint) -> CUresult;
 
@@ -3632,9 +3110,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 659, pointer = PFN_cuGraphNodeGetContainingGraph)]
     pub fn cuGraphNodeGetContainingGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
@@ -3642,9 +3119,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 660, pointer = PFN_cuGraphNodeGetLocalId)]
     pub fn cuGraphNodeGetLocalId(hNode: CUgraphNode, nodeId: *mut c_uint) -> CUresult;
 
@@ -3652,9 +3128,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 661, pointer = PFN_cuGraphNodeGetToolsId)]
     pub fn cuGraphNodeGetToolsId(hNode: CUgraphNode, toolsNodeId: *mut c_ulonglong) -> CUresult;
 
@@ -3664,10 +3139,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 671, pointer = PFN_cuGraphNodeGetParams)]
     pub fn cuGraphNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
@@ -3679,10 +3152,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 13.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 701, pointer = PFN_cuGraphAddNode_v3)]
     pub fn cuGraphAddNode_v3(
         phGraphNode: *mut CUgraphNode,
@@ -3699,10 +3170,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 13.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 702, pointer = PFN_cuGraphNodeSetParams_v2)]
     pub fn cuGraphNodeSetParams_v2(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 }
@@ -3712,10 +3181,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 589, pointer = PFN_cuCtxFromGreenCtx)]
     pub fn cuCtxFromGreenCtx(pContext: *mut CUcontext, hCtx: CUgreenCtx) -> CUresult;
 
@@ -3723,11 +3190,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 590, pointer = PFN_cuCtxGetDevResource)]
     pub fn cuCtxGetDevResource(
         hCtx: CUcontext,
@@ -3739,11 +3203,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`],
-    /// [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`]."]
     #[export(symbol = 591, pointer = PFN_cuDevResourceGenerateDesc)]
     pub fn cuDevResourceGenerateDesc(
         phDesc: *mut CUdevResourceDesc,
@@ -3760,11 +3221,8 @@ functions! {
     ///
     /// `useFlags` takes [`CUdevSmResourceSplit_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`]."]
     #[export(symbol = 592, pointer = PFN_cuDevSmResourceSplitByCount)]
     pub fn cuDevSmResourceSplitByCount(
         result: *mut CUdevResource,
@@ -3779,11 +3237,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 593, pointer = PFN_cuDeviceGetDevResource)]
     pub fn cuDeviceGetDevResource(
         device: CUdevice,
@@ -3799,11 +3254,8 @@ functions! {
     ///
     /// `flags` takes [`CUgreenCtxCreate_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 599, pointer = PFN_cuGreenCtxCreate)]
     pub fn cuGreenCtxCreate(
         phCtx: *mut CUgreenCtx,
@@ -3816,10 +3268,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
     #[export(symbol = 600, pointer = PFN_cuGreenCtxDestroy)]
     pub fn cuGreenCtxDestroy(hCtx: CUgreenCtx) -> CUresult;
 
@@ -3827,11 +3277,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 601, pointer = PFN_cuGreenCtxGetDevResource)]
     pub fn cuGreenCtxGetDevResource(
         hCtx: CUgreenCtx,
@@ -3843,11 +3290,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
     #[export(symbol = 602, pointer = PFN_cuGreenCtxRecordEvent)]
     pub fn cuGreenCtxRecordEvent(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult;
 
@@ -3855,11 +3299,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
     #[export(symbol = 603, pointer = PFN_cuGreenCtxWaitEvent)]
     pub fn cuGreenCtxWaitEvent(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult;
 
@@ -3867,10 +3308,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 609, pointer = PFN_cuStreamGetGreenCtx)]
     pub fn cuStreamGetGreenCtx(hStream: CUstream, phCtx: *mut CUgreenCtx) -> CUresult;
 
@@ -3882,11 +3321,8 @@ functions! {
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 613, pointer = PFN_cuGreenCtxStreamCreate)]
     pub fn cuGreenCtxStreamCreate(
         phStream: *mut CUstream,
@@ -3899,11 +3335,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 642, pointer = PFN_cuGreenCtxGetId)]
     pub fn cuGreenCtxGetId(greenCtx: CUgreenCtx, greenCtxId: *mut c_ulonglong) -> CUresult;
 
@@ -3915,11 +3348,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`]."]
     #[export(symbol = 656, pointer = PFN_cuDevSmResourceSplit)]
     pub fn cuDevSmResourceSplit(
         result: *mut CUdevResource,
@@ -3934,11 +3364,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 664, pointer = PFN_cuStreamGetDevResource)]
     pub fn cuStreamGetDevResource(
         hStream: CUstream,
@@ -3950,11 +3377,8 @@ functions! {
     ///
     /// Green contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 665, pointer = PFN_cuStreamGetDevResource_ptsz)]
     pub fn cuStreamGetDevResource_ptsz(
         hStream: CUstream,
@@ -3968,11 +3392,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_FUNCTION_NOT_LOADED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_FUNCTION_NOT_LOADED`]."]
     #[export(symbol = 88, pointer = PFN_cuFuncGetAttribute)]
     pub fn cuFuncGetAttribute(pi: *mut c_int, attrib: CUfunction_attribute, hfunc: CUfunction) -> CUresult;
 
@@ -3980,11 +3401,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 89, pointer = PFN_cuFuncGetModule)]
     pub fn cuFuncGetModule(hmod: *mut CUmodule, hfunc: CUfunction) -> CUresult;
 
@@ -3992,11 +3410,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 90, pointer = PFN_cuFuncSetAttribute)]
     pub fn cuFuncSetAttribute(hfunc: CUfunction, attrib: CUfunction_attribute, value: c_int) -> CUresult;
 
@@ -4004,11 +3419,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 91, pointer = PFN_cuFuncSetBlockShape)]
     pub fn cuFuncSetBlockShape(hfunc: CUfunction, x: c_int, y: c_int, z: c_int) -> CUresult;
 
@@ -4016,10 +3428,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 92, pointer = PFN_cuFuncSetCacheConfig)]
     pub fn cuFuncSetCacheConfig(hfunc: CUfunction, config: CUfunc_cache) -> CUresult;
 
@@ -4027,10 +3437,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated since 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 93, pointer = PFN_cuFuncSetSharedMemConfig)]
     pub fn cuFuncSetSharedMemConfig(hfunc: CUfunction, config: CUsharedconfig) -> CUresult;
 
@@ -4038,11 +3446,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 94, pointer = PFN_cuFuncSetSharedSize)]
     pub fn cuFuncSetSharedSize(hfunc: CUfunction, bytes: c_uint) -> CUresult;
 
@@ -4052,12 +3457,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
-    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
     #[export(symbol = 211, pointer = PFN_cuLaunch)]
     pub fn cuLaunch(f: CUfunction) -> CUresult;
 
@@ -4069,14 +3470,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
-    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
-    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 212, pointer = PFN_cuLaunchCooperativeKernel)]
     pub fn cuLaunchCooperativeKernel(
         f: CUfunction,
@@ -4098,14 +3493,8 @@ functions! {
     /// `flags` takes [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC`],
     /// [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
-    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
-    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
     #[export(symbol = 213, pointer = PFN_cuLaunchCooperativeKernelMultiDevice)]
     pub fn cuLaunchCooperativeKernelMultiDevice(
         launchParamsList: *mut CUDA_LAUNCH_PARAMS,
@@ -4121,14 +3510,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
-    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
-    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 214, pointer = PFN_cuLaunchCooperativeKernel_ptsz)]
     pub fn cuLaunchCooperativeKernel_ptsz(
         f: CUfunction,
@@ -4149,12 +3532,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
-    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
     #[export(symbol = 215, pointer = PFN_cuLaunchGrid)]
     pub fn cuLaunchGrid(f: CUfunction, grid_width: c_int, grid_height: c_int) -> CUresult;
 
@@ -4165,13 +3544,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`],
-    /// [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
     #[export(symbol = 216, pointer = PFN_cuLaunchGridAsync)]
     pub fn cuLaunchGridAsync(f: CUfunction, grid_width: c_int, grid_height: c_int, hStream: CUstream) -> CUresult;
 
@@ -4182,11 +3556,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 217, pointer = PFN_cuLaunchHostFunc)]
     pub fn cuLaunchHostFunc(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
@@ -4197,11 +3568,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 218, pointer = PFN_cuLaunchHostFunc_ptsz)]
     pub fn cuLaunchHostFunc_ptsz(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
@@ -4219,14 +3587,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
-    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
-    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 219, pointer = PFN_cuLaunchKernel)]
     pub fn cuLaunchKernel(
         f: CUfunction,
@@ -4254,14 +3616,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
-    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
-    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 220, pointer = PFN_cuLaunchKernelEx)]
     pub fn cuLaunchKernelEx(
         config: *const CUlaunchConfig,
@@ -4282,14 +3638,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
-    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
-    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 221, pointer = PFN_cuLaunchKernelEx_ptsz)]
     pub fn cuLaunchKernelEx_ptsz(
         config: *const CUlaunchConfig,
@@ -4312,14 +3662,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`],
-    /// [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`],
-    /// [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 222, pointer = PFN_cuLaunchKernel_ptsz)]
     pub fn cuLaunchKernel_ptsz(
         f: CUfunction,
@@ -4340,11 +3684,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 402, pointer = PFN_cuOccupancyAvailableDynamicSMemPerBlock)]
     pub fn cuOccupancyAvailableDynamicSMemPerBlock(
         dynamicSmemSize: *mut usize,
@@ -4358,11 +3699,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 403, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor)]
     pub fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
         numBlocks: *mut c_int,
@@ -4378,11 +3716,8 @@ functions! {
     ///
     /// `flags` takes [`CUoccupancy_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 404, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
     pub fn cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
         numBlocks: *mut c_int,
@@ -4396,11 +3731,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_CLUSTER_SIZE`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CLUSTER_SIZE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 405, pointer = PFN_cuOccupancyMaxActiveClusters)]
     pub fn cuOccupancyMaxActiveClusters(
         numClusters: *mut c_int,
@@ -4415,11 +3747,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 406, pointer = PFN_cuOccupancyMaxPotentialBlockSize)]
     pub fn cuOccupancyMaxPotentialBlockSize(
         minGridSize: *mut c_int,
@@ -4439,11 +3768,8 @@ functions! {
     ///
     /// `flags` takes [`CUoccupancy_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 407, pointer = PFN_cuOccupancyMaxPotentialBlockSizeWithFlags)]
     pub fn cuOccupancyMaxPotentialBlockSizeWithFlags(
         minGridSize: *mut c_int,
@@ -4459,11 +3785,8 @@ functions! {
     ///
     /// Launching kernels.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 408, pointer = PFN_cuOccupancyMaxPotentialClusterSize)]
     pub fn cuOccupancyMaxPotentialClusterSize(
         clusterSize: *mut c_int,
@@ -4475,10 +3798,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 409, pointer = PFN_cuParamSetSize)]
     pub fn cuParamSetSize(hfunc: CUfunction, numbytes: c_uint) -> CUresult;
 
@@ -4486,10 +3807,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 410, pointer = PFN_cuParamSetTexRef)]
     pub fn cuParamSetTexRef(hfunc: CUfunction, texunit: c_int, hTexRef: CUtexref) -> CUresult;
 
@@ -4497,10 +3816,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 411, pointer = PFN_cuParamSetf)]
     pub fn cuParamSetf(hfunc: CUfunction, offset: c_int, value: f32) -> CUresult;
 
@@ -4508,10 +3825,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 412, pointer = PFN_cuParamSeti)]
     pub fn cuParamSeti(hfunc: CUfunction, offset: c_int, value: c_uint) -> CUresult;
 
@@ -4520,10 +3835,8 @@ functions! {
     ///
     /// Launching kernels.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 413, pointer = PFN_cuParamSetv)]
     pub fn cuParamSetv(hfunc: CUfunction, offset: c_int, ptr: *mut c_void, numbytes: c_uint) -> CUresult;
 
@@ -4531,9 +3844,8 @@ functions! {
     ///
     /// Launching kernels. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 574, pointer = PFN_cuFuncGetName)]
     pub fn cuFuncGetName(name: *mut *const c_char, hfunc: CUfunction) -> CUresult;
 
@@ -4541,9 +3853,8 @@ functions! {
     ///
     /// Launching kernels. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 596, pointer = PFN_cuFuncGetParamInfo)]
     pub fn cuFuncGetParamInfo(
         func: CUfunction,
@@ -4556,10 +3867,8 @@ functions! {
     ///
     /// Launching kernels. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 597, pointer = PFN_cuFuncIsLoaded)]
     pub fn cuFuncIsLoaded(state: *mut CUfunctionLoadingState, function: CUfunction) -> CUresult;
 
@@ -4567,10 +3876,8 @@ functions! {
     ///
     /// Launching kernels. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 598, pointer = PFN_cuFuncLoad)]
     pub fn cuFuncLoad(function: CUfunction) -> CUresult;
 
@@ -4578,9 +3885,8 @@ functions! {
     ///
     /// Launching kernels. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 670, pointer = PFN_cuFuncGetParamCount)]
     pub fn cuFuncGetParamCount(func: CUfunction, paramCount: *mut usize) -> CUresult;
 
@@ -4593,11 +3899,8 @@ functions! {
     ///
     /// `syncMode` takes [`CUhostTaskSyncMode`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 673, pointer = PFN_cuLaunchHostFunc_v2)]
     pub fn cuLaunchHostFunc_v2(
         hStream: CUstream,
@@ -4615,11 +3918,8 @@ functions! {
     ///
     /// `syncMode` takes [`CUhostTaskSyncMode`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 674, pointer = PFN_cuLaunchHostFunc_v2_ptsz)]
     pub fn cuLaunchHostFunc_v2_ptsz(
         hStream: CUstream,
@@ -4637,11 +3937,8 @@ functions! {
     ///
     /// Memory.  The name `cuArray3DCreate` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 1, pointer = PFN_cuArray3DCreate_v2)]
     pub fn cuArray3DCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR) -> CUresult;
 
@@ -4649,11 +3946,8 @@ functions! {
     ///
     /// Memory.  The name `cuArray3DGetDescriptor` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
     #[export(symbol = 3, pointer = PFN_cuArray3DGetDescriptor_v2)]
     pub fn cuArray3DGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR, hArray: CUarray) -> CUresult;
 
@@ -4663,11 +3957,8 @@ functions! {
     ///
     /// Memory.  The name `cuArrayCreate` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 5, pointer = PFN_cuArrayCreate_v2)]
     pub fn cuArrayCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR) -> CUresult;
 
@@ -4675,11 +3966,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
     #[export(symbol = 6, pointer = PFN_cuArrayDestroy)]
     pub fn cuArrayDestroy(hArray: CUarray) -> CUresult;
 
@@ -4687,11 +3975,8 @@ functions! {
     ///
     /// Memory.  The name `cuArrayGetDescriptor` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 8, pointer = PFN_cuArrayGetDescriptor_v2)]
     pub fn cuArrayGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR, hArray: CUarray) -> CUresult;
 
@@ -4699,9 +3984,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 9, pointer = PFN_cuArrayGetMemoryRequirements)]
     pub fn cuArrayGetMemoryRequirements(
         memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS,
@@ -4713,11 +3997,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 10, pointer = PFN_cuArrayGetPlane)]
     pub fn cuArrayGetPlane(pPlaneArray: *mut CUarray, hArray: CUarray, planeIdx: c_uint) -> CUresult;
 
@@ -4725,9 +4006,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 11, pointer = PFN_cuArrayGetSparseProperties)]
     pub fn cuArrayGetSparseProperties(
         sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES,
@@ -4738,10 +4018,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 46, pointer = PFN_cuDeviceGetByPCIBusId)]
     pub fn cuDeviceGetByPCIBusId(dev: *mut CUdevice, pciBusId: *const c_char) -> CUresult;
 
@@ -4751,10 +4029,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 56, pointer = PFN_cuDeviceGetPCIBusId)]
     pub fn cuDeviceGetPCIBusId(pciBusId: *mut c_char, len: c_int, dev: CUdevice) -> CUresult;
 
@@ -4764,10 +4040,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
-    /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 205, pointer = PFN_cuIpcCloseMemHandle)]
     pub fn cuIpcCloseMemHandle(dptr: CUdeviceptr) -> CUresult;
 
@@ -4776,10 +4050,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 206, pointer = PFN_cuIpcGetEventHandle)]
     pub fn cuIpcGetEventHandle(pHandle: *mut CUipcEventHandle, event: CUevent) -> CUresult;
 
@@ -4787,11 +4059,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 207, pointer = PFN_cuIpcGetMemHandle)]
     pub fn cuIpcGetMemHandle(pHandle: *mut CUipcMemHandle, dptr: CUdeviceptr) -> CUresult;
 
@@ -4799,11 +4068,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
-    /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 208, pointer = PFN_cuIpcOpenEventHandle)]
     pub fn cuIpcOpenEventHandle(phEvent: *mut CUevent, handle: CUipcEventHandle) -> CUresult;
 
@@ -4816,11 +4082,8 @@ functions! {
     ///
     /// `Flags` takes [`CUipcMem_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
-    /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_TOO_MANY_PEERS`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_TOO_MANY_PEERS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 210, pointer = PFN_cuIpcOpenMemHandle_v2)]
     pub fn cuIpcOpenMemHandle_v2(pdptr: *mut CUdeviceptr, handle: CUipcMemHandle, Flags: c_uint) -> CUresult;
 
@@ -4830,11 +4093,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemAllocHost` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
     #[export(symbol = 240, pointer = PFN_cuMemAllocHost_v2)]
     pub fn cuMemAllocHost_v2(pp: *mut *mut c_void, bytesize: usize) -> CUresult;
 
@@ -4847,11 +4107,8 @@ functions! {
     ///
     /// `flags` takes [`CUmemAttach_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 241, pointer = PFN_cuMemAllocManaged)]
     pub fn cuMemAllocManaged(dptr: *mut CUdeviceptr, bytesize: usize, flags: c_uint) -> CUresult;
 
@@ -4863,11 +4120,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemAllocPitch` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 243, pointer = PFN_cuMemAllocPitch_v2)]
     pub fn cuMemAllocPitch_v2(
         dptr: *mut CUdeviceptr,
@@ -4884,11 +4138,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemAlloc` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
     #[export(symbol = 244, pointer = PFN_cuMemAlloc_v2)]
     pub fn cuMemAlloc_v2(dptr: *mut CUdeviceptr, bytesize: usize) -> CUresult;
 
@@ -4897,10 +4148,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 250, pointer = PFN_cuMemFreeHost)]
     pub fn cuMemFreeHost(p: *mut c_void) -> CUresult;
 
@@ -4910,10 +4159,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemFree` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 251, pointer = PFN_cuMemFree_v2)]
     pub fn cuMemFree_v2(dptr: CUdeviceptr) -> CUresult;
 
@@ -4923,11 +4170,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemGetAddressRange` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 254, pointer = PFN_cuMemGetAddressRange_v2)]
     pub fn cuMemGetAddressRange_v2(pbase: *mut CUdeviceptr, psize: *mut usize, dptr: CUdeviceptr) -> CUresult;
 
@@ -4940,10 +4184,8 @@ functions! {
     ///
     /// `flags` takes [`CUmemRangeFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 257, pointer = PFN_cuMemGetHandleForAddressRange)]
     pub fn cuMemGetHandleForAddressRange(
         handle: *mut c_void,
@@ -4959,10 +4201,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemGetInfo` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 259, pointer = PFN_cuMemGetInfo_v2)]
     pub fn cuMemGetInfo_v2(free: *mut usize, total: *mut usize) -> CUresult;
 
@@ -4975,11 +4215,8 @@ functions! {
     /// `Flags` takes [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
     #[export(symbol = 260, pointer = PFN_cuMemHostAlloc)]
     pub fn cuMemHostAlloc(pp: *mut *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
@@ -4989,10 +4226,8 @@ functions! {
     ///
     /// `Flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 262, pointer = PFN_cuMemHostGetDevicePointer_v2)]
     pub fn cuMemHostGetDevicePointer_v2(pdptr: *mut CUdeviceptr, p: *mut c_void, Flags: c_uint) -> CUresult;
 
@@ -5003,10 +4238,8 @@ functions! {
     /// `pFlags` takes [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 263, pointer = PFN_cuMemHostGetFlags)]
     pub fn cuMemHostGetFlags(pFlags: *mut c_uint, p: *mut c_void) -> CUresult;
 
@@ -5019,12 +4252,8 @@ functions! {
     /// `Flags` takes [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`],
     /// [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
     #[export(symbol = 265, pointer = PFN_cuMemHostRegister_v2)]
     pub fn cuMemHostRegister_v2(p: *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
@@ -5034,11 +4263,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED`]."]
     #[export(symbol = 266, pointer = PFN_cuMemHostUnregister)]
     pub fn cuMemHostUnregister(p: *mut c_void) -> CUresult;
 
@@ -5046,10 +4272,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 283, pointer = PFN_cuMemPrefetchAsync_ptsz)]
     pub fn cuMemPrefetchAsync_ptsz(
         devPtr: CUdeviceptr,
@@ -5064,10 +4288,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 284, pointer = PFN_cuMemRangeGetAttribute)]
     pub fn cuMemRangeGetAttribute(
         data: *mut c_void,
@@ -5084,10 +4306,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 285, pointer = PFN_cuMemRangeGetAttributes)]
     pub fn cuMemRangeGetAttributes(
         data: *mut *mut c_void,
@@ -5102,10 +4322,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 290, pointer = PFN_cuMemcpy)]
     pub fn cuMemcpy(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
@@ -5114,11 +4332,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpy2DAsync` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 293, pointer = PFN_cuMemcpy2DAsync_v2)]
     pub fn cuMemcpy2DAsync_v2(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream) -> CUresult;
 
@@ -5127,11 +4342,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 294, pointer = PFN_cuMemcpy2DAsync_v2_ptsz)]
     pub fn cuMemcpy2DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream) -> CUresult;
 
@@ -5140,10 +4352,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpy2DUnaligned` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 296, pointer = PFN_cuMemcpy2DUnaligned_v2)]
     pub fn cuMemcpy2DUnaligned_v2(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
@@ -5152,10 +4362,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 297, pointer = PFN_cuMemcpy2DUnaligned_v2_ptds)]
     pub fn cuMemcpy2DUnaligned_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
@@ -5163,10 +4371,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpy2D` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 298, pointer = PFN_cuMemcpy2D_v2)]
     pub fn cuMemcpy2D_v2(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
@@ -5174,10 +4380,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 299, pointer = PFN_cuMemcpy2D_v2_ptds)]
     pub fn cuMemcpy2D_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
@@ -5185,11 +4389,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpy3DAsync` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 302, pointer = PFN_cuMemcpy3DAsync_v2)]
     pub fn cuMemcpy3DAsync_v2(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream) -> CUresult;
 
@@ -5197,11 +4398,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 303, pointer = PFN_cuMemcpy3DAsync_v2_ptsz)]
     pub fn cuMemcpy3DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream) -> CUresult;
 
@@ -5209,10 +4407,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 304, pointer = PFN_cuMemcpy3DPeer)]
     pub fn cuMemcpy3DPeer(pCopy: *const CUDA_MEMCPY3D_PEER) -> CUresult;
 
@@ -5220,10 +4416,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 305, pointer = PFN_cuMemcpy3DPeerAsync)]
     pub fn cuMemcpy3DPeerAsync(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream) -> CUresult;
 
@@ -5231,10 +4425,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 306, pointer = PFN_cuMemcpy3DPeerAsync_ptsz)]
     pub fn cuMemcpy3DPeerAsync_ptsz(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream) -> CUresult;
 
@@ -5242,10 +4434,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 307, pointer = PFN_cuMemcpy3DPeer_ptds)]
     pub fn cuMemcpy3DPeer_ptds(pCopy: *const CUDA_MEMCPY3D_PEER) -> CUresult;
 
@@ -5253,10 +4443,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpy3D` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 308, pointer = PFN_cuMemcpy3D_v2)]
     pub fn cuMemcpy3D_v2(pCopy: *const CUDA_MEMCPY3D) -> CUresult;
 
@@ -5264,10 +4452,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 309, pointer = PFN_cuMemcpy3D_v2_ptds)]
     pub fn cuMemcpy3D_v2_ptds(pCopy: *const CUDA_MEMCPY3D) -> CUresult;
 
@@ -5276,11 +4462,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 310, pointer = PFN_cuMemcpyAsync)]
     pub fn cuMemcpyAsync(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream) -> CUresult;
 
@@ -5289,11 +4472,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 311, pointer = PFN_cuMemcpyAsync_ptsz)]
     pub fn cuMemcpyAsync_ptsz(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream) -> CUresult;
 
@@ -5303,10 +4483,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyAtoA` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 313, pointer = PFN_cuMemcpyAtoA_v2)]
     pub fn cuMemcpyAtoA_v2(
         dstArray: CUarray,
@@ -5322,10 +4500,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 314, pointer = PFN_cuMemcpyAtoA_v2_ptds)]
     pub fn cuMemcpyAtoA_v2_ptds(
         dstArray: CUarray,
@@ -5341,10 +4517,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyAtoD` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 316, pointer = PFN_cuMemcpyAtoD_v2)]
     pub fn cuMemcpyAtoD_v2(
         dstDevice: CUdeviceptr,
@@ -5359,10 +4533,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 317, pointer = PFN_cuMemcpyAtoD_v2_ptds)]
     pub fn cuMemcpyAtoD_v2_ptds(
         dstDevice: CUdeviceptr,
@@ -5377,11 +4549,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyAtoHAsync` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 320, pointer = PFN_cuMemcpyAtoHAsync_v2)]
     pub fn cuMemcpyAtoHAsync_v2(
         dstHost: *mut c_void,
@@ -5397,11 +4566,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 321, pointer = PFN_cuMemcpyAtoHAsync_v2_ptsz)]
     pub fn cuMemcpyAtoHAsync_v2_ptsz(
         dstHost: *mut c_void,
@@ -5417,10 +4583,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyAtoH` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 322, pointer = PFN_cuMemcpyAtoH_v2)]
     pub fn cuMemcpyAtoH_v2(
         dstHost: *mut c_void,
@@ -5435,10 +4599,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 323, pointer = PFN_cuMemcpyAtoH_v2_ptds)]
     pub fn cuMemcpyAtoH_v2_ptds(
         dstHost: *mut c_void,
@@ -5453,10 +4615,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyDtoA` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 325, pointer = PFN_cuMemcpyDtoA_v2)]
     pub fn cuMemcpyDtoA_v2(
         dstArray: CUarray,
@@ -5471,10 +4631,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 326, pointer = PFN_cuMemcpyDtoA_v2_ptds)]
     pub fn cuMemcpyDtoA_v2_ptds(
         dstArray: CUarray,
@@ -5487,11 +4645,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyDtoDAsync` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 329, pointer = PFN_cuMemcpyDtoDAsync_v2)]
     pub fn cuMemcpyDtoDAsync_v2(
         dstDevice: CUdeviceptr,
@@ -5504,11 +4659,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 330, pointer = PFN_cuMemcpyDtoDAsync_v2_ptsz)]
     pub fn cuMemcpyDtoDAsync_v2_ptsz(
         dstDevice: CUdeviceptr,
@@ -5521,10 +4673,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyDtoD` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 331, pointer = PFN_cuMemcpyDtoD_v2)]
     pub fn cuMemcpyDtoD_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
@@ -5532,10 +4682,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 332, pointer = PFN_cuMemcpyDtoD_v2_ptds)]
     pub fn cuMemcpyDtoD_v2_ptds(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
@@ -5546,11 +4694,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyDtoHAsync` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 335, pointer = PFN_cuMemcpyDtoHAsync_v2)]
     pub fn cuMemcpyDtoHAsync_v2(
         dstHost: *mut c_void,
@@ -5566,11 +4711,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 336, pointer = PFN_cuMemcpyDtoHAsync_v2_ptsz)]
     pub fn cuMemcpyDtoHAsync_v2_ptsz(
         dstHost: *mut c_void,
@@ -5583,10 +4725,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyDtoH` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 337, pointer = PFN_cuMemcpyDtoH_v2)]
     pub fn cuMemcpyDtoH_v2(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
@@ -5594,10 +4734,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 338, pointer = PFN_cuMemcpyDtoH_v2_ptds)]
     pub fn cuMemcpyDtoH_v2_ptds(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
@@ -5607,11 +4745,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyHtoAAsync` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 341, pointer = PFN_cuMemcpyHtoAAsync_v2)]
     pub fn cuMemcpyHtoAAsync_v2(
         dstArray: CUarray,
@@ -5627,11 +4762,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 342, pointer = PFN_cuMemcpyHtoAAsync_v2_ptsz)]
     pub fn cuMemcpyHtoAAsync_v2_ptsz(
         dstArray: CUarray,
@@ -5647,10 +4779,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyHtoA` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 343, pointer = PFN_cuMemcpyHtoA_v2)]
     pub fn cuMemcpyHtoA_v2(
         dstArray: CUarray,
@@ -5665,10 +4795,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 344, pointer = PFN_cuMemcpyHtoA_v2_ptds)]
     pub fn cuMemcpyHtoA_v2_ptds(
         dstArray: CUarray,
@@ -5683,11 +4811,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyHtoDAsync` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 347, pointer = PFN_cuMemcpyHtoDAsync_v2)]
     pub fn cuMemcpyHtoDAsync_v2(
         dstDevice: CUdeviceptr,
@@ -5702,11 +4827,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 348, pointer = PFN_cuMemcpyHtoDAsync_v2_ptsz)]
     pub fn cuMemcpyHtoDAsync_v2_ptsz(
         dstDevice: CUdeviceptr,
@@ -5721,10 +4843,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemcpyHtoD` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 349, pointer = PFN_cuMemcpyHtoD_v2)]
     pub fn cuMemcpyHtoD_v2(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
@@ -5734,10 +4854,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 350, pointer = PFN_cuMemcpyHtoD_v2_ptds)]
     pub fn cuMemcpyHtoD_v2_ptds(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
@@ -5746,10 +4864,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 351, pointer = PFN_cuMemcpyPeer)]
     pub fn cuMemcpyPeer(
         dstDevice: CUdeviceptr,
@@ -5763,11 +4879,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 352, pointer = PFN_cuMemcpyPeerAsync)]
     pub fn cuMemcpyPeerAsync(
         dstDevice: CUdeviceptr,
@@ -5782,11 +4895,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 353, pointer = PFN_cuMemcpyPeerAsync_ptsz)]
     pub fn cuMemcpyPeerAsync_ptsz(
         dstDevice: CUdeviceptr,
@@ -5802,10 +4912,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 354, pointer = PFN_cuMemcpyPeer_ptds)]
     pub fn cuMemcpyPeer_ptds(
         dstDevice: CUdeviceptr,
@@ -5819,10 +4927,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 355, pointer = PFN_cuMemcpy_ptds)]
     pub fn cuMemcpy_ptds(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
@@ -5832,10 +4938,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 357, pointer = PFN_cuMemsetD16Async)]
     pub fn cuMemsetD16Async(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream) -> CUresult;
 
@@ -5845,10 +4949,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 358, pointer = PFN_cuMemsetD16Async_ptsz)]
     pub fn cuMemsetD16Async_ptsz(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream) -> CUresult;
 
@@ -5858,10 +4960,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemsetD16` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 359, pointer = PFN_cuMemsetD16_v2)]
     pub fn cuMemsetD16_v2(dstDevice: CUdeviceptr, us: c_ushort, N: usize) -> CUresult;
 
@@ -5871,10 +4971,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 360, pointer = PFN_cuMemsetD16_v2_ptds)]
     pub fn cuMemsetD16_v2_ptds(dstDevice: CUdeviceptr, us: c_ushort, N: usize) -> CUresult;
 
@@ -5884,10 +4982,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 362, pointer = PFN_cuMemsetD2D16Async)]
     pub fn cuMemsetD2D16Async(
         dstDevice: CUdeviceptr,
@@ -5904,10 +5000,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 363, pointer = PFN_cuMemsetD2D16Async_ptsz)]
     pub fn cuMemsetD2D16Async_ptsz(
         dstDevice: CUdeviceptr,
@@ -5924,10 +5018,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemsetD2D16` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 364, pointer = PFN_cuMemsetD2D16_v2)]
     pub fn cuMemsetD2D16_v2(
         dstDevice: CUdeviceptr,
@@ -5943,10 +5035,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 365, pointer = PFN_cuMemsetD2D16_v2_ptds)]
     pub fn cuMemsetD2D16_v2_ptds(
         dstDevice: CUdeviceptr,
@@ -5962,10 +5052,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 367, pointer = PFN_cuMemsetD2D32Async)]
     pub fn cuMemsetD2D32Async(
         dstDevice: CUdeviceptr,
@@ -5982,10 +5070,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 368, pointer = PFN_cuMemsetD2D32Async_ptsz)]
     pub fn cuMemsetD2D32Async_ptsz(
         dstDevice: CUdeviceptr,
@@ -6002,10 +5088,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemsetD2D32` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 369, pointer = PFN_cuMemsetD2D32_v2)]
     pub fn cuMemsetD2D32_v2(
         dstDevice: CUdeviceptr,
@@ -6021,10 +5105,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 370, pointer = PFN_cuMemsetD2D32_v2_ptds)]
     pub fn cuMemsetD2D32_v2_ptds(
         dstDevice: CUdeviceptr,
@@ -6040,10 +5122,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 372, pointer = PFN_cuMemsetD2D8Async)]
     pub fn cuMemsetD2D8Async(
         dstDevice: CUdeviceptr,
@@ -6060,10 +5140,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 373, pointer = PFN_cuMemsetD2D8Async_ptsz)]
     pub fn cuMemsetD2D8Async_ptsz(
         dstDevice: CUdeviceptr,
@@ -6080,10 +5158,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemsetD2D8` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 374, pointer = PFN_cuMemsetD2D8_v2)]
     pub fn cuMemsetD2D8_v2(
         dstDevice: CUdeviceptr,
@@ -6099,10 +5175,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 375, pointer = PFN_cuMemsetD2D8_v2_ptds)]
     pub fn cuMemsetD2D8_v2_ptds(
         dstDevice: CUdeviceptr,
@@ -6118,10 +5192,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 377, pointer = PFN_cuMemsetD32Async)]
     pub fn cuMemsetD32Async(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream) -> CUresult;
 
@@ -6131,10 +5203,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 378, pointer = PFN_cuMemsetD32Async_ptsz)]
     pub fn cuMemsetD32Async_ptsz(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream) -> CUresult;
 
@@ -6144,10 +5214,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemsetD32` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 379, pointer = PFN_cuMemsetD32_v2)]
     pub fn cuMemsetD32_v2(dstDevice: CUdeviceptr, ui: c_uint, N: usize) -> CUresult;
 
@@ -6157,10 +5225,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 380, pointer = PFN_cuMemsetD32_v2_ptds)]
     pub fn cuMemsetD32_v2_ptds(dstDevice: CUdeviceptr, ui: c_uint, N: usize) -> CUresult;
 
@@ -6168,10 +5234,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 382, pointer = PFN_cuMemsetD8Async)]
     pub fn cuMemsetD8Async(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream) -> CUresult;
 
@@ -6179,10 +5243,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 383, pointer = PFN_cuMemsetD8Async_ptsz)]
     pub fn cuMemsetD8Async_ptsz(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream) -> CUresult;
 
@@ -6190,10 +5252,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemsetD8` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 384, pointer = PFN_cuMemsetD8_v2)]
     pub fn cuMemsetD8_v2(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
@@ -6201,10 +5261,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 385, pointer = PFN_cuMemsetD8_v2_ptds)]
     pub fn cuMemsetD8_v2_ptds(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
@@ -6214,11 +5272,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 386, pointer = PFN_cuMipmappedArrayCreate)]
     pub fn cuMipmappedArrayCreate(
         pHandle: *mut CUmipmappedArray,
@@ -6230,11 +5285,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
     #[export(symbol = 387, pointer = PFN_cuMipmappedArrayDestroy)]
     pub fn cuMipmappedArrayDestroy(hMipmappedArray: CUmipmappedArray) -> CUresult;
 
@@ -6242,11 +5294,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 388, pointer = PFN_cuMipmappedArrayGetLevel)]
     pub fn cuMipmappedArrayGetLevel(
         pLevelArray: *mut CUarray,
@@ -6258,9 +5307,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 389, pointer = PFN_cuMipmappedArrayGetMemoryRequirements)]
     pub fn cuMipmappedArrayGetMemoryRequirements(
         memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS,
@@ -6272,9 +5320,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 390, pointer = PFN_cuMipmappedArrayGetSparseProperties)]
     pub fn cuMipmappedArrayGetSparseProperties(
         sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES,
@@ -6288,11 +5335,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 414, pointer = PFN_cuPointerGetAttribute)]
     pub fn cuPointerGetAttribute(data: *mut c_void, attribute: CUpointer_attribute, ptr: CUdeviceptr) -> CUresult;
 
@@ -6303,10 +5347,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 415, pointer = PFN_cuPointerGetAttributes)]
     pub fn cuPointerGetAttributes(
         numAttributes: c_uint,
@@ -6321,11 +5363,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 416, pointer = PFN_cuPointerSetAttribute)]
     pub fn cuPointerSetAttribute(
         value: *const c_void,
@@ -6337,10 +5376,8 @@ functions! {
     ///
     /// Memory. Since CUDA 12.2. The name `cuMemAdvise` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 571, pointer = PFN_cuMemAdvise_v2)]
     pub fn cuMemAdvise_v2(
         devPtr: CUdeviceptr,
@@ -6355,10 +5392,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 572, pointer = PFN_cuMemPrefetchAsync_v2)]
     pub fn cuMemPrefetchAsync_v2(
         devPtr: CUdeviceptr,
@@ -6374,10 +5409,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 573, pointer = PFN_cuMemPrefetchAsync_v2_ptsz)]
     pub fn cuMemPrefetchAsync_v2_ptsz(
         devPtr: CUdeviceptr,
@@ -6394,11 +5427,8 @@ functions! {
     ///
     /// Memory. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 594, pointer = PFN_cuDeviceRegisterAsyncNotification)]
     pub fn cuDeviceRegisterAsyncNotification(
         device: CUdevice,
@@ -6411,11 +5441,8 @@ functions! {
     ///
     /// Memory. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 595, pointer = PFN_cuDeviceUnregisterAsyncNotification)]
     pub fn cuDeviceUnregisterAsyncNotification(device: CUdevice, callback: CUasyncCallbackHandle) -> CUresult;
 
@@ -6427,11 +5454,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 624, pointer = PFN_cuMemBatchDecompressAsync)]
     pub fn cuMemBatchDecompressAsync(
         paramsArray: *mut CUmemDecompressParams,
@@ -6449,11 +5473,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 625, pointer = PFN_cuMemBatchDecompressAsync_ptsz)]
     pub fn cuMemBatchDecompressAsync_ptsz(
         paramsArray: *mut CUmemDecompressParams,
@@ -6469,10 +5490,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 627, pointer = PFN_cuMemcpy3DBatchAsync_ptsz)]
     pub fn cuMemcpy3DBatchAsync_ptsz(
         numOps: usize,
@@ -6490,10 +5509,8 @@ functions! {
     ///
     /// Memory. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 629, pointer = PFN_cuMemcpyBatchAsync_ptsz)]
     pub fn cuMemcpyBatchAsync_ptsz(
         dsts: *mut CUdeviceptr,
@@ -6631,10 +5648,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 652, pointer = PFN_cuMemcpy3DBatchAsync_v2)]
     pub fn cuMemcpy3DBatchAsync_v2(
         numOps: usize,
@@ -6649,10 +5664,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 653, pointer = PFN_cuMemcpy3DBatchAsync_v2_ptsz)]
     pub fn cuMemcpy3DBatchAsync_v2_ptsz(
         numOps: usize,
@@ -6669,10 +5682,8 @@ functions! {
     ///
     /// Memory. Since CUDA 13.0. The name `cuMemcpyBatchAsync` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 654, pointer = PFN_cuMemcpyBatchAsync_v2)]
     pub fn cuMemcpyBatchAsync_v2(
         dsts: *mut CUdeviceptr,
@@ -6693,10 +5704,8 @@ functions! {
     ///
     /// Memory. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 655, pointer = PFN_cuMemcpyBatchAsync_v2_ptsz)]
     pub fn cuMemcpyBatchAsync_v2_ptsz(
         dsts: *mut CUdeviceptr,
@@ -6715,10 +5724,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 675, pointer = PFN_cuMemcpy3DWithAttributesAsync)]
     pub fn cuMemcpy3DWithAttributesAsync(
         op: *mut CUDA_MEMCPY3D_BATCH_OP,
@@ -6732,10 +5739,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 676, pointer = PFN_cuMemcpy3DWithAttributesAsync_ptsz)]
     pub fn cuMemcpy3DWithAttributesAsync_ptsz(
         op: *mut CUDA_MEMCPY3D_BATCH_OP,
@@ -6747,10 +5752,8 @@ functions! {
     ///
     /// Memory. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 677, pointer = PFN_cuMemcpyWithAttributesAsync)]
     pub fn cuMemcpyWithAttributesAsync(
         dst: CUdeviceptr,
@@ -6764,10 +5767,8 @@ functions! {
     ///
     /// Memory. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 678, pointer = PFN_cuMemcpyWithAttributesAsync_ptsz)]
     pub fn cuMemcpyWithAttributesAsync_ptsz(
         dst: CUdeviceptr,
@@ -6783,10 +5784,8 @@ functions! {
     ///
     /// Memory. Since CUDA 13.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 703, pointer = PFN_cuMemGetLocationInfo)]
     pub fn cuMemGetLocationInfo(
         ptr: CUdeviceptr,
@@ -6802,10 +5801,8 @@ functions! {
     ///
     /// Memory across GPUs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_NOT_ENABLED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_NOT_ENABLED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 19, pointer = PFN_cuCtxDisablePeerAccess)]
     pub fn cuCtxDisablePeerAccess(peerContext: CUcontext) -> CUresult;
 
@@ -6815,11 +5812,8 @@ functions! {
     ///
     /// `Flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED`], [`CUDA_ERROR_TOO_MANY_PEERS`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED`], [`CUDA_ERROR_TOO_MANY_PEERS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 20, pointer = PFN_cuCtxEnablePeerAccess)]
     pub fn cuCtxEnablePeerAccess(peerContext: CUcontext, Flags: c_uint) -> CUresult;
 
@@ -6827,10 +5821,8 @@ functions! {
     ///
     /// Memory across GPUs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 42, pointer = PFN_cuDeviceCanAccessPeer)]
     pub fn cuDeviceCanAccessPeer(canAccessPeer: *mut c_int, dev: CUdevice, peerDev: CUdevice) -> CUresult;
 
@@ -6838,10 +5830,8 @@ functions! {
     ///
     /// Memory across GPUs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 55, pointer = PFN_cuDeviceGetP2PAttribute)]
     pub fn cuDeviceGetP2PAttribute(
         value: *mut c_int,
@@ -6856,11 +5846,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 562, pointer = PFN_cuMulticastAddDevice)]
     pub fn cuMulticastAddDevice(mcHandle: CUmemGenericAllocationHandle, dev: CUdevice) -> CUresult;
 
@@ -6872,12 +5859,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`]."]
     #[export(symbol = 563, pointer = PFN_cuMulticastBindAddr)]
     pub fn cuMulticastBindAddr(
         mcHandle: CUmemGenericAllocationHandle,
@@ -6895,12 +5878,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`]."]
     #[export(symbol = 564, pointer = PFN_cuMulticastBindMem)]
     pub fn cuMulticastBindMem(
         mcHandle: CUmemGenericAllocationHandle,
@@ -6917,11 +5896,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 565, pointer = PFN_cuMulticastCreate)]
     pub fn cuMulticastCreate(
         mcHandle: *mut CUmemGenericAllocationHandle,
@@ -6932,11 +5908,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 566, pointer = PFN_cuMulticastGetGranularity)]
     pub fn cuMulticastGetGranularity(
         granularity: *mut usize,
@@ -6949,11 +5922,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 12.1.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 567, pointer = PFN_cuMulticastUnbind)]
     pub fn cuMulticastUnbind(
         mcHandle: CUmemGenericAllocationHandle,
@@ -6970,10 +5940,8 @@ functions! {
     ///
     /// `capabilities` takes [`CUatomicOperationCapability`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 641, pointer = PFN_cuDeviceGetP2PAtomicCapabilities)]
     pub fn cuDeviceGetP2PAtomicCapabilities(
         capabilities: *mut c_uint,
@@ -6991,12 +5959,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`]."]
     #[export(symbol = 662, pointer = PFN_cuMulticastBindAddr_v2)]
     pub fn cuMulticastBindAddr_v2(
         mcHandle: CUmemGenericAllocationHandle,
@@ -7015,12 +5979,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`]."]
     #[export(symbol = 663, pointer = PFN_cuMulticastBindMem_v2)]
     pub fn cuMulticastBindMem_v2(
         mcHandle: CUmemGenericAllocationHandle,
@@ -7038,11 +5998,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 683, pointer = PFN_cuLogicalEndpointAddDevice)]
     pub fn cuLogicalEndpointAddDevice(leId: CUlogicalEndpointId, dev: CUdevice) -> CUresult;
 
@@ -7055,12 +6012,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 684, pointer = PFN_cuLogicalEndpointBindAddr)]
     pub fn cuLogicalEndpointBindAddr(
         leId: CUlogicalEndpointId,
@@ -7079,12 +6032,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 685, pointer = PFN_cuLogicalEndpointBindMem)]
     pub fn cuLogicalEndpointBindMem(
         leId: CUlogicalEndpointId,
@@ -7102,11 +6051,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 686, pointer = PFN_cuLogicalEndpointCreate)]
     pub fn cuLogicalEndpointCreate(leId: CUlogicalEndpointId, prop: *const CUlogicalEndpointProp) -> CUresult;
 
@@ -7114,11 +6060,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 687, pointer = PFN_cuLogicalEndpointDestroy)]
     pub fn cuLogicalEndpointDestroy(leId: CUlogicalEndpointId) -> CUresult;
 
@@ -7128,11 +6071,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 688, pointer = PFN_cuLogicalEndpointExport)]
     pub fn cuLogicalEndpointExport(
         handle: *mut c_void,
@@ -7145,12 +6085,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 689, pointer = PFN_cuLogicalEndpointGetLimits)]
     pub fn cuLogicalEndpointGetLimits(
         bindAlignment: *mut cuuint64_t,
@@ -7165,11 +6101,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 690, pointer = PFN_cuLogicalEndpointIdRelease)]
     pub fn cuLogicalEndpointIdRelease(baseLeId: CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
@@ -7178,11 +6111,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 691, pointer = PFN_cuLogicalEndpointIdReserve)]
     pub fn cuLogicalEndpointIdReserve(baseLeId: *mut CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
@@ -7192,11 +6122,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 692, pointer = PFN_cuLogicalEndpointImport)]
     pub fn cuLogicalEndpointImport(
         leId: CUlogicalEndpointId,
@@ -7208,12 +6135,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 693, pointer = PFN_cuLogicalEndpointQuery)]
     pub fn cuLogicalEndpointQuery(
         leId: CUlogicalEndpointId,
@@ -7225,12 +6148,8 @@ functions! {
     ///
     /// Memory across GPUs. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 694, pointer = PFN_cuLogicalEndpointUnbind)]
     pub fn cuLogicalEndpointUnbind(
         leId: CUlogicalEndpointId,
@@ -7245,10 +6164,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 704, pointer = PFN_cuFabricCpyBatchAsync)]
     pub fn cuFabricCpyBatchAsync(
         numOps: usize,
@@ -7263,10 +6180,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 705, pointer = PFN_cuFabricCpyBatchAsync_ptsz)]
     pub fn cuFabricCpyBatchAsync_ptsz(
         numOps: usize,
@@ -7284,11 +6199,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 235, pointer = PFN_cuMemAllocAsync)]
     pub fn cuMemAllocAsync(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
@@ -7299,11 +6211,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 236, pointer = PFN_cuMemAllocAsync_ptsz)]
     pub fn cuMemAllocAsync_ptsz(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
@@ -7311,11 +6220,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 237, pointer = PFN_cuMemAllocFromPoolAsync)]
     pub fn cuMemAllocFromPoolAsync(
         dptr: *mut CUdeviceptr,
@@ -7328,11 +6234,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 238, pointer = PFN_cuMemAllocFromPoolAsync_ptsz)]
     pub fn cuMemAllocFromPoolAsync_ptsz(
         dptr: *mut CUdeviceptr,
@@ -7345,10 +6248,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 248, pointer = PFN_cuMemFreeAsync)]
     pub fn cuMemFreeAsync(dptr: CUdeviceptr, hStream: CUstream) -> CUresult;
 
@@ -7356,10 +6257,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 249, pointer = PFN_cuMemFreeAsync_ptsz)]
     pub fn cuMemFreeAsync_ptsz(dptr: CUdeviceptr, hStream: CUstream) -> CUresult;
 
@@ -7367,11 +6266,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 271, pointer = PFN_cuMemPoolCreate)]
     pub fn cuMemPoolCreate(pool: *mut CUmemoryPool, poolProps: *const CUmemPoolProps) -> CUresult;
 
@@ -7381,9 +6277,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 272, pointer = PFN_cuMemPoolDestroy)]
     pub fn cuMemPoolDestroy(pool: CUmemoryPool) -> CUresult;
 
@@ -7391,10 +6286,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 273, pointer = PFN_cuMemPoolExportPointer)]
     pub fn cuMemPoolExportPointer(shareData_out: *mut CUmemPoolPtrExportData, ptr: CUdeviceptr) -> CUresult;
 
@@ -7407,10 +6300,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 274, pointer = PFN_cuMemPoolExportToShareableHandle)]
     pub fn cuMemPoolExportToShareableHandle(
         handle_out: *mut c_void,
@@ -7437,10 +6328,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 276, pointer = PFN_cuMemPoolGetAttribute)]
     pub fn cuMemPoolGetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void) -> CUresult;
 
@@ -7453,10 +6342,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 277, pointer = PFN_cuMemPoolImportFromShareableHandle)]
     pub fn cuMemPoolImportFromShareableHandle(
         pool_out: *mut CUmemoryPool,
@@ -7471,10 +6358,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 278, pointer = PFN_cuMemPoolImportPointer)]
     pub fn cuMemPoolImportPointer(
         ptr_out: *mut CUdeviceptr,
@@ -7486,10 +6371,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 279, pointer = PFN_cuMemPoolSetAccess)]
     pub fn cuMemPoolSetAccess(pool: CUmemoryPool, map: *const CUmemAccessDesc, count: usize) -> CUresult;
 
@@ -7499,9 +6382,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 280, pointer = PFN_cuMemPoolSetAttribute)]
     pub fn cuMemPoolSetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void) -> CUresult;
 
@@ -7509,10 +6391,8 @@ functions! {
     ///
     /// Memory pools.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 281, pointer = PFN_cuMemPoolTrimTo)]
     pub fn cuMemPoolTrimTo(pool: CUmemoryPool, minBytesToKeep: usize) -> CUresult;
 
@@ -7520,11 +6400,8 @@ functions! {
     ///
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 647, pointer = PFN_cuMemGetDefaultMemPool)]
     pub fn cuMemGetDefaultMemPool(
         pool_out: *mut CUmemoryPool,
@@ -7536,10 +6413,8 @@ functions! {
     ///
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 648, pointer = PFN_cuMemGetMemPool)]
     pub fn cuMemGetMemPool(
         pool: *mut CUmemoryPool,
@@ -7551,10 +6426,8 @@ functions! {
     ///
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 651, pointer = PFN_cuMemSetMemPool)]
     pub fn cuMemSetMemPool(
         location: *mut CUmemLocation,
@@ -7575,11 +6448,8 @@ functions! {
     ///
     /// Modules and libraries.  The name `cuLinkAddData` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`],
-    /// [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
     #[export(symbol = 224, pointer = PFN_cuLinkAddData_v2)]
     pub fn cuLinkAddData_v2(
         state: CUlinkState,
@@ -7601,12 +6471,8 @@ functions! {
     ///
     /// Modules and libraries.  The name `cuLinkAddFile` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`],
-    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_NO_BINARY_FOR_GPU`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
     #[export(symbol = 226, pointer = PFN_cuLinkAddFile_v2)]
     pub fn cuLinkAddFile_v2(
         state: CUlinkState,
@@ -7623,10 +6489,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 227, pointer = PFN_cuLinkComplete)]
     pub fn cuLinkComplete(state: CUlinkState, cubinOut: *mut *mut c_void, sizeOut: *mut usize) -> CUresult;
 
@@ -7639,11 +6503,8 @@ functions! {
     ///
     /// Modules and libraries.  The name `cuLinkCreate` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
     #[export(symbol = 229, pointer = PFN_cuLinkCreate_v2)]
     pub fn cuLinkCreate_v2(
         numOptions: c_uint,
@@ -7656,9 +6517,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 230, pointer = PFN_cuLinkDestroy)]
     pub fn cuLinkDestroy(state: CUlinkState) -> CUresult;
 
@@ -7668,11 +6528,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 391, pointer = PFN_cuModuleGetFunction)]
     pub fn cuModuleGetFunction(hfunc: *mut CUfunction, hmod: CUmodule, name: *const c_char) -> CUresult;
 
@@ -7682,11 +6539,8 @@ functions! {
     ///
     /// Modules and libraries.  The name `cuModuleGetGlobal` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 393, pointer = PFN_cuModuleGetGlobal_v2)]
     pub fn cuModuleGetGlobal_v2(
         dptr: *mut CUdeviceptr,
@@ -7699,9 +6553,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 394, pointer = PFN_cuModuleGetLoadingMode)]
     pub fn cuModuleGetLoadingMode(mode: *mut CUmoduleLoadingMode) -> CUresult;
 
@@ -7711,12 +6564,9 @@ functions! {
     ///
     /// Modules and libraries.  Deprecated since 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 395, pointer = PFN_cuModuleGetSurfRef)]
     pub fn cuModuleGetSurfRef(pSurfRef: *mut CUsurfref, hmod: CUmodule, name: *const c_char) -> CUresult;
 
@@ -7726,12 +6576,9 @@ functions! {
     ///
     /// Modules and libraries.  Deprecated since 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 396, pointer = PFN_cuModuleGetTexRef)]
     pub fn cuModuleGetTexRef(pTexRef: *mut CUtexref, hmod: CUmodule, name: *const c_char) -> CUresult;
 
@@ -7741,14 +6588,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
-    /// [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
     #[export(symbol = 397, pointer = PFN_cuModuleLoad)]
     pub fn cuModuleLoad(module: *mut CUmodule, fname: *const c_char) -> CUresult;
 
@@ -7759,13 +6600,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
     #[export(symbol = 398, pointer = PFN_cuModuleLoadData)]
     pub fn cuModuleLoadData(module: *mut CUmodule, image: *const c_void) -> CUresult;
 
@@ -7779,13 +6615,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
     #[export(symbol = 399, pointer = PFN_cuModuleLoadDataEx)]
     pub fn cuModuleLoadDataEx(
         module: *mut CUmodule,
@@ -7799,14 +6630,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
-    /// [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
     #[export(symbol = 400, pointer = PFN_cuModuleLoadFatBinary)]
     pub fn cuModuleLoadFatBinary(module: *mut CUmodule, fatCubin: *const c_void) -> CUresult;
 
@@ -7814,11 +6639,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
     #[export(symbol = 401, pointer = PFN_cuModuleUnload)]
     pub fn cuModuleUnload(hmod: CUmodule) -> CUresult;
 
@@ -7826,11 +6648,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 540, pointer = PFN_cuKernelGetAttribute)]
     pub fn cuKernelGetAttribute(
         pi: *mut c_int,
@@ -7843,11 +6662,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
     #[export(symbol = 541, pointer = PFN_cuKernelGetFunction)]
     pub fn cuKernelGetFunction(pFunc: *mut CUfunction, kernel: CUkernel) -> CUresult;
 
@@ -7855,11 +6671,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 542, pointer = PFN_cuKernelSetAttribute)]
     pub fn cuKernelSetAttribute(
         attrib: CUfunction_attribute,
@@ -7873,11 +6686,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 543, pointer = PFN_cuKernelSetCacheConfig)]
     pub fn cuKernelSetCacheConfig(kernel: CUkernel, config: CUfunc_cache, dev: CUdevice) -> CUresult;
 
@@ -7887,11 +6697,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
     #[export(symbol = 544, pointer = PFN_cuLibraryGetGlobal)]
     pub fn cuLibraryGetGlobal(
         dptr: *mut CUdeviceptr,
@@ -7906,11 +6713,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 545, pointer = PFN_cuLibraryGetKernel)]
     pub fn cuLibraryGetKernel(pKernel: *mut CUkernel, library: CUlibrary, name: *const c_char) -> CUresult;
 
@@ -7920,11 +6724,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 546, pointer = PFN_cuLibraryGetManaged)]
     pub fn cuLibraryGetManaged(
         dptr: *mut CUdeviceptr,
@@ -7939,11 +6740,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
     #[export(symbol = 547, pointer = PFN_cuLibraryGetModule)]
     pub fn cuLibraryGetModule(pMod: *mut CUmodule, library: CUlibrary) -> CUresult;
 
@@ -7952,11 +6750,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 548, pointer = PFN_cuLibraryGetUnifiedFunction)]
     pub fn cuLibraryGetUnifiedFunction(
         fptr: *mut *mut c_void,
@@ -7975,13 +6770,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`],
-    /// [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
-    /// [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 549, pointer = PFN_cuLibraryLoadData)]
     pub fn cuLibraryLoadData(
         library: *mut CUlibrary,
@@ -8005,13 +6795,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`],
-    /// [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`],
-    /// [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`],
-    /// [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 550, pointer = PFN_cuLibraryLoadFromFile)]
     pub fn cuLibraryLoadFromFile(
         library: *mut CUlibrary,
@@ -8028,10 +6813,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 551, pointer = PFN_cuLibraryUnload)]
     pub fn cuLibraryUnload(library: CUlibrary) -> CUresult;
 
@@ -8039,9 +6822,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 582, pointer = PFN_cuKernelGetName)]
     pub fn cuKernelGetName(name: *mut *const c_char, hfunc: CUkernel) -> CUresult;
 
@@ -8049,9 +6831,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 604, pointer = PFN_cuKernelGetParamInfo)]
     pub fn cuKernelGetParamInfo(
         kernel: CUkernel,
@@ -8064,10 +6845,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 605, pointer = PFN_cuLibraryEnumerateKernels)]
     pub fn cuLibraryEnumerateKernels(kernels: *mut CUkernel, numKernels: c_uint, lib: CUlibrary) -> CUresult;
 
@@ -8075,10 +6854,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 606, pointer = PFN_cuLibraryGetKernelCount)]
     pub fn cuLibraryGetKernelCount(count: *mut c_uint, lib: CUlibrary) -> CUresult;
 
@@ -8086,10 +6863,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 607, pointer = PFN_cuModuleEnumerateFunctions)]
     pub fn cuModuleEnumerateFunctions(
         functions: *mut CUfunction,
@@ -8101,10 +6876,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 608, pointer = PFN_cuModuleGetFunctionCount)]
     pub fn cuModuleGetFunctionCount(count: *mut c_uint, mod_: CUmodule) -> CUresult;
 
@@ -8112,11 +6885,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 614, pointer = PFN_cuKernelGetLibrary)]
     pub fn cuKernelGetLibrary(pLib: *mut CUlibrary, kernel: CUkernel) -> CUresult;
 
@@ -8124,9 +6894,8 @@ functions! {
     ///
     /// Modules and libraries. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 672, pointer = PFN_cuKernelGetParamCount)]
     pub fn cuKernelGetParamCount(kernel: CUkernel, paramCount: *mut usize) -> CUresult;
 }
@@ -8138,11 +6907,8 @@ functions! {
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 96, pointer = PFN_cuGLCtxCreate_v2)]
     pub fn cuGLCtxCreate_v2(pCtx: *mut CUcontext, Flags: c_uint, device: CUdevice) -> CUresult;
 
@@ -8150,10 +6916,8 @@ functions! {
     ///
     /// OpenGL.  The name `cuGLGetDevices` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
     #[export(symbol = 98, pointer = PFN_cuGLGetDevices_v2)]
     pub fn cuGLGetDevices_v2(
         pCudaDeviceCount: *mut c_uint,
@@ -8166,10 +6930,8 @@ functions! {
     ///
     /// OpenGL.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 99, pointer = PFN_cuGLInit)]
     pub fn cuGLInit() -> CUresult;
 
@@ -8178,11 +6940,8 @@ functions! {
     ///
     /// OpenGL.  Deprecated since 3.0. The name `cuGLMapBufferObjectAsync` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_MAP_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
     #[export(symbol = 102, pointer = PFN_cuGLMapBufferObjectAsync_v2)]
     pub fn cuGLMapBufferObjectAsync_v2(
         dptr: *mut CUdeviceptr,
@@ -8196,11 +6955,8 @@ functions! {
     ///
     /// OpenGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_MAP_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
     #[export(symbol = 103, pointer = PFN_cuGLMapBufferObjectAsync_v2_ptsz)]
     pub fn cuGLMapBufferObjectAsync_v2_ptsz(
         dptr: *mut CUdeviceptr,
@@ -8213,11 +6969,8 @@ functions! {
     ///
     /// OpenGL.  Deprecated since 3.0. The name `cuGLMapBufferObject` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_MAP_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
     #[export(symbol = 104, pointer = PFN_cuGLMapBufferObject_v2)]
     pub fn cuGLMapBufferObject_v2(dptr: *mut CUdeviceptr, size: *mut usize, buffer: GLuint) -> CUresult;
 
@@ -8225,11 +6978,8 @@ functions! {
     ///
     /// OpenGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_MAP_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
     #[export(symbol = 105, pointer = PFN_cuGLMapBufferObject_v2_ptds)]
     pub fn cuGLMapBufferObject_v2_ptds(dptr: *mut CUdeviceptr, size: *mut usize, buffer: GLuint) -> CUresult;
 
@@ -8237,10 +6987,8 @@ functions! {
     ///
     /// OpenGL.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_ALREADY_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
     #[export(symbol = 106, pointer = PFN_cuGLRegisterBufferObject)]
     pub fn cuGLRegisterBufferObject(buffer: GLuint) -> CUresult;
 
@@ -8250,10 +6998,8 @@ functions! {
     ///
     /// `Flags` takes [`CUGLmap_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 107, pointer = PFN_cuGLSetBufferObjectMapFlags)]
     pub fn cuGLSetBufferObjectMapFlags(buffer: GLuint, Flags: c_uint) -> CUresult;
 
@@ -8261,10 +7007,8 @@ functions! {
     ///
     /// OpenGL.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 108, pointer = PFN_cuGLUnmapBufferObject)]
     pub fn cuGLUnmapBufferObject(buffer: GLuint) -> CUresult;
 
@@ -8272,10 +7016,8 @@ functions! {
     ///
     /// OpenGL.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 109, pointer = PFN_cuGLUnmapBufferObjectAsync)]
     pub fn cuGLUnmapBufferObjectAsync(buffer: GLuint, hStream: CUstream) -> CUresult;
 
@@ -8283,10 +7025,8 @@ functions! {
     ///
     /// OpenGL.  Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 110, pointer = PFN_cuGLUnregisterBufferObject)]
     pub fn cuGLUnregisterBufferObject(buffer: GLuint) -> CUresult;
 
@@ -8298,10 +7038,8 @@ functions! {
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
     #[export(symbol = 189, pointer = PFN_cuGraphicsGLRegisterBuffer)]
     pub fn cuGraphicsGLRegisterBuffer(
         pCudaResource: *mut CUgraphicsResource,
@@ -8317,10 +7055,8 @@ functions! {
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
     #[export(symbol = 190, pointer = PFN_cuGraphicsGLRegisterImage)]
     pub fn cuGraphicsGLRegisterImage(
         pCudaResource: *mut CUgraphicsResource,
@@ -8335,10 +7071,8 @@ functions! {
     ///
     /// OpenGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 527, pointer = PFN_cuWGLGetDevice)]
     pub fn cuWGLGetDevice(pDevice: *mut CUdevice, hGpu: HGPUNV) -> CUresult;
 }
@@ -8358,10 +7092,9 @@ functions! {
     ///
     /// Profiling.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 417, pointer = PFN_cuProfilerInitialize)]
     pub fn cuProfilerInitialize(
         configFile: *const c_char,
@@ -8373,9 +7106,8 @@ functions! {
     ///
     /// Profiling.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 418, pointer = PFN_cuProfilerStart)]
     pub fn cuProfilerStart() -> CUresult;
 
@@ -8383,9 +7115,8 @@ functions! {
     ///
     /// Profiling.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 419, pointer = PFN_cuProfilerStop)]
     pub fn cuProfilerStop() -> CUresult;
 }
@@ -8397,9 +7128,8 @@ functions! {
     ///
     /// Start-up, versions and entry points.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VERSION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 74, pointer = PFN_cuDriverGetVersion)]
     pub fn cuDriverGetVersion(driverVersion: *mut c_int) -> CUresult;
 
@@ -8411,11 +7141,8 @@ functions! {
     ///
     /// `Flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_SYSTEM_DRIVER_MISMATCH`],
-    /// [`CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__INITIALIZE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_SYSTEM_DRIVER_MISMATCH`], [`CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE`]."]
     #[export(symbol = 204, pointer = PFN_cuInit)]
     pub fn cuInit(Flags: c_uint) -> CUresult;
 
@@ -8429,11 +7156,9 @@ functions! {
     ///
     /// `flags` takes [`CUdriverProcAddress_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 531, pointer = PFN_cuGetProcAddress_v2)]
     pub fn cuGetProcAddress_v2(
         symbol: *const c_char,
@@ -8454,11 +7179,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 422, pointer = PFN_cuStreamAddCallback)]
     pub fn cuStreamAddCallback(
         hStream: CUstream,
@@ -8476,11 +7198,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 423, pointer = PFN_cuStreamAddCallback_ptsz)]
     pub fn cuStreamAddCallback_ptsz(
         hStream: CUstream,
@@ -8497,11 +7216,8 @@ functions! {
     ///
     /// `flags` takes [`CUmemAttach_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 424, pointer = PFN_cuStreamAttachMemAsync)]
     pub fn cuStreamAttachMemAsync(hStream: CUstream, dptr: CUdeviceptr, length: usize, flags: c_uint) -> CUresult;
 
@@ -8513,11 +7229,8 @@ functions! {
     ///
     /// `flags` takes [`CUmemAttach_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 425, pointer = PFN_cuStreamAttachMemAsync_ptsz)]
     pub fn cuStreamAttachMemAsync_ptsz(
         hStream: CUstream,
@@ -8535,10 +7248,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 427, pointer = PFN_cuStreamBatchMemOp_ptsz)]
     pub fn cuStreamBatchMemOp_ptsz(
         stream: CUstream,
@@ -8555,10 +7266,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 428, pointer = PFN_cuStreamBatchMemOp_v2)]
     pub fn cuStreamBatchMemOp_v2(
         stream: CUstream,
@@ -8575,10 +7284,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 429, pointer = PFN_cuStreamBatchMemOp_v2_ptsz)]
     pub fn cuStreamBatchMemOp_v2_ptsz(
         stream: CUstream,
@@ -8593,10 +7300,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 431, pointer = PFN_cuStreamBeginCapture_ptsz)]
     pub fn cuStreamBeginCapture_ptsz(hStream: CUstream) -> CUresult;
 
@@ -8606,10 +7311,8 @@ functions! {
     ///
     /// Streams.  The name `cuStreamBeginCapture` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 432, pointer = PFN_cuStreamBeginCapture_v2)]
     pub fn cuStreamBeginCapture_v2(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult;
 
@@ -8619,10 +7322,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 433, pointer = PFN_cuStreamBeginCapture_v2_ptsz)]
     pub fn cuStreamBeginCapture_v2_ptsz(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult;
 
@@ -8630,9 +7331,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 434, pointer = PFN_cuStreamCopyAttributes)]
     pub fn cuStreamCopyAttributes(dst: CUstream, src: CUstream) -> CUresult;
 
@@ -8640,9 +7340,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 435, pointer = PFN_cuStreamCopyAttributes_ptsz)]
     pub fn cuStreamCopyAttributes_ptsz(dst: CUstream, src: CUstream) -> CUresult;
 
@@ -8654,11 +7353,8 @@ functions! {
     ///
     /// `Flags` takes [`CUstream_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
     #[export(symbol = 436, pointer = PFN_cuStreamCreate)]
     pub fn cuStreamCreate(phStream: *mut CUstream, Flags: c_uint) -> CUresult;
 
@@ -8670,11 +7366,8 @@ functions! {
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
     #[export(symbol = 437, pointer = PFN_cuStreamCreateWithPriority)]
     pub fn cuStreamCreateWithPriority(phStream: *mut CUstream, flags: c_uint, priority: c_int) -> CUresult;
 
@@ -8682,11 +7375,8 @@ functions! {
     ///
     /// Streams.  The name `cuStreamDestroy` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 439, pointer = PFN_cuStreamDestroy_v2)]
     pub fn cuStreamDestroy_v2(hStream: CUstream) -> CUresult;
 
@@ -8696,10 +7386,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
     #[export(symbol = 440, pointer = PFN_cuStreamEndCapture)]
     pub fn cuStreamEndCapture(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult;
 
@@ -8709,10 +7397,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
     #[export(symbol = 441, pointer = PFN_cuStreamEndCapture_ptsz)]
     pub fn cuStreamEndCapture_ptsz(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult;
 
@@ -8720,10 +7406,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 442, pointer = PFN_cuStreamGetAttribute)]
     pub fn cuStreamGetAttribute(
         hStream: CUstream,
@@ -8735,10 +7419,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 443, pointer = PFN_cuStreamGetAttribute_ptsz)]
     pub fn cuStreamGetAttribute_ptsz(
         hStream: CUstream,
@@ -8753,9 +7435,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
     #[export(symbol = 445, pointer = PFN_cuStreamGetCaptureInfo_ptsz)]
     pub fn cuStreamGetCaptureInfo_ptsz(
         hStream: CUstream,
@@ -8770,10 +7451,8 @@ functions! {
     ///
     /// Streams.  The name `cuStreamGetCaptureInfo` calls it from 12.0 and before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
     #[export(symbol = 446, pointer = PFN_cuStreamGetCaptureInfo_v2)]
     pub fn cuStreamGetCaptureInfo_v2(
         hStream: CUstream,
@@ -8791,10 +7470,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
     #[export(symbol = 447, pointer = PFN_cuStreamGetCaptureInfo_v2_ptsz)]
     pub fn cuStreamGetCaptureInfo_v2_ptsz(
         hStream: CUstream,
@@ -8811,11 +7488,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 448, pointer = PFN_cuStreamGetCtx)]
     pub fn cuStreamGetCtx(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
@@ -8825,11 +7499,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 449, pointer = PFN_cuStreamGetCtx_ptsz)]
     pub fn cuStreamGetCtx_ptsz(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
@@ -8839,11 +7510,8 @@ functions! {
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 450, pointer = PFN_cuStreamGetFlags)]
     pub fn cuStreamGetFlags(hStream: CUstream, flags: *mut c_uint) -> CUresult;
 
@@ -8853,11 +7521,8 @@ functions! {
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 451, pointer = PFN_cuStreamGetFlags_ptsz)]
     pub fn cuStreamGetFlags_ptsz(hStream: CUstream, flags: *mut c_uint) -> CUresult;
 
@@ -8865,11 +7530,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 452, pointer = PFN_cuStreamGetPriority)]
     pub fn cuStreamGetPriority(hStream: CUstream, priority: *mut c_int) -> CUresult;
 
@@ -8877,11 +7539,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 453, pointer = PFN_cuStreamGetPriority_ptsz)]
     pub fn cuStreamGetPriority_ptsz(hStream: CUstream, priority: *mut c_int) -> CUresult;
 
@@ -8889,10 +7548,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
     #[export(symbol = 454, pointer = PFN_cuStreamIsCapturing)]
     pub fn cuStreamIsCapturing(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus) -> CUresult;
 
@@ -8900,10 +7557,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
     #[export(symbol = 455, pointer = PFN_cuStreamIsCapturing_ptsz)]
     pub fn cuStreamIsCapturing_ptsz(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus) -> CUresult;
 
@@ -8913,11 +7568,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_READY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`]."]
     #[export(symbol = 456, pointer = PFN_cuStreamQuery)]
     pub fn cuStreamQuery(hStream: CUstream) -> CUresult;
 
@@ -8927,11 +7579,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_READY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`]."]
     #[export(symbol = 457, pointer = PFN_cuStreamQuery_ptsz)]
     pub fn cuStreamQuery_ptsz(hStream: CUstream) -> CUresult;
 
@@ -8939,10 +7588,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 458, pointer = PFN_cuStreamSetAttribute)]
     pub fn cuStreamSetAttribute(
         hStream: CUstream,
@@ -8954,10 +7601,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 459, pointer = PFN_cuStreamSetAttribute_ptsz)]
     pub fn cuStreamSetAttribute_ptsz(
         hStream: CUstream,
@@ -8969,10 +7614,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 460, pointer = PFN_cuStreamSynchronize)]
     pub fn cuStreamSynchronize(hStream: CUstream) -> CUresult;
 
@@ -8980,10 +7623,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 461, pointer = PFN_cuStreamSynchronize_ptsz)]
     pub fn cuStreamSynchronize_ptsz(hStream: CUstream) -> CUresult;
 
@@ -8993,10 +7634,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 463, pointer = PFN_cuStreamUpdateCaptureDependencies_ptsz)]
     pub fn cuStreamUpdateCaptureDependencies_ptsz(
         hStream: CUstream,
@@ -9013,10 +7652,8 @@ functions! {
     ///
     /// `Flags` takes [`CUevent_wait_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 464, pointer = PFN_cuStreamWaitEvent)]
     pub fn cuStreamWaitEvent(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
@@ -9028,10 +7665,8 @@ functions! {
     ///
     /// `Flags` takes [`CUevent_wait_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 465, pointer = PFN_cuStreamWaitEvent_ptsz)]
     pub fn cuStreamWaitEvent_ptsz(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
@@ -9044,10 +7679,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 467, pointer = PFN_cuStreamWaitValue32_ptsz)]
     pub fn cuStreamWaitValue32_ptsz(
         stream: CUstream,
@@ -9064,10 +7697,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 468, pointer = PFN_cuStreamWaitValue32_v2)]
     pub fn cuStreamWaitValue32_v2(
         stream: CUstream,
@@ -9084,10 +7715,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 469, pointer = PFN_cuStreamWaitValue32_v2_ptsz)]
     pub fn cuStreamWaitValue32_v2_ptsz(
         stream: CUstream,
@@ -9105,10 +7734,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 471, pointer = PFN_cuStreamWaitValue64_ptsz)]
     pub fn cuStreamWaitValue64_ptsz(
         stream: CUstream,
@@ -9125,10 +7752,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 472, pointer = PFN_cuStreamWaitValue64_v2)]
     pub fn cuStreamWaitValue64_v2(
         stream: CUstream,
@@ -9145,10 +7770,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 473, pointer = PFN_cuStreamWaitValue64_v2_ptsz)]
     pub fn cuStreamWaitValue64_v2_ptsz(
         stream: CUstream,
@@ -9166,10 +7789,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 475, pointer = PFN_cuStreamWriteValue32_ptsz)]
     pub fn cuStreamWriteValue32_ptsz(
         stream: CUstream,
@@ -9184,10 +7805,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 476, pointer = PFN_cuStreamWriteValue32_v2)]
     pub fn cuStreamWriteValue32_v2(
         stream: CUstream,
@@ -9202,10 +7821,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 477, pointer = PFN_cuStreamWriteValue32_v2_ptsz)]
     pub fn cuStreamWriteValue32_v2_ptsz(
         stream: CUstream,
@@ -9223,10 +7840,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 479, pointer = PFN_cuStreamWriteValue64_ptsz)]
     pub fn cuStreamWriteValue64_ptsz(
         stream: CUstream,
@@ -9241,10 +7856,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 480, pointer = PFN_cuStreamWriteValue64_v2)]
     pub fn cuStreamWriteValue64_v2(
         stream: CUstream,
@@ -9259,10 +7872,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 481, pointer = PFN_cuStreamWriteValue64_v2_ptsz)]
     pub fn cuStreamWriteValue64_v2_ptsz(
         stream: CUstream,
@@ -9275,10 +7886,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 523, pointer = PFN_cuThreadExchangeStreamCaptureMode)]
     pub fn cuThreadExchangeStreamCaptureMode(mode: *mut CUstreamCaptureMode) -> CUresult;
 
@@ -9286,10 +7895,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 552, pointer = PFN_cuStreamGetId)]
     pub fn cuStreamGetId(hStream: CUstream, streamId: *mut c_ulonglong) -> CUresult;
 
@@ -9297,10 +7904,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 553, pointer = PFN_cuStreamGetId_ptsz)]
     pub fn cuStreamGetId_ptsz(hStream: CUstream, streamId: *mut c_ulonglong) -> CUresult;
 
@@ -9308,10 +7913,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 583, pointer = PFN_cuStreamBeginCaptureToGraph)]
     pub fn cuStreamBeginCaptureToGraph(
         hStream: CUstream,
@@ -9326,10 +7929,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 584, pointer = PFN_cuStreamBeginCaptureToGraph_ptsz)]
     pub fn cuStreamBeginCaptureToGraph_ptsz(
         hStream: CUstream,
@@ -9347,10 +7948,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.3. The name `cuStreamGetCaptureInfo` calls it from 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`]."]
     #[export(symbol = 585, pointer = PFN_cuStreamGetCaptureInfo_v3)]
     pub fn cuStreamGetCaptureInfo_v3(
         hStream: CUstream,
@@ -9369,10 +7968,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`]."]
     #[export(symbol = 586, pointer = PFN_cuStreamGetCaptureInfo_v3_ptsz)]
     pub fn cuStreamGetCaptureInfo_v3_ptsz(
         hStream: CUstream,
@@ -9390,10 +7987,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 587, pointer = PFN_cuStreamUpdateCaptureDependencies_v2)]
     pub fn cuStreamUpdateCaptureDependencies_v2(
         hStream: CUstream,
@@ -9409,10 +8004,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 588, pointer = PFN_cuStreamUpdateCaptureDependencies_v2_ptsz)]
     pub fn cuStreamUpdateCaptureDependencies_v2_ptsz(
         hStream: CUstream,
@@ -9428,10 +8021,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 615, pointer = PFN_cuStreamGetCtx_v2)]
     pub fn cuStreamGetCtx_v2(hStream: CUstream, pCtx: *mut CUcontext, pGreenCtx: *mut CUgreenCtx) -> CUresult;
 
@@ -9441,10 +8032,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 616, pointer = PFN_cuStreamGetCtx_v2_ptsz)]
     pub fn cuStreamGetCtx_v2_ptsz(hStream: CUstream, pCtx: *mut CUcontext, pGreenCtx: *mut CUgreenCtx) -> CUresult;
 
@@ -9452,11 +8041,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 630, pointer = PFN_cuStreamGetDevice)]
     pub fn cuStreamGetDevice(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
@@ -9464,11 +8050,8 @@ functions! {
     ///
     /// Streams. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 631, pointer = PFN_cuStreamGetDevice_ptsz)]
     pub fn cuStreamGetDevice_ptsz(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
@@ -9476,11 +8059,8 @@ functions! {
     ///
     /// Streams. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 679, pointer = PFN_cuStreamBeginCaptureToCig)]
     pub fn cuStreamBeginCaptureToCig(
         hStream: CUstream,
@@ -9491,11 +8071,8 @@ functions! {
     ///
     /// Streams. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 680, pointer = PFN_cuStreamBeginCaptureToCig_ptsz)]
     pub fn cuStreamBeginCaptureToCig_ptsz(
         hStream: CUstream,
@@ -9508,10 +8085,8 @@ functions! {
     ///
     /// Streams. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
     #[export(symbol = 681, pointer = PFN_cuStreamEndCaptureToCig)]
     pub fn cuStreamEndCaptureToCig(hStream: CUstream) -> CUresult;
 
@@ -9521,10 +8096,8 @@ functions! {
     ///
     /// Streams. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
     #[export(symbol = 682, pointer = PFN_cuStreamEndCaptureToCig_ptsz)]
     pub fn cuStreamEndCaptureToCig_ptsz(hStream: CUstream) -> CUresult;
 
@@ -9535,10 +8108,8 @@ functions! {
     ///
     /// Streams. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 695, pointer = PFN_cuStreamBeginRecaptureToGraph)]
     pub fn cuStreamBeginRecaptureToGraph(
         hStream: CUstream,
@@ -9555,10 +8126,8 @@ functions! {
     ///
     /// Streams. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 696, pointer = PFN_cuStreamBeginRecaptureToGraph_ptsz)]
     pub fn cuStreamBeginRecaptureToGraph_ptsz(
         hStream: CUstream,
@@ -9578,10 +8147,8 @@ functions! {
     ///
     /// Tensor maps. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 554, pointer = PFN_cuTensorMapEncodeIm2col)]
     pub fn cuTensorMapEncodeIm2col(
         tensorMap: *mut CUtensorMap,
@@ -9609,10 +8176,8 @@ functions! {
     ///
     /// Tensor maps. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 555, pointer = PFN_cuTensorMapEncodeTiled)]
     pub fn cuTensorMapEncodeTiled(
         tensorMap: *mut CUtensorMap,
@@ -9633,10 +8198,8 @@ functions! {
     ///
     /// Tensor maps. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 556, pointer = PFN_cuTensorMapReplaceAddress)]
     pub fn cuTensorMapReplaceAddress(tensorMap: *mut CUtensorMap, globalAddress: *mut c_void) -> CUresult;
 
@@ -9648,10 +8211,8 @@ functions! {
     ///
     /// Tensor maps. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 632, pointer = PFN_cuTensorMapEncodeIm2colWide)]
     pub fn cuTensorMapEncodeIm2colWide(
         tensorMap: *mut CUtensorMap,
@@ -9677,10 +8238,8 @@ functions! {
     ///
     /// Tensor maps. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 706, pointer = PFN_cuTensorMapSetAllocationClass)]
     pub fn cuTensorMapSetAllocationClass(
         tensorMap: *mut CUtensorMap,
@@ -9696,10 +8255,8 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 482, pointer = PFN_cuSurfObjectCreate)]
     pub fn cuSurfObjectCreate(pSurfObject: *mut CUsurfObject, pResDesc: *const CUDA_RESOURCE_DESC) -> CUresult;
 
@@ -9707,10 +8264,8 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 483, pointer = PFN_cuSurfObjectDestroy)]
     pub fn cuSurfObjectDestroy(surfObject: CUsurfObject) -> CUresult;
 
@@ -9718,10 +8273,8 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 484, pointer = PFN_cuSurfObjectGetResourceDesc)]
     pub fn cuSurfObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, surfObject: CUsurfObject) -> CUresult;
 
@@ -9729,11 +8282,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 485, pointer = PFN_cuSurfRefGetArray)]
     pub fn cuSurfRefGetArray(phArray: *mut CUarray, hSurfRef: CUsurfref) -> CUresult;
 
@@ -9743,11 +8294,9 @@ functions! {
     ///
     /// `Flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 486, pointer = PFN_cuSurfRefSetArray)]
     pub fn cuSurfRefSetArray(hSurfRef: CUsurfref, hArray: CUarray, Flags: c_uint) -> CUresult;
 
@@ -9757,10 +8306,8 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 487, pointer = PFN_cuTexObjectCreate)]
     pub fn cuTexObjectCreate(
         pTexObject: *mut CUtexObject,
@@ -9773,10 +8320,8 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 488, pointer = PFN_cuTexObjectDestroy)]
     pub fn cuTexObjectDestroy(texObject: CUtexObject) -> CUresult;
 
@@ -9784,10 +8329,8 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 489, pointer = PFN_cuTexObjectGetResourceDesc)]
     pub fn cuTexObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, texObject: CUtexObject) -> CUresult;
 
@@ -9795,10 +8338,8 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 490, pointer = PFN_cuTexObjectGetResourceViewDesc)]
     pub fn cuTexObjectGetResourceViewDesc(
         pResViewDesc: *mut CUDA_RESOURCE_VIEW_DESC,
@@ -9809,10 +8350,8 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 491, pointer = PFN_cuTexObjectGetTextureDesc)]
     pub fn cuTexObjectGetTextureDesc(pTexDesc: *mut CUDA_TEXTURE_DESC, texObject: CUtexObject) -> CUresult;
 
@@ -9820,11 +8359,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 492, pointer = PFN_cuTexRefCreate)]
     pub fn cuTexRefCreate(pTexRef: *mut CUtexref) -> CUresult;
 
@@ -9832,11 +8369,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 493, pointer = PFN_cuTexRefDestroy)]
     pub fn cuTexRefDestroy(hTexRef: CUtexref) -> CUresult;
 
@@ -9844,11 +8379,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 495, pointer = PFN_cuTexRefGetAddressMode)]
     pub fn cuTexRefGetAddressMode(pam: *mut CUaddress_mode, hTexRef: CUtexref, dim: c_int) -> CUresult;
 
@@ -9856,11 +8389,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated. The name `cuTexRefGetAddress` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 496, pointer = PFN_cuTexRefGetAddress_v2)]
     pub fn cuTexRefGetAddress_v2(pdptr: *mut CUdeviceptr, hTexRef: CUtexref) -> CUresult;
 
@@ -9868,11 +8399,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 497, pointer = PFN_cuTexRefGetArray)]
     pub fn cuTexRefGetArray(phArray: *mut CUarray, hTexRef: CUtexref) -> CUresult;
 
@@ -9880,11 +8409,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 498, pointer = PFN_cuTexRefGetBorderColor)]
     pub fn cuTexRefGetBorderColor(pBorderColor: *mut f32, hTexRef: CUtexref) -> CUresult;
 
@@ -9892,11 +8419,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 499, pointer = PFN_cuTexRefGetFilterMode)]
     pub fn cuTexRefGetFilterMode(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult;
 
@@ -9907,11 +8432,9 @@ functions! {
     /// `pFlags` takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`],
     /// [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 500, pointer = PFN_cuTexRefGetFlags)]
     pub fn cuTexRefGetFlags(pFlags: *mut c_uint, hTexRef: CUtexref) -> CUresult;
 
@@ -9919,11 +8442,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 501, pointer = PFN_cuTexRefGetFormat)]
     pub fn cuTexRefGetFormat(
         pFormat: *mut CUarray_format,
@@ -9935,11 +8456,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 502, pointer = PFN_cuTexRefGetMaxAnisotropy)]
     pub fn cuTexRefGetMaxAnisotropy(pmaxAniso: *mut c_int, hTexRef: CUtexref) -> CUresult;
 
@@ -9947,11 +8466,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 503, pointer = PFN_cuTexRefGetMipmapFilterMode)]
     pub fn cuTexRefGetMipmapFilterMode(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult;
 
@@ -9959,11 +8476,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 504, pointer = PFN_cuTexRefGetMipmapLevelBias)]
     pub fn cuTexRefGetMipmapLevelBias(pbias: *mut f32, hTexRef: CUtexref) -> CUresult;
 
@@ -9971,11 +8486,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 505, pointer = PFN_cuTexRefGetMipmapLevelClamp)]
     pub fn cuTexRefGetMipmapLevelClamp(
         pminMipmapLevelClamp: *mut f32,
@@ -9987,11 +8500,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 506, pointer = PFN_cuTexRefGetMipmappedArray)]
     pub fn cuTexRefGetMipmappedArray(phMipmappedArray: *mut CUmipmappedArray, hTexRef: CUtexref) -> CUresult;
 
@@ -9999,11 +8510,9 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 509, pointer = PFN_cuTexRefSetAddress2D_v2)]
     pub fn cuTexRefSetAddress2D_v2(
         hTexRef: CUtexref,
@@ -10016,11 +8525,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated. The name `cuTexRefSetAddress2D` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 510, pointer = PFN_cuTexRefSetAddress2D_v3)]
     pub fn cuTexRefSetAddress2D_v3(
         hTexRef: CUtexref,
@@ -10033,11 +8540,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 511, pointer = PFN_cuTexRefSetAddressMode)]
     pub fn cuTexRefSetAddressMode(hTexRef: CUtexref, dim: c_int, am: CUaddress_mode) -> CUresult;
 
@@ -10047,11 +8552,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated. The name `cuTexRefSetAddress` calls it.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 512, pointer = PFN_cuTexRefSetAddress_v2)]
     pub fn cuTexRefSetAddress_v2(
         ByteOffset: *mut usize,
@@ -10066,11 +8569,9 @@ functions! {
     ///
     /// `Flags` takes [`CU_TRSA_OVERRIDE_FORMAT`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 513, pointer = PFN_cuTexRefSetArray)]
     pub fn cuTexRefSetArray(hTexRef: CUtexref, hArray: CUarray, Flags: c_uint) -> CUresult;
 
@@ -10078,11 +8579,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 514, pointer = PFN_cuTexRefSetBorderColor)]
     pub fn cuTexRefSetBorderColor(hTexRef: CUtexref, pBorderColor: *mut f32) -> CUresult;
 
@@ -10090,11 +8589,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 515, pointer = PFN_cuTexRefSetFilterMode)]
     pub fn cuTexRefSetFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
@@ -10105,11 +8602,9 @@ functions! {
     /// `Flags` takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`],
     /// [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 516, pointer = PFN_cuTexRefSetFlags)]
     pub fn cuTexRefSetFlags(hTexRef: CUtexref, Flags: c_uint) -> CUresult;
 
@@ -10117,11 +8612,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 517, pointer = PFN_cuTexRefSetFormat)]
     pub fn cuTexRefSetFormat(hTexRef: CUtexref, fmt: CUarray_format, NumPackedComponents: c_int) -> CUresult;
 
@@ -10129,11 +8622,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 518, pointer = PFN_cuTexRefSetMaxAnisotropy)]
     pub fn cuTexRefSetMaxAnisotropy(hTexRef: CUtexref, maxAniso: c_uint) -> CUresult;
 
@@ -10141,11 +8632,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 519, pointer = PFN_cuTexRefSetMipmapFilterMode)]
     pub fn cuTexRefSetMipmapFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
@@ -10153,11 +8642,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 520, pointer = PFN_cuTexRefSetMipmapLevelBias)]
     pub fn cuTexRefSetMipmapLevelBias(hTexRef: CUtexref, bias: f32) -> CUresult;
 
@@ -10165,11 +8652,9 @@ functions! {
     ///
     /// Textures and surfaces.  Deprecated.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 521, pointer = PFN_cuTexRefSetMipmapLevelClamp)]
     pub fn cuTexRefSetMipmapLevelClamp(
         hTexRef: CUtexref,
@@ -10183,11 +8668,9 @@ functions! {
     ///
     /// `Flags` takes [`CU_TRSA_OVERRIDE_FORMAT`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 522, pointer = PFN_cuTexRefSetMipmappedArray)]
     pub fn cuTexRefSetMipmappedArray(
         hTexRef: CUtexref,
@@ -10205,10 +8688,8 @@ functions! {
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 719, pointer = PFN_cuGraphicsVDPAURegisterOutputSurface)]
     pub fn cuGraphicsVDPAURegisterOutputSurface(
         pCudaResource: *mut CUgraphicsResource,
@@ -10224,10 +8705,8 @@ functions! {
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 720, pointer = PFN_cuGraphicsVDPAURegisterVideoSurface)]
     pub fn cuGraphicsVDPAURegisterVideoSurface(
         pCudaResource: *mut CUgraphicsResource,
@@ -10243,11 +8722,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 722, pointer = PFN_cuVDPAUCtxCreate_v2)]
     pub fn cuVDPAUCtxCreate_v2(
         pCtx: *mut CUcontext,
@@ -10263,10 +8739,8 @@ functions! {
     ///
     /// VDPAU.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 723, pointer = PFN_cuVDPAUGetDevice)]
     pub fn cuVDPAUGetDevice(
         pDevice: *mut CUdevice,
@@ -10280,11 +8754,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 231, pointer = PFN_cuMemAddressFree)]
     pub fn cuMemAddressFree(ptr: CUdeviceptr, size: usize) -> CUresult;
 
@@ -10297,11 +8768,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 232, pointer = PFN_cuMemAddressReserve)]
     pub fn cuMemAddressReserve(
         ptr: *mut CUdeviceptr,
@@ -10320,11 +8788,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 245, pointer = PFN_cuMemCreate)]
     pub fn cuMemCreate(
         handle: *mut CUmemGenericAllocationHandle,
@@ -10342,11 +8807,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 246, pointer = PFN_cuMemExportToShareableHandle)]
     pub fn cuMemExportToShareableHandle(
         shareableHandle: *mut c_void,
@@ -10361,11 +8823,8 @@ functions! {
     ///
     /// `flags` takes [`CUmemAccess_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 252, pointer = PFN_cuMemGetAccess)]
     pub fn cuMemGetAccess(flags: *mut c_ulonglong, location: *const CUmemLocation, ptr: CUdeviceptr) -> CUresult;
 
@@ -10374,11 +8833,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 255, pointer = PFN_cuMemGetAllocationGranularity)]
     pub fn cuMemGetAllocationGranularity(
         granularity: *mut usize,
@@ -10390,11 +8846,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 256, pointer = PFN_cuMemGetAllocationPropertiesFromHandle)]
     pub fn cuMemGetAllocationPropertiesFromHandle(
         prop: *mut CUmemAllocationProp,
@@ -10408,11 +8861,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 267, pointer = PFN_cuMemImportFromShareableHandle)]
     pub fn cuMemImportFromShareableHandle(
         handle: *mut CUmemGenericAllocationHandle,
@@ -10428,12 +8878,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_INITIALIZED`],
-    /// [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 268, pointer = PFN_cuMemMap)]
     pub fn cuMemMap(
         ptr: CUdeviceptr,
@@ -10447,10 +8893,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 269, pointer = PFN_cuMemMapArrayAsync)]
     pub fn cuMemMapArrayAsync(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream) -> CUresult;
 
@@ -10458,10 +8902,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 270, pointer = PFN_cuMemMapArrayAsync_ptsz)]
     pub fn cuMemMapArrayAsync_ptsz(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream) -> CUresult;
 
@@ -10471,11 +8913,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 286, pointer = PFN_cuMemRelease)]
     pub fn cuMemRelease(handle: CUmemGenericAllocationHandle) -> CUresult;
 
@@ -10485,11 +8924,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 287, pointer = PFN_cuMemRetainAllocationHandle)]
     pub fn cuMemRetainAllocationHandle(handle: *mut CUmemGenericAllocationHandle, addr: *mut c_void) -> CUresult;
 
@@ -10497,10 +8933,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 288, pointer = PFN_cuMemSetAccess)]
     pub fn cuMemSetAccess(ptr: CUdeviceptr, size: usize, desc: *const CUmemAccessDesc, count: usize) -> CUresult;
 
@@ -10508,11 +8942,8 @@ functions! {
     ///
     /// Virtual memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 289, pointer = PFN_cuMemUnmap)]
     pub fn cuMemUnmap(ptr: CUdeviceptr, size: usize) -> CUresult;
 }

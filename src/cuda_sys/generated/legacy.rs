@@ -17,11 +17,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 13, pointer = PFN_cuCtxCreate)]
     pub fn cuCtxCreate(pctx: *mut CUcontext, flags: c_uint, dev: CUdevice) -> CUresult;
 
@@ -30,10 +27,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 16, pointer = PFN_cuCtxDestroy)]
     pub fn cuCtxDestroy(ctx: CUcontext) -> CUresult;
 
@@ -41,10 +36,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 30, pointer = PFN_cuCtxPopCurrent)]
     pub fn cuCtxPopCurrent(pctx: *mut CUcontext) -> CUresult;
 
@@ -53,10 +46,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 32, pointer = PFN_cuCtxPushCurrent)]
     pub fn cuCtxPushCurrent(ctx: CUcontext) -> CUresult;
 
@@ -64,10 +55,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
     #[export(symbol = 63, pointer = PFN_cuDevicePrimaryCtxRelease)]
     pub fn cuDevicePrimaryCtxRelease(dev: CUdevice) -> CUresult;
 
@@ -77,10 +66,8 @@ functions! {
     ///
     /// Contexts.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`]."]
     #[export(symbol = 65, pointer = PFN_cuDevicePrimaryCtxReset)]
     pub fn cuDevicePrimaryCtxReset(dev: CUdevice) -> CUresult;
 
@@ -90,10 +77,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 68, pointer = PFN_cuDevicePrimaryCtxSetFlags)]
     pub fn cuDevicePrimaryCtxSetFlags(dev: CUdevice, flags: c_uint) -> CUresult;
 }
@@ -105,10 +90,8 @@ functions! {
     ///
     /// Devices.  The name `cuDeviceGetUuid` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 59, pointer = PFN_cuDeviceGetUuid)]
     pub fn cuDeviceGetUuid(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 
@@ -116,11 +99,8 @@ functions! {
     ///
     /// Devices.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 72, pointer = PFN_cuDeviceTotalMem)]
     pub fn cuDeviceTotalMem(bytes: *mut c_uint, dev: CUdevice) -> CUresult;
 }
@@ -132,11 +112,8 @@ functions! {
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 724, pointer = PFN_cuD3D10CtxCreate)]
     pub fn cuD3D10CtxCreate(
         pCtx: *mut CUcontext,
@@ -150,11 +127,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 733, pointer = PFN_cuD3D10ResourceGetMappedPitch)]
     pub fn cuD3D10ResourceGetMappedPitch(
         pPitch: *mut c_uint,
@@ -167,11 +141,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 735, pointer = PFN_cuD3D10ResourceGetMappedPointer)]
     pub fn cuD3D10ResourceGetMappedPointer(
         pDevPtr: *mut CUdeviceptr_v1,
@@ -183,11 +154,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 737, pointer = PFN_cuD3D10ResourceGetMappedSize)]
     pub fn cuD3D10ResourceGetMappedSize(
         pSize: *mut c_uint,
@@ -199,11 +167,8 @@ functions! {
     ///
     /// Direct3D.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 739, pointer = PFN_cuD3D10ResourceGetSurfaceDimensions)]
     pub fn cuD3D10ResourceGetSurfaceDimensions(
         pWidth: *mut c_uint,
@@ -219,11 +184,8 @@ functions! {
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 744, pointer = PFN_cuD3D11CtxCreate)]
     pub fn cuD3D11CtxCreate(
         pCtx: *mut CUcontext,
@@ -238,11 +200,8 @@ functions! {
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 751, pointer = PFN_cuD3D9CtxCreate)]
     pub fn cuD3D9CtxCreate(
         pCtx: *mut CUcontext,
@@ -270,11 +229,8 @@ functions! {
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 764, pointer = PFN_cuD3D9ResourceGetMappedPitch)]
     pub fn cuD3D9ResourceGetMappedPitch(
         pPitch: *mut c_uint,
@@ -290,11 +246,8 @@ functions! {
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 766, pointer = PFN_cuD3D9ResourceGetMappedPointer)]
     pub fn cuD3D9ResourceGetMappedPointer(
         pDevPtr: *mut CUdeviceptr_v1,
@@ -309,11 +262,8 @@ functions! {
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
     #[export(symbol = 768, pointer = PFN_cuD3D9ResourceGetMappedSize)]
     pub fn cuD3D9ResourceGetMappedSize(
         pSize: *mut c_uint,
@@ -328,11 +278,8 @@ functions! {
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 770, pointer = PFN_cuD3D9ResourceGetSurfaceDimensions)]
     pub fn cuD3D9ResourceGetSurfaceDimensions(
         pWidth: *mut c_uint,
@@ -349,10 +296,8 @@ functions! {
     ///
     /// Events.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 76, pointer = PFN_cuEventDestroy)]
     pub fn cuEventDestroy(hEvent: CUevent) -> CUresult;
 
@@ -362,11 +307,8 @@ functions! {
     ///
     /// Events.  The name `cuEventElapsedTime` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 78, pointer = PFN_cuEventElapsedTime)]
     pub fn cuEventElapsedTime(pMilliseconds: *mut f32, hStart: CUevent, hEnd: CUevent) -> CUresult;
 }
@@ -376,11 +318,8 @@ functions! {
     ///
     /// Graphics resources.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_POINTER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_POINTER`]."]
     #[export(symbol = 194, pointer = PFN_cuGraphicsResourceGetMappedPointer)]
     pub fn cuGraphicsResourceGetMappedPointer(
         pDevPtr: *mut CUdeviceptr_v1,
@@ -394,11 +333,8 @@ functions! {
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
     #[export(symbol = 196, pointer = PFN_cuGraphicsResourceSetMapFlags)]
     pub fn cuGraphicsResourceSetMapFlags(resource: CUgraphicsResource, flags: c_uint) -> CUresult;
 }
@@ -408,9 +344,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphAddDependencies` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 117, pointer = PFN_cuGraphAddDependencies)]
     pub fn cuGraphAddDependencies(
         hGraph: CUgraph,
@@ -426,10 +361,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphAddKernelNode` calls it before 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 124, pointer = PFN_cuGraphAddKernelNode)]
     pub fn cuGraphAddKernelNode(
         phGraphNode: *mut CUgraphNode,
@@ -445,9 +378,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphExecKernelNodeSetParams` calls it before 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 149, pointer = PFN_cuGraphExecKernelNodeSetParams)]
     pub fn cuGraphExecKernelNodeSetParams(
         hGraphExec: CUgraphExec,
@@ -462,9 +394,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphExecUpdate` calls it before 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`]."]
     #[export(symbol = 152, pointer = PFN_cuGraphExecUpdate)]
     pub fn cuGraphExecUpdate(
         hGraphExec: CUgraphExec,
@@ -480,10 +411,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphGetEdges` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 157, pointer = PFN_cuGraphGetEdges)]
     pub fn cuGraphGetEdges(
         hGraph: CUgraph,
@@ -498,10 +427,8 @@ functions! {
     ///
     /// Graphs.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 162, pointer = PFN_cuGraphInstantiate)]
     pub fn cuGraphInstantiate(
         phGraphExec: *mut CUgraphExec,
@@ -517,10 +444,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphKernelNodeGetParams` calls it before 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 167, pointer = PFN_cuGraphKernelNodeGetParams)]
     pub fn cuGraphKernelNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_KERNEL_NODE_PARAMS_v1) -> CUresult;
 
@@ -530,10 +455,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphKernelNodeSetParams` calls it before 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 169, pointer = PFN_cuGraphKernelNodeSetParams)]
     pub fn cuGraphKernelNodeSetParams(
         hNode: CUgraphNode,
@@ -547,10 +470,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphNodeGetDependencies` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 179, pointer = PFN_cuGraphNodeGetDependencies)]
     pub fn cuGraphNodeGetDependencies(
         hNode: CUgraphNode,
@@ -565,10 +486,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphNodeGetDependentNodes` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 180, pointer = PFN_cuGraphNodeGetDependentNodes)]
     pub fn cuGraphNodeGetDependentNodes(
         hNode: CUgraphNode,
@@ -580,9 +499,8 @@ functions! {
     ///
     /// Graphs.  The name `cuGraphRemoveDependencies` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 185, pointer = PFN_cuGraphRemoveDependencies)]
     pub fn cuGraphRemoveDependencies(
         hGraph: CUgraph,
@@ -599,10 +517,8 @@ functions! {
     ///
     /// Graphs. Since CUDA 12.2. The name `cuGraphAddNode` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 568, pointer = PFN_cuGraphAddNode)]
     pub fn cuGraphAddNode(
         phGraphNode: *mut CUgraphNode,
@@ -621,11 +537,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 0, pointer = PFN_cuArray3DCreate)]
     pub fn cuArray3DCreate(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR_v1) -> CUresult;
 
@@ -633,11 +546,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
     #[export(symbol = 2, pointer = PFN_cuArray3DGetDescriptor)]
     pub fn cuArray3DGetDescriptor(pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR_v1, hArray: CUarray) -> CUresult;
 
@@ -647,11 +557,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
     #[export(symbol = 4, pointer = PFN_cuArrayCreate)]
     pub fn cuArrayCreate(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR_v1) -> CUresult;
 
@@ -659,11 +566,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 7, pointer = PFN_cuArrayGetDescriptor)]
     pub fn cuArrayGetDescriptor(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR_v1, hArray: CUarray) -> CUresult;
 
@@ -676,11 +580,8 @@ functions! {
     ///
     /// `Flags` takes [`CUipcMem_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`],
-    /// [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_TOO_MANY_PEERS`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_TOO_MANY_PEERS`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 209, pointer = PFN_cuIpcOpenMemHandle)]
     pub fn cuIpcOpenMemHandle(pdptr: *mut CUdeviceptr, handle: CUipcMemHandle, Flags: c_uint) -> CUresult;
 
@@ -688,10 +589,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemAdvise` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 233, pointer = PFN_cuMemAdvise)]
     pub fn cuMemAdvise(devPtr: CUdeviceptr, count: usize, advice: CUmem_advise, device: CUdevice) -> CUresult;
 
@@ -702,11 +601,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
     #[export(symbol = 234, pointer = PFN_cuMemAlloc)]
     pub fn cuMemAlloc(dptr: *mut CUdeviceptr_v1, bytesize: c_uint) -> CUresult;
 
@@ -716,11 +612,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
     #[export(symbol = 239, pointer = PFN_cuMemAllocHost)]
     pub fn cuMemAllocHost(pp: *mut *mut c_void, bytesize: c_uint) -> CUresult;
 
@@ -732,11 +625,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 242, pointer = PFN_cuMemAllocPitch)]
     pub fn cuMemAllocPitch(
         dptr: *mut CUdeviceptr_v1,
@@ -752,10 +642,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 247, pointer = PFN_cuMemFree)]
     pub fn cuMemFree(dptr: CUdeviceptr_v1) -> CUresult;
 
@@ -765,11 +653,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`],
-    /// [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 253, pointer = PFN_cuMemGetAddressRange)]
     pub fn cuMemGetAddressRange(pbase: *mut CUdeviceptr_v1, psize: *mut c_uint, dptr: CUdeviceptr_v1) -> CUresult;
 
@@ -779,10 +664,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 258, pointer = PFN_cuMemGetInfo)]
     pub fn cuMemGetInfo(free: *mut c_uint, total: *mut c_uint) -> CUresult;
 
@@ -792,10 +675,8 @@ functions! {
     ///
     /// `Flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 261, pointer = PFN_cuMemHostGetDevicePointer)]
     pub fn cuMemHostGetDevicePointer(pdptr: *mut CUdeviceptr_v1, p: *mut c_void, Flags: c_uint) -> CUresult;
 
@@ -808,12 +689,8 @@ functions! {
     /// `Flags` takes [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`],
     /// [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED`], [`CUDA_ERROR_NOT_PERMITTED`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_EXTERNAL_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
     #[export(symbol = 264, pointer = PFN_cuMemHostRegister)]
     pub fn cuMemHostRegister(p: *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
@@ -821,10 +698,8 @@ functions! {
     ///
     /// Memory.  The name `cuMemPrefetchAsync` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 282, pointer = PFN_cuMemPrefetchAsync)]
     pub fn cuMemPrefetchAsync(
         devPtr: CUdeviceptr,
@@ -837,10 +712,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 291, pointer = PFN_cuMemcpy2D)]
     pub fn cuMemcpy2D(pCopy: *const CUDA_MEMCPY2D_v1) -> CUresult;
 
@@ -849,11 +722,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 292, pointer = PFN_cuMemcpy2DAsync)]
     pub fn cuMemcpy2DAsync(pCopy: *const CUDA_MEMCPY2D_v1, hStream: CUstream) -> CUresult;
 
@@ -862,10 +732,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 295, pointer = PFN_cuMemcpy2DUnaligned)]
     pub fn cuMemcpy2DUnaligned(pCopy: *const CUDA_MEMCPY2D_v1) -> CUresult;
 
@@ -873,10 +741,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 300, pointer = PFN_cuMemcpy3D)]
     pub fn cuMemcpy3D(pCopy: *const CUDA_MEMCPY3D_v1) -> CUresult;
 
@@ -884,11 +750,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 301, pointer = PFN_cuMemcpy3DAsync)]
     pub fn cuMemcpy3DAsync(pCopy: *const CUDA_MEMCPY3D_v1, hStream: CUstream) -> CUresult;
 
@@ -898,10 +761,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 312, pointer = PFN_cuMemcpyAtoA)]
     pub fn cuMemcpyAtoA(
         dstArray: CUarray,
@@ -917,10 +778,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 315, pointer = PFN_cuMemcpyAtoD)]
     pub fn cuMemcpyAtoD(
         dstDevice: CUdeviceptr_v1,
@@ -935,10 +794,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 318, pointer = PFN_cuMemcpyAtoH)]
     pub fn cuMemcpyAtoH(dstHost: *mut c_void, srcArray: CUarray, srcOffset: c_uint, ByteCount: c_uint) -> CUresult;
 
@@ -948,11 +805,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 319, pointer = PFN_cuMemcpyAtoHAsync)]
     pub fn cuMemcpyAtoHAsync(
         dstHost: *mut c_void,
@@ -968,10 +822,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 324, pointer = PFN_cuMemcpyDtoA)]
     pub fn cuMemcpyDtoA(
         dstArray: CUarray,
@@ -984,10 +836,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 327, pointer = PFN_cuMemcpyDtoD)]
     pub fn cuMemcpyDtoD(dstDevice: CUdeviceptr_v1, srcDevice: CUdeviceptr_v1, ByteCount: c_uint) -> CUresult;
 
@@ -995,11 +845,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 328, pointer = PFN_cuMemcpyDtoDAsync)]
     pub fn cuMemcpyDtoDAsync(
         dstDevice: CUdeviceptr_v1,
@@ -1012,10 +859,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 333, pointer = PFN_cuMemcpyDtoH)]
     pub fn cuMemcpyDtoH(dstHost: *mut c_void, srcDevice: CUdeviceptr_v1, ByteCount: c_uint) -> CUresult;
 
@@ -1026,11 +871,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 334, pointer = PFN_cuMemcpyDtoHAsync)]
     pub fn cuMemcpyDtoHAsync(
         dstHost: *mut c_void,
@@ -1045,10 +887,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 339, pointer = PFN_cuMemcpyHtoA)]
     pub fn cuMemcpyHtoA(
         dstArray: CUarray,
@@ -1063,11 +903,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 340, pointer = PFN_cuMemcpyHtoAAsync)]
     pub fn cuMemcpyHtoAAsync(
         dstArray: CUarray,
@@ -1083,10 +920,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 345, pointer = PFN_cuMemcpyHtoD)]
     pub fn cuMemcpyHtoD(dstDevice: CUdeviceptr_v1, srcHost: *const c_void, ByteCount: c_uint) -> CUresult;
 
@@ -1096,11 +931,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 346, pointer = PFN_cuMemcpyHtoDAsync)]
     pub fn cuMemcpyHtoDAsync(
         dstDevice: CUdeviceptr_v1,
@@ -1115,10 +947,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 356, pointer = PFN_cuMemsetD16)]
     pub fn cuMemsetD16(dstDevice: CUdeviceptr_v1, us: c_ushort, N: c_uint) -> CUresult;
 
@@ -1128,10 +958,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 361, pointer = PFN_cuMemsetD2D16)]
     pub fn cuMemsetD2D16(
         dstDevice: CUdeviceptr_v1,
@@ -1147,10 +975,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 366, pointer = PFN_cuMemsetD2D32)]
     pub fn cuMemsetD2D32(
         dstDevice: CUdeviceptr_v1,
@@ -1166,10 +992,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 371, pointer = PFN_cuMemsetD2D8)]
     pub fn cuMemsetD2D8(
         dstDevice: CUdeviceptr_v1,
@@ -1185,10 +1009,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 376, pointer = PFN_cuMemsetD32)]
     pub fn cuMemsetD32(dstDevice: CUdeviceptr_v1, ui: c_uint, N: c_uint) -> CUresult;
 
@@ -1196,10 +1018,8 @@ functions! {
     ///
     /// Memory.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 381, pointer = PFN_cuMemsetD8)]
     pub fn cuMemsetD8(dstDevice: CUdeviceptr_v1, uc: c_uchar, N: c_uint) -> CUresult;
 
@@ -1209,10 +1029,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 626, pointer = PFN_cuMemcpy3DBatchAsync)]
     pub fn cuMemcpy3DBatchAsync(
         numOps: usize,
@@ -1230,10 +1048,8 @@ functions! {
     ///
     /// Memory. Since CUDA 12.8. The name `cuMemcpyBatchAsync` calls it before 13.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 628, pointer = PFN_cuMemcpyBatchAsync)]
     pub fn cuMemcpyBatchAsync(
         dsts: *mut CUdeviceptr,
@@ -1260,11 +1076,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`],
-    /// [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`],
-    /// [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
     #[export(symbol = 223, pointer = PFN_cuLinkAddData)]
     pub fn cuLinkAddData(
         state: CUlinkState,
@@ -1286,12 +1099,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`],
-    /// [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`],
-    /// [`CUDA_ERROR_NO_BINARY_FOR_GPU`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
     #[export(symbol = 225, pointer = PFN_cuLinkAddFile)]
     pub fn cuLinkAddFile(
         state: CUlinkState,
@@ -1311,11 +1120,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
     #[export(symbol = 228, pointer = PFN_cuLinkCreate)]
     pub fn cuLinkCreate(
         numOptions: c_uint,
@@ -1330,11 +1136,8 @@ functions! {
     ///
     /// Modules and libraries.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 392, pointer = PFN_cuModuleGetGlobal)]
     pub fn cuModuleGetGlobal(
         dptr: *mut CUdeviceptr_v1,
@@ -1351,11 +1154,8 @@ functions! {
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 95, pointer = PFN_cuGLCtxCreate)]
     pub fn cuGLCtxCreate(pCtx: *mut CUcontext, Flags: c_uint, device: CUdevice) -> CUresult;
 
@@ -1363,10 +1163,8 @@ functions! {
     ///
     /// OpenGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
     #[export(symbol = 97, pointer = PFN_cuGLGetDevices)]
     pub fn cuGLGetDevices(
         pCudaDeviceCount: *mut c_uint,
@@ -1379,11 +1177,8 @@ functions! {
     ///
     /// OpenGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_MAP_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
     #[export(symbol = 100, pointer = PFN_cuGLMapBufferObject)]
     pub fn cuGLMapBufferObject(dptr: *mut CUdeviceptr_v1, size: *mut c_uint, buffer: GLuint) -> CUresult;
 
@@ -1392,11 +1187,8 @@ functions! {
     ///
     /// OpenGL.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_MAP_FAILED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
     #[export(symbol = 101, pointer = PFN_cuGLMapBufferObjectAsync)]
     pub fn cuGLMapBufferObjectAsync(
         dptr: *mut CUdeviceptr_v1,
@@ -1417,11 +1209,9 @@ functions! {
     ///
     /// `flags` takes [`CUdriverProcAddress_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_NOT_FOUND`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_NOT_FOUND`]."]
     #[export(symbol = 114, pointer = PFN_cuGetProcAddress)]
     pub fn cuGetProcAddress(
         symbol: *const c_char,
@@ -1441,10 +1231,8 @@ functions! {
     ///
     /// `flags` must be 0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 426, pointer = PFN_cuStreamBatchMemOp)]
     pub fn cuStreamBatchMemOp(
         stream: CUstream,
@@ -1459,10 +1247,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 430, pointer = PFN_cuStreamBeginCapture)]
     pub fn cuStreamBeginCapture(hStream: CUstream) -> CUresult;
 
@@ -1470,11 +1256,8 @@ functions! {
     ///
     /// Streams.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_INVALID_HANDLE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
     #[export(symbol = 438, pointer = PFN_cuStreamDestroy)]
     pub fn cuStreamDestroy(hStream: CUstream) -> CUresult;
 
@@ -1485,9 +1268,8 @@ functions! {
     ///
     /// Streams.  The name `cuStreamGetCaptureInfo` calls it before 12.0.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
     #[export(symbol = 444, pointer = PFN_cuStreamGetCaptureInfo)]
     pub fn cuStreamGetCaptureInfo(
         hStream: CUstream,
@@ -1501,10 +1283,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_ILLEGAL_STATE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
     #[export(symbol = 462, pointer = PFN_cuStreamUpdateCaptureDependencies)]
     pub fn cuStreamUpdateCaptureDependencies(
         hStream: CUstream,
@@ -1522,10 +1302,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 466, pointer = PFN_cuStreamWaitValue32)]
     pub fn cuStreamWaitValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint) -> CUresult;
 
@@ -1538,10 +1316,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 470, pointer = PFN_cuStreamWaitValue64)]
     pub fn cuStreamWaitValue64(stream: CUstream, addr: CUdeviceptr, value: cuuint64_t, flags: c_uint) -> CUresult;
 
@@ -1554,10 +1330,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 474, pointer = PFN_cuStreamWriteValue32)]
     pub fn cuStreamWriteValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint) -> CUresult;
 
@@ -1570,10 +1344,8 @@ functions! {
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 478, pointer = PFN_cuStreamWriteValue64)]
     pub fn cuStreamWriteValue64(stream: CUstream, addr: CUdeviceptr, value: cuuint64_t, flags: c_uint) -> CUresult;
 }
@@ -1583,11 +1355,9 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 494, pointer = PFN_cuTexRefGetAddress)]
     pub fn cuTexRefGetAddress(pdptr: *mut CUdeviceptr_v1, hTexRef: CUtexref) -> CUresult;
 
@@ -1597,11 +1367,9 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 507, pointer = PFN_cuTexRefSetAddress)]
     pub fn cuTexRefSetAddress(
         ByteOffset: *mut c_uint,
@@ -1614,11 +1382,9 @@ functions! {
     ///
     /// Textures and surfaces.
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
     #[export(symbol = 508, pointer = PFN_cuTexRefSetAddress2D)]
     pub fn cuTexRefSetAddress2D(
         hTexRef: CUtexref,
@@ -1637,11 +1403,8 @@ functions! {
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
-    /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
-    /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`],
-    /// [`CUDA_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 721, pointer = PFN_cuVDPAUCtxCreate)]
     pub fn cuVDPAUCtxCreate(
         pCtx: *mut CUcontext,

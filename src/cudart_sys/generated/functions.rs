@@ -5,9 +5,8 @@ use super::*;
 functions! {
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 22, pointer = PFN_cudaDeviceFlushGPUDirectRDMAWrites)]
     pub fn cudaDeviceFlushGPUDirectRDMAWrites(
         target: cudaFlushGPUDirectRDMAWritesTarget,
@@ -16,61 +15,50 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 23, pointer = PFN_cudaDeviceGetAttribute)]
     pub fn cudaDeviceGetAttribute(value: *mut c_int, attr: cudaDeviceAttr, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 24, pointer = PFN_cudaDeviceGetByPCIBusId)]
     pub fn cudaDeviceGetByPCIBusId(device: *mut c_int, pciBusId: *const c_char) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 25, pointer = PFN_cudaDeviceGetCacheConfig)]
     pub fn cudaDeviceGetCacheConfig(pCacheConfig: *mut cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 26, pointer = PFN_cudaDeviceGetDefaultMemPool)]
     pub fn cudaDeviceGetDefaultMemPool(memPool: *mut cudaMemPool_t, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
-    /// [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 28, pointer = PFN_cudaDeviceGetLimit)]
     pub fn cudaDeviceGetLimit(pValue: *mut usize, limit: cudaLimit) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 29, pointer = PFN_cudaDeviceGetMemPool)]
     pub fn cudaDeviceGetMemPool(memPool: *mut cudaMemPool_t, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorDeviceUninitialized`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 30, pointer = PFN_cudaDeviceGetNvSciSyncAttributes)]
     pub fn cudaDeviceGetNvSciSyncAttributes(
         nvSciSyncAttrList: *mut c_void,
@@ -80,9 +68,8 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 31, pointer = PFN_cudaDeviceGetP2PAttribute)]
     pub fn cudaDeviceGetP2PAttribute(
         value: *mut c_int,
@@ -93,26 +80,23 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 32, pointer = PFN_cudaDeviceGetPCIBusId)]
     pub fn cudaDeviceGetPCIBusId(pciBusId: *mut c_char, len: c_int, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 12.4.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 33, pointer = PFN_cudaDeviceGetSharedMemConfig)]
     pub fn cudaDeviceGetSharedMemConfig(pConfig: *mut cudaSharedMemConfig) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 34, pointer = PFN_cudaDeviceGetStreamPriorityRange)]
     pub fn cudaDeviceGetStreamPriorityRange(
         leastPriority: *mut c_int,
@@ -121,10 +105,8 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
-    /// [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 35, pointer = PFN_cudaDeviceGetTexture1DLinearMaxWidth)]
     pub fn cudaDeviceGetTexture1DLinearMaxWidth(
         maxWidthInElements: *mut usize,
@@ -134,123 +116,100 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 37, pointer = PFN_cudaDeviceReset)]
     pub fn cudaDeviceReset() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 38, pointer = PFN_cudaDeviceSetCacheConfig)]
     pub fn cudaDeviceSetCacheConfig(cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 40, pointer = PFN_cudaDeviceSetLimit)]
     pub fn cudaDeviceSetLimit(limit: cudaLimit, value: usize) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 41, pointer = PFN_cudaDeviceSetMemPool)]
     pub fn cudaDeviceSetMemPool(device: c_int, memPool: cudaMemPool_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 12.4.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 42, pointer = PFN_cudaDeviceSetSharedMemConfig)]
     pub fn cudaDeviceSetSharedMemConfig(config: cudaSharedMemConfig) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureUnsupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureUnsupported`]."]
     #[export(symbol = 43, pointer = PFN_cudaDeviceSynchronize)]
     pub fn cudaDeviceSynchronize() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 68, pointer = PFN_cudaGetDevice)]
     pub fn cudaGetDevice(device: *mut c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 69, pointer = PFN_cudaGetDeviceCount)]
     pub fn cudaGetDeviceCount(count: *mut c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 70, pointer = PFN_cudaGetDeviceFlags)]
     pub fn cudaGetDeviceFlags(flags: *mut c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`],
-    /// [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 182, pointer = PFN_cudaIpcCloseMemHandle)]
     pub fn cudaIpcCloseMemHandle(devPtr: *mut c_void) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorMemoryAllocation`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorMemoryAllocation`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 183, pointer = PFN_cudaIpcGetEventHandle)]
     pub fn cudaIpcGetEventHandle(handle: *mut cudaIpcEventHandle_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMemoryAllocation`],
-    /// [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMemoryAllocation`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 184, pointer = PFN_cudaIpcGetMemHandle)]
     pub fn cudaIpcGetMemHandle(handle: *mut cudaIpcMemHandle_t, devPtr: *mut c_void) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`],
-    /// [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`], [`cudaErrorDeviceUninitialized`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`], [`cudaErrorDeviceUninitialized`]."]
     #[export(symbol = 185, pointer = PFN_cudaIpcOpenEventHandle)]
     pub fn cudaIpcOpenEventHandle(event: *mut cudaEvent_t, handle: cudaIpcEventHandle_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorDeviceUninitialized`], [`cudaErrorTooManyPeers`],
-    /// [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorDeviceUninitialized`], [`cudaErrorTooManyPeers`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 186, pointer = PFN_cudaIpcOpenMemHandle)]
     pub fn cudaIpcOpenMemHandle(
         devPtr: *mut *mut c_void,
@@ -260,107 +219,92 @@ functions! {
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 296, pointer = PFN_cudaSetDevice)]
     pub fn cudaSetDevice(device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 4.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 297, pointer = PFN_cudaSetDeviceFlags)]
     pub fn cudaSetDeviceFlags(flags: c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 300, pointer = PFN_cudaSetValidDevices)]
     pub fn cudaSetValidDevices(device_arr: *mut c_int, len: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 339, pointer = PFN_cudaThreadExit)]
     pub fn cudaThreadExit() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 340, pointer = PFN_cudaThreadGetCacheConfig)]
     pub fn cudaThreadGetCacheConfig(pCacheConfig: *mut cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
-    /// [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 341, pointer = PFN_cudaThreadGetLimit)]
     pub fn cudaThreadGetLimit(pValue: *mut usize, limit: cudaLimit) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 342, pointer = PFN_cudaThreadSetCacheConfig)]
     pub fn cudaThreadSetCacheConfig(cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`],
-    /// [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 343, pointer = PFN_cudaThreadSetLimit)]
     pub fn cudaThreadSetLimit(limit: cudaLimit, value: usize) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 344, pointer = PFN_cudaThreadSynchronize)]
     pub fn cudaThreadSynchronize() -> cudaError_t;
 
     /// Devices. Since CUDA 12.0. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 351, pointer = PFN_cudaGetDeviceProperties_v2, majors = 12..=12)]
     pub fn cudaGetDeviceProperties_v2(prop: *mut v11::cudaDeviceProp, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 355, pointer = PFN_cudaInitDevice)]
     pub fn cudaInitDevice(device: c_int, deviceFlags: c_uint, flags: c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorUnknown`]."]
     #[export(symbol = 380, pointer = PFN_cudaDeviceRegisterAsyncNotification)]
     pub fn cudaDeviceRegisterAsyncNotification(
         device: c_int,
@@ -371,10 +315,8 @@ functions! {
 
     /// Devices. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorUnknown`]."]
     #[export(symbol = 381, pointer = PFN_cudaDeviceUnregisterAsyncNotification)]
     pub fn cudaDeviceUnregisterAsyncNotification(
         device: c_int,
@@ -383,9 +325,8 @@ functions! {
 
     /// Devices. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 402, pointer = PFN_cudaDeviceGetHostAtomicCapabilities)]
     pub fn cudaDeviceGetHostAtomicCapabilities(
         capabilities: *mut c_uint,
@@ -396,9 +337,8 @@ functions! {
 
     /// Devices. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 403, pointer = PFN_cudaDeviceGetP2PAtomicCapabilities)]
     pub fn cudaDeviceGetP2PAtomicCapabilities(
         capabilities: *mut c_uint,
@@ -426,55 +366,29 @@ functions! {
 
     /// Errors and logs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMissingConfiguration`],
-    /// [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorLaunchFailure`],
-    /// [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorUnmapBufferObjectFailed`],
-    /// [`cudaErrorInvalidDevicePointer`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`],
-    /// [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidMemcpyDirection`],
-    /// [`cudaErrorInvalidFilterSetting`], [`cudaErrorInvalidNormSetting`], [`cudaErrorUnknown`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorInsufficientDriver`], [`cudaErrorNoDevice`],
-    /// [`cudaErrorSetOnActiveProcess`], [`cudaErrorStartupFailure`], [`cudaErrorInvalidPtx`],
-    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
-    /// [`cudaErrorJitCompilationDisabled`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMissingConfiguration`], [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorUnmapBufferObjectFailed`], [`cudaErrorInvalidDevicePointer`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`], [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorInvalidFilterSetting`], [`cudaErrorInvalidNormSetting`], [`cudaErrorUnknown`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInsufficientDriver`], [`cudaErrorNoDevice`], [`cudaErrorSetOnActiveProcess`], [`cudaErrorStartupFailure`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
     #[export(symbol = 78, pointer = PFN_cudaGetLastError)]
     pub fn cudaGetLastError() -> cudaError_t;
 
     /// Errors and logs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMissingConfiguration`],
-    /// [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorLaunchFailure`],
-    /// [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorUnmapBufferObjectFailed`],
-    /// [`cudaErrorInvalidDevicePointer`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`],
-    /// [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidMemcpyDirection`],
-    /// [`cudaErrorInvalidFilterSetting`], [`cudaErrorInvalidNormSetting`], [`cudaErrorUnknown`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorInsufficientDriver`], [`cudaErrorNoDevice`],
-    /// [`cudaErrorSetOnActiveProcess`], [`cudaErrorStartupFailure`], [`cudaErrorInvalidPtx`],
-    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
-    /// [`cudaErrorJitCompilationDisabled`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMissingConfiguration`], [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorUnmapBufferObjectFailed`], [`cudaErrorInvalidDevicePointer`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`], [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorInvalidFilterSetting`], [`cudaErrorInvalidNormSetting`], [`cudaErrorUnknown`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInsufficientDriver`], [`cudaErrorNoDevice`], [`cudaErrorSetOnActiveProcess`], [`cudaErrorStartupFailure`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
     #[export(symbol = 290, pointer = PFN_cudaPeekAtLastError)]
     pub fn cudaPeekAtLastError() -> cudaError_t;
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 404, pointer = PFN_cudaLogsCurrent)]
     pub fn cudaLogsCurrent(iterator_out: *mut cudaLogIterator, flags: c_uint) -> cudaError_t;
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 405, pointer = PFN_cudaLogsDumpToFile)]
     pub fn cudaLogsDumpToFile(
         iterator: *mut cudaLogIterator,
@@ -484,9 +398,8 @@ functions! {
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 406, pointer = PFN_cudaLogsDumpToMemory)]
     pub fn cudaLogsDumpToMemory(
         iterator: *mut cudaLogIterator,
@@ -497,9 +410,8 @@ functions! {
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 407, pointer = PFN_cudaLogsRegisterCallback)]
     pub fn cudaLogsRegisterCallback(
         callbackFunc: cudaLogsCallback_t,
@@ -509,9 +421,8 @@ functions! {
 
     /// Errors and logs. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 408, pointer = PFN_cudaLogsUnregisterCallback)]
     pub fn cudaLogsUnregisterCallback(callback: cudaLogsCallbackHandle) -> cudaError_t;
 }
@@ -519,100 +430,78 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 45, pointer = PFN_cudaEventCreate)]
     pub fn cudaEventCreate(event: *mut cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 46, pointer = PFN_cudaEventCreateWithFlags)]
     pub fn cudaEventCreateWithFlags(event: *mut cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
     #[export(symbol = 47, pointer = PFN_cudaEventDestroy)]
     pub fn cudaEventDestroy(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`], [`cudaErrorUnknown`]."]
     #[export(symbol = 48, pointer = PFN_cudaEventElapsedTime)]
     pub fn cudaEventElapsedTime(ms: *mut f32, start: cudaEvent_t, end: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
     #[export(symbol = 49, pointer = PFN_cudaEventQuery)]
     pub fn cudaEventQuery(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
     #[export(symbol = 50, pointer = PFN_cudaEventRecord)]
     pub fn cudaEventRecord(event: cudaEvent_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
     #[export(symbol = 51, pointer = PFN_cudaEventRecordWithFlags)]
     pub fn cudaEventRecordWithFlags(event: cudaEvent_t, stream: cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
     #[export(symbol = 52, pointer = PFN_cudaEventRecordWithFlags_ptsz)]
     pub fn cudaEventRecordWithFlags_ptsz(event: cudaEvent_t, stream: cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
     #[export(symbol = 53, pointer = PFN_cudaEventRecord_ptsz)]
     pub fn cudaEventRecord_ptsz(event: cudaEvent_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
     #[export(symbol = 54, pointer = PFN_cudaEventSynchronize)]
     pub fn cudaEventSynchronize(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`], [`cudaErrorUnknown`]."]
     #[export(symbol = 385, pointer = PFN_cudaEventElapsedTime_v2)]
     pub fn cudaEventElapsedTime_v2(ms: *mut f32, start: cudaEvent_t, end: cudaEvent_t) -> cudaError_t;
 }
@@ -620,12 +509,9 @@ functions! {
 functions! {
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
-    /// [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
     #[export(symbol = 422, pointer = PFN_cudaDevResourceGenerateDesc)]
     pub fn cudaDevResourceGenerateDesc(
         phDesc: *mut cudaDevResourceDesc_t,
@@ -635,12 +521,9 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
-    /// [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
     #[export(symbol = 423, pointer = PFN_cudaDevSmResourceSplit)]
     pub fn cudaDevSmResourceSplit(
         result: *mut cudaDevResource,
@@ -653,12 +536,9 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
-    /// [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
     #[export(symbol = 424, pointer = PFN_cudaDevSmResourceSplitByCount)]
     pub fn cudaDevSmResourceSplitByCount(
         result: *mut cudaDevResource,
@@ -671,12 +551,9 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
-    /// [`cudaErrorInvalidDevice`], [`cudaErrorInvalidResourceType`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidResourceType`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
     #[export(symbol = 425, pointer = PFN_cudaDeviceGetDevResource)]
     pub fn cudaDeviceGetDevResource(
         device: c_int,
@@ -686,30 +563,25 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 426, pointer = PFN_cudaDeviceGetExecutionCtx)]
     pub fn cudaDeviceGetExecutionCtx(ctx: *mut cudaExecutionContext_t, device: c_int) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
-    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
     #[export(symbol = 427, pointer = PFN_cudaExecutionCtxDestroy)]
     pub fn cudaExecutionCtxDestroy(ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorNotPermitted`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`], [`cudaErrorNotPermitted`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
     #[export(symbol = 428, pointer = PFN_cudaExecutionCtxGetDevResource)]
     pub fn cudaExecutionCtxGetDevResource(
         ctx: cudaExecutionContext_t,
@@ -719,41 +591,33 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`]."]
     #[export(symbol = 429, pointer = PFN_cudaExecutionCtxGetDevice)]
     pub fn cudaExecutionCtxGetDevice(device: *mut c_int, ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`]."]
     #[export(symbol = 430, pointer = PFN_cudaExecutionCtxGetId)]
     pub fn cudaExecutionCtxGetId(ctx: cudaExecutionContext_t, ctxId: *mut c_ulonglong) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`]."]
     #[export(symbol = 431, pointer = PFN_cudaExecutionCtxRecordEvent)]
     pub fn cudaExecutionCtxRecordEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`],
-    /// [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
     #[export(symbol = 432, pointer = PFN_cudaExecutionCtxStreamCreate)]
     pub fn cudaExecutionCtxStreamCreate(
         phStream: *mut cudaStream_t,
@@ -764,32 +628,25 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 433, pointer = PFN_cudaExecutionCtxSynchronize)]
     pub fn cudaExecutionCtxSynchronize(ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`]."]
     #[export(symbol = 434, pointer = PFN_cudaExecutionCtxWaitEvent)]
     pub fn cudaExecutionCtxWaitEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorNotPermitted`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotPermitted`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
     #[export(symbol = 441, pointer = PFN_cudaGreenCtxCreate)]
     pub fn cudaGreenCtxCreate(
         phCtx: *mut cudaExecutionContext_t,
@@ -800,12 +657,9 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`]."]
     #[export(symbol = 442, pointer = PFN_cudaStreamGetDevResource)]
     pub fn cudaStreamGetDevResource(
         hStream: cudaStream_t,
@@ -815,12 +669,9 @@ functions! {
 
     /// Execution contexts. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`]."]
     #[export(symbol = 443, pointer = PFN_cudaStreamGetDevResource_ptsz)]
     pub fn cudaStreamGetDevResource_ptsz(
         hStream: cudaStream_t,
@@ -832,29 +683,25 @@ functions! {
 functions! {
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 15, pointer = PFN_cudaDestroyExternalMemory)]
     pub fn cudaDestroyExternalMemory(extMem: cudaExternalMemory_t) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 16, pointer = PFN_cudaDestroyExternalSemaphore)]
     pub fn cudaDestroyExternalSemaphore(extSem: cudaExternalSemaphore_t) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 55, pointer = PFN_cudaExternalMemoryGetMappedBuffer)]
     pub fn cudaExternalMemoryGetMappedBuffer(
         devPtr: *mut *mut c_void,
@@ -864,11 +711,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 56, pointer = PFN_cudaExternalMemoryGetMappedMipmappedArray)]
     pub fn cudaExternalMemoryGetMappedMipmappedArray(
         mipmap: *mut cudaMipmappedArray_t,
@@ -878,11 +723,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`]."]
     #[export(symbol = 180, pointer = PFN_cudaImportExternalMemory)]
     pub fn cudaImportExternalMemory(
         extMem_out: *mut cudaExternalMemory_t,
@@ -891,11 +734,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorOperatingSystem`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`]."]
     #[export(symbol = 181, pointer = PFN_cudaImportExternalSemaphore)]
     pub fn cudaImportExternalSemaphore(
         extSem_out: *mut cudaExternalSemaphore_t,
@@ -905,10 +746,9 @@ functions! {
     /// External memory and semaphores. Since CUDA 11.8. Retired: the last release that is known to have it is
     /// 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 301, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2)]
     pub fn cudaSignalExternalSemaphoresAsync_v2(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -920,10 +760,9 @@ functions! {
     /// External memory and semaphores. Since CUDA 11.8. Retired: the last release that is known to have it is
     /// 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 302, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaSignalExternalSemaphoresAsync_v2_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -935,11 +774,9 @@ functions! {
     /// External memory and semaphores. Since CUDA 11.8. Retired: the last release that is known to have it is
     /// 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorTimeout`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorTimeout`]."]
     #[export(symbol = 349, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2)]
     pub fn cudaWaitExternalSemaphoresAsync_v2(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -951,11 +788,9 @@ functions! {
     /// External memory and semaphores. Since CUDA 11.8. Retired: the last release that is known to have it is
     /// 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorTimeout`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorTimeout`]."]
     #[export(symbol = 350, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaWaitExternalSemaphoresAsync_v2_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -966,10 +801,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 418, pointer = PFN_cudaSignalExternalSemaphoresAsync, majors = 13..=13)]
     pub fn cudaSignalExternalSemaphoresAsync(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -980,10 +814,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 419, pointer = PFN_cudaSignalExternalSemaphoresAsync_ptsz, majors = 13..=13)]
     pub fn cudaSignalExternalSemaphoresAsync_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -994,11 +827,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorTimeout`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorTimeout`]."]
     #[export(symbol = 420, pointer = PFN_cudaWaitExternalSemaphoresAsync, majors = 13..=13)]
     pub fn cudaWaitExternalSemaphoresAsync(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -1009,11 +840,9 @@ functions! {
 
     /// External memory and semaphores. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorTimeout`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorTimeout`]."]
     #[export(symbol = 421, pointer = PFN_cudaWaitExternalSemaphoresAsync_ptsz, majors = 13..=13)]
     pub fn cudaWaitExternalSemaphoresAsync_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
@@ -1026,10 +855,8 @@ functions! {
 functions! {
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 168, pointer = PFN_cudaGraphicsMapResources)]
     pub fn cudaGraphicsMapResources(
         count: c_int,
@@ -1039,10 +866,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 169, pointer = PFN_cudaGraphicsResourceGetMappedMipmappedArray)]
     pub fn cudaGraphicsResourceGetMappedMipmappedArray(
         mipmappedArray: *mut cudaMipmappedArray_t,
@@ -1051,10 +876,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 170, pointer = PFN_cudaGraphicsResourceGetMappedPointer)]
     pub fn cudaGraphicsResourceGetMappedPointer(
         devPtr: *mut *mut c_void,
@@ -1064,19 +887,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 171, pointer = PFN_cudaGraphicsResourceSetMapFlags)]
     pub fn cudaGraphicsResourceSetMapFlags(resource: cudaGraphicsResource_t, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 172, pointer = PFN_cudaGraphicsSubResourceGetMappedArray)]
     pub fn cudaGraphicsSubResourceGetMappedArray(
         array: *mut cudaArray_t,
@@ -1087,10 +906,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 173, pointer = PFN_cudaGraphicsUnmapResources)]
     pub fn cudaGraphicsUnmapResources(
         count: c_int,
@@ -1100,19 +917,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 174, pointer = PFN_cudaGraphicsUnregisterResource)]
     pub fn cudaGraphicsUnregisterResource(resource: cudaGraphicsResource_t) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`],
-    /// [`cudaErrorLaunchTimeout`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`], [`cudaErrorLaunchTimeout`]."]
     #[export(symbol = 455, pointer = PFN_cudaEGLStreamConsumerAcquireFrame)]
     pub fn cudaEGLStreamConsumerAcquireFrame(
         conn: *mut cudaEglStreamConnection,
@@ -1123,17 +936,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 456, pointer = PFN_cudaEGLStreamConsumerConnect)]
     pub fn cudaEGLStreamConsumerConnect(conn: *mut cudaEglStreamConnection, eglStream: *mut c_void) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 457, pointer = PFN_cudaEGLStreamConsumerConnectWithFlags)]
     pub fn cudaEGLStreamConsumerConnectWithFlags(
         conn: *mut cudaEglStreamConnection,
@@ -1143,17 +954,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 458, pointer = PFN_cudaEGLStreamConsumerDisconnect)]
     pub fn cudaEGLStreamConsumerDisconnect(conn: *mut cudaEglStreamConnection) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 459, pointer = PFN_cudaEGLStreamConsumerReleaseFrame)]
     pub fn cudaEGLStreamConsumerReleaseFrame(
         conn: *mut cudaEglStreamConnection,
@@ -1163,9 +972,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 460, pointer = PFN_cudaEGLStreamProducerConnect)]
     pub fn cudaEGLStreamProducerConnect(
         conn: *mut cudaEglStreamConnection,
@@ -1176,17 +984,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 461, pointer = PFN_cudaEGLStreamProducerDisconnect)]
     pub fn cudaEGLStreamProducerDisconnect(conn: *mut cudaEglStreamConnection) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 462, pointer = PFN_cudaEGLStreamProducerPresentFrame)]
     pub fn cudaEGLStreamProducerPresentFrame(
         conn: *mut cudaEglStreamConnection,
@@ -1196,10 +1002,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLaunchTimeout`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLaunchTimeout`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 463, pointer = PFN_cudaEGLStreamProducerReturnFrame)]
     pub fn cudaEGLStreamProducerReturnFrame(
         conn: *mut cudaEglStreamConnection,
@@ -1209,10 +1013,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`], [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 464, pointer = PFN_cudaEventCreateFromEGLSync)]
     pub fn cudaEventCreateFromEGLSync(
         phEvent: *mut cudaEvent_t,
@@ -1222,10 +1024,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`],
-    /// [`cudaErrorInvalidGraphicsContext`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorInvalidGraphicsContext`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`]."]
     #[export(symbol = 465, pointer = PFN_cudaGLGetDevices)]
     pub fn cudaGLGetDevices(
         pCudaDeviceCount: *mut c_uint,
@@ -1236,19 +1036,17 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`]."]
     #[export(symbol = 466, pointer = PFN_cudaGLMapBufferObject)]
     pub fn cudaGLMapBufferObject(devPtr: *mut *mut c_void, bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`]."]
     #[export(symbol = 467, pointer = PFN_cudaGLMapBufferObjectAsync)]
     pub fn cudaGLMapBufferObjectAsync(
         devPtr: *mut *mut c_void,
@@ -1258,66 +1056,56 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`]."]
     #[export(symbol = 468, pointer = PFN_cudaGLRegisterBufferObject)]
     pub fn cudaGLRegisterBufferObject(bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 469, pointer = PFN_cudaGLSetBufferObjectMapFlags)]
     pub fn cudaGLSetBufferObjectMapFlags(bufObj: GLuint, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorSetOnActiveProcess`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorSetOnActiveProcess`]."]
     #[export(symbol = 470, pointer = PFN_cudaGLSetGLDevice)]
     pub fn cudaGLSetGLDevice(device: c_int) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`]."]
     #[export(symbol = 471, pointer = PFN_cudaGLUnmapBufferObject)]
     pub fn cudaGLUnmapBufferObject(bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`]."]
     #[export(symbol = 472, pointer = PFN_cudaGLUnmapBufferObjectAsync)]
     pub fn cudaGLUnmapBufferObjectAsync(bufObj: GLuint, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 473, pointer = PFN_cudaGLUnregisterBufferObject)]
     pub fn cudaGLUnregisterBufferObject(bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 474, pointer = PFN_cudaGraphicsEGLRegisterImage)]
     pub fn cudaGraphicsEGLRegisterImage(
         pCudaResource: *mut *mut cudaGraphicsResource,
@@ -1327,10 +1115,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`]."]
     #[export(symbol = 475, pointer = PFN_cudaGraphicsGLRegisterBuffer)]
     pub fn cudaGraphicsGLRegisterBuffer(
         resource: *mut *mut cudaGraphicsResource,
@@ -1340,10 +1126,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`]."]
     #[export(symbol = 476, pointer = PFN_cudaGraphicsGLRegisterImage)]
     pub fn cudaGraphicsGLRegisterImage(
         resource: *mut *mut cudaGraphicsResource,
@@ -1354,9 +1138,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 477, pointer = PFN_cudaGraphicsResourceGetMappedEglFrame)]
     pub fn cudaGraphicsResourceGetMappedEglFrame(
         eglFrame: *mut cudaEglFrame,
@@ -1367,10 +1150,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 478, pointer = PFN_cudaGraphicsVDPAURegisterOutputSurface)]
     pub fn cudaGraphicsVDPAURegisterOutputSurface(
         resource: *mut *mut cudaGraphicsResource,
@@ -1380,10 +1161,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 479, pointer = PFN_cudaGraphicsVDPAURegisterVideoSurface)]
     pub fn cudaGraphicsVDPAURegisterVideoSurface(
         resource: *mut *mut cudaGraphicsResource,
@@ -1393,9 +1172,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 480, pointer = PFN_cudaVDPAUGetDevice)]
     pub fn cudaVDPAUGetDevice(
         device: *mut c_int,
@@ -1405,10 +1183,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorSetOnActiveProcess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorSetOnActiveProcess`]."]
     #[export(symbol = 481, pointer = PFN_cudaVDPAUSetVDPAUDevice)]
     pub fn cudaVDPAUSetVDPAUDevice(
         device: c_int,
@@ -1418,17 +1194,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 482, pointer = PFN_cudaD3D10GetDevice)]
     pub fn cudaD3D10GetDevice(device: *mut c_int, pAdapter: *mut IDXGIAdapter) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`]."]
     #[export(symbol = 483, pointer = PFN_cudaD3D10GetDevices)]
     pub fn cudaD3D10GetDevices(
         pCudaDeviceCount: *mut c_uint,
@@ -1440,40 +1214,33 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`]."]
     #[export(symbol = 484, pointer = PFN_cudaD3D10GetDirect3DDevice)]
     pub fn cudaD3D10GetDirect3DDevice(ppD3D10Device: *mut *mut ID3D10Device) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 485, pointer = PFN_cudaD3D10MapResources)]
     pub fn cudaD3D10MapResources(count: c_int, ppResources: *mut *mut ID3D10Resource) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 486, pointer = PFN_cudaD3D10RegisterResource)]
     pub fn cudaD3D10RegisterResource(pResource: *mut ID3D10Resource, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 487, pointer = PFN_cudaD3D10ResourceGetMappedArray)]
     pub fn cudaD3D10ResourceGetMappedArray(
         ppArray: *mut *mut cudaArray,
@@ -1483,11 +1250,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 488, pointer = PFN_cudaD3D10ResourceGetMappedPitch)]
     pub fn cudaD3D10ResourceGetMappedPitch(
         pPitch: *mut usize,
@@ -1498,11 +1263,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 489, pointer = PFN_cudaD3D10ResourceGetMappedPointer)]
     pub fn cudaD3D10ResourceGetMappedPointer(
         pPointer: *mut *mut c_void,
@@ -1512,11 +1275,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 490, pointer = PFN_cudaD3D10ResourceGetMappedSize)]
     pub fn cudaD3D10ResourceGetMappedSize(
         pSize: *mut usize,
@@ -1526,11 +1287,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 491, pointer = PFN_cudaD3D10ResourceGetSurfaceDimensions)]
     pub fn cudaD3D10ResourceGetSurfaceDimensions(
         pWidth: *mut usize,
@@ -1542,57 +1301,47 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 492, pointer = PFN_cudaD3D10ResourceSetMapFlags)]
     pub fn cudaD3D10ResourceSetMapFlags(pResource: *mut ID3D10Resource, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`]."]
     #[export(symbol = 493, pointer = PFN_cudaD3D10SetDirect3DDevice)]
     pub fn cudaD3D10SetDirect3DDevice(pD3D10Device: *mut ID3D10Device, device: c_int) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 494, pointer = PFN_cudaD3D10UnmapResources)]
     pub fn cudaD3D10UnmapResources(count: c_int, ppResources: *mut *mut ID3D10Resource) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 495, pointer = PFN_cudaD3D10UnregisterResource)]
     pub fn cudaD3D10UnregisterResource(pResource: *mut ID3D10Resource) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 496, pointer = PFN_cudaD3D11GetDevice)]
     pub fn cudaD3D11GetDevice(device: *mut c_int, pAdapter: *mut IDXGIAdapter) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`]."]
     #[export(symbol = 497, pointer = PFN_cudaD3D11GetDevices)]
     pub fn cudaD3D11GetDevices(
         pCudaDeviceCount: *mut c_uint,
@@ -1604,20 +1353,17 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`]."]
     #[export(symbol = 498, pointer = PFN_cudaD3D11GetDirect3DDevice)]
     pub fn cudaD3D11GetDirect3DDevice(ppD3D11Device: *mut *mut ID3D11Device) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`]."]
     #[export(symbol = 499, pointer = PFN_cudaD3D11SetDirect3DDevice)]
     pub fn cudaD3D11SetDirect3DDevice(pD3D11Device: *mut ID3D11Device, device: c_int) -> cudaError_t;
 
@@ -1637,17 +1383,15 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 502, pointer = PFN_cudaD3D9GetDevice)]
     pub fn cudaD3D9GetDevice(device: *mut c_int, pszAdapterName: *const c_char) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`]."]
     #[export(symbol = 503, pointer = PFN_cudaD3D9GetDevices)]
     pub fn cudaD3D9GetDevices(
         pCudaDeviceCount: *mut c_uint,
@@ -1659,20 +1403,16 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidGraphicsContext`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidGraphicsContext`], [`cudaErrorUnknown`]."]
     #[export(symbol = 504, pointer = PFN_cudaD3D9GetDirect3DDevice)]
     pub fn cudaD3D9GetDirect3DDevice(ppD3D9Device: *mut *mut IDirect3DDevice9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 505, pointer = PFN_cudaD3D9MapResources)]
     pub fn cudaD3D9MapResources(count: c_int, ppResources: *mut *mut IDirect3DResource9) -> cudaError_t;
 
@@ -1685,11 +1425,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 507, pointer = PFN_cudaD3D9RegisterResource)]
     pub fn cudaD3D9RegisterResource(pResource: *mut IDirect3DResource9, flags: c_uint) -> cudaError_t;
 
@@ -1702,11 +1440,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 509, pointer = PFN_cudaD3D9ResourceGetMappedArray)]
     pub fn cudaD3D9ResourceGetMappedArray(
         ppArray: *mut *mut cudaArray,
@@ -1717,11 +1453,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 510, pointer = PFN_cudaD3D9ResourceGetMappedPitch)]
     pub fn cudaD3D9ResourceGetMappedPitch(
         pPitch: *mut usize,
@@ -1733,11 +1467,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 511, pointer = PFN_cudaD3D9ResourceGetMappedPointer)]
     pub fn cudaD3D9ResourceGetMappedPointer(
         pPointer: *mut *mut c_void,
@@ -1748,11 +1480,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 512, pointer = PFN_cudaD3D9ResourceGetMappedSize)]
     pub fn cudaD3D9ResourceGetMappedSize(
         pSize: *mut usize,
@@ -1763,11 +1493,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 513, pointer = PFN_cudaD3D9ResourceGetSurfaceDimensions)]
     pub fn cudaD3D9ResourceGetSurfaceDimensions(
         pWidth: *mut usize,
@@ -1780,30 +1508,24 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 514, pointer = PFN_cudaD3D9ResourceSetMapFlags)]
     pub fn cudaD3D9ResourceSetMapFlags(pResource: *mut IDirect3DResource9, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`]."]
     #[export(symbol = 515, pointer = PFN_cudaD3D9SetDirect3DDevice)]
     pub fn cudaD3D9SetDirect3DDevice(pD3D9Device: *mut IDirect3DDevice9, device: c_int) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 516, pointer = PFN_cudaD3D9UnmapResources)]
     pub fn cudaD3D9UnmapResources(count: c_int, ppResources: *mut *mut IDirect3DResource9) -> cudaError_t;
 
@@ -1816,11 +1538,9 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorUnknown`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 518, pointer = PFN_cudaD3D9UnregisterResource)]
     pub fn cudaD3D9UnregisterResource(pResource: *mut IDirect3DResource9) -> cudaError_t;
 
@@ -1833,10 +1553,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 520, pointer = PFN_cudaGraphicsD3D10RegisterResource)]
     pub fn cudaGraphicsD3D10RegisterResource(
         resource: *mut *mut cudaGraphicsResource,
@@ -1846,10 +1564,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 521, pointer = PFN_cudaGraphicsD3D11RegisterResource)]
     pub fn cudaGraphicsD3D11RegisterResource(
         resource: *mut *mut cudaGraphicsResource,
@@ -1859,10 +1575,8 @@ functions! {
 
     /// Graphics resources. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
     #[export(symbol = 522, pointer = PFN_cudaGraphicsD3D9RegisterResource)]
     pub fn cudaGraphicsD3D9RegisterResource(
         resource: *mut *mut cudaGraphicsResource,
@@ -1874,9 +1588,8 @@ functions! {
 functions! {
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 27, pointer = PFN_cudaDeviceGetGraphMemAttribute)]
     pub fn cudaDeviceGetGraphMemAttribute(
         device: c_int,
@@ -1886,17 +1599,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 36, pointer = PFN_cudaDeviceGraphMemTrim)]
     pub fn cudaDeviceGraphMemTrim(device: c_int) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 39, pointer = PFN_cudaDeviceSetGraphMemAttribute)]
     pub fn cudaDeviceSetGraphMemAttribute(
         device: c_int,
@@ -1906,9 +1617,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 90, pointer = PFN_cudaGraphAddChildGraphNode)]
     pub fn cudaGraphAddChildGraphNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -1920,9 +1630,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 92, pointer = PFN_cudaGraphAddEmptyNode)]
     pub fn cudaGraphAddEmptyNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -1933,9 +1642,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 93, pointer = PFN_cudaGraphAddEventRecordNode)]
     pub fn cudaGraphAddEventRecordNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -1947,9 +1655,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 94, pointer = PFN_cudaGraphAddEventWaitNode)]
     pub fn cudaGraphAddEventWaitNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -1961,9 +1668,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 95, pointer = PFN_cudaGraphAddExternalSemaphoresSignalNode)]
     pub fn cudaGraphAddExternalSemaphoresSignalNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -1975,9 +1681,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 96, pointer = PFN_cudaGraphAddExternalSemaphoresWaitNode)]
     pub fn cudaGraphAddExternalSemaphoresWaitNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -1989,9 +1694,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 97, pointer = PFN_cudaGraphAddHostNode)]
     pub fn cudaGraphAddHostNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2003,10 +1707,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidDeviceFunction`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`]."]
     #[export(symbol = 98, pointer = PFN_cudaGraphAddKernelNode)]
     pub fn cudaGraphAddKernelNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2018,10 +1720,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 99, pointer = PFN_cudaGraphAddMemAllocNode)]
     pub fn cudaGraphAddMemAllocNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2033,10 +1733,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 100, pointer = PFN_cudaGraphAddMemFreeNode)]
     pub fn cudaGraphAddMemFreeNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2048,9 +1746,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 101, pointer = PFN_cudaGraphAddMemcpyNode)]
     pub fn cudaGraphAddMemcpyNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2062,9 +1759,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 102, pointer = PFN_cudaGraphAddMemcpyNode1D)]
     pub fn cudaGraphAddMemcpyNode1D(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2079,9 +1775,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 103, pointer = PFN_cudaGraphAddMemcpyNodeFromSymbol)]
     pub fn cudaGraphAddMemcpyNodeFromSymbol(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2097,9 +1792,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 104, pointer = PFN_cudaGraphAddMemcpyNodeToSymbol)]
     pub fn cudaGraphAddMemcpyNodeToSymbol(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2115,9 +1809,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 105, pointer = PFN_cudaGraphAddMemsetNode)]
     pub fn cudaGraphAddMemsetNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2129,91 +1822,78 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 106, pointer = PFN_cudaGraphChildGraphNodeGetGraph)]
     pub fn cudaGraphChildGraphNodeGetGraph(node: cudaGraphNode_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 107, pointer = PFN_cudaGraphClone)]
     pub fn cudaGraphClone(pGraphClone: *mut cudaGraph_t, originalGraph: cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 108, pointer = PFN_cudaGraphCreate)]
     pub fn cudaGraphCreate(pGraph: *mut cudaGraph_t, flags: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorOperatingSystem`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorOperatingSystem`]."]
     #[export(symbol = 109, pointer = PFN_cudaGraphDebugDotPrint)]
     pub fn cudaGraphDebugDotPrint(graph: cudaGraph_t, path: *const c_char, flags: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 110, pointer = PFN_cudaGraphDestroy)]
     pub fn cudaGraphDestroy(graph: cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 111, pointer = PFN_cudaGraphDestroyNode)]
     pub fn cudaGraphDestroyNode(node: cudaGraphNode_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 112, pointer = PFN_cudaGraphEventRecordNodeGetEvent)]
     pub fn cudaGraphEventRecordNodeGetEvent(node: cudaGraphNode_t, event_out: *mut cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 113, pointer = PFN_cudaGraphEventRecordNodeSetEvent)]
     pub fn cudaGraphEventRecordNodeSetEvent(node: cudaGraphNode_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 114, pointer = PFN_cudaGraphEventWaitNodeGetEvent)]
     pub fn cudaGraphEventWaitNodeGetEvent(node: cudaGraphNode_t, event_out: *mut cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 115, pointer = PFN_cudaGraphEventWaitNodeSetEvent)]
     pub fn cudaGraphEventWaitNodeSetEvent(node: cudaGraphNode_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 116, pointer = PFN_cudaGraphExecChildGraphNodeSetParams)]
     pub fn cudaGraphExecChildGraphNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -2223,17 +1903,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 117, pointer = PFN_cudaGraphExecDestroy)]
     pub fn cudaGraphExecDestroy(graphExec: cudaGraphExec_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 118, pointer = PFN_cudaGraphExecEventRecordNodeSetEvent)]
     pub fn cudaGraphExecEventRecordNodeSetEvent(
         hGraphExec: cudaGraphExec_t,
@@ -2243,9 +1921,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 119, pointer = PFN_cudaGraphExecEventWaitNodeSetEvent)]
     pub fn cudaGraphExecEventWaitNodeSetEvent(
         hGraphExec: cudaGraphExec_t,
@@ -2255,9 +1932,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 120, pointer = PFN_cudaGraphExecExternalSemaphoresSignalNodeSetParams)]
     pub fn cudaGraphExecExternalSemaphoresSignalNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -2267,9 +1943,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 121, pointer = PFN_cudaGraphExecExternalSemaphoresWaitNodeSetParams)]
     pub fn cudaGraphExecExternalSemaphoresWaitNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -2279,9 +1954,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 122, pointer = PFN_cudaGraphExecHostNodeSetParams)]
     pub fn cudaGraphExecHostNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -2291,9 +1965,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 123, pointer = PFN_cudaGraphExecKernelNodeSetParams)]
     pub fn cudaGraphExecKernelNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -2303,9 +1976,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 124, pointer = PFN_cudaGraphExecMemcpyNodeSetParams)]
     pub fn cudaGraphExecMemcpyNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -2315,9 +1987,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 125, pointer = PFN_cudaGraphExecMemcpyNodeSetParams1D)]
     pub fn cudaGraphExecMemcpyNodeSetParams1D(
         hGraphExec: cudaGraphExec_t,
@@ -2330,9 +2001,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 126, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsFromSymbol)]
     pub fn cudaGraphExecMemcpyNodeSetParamsFromSymbol(
         hGraphExec: cudaGraphExec_t,
@@ -2346,9 +2016,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 127, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsToSymbol)]
     pub fn cudaGraphExecMemcpyNodeSetParamsToSymbol(
         hGraphExec: cudaGraphExec_t,
@@ -2362,9 +2031,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 128, pointer = PFN_cudaGraphExecMemsetNodeSetParams)]
     pub fn cudaGraphExecMemsetNodeSetParams(
         hGraphExec: cudaGraphExec_t,
@@ -2374,9 +2042,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 130, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeGetParams)]
     pub fn cudaGraphExternalSemaphoresSignalNodeGetParams(
         hNode: cudaGraphNode_t,
@@ -2385,9 +2052,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 131, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeSetParams)]
     pub fn cudaGraphExternalSemaphoresSignalNodeSetParams(
         hNode: cudaGraphNode_t,
@@ -2396,9 +2062,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 132, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeGetParams)]
     pub fn cudaGraphExternalSemaphoresWaitNodeGetParams(
         hNode: cudaGraphNode_t,
@@ -2407,9 +2072,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 133, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeSetParams)]
     pub fn cudaGraphExternalSemaphoresWaitNodeSetParams(
         hNode: cudaGraphNode_t,
@@ -2418,17 +2082,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 135, pointer = PFN_cudaGraphGetNodes)]
     pub fn cudaGraphGetNodes(graph: cudaGraph_t, nodes: *mut cudaGraphNode_t, numNodes: *mut usize) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 136, pointer = PFN_cudaGraphGetRootNodes)]
     pub fn cudaGraphGetRootNodes(
         graph: cudaGraph_t,
@@ -2438,17 +2100,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 137, pointer = PFN_cudaGraphHostNodeGetParams)]
     pub fn cudaGraphHostNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaHostNodeParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 138, pointer = PFN_cudaGraphHostNodeSetParams)]
     pub fn cudaGraphHostNodeSetParams(
         node: cudaGraphNode_t,
@@ -2457,9 +2117,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 140, pointer = PFN_cudaGraphInstantiateWithFlags)]
     pub fn cudaGraphInstantiateWithFlags(
         pGraphExec: *mut cudaGraphExec_t,
@@ -2469,18 +2128,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 141, pointer = PFN_cudaGraphKernelNodeCopyAttributes)]
     pub fn cudaGraphKernelNodeCopyAttributes(hSrc: cudaGraphNode_t, hDst: cudaGraphNode_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 142, pointer = PFN_cudaGraphKernelNodeGetAttribute)]
     pub fn cudaGraphKernelNodeGetAttribute(
         hNode: cudaGraphNode_t,
@@ -2490,10 +2146,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidDeviceFunction`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`]."]
     #[export(symbol = 143, pointer = PFN_cudaGraphKernelNodeGetParams)]
     pub fn cudaGraphKernelNodeGetParams(
         node: cudaGraphNode_t,
@@ -2502,10 +2156,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 144, pointer = PFN_cudaGraphKernelNodeSetAttribute)]
     pub fn cudaGraphKernelNodeSetAttribute(
         hNode: cudaGraphNode_t,
@@ -2515,10 +2167,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`], [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 145, pointer = PFN_cudaGraphKernelNodeSetParams)]
     pub fn cudaGraphKernelNodeSetParams(
         node: cudaGraphNode_t,
@@ -2527,25 +2177,22 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 146, pointer = PFN_cudaGraphLaunch)]
     pub fn cudaGraphLaunch(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 147, pointer = PFN_cudaGraphLaunch_ptsz)]
     pub fn cudaGraphLaunch_ptsz(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 148, pointer = PFN_cudaGraphMemAllocNodeGetParams)]
     pub fn cudaGraphMemAllocNodeGetParams(
         node: cudaGraphNode_t,
@@ -2554,25 +2201,22 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 149, pointer = PFN_cudaGraphMemFreeNodeGetParams)]
     pub fn cudaGraphMemFreeNodeGetParams(node: cudaGraphNode_t, dptr_out: *mut c_void) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 150, pointer = PFN_cudaGraphMemcpyNodeGetParams)]
     pub fn cudaGraphMemcpyNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaMemcpy3DParms) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 151, pointer = PFN_cudaGraphMemcpyNodeSetParams)]
     pub fn cudaGraphMemcpyNodeSetParams(
         node: cudaGraphNode_t,
@@ -2581,9 +2225,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 152, pointer = PFN_cudaGraphMemcpyNodeSetParams1D)]
     pub fn cudaGraphMemcpyNodeSetParams1D(
         node: cudaGraphNode_t,
@@ -2595,9 +2238,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 153, pointer = PFN_cudaGraphMemcpyNodeSetParamsFromSymbol)]
     pub fn cudaGraphMemcpyNodeSetParamsFromSymbol(
         node: cudaGraphNode_t,
@@ -2610,9 +2252,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 154, pointer = PFN_cudaGraphMemcpyNodeSetParamsToSymbol)]
     pub fn cudaGraphMemcpyNodeSetParamsToSymbol(
         node: cudaGraphNode_t,
@@ -2625,17 +2266,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 155, pointer = PFN_cudaGraphMemsetNodeGetParams)]
     pub fn cudaGraphMemsetNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaMemsetParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 156, pointer = PFN_cudaGraphMemsetNodeSetParams)]
     pub fn cudaGraphMemsetNodeSetParams(
         node: cudaGraphNode_t,
@@ -2644,9 +2283,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 157, pointer = PFN_cudaGraphNodeFindInClone)]
     pub fn cudaGraphNodeFindInClone(
         pNode: *mut cudaGraphNode_t,
@@ -2656,9 +2294,8 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 160, pointer = PFN_cudaGraphNodeGetEnabled)]
     pub fn cudaGraphNodeGetEnabled(
         hGraphExec: cudaGraphExec_t,
@@ -2668,17 +2305,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 161, pointer = PFN_cudaGraphNodeGetType)]
     pub fn cudaGraphNodeGetType(node: cudaGraphNode_t, pType: *mut cudaGraphNodeType) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 162, pointer = PFN_cudaGraphNodeSetEnabled)]
     pub fn cudaGraphNodeSetEnabled(
         hGraphExec: cudaGraphExec_t,
@@ -2688,17 +2323,15 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 163, pointer = PFN_cudaGraphReleaseUserObject)]
     pub fn cudaGraphReleaseUserObject(graph: cudaGraph_t, object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 165, pointer = PFN_cudaGraphRetainUserObject)]
     pub fn cudaGraphRetainUserObject(
         graph: cudaGraph_t,
@@ -2709,25 +2342,22 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 166, pointer = PFN_cudaGraphUpload)]
     pub fn cudaGraphUpload(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 167, pointer = PFN_cudaGraphUpload_ptsz)]
     pub fn cudaGraphUpload_ptsz(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 346, pointer = PFN_cudaUserObjectCreate)]
     pub fn cudaUserObjectCreate(
         object_out: *mut cudaUserObject_t,
@@ -2739,33 +2369,29 @@ functions! {
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 347, pointer = PFN_cudaUserObjectRelease)]
     pub fn cudaUserObjectRelease(object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 348, pointer = PFN_cudaUserObjectRetain)]
     pub fn cudaUserObjectRetain(object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 352, pointer = PFN_cudaGraphExecGetFlags)]
     pub fn cudaGraphExecGetFlags(graphExec: cudaGraphExec_t, flags: *mut c_ulonglong) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 353, pointer = PFN_cudaGraphInstantiateWithParams)]
     pub fn cudaGraphInstantiateWithParams(
         pGraphExec: *mut cudaGraphExec_t,
@@ -2775,9 +2401,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 354, pointer = PFN_cudaGraphInstantiateWithParams_ptsz)]
     pub fn cudaGraphInstantiateWithParams_ptsz(
         pGraphExec: *mut cudaGraphExec_t,
@@ -2787,10 +2412,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 360, pointer = PFN_cudaGraphExecNodeSetParams)]
     pub fn cudaGraphExecNodeSetParams(
         graphExec: cudaGraphExec_t,
@@ -2800,18 +2423,15 @@ functions! {
 
     /// Graphs. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 361, pointer = PFN_cudaGraphNodeSetParams)]
     pub fn cudaGraphNodeSetParams(node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 366, pointer = PFN_cudaGraphAddDependencies_v2)]
     pub fn cudaGraphAddDependencies_v2(
         graph: cudaGraph_t,
@@ -2823,10 +2443,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 367, pointer = PFN_cudaGraphAddNode_v2)]
     pub fn cudaGraphAddNode_v2(
         pGraphNode: *mut cudaGraphNode_t,
@@ -2850,9 +2468,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 369, pointer = PFN_cudaGraphGetEdges_v2)]
     pub fn cudaGraphGetEdges_v2(
         graph: cudaGraph_t,
@@ -2864,9 +2481,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 370, pointer = PFN_cudaGraphNodeGetDependencies_v2)]
     pub fn cudaGraphNodeGetDependencies_v2(
         node: cudaGraphNode_t,
@@ -2877,9 +2493,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 371, pointer = PFN_cudaGraphNodeGetDependentNodes_v2)]
     pub fn cudaGraphNodeGetDependentNodes_v2(
         node: cudaGraphNode_t,
@@ -2890,9 +2505,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 372, pointer = PFN_cudaGraphRemoveDependencies_v2)]
     pub fn cudaGraphRemoveDependencies_v2(
         graph: cudaGraph_t,
@@ -2916,49 +2530,43 @@ functions! {
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 436, pointer = PFN_cudaGraphExecGetId)]
     pub fn cudaGraphExecGetId(hGraphExec: cudaGraphExec_t, graphID: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 437, pointer = PFN_cudaGraphGetId)]
     pub fn cudaGraphGetId(hGraph: cudaGraph_t, graphID: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 438, pointer = PFN_cudaGraphNodeGetContainingGraph)]
     pub fn cudaGraphNodeGetContainingGraph(hNode: cudaGraphNode_t, phGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 439, pointer = PFN_cudaGraphNodeGetLocalId)]
     pub fn cudaGraphNodeGetLocalId(hNode: cudaGraphNode_t, nodeId: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
-    /// Its header lists these statuses: [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaErrorInvalidValue`]."]
     #[export(symbol = 440, pointer = PFN_cudaGraphNodeGetToolsId)]
     pub fn cudaGraphNodeGetToolsId(hNode: cudaGraphNode_t, toolsNodeId: *mut c_ulonglong) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 445, pointer = PFN_cudaGraphNodeGetParams)]
     pub fn cudaGraphNodeGetParams(node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> cudaError_t;
 }
@@ -2966,47 +2574,37 @@ functions! {
 functions! {
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`]."]
     #[export(symbol = 63, pointer = PFN_cudaFuncGetAttributes)]
     pub fn cudaFuncGetAttributes(attr: *mut cudaFuncAttributes, func: *const c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 64, pointer = PFN_cudaFuncSetAttribute)]
     pub fn cudaFuncSetAttribute(func: *const c_void, attr: cudaFuncAttribute, value: c_int) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`]."]
     #[export(symbol = 65, pointer = PFN_cudaFuncSetCacheConfig)]
     pub fn cudaFuncSetCacheConfig(func: *const c_void, cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 12.4.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 66, pointer = PFN_cudaFuncSetSharedMemConfig)]
     pub fn cudaFuncSetSharedMemConfig(func: *const c_void, config: cudaSharedMemConfig) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
-    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`],
-    /// [`cudaErrorSharedObjectInitFailed`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`], [`cudaErrorSharedObjectInitFailed`]."]
     #[export(symbol = 187, pointer = PFN_cudaLaunchCooperativeKernel)]
     pub fn cudaLaunchCooperativeKernel(
         func: *const c_void,
@@ -3020,12 +2618,8 @@ functions! {
     /// Launching kernels. Since CUDA 11.8. Deprecated since 11.3. Retired: the last release that is known to have
     /// it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
-    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`],
-    /// [`cudaErrorSharedObjectInitFailed`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`], [`cudaErrorSharedObjectInitFailed`]."]
     #[export(symbol = 188, pointer = PFN_cudaLaunchCooperativeKernelMultiDevice)]
     pub fn cudaLaunchCooperativeKernelMultiDevice(
         launchParamsList: *mut cudaLaunchParams,
@@ -3035,12 +2629,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
-    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`],
-    /// [`cudaErrorSharedObjectInitFailed`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`], [`cudaErrorSharedObjectInitFailed`]."]
     #[export(symbol = 189, pointer = PFN_cudaLaunchCooperativeKernel_ptsz)]
     pub fn cudaLaunchCooperativeKernel_ptsz(
         func: *const c_void,
@@ -3053,31 +2643,22 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 190, pointer = PFN_cudaLaunchHostFunc)]
     pub fn cudaLaunchHostFunc(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 191, pointer = PFN_cudaLaunchHostFunc_ptsz)]
     pub fn cudaLaunchHostFunc_ptsz(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
-    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`],
-    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
-    /// [`cudaErrorJitCompilationDisabled`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
     #[export(symbol = 192, pointer = PFN_cudaLaunchKernel)]
     pub fn cudaLaunchKernel(
         func: *const c_void,
@@ -3090,13 +2671,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
-    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`],
-    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
-    /// [`cudaErrorJitCompilationDisabled`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
     #[export(symbol = 193, pointer = PFN_cudaLaunchKernelExC)]
     pub fn cudaLaunchKernelExC(
         config: *const cudaLaunchConfig_t,
@@ -3106,13 +2682,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
-    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`],
-    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
-    /// [`cudaErrorJitCompilationDisabled`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
     #[export(symbol = 194, pointer = PFN_cudaLaunchKernelExC_ptsz)]
     pub fn cudaLaunchKernelExC_ptsz(
         config: *const cudaLaunchConfig_t,
@@ -3122,13 +2693,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`],
-    /// [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`],
-    /// [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`],
-    /// [`cudaErrorJitCompilationDisabled`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
     #[export(symbol = 195, pointer = PFN_cudaLaunchKernel_ptsz)]
     pub fn cudaLaunchKernel_ptsz(
         func: *const c_void,
@@ -3141,10 +2707,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 285, pointer = PFN_cudaOccupancyAvailableDynamicSMemPerBlock)]
     pub fn cudaOccupancyAvailableDynamicSMemPerBlock(
         dynamicSmemSize: *mut usize,
@@ -3155,10 +2719,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 286, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessor)]
     pub fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(
         numBlocks: *mut c_int,
@@ -3169,10 +2731,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 287, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
     pub fn cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
         numBlocks: *mut c_int,
@@ -3184,10 +2744,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorInvalidClusterSize`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidClusterSize`], [`cudaErrorUnknown`]."]
     #[export(symbol = 288, pointer = PFN_cudaOccupancyMaxActiveClusters)]
     pub fn cudaOccupancyMaxActiveClusters(
         numClusters: *mut c_int,
@@ -3197,10 +2755,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorUnknown`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
     #[export(symbol = 289, pointer = PFN_cudaOccupancyMaxPotentialClusterSize)]
     pub fn cudaOccupancyMaxPotentialClusterSize(
         clusterSize: *mut c_int,
@@ -3211,27 +2767,23 @@ functions! {
     /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired: the last release that is known to have
     /// it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 298, pointer = PFN_cudaSetDoubleForDevice)]
     pub fn cudaSetDoubleForDevice(d: *mut f64) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired: the last release that is known to have
     /// it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 299, pointer = PFN_cudaSetDoubleForHost)]
     pub fn cudaSetDoubleForHost(d: *mut f64) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidDeviceFunction`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`]."]
     #[export(symbol = 365, pointer = PFN_cudaFuncGetName)]
     pub fn cudaFuncGetName(name: *mut *const c_char, func: *const c_void) -> cudaError_t;
 
@@ -3254,10 +2806,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 446, pointer = PFN_cudaLaunchHostFunc_v2)]
     pub fn cudaLaunchHostFunc_v2(
         stream: cudaStream_t,
@@ -3268,10 +2818,8 @@ functions! {
 
     /// Launching kernels. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 447, pointer = PFN_cudaLaunchHostFunc_v2_ptsz)]
     pub fn cudaLaunchHostFunc_v2_ptsz(
         stream: cudaStream_t,
@@ -3284,10 +2832,8 @@ functions! {
 functions! {
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`],
-    /// [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 386, pointer = PFN_cudaKernelSetAttributeForDevice)]
     pub fn cudaKernelSetAttributeForDevice(
         kernel: cudaKernel_t,
@@ -3298,10 +2844,8 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 387, pointer = PFN_cudaLibraryEnumerateKernels)]
     pub fn cudaLibraryEnumerateKernels(
         kernels: *mut cudaKernel_t,
@@ -3311,11 +2855,8 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorSymbolNotFound`], [`cudaErrorDeviceUninitialized`], [`cudaErrorContextIsDestroyed`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorSymbolNotFound`], [`cudaErrorDeviceUninitialized`], [`cudaErrorContextIsDestroyed`]."]
     #[export(symbol = 388, pointer = PFN_cudaLibraryGetGlobal)]
     pub fn cudaLibraryGetGlobal(
         dptr: *mut *mut c_void,
@@ -3326,11 +2867,8 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorSymbolNotFound`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorSymbolNotFound`]."]
     #[export(symbol = 389, pointer = PFN_cudaLibraryGetKernel)]
     pub fn cudaLibraryGetKernel(
         pKernel: *mut cudaKernel_t,
@@ -3340,20 +2878,15 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 390, pointer = PFN_cudaLibraryGetKernelCount)]
     pub fn cudaLibraryGetKernelCount(count: *mut c_uint, lib: cudaLibrary_t) -> cudaError_t;
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorSymbolNotFound`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorSymbolNotFound`]."]
     #[export(symbol = 391, pointer = PFN_cudaLibraryGetManaged)]
     pub fn cudaLibraryGetManaged(
         dptr: *mut *mut c_void,
@@ -3364,11 +2897,8 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorSymbolNotFound`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorSymbolNotFound`]."]
     #[export(symbol = 392, pointer = PFN_cudaLibraryGetUnifiedFunction)]
     pub fn cudaLibraryGetUnifiedFunction(
         fptr: *mut *mut c_void,
@@ -3378,13 +2908,8 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`],
-    /// [`cudaErrorSharedObjectSymbolNotFound`], [`cudaErrorSharedObjectInitFailed`],
-    /// [`cudaErrorJitCompilerNotFound`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorCudartUnloading`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorSharedObjectSymbolNotFound`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorJitCompilerNotFound`]."]
     #[export(symbol = 393, pointer = PFN_cudaLibraryLoadData)]
     pub fn cudaLibraryLoadData(
         library: *mut cudaLibrary_t,
@@ -3399,13 +2924,8 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`],
-    /// [`cudaErrorSharedObjectSymbolNotFound`], [`cudaErrorSharedObjectInitFailed`],
-    /// [`cudaErrorJitCompilerNotFound`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorCudartUnloading`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorSharedObjectSymbolNotFound`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorJitCompilerNotFound`]."]
     #[export(symbol = 394, pointer = PFN_cudaLibraryLoadFromFile)]
     pub fn cudaLibraryLoadFromFile(
         library: *mut cudaLibrary_t,
@@ -3420,10 +2940,8 @@ functions! {
 
     /// Libraries. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`],
-    /// [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 395, pointer = PFN_cudaLibraryUnload)]
     pub fn cudaLibraryUnload(library: cudaLibrary_t) -> cudaError_t;
 }
@@ -3431,9 +2949,8 @@ functions! {
 functions! {
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 0, pointer = PFN_cudaArrayGetInfo)]
     pub fn cudaArrayGetInfo(
         desc: *mut cudaChannelFormatDesc,
@@ -3444,9 +2961,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 1, pointer = PFN_cudaArrayGetMemoryRequirements)]
     pub fn cudaArrayGetMemoryRequirements(
         memoryRequirements: *mut cudaArrayMemoryRequirements,
@@ -3456,18 +2972,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 2, pointer = PFN_cudaArrayGetPlane)]
     pub fn cudaArrayGetPlane(pPlaneArray: *mut cudaArray_t, hArray: cudaArray_t, planeIdx: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 3, pointer = PFN_cudaArrayGetSparseProperties)]
     pub fn cudaArrayGetSparseProperties(
         sparseProperties: *mut cudaArraySparseProperties,
@@ -3476,68 +2989,57 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 19, pointer = PFN_cudaDeviceCanAccessPeer)]
     pub fn cudaDeviceCanAccessPeer(canAccessPeer: *mut c_int, device: c_int, peerDevice: c_int) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorPeerAccessNotEnabled`],
-    /// [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorPeerAccessNotEnabled`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 20, pointer = PFN_cudaDeviceDisablePeerAccess)]
     pub fn cudaDeviceDisablePeerAccess(peerDevice: c_int) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorPeerAccessAlreadyEnabled`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorPeerAccessAlreadyEnabled`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 21, pointer = PFN_cudaDeviceEnablePeerAccess)]
     pub fn cudaDeviceEnablePeerAccess(peerDevice: c_int, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 57, pointer = PFN_cudaFree)]
     pub fn cudaFree(devPtr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 58, pointer = PFN_cudaFreeArray)]
     pub fn cudaFreeArray(array: cudaArray_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 61, pointer = PFN_cudaFreeHost)]
     pub fn cudaFreeHost(ptr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 62, pointer = PFN_cudaFreeMipmappedArray)]
     pub fn cudaFreeMipmappedArray(mipmappedArray: cudaMipmappedArray_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 79, pointer = PFN_cudaGetMipmappedArrayLevel)]
     pub fn cudaGetMipmappedArrayLevel(
         levelArray: *mut cudaArray_t,
@@ -3547,91 +3049,71 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSymbol`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 82, pointer = PFN_cudaGetSymbolAddress)]
     pub fn cudaGetSymbolAddress(devPtr: *mut *mut c_void, symbol: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSymbol`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 83, pointer = PFN_cudaGetSymbolSize)]
     pub fn cudaGetSymbolSize(size: *mut usize, symbol: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`]."]
     #[export(symbol = 175, pointer = PFN_cudaHostAlloc)]
     pub fn cudaHostAlloc(pHost: *mut *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 176, pointer = PFN_cudaHostGetDevicePointer)]
     pub fn cudaHostGetDevicePointer(pDevice: *mut *mut c_void, pHost: *mut c_void, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 177, pointer = PFN_cudaHostGetFlags)]
     pub fn cudaHostGetFlags(pFlags: *mut c_uint, pHost: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`], [`cudaErrorHostMemoryAlreadyRegistered`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorExternalDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorHostMemoryAlreadyRegistered`], [`cudaErrorNotSupported`], [`cudaErrorExternalDevice`]."]
     #[export(symbol = 178, pointer = PFN_cudaHostRegister)]
     pub fn cudaHostRegister(ptr: *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorHostMemoryNotRegistered`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorHostMemoryNotRegistered`]."]
     #[export(symbol = 179, pointer = PFN_cudaHostUnregister)]
     pub fn cudaHostUnregister(ptr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`]."]
     #[export(symbol = 196, pointer = PFN_cudaMalloc)]
     pub fn cudaMalloc(devPtr: *mut *mut c_void, size: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 197, pointer = PFN_cudaMalloc3D)]
     pub fn cudaMalloc3D(pitchedDevPtr: *mut cudaPitchedPtr, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 198, pointer = PFN_cudaMalloc3DArray)]
     pub fn cudaMalloc3DArray(
         array: *mut cudaArray_t,
@@ -3642,10 +3124,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 199, pointer = PFN_cudaMallocArray)]
     pub fn cudaMallocArray(
         array: *mut cudaArray_t,
@@ -3657,28 +3137,22 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`]."]
     #[export(symbol = 204, pointer = PFN_cudaMallocHost)]
     pub fn cudaMallocHost(ptr: *mut *mut c_void, size: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMemoryAllocation`],
-    /// [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMemoryAllocation`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 205, pointer = PFN_cudaMallocManaged)]
     pub fn cudaMallocManaged(devPtr: *mut *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 206, pointer = PFN_cudaMallocMipmappedArray)]
     pub fn cudaMallocMipmappedArray(
         mipmappedArray: *mut cudaMipmappedArray_t,
@@ -3690,10 +3164,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorMemoryAllocation`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
     #[export(symbol = 207, pointer = PFN_cudaMallocPitch)]
     pub fn cudaMallocPitch(
         devPtr: *mut *mut c_void,
@@ -3704,17 +3176,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`]."]
     #[export(symbol = 209, pointer = PFN_cudaMemGetInfo)]
     pub fn cudaMemGetInfo(free: *mut usize, total: *mut usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 223, pointer = PFN_cudaMemRangeGetAttribute)]
     pub fn cudaMemRangeGetAttribute(
         data: *mut c_void,
@@ -3726,9 +3196,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 224, pointer = PFN_cudaMemRangeGetAttributes)]
     pub fn cudaMemRangeGetAttributes(
         data: *mut *mut c_void,
@@ -3741,19 +3210,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 225, pointer = PFN_cudaMemcpy)]
     pub fn cudaMemcpy(dst: *mut c_void, src: *const c_void, count: usize, kind: cudaMemcpyKind) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 226, pointer = PFN_cudaMemcpy2D)]
     pub fn cudaMemcpy2D(
         dst: *mut c_void,
@@ -3767,10 +3232,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 227, pointer = PFN_cudaMemcpy2DArrayToArray)]
     pub fn cudaMemcpy2DArrayToArray(
         dst: cudaArray_t,
@@ -3786,10 +3249,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 228, pointer = PFN_cudaMemcpy2DArrayToArray_ptds)]
     pub fn cudaMemcpy2DArrayToArray_ptds(
         dst: cudaArray_t,
@@ -3805,10 +3266,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 229, pointer = PFN_cudaMemcpy2DAsync)]
     pub fn cudaMemcpy2DAsync(
         dst: *mut c_void,
@@ -3823,10 +3282,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 230, pointer = PFN_cudaMemcpy2DAsync_ptsz)]
     pub fn cudaMemcpy2DAsync_ptsz(
         dst: *mut c_void,
@@ -3841,10 +3298,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 231, pointer = PFN_cudaMemcpy2DFromArray)]
     pub fn cudaMemcpy2DFromArray(
         dst: *mut c_void,
@@ -3859,10 +3314,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 232, pointer = PFN_cudaMemcpy2DFromArrayAsync)]
     pub fn cudaMemcpy2DFromArrayAsync(
         dst: *mut c_void,
@@ -3878,10 +3331,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 233, pointer = PFN_cudaMemcpy2DFromArrayAsync_ptsz)]
     pub fn cudaMemcpy2DFromArrayAsync_ptsz(
         dst: *mut c_void,
@@ -3897,10 +3348,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 234, pointer = PFN_cudaMemcpy2DFromArray_ptds)]
     pub fn cudaMemcpy2DFromArray_ptds(
         dst: *mut c_void,
@@ -3915,10 +3364,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 235, pointer = PFN_cudaMemcpy2DToArray)]
     pub fn cudaMemcpy2DToArray(
         dst: cudaArray_t,
@@ -3933,10 +3380,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 236, pointer = PFN_cudaMemcpy2DToArrayAsync)]
     pub fn cudaMemcpy2DToArrayAsync(
         dst: cudaArray_t,
@@ -3952,10 +3397,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 237, pointer = PFN_cudaMemcpy2DToArrayAsync_ptsz)]
     pub fn cudaMemcpy2DToArrayAsync_ptsz(
         dst: cudaArray_t,
@@ -3971,10 +3414,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 238, pointer = PFN_cudaMemcpy2DToArray_ptds)]
     pub fn cudaMemcpy2DToArray_ptds(
         dst: cudaArray_t,
@@ -3989,10 +3430,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 239, pointer = PFN_cudaMemcpy2D_ptds)]
     pub fn cudaMemcpy2D_ptds(
         dst: *mut c_void,
@@ -4006,83 +3445,65 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 240, pointer = PFN_cudaMemcpy3D)]
     pub fn cudaMemcpy3D(p: *const cudaMemcpy3DParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 241, pointer = PFN_cudaMemcpy3DAsync)]
     pub fn cudaMemcpy3DAsync(p: *const cudaMemcpy3DParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 242, pointer = PFN_cudaMemcpy3DAsync_ptsz)]
     pub fn cudaMemcpy3DAsync_ptsz(p: *const cudaMemcpy3DParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorInvalidPitchValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidPitchValue`]."]
     #[export(symbol = 243, pointer = PFN_cudaMemcpy3DPeer)]
     pub fn cudaMemcpy3DPeer(p: *const cudaMemcpy3DPeerParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorInvalidPitchValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidPitchValue`]."]
     #[export(symbol = 244, pointer = PFN_cudaMemcpy3DPeerAsync)]
     pub fn cudaMemcpy3DPeerAsync(p: *const cudaMemcpy3DPeerParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorInvalidPitchValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidPitchValue`]."]
     #[export(symbol = 245, pointer = PFN_cudaMemcpy3DPeerAsync_ptsz)]
     pub fn cudaMemcpy3DPeerAsync_ptsz(p: *const cudaMemcpy3DPeerParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorInvalidPitchValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidPitchValue`]."]
     #[export(symbol = 246, pointer = PFN_cudaMemcpy3DPeer_ptds)]
     pub fn cudaMemcpy3DPeer_ptds(p: *const cudaMemcpy3DPeerParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 247, pointer = PFN_cudaMemcpy3D_ptds)]
     pub fn cudaMemcpy3D_ptds(p: *const cudaMemcpy3DParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 248, pointer = PFN_cudaMemcpyArrayToArray)]
     pub fn cudaMemcpyArrayToArray(
         dst: cudaArray_t,
@@ -4097,11 +3518,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 249, pointer = PFN_cudaMemcpyArrayToArray_ptds)]
     pub fn cudaMemcpyArrayToArray_ptds(
         dst: cudaArray_t,
@@ -4116,10 +3535,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 250, pointer = PFN_cudaMemcpyAsync)]
     pub fn cudaMemcpyAsync(
         dst: *mut c_void,
@@ -4131,10 +3548,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 251, pointer = PFN_cudaMemcpyAsync_ptsz)]
     pub fn cudaMemcpyAsync_ptsz(
         dst: *mut c_void,
@@ -4146,11 +3561,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 252, pointer = PFN_cudaMemcpyFromArray)]
     pub fn cudaMemcpyFromArray(
         dst: *mut c_void,
@@ -4163,11 +3576,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 253, pointer = PFN_cudaMemcpyFromArrayAsync)]
     pub fn cudaMemcpyFromArrayAsync(
         dst: *mut c_void,
@@ -4181,11 +3592,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 254, pointer = PFN_cudaMemcpyFromArrayAsync_ptsz)]
     pub fn cudaMemcpyFromArrayAsync_ptsz(
         dst: *mut c_void,
@@ -4199,11 +3608,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 255, pointer = PFN_cudaMemcpyFromArray_ptds)]
     pub fn cudaMemcpyFromArray_ptds(
         dst: *mut c_void,
@@ -4216,10 +3623,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 256, pointer = PFN_cudaMemcpyFromSymbol)]
     pub fn cudaMemcpyFromSymbol(
         dst: *mut c_void,
@@ -4231,10 +3636,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 257, pointer = PFN_cudaMemcpyFromSymbolAsync)]
     pub fn cudaMemcpyFromSymbolAsync(
         dst: *mut c_void,
@@ -4247,10 +3650,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 258, pointer = PFN_cudaMemcpyFromSymbolAsync_ptsz)]
     pub fn cudaMemcpyFromSymbolAsync_ptsz(
         dst: *mut c_void,
@@ -4263,10 +3664,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 259, pointer = PFN_cudaMemcpyFromSymbol_ptds)]
     pub fn cudaMemcpyFromSymbol_ptds(
         dst: *mut c_void,
@@ -4278,9 +3677,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 260, pointer = PFN_cudaMemcpyPeer)]
     pub fn cudaMemcpyPeer(
         dst: *mut c_void,
@@ -4292,9 +3690,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 261, pointer = PFN_cudaMemcpyPeerAsync)]
     pub fn cudaMemcpyPeerAsync(
         dst: *mut c_void,
@@ -4307,11 +3704,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 262, pointer = PFN_cudaMemcpyToArray)]
     pub fn cudaMemcpyToArray(
         dst: cudaArray_t,
@@ -4324,11 +3719,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8. Deprecated.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 263, pointer = PFN_cudaMemcpyToArrayAsync)]
     pub fn cudaMemcpyToArrayAsync(
         dst: cudaArray_t,
@@ -4342,11 +3735,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 264, pointer = PFN_cudaMemcpyToArrayAsync_ptsz)]
     pub fn cudaMemcpyToArrayAsync_ptsz(
         dst: cudaArray_t,
@@ -4360,11 +3751,9 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 265, pointer = PFN_cudaMemcpyToArray_ptds)]
     pub fn cudaMemcpyToArray_ptds(
         dst: cudaArray_t,
@@ -4377,10 +3766,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 266, pointer = PFN_cudaMemcpyToSymbol)]
     pub fn cudaMemcpyToSymbol(
         symbol: *const c_void,
@@ -4392,10 +3779,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 267, pointer = PFN_cudaMemcpyToSymbolAsync)]
     pub fn cudaMemcpyToSymbolAsync(
         symbol: *const c_void,
@@ -4408,10 +3793,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 268, pointer = PFN_cudaMemcpyToSymbolAsync_ptsz)]
     pub fn cudaMemcpyToSymbolAsync_ptsz(
         symbol: *const c_void,
@@ -4424,10 +3807,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`],
-    /// [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
     #[export(symbol = 269, pointer = PFN_cudaMemcpyToSymbol_ptds)]
     pub fn cudaMemcpyToSymbol_ptds(
         symbol: *const c_void,
@@ -4439,10 +3820,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidMemcpyDirection`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
     #[export(symbol = 270, pointer = PFN_cudaMemcpy_ptds)]
     pub fn cudaMemcpy_ptds(
         dst: *mut c_void,
@@ -4453,17 +3832,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 271, pointer = PFN_cudaMemset)]
     pub fn cudaMemset(devPtr: *mut c_void, value: c_int, count: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 272, pointer = PFN_cudaMemset2D)]
     pub fn cudaMemset2D(
         devPtr: *mut c_void,
@@ -4475,9 +3852,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 273, pointer = PFN_cudaMemset2DAsync)]
     pub fn cudaMemset2DAsync(
         devPtr: *mut c_void,
@@ -4490,9 +3866,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 274, pointer = PFN_cudaMemset2DAsync_ptsz)]
     pub fn cudaMemset2DAsync_ptsz(
         devPtr: *mut c_void,
@@ -4505,9 +3880,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 275, pointer = PFN_cudaMemset2D_ptds)]
     pub fn cudaMemset2D_ptds(
         devPtr: *mut c_void,
@@ -4519,17 +3893,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 276, pointer = PFN_cudaMemset3D)]
     pub fn cudaMemset3D(pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 277, pointer = PFN_cudaMemset3DAsync)]
     pub fn cudaMemset3DAsync(
         pitchedDevPtr: cudaPitchedPtr,
@@ -4540,9 +3912,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 278, pointer = PFN_cudaMemset3DAsync_ptsz)]
     pub fn cudaMemset3DAsync_ptsz(
         pitchedDevPtr: cudaPitchedPtr,
@@ -4553,25 +3924,22 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 279, pointer = PFN_cudaMemset3D_ptds)]
     pub fn cudaMemset3D_ptds(pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 280, pointer = PFN_cudaMemsetAsync)]
     pub fn cudaMemsetAsync(devPtr: *mut c_void, value: c_int, count: usize, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 281, pointer = PFN_cudaMemsetAsync_ptsz)]
     pub fn cudaMemsetAsync_ptsz(
         devPtr: *mut c_void,
@@ -4582,17 +3950,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 282, pointer = PFN_cudaMemset_ptds)]
     pub fn cudaMemset_ptds(devPtr: *mut c_void, value: c_int, count: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 283, pointer = PFN_cudaMipmappedArrayGetMemoryRequirements)]
     pub fn cudaMipmappedArrayGetMemoryRequirements(
         memoryRequirements: *mut cudaArrayMemoryRequirements,
@@ -4602,9 +3968,8 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 284, pointer = PFN_cudaMipmappedArrayGetSparseProperties)]
     pub fn cudaMipmappedArrayGetSparseProperties(
         sparseProperties: *mut cudaArraySparseProperties,
@@ -4613,17 +3978,15 @@ functions! {
 
     /// Memory. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__UNIFIED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 291, pointer = PFN_cudaPointerGetAttributes)]
     pub fn cudaPointerGetAttributes(attributes: *mut cudaPointerAttributes, ptr: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 362, pointer = PFN_cudaMemAdvise_v2)]
     pub fn cudaMemAdvise_v2(
         devPtr: *const c_void,
@@ -4634,9 +3997,8 @@ functions! {
 
     /// Memory. Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 363, pointer = PFN_cudaMemPrefetchAsync_v2)]
     pub fn cudaMemPrefetchAsync_v2(
         devPtr: *const c_void,
@@ -4648,9 +4010,8 @@ functions! {
 
     /// Memory. Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 364, pointer = PFN_cudaMemPrefetchAsync_v2_ptsz)]
     pub fn cudaMemPrefetchAsync_v2_ptsz(
         devPtr: *const c_void,
@@ -4746,9 +4107,8 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 448, pointer = PFN_cudaMemcpy3DWithAttributesAsync)]
     pub fn cudaMemcpy3DWithAttributesAsync(
         op: *mut cudaMemcpy3DBatchOp,
@@ -4758,9 +4118,8 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 449, pointer = PFN_cudaMemcpy3DWithAttributesAsync_ptsz)]
     pub fn cudaMemcpy3DWithAttributesAsync_ptsz(
         op: *mut cudaMemcpy3DBatchOp,
@@ -4770,9 +4129,8 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 450, pointer = PFN_cudaMemcpyWithAttributesAsync)]
     pub fn cudaMemcpyWithAttributesAsync(
         dst: *mut c_void,
@@ -4784,9 +4142,8 @@ functions! {
 
     /// Memory. Since CUDA 13.2.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 451, pointer = PFN_cudaMemcpyWithAttributesAsync_ptsz)]
     pub fn cudaMemcpyWithAttributesAsync_ptsz(
         dst: *mut c_void,
@@ -4798,9 +4155,8 @@ functions! {
 
     /// Memory. Since CUDA 13.4.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 454, pointer = PFN_cudaMemGetLocationInfo)]
     pub fn cudaMemGetLocationInfo(
         devPtr: *mut c_void,
@@ -4814,41 +4170,36 @@ functions! {
 functions! {
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 59, pointer = PFN_cudaFreeAsync)]
     pub fn cudaFreeAsync(devPtr: *mut c_void, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 60, pointer = PFN_cudaFreeAsync_ptsz)]
     pub fn cudaFreeAsync_ptsz(devPtr: *mut c_void, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 200, pointer = PFN_cudaMallocAsync)]
     pub fn cudaMallocAsync(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 201, pointer = PFN_cudaMallocAsync_ptsz)]
     pub fn cudaMallocAsync_ptsz(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 202, pointer = PFN_cudaMallocFromPoolAsync)]
     pub fn cudaMallocFromPoolAsync(
         ptr: *mut *mut c_void,
@@ -4859,9 +4210,8 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 203, pointer = PFN_cudaMallocFromPoolAsync_ptsz)]
     pub fn cudaMallocFromPoolAsync_ptsz(
         ptr: *mut *mut c_void,
@@ -4872,33 +4222,29 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 210, pointer = PFN_cudaMemPoolCreate)]
     pub fn cudaMemPoolCreate(memPool: *mut cudaMemPool_t, poolProps: *const cudaMemPoolProps) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 211, pointer = PFN_cudaMemPoolDestroy)]
     pub fn cudaMemPoolDestroy(memPool: cudaMemPool_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 212, pointer = PFN_cudaMemPoolExportPointer)]
     pub fn cudaMemPoolExportPointer(exportData: *mut cudaMemPoolPtrExportData, ptr: *mut c_void) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 213, pointer = PFN_cudaMemPoolExportToShareableHandle)]
     pub fn cudaMemPoolExportToShareableHandle(
         shareableHandle: *mut c_void,
@@ -4919,9 +4265,8 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 215, pointer = PFN_cudaMemPoolGetAttribute)]
     pub fn cudaMemPoolGetAttribute(
         memPool: cudaMemPool_t,
@@ -4931,9 +4276,8 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 216, pointer = PFN_cudaMemPoolImportFromShareableHandle)]
     pub fn cudaMemPoolImportFromShareableHandle(
         memPool: *mut cudaMemPool_t,
@@ -4954,9 +4298,8 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 218, pointer = PFN_cudaMemPoolSetAccess)]
     pub fn cudaMemPoolSetAccess(
         memPool: cudaMemPool_t,
@@ -4966,9 +4309,8 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 219, pointer = PFN_cudaMemPoolSetAttribute)]
     pub fn cudaMemPoolSetAttribute(
         memPool: cudaMemPool_t,
@@ -4978,17 +4320,15 @@ functions! {
 
     /// Memory pools. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 220, pointer = PFN_cudaMemPoolTrimTo)]
     pub fn cudaMemPoolTrimTo(memPool: cudaMemPool_t, minBytesToKeep: usize) -> cudaError_t;
 
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 413, pointer = PFN_cudaMemGetDefaultMemPool)]
     pub fn cudaMemGetDefaultMemPool(
         memPool: *mut cudaMemPool_t,
@@ -4998,9 +4338,8 @@ functions! {
 
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 414, pointer = PFN_cudaMemGetMemPool)]
     pub fn cudaMemGetMemPool(
         memPool: *mut cudaMemPool_t,
@@ -5010,9 +4349,8 @@ functions! {
 
     /// Memory pools. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 417, pointer = PFN_cudaMemSetMemPool)]
     pub fn cudaMemSetMemPool(
         location: *mut cudaMemLocation,
@@ -5032,11 +4370,9 @@ functions! {
 functions! {
     /// Profiling. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorProfilerDisabled`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__PROFILER__DEPRECATED.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorProfilerDisabled`]."]
     #[export(symbol = 292, pointer = PFN_cudaProfilerInitialize)]
     pub fn cudaProfilerInitialize(
         configFile: *const c_char,
@@ -5046,17 +4382,15 @@ functions! {
 
     /// Profiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PROFILER.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 293, pointer = PFN_cudaProfilerStart)]
     pub fn cudaProfilerStart() -> cudaError_t;
 
     /// Profiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PROFILER.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 294, pointer = PFN_cudaProfilerStop)]
     pub fn cudaProfilerStop() -> cudaError_t;
 }
@@ -5064,18 +4398,15 @@ functions! {
 functions! {
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 14, pointer = PFN_cudaCtxResetPersistingL2Cache)]
     pub fn cudaCtxResetPersistingL2Cache() -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 303, pointer = PFN_cudaStreamAddCallback)]
     pub fn cudaStreamAddCallback(
         stream: cudaStream_t,
@@ -5086,10 +4417,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`],
-    /// [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 304, pointer = PFN_cudaStreamAddCallback_ptsz)]
     pub fn cudaStreamAddCallback_ptsz(
         stream: cudaStream_t,
@@ -5100,10 +4429,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 305, pointer = PFN_cudaStreamAttachMemAsync)]
     pub fn cudaStreamAttachMemAsync(
         stream: cudaStream_t,
@@ -5114,10 +4441,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 306, pointer = PFN_cudaStreamAttachMemAsync_ptsz)]
     pub fn cudaStreamAttachMemAsync_ptsz(
         stream: cudaStream_t,
@@ -5128,93 +4453,78 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 307, pointer = PFN_cudaStreamBeginCapture)]
     pub fn cudaStreamBeginCapture(stream: cudaStream_t, mode: cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 308, pointer = PFN_cudaStreamBeginCapture_ptsz)]
     pub fn cudaStreamBeginCapture_ptsz(stream: cudaStream_t, mode: cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 309, pointer = PFN_cudaStreamCopyAttributes)]
     pub fn cudaStreamCopyAttributes(dst: cudaStream_t, src: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 310, pointer = PFN_cudaStreamCopyAttributes_ptsz)]
     pub fn cudaStreamCopyAttributes_ptsz(dst: cudaStream_t, src: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`]."]
     #[export(symbol = 311, pointer = PFN_cudaStreamCreate)]
     pub fn cudaStreamCreate(pStream: *mut cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`]."]
     #[export(symbol = 312, pointer = PFN_cudaStreamCreateWithFlags)]
     pub fn cudaStreamCreateWithFlags(pStream: *mut cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`]."]
     #[export(symbol = 313, pointer = PFN_cudaStreamCreateWithPriority)]
     pub fn cudaStreamCreateWithPriority(pStream: *mut cudaStream_t, flags: c_uint, priority: c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 314, pointer = PFN_cudaStreamDestroy)]
     pub fn cudaStreamDestroy(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorStreamCaptureWrongThread`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureWrongThread`]."]
     #[export(symbol = 315, pointer = PFN_cudaStreamEndCapture)]
     pub fn cudaStreamEndCapture(stream: cudaStream_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorStreamCaptureWrongThread`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureWrongThread`]."]
     #[export(symbol = 316, pointer = PFN_cudaStreamEndCapture_ptsz)]
     pub fn cudaStreamEndCapture_ptsz(stream: cudaStream_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 317, pointer = PFN_cudaStreamGetAttribute)]
     pub fn cudaStreamGetAttribute(
         hStream: cudaStream_t,
@@ -5224,10 +4534,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 318, pointer = PFN_cudaStreamGetAttribute_ptsz)]
     pub fn cudaStreamGetAttribute_ptsz(
         hStream: cudaStream_t,
@@ -5237,10 +4545,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorStreamCaptureImplicit`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`]."]
     #[export(symbol = 321, pointer = PFN_cudaStreamGetCaptureInfo_v2)]
     pub fn cudaStreamGetCaptureInfo_v2(
         stream: cudaStream_t,
@@ -5253,10 +4559,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorStreamCaptureImplicit`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`]."]
     #[export(symbol = 322, pointer = PFN_cudaStreamGetCaptureInfo_v2_ptsz)]
     pub fn cudaStreamGetCaptureInfo_v2_ptsz(
         stream: cudaStream_t,
@@ -5269,46 +4573,36 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 323, pointer = PFN_cudaStreamGetFlags)]
     pub fn cudaStreamGetFlags(hStream: cudaStream_t, flags: *mut c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 324, pointer = PFN_cudaStreamGetFlags_ptsz)]
     pub fn cudaStreamGetFlags_ptsz(hStream: cudaStream_t, flags: *mut c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 325, pointer = PFN_cudaStreamGetPriority)]
     pub fn cudaStreamGetPriority(hStream: cudaStream_t, priority: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 326, pointer = PFN_cudaStreamGetPriority_ptsz)]
     pub fn cudaStreamGetPriority_ptsz(hStream: cudaStream_t, priority: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorStreamCaptureImplicit`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`]."]
     #[export(symbol = 327, pointer = PFN_cudaStreamIsCapturing)]
     pub fn cudaStreamIsCapturing(
         stream: cudaStream_t,
@@ -5317,10 +4611,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorStreamCaptureImplicit`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`]."]
     #[export(symbol = 328, pointer = PFN_cudaStreamIsCapturing_ptsz)]
     pub fn cudaStreamIsCapturing_ptsz(
         stream: cudaStream_t,
@@ -5329,28 +4621,22 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 329, pointer = PFN_cudaStreamQuery)]
     pub fn cudaStreamQuery(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 330, pointer = PFN_cudaStreamQuery_ptsz)]
     pub fn cudaStreamQuery_ptsz(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 331, pointer = PFN_cudaStreamSetAttribute)]
     pub fn cudaStreamSetAttribute(
         hStream: cudaStream_t,
@@ -5360,10 +4646,8 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 332, pointer = PFN_cudaStreamSetAttribute_ptsz)]
     pub fn cudaStreamSetAttribute_ptsz(
         hStream: cudaStream_t,
@@ -5373,69 +4657,57 @@ functions! {
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 333, pointer = PFN_cudaStreamSynchronize)]
     pub fn cudaStreamSynchronize(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 334, pointer = PFN_cudaStreamSynchronize_ptsz)]
     pub fn cudaStreamSynchronize_ptsz(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 336, pointer = PFN_cudaStreamWaitEvent)]
     pub fn cudaStreamWaitEvent(stream: cudaStream_t, event: cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 337, pointer = PFN_cudaStreamWaitEvent_ptsz)]
     pub fn cudaStreamWaitEvent_ptsz(stream: cudaStream_t, event: cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 338, pointer = PFN_cudaThreadExchangeStreamCaptureMode)]
     pub fn cudaThreadExchangeStreamCaptureMode(mode: *mut cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 356, pointer = PFN_cudaStreamGetId)]
     pub fn cudaStreamGetId(hStream: cudaStream_t, streamId: *mut c_ulonglong) -> cudaError_t;
 
     /// Streams. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 357, pointer = PFN_cudaStreamGetId_ptsz)]
     pub fn cudaStreamGetId_ptsz(hStream: cudaStream_t, streamId: *mut c_ulonglong) -> cudaError_t;
 
     /// Streams. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 373, pointer = PFN_cudaStreamBeginCaptureToGraph)]
     pub fn cudaStreamBeginCaptureToGraph(
         stream: cudaStream_t,
@@ -5448,9 +4720,8 @@ functions! {
 
     /// Streams. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 374, pointer = PFN_cudaStreamBeginCaptureToGraph_ptsz)]
     pub fn cudaStreamBeginCaptureToGraph_ptsz(
         stream: cudaStream_t,
@@ -5463,10 +4734,8 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`]."]
     #[export(symbol = 375, pointer = PFN_cudaStreamGetCaptureInfo_v3)]
     pub fn cudaStreamGetCaptureInfo_v3(
         stream: cudaStream_t,
@@ -5480,10 +4749,8 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`]."]
     #[export(symbol = 376, pointer = PFN_cudaStreamGetCaptureInfo_v3_ptsz)]
     pub fn cudaStreamGetCaptureInfo_v3_ptsz(
         stream: cudaStream_t,
@@ -5497,9 +4764,8 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
     #[export(symbol = 378, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2)]
     pub fn cudaStreamUpdateCaptureDependencies_v2(
         stream: cudaStream_t,
@@ -5511,9 +4777,8 @@ functions! {
 
     /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
     #[export(symbol = 379, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2_ptsz)]
     pub fn cudaStreamUpdateCaptureDependencies_v2_ptsz(
         stream: cudaStream_t,
@@ -5525,25 +4790,22 @@ functions! {
 
     /// Streams. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 400, pointer = PFN_cudaStreamGetDevice)]
     pub fn cudaStreamGetDevice(hStream: cudaStream_t, device: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 401, pointer = PFN_cudaStreamGetDevice_ptsz)]
     pub fn cudaStreamGetDevice_ptsz(hStream: cudaStream_t, device: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 452, pointer = PFN_cudaStreamBeginRecaptureToGraph)]
     pub fn cudaStreamBeginRecaptureToGraph(
         stream: cudaStream_t,
@@ -5554,9 +4816,8 @@ functions! {
 
     /// Streams. Since CUDA 13.3.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 453, pointer = PFN_cudaStreamBeginRecaptureToGraph_ptsz)]
     pub fn cudaStreamBeginRecaptureToGraph_ptsz(
         stream: cudaStream_t,
@@ -5570,9 +4831,8 @@ functions! {
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
     /// 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSurface`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__SURFACE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSurface`]."]
     #[export(symbol = 4, pointer = PFN_cudaBindSurfaceToArray)]
     pub fn cudaBindSurfaceToArray(
         surfref: *const surfaceReference,
@@ -5583,9 +4843,8 @@ functions! {
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
     /// 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`]."]
     #[export(symbol = 5, pointer = PFN_cudaBindTexture)]
     pub fn cudaBindTexture(
         offset: *mut usize,
@@ -5598,9 +4857,8 @@ functions! {
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
     /// 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`]."]
     #[export(symbol = 6, pointer = PFN_cudaBindTexture2D)]
     pub fn cudaBindTexture2D(
         offset: *mut usize,
@@ -5615,9 +4873,8 @@ functions! {
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
     /// 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`]."]
     #[export(symbol = 7, pointer = PFN_cudaBindTextureToArray)]
     pub fn cudaBindTextureToArray(
         texref: *const textureReference,
@@ -5628,9 +4885,8 @@ functions! {
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
     /// 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`]."]
     #[export(symbol = 8, pointer = PFN_cudaBindTextureToMipmappedArray)]
     pub fn cudaBindTextureToMipmappedArray(
         texref: *const textureReference,
@@ -5653,11 +4909,9 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidResourceHandle`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidResourceHandle`]."]
     #[export(symbol = 11, pointer = PFN_cudaCreateSurfaceObject)]
     pub fn cudaCreateSurfaceObject(
         pSurfObject: *mut cudaSurfaceObject_t,
@@ -5666,10 +4920,9 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 12, pointer = PFN_cudaCreateTextureObject)]
     pub fn cudaCreateTextureObject(
         pTexObject: *mut cudaTextureObject_t,
@@ -5680,10 +4933,9 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 13, pointer = PFN_cudaCreateTextureObject_v2)]
     pub fn cudaCreateTextureObject_v2(
         pTexObject: *mut cudaTextureObject_t,
@@ -5694,37 +4946,33 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 17, pointer = PFN_cudaDestroySurfaceObject)]
     pub fn cudaDestroySurfaceObject(surfObject: cudaSurfaceObject_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 18, pointer = PFN_cudaDestroyTextureObject)]
     pub fn cudaDestroyTextureObject(texObject: cudaTextureObject_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 67, pointer = PFN_cudaGetChannelDesc)]
     pub fn cudaGetChannelDesc(desc: *mut cudaChannelFormatDesc, array: cudaArray_const_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 80, pointer = PFN_cudaGetSurfaceObjectResourceDesc)]
     pub fn cudaGetSurfaceObjectResourceDesc(
         pResDesc: *mut cudaResourceDesc,
@@ -5734,28 +4982,24 @@ functions! {
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
     /// 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSurface`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__SURFACE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSurface`]."]
     #[export(symbol = 81, pointer = PFN_cudaGetSurfaceReference)]
     pub fn cudaGetSurfaceReference(surfref: *mut *const surfaceReference, symbol: *const c_void) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
     /// 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`],
-    /// [`cudaErrorInvalidTextureBinding`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`]."]
     #[export(symbol = 84, pointer = PFN_cudaGetTextureAlignmentOffset)]
     pub fn cudaGetTextureAlignmentOffset(offset: *mut usize, texref: *const textureReference) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 85, pointer = PFN_cudaGetTextureObjectResourceDesc)]
     pub fn cudaGetTextureObjectResourceDesc(
         pResDesc: *mut cudaResourceDesc,
@@ -5764,10 +5008,9 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 86, pointer = PFN_cudaGetTextureObjectResourceViewDesc)]
     pub fn cudaGetTextureObjectResourceViewDesc(
         pResViewDesc: *mut cudaResourceViewDesc,
@@ -5776,10 +5019,9 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 87, pointer = PFN_cudaGetTextureObjectTextureDesc)]
     pub fn cudaGetTextureObjectTextureDesc(
         pTexDesc: *mut cudaTextureDesc,
@@ -5788,10 +5030,9 @@ functions! {
 
     /// Textures and surfaces. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 88, pointer = PFN_cudaGetTextureObjectTextureDesc_v2)]
     pub fn cudaGetTextureObjectTextureDesc_v2(
         pTexDesc: *mut cudaTextureDesc_v2,
@@ -5801,18 +5042,16 @@ functions! {
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
     /// 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`]."]
     #[export(symbol = 89, pointer = PFN_cudaGetTextureReference)]
     pub fn cudaGetTextureReference(texref: *mut *const textureReference, symbol: *const c_void) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
     /// 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`]."]
     #[export(symbol = 345, pointer = PFN_cudaUnbindTexture)]
     pub fn cudaUnbindTexture(texref: *const textureReference) -> cudaError_t;
 }
@@ -5820,42 +5059,37 @@ functions! {
 functions! {
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART____VERSION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 44, pointer = PFN_cudaDriverGetVersion)]
     pub fn cudaDriverGetVersion(driverVersion: *mut c_int) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 77, pointer = PFN_cudaGetFuncBySymbol)]
     pub fn cudaGetFuncBySymbol(functionPtr: *mut cudaFunction_t, symbolPtr: *const c_void) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART____VERSION.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 295, pointer = PFN_cudaRuntimeGetVersion)]
     pub fn cudaRuntimeGetVersion(runtimeVersion: *mut c_int) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 12.1.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
     #[export(symbol = 358, pointer = PFN_cudaGetKernel)]
     pub fn cudaGetKernel(kernelPtr: *mut cudaKernel_t, entryFuncAddr: *const c_void) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 383, pointer = PFN_cudaGetDriverEntryPointByVersion)]
     pub fn cudaGetDriverEntryPointByVersion(
         symbol: *const c_char,
@@ -5867,10 +5101,9 @@ functions! {
 
     /// Versions, and the driver's objects. Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 384, pointer = PFN_cudaGetDriverEntryPointByVersion_ptsz)]
     pub fn cudaGetDriverEntryPointByVersion_ptsz(
         symbol: *const c_char,

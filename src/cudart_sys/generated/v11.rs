@@ -217,18 +217,16 @@ functions! {
     /// Devices. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 9, pointer = PFN_cudaChooseDevice, majors = 11..=12)]
     pub fn cudaChooseDevice(device: *mut c_int, prop: *const cudaDeviceProp) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
     /// with a library for CUDA 11.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 71, pointer = PFN_cudaGetDeviceProperties, majors = 11..=11)]
     pub fn cudaGetDeviceProperties(prop: *mut cudaDeviceProp, device: c_int) -> cudaError_t;
 }
@@ -237,9 +235,8 @@ functions! {
     /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 91, pointer = PFN_cudaGraphAddDependencies, majors = 11..=12)]
     pub fn cudaGraphAddDependencies(
         graph: cudaGraph_t,
@@ -251,9 +248,8 @@ functions! {
     /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
     /// with a library for CUDA 11.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorGraphExecUpdateFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorGraphExecUpdateFailure`]."]
     #[export(symbol = 129, pointer = PFN_cudaGraphExecUpdate, majors = 11..=11)]
     pub fn cudaGraphExecUpdate(
         hGraphExec: cudaGraphExec_t,
@@ -265,9 +261,8 @@ functions! {
     /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 134, pointer = PFN_cudaGraphGetEdges, majors = 11..=12)]
     pub fn cudaGraphGetEdges(
         graph: cudaGraph_t,
@@ -279,9 +274,8 @@ functions! {
     /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
     /// with a library for CUDA 11.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 139, pointer = PFN_cudaGraphInstantiate, majors = 11..=11)]
     pub fn cudaGraphInstantiate(
         pGraphExec: *mut cudaGraphExec_t,
@@ -294,9 +288,8 @@ functions! {
     /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = 11..=12)]
     pub fn cudaGraphNodeGetDependencies(
         node: cudaGraphNode_t,
@@ -307,9 +300,8 @@ functions! {
     /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = 11..=12)]
     pub fn cudaGraphNodeGetDependentNodes(
         node: cudaGraphNode_t,
@@ -320,9 +312,8 @@ functions! {
     /// Graphs. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = 11..=12)]
     pub fn cudaGraphRemoveDependencies(
         graph: cudaGraph_t,
@@ -336,9 +327,8 @@ functions! {
     /// Memory. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 208, pointer = PFN_cudaMemAdvise, majors = 11..=12)]
     pub fn cudaMemAdvise(
         devPtr: *const c_void,
@@ -350,9 +340,8 @@ functions! {
     /// Memory. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 221, pointer = PFN_cudaMemPrefetchAsync, majors = 11..=12)]
     pub fn cudaMemPrefetchAsync(
         devPtr: *const c_void,
@@ -364,9 +353,8 @@ functions! {
     /// Memory. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = 11..=12)]
     pub fn cudaMemPrefetchAsync_ptsz(
         devPtr: *const c_void,
@@ -380,9 +368,8 @@ functions! {
     /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
     /// with a library for CUDA 11.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`]."]
     #[export(symbol = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = 11..=11)]
     pub fn cudaStreamGetCaptureInfo(
         stream: cudaStream_t,
@@ -393,9 +380,8 @@ functions! {
     /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
     /// with a library for CUDA 11.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`]."]
     #[export(symbol = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = 11..=11)]
     pub fn cudaStreamGetCaptureInfo_ptsz(
         stream: cudaStream_t,
@@ -406,9 +392,8 @@ functions! {
     /// Streams. Since CUDA 11.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 11 or 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
     #[export(symbol = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = 11..=12)]
     pub fn cudaStreamUpdateCaptureDependencies(
         stream: cudaStream_t,
@@ -422,11 +407,9 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 11.8. Retired: the last release that is known to have it is
     /// 11.8. It is available only with a library for CUDA 11.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorSymbolNotFound`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`], [`cudaErrorSymbolNotFound`]."]
     #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 11..=11)]
     pub fn cudaGetDriverEntryPoint(
         symbol: *const c_char,
@@ -437,11 +420,9 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 11.8. Retired: the last release that is known to have it is
     /// 11.8. It is available only with a library for CUDA 11.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorSymbolNotFound`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`], [`cudaErrorSymbolNotFound`]."]
     #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 11..=11)]
     pub fn cudaGetDriverEntryPoint_ptsz(
         symbol: *const c_char,

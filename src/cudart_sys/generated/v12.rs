@@ -20,9 +20,8 @@ pub const __CUDART_API_VERSION: c_uint = 12090;
 functions! {
     /// Graphs. Since CUDA 12.0. It is available only with a library for CUDA 12 or 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorGraphExecUpdateFailure`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorGraphExecUpdateFailure`]."]
     #[export(symbol = 129, pointer = PFN_cudaGraphExecUpdate, majors = 12..=13)]
     pub fn cudaGraphExecUpdate(
         hGraphExec: cudaGraphExec_t,
@@ -32,9 +31,8 @@ functions! {
 
     /// Graphs. Since CUDA 12.0. It is available only with a library for CUDA 12 or 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 139, pointer = PFN_cudaGraphInstantiate, majors = 12..=13)]
     pub fn cudaGraphInstantiate(
         pGraphExec: *mut cudaGraphExec_t,
@@ -45,10 +43,8 @@ functions! {
     /// Graphs. Since CUDA 12.2. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 359, pointer = PFN_cudaGraphAddNode, majors = 12..=12)]
     pub fn cudaGraphAddNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -63,9 +59,8 @@ functions! {
     /// Memory. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = 12..=12)]
     pub fn cudaMemcpy3DBatchAsync(
         numOps: usize,
@@ -78,9 +73,8 @@ functions! {
     /// Memory. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = 12..=12)]
     pub fn cudaMemcpy3DBatchAsync_ptsz(
         numOps: usize,
@@ -93,9 +87,8 @@ functions! {
     /// Memory. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = 12..=12)]
     pub fn cudaMemcpyBatchAsync(
         dsts: *mut *mut c_void,
@@ -112,9 +105,8 @@ functions! {
     /// Memory. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = 12..=12)]
     pub fn cudaMemcpyBatchAsync_ptsz(
         dsts: *mut *mut c_void,
@@ -133,9 +125,8 @@ functions! {
     /// Streams. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9. It is available only
     /// with a library for CUDA 12.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
     #[export(symbol = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = 12..=12)]
     pub fn cudaStreamUpdateCaptureDependencies_ptsz(
         stream: cudaStream_t,
@@ -149,10 +140,9 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 12.0. Deprecated since 13.0. It is available only with a
     /// library for CUDA 12 or 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 12..=13)]
     pub fn cudaGetDriverEntryPoint(
         symbol: *const c_char,
@@ -164,11 +154,9 @@ functions! {
     /// Versions, and the driver's objects. Since CUDA 12.0. It is available only with a library for CUDA 12 or
     /// 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`],
-    /// [`cudaErrorSymbolNotFound`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`], [`cudaErrorSymbolNotFound`]."]
     #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 12..=13)]
     pub fn cudaGetDriverEntryPoint_ptsz(
         symbol: *const c_char,

@@ -202,17 +202,15 @@ record! {
 functions! {
     /// Devices. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 9, pointer = PFN_cudaChooseDevice, majors = 13..=13)]
     pub fn cudaChooseDevice(device: *mut c_int, prop: *const cudaDeviceProp) -> cudaError_t;
 
     /// Devices. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 71, pointer = PFN_cudaGetDeviceProperties, majors = 13..=13)]
     pub fn cudaGetDeviceProperties(prop: *mut cudaDeviceProp, device: c_int) -> cudaError_t;
 }
@@ -220,9 +218,8 @@ functions! {
 functions! {
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 91, pointer = PFN_cudaGraphAddDependencies, majors = 13..=13)]
     pub fn cudaGraphAddDependencies(
         graph: cudaGraph_t,
@@ -234,9 +231,8 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 134, pointer = PFN_cudaGraphGetEdges, majors = 13..=13)]
     pub fn cudaGraphGetEdges(
         graph: cudaGraph_t,
@@ -248,9 +244,8 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = 13..=13)]
     pub fn cudaGraphNodeGetDependencies(
         node: cudaGraphNode_t,
@@ -261,9 +256,8 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = 13..=13)]
     pub fn cudaGraphNodeGetDependentNodes(
         node: cudaGraphNode_t,
@@ -274,9 +268,8 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = 13..=13)]
     pub fn cudaGraphRemoveDependencies(
         graph: cudaGraph_t,
@@ -288,10 +281,8 @@ functions! {
 
     /// Graphs. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 359, pointer = PFN_cudaGraphAddNode, majors = 13..=13)]
     pub fn cudaGraphAddNode(
         pGraphNode: *mut cudaGraphNode_t,
@@ -306,10 +297,8 @@ functions! {
 functions! {
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 208, pointer = PFN_cudaMemAdvise, majors = 13..=13)]
     pub fn cudaMemAdvise(
         devPtr: *const c_void,
@@ -320,10 +309,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`],
-    /// [`cudaErrorNotSupported`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`]."]
     #[export(symbol = 221, pointer = PFN_cudaMemPrefetchAsync, majors = 13..=13)]
     pub fn cudaMemPrefetchAsync(
         devPtr: *const c_void,
@@ -335,9 +322,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
     #[export(symbol = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = 13..=13)]
     pub fn cudaMemPrefetchAsync_ptsz(
         devPtr: *const c_void,
@@ -349,9 +335,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = 13..=13)]
     pub fn cudaMemcpy3DBatchAsync(
         numOps: usize,
@@ -362,9 +347,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = 13..=13)]
     pub fn cudaMemcpy3DBatchAsync_ptsz(
         numOps: usize,
@@ -375,9 +359,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = 13..=13)]
     pub fn cudaMemcpyBatchAsync(
         dsts: *const *mut c_void,
@@ -392,9 +375,8 @@ functions! {
 
     /// Memory. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
     #[export(symbol = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = 13..=13)]
     pub fn cudaMemcpyBatchAsync_ptsz(
         dsts: *const *mut c_void,
@@ -411,10 +393,8 @@ functions! {
 functions! {
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`],
-    /// [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`]."]
     #[export(symbol = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = 13..=13)]
     pub fn cudaStreamGetCaptureInfo(
         stream: cudaStream_t,
@@ -428,9 +408,8 @@ functions! {
 
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`]."]
     #[export(symbol = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = 13..=13)]
     pub fn cudaStreamGetCaptureInfo_ptsz(
         stream: cudaStream_t,
@@ -444,9 +423,8 @@ functions! {
 
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
     #[export(symbol = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = 13..=13)]
     pub fn cudaStreamUpdateCaptureDependencies(
         stream: cudaStream_t,
@@ -458,9 +436,8 @@ functions! {
 
     /// Streams. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
-    /// Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
     #[export(symbol = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = 13..=13)]
     pub fn cudaStreamUpdateCaptureDependencies_ptsz(
         stream: cudaStream_t,

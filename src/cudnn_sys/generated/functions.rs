@@ -235,11 +235,9 @@ functions! {
 functions! {
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_NOT_INITIALIZED`], [`CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnncreate>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_INITIALIZED`], [`CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH`]."]
     #[export(symbol = 33, pointer = PFN_cudnnCreate)]
     pub fn cudnnCreate(handle: *mut cudnnHandle_t) -> cudnnStatus_t;
 
@@ -316,10 +314,9 @@ functions! {
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetstream>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 152, pointer = PFN_cudnnGetStream)]
     pub fn cudnnGetStream(handle: cudnnHandle_t, streamId: *mut cudaStream_t) -> cudnnStatus_t;
 
@@ -332,10 +329,9 @@ functions! {
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngraphversioncheck>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`]."]
     #[export(symbol = 168, pointer = PFN_cudnnGraphVersionCheck)]
     pub fn cudnnGraphVersionCheck() -> cudnnStatus_t;
 
@@ -360,10 +356,9 @@ functions! {
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnsetstream>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 226, pointer = PFN_cudnnSetStream)]
     pub fn cudnnSetStream(handle: cudnnHandle_t, streamId: cudaStream_t) -> cudnnStatus_t;
 }
@@ -371,19 +366,17 @@ functions! {
 functions! {
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnadvversioncheck>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`]."]
     #[export(symbol = 3, pointer = PFN_cudnnAdvVersionCheck)]
     pub fn cudnnAdvVersionCheck() -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnbuildrnndynamic>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
     #[export(symbol = 20, pointer = PFN_cudnnBuildRNNDynamic)]
     pub fn cudnnBuildRNNDynamic(
         handle: cudnnHandle_t,
@@ -442,28 +435,25 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreatectclossdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 36, pointer = PFN_cudnnCreateCTCLossDescriptor)]
     pub fn cudnnCreateCTCLossDescriptor(ctcLossDesc: *mut cudnnCTCLossDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndatadescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 46, pointer = PFN_cudnnCreateRNNDataDescriptor)]
     pub fn cudnnCreateRNNDataDescriptor(rnnDataDesc: *mut cudnnRNNDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 47, pointer = PFN_cudnnCreateRNNDescriptor)]
     pub fn cudnnCreateRNNDescriptor(rnnDesc: *mut cudnnRNNDescriptor_t) -> cudnnStatus_t;
 
@@ -483,28 +473,25 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyctclossdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 58, pointer = PFN_cudnnDestroyCTCLossDescriptor)]
     pub fn cudnnDestroyCTCLossDescriptor(ctcLossDesc: cudnnCTCLossDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndatadescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 68, pointer = PFN_cudnnDestroyRNNDataDescriptor)]
     pub fn cudnnDestroyRNNDataDescriptor(rnnDataDesc: cudnnRNNDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 69, pointer = PFN_cudnnDestroyRNNDescriptor)]
     pub fn cudnnDestroyRNNDescriptor(rnnDesc: cudnnRNNDescriptor_t) -> cudnnStatus_t;
 
@@ -671,10 +658,9 @@ functions! {
     ///
     /// `auxFlags` takes [`CUDNN_RNN_PADDED_IO_DISABLED`], [`CUDNN_RNN_PADDED_IO_ENABLED`].
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnndescriptor_v8>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 144, pointer = PFN_cudnnGetRNNDescriptor_v8)]
     pub fn cudnnGetRNNDescriptor_v8(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -696,10 +682,9 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnntempspacesizes>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 145, pointer = PFN_cudnnGetRNNTempSpaceSizes)]
     pub fn cudnnGetRNNTempSpaceSizes(
         handle: cudnnHandle_t,
@@ -712,10 +697,9 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightparams>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 146, pointer = PFN_cudnnGetRNNWeightParams)]
     pub fn cudnnGetRNNWeightParams(
         handle: cudnnHandle_t,
@@ -732,10 +716,9 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightspacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 147, pointer = PFN_cudnnGetRNNWeightSpaceSize)]
     pub fn cudnnGetRNNWeightSpaceSize(
         handle: cudnnHandle_t,
@@ -850,10 +833,9 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwarddata_v8>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 188, pointer = PFN_cudnnRNNBackwardData_v8)]
     pub fn cudnnRNNBackwardData_v8(
         handle: cudnnHandle_t,
@@ -882,10 +864,9 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwardweights_v8>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 189, pointer = PFN_cudnnRNNBackwardWeights_v8)]
     pub fn cudnnRNNBackwardWeights_v8(
         handle: cudnnHandle_t,
@@ -908,11 +889,9 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_EXECUTION_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnforward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_EXECUTION_FAILED`]."]
     #[export(symbol = 190, pointer = PFN_cudnnRNNForward)]
     pub fn cudnnRNNForward(
         handle: cudnnHandle_t,
@@ -952,10 +931,9 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnngetclip_v9>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 192, pointer = PFN_cudnnRNNGetClip_v9)]
     pub fn cudnnRNNGetClip_v9(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -979,10 +957,9 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnsetclip_v9>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 194, pointer = PFN_cudnnRNNSetClip_v9)]
     pub fn cudnnRNNSetClip_v9(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1056,10 +1033,9 @@ functions! {
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor_v9>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 205, pointer = PFN_cudnnSetCTCLossDescriptor_v9)]
     pub fn cudnnSetCTCLossDescriptor_v9(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -1089,11 +1065,9 @@ functions! {
     ///
     /// `auxFlags` takes [`CUDNN_RNN_PADDED_IO_DISABLED`], [`CUDNN_RNN_PADDED_IO_ENABLED`].
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_NOT_SUPPORTED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetrnndescriptor_v8>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
     #[export(symbol = 222, pointer = PFN_cudnnSetRNNDescriptor_v8)]
     pub fn cudnnSetRNNDescriptor_v8(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1811,10 +1785,9 @@ functions! {
 functions! {
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationbackward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 0, pointer = PFN_cudnnActivationBackward)]
     pub fn cudnnActivationBackward(
         handle: cudnnHandle_t,
@@ -1833,10 +1806,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationforward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 1, pointer = PFN_cudnnActivationForward)]
     pub fn cudnnActivationForward(
         handle: cudnnHandle_t,
@@ -1851,10 +1823,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnaddtensor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 2, pointer = PFN_cudnnAddTensor)]
     pub fn cudnnAddTensor(
         handle: cudnnHandle_t,
@@ -2013,64 +1984,57 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateactivationdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 34, pointer = PFN_cudnnCreateActivationDescriptor)]
     pub fn cudnnCreateActivationDescriptor(activationDesc: *mut cudnnActivationDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatedropoutdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 38, pointer = PFN_cudnnCreateDropoutDescriptor)]
     pub fn cudnnCreateDropoutDescriptor(dropoutDesc: *mut cudnnDropoutDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatefilterdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 39, pointer = PFN_cudnnCreateFilterDescriptor)]
     pub fn cudnnCreateFilterDescriptor(filterDesc: *mut cudnnFilterDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatelrndescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 43, pointer = PFN_cudnnCreateLRNDescriptor)]
     pub fn cudnnCreateLRNDescriptor(normDesc: *mut cudnnLRNDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateoptensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 44, pointer = PFN_cudnnCreateOpTensorDescriptor)]
     pub fn cudnnCreateOpTensorDescriptor(opTensorDesc: *mut cudnnOpTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatepoolingdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 45, pointer = PFN_cudnnCreatePoolingDescriptor)]
     pub fn cudnnCreatePoolingDescriptor(poolingDesc: *mut cudnnPoolingDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatereducetensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 48, pointer = PFN_cudnnCreateReduceTensorDescriptor)]
     pub fn cudnnCreateReduceTensorDescriptor(
         reduceTensorDesc: *mut cudnnReduceTensorDescriptor_t,
@@ -2078,10 +2042,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatespatialtransformerdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 50, pointer = PFN_cudnnCreateSpatialTransformerDescriptor)]
     pub fn cudnnCreateSpatialTransformerDescriptor(
         stDesc: *mut cudnnSpatialTransformerDescriptor_t,
@@ -2089,19 +2052,17 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 51, pointer = PFN_cudnnCreateTensorDescriptor)]
     pub fn cudnnCreateTensorDescriptor(tensorDesc: *mut cudnnTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensortransformdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 52, pointer = PFN_cudnnCreateTensorTransformDescriptor)]
     pub fn cudnnCreateTensorTransformDescriptor(
         transformDesc: *mut cudnnTensorTransformDescriptor_t,
@@ -2109,10 +2070,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivebntensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 53, pointer = PFN_cudnnDeriveBNTensorDescriptor)]
     pub fn cudnnDeriveBNTensorDescriptor(
         derivedBnDesc: cudnnTensorDescriptor_t,
@@ -2122,10 +2082,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivenormtensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 54, pointer = PFN_cudnnDeriveNormTensorDescriptor)]
     pub fn cudnnDeriveNormTensorDescriptor(
         derivedNormScaleBiasDesc: cudnnTensorDescriptor_t,
@@ -2137,91 +2096,81 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyactivationdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 56, pointer = PFN_cudnnDestroyActivationDescriptor)]
     pub fn cudnnDestroyActivationDescriptor(activationDesc: cudnnActivationDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroydropoutdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 60, pointer = PFN_cudnnDestroyDropoutDescriptor)]
     pub fn cudnnDestroyDropoutDescriptor(dropoutDesc: cudnnDropoutDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyfilterdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 61, pointer = PFN_cudnnDestroyFilterDescriptor)]
     pub fn cudnnDestroyFilterDescriptor(filterDesc: cudnnFilterDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroylrndescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 65, pointer = PFN_cudnnDestroyLRNDescriptor)]
     pub fn cudnnDestroyLRNDescriptor(lrnDesc: cudnnLRNDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyoptensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 66, pointer = PFN_cudnnDestroyOpTensorDescriptor)]
     pub fn cudnnDestroyOpTensorDescriptor(opTensorDesc: cudnnOpTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroypoolingdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 67, pointer = PFN_cudnnDestroyPoolingDescriptor)]
     pub fn cudnnDestroyPoolingDescriptor(poolingDesc: cudnnPoolingDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyreducetensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 70, pointer = PFN_cudnnDestroyReduceTensorDescriptor)]
     pub fn cudnnDestroyReduceTensorDescriptor(reduceTensorDesc: cudnnReduceTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyspatialtransformerdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 72, pointer = PFN_cudnnDestroySpatialTransformerDescriptor)]
     pub fn cudnnDestroySpatialTransformerDescriptor(stDesc: cudnnSpatialTransformerDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 73, pointer = PFN_cudnnDestroyTensorDescriptor)]
     pub fn cudnnDestroyTensorDescriptor(tensorDesc: cudnnTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensortransformdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 74, pointer = PFN_cudnnDestroyTensorTransformDescriptor)]
     pub fn cudnnDestroyTensorTransformDescriptor(transformDesc: cudnnTensorTransformDescriptor_t) -> cudnnStatus_t;
 
@@ -2269,10 +2218,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutbackward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 77, pointer = PFN_cudnnDropoutBackward)]
     pub fn cudnnDropoutBackward(
         handle: cudnnHandle_t,
@@ -2287,10 +2235,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutforward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 78, pointer = PFN_cudnnDropoutForward)]
     pub fn cudnnDropoutForward(
         handle: cudnnHandle_t,
@@ -2305,10 +2252,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetreservespacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 79, pointer = PFN_cudnnDropoutGetReserveSpaceSize)]
     pub fn cudnnDropoutGetReserveSpaceSize(
         xdesc: cudnnTensorDescriptor_t,
@@ -2317,19 +2263,17 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetstatessize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 80, pointer = PFN_cudnnDropoutGetStatesSize)]
     pub fn cudnnDropoutGetStatesSize(handle: cudnnHandle_t, sizeInBytes: *mut usize) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 90, pointer = PFN_cudnnGetActivationDescriptor)]
     pub fn cudnnGetActivationDescriptor(
         activationDesc: cudnnActivationDescriptor_t,
@@ -2340,10 +2284,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptorswishbeta>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 91, pointer = PFN_cudnnGetActivationDescriptorSwishBeta)]
     pub fn cudnnGetActivationDescriptorSwishBeta(
         activationDesc: cudnnActivationDescriptor_t,
@@ -2352,10 +2295,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationbackwardexworkspacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 93, pointer = PFN_cudnnGetBatchNormalizationBackwardExWorkspaceSize)]
     pub fn cudnnGetBatchNormalizationBackwardExWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2373,10 +2315,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationforwardtrainingexworkspacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 94, pointer = PFN_cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize)]
     pub fn cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2392,10 +2333,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationtrainingexreservespacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 95, pointer = PFN_cudnnGetBatchNormalizationTrainingExReserveSpaceSize)]
     pub fn cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
         handle: cudnnHandle_t,
@@ -2408,10 +2348,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetdropoutdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 120, pointer = PFN_cudnnGetDropoutDescriptor)]
     pub fn cudnnGetDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -2452,19 +2391,17 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfiltersizeinbytes>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 125, pointer = PFN_cudnnGetFilterSizeInBytes)]
     pub fn cudnnGetFilterSizeInBytes(filterDesc: cudnnFilterDescriptor_t, size: *mut usize) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetlrndescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 129, pointer = PFN_cudnnGetLRNDescriptor)]
     pub fn cudnnGetLRNDescriptor(
         normDesc: cudnnLRNDescriptor_t,
@@ -2476,10 +2413,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationbackwardworkspacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 134, pointer = PFN_cudnnGetNormalizationBackwardWorkspaceSize)]
     pub fn cudnnGetNormalizationBackwardWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2500,10 +2436,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationforwardtrainingworkspacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 135, pointer = PFN_cudnnGetNormalizationForwardTrainingWorkspaceSize)]
     pub fn cudnnGetNormalizationForwardTrainingWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2522,10 +2457,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationtrainingreservespacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 136, pointer = PFN_cudnnGetNormalizationTrainingReserveSpaceSize)]
     pub fn cudnnGetNormalizationTrainingReserveSpaceSize(
         handle: cudnnHandle_t,
@@ -2540,10 +2474,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetoptensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 137, pointer = PFN_cudnnGetOpTensorDescriptor)]
     pub fn cudnnGetOpTensorDescriptor(
         opTensorDesc: cudnnOpTensorDescriptor_t,
@@ -2554,10 +2487,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2ddescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 138, pointer = PFN_cudnnGetPooling2dDescriptor)]
     pub fn cudnnGetPooling2dDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2573,10 +2505,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2dforwardoutputdim>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 139, pointer = PFN_cudnnGetPooling2dForwardOutputDim)]
     pub fn cudnnGetPooling2dForwardOutputDim(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2589,10 +2520,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingnddescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 140, pointer = PFN_cudnnGetPoolingNdDescriptor)]
     pub fn cudnnGetPoolingNdDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2607,10 +2537,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingndforwardoutputdim>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 141, pointer = PFN_cudnnGetPoolingNdForwardOutputDim)]
     pub fn cudnnGetPoolingNdForwardOutputDim(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2621,10 +2550,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreducetensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 148, pointer = PFN_cudnnGetReduceTensorDescriptor)]
     pub fn cudnnGetReduceTensorDescriptor(
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -2637,10 +2565,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionindicessize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 149, pointer = PFN_cudnnGetReductionIndicesSize)]
     pub fn cudnnGetReductionIndicesSize(
         handle: cudnnHandle_t,
@@ -2652,10 +2579,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionworkspacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 150, pointer = PFN_cudnnGetReductionWorkspaceSize)]
     pub fn cudnnGetReductionWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2685,10 +2611,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensornddescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 154, pointer = PFN_cudnnGetTensorNdDescriptor)]
     pub fn cudnnGetTensorNdDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
@@ -2701,19 +2626,17 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensorsizeinbytes>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 155, pointer = PFN_cudnnGetTensorSizeInBytes)]
     pub fn cudnnGetTensorSizeInBytes(tensorDesc: cudnnTensorDescriptor_t, size: *mut usize) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensortransformdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
     #[export(symbol = 156, pointer = PFN_cudnnGetTensorTransformDescriptor)]
     pub fn cudnnGetTensorTransformDescriptor(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -2727,11 +2650,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnninittransformdest>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`]."]
     #[export(symbol = 170, pointer = PFN_cudnnInitTransformDest)]
     pub fn cudnnInitTransformDest(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -2742,10 +2663,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelbackward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 171, pointer = PFN_cudnnLRNCrossChannelBackward)]
     pub fn cudnnLRNCrossChannelBackward(
         handle: cudnnHandle_t,
@@ -2765,10 +2685,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelforward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 172, pointer = PFN_cudnnLRNCrossChannelForward)]
     pub fn cudnnLRNCrossChannelForward(
         handle: cudnnHandle_t,
@@ -2890,10 +2809,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnoptensor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 183, pointer = PFN_cudnnOpTensor)]
     pub fn cudnnOpTensor(
         handle: cudnnHandle_t,
@@ -2911,19 +2829,17 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnopsversioncheck>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`]."]
     #[export(symbol = 184, pointer = PFN_cudnnOpsVersionCheck)]
     pub fn cudnnOpsVersionCheck() -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingbackward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 185, pointer = PFN_cudnnPoolingBackward)]
     pub fn cudnnPoolingBackward(
         handle: cudnnHandle_t,
@@ -2942,10 +2858,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingforward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 186, pointer = PFN_cudnnPoolingForward)]
     pub fn cudnnPoolingForward(
         handle: cudnnHandle_t,
@@ -2960,10 +2875,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnreducetensor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 195, pointer = PFN_cudnnReduceTensor)]
     pub fn cudnnReduceTensor(
         handle: cudnnHandle_t,
@@ -2982,10 +2896,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnrestoredropoutdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 197, pointer = PFN_cudnnRestoreDropoutDescriptor)]
     pub fn cudnnRestoreDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -2998,10 +2911,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnscaletensor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 198, pointer = PFN_cudnnScaleTensor)]
     pub fn cudnnScaleTensor(
         handle: cudnnHandle_t,
@@ -3012,10 +2924,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 199, pointer = PFN_cudnnSetActivationDescriptor)]
     pub fn cudnnSetActivationDescriptor(
         activationDesc: cudnnActivationDescriptor_t,
@@ -3026,10 +2937,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptorswishbeta>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 200, pointer = PFN_cudnnSetActivationDescriptorSwishBeta)]
     pub fn cudnnSetActivationDescriptorSwishBeta(
         activationDesc: cudnnActivationDescriptor_t,
@@ -3038,10 +2948,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetdropoutdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 212, pointer = PFN_cudnnSetDropoutDescriptor)]
     pub fn cudnnSetDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -3082,10 +2991,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetlrndescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 217, pointer = PFN_cudnnSetLRNDescriptor)]
     pub fn cudnnSetLRNDescriptor(
         normDesc: cudnnLRNDescriptor_t,
@@ -3097,10 +3005,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetoptensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 218, pointer = PFN_cudnnSetOpTensorDescriptor)]
     pub fn cudnnSetOpTensorDescriptor(
         opTensorDesc: cudnnOpTensorDescriptor_t,
@@ -3111,10 +3018,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpooling2ddescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 219, pointer = PFN_cudnnSetPooling2dDescriptor)]
     pub fn cudnnSetPooling2dDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -3130,10 +3036,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpoolingnddescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 220, pointer = PFN_cudnnSetPoolingNdDescriptor)]
     pub fn cudnnSetPoolingNdDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -3147,10 +3052,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetreducetensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 223, pointer = PFN_cudnnSetReduceTensorDescriptor)]
     pub fn cudnnSetReduceTensorDescriptor(
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -3163,10 +3067,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetspatialtransformernddescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 225, pointer = PFN_cudnnSetSpatialTransformerNdDescriptor)]
     pub fn cudnnSetSpatialTransformerNdDescriptor(
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -3178,10 +3081,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 227, pointer = PFN_cudnnSetTensor)]
     pub fn cudnnSetTensor(
         handle: cudnnHandle_t,
@@ -3225,10 +3127,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 230, pointer = PFN_cudnnSetTensorNdDescriptor)]
     pub fn cudnnSetTensorNdDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
@@ -3240,10 +3141,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptorex>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 231, pointer = PFN_cudnnSetTensorNdDescriptorEx)]
     pub fn cudnnSetTensorNdDescriptorEx(
         tensorDesc: cudnnTensorDescriptor_t,
@@ -3255,10 +3155,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensortransformdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 232, pointer = PFN_cudnnSetTensorTransformDescriptor)]
     pub fn cudnnSetTensorTransformDescriptor(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -3272,10 +3171,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxbackward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 233, pointer = PFN_cudnnSoftmaxBackward)]
     pub fn cudnnSoftmaxBackward(
         handle: cudnnHandle_t,
@@ -3293,10 +3191,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxforward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 234, pointer = PFN_cudnnSoftmaxForward)]
     pub fn cudnnSoftmaxForward(
         handle: cudnnHandle_t,
@@ -3312,10 +3209,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorbackward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 235, pointer = PFN_cudnnSpatialTfGridGeneratorBackward)]
     pub fn cudnnSpatialTfGridGeneratorBackward(
         handle: cudnnHandle_t,
@@ -3326,10 +3222,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorforward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 236, pointer = PFN_cudnnSpatialTfGridGeneratorForward)]
     pub fn cudnnSpatialTfGridGeneratorForward(
         handle: cudnnHandle_t,
@@ -3340,10 +3235,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerbackward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 237, pointer = PFN_cudnnSpatialTfSamplerBackward)]
     pub fn cudnnSpatialTfSamplerBackward(
         handle: cudnnHandle_t,
@@ -3364,10 +3258,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerforward>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
     #[export(symbol = 238, pointer = PFN_cudnnSpatialTfSamplerForward)]
     pub fn cudnnSpatialTfSamplerForward(
         handle: cudnnHandle_t,
@@ -3383,11 +3276,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformfilter>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`]."]
     #[export(symbol = 240, pointer = PFN_cudnnTransformFilter)]
     pub fn cudnnTransformFilter(
         handle: cudnnHandle_t,
@@ -3402,11 +3293,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`]."]
     #[export(symbol = 241, pointer = PFN_cudnnTransformTensor)]
     pub fn cudnnTransformTensor(
         handle: cudnnHandle_t,
@@ -3420,11 +3309,9 @@ functions! {
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensorex>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`]."]
     #[export(symbol = 242, pointer = PFN_cudnnTransformTensorEx)]
     pub fn cudnnTransformTensorEx(
         handle: cudnnHandle_t,
@@ -3662,11 +3549,9 @@ functions! {
 functions! {
     /// The graph API. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`],
-    /// [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendcreatedescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 6, pointer = PFN_cudnnBackendCreateDescriptor)]
     pub fn cudnnBackendCreateDescriptor(
         descriptorType: cudnnBackendDescriptorType_t,
@@ -3675,20 +3560,17 @@ functions! {
 
     /// The graph API. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackenddestroydescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
     #[export(symbol = 7, pointer = PFN_cudnnBackendDestroyDescriptor)]
     pub fn cudnnBackendDestroyDescriptor(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
     /// The graph API. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendexecute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`]."]
     #[export(symbol = 8, pointer = PFN_cudnnBackendExecute)]
     pub fn cudnnBackendExecute(
         handle: cudnnHandle_t,
@@ -3698,21 +3580,17 @@ functions! {
 
     /// The graph API. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_NOT_SUPPORTED`], [`CUDNN_STATUS_INTERNAL_ERROR`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendfinalize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED`], [`CUDNN_STATUS_INTERNAL_ERROR`]."]
     #[export(symbol = 9, pointer = PFN_cudnnBackendFinalize)]
     pub fn cudnnBackendFinalize(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
     /// The graph API. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendgetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 10, pointer = PFN_cudnnBackendGetAttribute)]
     pub fn cudnnBackendGetAttribute(
         descriptor: cudnnBackendDescriptor_t,
@@ -3732,11 +3610,9 @@ functions! {
 
     /// The graph API. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendpopulatecudagraph>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
     #[export(symbol = 12, pointer = PFN_cudnnBackendPopulateCudaGraph)]
     pub fn cudnnBackendPopulateCudaGraph(
         handle: cudnnHandle_t,
@@ -3747,11 +3623,9 @@ functions! {
 
     /// The graph API. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_INITIALIZED`],
-    /// [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendsetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_INITIALIZED`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
     #[export(symbol = 13, pointer = PFN_cudnnBackendSetAttribute)]
     pub fn cudnnBackendSetAttribute(
         descriptor: cudnnBackendDescriptor_t,
@@ -3763,11 +3637,9 @@ functions! {
 
     /// The graph API. Since cuDNN 9.29.
     ///
-    /// Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`],
-    /// [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendupdatecudagraph>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
     #[export(symbol = 14, pointer = PFN_cudnnBackendUpdateCudaGraph)]
     pub fn cudnnBackendUpdateCudaGraph(
         handle: cudnnHandle_t,

@@ -5,10 +5,8 @@ use super::*;
 functions! {
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 0, pointer = PFN_cuptiActivityConfigurePCSampling)]
     pub fn cuptiActivityConfigurePCSampling(
         ctx: CUcontext,
@@ -17,12 +15,8 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED`],
-    /// [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_DEVICE`],
-    /// [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_NON_P2P_DEVICES`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED`], [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_DEVICE`], [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_NON_P2P_DEVICES`]."]
     #[export(symbol = 1, pointer = PFN_cuptiActivityConfigureUnifiedMemoryCounter)]
     pub fn cuptiActivityConfigureUnifiedMemoryCounter(
         config: *mut CUpti_ActivityUnifiedMemoryCounterConfig,
@@ -31,54 +25,43 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 2, pointer = PFN_cuptiActivityDisable)]
     pub fn cuptiActivityDisable(kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 3, pointer = PFN_cuptiActivityDisableContext)]
     pub fn cuptiActivityDisableContext(context: CUcontext, kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 4, pointer = PFN_cuptiActivityEnable)]
     pub fn cuptiActivityEnable(kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_UNKNOWN`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_UNKNOWN`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 5, pointer = PFN_cuptiActivityEnableAndDump)]
     pub fn cuptiActivityEnableAndDump(kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 6, pointer = PFN_cuptiActivityEnableContext)]
     pub fn cuptiActivityEnableContext(context: CUcontext, kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 7, pointer = PFN_cuptiActivityEnableLatencyTimestamps)]
     pub fn cuptiActivityEnableLatencyTimestamps(enable: u8) -> CUptiResult;
 
@@ -90,36 +73,29 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 9, pointer = PFN_cuptiActivityFlush)]
     pub fn cuptiActivityFlush(context: CUcontext, streamId: u32, flag: u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 10, pointer = PFN_cuptiActivityFlushAll)]
     pub fn cuptiActivityFlushAll(flag: u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 11, pointer = PFN_cuptiActivityFlushPeriod)]
     pub fn cuptiActivityFlushPeriod(time: u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 12, pointer = PFN_cuptiActivityGetAttribute)]
     pub fn cuptiActivityGetAttribute(
         attr: CUpti_ActivityAttribute,
@@ -129,10 +105,8 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 13, pointer = PFN_cuptiActivityGetNextRecord)]
     pub fn cuptiActivityGetNextRecord(
         buffer: *mut u8,
@@ -142,10 +116,8 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 14, pointer = PFN_cuptiActivityGetNumDroppedRecords)]
     pub fn cuptiActivityGetNumDroppedRecords(
         context: CUcontext,
@@ -155,10 +127,8 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_QUEUE_EMPTY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_QUEUE_EMPTY`]."]
     #[export(symbol = 15, pointer = PFN_cuptiActivityPopExternalCorrelationId)]
     pub fn cuptiActivityPopExternalCorrelationId(
         kind: CUpti_ExternalCorrelationKind,
@@ -167,17 +137,15 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 16, pointer = PFN_cuptiActivityPushExternalCorrelationId)]
     pub fn cuptiActivityPushExternalCorrelationId(kind: CUpti_ExternalCorrelationKind, id: u64) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 17, pointer = PFN_cuptiActivityRegisterCallbacks)]
     pub fn cuptiActivityRegisterCallbacks(
         funcBufferRequested: CUpti_BuffersCallbackRequestFunc,
@@ -186,20 +154,15 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 18, pointer = PFN_cuptiActivityRegisterTimestampCallback)]
     pub fn cuptiActivityRegisterTimestampCallback(funcTimestamp: CUpti_TimestampCallbackFunc) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 19, pointer = PFN_cuptiActivitySetAttribute)]
     pub fn cuptiActivitySetAttribute(
         attr: CUpti_ActivityAttribute,
@@ -209,27 +172,22 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 20, pointer = PFN_cuptiComputeCapabilitySupported)]
     pub fn cuptiComputeCapabilitySupported(major: c_int, minor: c_int, support: *mut c_int) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_DEVICE`]."]
     #[export(symbol = 28, pointer = PFN_cuptiDeviceSupported)]
     pub fn cuptiDeviceSupported(dev: CUdevice, support: *mut c_int) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_DEVICE`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 29, pointer = PFN_cuptiDeviceVirtualizationMode)]
     pub fn cuptiDeviceVirtualizationMode(dev: CUdevice, mode: *mut CUpti_DeviceVirtualizationMode) -> CUptiResult;
 
@@ -241,46 +199,36 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 59, pointer = PFN_cuptiGetAutoBoostState)]
     pub fn cuptiGetAutoBoostState(context: CUcontext, state: *mut CUpti_ActivityAutoBoostState) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 62, pointer = PFN_cuptiGetContextId)]
     pub fn cuptiGetContextId(context: CUcontext, contextId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 63, pointer = PFN_cuptiGetDeviceId)]
     pub fn cuptiGetDeviceId(context: CUcontext, deviceId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 64, pointer = PFN_cuptiGetGraphId)]
     pub fn cuptiGetGraphId(graph: CUgraph, pId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 65, pointer = PFN_cuptiGetGraphNodeId)]
     pub fn cuptiGetGraphNodeId(node: CUgraphNode, nodeId: *mut u64) -> CUptiResult;
 
@@ -292,19 +240,15 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_STREAM`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_STREAM`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 70, pointer = PFN_cuptiGetStreamId)]
     pub fn cuptiGetStreamId(context: CUcontext, stream: CUstream, streamId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_STREAM`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_STREAM`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 71, pointer = PFN_cuptiGetStreamIdEx)]
     pub fn cuptiGetStreamIdEx(
         context: CUcontext,
@@ -315,95 +259,78 @@ functions! {
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 72, pointer = PFN_cuptiGetThreadIdType)]
     pub fn cuptiGetThreadIdType(type_: *mut CUpti_ActivityThreadIdType) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 73, pointer = PFN_cuptiGetTimestamp)]
     pub fn cuptiGetTimestamp(timestamp: *mut u64) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 87, pointer = PFN_cuptiSetThreadIdType)]
     pub fn cuptiSetThreadIdType(type_: CUpti_ActivityThreadIdType) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 91, pointer = PFN_cuptiActivityEnableAllSyncRecords)]
     pub fn cuptiActivityEnableAllSyncRecords(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 92, pointer = PFN_cuptiActivityEnableAllocationSource)]
     pub fn cuptiActivityEnableAllocationSource(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 93, pointer = PFN_cuptiActivityEnableDeviceGraph)]
     pub fn cuptiActivityEnableDeviceGraph(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 94, pointer = PFN_cuptiActivityEnableDriverApi)]
     pub fn cuptiActivityEnableDriverApi(cbid: CUpti_CallbackId, enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`],
-    /// [`CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED`],
-    /// [`CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED`],
-    /// [`CUPTI_ERROR_SLI_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED`],
-    /// [`CUPTI_ERROR_HES_TRACE_NOT_SUPPORTED_ON_MPS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED`], [`CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_SLI_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_HES_TRACE_NOT_SUPPORTED_ON_MPS`]."]
     #[export(symbol = 95, pointer = PFN_cuptiActivityEnableHWTrace)]
     pub fn cuptiActivityEnableHWTrace(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 96, pointer = PFN_cuptiActivityEnableRuntimeApi)]
     pub fn cuptiActivityEnableRuntimeApi(cbid: CUpti_CallbackId, enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 98, pointer = PFN_cuptiGetGraphExecId)]
     pub fn cuptiGetGraphExecId(graphExec: CUgraphExec, pId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 99, pointer = PFN_cuptiActivityDisable_v2)]
     pub fn cuptiActivityDisable_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -413,11 +340,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`], [`CUPTI_ERROR_NOT_COMPATIBLE`],
-    /// [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 100, pointer = PFN_cuptiActivityEnableAndDump_v2)]
     pub fn cuptiActivityEnableAndDump_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -427,18 +351,15 @@ functions! {
 
     /// Activity records. Since CUPTI 13.0.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 101, pointer = PFN_cuptiActivityEnableCudaEventDeviceTimestamps)]
     pub fn cuptiActivityEnableCudaEventDeviceTimestamps(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 102, pointer = PFN_cuptiActivityEnableDriverApi_v2)]
     pub fn cuptiActivityEnableDriverApi_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -448,10 +369,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 103, pointer = PFN_cuptiActivityEnableRuntimeApi_v2)]
     pub fn cuptiActivityEnableRuntimeApi_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -461,10 +380,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 104, pointer = PFN_cuptiActivityEnable_v2)]
     pub fn cuptiActivityEnable_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -474,10 +391,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 105, pointer = PFN_cuptiActivityGetAttribute_v2)]
     pub fn cuptiActivityGetAttribute_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -488,9 +403,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 106, pointer = PFN_cuptiActivityGetEnabledKinds)]
     pub fn cuptiActivityGetEnabledKinds(
         subscriber: CUpti_SubscriberHandle,
@@ -501,10 +415,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`]."]
     #[export(symbol = 107, pointer = PFN_cuptiActivityGetNextRecord_v2)]
     pub fn cuptiActivityGetNextRecord_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -515,9 +427,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 108, pointer = PFN_cuptiActivityGetNumDroppedRecords_v2)]
     pub fn cuptiActivityGetNumDroppedRecords_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -528,10 +439,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_KIND`], [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 109, pointer = PFN_cuptiActivityGetStructSize)]
     pub fn cuptiActivityGetStructSize(
         activityKind: CUpti_ActivityKind,
@@ -541,10 +450,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_QUEUE_EMPTY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_QUEUE_EMPTY`]."]
     #[export(symbol = 110, pointer = PFN_cuptiActivityPopExternalCorrelationId_v2)]
     pub fn cuptiActivityPopExternalCorrelationId_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -554,9 +461,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 111, pointer = PFN_cuptiActivityPushExternalCorrelationId_v2)]
     pub fn cuptiActivityPushExternalCorrelationId_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -566,9 +472,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 112, pointer = PFN_cuptiActivityRegisterCallbacks_v2)]
     pub fn cuptiActivityRegisterCallbacks_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -578,10 +483,8 @@ functions! {
 
     /// Activity records. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 113, pointer = PFN_cuptiActivitySetAttribute_v2)]
     pub fn cuptiActivitySetAttribute_v2(
         subscriber: CUpti_SubscriberHandle,
@@ -592,27 +495,22 @@ functions! {
 
     /// Activity records. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 114, pointer = PFN_cuptiGetCudaEventId)]
     pub fn cuptiGetCudaEventId(event: CUevent, pEventId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 116, pointer = PFN_cuptiGetTimestamp_v2)]
     pub fn cuptiGetTimestamp_v2(subscriber: CUpti_SubscriberHandle, timestamp: *mut u64) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 117, pointer = PFN_cuptiIsTracingSessionRunning)]
     pub fn cuptiIsTracingSessionRunning(isRunning: *mut u8) -> CUptiResult;
 }
@@ -620,19 +518,15 @@ functions! {
 functions! {
     /// Callbacks. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 31, pointer = PFN_cuptiEnableAllDomains)]
     pub fn cuptiEnableAllDomains(enable: u32, subscriber: CUpti_SubscriberHandle) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 32, pointer = PFN_cuptiEnableCallback)]
     pub fn cuptiEnableCallback(
         enable: u32,
@@ -643,10 +537,8 @@ functions! {
 
     /// Callbacks. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 33, pointer = PFN_cuptiEnableDomain)]
     pub fn cuptiEnableDomain(
         enable: u32,
@@ -656,18 +548,15 @@ functions! {
 
     /// Callbacks. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 60, pointer = PFN_cuptiGetCallbackName)]
     pub fn cuptiGetCallbackName(domain: CUpti_CallbackDomain, cbid: u32, name: *mut *const c_char) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 61, pointer = PFN_cuptiGetCallbackState)]
     pub fn cuptiGetCallbackState(
         enable: *mut u32,
@@ -678,10 +567,8 @@ functions! {
 
     /// Callbacks. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 88, pointer = PFN_cuptiSubscribe)]
     pub fn cuptiSubscribe(
         subscriber: *mut CUpti_SubscriberHandle,
@@ -691,27 +578,22 @@ functions! {
 
     /// Callbacks. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 89, pointer = PFN_cuptiSupportedDomains)]
     pub fn cuptiSupportedDomains(domainCount: *mut usize, domainTable: *mut CUpti_DomainTable) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 90, pointer = PFN_cuptiUnsubscribe)]
     pub fn cuptiUnsubscribe(subscriber: CUpti_SubscriberHandle) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 115, pointer = PFN_cuptiGetEnabledCallbacks)]
     pub fn cuptiGetEnabledCallbacks(
         subscriber: CUpti_SubscriberHandle,
@@ -723,10 +605,8 @@ functions! {
 
     /// Callbacks. Since CUPTI 13.0.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 118, pointer = PFN_cuptiSubscribe_v2)]
     pub fn cuptiSubscribe_v2(
         subscriber: *mut CUpti_SubscriberHandle,
@@ -833,9 +713,8 @@ functions! {
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
     #[export(symbol = 148, pointer = PFN_cuptiProfilerInitialize)]
     pub fn cuptiProfilerInitialize(pParams: *mut CUpti_Profiler_Initialize_Params) -> CUptiResult;
 
@@ -871,28 +750,22 @@ functions! {
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CLOCK__CONTROL__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 202, pointer = PFN_cuptiClockControlGetStatus)]
     pub fn cuptiClockControlGetStatus(ctx: CUcontext, pStatus: *mut CUpti_ClockControl_Status) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CLOCK__CONTROL__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 203, pointer = PFN_cuptiClockControlLock)]
     pub fn cuptiClockControlLock(ctx: CUcontext, mode: CUpti_ClockControl_Mode) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CLOCK__CONTROL__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 204, pointer = PFN_cuptiClockControlUnlock)]
     pub fn cuptiClockControlUnlock() -> CUptiResult;
 }
@@ -906,10 +779,8 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 166, pointer = PFN_cuptiProfilerHostConfigAddMetrics)]
     pub fn cuptiProfilerHostConfigAddMetrics(
         pParams: *mut CUpti_Profiler_Host_ConfigAddMetrics_Params,
@@ -917,19 +788,15 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 167, pointer = PFN_cuptiProfilerHostDeinitialize)]
     pub fn cuptiProfilerHostDeinitialize(pParams: *mut CUpti_Profiler_Host_Deinitialize_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 168, pointer = PFN_cuptiProfilerHostEvaluateToGpuValues)]
     pub fn cuptiProfilerHostEvaluateToGpuValues(
         pParams: *mut CUpti_Profiler_Host_EvaluateToGpuValues_Params,
@@ -937,28 +804,22 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 169, pointer = PFN_cuptiProfilerHostGetBaseMetrics)]
     pub fn cuptiProfilerHostGetBaseMetrics(pParams: *mut CUpti_Profiler_Host_GetBaseMetrics_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 170, pointer = PFN_cuptiProfilerHostGetConfigImage)]
     pub fn cuptiProfilerHostGetConfigImage(pParams: *mut CUpti_Profiler_Host_GetConfigImage_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 171, pointer = PFN_cuptiProfilerHostGetConfigImageSize)]
     pub fn cuptiProfilerHostGetConfigImageSize(
         pParams: *mut CUpti_Profiler_Host_GetConfigImageSize_Params,
@@ -966,10 +827,8 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 172, pointer = PFN_cuptiProfilerHostGetMaxNumHardwareMetricsPerPass)]
     pub fn cuptiProfilerHostGetMaxNumHardwareMetricsPerPass(
         pParams: *mut CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params,
@@ -977,10 +836,8 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 173, pointer = PFN_cuptiProfilerHostGetMetricProperties)]
     pub fn cuptiProfilerHostGetMetricProperties(
         pParams: *mut CUpti_Profiler_Host_GetMetricProperties_Params,
@@ -988,37 +845,29 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 174, pointer = PFN_cuptiProfilerHostGetNumOfPasses)]
     pub fn cuptiProfilerHostGetNumOfPasses(pParams: *mut CUpti_Profiler_Host_GetNumOfPasses_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 175, pointer = PFN_cuptiProfilerHostGetRangeName)]
     pub fn cuptiProfilerHostGetRangeName(pParams: *mut CUpti_Profiler_Host_GetRangeName_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 176, pointer = PFN_cuptiProfilerHostGetSubMetrics)]
     pub fn cuptiProfilerHostGetSubMetrics(pParams: *mut CUpti_Profiler_Host_GetSubMetrics_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 177, pointer = PFN_cuptiProfilerHostGetSupportedChips)]
     pub fn cuptiProfilerHostGetSupportedChips(
         pParams: *mut CUpti_Profiler_Host_GetSupportedChips_Params,
@@ -1026,19 +875,15 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 178, pointer = PFN_cuptiProfilerHostInitialize)]
     pub fn cuptiProfilerHostInitialize(pParams: *mut CUpti_Profiler_Host_Initialize_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 179, pointer = PFN_cuptiRangeProfilerCounterDataGetRangeInfo)]
     pub fn cuptiRangeProfilerCounterDataGetRangeInfo(
         pParams: *mut CUpti_RangeProfiler_CounterData_GetRangeInfo_Params,
@@ -1046,10 +891,8 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 180, pointer = PFN_cuptiRangeProfilerCounterDataImageInitialize)]
     pub fn cuptiRangeProfilerCounterDataImageInitialize(
         pParams: *mut CUpti_RangeProfiler_CounterDataImage_Initialize_Params,
@@ -1057,36 +900,29 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 181, pointer = PFN_cuptiRangeProfilerDecodeData)]
     pub fn cuptiRangeProfilerDecodeData(pParams: *mut CUpti_RangeProfiler_DecodeData_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 182, pointer = PFN_cuptiRangeProfilerDisable)]
     pub fn cuptiRangeProfilerDisable(pParams: *mut CUpti_RangeProfiler_Disable_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 183, pointer = PFN_cuptiRangeProfilerEnable)]
     pub fn cuptiRangeProfilerEnable(pParams: *mut CUpti_RangeProfiler_Enable_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 184, pointer = PFN_cuptiRangeProfilerGetCounterDataInfo)]
     pub fn cuptiRangeProfilerGetCounterDataInfo(
         pParams: *mut CUpti_RangeProfiler_GetCounterDataInfo_Params,
@@ -1094,10 +930,8 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 185, pointer = PFN_cuptiRangeProfilerGetCounterDataSize)]
     pub fn cuptiRangeProfilerGetCounterDataSize(
         pParams: *mut CUpti_RangeProfiler_GetCounterDataSize_Params,
@@ -1105,54 +939,43 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 186, pointer = PFN_cuptiRangeProfilerPopRange)]
     pub fn cuptiRangeProfilerPopRange(pParams: *mut CUpti_RangeProfiler_PopRange_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 187, pointer = PFN_cuptiRangeProfilerPushRange)]
     pub fn cuptiRangeProfilerPushRange(pParams: *mut CUpti_RangeProfiler_PushRange_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 188, pointer = PFN_cuptiRangeProfilerSetConfig)]
     pub fn cuptiRangeProfilerSetConfig(pParams: *mut CUpti_RangeProfiler_SetConfig_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 189, pointer = PFN_cuptiRangeProfilerStart)]
     pub fn cuptiRangeProfilerStart(pParams: *mut CUpti_RangeProfiler_Start_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 190, pointer = PFN_cuptiRangeProfilerStop)]
     pub fn cuptiRangeProfilerStop(pParams: *mut CUpti_RangeProfiler_Stop_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 200, pointer = PFN_cuptiProfilerHostGetMetricsInSinglePassSet)]
     pub fn cuptiProfilerHostGetMetricsInSinglePassSet(
         pParams: *mut CUpti_Profiler_Host_GetMetricsInSinglePassSet_Params,
@@ -1160,10 +983,8 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 13.2.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 201, pointer = PFN_cuptiProfilerHostGetSinglePassSets)]
     pub fn cuptiProfilerHostGetSinglePassSets(
         pParams: *mut CUpti_Profiler_Host_GetSinglePassSets_Params,
@@ -1171,10 +992,8 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 205, pointer = PFN_cuptiProfilerHostSetDevicePartitionInfo)]
     pub fn cuptiProfilerHostSetDevicePartitionInfo(
         pParams: *mut CUpti_Profiler_Host_SetDevicePartitionInfo_Params,
@@ -1182,10 +1001,8 @@ functions! {
 
     /// Counters: the range profiler. Since CUPTI 13.5.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 206, pointer = PFN_cuptiRangeProfilerGetDevicePartitionInfo)]
     pub fn cuptiRangeProfilerGetDevicePartitionInfo(
         pParams: *mut CUpti_RangeProfiler_GetDevicePartitionInfo_Params,
@@ -1195,10 +1012,8 @@ functions! {
 functions! {
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 21, pointer = PFN_cuptiDeviceEnumEventDomains)]
     pub fn cuptiDeviceEnumEventDomains(
         device: CUdevice,
@@ -1208,10 +1023,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 22, pointer = PFN_cuptiDeviceEnumMetrics)]
     pub fn cuptiDeviceEnumMetrics(
         device: CUdevice,
@@ -1221,11 +1034,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 23, pointer = PFN_cuptiDeviceGetAttribute)]
     pub fn cuptiDeviceGetAttribute(
         device: CUdevice,
@@ -1236,11 +1046,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 24, pointer = PFN_cuptiDeviceGetEventDomainAttribute)]
     pub fn cuptiDeviceGetEventDomainAttribute(
         device: CUdevice,
@@ -1252,70 +1059,58 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 25, pointer = PFN_cuptiDeviceGetNumEventDomains)]
     pub fn cuptiDeviceGetNumEventDomains(device: CUdevice, numDomains: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 26, pointer = PFN_cuptiDeviceGetNumMetrics)]
     pub fn cuptiDeviceGetNumMetrics(device: CUdevice, numMetrics: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8. Retired: the last release that is known to have it
     /// is 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 27, pointer = PFN_cuptiDeviceGetTimestamp)]
     pub fn cuptiDeviceGetTimestamp(context: CUcontext, timestamp: *mut u64) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`]."]
     #[export(symbol = 30, pointer = PFN_cuptiDisableKernelReplayMode)]
     pub fn cuptiDisableKernelReplayMode(context: CUcontext) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`]."]
     #[export(symbol = 34, pointer = PFN_cuptiEnableKernelReplayMode)]
     pub fn cuptiEnableKernelReplayMode(context: CUcontext) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 35, pointer = PFN_cuptiEnumEventDomains)]
     pub fn cuptiEnumEventDomains(arraySizeBytes: *mut usize, domainArray: *mut CUpti_EventDomainID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 36, pointer = PFN_cuptiEnumMetrics)]
     pub fn cuptiEnumMetrics(arraySizeBytes: *mut usize, metricArray: *mut CUpti_MetricID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 37, pointer = PFN_cuptiEventDomainEnumEvents)]
     pub fn cuptiEventDomainEnumEvents(
         eventDomain: CUpti_EventDomainID,
@@ -1325,11 +1120,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 38, pointer = PFN_cuptiEventDomainGetAttribute)]
     pub fn cuptiEventDomainGetAttribute(
         eventDomain: CUpti_EventDomainID,
@@ -1340,20 +1132,15 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 39, pointer = PFN_cuptiEventDomainGetNumEvents)]
     pub fn cuptiEventDomainGetNumEvents(eventDomain: CUpti_EventDomainID, numEvents: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 40, pointer = PFN_cuptiEventGetAttribute)]
     pub fn cuptiEventGetAttribute(
         event: CUpti_EventID,
@@ -1364,10 +1151,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_EVENT_NAME`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_EVENT_NAME`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 41, pointer = PFN_cuptiEventGetIdFromName)]
     pub fn cuptiEventGetIdFromName(
         device: CUdevice,
@@ -1377,57 +1162,43 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 42, pointer = PFN_cuptiEventGroupAddEvent)]
     pub fn cuptiEventGroupAddEvent(eventGroup: CUpti_EventGroup, event: CUpti_EventID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 43, pointer = PFN_cuptiEventGroupCreate)]
     pub fn cuptiEventGroupCreate(context: CUcontext, eventGroup: *mut CUpti_EventGroup, flags: u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 44, pointer = PFN_cuptiEventGroupDestroy)]
     pub fn cuptiEventGroupDestroy(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 45, pointer = PFN_cuptiEventGroupDisable)]
     pub fn cuptiEventGroupDisable(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_NOT_READY`], [`CUPTI_ERROR_NOT_COMPATIBLE`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_HARDWARE_BUSY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_NOT_READY`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_HARDWARE_BUSY`]."]
     #[export(symbol = 46, pointer = PFN_cuptiEventGroupEnable)]
     pub fn cuptiEventGroupEnable(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 47, pointer = PFN_cuptiEventGroupGetAttribute)]
     pub fn cuptiEventGroupGetAttribute(
         eventGroup: CUpti_EventGroup,
@@ -1438,11 +1209,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 48, pointer = PFN_cuptiEventGroupReadAllEvents)]
     pub fn cuptiEventGroupReadAllEvents(
         eventGroup: CUpti_EventGroup,
@@ -1456,11 +1224,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 49, pointer = PFN_cuptiEventGroupReadEvent)]
     pub fn cuptiEventGroupReadEvent(
         eventGroup: CUpti_EventGroup,
@@ -1472,37 +1237,29 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 50, pointer = PFN_cuptiEventGroupRemoveAllEvents)]
     pub fn cuptiEventGroupRemoveAllEvents(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 51, pointer = PFN_cuptiEventGroupRemoveEvent)]
     pub fn cuptiEventGroupRemoveEvent(eventGroup: CUpti_EventGroup, event: CUpti_EventID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 52, pointer = PFN_cuptiEventGroupResetAllEvents)]
     pub fn cuptiEventGroupResetAllEvents(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 53, pointer = PFN_cuptiEventGroupSetAttribute)]
     pub fn cuptiEventGroupSetAttribute(
         eventGroup: CUpti_EventGroup,
@@ -1513,29 +1270,22 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 54, pointer = PFN_cuptiEventGroupSetDisable)]
     pub fn cuptiEventGroupSetDisable(eventGroupSet: *mut CUpti_EventGroupSet) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_NOT_READY`], [`CUPTI_ERROR_NOT_COMPATIBLE`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_HARDWARE_BUSY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_NOT_READY`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_HARDWARE_BUSY`]."]
     #[export(symbol = 55, pointer = PFN_cuptiEventGroupSetEnable)]
     pub fn cuptiEventGroupSetEnable(eventGroupSet: *mut CUpti_EventGroupSet) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 56, pointer = PFN_cuptiEventGroupSetsCreate)]
     pub fn cuptiEventGroupSetsCreate(
         context: CUcontext,
@@ -1546,34 +1296,29 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 57, pointer = PFN_cuptiEventGroupSetsDestroy)]
     pub fn cuptiEventGroupSetsDestroy(eventGroupSets: *mut CUpti_EventGroupSets) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 67, pointer = PFN_cuptiGetNumEventDomains)]
     pub fn cuptiGetNumEventDomains(numDomains: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 68, pointer = PFN_cuptiGetNumMetrics)]
     pub fn cuptiGetNumMetrics(numMetrics: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`]."]
     #[export(symbol = 75, pointer = PFN_cuptiKernelReplaySubscribeUpdate)]
     pub fn cuptiKernelReplaySubscribeUpdate(
         updateFunc: CUpti_KernelReplayUpdateFunc,
@@ -1582,10 +1327,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 76, pointer = PFN_cuptiMetricCreateEventGroupSets)]
     pub fn cuptiMetricCreateEventGroupSets(
         context: CUcontext,
@@ -1596,10 +1339,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 77, pointer = PFN_cuptiMetricEnumEvents)]
     pub fn cuptiMetricEnumEvents(
         metric: CUpti_MetricID,
@@ -1609,10 +1350,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 78, pointer = PFN_cuptiMetricEnumProperties)]
     pub fn cuptiMetricEnumProperties(
         metric: CUpti_MetricID,
@@ -1622,11 +1361,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
     #[export(symbol = 79, pointer = PFN_cuptiMetricGetAttribute)]
     pub fn cuptiMetricGetAttribute(
         metric: CUpti_MetricID,
@@ -1637,10 +1373,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 80, pointer = PFN_cuptiMetricGetIdFromName)]
     pub fn cuptiMetricGetIdFromName(
         device: CUdevice,
@@ -1650,28 +1384,22 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 81, pointer = PFN_cuptiMetricGetNumEvents)]
     pub fn cuptiMetricGetNumEvents(metric: CUpti_MetricID, numEvents: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 82, pointer = PFN_cuptiMetricGetNumProperties)]
     pub fn cuptiMetricGetNumProperties(metric: CUpti_MetricID, numProp: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_ID`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`]."]
     #[export(symbol = 83, pointer = PFN_cuptiMetricGetRequiredEventGroupSets)]
     pub fn cuptiMetricGetRequiredEventGroupSets(
         context: CUcontext,
@@ -1681,12 +1409,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_INVALID_EVENT_VALUE`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_VALUE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_INVALID_EVENT_VALUE`], [`CUPTI_ERROR_INVALID_METRIC_VALUE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 84, pointer = PFN_cuptiMetricGetValue)]
     pub fn cuptiMetricGetValue(
         device: CUdevice,
@@ -1701,12 +1425,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_INVALID_EVENT_VALUE`],
-    /// [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_INVALID_EVENT_VALUE`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 85, pointer = PFN_cuptiMetricGetValue2)]
     pub fn cuptiMetricGetValue2(
         metric: CUpti_MetricID,
@@ -1723,10 +1443,8 @@ functions! {
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`],
-    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 86, pointer = PFN_cuptiSetEventCollectionMode)]
     pub fn cuptiSetEventCollectionMode(context: CUcontext, mode: CUpti_EventCollectionMode) -> CUptiResult;
 }
@@ -1766,46 +1484,36 @@ functions! {
 functions! {
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 120, pointer = PFN_cuptiGetCubinCrc)]
     pub fn cuptiGetCubinCrc(pParams: *mut CUpti_GetCubinCrcParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_MODULE`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_MODULE`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 121, pointer = PFN_cuptiGetSassToSourceCorrelation)]
     pub fn cuptiGetSassToSourceCorrelation(pParams: *mut CUpti_GetSassToSourceCorrelationParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 125, pointer = PFN_cuptiPCSamplingDisable)]
     pub fn cuptiPCSamplingDisable(pParams: *mut CUpti_PCSamplingDisableParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 126, pointer = PFN_cuptiPCSamplingEnable)]
     pub fn cuptiPCSamplingEnable(pParams: *mut CUpti_PCSamplingEnableParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 127, pointer = PFN_cuptiPCSamplingGetConfigurationAttribute)]
     pub fn cuptiPCSamplingGetConfigurationAttribute(
         pParams: *mut CUpti_PCSamplingConfigurationInfoParams,
@@ -1813,19 +1521,15 @@ functions! {
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_OUT_OF_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_OUT_OF_MEMORY`]."]
     #[export(symbol = 128, pointer = PFN_cuptiPCSamplingGetData)]
     pub fn cuptiPCSamplingGetData(pParams: *mut CUpti_PCSamplingGetDataParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 129, pointer = PFN_cuptiPCSamplingGetNumStallReasons)]
     pub fn cuptiPCSamplingGetNumStallReasons(
         pParams: *mut CUpti_PCSamplingGetNumStallReasonsParams,
@@ -1833,19 +1537,15 @@ functions! {
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 130, pointer = PFN_cuptiPCSamplingGetStallReasons)]
     pub fn cuptiPCSamplingGetStallReasons(pParams: *mut CUpti_PCSamplingGetStallReasonsParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 131, pointer = PFN_cuptiPCSamplingSetConfigurationAttribute)]
     pub fn cuptiPCSamplingSetConfigurationAttribute(
         pParams: *mut CUpti_PCSamplingConfigurationInfoParams,
@@ -1853,36 +1553,29 @@ functions! {
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 132, pointer = PFN_cuptiPCSamplingStart)]
     pub fn cuptiPCSamplingStart(pParams: *mut CUpti_PCSamplingStartParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`],
-    /// [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 133, pointer = PFN_cuptiPCSamplingStop)]
     pub fn cuptiPCSamplingStop(pParams: *mut CUpti_PCSamplingStopParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 154, pointer = PFN_cuptiRegisterComputeCrcCallback)]
     pub fn cuptiRegisterComputeCrcCallback(funcComputeCubinCrc: CUpti_ComputeCrcCallbackFunc) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 155, pointer = PFN_cuptiPmSamplingCounterDataGetSampleInfo)]
     pub fn cuptiPmSamplingCounterDataGetSampleInfo(
         pParams: *mut CUpti_PmSampling_CounterData_GetSampleInfo_Params,
@@ -1890,10 +1583,8 @@ functions! {
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 156, pointer = PFN_cuptiPmSamplingCounterDataImageInitialize)]
     pub fn cuptiPmSamplingCounterDataImageInitialize(
         pParams: *mut CUpti_PmSampling_CounterDataImage_Initialize_Params,
@@ -1901,38 +1592,29 @@ functions! {
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 157, pointer = PFN_cuptiPmSamplingDecodeData)]
     pub fn cuptiPmSamplingDecodeData(pParams: *mut CUpti_PmSampling_DecodeData_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 158, pointer = PFN_cuptiPmSamplingDisable)]
     pub fn cuptiPmSamplingDisable(pParams: *mut CUpti_PmSampling_Disable_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 159, pointer = PFN_cuptiPmSamplingEnable)]
     pub fn cuptiPmSamplingEnable(pParams: *mut CUpti_PmSampling_Enable_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 160, pointer = PFN_cuptiPmSamplingGetCounterAvailability)]
     pub fn cuptiPmSamplingGetCounterAvailability(
         pParams: *mut CUpti_PmSampling_GetCounterAvailability_Params,
@@ -1940,10 +1622,8 @@ functions! {
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 161, pointer = PFN_cuptiPmSamplingGetCounterDataInfo)]
     pub fn cuptiPmSamplingGetCounterDataInfo(
         pParams: *mut CUpti_PmSampling_GetCounterDataInfo_Params,
@@ -1951,10 +1631,8 @@ functions! {
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 162, pointer = PFN_cuptiPmSamplingGetCounterDataSize)]
     pub fn cuptiPmSamplingGetCounterDataSize(
         pParams: *mut CUpti_PmSampling_GetCounterDataSize_Params,
@@ -1962,64 +1640,50 @@ functions! {
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 163, pointer = PFN_cuptiPmSamplingSetConfig)]
     pub fn cuptiPmSamplingSetConfig(pParams: *mut CUpti_PmSampling_SetConfig_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 164, pointer = PFN_cuptiPmSamplingStart)]
     pub fn cuptiPmSamplingStart(pParams: *mut CUpti_PmSampling_Start_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
     #[export(symbol = 165, pointer = PFN_cuptiPmSamplingStop)]
     pub fn cuptiPmSamplingStop(pParams: *mut CUpti_PmSampling_Stop_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`]."]
     #[export(symbol = 191, pointer = PFN_cuptiSassMetricsDisable)]
     pub fn cuptiSassMetricsDisable(pParams: *mut CUpti_SassMetricsDisable_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`]."]
     #[export(symbol = 192, pointer = PFN_cuptiSassMetricsEnable)]
     pub fn cuptiSassMetricsEnable(pParams: *mut CUpti_SassMetricsEnable_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_OPERATION`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_OPERATION`]."]
     #[export(symbol = 193, pointer = PFN_cuptiSassMetricsFlushData)]
     pub fn cuptiSassMetricsFlushData(pParams: *mut CUpti_SassMetricsFlushData_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_OPERATION`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_OPERATION`]."]
     #[export(symbol = 194, pointer = PFN_cuptiSassMetricsGetDataProperties)]
     pub fn cuptiSassMetricsGetDataProperties(
         pParams: *mut CUpti_SassMetricsGetDataProperties_Params,
@@ -2027,46 +1691,36 @@ functions! {
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 195, pointer = PFN_cuptiSassMetricsGetMetrics)]
     pub fn cuptiSassMetricsGetMetrics(pParams: *mut CUpti_SassMetrics_GetMetrics_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 196, pointer = PFN_cuptiSassMetricsGetNumOfMetrics)]
     pub fn cuptiSassMetricsGetNumOfMetrics(pParams: *mut CUpti_SassMetrics_GetNumOfMetrics_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 197, pointer = PFN_cuptiSassMetricsGetProperties)]
     pub fn cuptiSassMetricsGetProperties(pParams: *mut CUpti_SassMetrics_GetProperties_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 198, pointer = PFN_cuptiSassMetricsSetConfig)]
     pub fn cuptiSassMetricsSetConfig(pParams: *mut CUpti_SassMetricsSetConfig_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`],
-    /// [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 199, pointer = PFN_cuptiSassMetricsUnsetConfig)]
     pub fn cuptiSassMetricsUnsetConfig(pParams: *mut CUpti_SassMetricsUnsetConfig_Params) -> CUptiResult;
 }
@@ -2075,9 +1729,8 @@ functions! {
     /// Versions and errors. Since CUPTI 11.8. If it cannot be called, it still gives the status's name, and never
     /// null.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RESULT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(
         symbol = 69,
         pointer = PFN_cuptiGetResultString,
@@ -2088,18 +1741,16 @@ functions! {
 
     /// Versions and errors. Since CUPTI 11.8.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__VERSION__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(symbol = 74, pointer = PFN_cuptiGetVersion)]
     pub fn cuptiGetVersion(version: *mut u32) -> CUptiResult;
 
     /// Versions and errors. Since CUPTI 12.9. If it cannot be called, it still gives the status's name, and never
     /// null.
     ///
-    /// Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`].
-    ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RESULT__API.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
     #[export(
         symbol = 97,
         pointer = PFN_cuptiGetErrorMessage,

@@ -5,12 +5,8 @@ use super::*;
 functions! {
     /// Distributions and tables. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`],
-    /// [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_INITIALIZATION_FAILED`],
-    /// [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_OUT_OF_RANGE`],
-    /// [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 2, pointer = PFN_curandCreatePoissonDistribution)]
     pub fn curandCreatePoissonDistribution(
         lambda: f64,
@@ -19,17 +15,15 @@ functions! {
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 3, pointer = PFN_curandDestroyDistribution)]
     pub fn curandDestroyDistribution(discrete_distribution: curandDiscreteDistribution_t) -> curandStatus_t;
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 18, pointer = PFN_curandGetDirectionVectors32)]
     pub fn curandGetDirectionVectors32(
         vectors: *mut *mut curandDirectionVectors32_t,
@@ -38,9 +32,8 @@ functions! {
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 19, pointer = PFN_curandGetDirectionVectors64)]
     pub fn curandGetDirectionVectors64(
         vectors: *mut *mut curandDirectionVectors64_t,
@@ -49,17 +42,15 @@ functions! {
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 21, pointer = PFN_curandGetScrambleConstants32)]
     pub fn curandGetScrambleConstants32(constants: *mut *mut c_uint) -> curandStatus_t;
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 22, pointer = PFN_curandGetScrambleConstants64)]
     pub fn curandGetScrambleConstants64(constants: *mut *mut c_ulonglong) -> curandStatus_t;
 }
@@ -67,11 +58,8 @@ functions! {
 functions! {
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
-    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`],
-    /// [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 5, pointer = PFN_curandGenerate)]
     pub fn curandGenerate(generator: curandGenerator_t, outputPtr: *mut c_uint, num: usize) -> curandStatus_t;
 
@@ -102,11 +90,8 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
-    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
-    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 8, pointer = PFN_curandGenerateLogNormal)]
     pub fn curandGenerateLogNormal(
         generator: curandGenerator_t,
@@ -118,12 +103,8 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
-    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
-    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`],
-    /// [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 9, pointer = PFN_curandGenerateLogNormalDouble)]
     pub fn curandGenerateLogNormalDouble(
         generator: curandGenerator_t,
@@ -135,11 +116,8 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`],
-    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_TYPE_ERROR`],
-    /// [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 10, pointer = PFN_curandGenerateLongLong)]
     pub fn curandGenerateLongLong(
         generator: curandGenerator_t,
@@ -149,11 +127,8 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
-    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
-    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 11, pointer = PFN_curandGenerateNormal)]
     pub fn curandGenerateNormal(
         generator: curandGenerator_t,
@@ -165,12 +140,8 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
-    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
-    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`],
-    /// [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 12, pointer = PFN_curandGenerateNormalDouble)]
     pub fn curandGenerateNormalDouble(
         generator: curandGenerator_t,
@@ -182,12 +153,8 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
-    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
-    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`],
-    /// [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 13, pointer = PFN_curandGeneratePoisson)]
     pub fn curandGeneratePoisson(
         generator: curandGenerator_t,
@@ -210,31 +177,22 @@ functions! {
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
-    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 15, pointer = PFN_curandGenerateSeeds)]
     pub fn curandGenerateSeeds(generator: curandGenerator_t) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
-    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
-    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 16, pointer = PFN_curandGenerateUniform)]
     pub fn curandGenerateUniform(generator: curandGenerator_t, outputPtr: *mut f32, num: usize) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`],
-    /// [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`],
-    /// [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`],
-    /// [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 17, pointer = PFN_curandGenerateUniformDouble)]
     pub fn curandGenerateUniformDouble(
         generator: curandGenerator_t,
@@ -246,21 +204,15 @@ functions! {
 functions! {
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`],
-    /// [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_VERSION_MISMATCH`], [`CURAND_STATUS_TYPE_ERROR`],
-    /// [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_VERSION_MISMATCH`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 0, pointer = PFN_curandCreateGenerator)]
     pub fn curandCreateGenerator(generator: *mut curandGenerator_t, rng_type: curandRngType_t) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`],
-    /// [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_VERSION_MISMATCH`], [`CURAND_STATUS_TYPE_ERROR`],
-    /// [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_VERSION_MISMATCH`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 1, pointer = PFN_curandCreateGeneratorHost)]
     pub fn curandCreateGeneratorHost(
         generator: *mut curandGenerator_t,
@@ -269,60 +221,50 @@ functions! {
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 4, pointer = PFN_curandDestroyGenerator)]
     pub fn curandDestroyGenerator(generator: curandGenerator_t) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_SUCCESS`], [`CURAND_STATUS_OUT_OF_RANGE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_SUCCESS`], [`CURAND_STATUS_OUT_OF_RANGE`]."]
     #[export(symbol = 20, pointer = PFN_curandGetProperty)]
     pub fn curandGetProperty(type_: libraryPropertyType, value: *mut c_int) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 23, pointer = PFN_curandGetVersion)]
     pub fn curandGetVersion(version: *mut c_int) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 24, pointer = PFN_curandSetGeneratorOffset)]
     pub fn curandSetGeneratorOffset(generator: curandGenerator_t, offset: c_ulonglong) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_OUT_OF_RANGE`],
-    /// [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 25, pointer = PFN_curandSetGeneratorOrdering)]
     pub fn curandSetGeneratorOrdering(generator: curandGenerator_t, order: curandOrdering_t) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_TYPE_ERROR`],
-    /// [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 26, pointer = PFN_curandSetPseudoRandomGeneratorSeed)]
     pub fn curandSetPseudoRandomGeneratorSeed(generator: curandGenerator_t, seed: c_ulonglong) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_OUT_OF_RANGE`],
-    /// [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 27, pointer = PFN_curandSetQuasiRandomGeneratorDimensions)]
     pub fn curandSetQuasiRandomGeneratorDimensions(
         generator: curandGenerator_t,
@@ -331,9 +273,8 @@ functions! {
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
-    /// Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`]."]
     #[export(symbol = 28, pointer = PFN_curandSetStream)]
     pub fn curandSetStream(generator: curandGenerator_t, stream: cudaStream_t) -> curandStatus_t;
 }

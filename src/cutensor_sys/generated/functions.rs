@@ -5,18 +5,15 @@ use super::*;
 functions! {
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreate>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
     #[export(symbol = 2, pointer = PFN_cutensorCreate)]
     pub fn cutensorCreate(handle: *mut cutensorHandle_t) -> cutensorStatus_t;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
-    /// [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatetensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
     #[export(symbol = 11, pointer = PFN_cutensorCreateTensorDescriptor)]
     pub fn cutensorCreateTensorDescriptor(
         handle: cutensorHandle_t,
@@ -30,17 +27,15 @@ functions! {
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroy>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
     #[export(symbol = 12, pointer = PFN_cutensorDestroy)]
     pub fn cutensorDestroy(handle: cutensorHandle_t) -> cutensorStatus_t;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroytensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
     #[export(symbol = 16, pointer = PFN_cutensorDestroyTensorDescriptor)]
     pub fn cutensorDestroyTensorDescriptor(desc: cutensorTensorDescriptor_t) -> cutensorStatus_t;
 
@@ -87,10 +82,9 @@ functions! {
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.9.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyblocksparsetensordescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
     #[export(symbol = 43, pointer = PFN_cutensorDestroyBlockSparseTensorDescriptor)]
     pub fn cutensorDestroyBlockSparseTensorDescriptor(
         desc: cutensorBlockSparseTensorDescriptor_t,
@@ -138,11 +132,8 @@ functions! {
 functions! {
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`],
-    /// [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcontract>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`], [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`]."]
     #[export(symbol = 0, pointer = PFN_cutensorContract)]
     pub fn cutensorContract(
         handle: cutensorHandle_t,
@@ -160,11 +151,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`],
-    /// [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcontracttrinary>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`], [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`]."]
     #[export(symbol = 1, pointer = PFN_cutensorContractTrinary)]
     pub fn cutensorContractTrinary(
         handle: cutensorHandle_t,
@@ -183,10 +171,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatecontraction>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 3, pointer = PFN_cutensorCreateContraction)]
     pub fn cutensorCreateContraction(
         handle: cutensorHandle_t,
@@ -207,10 +193,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatecontractiontrinary>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 4, pointer = PFN_cutensorCreateContractionTrinary)]
     pub fn cutensorCreateContractionTrinary(
         handle: cutensorHandle_t,
@@ -234,10 +218,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateelementwisebinary>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 5, pointer = PFN_cutensorCreateElementwiseBinary)]
     pub fn cutensorCreateElementwiseBinary(
         handle: cutensorHandle_t,
@@ -256,10 +238,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
-    /// [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_ARCH_MISMATCH`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateelementwisetrinary>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_ARCH_MISMATCH`]."]
     #[export(symbol = 6, pointer = PFN_cutensorCreateElementwiseTrinary)]
     pub fn cutensorCreateElementwiseTrinary(
         handle: cutensorHandle_t,
@@ -282,10 +262,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatepermutation>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 7, pointer = PFN_cutensorCreatePermutation)]
     pub fn cutensorCreatePermutation(
         handle: cutensorHandle_t,
@@ -300,10 +278,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatereduction>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 10, pointer = PFN_cutensorCreateReduction)]
     pub fn cutensorCreateReduction(
         handle: cutensorHandle_t,
@@ -322,19 +298,16 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyoperationdescriptor>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
     #[export(symbol = 13, pointer = PFN_cutensorDestroyOperationDescriptor)]
     pub fn cutensorDestroyOperationDescriptor(desc: cutensorOperationDescriptor_t) -> cutensorStatus_t;
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorelementwisebinaryexecute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 17, pointer = PFN_cutensorElementwiseBinaryExecute)]
     pub fn cutensorElementwiseBinaryExecute(
         handle: cutensorHandle_t,
@@ -349,10 +322,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorelementwisetrinaryexecute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 18, pointer = PFN_cutensorElementwiseTrinaryExecute)]
     pub fn cutensorElementwiseTrinaryExecute(
         handle: cutensorHandle_t,
@@ -369,11 +340,9 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
-    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorgetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
     #[export(symbol = 32, pointer = PFN_cutensorOperationDescriptorGetAttribute)]
     pub fn cutensorOperationDescriptorGetAttribute(
         handle: cutensorHandle_t,
@@ -385,11 +354,9 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
-    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorsetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
     #[export(symbol = 33, pointer = PFN_cutensorOperationDescriptorSetAttribute)]
     pub fn cutensorOperationDescriptorSetAttribute(
         handle: cutensorHandle_t,
@@ -401,10 +368,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorpermute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 34, pointer = PFN_cutensorPermute)]
     pub fn cutensorPermute(
         handle: cutensorHandle_t,
@@ -417,9 +382,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorreduce>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
     #[export(symbol = 38, pointer = PFN_cutensorReduce)]
     pub fn cutensorReduce(
         handle: cutensorHandle_t,
@@ -436,11 +400,8 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.9.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`],
-    /// [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorblocksparsecontract>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`], [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`]."]
     #[export(symbol = 40, pointer = PFN_cutensorBlockSparseContract)]
     pub fn cutensorBlockSparseContract(
         handle: cutensorHandle_t,
@@ -458,11 +419,9 @@ functions! {
 
     /// Operations. Since cuTENSOR 2.9.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateblocksparsecontraction>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 41, pointer = PFN_cutensorCreateBlockSparseContraction)]
     pub fn cutensorCreateBlockSparseContraction(
         handle: cutensorHandle_t,
@@ -485,11 +444,8 @@ functions! {
 functions! {
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_SUPPORTED`],
-    /// [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE`],
-    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateplan>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
     #[export(symbol = 8, pointer = PFN_cutensorCreatePlan)]
     pub fn cutensorCreatePlan(
         handle: cutensorHandle_t,
@@ -512,26 +468,22 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyplan>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
     #[export(symbol = 14, pointer = PFN_cutensorDestroyPlan)]
     pub fn cutensorDestroyPlan(plan: cutensorPlan_t) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyplanpreference>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
     #[export(symbol = 15, pointer = PFN_cutensorDestroyPlanPreference)]
     pub fn cutensorDestroyPlanPreference(pref: cutensorPlanPreference_t) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
-    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorestimateworkspacesize>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
     #[export(symbol = 19, pointer = PFN_cutensorEstimateWorkspaceSize)]
     pub fn cutensorEstimateWorkspaceSize(
         handle: cutensorHandle_t,
@@ -543,12 +495,9 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE`], [`CUTENSOR_STATUS_IO_ERROR`],
-    /// [`CUTENSOR_STATUS_NOT_INITIALIZED`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlereadplancachefromfile>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE`], [`CUTENSOR_STATUS_IO_ERROR`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
     #[export(symbol = 23, pointer = PFN_cutensorHandleReadPlanCacheFromFile)]
     pub fn cutensorHandleReadPlanCacheFromFile(
         handle: cutensorHandle_t,
@@ -558,20 +507,16 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_SUCCESS`],
-    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandleresizeplancache>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
     #[export(symbol = 24, pointer = PFN_cutensorHandleResizePlanCache)]
     pub fn cutensorHandleResizePlanCache(handle: cutensorHandle_t, numEntries: u32) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_SUCCESS`],
-    /// [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_IO_ERROR`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlewriteplancachetofile>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_IO_ERROR`]."]
     #[export(symbol = 25, pointer = PFN_cutensorHandleWritePlanCacheToFile)]
     pub fn cutensorHandleWritePlanCacheToFile(
         handle: cutensorHandle_t,
@@ -580,9 +525,8 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplangetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
     #[export(symbol = 35, pointer = PFN_cutensorPlanGetAttribute)]
     pub fn cutensorPlanGetAttribute(
         handle: cutensorHandle_t,
@@ -594,11 +538,9 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
-    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencesetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
     #[export(symbol = 36, pointer = PFN_cutensorPlanPreferenceSetAttribute)]
     pub fn cutensorPlanPreferenceSetAttribute(
         handle: cutensorHandle_t,
@@ -610,29 +552,23 @@ functions! {
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`],
-    /// [`CUTENSOR_STATUS_IO_ERROR`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorreadkernelcachefromfile>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_IO_ERROR`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`]."]
     #[export(symbol = 37, pointer = PFN_cutensorReadKernelCacheFromFile)]
     pub fn cutensorReadKernelCacheFromFile(handle: cutensorHandle_t, filename: *const c_char) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_IO_ERROR`],
-    /// [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorwritekernelcachetofile>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_IO_ERROR`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`]."]
     #[export(symbol = 39, pointer = PFN_cutensorWriteKernelCacheToFile)]
     pub fn cutensorWriteKernelCacheToFile(handle: cutensorHandle_t, filename: *const c_char) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.9.
     ///
-    /// Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`],
-    /// [`CUTENSOR_STATUS_INVALID_VALUE`].
-    ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencegetattribute>
+    #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
     #[export(symbol = 44, pointer = PFN_cutensorPlanPreferenceGetAttribute)]
     pub fn cutensorPlanPreferenceGetAttribute(
         handle: cutensorHandle_t,

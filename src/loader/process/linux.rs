@@ -65,13 +65,18 @@ struct Object {
 
 /// In the order in which they were loaded.
 pub(crate) fn loaded_libraries() -> Vec<Loaded> {
+    let mut loaded = Vec::new();
     // The kernel's own library has no folder, and no file.
-    let files = objects().into_iter().skip(1).filter(|object| object.opened_as.components().count() > 1);
-    let loaded = files.filter_map(|object| {
-        let name = object.soname.file_name().or(object.opened_as.file_name())?.to_string_lossy().into_owned();
-        Some(Loaded { name, path: object.path()?, opened_as: object.opened_as })
-    });
-    loaded.collect()
+    for object in objects().iter().skip(1).filter(|object| object.opened_as.components().count() > 1) {
+        if let (Some(name), Some(path)) = (object.soname.file_name().or(object.opened_as.file_name()), object.path()) {
+            loaded.push(Loaded {
+                name: name.to_string_lossy().into_owned(),
+                path,
+                opened_as: object.opened_as.clone(),
+            });
+        }
+    }
+    loaded
 }
 
 /// Opens a file only if the process has it already.
@@ -120,7 +125,7 @@ fn objects() -> Vec<Object> {
         let mut notes = Notes { objects: Vec::with_capacity(room), bytes: Vec::with_capacity(room * 256) };
         // SAFETY: `visit` gets the notes that it expects, and the loader unloads no object while it runs.
         if unsafe { dl_iterate_phdr(visit, from_mut(&mut notes).cast()) } == 0 {
-            let objects = notes.objects.into_iter().map(|(addresses, texts)| {
+            let objects = notes.objects.iter().cloned().map(|(addresses, texts)| {
                 let [opened_as, soname, rpath, runpath] = texts.map(|text| path_from_bytes(notes.bytes[text].to_vec()));
                 Object { addresses, opened_as, soname, rpath, runpath }
             });

@@ -49,10 +49,8 @@ functions! {
 
     /// Linking. Since nvJitLink 12.4.
     ///
-    /// Its header lists these statuses: [`NVJITLINK_SUCCESS`], [`NVJITLINK_ERROR_INVALID_INPUT`],
-    /// [`NVJITLINK_ERROR_INTERNAL`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVJITLINK_SUCCESS`], [`NVJITLINK_ERROR_INVALID_INPUT`], [`NVJITLINK_ERROR_INTERNAL`]."]
     #[export(symbol = 13, pointer = PFN_nvJitLinkVersion)]
     pub fn nvJitLinkVersion(major: *mut c_uint, minor: *mut c_uint) -> nvJitLinkResult;
 }

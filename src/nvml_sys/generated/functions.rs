@@ -5,40 +5,29 @@ use super::*;
 functions! {
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 5, pointer = PFN_nvmlDeviceClearEccErrorCounts)]
     pub fn nvmlDeviceClearEccErrorCounts(device: nvmlDevice_t, counterType: nvmlEccCounterType_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_OPERATING_SYSTEM`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 8, pointer = PFN_nvmlDeviceDiscoverGpus)]
     pub fn nvmlDeviceDiscoverGpus(pciInfo: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_IN_USE`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 181, pointer = PFN_nvmlDeviceModifyDrainState)]
     pub fn nvmlDeviceModifyDrainState(pciInfo: *mut nvmlPciInfo_t, newState: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 183, pointer = PFN_nvmlDeviceQueryDrainState)]
     pub fn nvmlDeviceQueryDrainState(
         pciInfo: *mut nvmlPciInfo_t,
@@ -47,10 +36,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. The name `nvmlDeviceRemoveGpu` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`]."]
     #[export(symbol = 186, pointer = PFN_nvmlDeviceRemoveGpu_v2)]
     pub fn nvmlDeviceRemoveGpu_v2(
         pciInfo: *mut nvmlPciInfo_t,
@@ -60,41 +47,29 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 187, pointer = PFN_nvmlDeviceResetApplicationsClocks)]
     pub fn nvmlDeviceResetApplicationsClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 188, pointer = PFN_nvmlDeviceResetGpuLockedClocks)]
     pub fn nvmlDeviceResetGpuLockedClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 189, pointer = PFN_nvmlDeviceResetMemoryLockedClocks)]
     pub fn nvmlDeviceResetMemoryLockedClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 192, pointer = PFN_nvmlDeviceSetAPIRestriction)]
     pub fn nvmlDeviceSetAPIRestriction(
         device: nvmlDevice_t,
@@ -104,11 +79,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 194, pointer = PFN_nvmlDeviceSetApplicationsClocks)]
     pub fn nvmlDeviceSetApplicationsClocks(
         device: nvmlDevice_t,
@@ -118,31 +90,22 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 195, pointer = PFN_nvmlDeviceSetAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceSetAutoBoostedClocksEnabled(device: nvmlDevice_t, enabled: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 196, pointer = PFN_nvmlDeviceSetComputeMode)]
     pub fn nvmlDeviceSetComputeMode(device: nvmlDevice_t, mode: nvmlComputeMode_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 198, pointer = PFN_nvmlDeviceSetDefaultAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceSetDefaultAutoBoostedClocksEnabled(
         device: nvmlDevice_t,
@@ -152,20 +115,15 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 199, pointer = PFN_nvmlDeviceSetDefaultFanSpeed_v2)]
     pub fn nvmlDeviceSetDefaultFanSpeed_v2(device: nvmlDevice_t, fan: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 200, pointer = PFN_nvmlDeviceSetDriverModel)]
     pub fn nvmlDeviceSetDriverModel(
         device: nvmlDevice_t,
@@ -175,11 +133,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 201, pointer = PFN_nvmlDeviceSetEccMode)]
     pub fn nvmlDeviceSetEccMode(device: nvmlDevice_t, ecc: nvmlEnableState_t) -> nvmlReturn_t;
 
@@ -191,21 +146,15 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 203, pointer = PFN_nvmlDeviceSetGpcClkVfOffset)]
     pub fn nvmlDeviceSetGpcClkVfOffset(device: nvmlDevice_t, offset: c_int) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 204, pointer = PFN_nvmlDeviceSetGpuLockedClocks)]
     pub fn nvmlDeviceSetGpuLockedClocks(
         device: nvmlDevice_t,
@@ -215,31 +164,22 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 205, pointer = PFN_nvmlDeviceSetGpuOperationMode)]
     pub fn nvmlDeviceSetGpuOperationMode(device: nvmlDevice_t, mode: nvmlGpuOperationMode_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 206, pointer = PFN_nvmlDeviceSetMemClkVfOffset)]
     pub fn nvmlDeviceSetMemClkVfOffset(device: nvmlDevice_t, offset: c_int) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 207, pointer = PFN_nvmlDeviceSetMemoryLockedClocks)]
     pub fn nvmlDeviceSetMemoryLockedClocks(
         device: nvmlDevice_t,
@@ -249,31 +189,22 @@ functions! {
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 210, pointer = PFN_nvmlDeviceSetPersistenceMode)]
     pub fn nvmlDeviceSetPersistenceMode(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 211, pointer = PFN_nvmlDeviceSetPowerManagementLimit)]
     pub fn nvmlDeviceSetPowerManagementLimit(device: nvmlDevice_t, limit: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 213, pointer = PFN_nvmlDeviceSetTemperatureThreshold)]
     pub fn nvmlDeviceSetTemperatureThreshold(
         device: nvmlDevice_t,
@@ -283,10 +214,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 339, pointer = PFN_nvmlDevicePowerSmoothingActivatePresetProfile)]
     pub fn nvmlDevicePowerSmoothingActivatePresetProfile(
         device: nvmlDevice_t,
@@ -295,10 +224,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 340, pointer = PFN_nvmlDevicePowerSmoothingSetState)]
     pub fn nvmlDevicePowerSmoothingSetState(
         device: nvmlDevice_t,
@@ -307,10 +234,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
     #[export(symbol = 341, pointer = PFN_nvmlDevicePowerSmoothingUpdatePresetProfileParam)]
     pub fn nvmlDevicePowerSmoothingUpdatePresetProfileParam(
         device: nvmlDevice_t,
@@ -319,10 +244,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 345, pointer = PFN_nvmlDeviceSetFanControlPolicy)]
     pub fn nvmlDeviceSetFanControlPolicy(
         device: nvmlDevice_t,
@@ -332,11 +255,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8. Deprecated since 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 352, pointer = PFN_nvmlDeviceWorkloadPowerProfileClearRequestedProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileClearRequestedProfiles(
         device: nvmlDevice_t,
@@ -345,11 +265,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 353, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetCurrentProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileGetCurrentProfiles(
         device: nvmlDevice_t,
@@ -358,11 +275,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 354, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetProfilesInfo)]
     pub fn nvmlDeviceWorkloadPowerProfileGetProfilesInfo(
         device: nvmlDevice_t,
@@ -371,11 +285,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 12.8. Deprecated since 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 355, pointer = PFN_nvmlDeviceWorkloadPowerProfileSetRequestedProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileSetRequestedProfiles(
         device: nvmlDevice_t,
@@ -384,10 +295,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
     #[export(symbol = 424, pointer = PFN_nvmlDeviceSetRusdSettings_v1)]
     pub fn nvmlDeviceSetRusdSettings_v1(
         device: nvmlDevice_t,
@@ -396,11 +305,8 @@ functions! {
 
     /// Controlling a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 428, pointer = PFN_nvmlDeviceWorkloadPowerProfileUpdateProfiles_v1)]
     pub fn nvmlDeviceWorkloadPowerProfileUpdateProfiles_v1(
         device: nvmlDevice_t,
@@ -411,20 +317,15 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 158, pointer = PFN_nvmlDeviceGetSupportedEventTypes)]
     pub fn nvmlDeviceGetSupportedEventTypes(device: nvmlDevice_t, eventTypes: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 184, pointer = PFN_nvmlDeviceRegisterEvents)]
     pub fn nvmlDeviceRegisterEvents(
         device: nvmlDevice_t,
@@ -434,75 +335,57 @@ functions! {
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 217, pointer = PFN_nvmlEventSetCreate)]
     pub fn nvmlEventSetCreate(set: *mut nvmlEventSet_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 218, pointer = PFN_nvmlEventSetFree)]
     pub fn nvmlEventSetFree(set: nvmlEventSet_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8. The name `nvmlEventSetWait` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 220, pointer = PFN_nvmlEventSetWait_v2)]
     pub fn nvmlEventSetWait_v2(set: nvmlEventSet_t, data: *mut nvmlEventData_t, timeoutms: c_uint) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 370, pointer = PFN_nvmlSystemEventSetCreate)]
     pub fn nvmlSystemEventSetCreate(request: *mut nvmlSystemEventSetCreateRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 371, pointer = PFN_nvmlSystemEventSetFree)]
     pub fn nvmlSystemEventSetFree(request: *mut nvmlSystemEventSetFreeRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_TIMEOUT`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 372, pointer = PFN_nvmlSystemEventSetWait)]
     pub fn nvmlSystemEventSetWait(request: *mut nvmlSystemEventSetWaitRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 380, pointer = PFN_nvmlSystemRegisterEvents)]
     pub fn nvmlSystemRegisterEvents(request: *mut nvmlSystemRegisterEventRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 429, pointer = PFN_nvmlEventSetGetContextCount_v1)]
     pub fn nvmlEventSetGetContextCount_v1(
         set: nvmlEventSet_t,
@@ -511,11 +394,8 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 430, pointer = PFN_nvmlEventSetGetContextData_v1)]
     pub fn nvmlEventSetGetContextData_v1(
         set: nvmlEventSet_t,
@@ -524,11 +404,8 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 431, pointer = PFN_nvmlEventSetGetContextInfo_v1)]
     pub fn nvmlEventSetGetContextInfo_v1(
         set: nvmlEventSet_t,
@@ -537,11 +414,8 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 432, pointer = PFN_nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1)]
     pub fn nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1(
         set: nvmlEventSet_t,
@@ -550,11 +424,8 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 433, pointer = PFN_nvmlEventSetRegisterGpuOperationalEvents_v1)]
     pub fn nvmlEventSetRegisterGpuOperationalEvents_v1(
         eventSet: nvmlEventSet_t,
@@ -563,11 +434,8 @@ functions! {
 
     /// Events. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_MEMORY`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_MEMORY`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 434, pointer = PFN_nvmlEventSetWait_v3)]
     pub fn nvmlEventSetWait_v3(set: nvmlEventSet_t, params: *mut nvmlEventSetWait_v3_t) -> nvmlReturn_t;
 }
@@ -575,19 +443,15 @@ functions! {
 functions! {
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IN_USE`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IN_USE`]."]
     #[export(symbol = 0, pointer = PFN_nvmlComputeInstanceDestroy)]
     pub fn nvmlComputeInstanceDestroy(computeInstance: nvmlComputeInstance_t) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8. The name `nvmlComputeInstanceGetInfo` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 2, pointer = PFN_nvmlComputeInstanceGetInfo_v2)]
     pub fn nvmlComputeInstanceGetInfo_v2(
         computeInstance: nvmlComputeInstance_t,
@@ -596,11 +460,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`]."]
     #[export(symbol = 6, pointer = PFN_nvmlDeviceCreateGpuInstance)]
     pub fn nvmlDeviceCreateGpuInstance(
         device: nvmlDevice_t,
@@ -610,11 +471,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`]."]
     #[export(symbol = 7, pointer = PFN_nvmlDeviceCreateGpuInstanceWithPlacement)]
     pub fn nvmlDeviceCreateGpuInstanceWithPlacement(
         device: nvmlDevice_t,
@@ -625,19 +483,15 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 31, pointer = PFN_nvmlDeviceGetComputeInstanceId)]
     pub fn nvmlDeviceGetComputeInstanceId(device: nvmlDevice_t, id: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 49, pointer = PFN_nvmlDeviceGetDeviceHandleFromMigDeviceHandle)]
     pub fn nvmlDeviceGetDeviceHandleFromMigDeviceHandle(
         migDevice: nvmlDevice_t,
@@ -646,11 +500,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_FOUND`]."]
     #[export(symbol = 67, pointer = PFN_nvmlDeviceGetGpuInstanceById)]
     pub fn nvmlDeviceGetGpuInstanceById(
         device: nvmlDevice_t,
@@ -660,19 +511,15 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 68, pointer = PFN_nvmlDeviceGetGpuInstanceId)]
     pub fn nvmlDeviceGetGpuInstanceId(device: nvmlDevice_t, id: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8. The name `nvmlDeviceGetGpuInstancePossiblePlacements` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 70, pointer = PFN_nvmlDeviceGetGpuInstancePossiblePlacements_v2)]
     pub fn nvmlDeviceGetGpuInstancePossiblePlacements_v2(
         device: nvmlDevice_t,
@@ -683,10 +530,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 71, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfo)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfo(
         device: nvmlDevice_t,
@@ -696,10 +541,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 72, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoV)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfoV(
         device: nvmlDevice_t,
@@ -709,10 +552,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 73, pointer = PFN_nvmlDeviceGetGpuInstanceRemainingCapacity)]
     pub fn nvmlDeviceGetGpuInstanceRemainingCapacity(
         device: nvmlDevice_t,
@@ -722,10 +563,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 74, pointer = PFN_nvmlDeviceGetGpuInstances)]
     pub fn nvmlDeviceGetGpuInstances(
         device: nvmlDevice_t,
@@ -736,20 +575,15 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 102, pointer = PFN_nvmlDeviceGetMaxMigDeviceCount)]
     pub fn nvmlDeviceGetMaxMigDeviceCount(device: nvmlDevice_t, count: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 112, pointer = PFN_nvmlDeviceGetMigDeviceHandleByIndex)]
     pub fn nvmlDeviceGetMigDeviceHandleByIndex(
         device: nvmlDevice_t,
@@ -759,10 +593,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 113, pointer = PFN_nvmlDeviceGetMigMode)]
     pub fn nvmlDeviceGetMigMode(
         device: nvmlDevice_t,
@@ -772,19 +604,15 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 180, pointer = PFN_nvmlDeviceIsMigDeviceHandle)]
     pub fn nvmlDeviceIsMigDeviceHandle(device: nvmlDevice_t, isMigDevice: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 208, pointer = PFN_nvmlDeviceSetMigMode)]
     pub fn nvmlDeviceSetMigMode(
         device: nvmlDevice_t,
@@ -794,11 +622,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`]."]
     #[export(symbol = 230, pointer = PFN_nvmlGpuInstanceCreateComputeInstance)]
     pub fn nvmlGpuInstanceCreateComputeInstance(
         gpuInstance: nvmlGpuInstance_t,
@@ -808,21 +633,15 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_IN_USE`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IN_USE`]."]
     #[export(symbol = 231, pointer = PFN_nvmlGpuInstanceDestroy)]
     pub fn nvmlGpuInstanceDestroy(gpuInstance: nvmlGpuInstance_t) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_FOUND`]."]
     #[export(symbol = 232, pointer = PFN_nvmlGpuInstanceGetComputeInstanceById)]
     pub fn nvmlGpuInstanceGetComputeInstanceById(
         gpuInstance: nvmlGpuInstance_t,
@@ -832,10 +651,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 233, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfo)]
     pub fn nvmlGpuInstanceGetComputeInstanceProfileInfo(
         gpuInstance: nvmlGpuInstance_t,
@@ -846,10 +663,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 234, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfoV)]
     pub fn nvmlGpuInstanceGetComputeInstanceProfileInfoV(
         gpuInstance: nvmlGpuInstance_t,
@@ -860,10 +675,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 235, pointer = PFN_nvmlGpuInstanceGetComputeInstanceRemainingCapacity)]
     pub fn nvmlGpuInstanceGetComputeInstanceRemainingCapacity(
         gpuInstance: nvmlGpuInstance_t,
@@ -873,10 +686,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 236, pointer = PFN_nvmlGpuInstanceGetComputeInstances)]
     pub fn nvmlGpuInstanceGetComputeInstances(
         gpuInstance: nvmlGpuInstance_t,
@@ -887,10 +698,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 237, pointer = PFN_nvmlGpuInstanceGetInfo)]
     pub fn nvmlGpuInstanceGetInfo(
         gpuInstance: nvmlGpuInstance_t,
@@ -899,11 +708,8 @@ functions! {
 
     /// GPU instances. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_INSUFFICIENT_RESOURCES`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`]."]
     #[export(symbol = 360, pointer = PFN_nvmlGpuInstanceCreateComputeInstanceWithPlacement)]
     pub fn nvmlGpuInstanceCreateComputeInstanceWithPlacement(
         gpuInstance: nvmlGpuInstance_t,
@@ -914,10 +720,8 @@ functions! {
 
     /// GPU instances. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 362, pointer = PFN_nvmlGpuInstanceGetComputeInstancePossiblePlacements)]
     pub fn nvmlGpuInstanceGetComputeInstancePossiblePlacements(
         gpuInstance: nvmlGpuInstance_t,
@@ -928,10 +732,8 @@ functions! {
 
     /// GPU instances. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 391, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoByIdV)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfoByIdV(
         device: nvmlDevice_t,
@@ -943,10 +745,8 @@ functions! {
 functions! {
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 9, pointer = PFN_nvmlDeviceFreezeNvLinkUtilizationCounter)]
     pub fn nvmlDeviceFreezeNvLinkUtilizationCounter(
         device: nvmlDevice_t,
@@ -957,10 +757,8 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 121, pointer = PFN_nvmlDeviceGetNvLinkCapability)]
     pub fn nvmlDeviceGetNvLinkCapability(
         device: nvmlDevice_t,
@@ -971,10 +769,8 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 122, pointer = PFN_nvmlDeviceGetNvLinkErrorCounter)]
     pub fn nvmlDeviceGetNvLinkErrorCounter(
         device: nvmlDevice_t,
@@ -985,11 +781,8 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 123, pointer = PFN_nvmlDeviceGetNvLinkRemoteDeviceType)]
     pub fn nvmlDeviceGetNvLinkRemoteDeviceType(
         device: nvmlDevice_t,
@@ -999,10 +792,8 @@ functions! {
 
     /// NVLink. Since CUDA 11.8. The name `nvmlDeviceGetNvLinkRemotePciInfo` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 125, pointer = PFN_nvmlDeviceGetNvLinkRemotePciInfo_v2)]
     pub fn nvmlDeviceGetNvLinkRemotePciInfo_v2(
         device: nvmlDevice_t,
@@ -1012,10 +803,8 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 126, pointer = PFN_nvmlDeviceGetNvLinkState)]
     pub fn nvmlDeviceGetNvLinkState(
         device: nvmlDevice_t,
@@ -1025,10 +814,8 @@ functions! {
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 127, pointer = PFN_nvmlDeviceGetNvLinkUtilizationControl)]
     pub fn nvmlDeviceGetNvLinkUtilizationControl(
         device: nvmlDevice_t,
@@ -1039,10 +826,8 @@ functions! {
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 128, pointer = PFN_nvmlDeviceGetNvLinkUtilizationCounter)]
     pub fn nvmlDeviceGetNvLinkUtilizationCounter(
         device: nvmlDevice_t,
@@ -1054,28 +839,22 @@ functions! {
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 129, pointer = PFN_nvmlDeviceGetNvLinkVersion)]
     pub fn nvmlDeviceGetNvLinkVersion(device: nvmlDevice_t, link: c_uint, version: *mut c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 190, pointer = PFN_nvmlDeviceResetNvLinkErrorCounters)]
     pub fn nvmlDeviceResetNvLinkErrorCounters(device: nvmlDevice_t, link: c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 191, pointer = PFN_nvmlDeviceResetNvLinkUtilizationCounter)]
     pub fn nvmlDeviceResetNvLinkUtilizationCounter(
         device: nvmlDevice_t,
@@ -1085,10 +864,8 @@ functions! {
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 209, pointer = PFN_nvmlDeviceSetNvLinkUtilizationControl)]
     pub fn nvmlDeviceSetNvLinkUtilizationControl(
         device: nvmlDevice_t,
@@ -1100,19 +877,15 @@ functions! {
 
     /// NVLink. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
     #[export(symbol = 319, pointer = PFN_nvmlDeviceGetNvlinkBwMode)]
     pub fn nvmlDeviceGetNvlinkBwMode(device: nvmlDevice_t, getBwMode: *mut nvmlNvlinkGetBwMode_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
     #[export(symbol = 320, pointer = PFN_nvmlDeviceGetNvlinkSupportedBwModes)]
     pub fn nvmlDeviceGetNvlinkSupportedBwModes(
         device: nvmlDevice_t,
@@ -1121,10 +894,8 @@ functions! {
 
     /// NVLink. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 346, pointer = PFN_nvmlDeviceSetNvLinkDeviceLowPowerThreshold)]
     pub fn nvmlDeviceSetNvLinkDeviceLowPowerThreshold(
         device: nvmlDevice_t,
@@ -1133,57 +904,43 @@ functions! {
 
     /// NVLink. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
     #[export(symbol = 347, pointer = PFN_nvmlDeviceSetNvlinkBwMode)]
     pub fn nvmlDeviceSetNvlinkBwMode(device: nvmlDevice_t, setBwMode: *mut nvmlNvlinkSetBwMode_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 379, pointer = PFN_nvmlSystemGetNvlinkBwMode)]
     pub fn nvmlSystemGetNvlinkBwMode(nvlinkBwMode: *mut c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 383, pointer = PFN_nvmlSystemSetNvlinkBwMode)]
     pub fn nvmlSystemSetNvlinkBwMode(nvlinkBwMode: c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 393, pointer = PFN_nvmlDeviceGetNvLinkInfo)]
     pub fn nvmlDeviceGetNvLinkInfo(device: nvmlDevice_t, info: *mut nvmlNvLinkInfo_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 409, pointer = PFN_nvmlDeviceGetNvLinkInfo_v3)]
     pub fn nvmlDeviceGetNvLinkInfo_v3(device: nvmlDevice_t, info: *mut nvmlNvLinkInfo_v3_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 410, pointer = PFN_nvmlDeviceGetNvLinkTelemetrySamples_v1)]
     pub fn nvmlDeviceGetNvLinkTelemetrySamples_v1(
         device: nvmlDevice_t,
@@ -1192,10 +949,8 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 411, pointer = PFN_nvmlDeviceGetNvlinkNvlePrivateInfo_v1)]
     pub fn nvmlDeviceGetNvlinkNvlePrivateInfo_v1(
         device: nvmlDevice_t,
@@ -1204,10 +959,8 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 412, pointer = PFN_nvmlDeviceGetNvlinkRemapTableInfo_v1)]
     pub fn nvmlDeviceGetNvlinkRemapTableInfo_v1(
         device: nvmlDevice_t,
@@ -1216,10 +969,8 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 417, pointer = PFN_nvmlDeviceLockNvlinkRemapTable_v1)]
     pub fn nvmlDeviceLockNvlinkRemapTable_v1(
         device: nvmlDevice_t,
@@ -1228,10 +979,8 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 422, pointer = PFN_nvmlDeviceSetNvlinkBwModeAsync_v1)]
     pub fn nvmlDeviceSetNvlinkBwModeAsync_v1(
         device: nvmlDevice_t,
@@ -1240,10 +989,8 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 423, pointer = PFN_nvmlDeviceSetNvlinkNvleReady_v1)]
     pub fn nvmlDeviceSetNvlinkNvleReady_v1(
         device: nvmlDevice_t,
@@ -1252,10 +999,8 @@ functions! {
 
     /// NVLink. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 426, pointer = PFN_nvmlDeviceSetupNvlinkNvleEncryptionKey_v1)]
     pub fn nvmlDeviceSetupNvlinkNvleEncryptionKey_v1(
         device: nvmlDevice_t,
@@ -1266,29 +1011,22 @@ functions! {
 functions! {
     /// Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 297, pointer = PFN_nvmlDeviceGetCapabilities)]
     pub fn nvmlDeviceGetCapabilities(device: nvmlDevice_t, caps: *mut nvmlDeviceCapabilities_t) -> nvmlReturn_t;
 
     /// Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGPUPRMAccess.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 398, pointer = PFN_nvmlDeviceReadWritePRM_v1)]
     pub fn nvmlDeviceReadWritePRM_v1(device: nvmlDevice_t, buffer: *mut nvmlPRMTLV_v1_t) -> nvmlReturn_t;
 
     /// Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGPUPRMAccess.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 419, pointer = PFN_nvmlDeviceReadPRMCounters_v1)]
     pub fn nvmlDeviceReadPRMCounters_v1(
         device: nvmlDevice_t,
@@ -1297,19 +1035,15 @@ functions! {
 
     /// Since CUDA 12.0. Retired: the last release that is known to have it is 12.1.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDevice.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 440, pointer = PFN_nvmlDeviceCcuGetStreamState)]
     pub fn nvmlDeviceCcuGetStreamState(device: nvmlDevice_t, state: *mut c_uint) -> nvmlReturn_t;
 
     /// Since CUDA 12.0. Retired: the last release that is known to have it is 12.1.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDevice.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 441, pointer = PFN_nvmlDeviceCcuSetStreamState)]
     pub fn nvmlDeviceCcuSetStreamState(device: nvmlDevice_t, state: c_uint) -> nvmlReturn_t;
 }
@@ -1317,49 +1051,43 @@ functions! {
 functions! {
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`]."]
     #[export(symbol = 225, pointer = PFN_nvmlGpmMetricsGet)]
     pub fn nvmlGpmMetricsGet(metricsGet: *mut nvmlGpmMetricsGet_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`]."]
     #[export(symbol = 226, pointer = PFN_nvmlGpmQueryDeviceSupport)]
     pub fn nvmlGpmQueryDeviceSupport(device: nvmlDevice_t, gpmSupport: *mut nvmlGpmSupport_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_MEMORY`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_MEMORY`]."]
     #[export(symbol = 227, pointer = PFN_nvmlGpmSampleAlloc)]
     pub fn nvmlGpmSampleAlloc(gpmSample: *mut nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 228, pointer = PFN_nvmlGpmSampleFree)]
     pub fn nvmlGpmSampleFree(gpmSample: nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`]."]
     #[export(symbol = 229, pointer = PFN_nvmlGpmSampleGet)]
     pub fn nvmlGpmSampleGet(device: nvmlDevice_t, gpmSample: nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`]."]
     #[export(symbol = 357, pointer = PFN_nvmlGpmMigSampleGet)]
     pub fn nvmlGpmMigSampleGet(
         device: nvmlDevice_t,
@@ -1369,19 +1097,15 @@ functions! {
 
     /// Performance metrics. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 358, pointer = PFN_nvmlGpmQueryIfStreamingEnabled)]
     pub fn nvmlGpmQueryIfStreamingEnabled(device: nvmlDevice_t, state: *mut c_uint) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 359, pointer = PFN_nvmlGpmSetStreamingEnabled)]
     pub fn nvmlGpmSetStreamingEnabled(device: nvmlDevice_t, state: c_uint) -> nvmlReturn_t;
 }
@@ -1389,30 +1113,22 @@ functions! {
 functions! {
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 3, pointer = PFN_nvmlDeviceClearAccountingPids)]
     pub fn nvmlDeviceClearAccountingPids(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 4, pointer = PFN_nvmlDeviceClearCpuAffinity)]
     pub fn nvmlDeviceClearCpuAffinity(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 10, pointer = PFN_nvmlDeviceGetAPIRestriction)]
     pub fn nvmlDeviceGetAPIRestriction(
         device: nvmlDevice_t,
@@ -1422,29 +1138,22 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 11, pointer = PFN_nvmlDeviceGetAccountingBufferSize)]
     pub fn nvmlDeviceGetAccountingBufferSize(device: nvmlDevice_t, bufferSize: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 12, pointer = PFN_nvmlDeviceGetAccountingMode)]
     pub fn nvmlDeviceGetAccountingMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 13, pointer = PFN_nvmlDeviceGetAccountingPids)]
     pub fn nvmlDeviceGetAccountingPids(
         device: nvmlDevice_t,
@@ -1454,11 +1163,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 14, pointer = PFN_nvmlDeviceGetAccountingStats)]
     pub fn nvmlDeviceGetAccountingStats(
         device: nvmlDevice_t,
@@ -1468,10 +1174,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
     #[export(symbol = 16, pointer = PFN_nvmlDeviceGetAdaptiveClockInfoStatus)]
     pub fn nvmlDeviceGetAdaptiveClockInfoStatus(
         device: nvmlDevice_t,
@@ -1480,11 +1184,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 17, pointer = PFN_nvmlDeviceGetApplicationsClock)]
     pub fn nvmlDeviceGetApplicationsClock(
         device: nvmlDevice_t,
@@ -1494,19 +1195,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 18, pointer = PFN_nvmlDeviceGetArchitecture)]
     pub fn nvmlDeviceGetArchitecture(device: nvmlDevice_t, arch: *mut nvmlDeviceArchitecture_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetAttributes` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 20, pointer = PFN_nvmlDeviceGetAttributes_v2)]
     pub fn nvmlDeviceGetAttributes_v2(
         device: nvmlDevice_t,
@@ -1515,11 +1212,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 21, pointer = PFN_nvmlDeviceGetAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceGetAutoBoostedClocksEnabled(
         device: nvmlDevice_t,
@@ -1529,31 +1223,22 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 22, pointer = PFN_nvmlDeviceGetBAR1MemoryInfo)]
     pub fn nvmlDeviceGetBAR1MemoryInfo(device: nvmlDevice_t, bar1Memory: *mut nvmlBAR1Memory_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 23, pointer = PFN_nvmlDeviceGetBoardId)]
     pub fn nvmlDeviceGetBoardId(device: nvmlDevice_t, boardId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 24, pointer = PFN_nvmlDeviceGetBoardPartNumber)]
     pub fn nvmlDeviceGetBoardPartNumber(
         device: nvmlDevice_t,
@@ -1563,20 +1248,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 25, pointer = PFN_nvmlDeviceGetBrand)]
     pub fn nvmlDeviceGetBrand(device: nvmlDevice_t, type_: *mut nvmlBrandType_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 26, pointer = PFN_nvmlDeviceGetBridgeChipInfo)]
     pub fn nvmlDeviceGetBridgeChipInfo(
         device: nvmlDevice_t,
@@ -1591,21 +1271,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 28, pointer = PFN_nvmlDeviceGetClkMonStatus)]
     pub fn nvmlDeviceGetClkMonStatus(device: nvmlDevice_t, status: *mut nvmlClkMonStatus_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 29, pointer = PFN_nvmlDeviceGetClock)]
     pub fn nvmlDeviceGetClock(
         device: nvmlDevice_t,
@@ -1616,11 +1290,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 30, pointer = PFN_nvmlDeviceGetClockInfo)]
     pub fn nvmlDeviceGetClockInfo(
         device: nvmlDevice_t,
@@ -1630,21 +1301,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 32, pointer = PFN_nvmlDeviceGetComputeMode)]
     pub fn nvmlDeviceGetComputeMode(device: nvmlDevice_t, mode: *mut nvmlComputeMode_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 34, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v2)]
     pub fn nvmlDeviceGetComputeRunningProcesses_v2(
         device: nvmlDevice_t,
@@ -1655,11 +1320,8 @@ functions! {
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2. The name
     /// `nvmlDeviceGetComputeRunningProcesses` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 35, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v3)]
     pub fn nvmlDeviceGetComputeRunningProcesses_v3(
         device: nvmlDevice_t,
@@ -1669,20 +1331,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetCount` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 37, pointer = PFN_nvmlDeviceGetCount_v2)]
     pub fn nvmlDeviceGetCount_v2(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 38, pointer = PFN_nvmlDeviceGetCpuAffinity)]
     pub fn nvmlDeviceGetCpuAffinity(
         device: nvmlDevice_t,
@@ -1692,11 +1349,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 39, pointer = PFN_nvmlDeviceGetCpuAffinityWithinScope)]
     pub fn nvmlDeviceGetCpuAffinityWithinScope(
         device: nvmlDevice_t,
@@ -1707,10 +1361,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 41, pointer = PFN_nvmlDeviceGetCudaComputeCapability)]
     pub fn nvmlDeviceGetCudaComputeCapability(
         device: nvmlDevice_t,
@@ -1720,31 +1372,22 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 42, pointer = PFN_nvmlDeviceGetCurrPcieLinkGeneration)]
     pub fn nvmlDeviceGetCurrPcieLinkGeneration(device: nvmlDevice_t, currLinkGen: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 43, pointer = PFN_nvmlDeviceGetCurrPcieLinkWidth)]
     pub fn nvmlDeviceGetCurrPcieLinkWidth(device: nvmlDevice_t, currLinkWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 44, pointer = PFN_nvmlDeviceGetCurrentClocksThrottleReasons)]
     pub fn nvmlDeviceGetCurrentClocksThrottleReasons(
         device: nvmlDevice_t,
@@ -1753,11 +1396,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 45, pointer = PFN_nvmlDeviceGetDecoderUtilization)]
     pub fn nvmlDeviceGetDecoderUtilization(
         device: nvmlDevice_t,
@@ -1767,11 +1407,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 46, pointer = PFN_nvmlDeviceGetDefaultApplicationsClock)]
     pub fn nvmlDeviceGetDefaultApplicationsClock(
         device: nvmlDevice_t,
@@ -1781,21 +1418,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 47, pointer = PFN_nvmlDeviceGetDefaultEccMode)]
     pub fn nvmlDeviceGetDefaultEccMode(device: nvmlDevice_t, defaultMode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 48, pointer = PFN_nvmlDeviceGetDetailedEccErrors)]
     pub fn nvmlDeviceGetDetailedEccErrors(
         device: nvmlDevice_t,
@@ -1806,31 +1437,22 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 50, pointer = PFN_nvmlDeviceGetDisplayActive)]
     pub fn nvmlDeviceGetDisplayActive(device: nvmlDevice_t, isActive: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 51, pointer = PFN_nvmlDeviceGetDisplayMode)]
     pub fn nvmlDeviceGetDisplayMode(device: nvmlDevice_t, display: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 53, pointer = PFN_nvmlDeviceGetDynamicPstatesInfo)]
     pub fn nvmlDeviceGetDynamicPstatesInfo(
         device: nvmlDevice_t,
@@ -1839,11 +1461,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 54, pointer = PFN_nvmlDeviceGetEccMode)]
     pub fn nvmlDeviceGetEccMode(
         device: nvmlDevice_t,
@@ -1853,11 +1472,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 55, pointer = PFN_nvmlDeviceGetEncoderCapacity)]
     pub fn nvmlDeviceGetEncoderCapacity(
         device: nvmlDevice_t,
@@ -1867,11 +1483,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 56, pointer = PFN_nvmlDeviceGetEncoderSessions)]
     pub fn nvmlDeviceGetEncoderSessions(
         device: nvmlDevice_t,
@@ -1881,10 +1494,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 57, pointer = PFN_nvmlDeviceGetEncoderStats)]
     pub fn nvmlDeviceGetEncoderStats(
         device: nvmlDevice_t,
@@ -1895,11 +1506,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 58, pointer = PFN_nvmlDeviceGetEncoderUtilization)]
     pub fn nvmlDeviceGetEncoderUtilization(
         device: nvmlDevice_t,
@@ -1909,21 +1517,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 59, pointer = PFN_nvmlDeviceGetEnforcedPowerLimit)]
     pub fn nvmlDeviceGetEnforcedPowerLimit(device: nvmlDevice_t, limit: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 60, pointer = PFN_nvmlDeviceGetFBCSessions)]
     pub fn nvmlDeviceGetFBCSessions(
         device: nvmlDevice_t,
@@ -1933,38 +1535,29 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 61, pointer = PFN_nvmlDeviceGetFBCStats)]
     pub fn nvmlDeviceGetFBCStats(device: nvmlDevice_t, fbcStats: *mut nvmlFBCStats_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 62, pointer = PFN_nvmlDeviceGetFanSpeed)]
     pub fn nvmlDeviceGetFanSpeed(device: nvmlDevice_t, speed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 63, pointer = PFN_nvmlDeviceGetFanSpeed_v2)]
     pub fn nvmlDeviceGetFanSpeed_v2(device: nvmlDevice_t, fan: c_uint, speed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlFieldValueQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 64, pointer = PFN_nvmlDeviceGetFieldValues)]
     pub fn nvmlDeviceGetFieldValues(
         device: nvmlDevice_t,
@@ -1974,10 +1567,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 65, pointer = PFN_nvmlDeviceGetGpcClkMinMaxVfOffset)]
     pub fn nvmlDeviceGetGpcClkMinMaxVfOffset(
         device: nvmlDevice_t,
@@ -1987,20 +1578,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 66, pointer = PFN_nvmlDeviceGetGpcClkVfOffset)]
     pub fn nvmlDeviceGetGpcClkVfOffset(device: nvmlDevice_t, offset: *mut c_int) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 75, pointer = PFN_nvmlDeviceGetGpuOperationMode)]
     pub fn nvmlDeviceGetGpuOperationMode(
         device: nvmlDevice_t,
@@ -2010,11 +1596,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 77, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v2)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses_v2(
         device: nvmlDevice_t,
@@ -2025,11 +1608,8 @@ functions! {
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2. The name
     /// `nvmlDeviceGetGraphicsRunningProcesses` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 78, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v3)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses_v3(
         device: nvmlDevice_t,
@@ -2039,10 +1619,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 83, pointer = PFN_nvmlDeviceGetGspFirmwareMode)]
     pub fn nvmlDeviceGetGspFirmwareMode(
         device: nvmlDevice_t,
@@ -2052,80 +1630,57 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 84, pointer = PFN_nvmlDeviceGetGspFirmwareVersion)]
     pub fn nvmlDeviceGetGspFirmwareVersion(device: nvmlDevice_t, version: *mut c_char) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetHandleByIndex` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 86, pointer = PFN_nvmlDeviceGetHandleByIndex_v2)]
     pub fn nvmlDeviceGetHandleByIndex_v2(index: c_uint, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetHandleByPciBusId` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 88, pointer = PFN_nvmlDeviceGetHandleByPciBusId_v2)]
     pub fn nvmlDeviceGetHandleByPciBusId_v2(pciBusId: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`],
-    /// [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 89, pointer = PFN_nvmlDeviceGetHandleBySerial)]
     pub fn nvmlDeviceGetHandleBySerial(serial: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`],
-    /// [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 90, pointer = PFN_nvmlDeviceGetHandleByUUID)]
     pub fn nvmlDeviceGetHandleByUUID(uuid: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 92, pointer = PFN_nvmlDeviceGetIndex)]
     pub fn nvmlDeviceGetIndex(device: nvmlDevice_t, index: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_CORRUPTED_INFOROM`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_CORRUPTED_INFOROM`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 93, pointer = PFN_nvmlDeviceGetInforomConfigurationChecksum)]
     pub fn nvmlDeviceGetInforomConfigurationChecksum(device: nvmlDevice_t, checksum: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 94, pointer = PFN_nvmlDeviceGetInforomImageVersion)]
     pub fn nvmlDeviceGetInforomImageVersion(
         device: nvmlDevice_t,
@@ -2135,11 +1690,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 95, pointer = PFN_nvmlDeviceGetInforomVersion)]
     pub fn nvmlDeviceGetInforomVersion(
         device: nvmlDevice_t,
@@ -2150,20 +1702,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
     #[export(symbol = 96, pointer = PFN_nvmlDeviceGetIrqNum)]
     pub fn nvmlDeviceGetIrqNum(device: nvmlDevice_t, irqNum: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 98, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v2)]
     pub fn nvmlDeviceGetMPSComputeRunningProcesses_v2(
         device: nvmlDevice_t,
@@ -2174,11 +1721,8 @@ functions! {
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2. The name
     /// `nvmlDeviceGetMPSComputeRunningProcesses` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 99, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v3)]
     pub fn nvmlDeviceGetMPSComputeRunningProcesses_v3(
         device: nvmlDevice_t,
@@ -2188,11 +1732,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 100, pointer = PFN_nvmlDeviceGetMaxClockInfo)]
     pub fn nvmlDeviceGetMaxClockInfo(
         device: nvmlDevice_t,
@@ -2202,11 +1743,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 101, pointer = PFN_nvmlDeviceGetMaxCustomerBoostClock)]
     pub fn nvmlDeviceGetMaxCustomerBoostClock(
         device: nvmlDevice_t,
@@ -2216,30 +1754,22 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 103, pointer = PFN_nvmlDeviceGetMaxPcieLinkGeneration)]
     pub fn nvmlDeviceGetMaxPcieLinkGeneration(device: nvmlDevice_t, maxLinkGen: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 104, pointer = PFN_nvmlDeviceGetMaxPcieLinkWidth)]
     pub fn nvmlDeviceGetMaxPcieLinkWidth(device: nvmlDevice_t, maxLinkWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 105, pointer = PFN_nvmlDeviceGetMemClkMinMaxVfOffset)]
     pub fn nvmlDeviceGetMemClkMinMaxVfOffset(
         device: nvmlDevice_t,
@@ -2249,20 +1779,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 106, pointer = PFN_nvmlDeviceGetMemClkVfOffset)]
     pub fn nvmlDeviceGetMemClkVfOffset(device: nvmlDevice_t, offset: *mut c_int) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 107, pointer = PFN_nvmlDeviceGetMemoryAffinity)]
     pub fn nvmlDeviceGetMemoryAffinity(
         device: nvmlDevice_t,
@@ -2273,20 +1798,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
     #[export(symbol = 108, pointer = PFN_nvmlDeviceGetMemoryBusWidth)]
     pub fn nvmlDeviceGetMemoryBusWidth(device: nvmlDevice_t, busWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 109, pointer = PFN_nvmlDeviceGetMemoryErrorCounter)]
     pub fn nvmlDeviceGetMemoryErrorCounter(
         device: nvmlDevice_t,
@@ -2298,30 +1818,22 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 110, pointer = PFN_nvmlDeviceGetMemoryInfo)]
     pub fn nvmlDeviceGetMemoryInfo(device: nvmlDevice_t, memory: *mut nvmlMemory_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 111, pointer = PFN_nvmlDeviceGetMemoryInfo_v2)]
     pub fn nvmlDeviceGetMemoryInfo_v2(device: nvmlDevice_t, memory: *mut nvmlMemory_v2_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 114, pointer = PFN_nvmlDeviceGetMinMaxClockOfPState)]
     pub fn nvmlDeviceGetMinMaxClockOfPState(
         device: nvmlDevice_t,
@@ -2333,10 +1845,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 115, pointer = PFN_nvmlDeviceGetMinMaxFanSpeed)]
     pub fn nvmlDeviceGetMinMaxFanSpeed(
         device: nvmlDevice_t,
@@ -2346,59 +1856,43 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 116, pointer = PFN_nvmlDeviceGetMinorNumber)]
     pub fn nvmlDeviceGetMinorNumber(device: nvmlDevice_t, minorNumber: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 117, pointer = PFN_nvmlDeviceGetMultiGpuBoard)]
     pub fn nvmlDeviceGetMultiGpuBoard(device: nvmlDevice_t, multiGpuBool: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 118, pointer = PFN_nvmlDeviceGetName)]
     pub fn nvmlDeviceGetName(device: nvmlDevice_t, name: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 119, pointer = PFN_nvmlDeviceGetNumFans)]
     pub fn nvmlDeviceGetNumFans(device: nvmlDevice_t, numFans: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
     #[export(symbol = 120, pointer = PFN_nvmlDeviceGetNumGpuCores)]
     pub fn nvmlDeviceGetNumGpuCores(device: nvmlDevice_t, numCores: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 130, pointer = PFN_nvmlDeviceGetP2PStatus)]
     pub fn nvmlDeviceGetP2PStatus(
         device1: nvmlDevice_t,
@@ -2409,57 +1903,43 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 132, pointer = PFN_nvmlDeviceGetPciInfo_v2)]
     pub fn nvmlDeviceGetPciInfo_v2(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetPciInfo` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 133, pointer = PFN_nvmlDeviceGetPciInfo_v3)]
     pub fn nvmlDeviceGetPciInfo_v3(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
     #[export(symbol = 134, pointer = PFN_nvmlDeviceGetPcieLinkMaxSpeed)]
     pub fn nvmlDeviceGetPcieLinkMaxSpeed(device: nvmlDevice_t, maxSpeed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 135, pointer = PFN_nvmlDeviceGetPcieReplayCounter)]
     pub fn nvmlDeviceGetPcieReplayCounter(device: nvmlDevice_t, value: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 136, pointer = PFN_nvmlDeviceGetPcieSpeed)]
     pub fn nvmlDeviceGetPcieSpeed(device: nvmlDevice_t, pcieSpeed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 137, pointer = PFN_nvmlDeviceGetPcieThroughput)]
     pub fn nvmlDeviceGetPcieThroughput(
         device: nvmlDevice_t,
@@ -2469,31 +1949,22 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 138, pointer = PFN_nvmlDeviceGetPerformanceState)]
     pub fn nvmlDeviceGetPerformanceState(device: nvmlDevice_t, pState: *mut nvmlPstates_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 139, pointer = PFN_nvmlDeviceGetPersistenceMode)]
     pub fn nvmlDeviceGetPersistenceMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 141, pointer = PFN_nvmlDeviceGetPowerManagementDefaultLimit)]
     pub fn nvmlDeviceGetPowerManagementDefaultLimit(
         device: nvmlDevice_t,
@@ -2502,21 +1973,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 142, pointer = PFN_nvmlDeviceGetPowerManagementLimit)]
     pub fn nvmlDeviceGetPowerManagementLimit(device: nvmlDevice_t, limit: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 143, pointer = PFN_nvmlDeviceGetPowerManagementLimitConstraints)]
     pub fn nvmlDeviceGetPowerManagementLimitConstraints(
         device: nvmlDevice_t,
@@ -2526,60 +1991,43 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 144, pointer = PFN_nvmlDeviceGetPowerManagementMode)]
     pub fn nvmlDeviceGetPowerManagementMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 145, pointer = PFN_nvmlDeviceGetPowerMode)]
     pub fn nvmlDeviceGetPowerMode(device: nvmlDevice_t, powerModeId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
     #[export(symbol = 146, pointer = PFN_nvmlDeviceGetPowerSource)]
     pub fn nvmlDeviceGetPowerSource(device: nvmlDevice_t, powerSource: *mut nvmlPowerSource_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 147, pointer = PFN_nvmlDeviceGetPowerState)]
     pub fn nvmlDeviceGetPowerState(device: nvmlDevice_t, pState: *mut nvmlPstates_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 148, pointer = PFN_nvmlDeviceGetPowerUsage)]
     pub fn nvmlDeviceGetPowerUsage(device: nvmlDevice_t, power: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 149, pointer = PFN_nvmlDeviceGetProcessUtilization)]
     pub fn nvmlDeviceGetProcessUtilization(
         device: nvmlDevice_t,
@@ -2590,10 +2038,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 150, pointer = PFN_nvmlDeviceGetRemappedRows)]
     pub fn nvmlDeviceGetRemappedRows(
         device: nvmlDevice_t,
@@ -2605,11 +2051,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 151, pointer = PFN_nvmlDeviceGetRetiredPages)]
     pub fn nvmlDeviceGetRetiredPages(
         device: nvmlDevice_t,
@@ -2620,11 +2063,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 152, pointer = PFN_nvmlDeviceGetRetiredPagesPendingStatus)]
     pub fn nvmlDeviceGetRetiredPagesPendingStatus(
         device: nvmlDevice_t,
@@ -2633,11 +2073,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 153, pointer = PFN_nvmlDeviceGetRetiredPages_v2)]
     pub fn nvmlDeviceGetRetiredPages_v2(
         device: nvmlDevice_t,
@@ -2649,9 +2086,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 154, pointer = PFN_nvmlDeviceGetRowRemapperHistogram)]
     pub fn nvmlDeviceGetRowRemapperHistogram(
         device: nvmlDevice_t,
@@ -2660,11 +2096,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 155, pointer = PFN_nvmlDeviceGetSamples)]
     pub fn nvmlDeviceGetSamples(
         device: nvmlDevice_t,
@@ -2677,20 +2110,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 156, pointer = PFN_nvmlDeviceGetSerial)]
     pub fn nvmlDeviceGetSerial(device: nvmlDevice_t, serial: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 157, pointer = PFN_nvmlDeviceGetSupportedClocksThrottleReasons)]
     pub fn nvmlDeviceGetSupportedClocksThrottleReasons(
         device: nvmlDevice_t,
@@ -2699,11 +2127,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 159, pointer = PFN_nvmlDeviceGetSupportedGraphicsClocks)]
     pub fn nvmlDeviceGetSupportedGraphicsClocks(
         device: nvmlDevice_t,
@@ -2714,11 +2139,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 160, pointer = PFN_nvmlDeviceGetSupportedMemoryClocks)]
     pub fn nvmlDeviceGetSupportedMemoryClocks(
         device: nvmlDevice_t,
@@ -2728,11 +2150,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 161, pointer = PFN_nvmlDeviceGetSupportedPerformanceStates)]
     pub fn nvmlDeviceGetSupportedPerformanceStates(
         device: nvmlDevice_t,
@@ -2742,11 +2161,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 162, pointer = PFN_nvmlDeviceGetSupportedPowerModes)]
     pub fn nvmlDeviceGetSupportedPowerModes(
         device: nvmlDevice_t,
@@ -2755,11 +2171,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 164, pointer = PFN_nvmlDeviceGetTargetFanSpeed)]
     pub fn nvmlDeviceGetTargetFanSpeed(
         device: nvmlDevice_t,
@@ -2769,11 +2182,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 165, pointer = PFN_nvmlDeviceGetTemperature)]
     pub fn nvmlDeviceGetTemperature(
         device: nvmlDevice_t,
@@ -2783,11 +2193,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 166, pointer = PFN_nvmlDeviceGetTemperatureThreshold)]
     pub fn nvmlDeviceGetTemperatureThreshold(
         device: nvmlDevice_t,
@@ -2797,11 +2204,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 167, pointer = PFN_nvmlDeviceGetThermalSettings)]
     pub fn nvmlDeviceGetThermalSettings(
         device: nvmlDevice_t,
@@ -2821,10 +2225,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 169, pointer = PFN_nvmlDeviceGetTopologyNearestGpus)]
     pub fn nvmlDeviceGetTopologyNearestGpus(
         device: nvmlDevice_t,
@@ -2835,11 +2237,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 170, pointer = PFN_nvmlDeviceGetTotalEccErrors)]
     pub fn nvmlDeviceGetTotalEccErrors(
         device: nvmlDevice_t,
@@ -2850,31 +2249,22 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 171, pointer = PFN_nvmlDeviceGetTotalEnergyConsumption)]
     pub fn nvmlDeviceGetTotalEnergyConsumption(device: nvmlDevice_t, energy: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 172, pointer = PFN_nvmlDeviceGetUUID)]
     pub fn nvmlDeviceGetUUID(device: nvmlDevice_t, uuid: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 173, pointer = PFN_nvmlDeviceGetUtilizationRates)]
     pub fn nvmlDeviceGetUtilizationRates(
         device: nvmlDevice_t,
@@ -2883,20 +2273,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 174, pointer = PFN_nvmlDeviceGetVbiosVersion)]
     pub fn nvmlDeviceGetVbiosVersion(device: nvmlDevice_t, version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
     #[export(symbol = 178, pointer = PFN_nvmlDeviceGetViolationStatus)]
     pub fn nvmlDeviceGetViolationStatus(
         device: nvmlDevice_t,
@@ -2906,11 +2291,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 182, pointer = PFN_nvmlDeviceOnSameBoard)]
     pub fn nvmlDeviceOnSameBoard(
         device1: nvmlDevice_t,
@@ -2920,49 +2302,36 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 193, pointer = PFN_nvmlDeviceSetAccountingMode)]
     pub fn nvmlDeviceSetAccountingMode(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 197, pointer = PFN_nvmlDeviceSetCpuAffinity)]
     pub fn nvmlDeviceSetCpuAffinity(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 212, pointer = PFN_nvmlDeviceSetPowerMode)]
     pub fn nvmlDeviceSetPowerMode(device: nvmlDevice_t, powerModeId: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_CORRUPTED_INFOROM`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_CORRUPTED_INFOROM`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 215, pointer = PFN_nvmlDeviceValidateInforom)]
     pub fn nvmlDeviceValidateInforom(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlFieldValueQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 295, pointer = PFN_nvmlDeviceClearFieldValues)]
     pub fn nvmlDeviceClearFieldValues(
         device: nvmlDevice_t,
@@ -2972,28 +2341,22 @@ functions! {
 
     /// Reading a device. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 296, pointer = PFN_nvmlDeviceGetC2cModeInfoV)]
     pub fn nvmlDeviceGetC2cModeInfoV(device: nvmlDevice_t, c2cModeInfo: *mut nvmlC2cModeInfo_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 298, pointer = PFN_nvmlDeviceGetClockOffsets)]
     pub fn nvmlDeviceGetClockOffsets(device: nvmlDevice_t, info: *mut nvmlClockOffset_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 299, pointer = PFN_nvmlDeviceGetConfComputeGpuAttestationReport)]
     pub fn nvmlDeviceGetConfComputeGpuAttestationReport(
         device: nvmlDevice_t,
@@ -3002,10 +2365,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 300, pointer = PFN_nvmlDeviceGetConfComputeGpuCertificate)]
     pub fn nvmlDeviceGetConfComputeGpuCertificate(
         device: nvmlDevice_t,
@@ -3014,10 +2375,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 301, pointer = PFN_nvmlDeviceGetConfComputeMemSizeInfo)]
     pub fn nvmlDeviceGetConfComputeMemSizeInfo(
         device: nvmlDevice_t,
@@ -3026,10 +2385,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 302, pointer = PFN_nvmlDeviceGetConfComputeProtectedMemoryUsage)]
     pub fn nvmlDeviceGetConfComputeProtectedMemoryUsage(
         device: nvmlDevice_t,
@@ -3038,20 +2395,15 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 303, pointer = PFN_nvmlDeviceGetCoolerInfo)]
     pub fn nvmlDeviceGetCoolerInfo(device: nvmlDevice_t, coolerInfo: *mut nvmlCoolerInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 304, pointer = PFN_nvmlDeviceGetCurrentClockFreqs)]
     pub fn nvmlDeviceGetCurrentClockFreqs(
         device: nvmlDevice_t,
@@ -3060,11 +2412,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 305, pointer = PFN_nvmlDeviceGetCurrentClocksEventReasons)]
     pub fn nvmlDeviceGetCurrentClocksEventReasons(
         device: nvmlDevice_t,
@@ -3073,11 +2422,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 306, pointer = PFN_nvmlDeviceGetDramEncryptionMode)]
     pub fn nvmlDeviceGetDramEncryptionMode(
         device: nvmlDevice_t,
@@ -3087,11 +2433,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.5. The name `nvmlDeviceGetDriverModel` calls it from 12.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 307, pointer = PFN_nvmlDeviceGetDriverModel_v2)]
     pub fn nvmlDeviceGetDriverModel_v2(
         device: nvmlDevice_t,
@@ -3101,10 +2444,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 308, pointer = PFN_nvmlDeviceGetFanControlPolicy_v2)]
     pub fn nvmlDeviceGetFanControlPolicy_v2(
         device: nvmlDevice_t,
@@ -3114,19 +2455,16 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 309, pointer = PFN_nvmlDeviceGetFanSpeedRPM)]
     pub fn nvmlDeviceGetFanSpeedRPM(device: nvmlDevice_t, fanSpeed: *mut nvmlFanSpeedInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.3. Deprecated since 13.0. It differs in the headers of 12.0, 12.1, 12.2,
     /// 12.2.140.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 310, pointer = PFN_nvmlDeviceGetGpuFabricInfo)]
     pub fn nvmlDeviceGetGpuFabricInfo(
         device: nvmlDevice_t,
@@ -3135,11 +2473,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 312, pointer = PFN_nvmlDeviceGetGpuMaxPcieLinkGeneration)]
     pub fn nvmlDeviceGetGpuMaxPcieLinkGeneration(
         device: nvmlDevice_t,
@@ -3148,21 +2483,15 @@ functions! {
 
     /// Reading a device. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 313, pointer = PFN_nvmlDeviceGetHandleByUUIDV)]
     pub fn nvmlDeviceGetHandleByUUIDV(uuid: *const nvmlUUID_t, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 314, pointer = PFN_nvmlDeviceGetJpgUtilization)]
     pub fn nvmlDeviceGetJpgUtilization(
         device: nvmlDevice_t,
@@ -3172,10 +2501,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.3.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 315, pointer = PFN_nvmlDeviceGetLastBBXFlushTime)]
     pub fn nvmlDeviceGetLastBBXFlushTime(
         device: nvmlDevice_t,
@@ -3185,11 +2512,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 316, pointer = PFN_nvmlDeviceGetMarginTemperature)]
     pub fn nvmlDeviceGetMarginTemperature(
         device: nvmlDevice_t,
@@ -3198,29 +2522,22 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 317, pointer = PFN_nvmlDeviceGetModuleId)]
     pub fn nvmlDeviceGetModuleId(device: nvmlDevice_t, moduleId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 318, pointer = PFN_nvmlDeviceGetNumaNodeId)]
     pub fn nvmlDeviceGetNumaNodeId(device: nvmlDevice_t, node: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 321, pointer = PFN_nvmlDeviceGetOfaUtilization)]
     pub fn nvmlDeviceGetOfaUtilization(
         device: nvmlDevice_t,
@@ -3230,20 +2547,15 @@ functions! {
 
     /// Reading a device. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 322, pointer = PFN_nvmlDeviceGetPciInfoExt)]
     pub fn nvmlDeviceGetPciInfoExt(device: nvmlDevice_t, pci: *mut nvmlPciInfoExt_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 323, pointer = PFN_nvmlDeviceGetPerformanceModes)]
     pub fn nvmlDeviceGetPerformanceModes(
         device: nvmlDevice_t,
@@ -3252,22 +2564,15 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.90. It differs in the headers of 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_MEMORY`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_MEMORY`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 324, pointer = PFN_nvmlDeviceGetPlatformInfo)]
     pub fn nvmlDeviceGetPlatformInfo(device: nvmlDevice_t, platformInfo: *mut nvmlPlatformInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 325, pointer = PFN_nvmlDeviceGetProcessesUtilizationInfo)]
     pub fn nvmlDeviceGetProcessesUtilizationInfo(
         device: nvmlDevice_t,
@@ -3276,11 +2581,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.140.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 326, pointer = PFN_nvmlDeviceGetRunningProcessDetailList)]
     pub fn nvmlDeviceGetRunningProcessDetailList(
         device: nvmlDevice_t,
@@ -3289,11 +2591,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 327, pointer = PFN_nvmlDeviceGetSramEccErrorStatus)]
     pub fn nvmlDeviceGetSramEccErrorStatus(
         device: nvmlDevice_t,
@@ -3302,10 +2601,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 328, pointer = PFN_nvmlDeviceGetSupportedClocksEventReasons)]
     pub fn nvmlDeviceGetSupportedClocksEventReasons(
         device: nvmlDevice_t,
@@ -3314,40 +2611,29 @@ functions! {
 
     /// Reading a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 329, pointer = PFN_nvmlDeviceGetTemperatureV)]
     pub fn nvmlDeviceGetTemperatureV(device: nvmlDevice_t, temperature: *mut nvmlTemperature_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 342, pointer = PFN_nvmlDeviceSetClockOffsets)]
     pub fn nvmlDeviceSetClockOffsets(device: nvmlDevice_t, info: *mut nvmlClockOffset_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 343, pointer = PFN_nvmlDeviceSetConfComputeUnprotectedMemSize)]
     pub fn nvmlDeviceSetConfComputeUnprotectedMemSize(device: nvmlDevice_t, sizeKiB: c_ulonglong) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 344, pointer = PFN_nvmlDeviceSetDramEncryptionMode)]
     pub fn nvmlDeviceSetDramEncryptionMode(
         device: nvmlDevice_t,
@@ -3356,11 +2642,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 348, pointer = PFN_nvmlDeviceSetPowerManagementLimit_v2)]
     pub fn nvmlDeviceSetPowerManagementLimit_v2(
         device: nvmlDevice_t,
@@ -3369,10 +2652,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 373, pointer = PFN_nvmlSystemGetConfComputeCapabilities)]
     pub fn nvmlSystemGetConfComputeCapabilities(capabilities: *mut nvmlConfComputeSystemCaps_t) -> nvmlReturn_t;
 
@@ -3384,10 +2665,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 375, pointer = PFN_nvmlSystemGetConfComputeKeyRotationThresholdInfo)]
     pub fn nvmlSystemGetConfComputeKeyRotationThresholdInfo(
         pKeyRotationThrInfo: *mut nvmlConfComputeGetKeyRotationThresholdInfo_t,
@@ -3395,20 +2674,15 @@ functions! {
 
     /// Reading a device. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 376, pointer = PFN_nvmlSystemGetConfComputeSettings)]
     pub fn nvmlSystemGetConfComputeSettings(settings: *mut nvmlSystemConfComputeSettings_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 377, pointer = PFN_nvmlSystemGetConfComputeState)]
     pub fn nvmlSystemGetConfComputeState(state: *mut nvmlConfComputeSystemState_t) -> nvmlReturn_t;
 
@@ -3420,11 +2694,8 @@ functions! {
 
     /// Reading a device. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INVALID_STATE`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INVALID_STATE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 382, pointer = PFN_nvmlSystemSetConfComputeKeyRotationThresholdInfo)]
     pub fn nvmlSystemSetConfComputeKeyRotationThresholdInfo(
         pKeyRotationThrInfo: *mut nvmlConfComputeSetKeyRotationThresholdInfo_t,
@@ -3432,10 +2703,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 390, pointer = PFN_nvmlDeviceGetAddressingMode)]
     pub fn nvmlDeviceGetAddressingMode(
         device: nvmlDevice_t,
@@ -3444,31 +2713,22 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.87.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 392, pointer = PFN_nvmlDeviceGetHostname_v1)]
     pub fn nvmlDeviceGetHostname_v1(device: nvmlDevice_t, hostname: *mut nvmlHostname_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 394, pointer = PFN_nvmlDeviceGetPdi)]
     pub fn nvmlDeviceGetPdi(device: nvmlDevice_t, pdi: *mut nvmlPdi_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 395, pointer = PFN_nvmlDeviceGetPowerMizerMode_v1)]
     pub fn nvmlDeviceGetPowerMizerMode_v1(
         device: nvmlDevice_t,
@@ -3477,21 +2737,15 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 396, pointer = PFN_nvmlDeviceGetRepairStatus)]
     pub fn nvmlDeviceGetRepairStatus(device: nvmlDevice_t, repairStatus: *mut nvmlRepairStatus_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 397, pointer = PFN_nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts)]
     pub fn nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts(
         device: nvmlDevice_t,
@@ -3500,21 +2754,15 @@ functions! {
 
     /// Reading a device. Since CUDA 13.0.87.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 399, pointer = PFN_nvmlDeviceSetHostname_v1)]
     pub fn nvmlDeviceSetHostname_v1(device: nvmlDevice_t, hostname: *mut nvmlHostname_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 400, pointer = PFN_nvmlDeviceSetPowerMizerMode_v1)]
     pub fn nvmlDeviceSetPowerMizerMode_v1(
         device: nvmlDevice_t,
@@ -3523,11 +2771,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 401, pointer = PFN_nvmlDeviceGetAccountingStats_v2)]
     pub fn nvmlDeviceGetAccountingStats_v2(
         device: nvmlDevice_t,
@@ -3536,11 +2781,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_READY`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 402, pointer = PFN_nvmlDeviceGetAdaptiveTgpModeInfo_v1)]
     pub fn nvmlDeviceGetAdaptiveTgpModeInfo_v1(
         device: nvmlDevice_t,
@@ -3549,20 +2791,15 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 403, pointer = PFN_nvmlDeviceGetBBXTimeData_v1)]
     pub fn nvmlDeviceGetBBXTimeData_v1(device: nvmlDevice_t, timeData: *mut nvmlBBXTimeData_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 404, pointer = PFN_nvmlDeviceGetBankRemapperStatus_v1)]
     pub fn nvmlDeviceGetBankRemapperStatus_v1(
         device: nvmlDevice_t,
@@ -3571,10 +2808,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 405, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v4)]
     pub fn nvmlDeviceGetGpuFabricInfo_v4(
         device: nvmlDevice_t,
@@ -3583,10 +2818,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 406, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v5)]
     pub fn nvmlDeviceGetGpuFabricInfo_v5(
         device: nvmlDevice_t,
@@ -3595,21 +2828,15 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 407, pointer = PFN_nvmlDeviceGetGpuUptime_v1)]
     pub fn nvmlDeviceGetGpuUptime_v1(device: nvmlDevice_t, uptime: *mut nvmlGpuUptime_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 408, pointer = PFN_nvmlDeviceGetMemoryLimits_v1)]
     pub fn nvmlDeviceGetMemoryLimits_v1(
         device: nvmlDevice_t,
@@ -3618,10 +2845,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 413, pointer = PFN_nvmlDeviceGetRemappedRows_v2)]
     pub fn nvmlDeviceGetRemappedRows_v2(
         device: nvmlDevice_t,
@@ -3630,11 +2855,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 414, pointer = PFN_nvmlDeviceGetUnrepairableMemoryFlag_v1)]
     pub fn nvmlDeviceGetUnrepairableMemoryFlag_v1(
         device: nvmlDevice_t,
@@ -3643,9 +2865,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 418, pointer = PFN_nvmlDevicePerfMetricsGetSamples_v1)]
     pub fn nvmlDevicePerfMetricsGetSamples_v1(
         device: nvmlDevice_t,
@@ -3654,21 +2875,15 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 420, pointer = PFN_nvmlDeviceSetAdaptiveTgpMode_v1)]
     pub fn nvmlDeviceSetAdaptiveTgpMode_v1(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 421, pointer = PFN_nvmlDeviceSetMemoryLimits_v1)]
     pub fn nvmlDeviceSetMemoryLimits_v1(
         device: nvmlDevice_t,
@@ -3677,11 +2892,8 @@ functions! {
 
     /// Reading a device. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 439, pointer = PFN_nvmlSystemGetConfComputeSettings_v2)]
     pub fn nvmlSystemGetConfComputeSettings_v2(settings: *mut nvmlSystemConfComputeSettings_v2_t) -> nvmlReturn_t;
 }
@@ -3696,106 +2908,85 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlGetBlacklistDeviceCount` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlExcludedGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 221, pointer = PFN_nvmlGetExcludedDeviceCount)]
     pub fn nvmlGetExcludedDeviceCount(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlGetBlacklistDeviceInfoByIndex` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlExcludedGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 222, pointer = PFN_nvmlGetExcludedDeviceInfoByIndex)]
     pub fn nvmlGetExcludedDeviceInfoByIndex(index: c_uint, info: *mut nvmlExcludedDeviceInfo_t) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 239, pointer = PFN_nvmlInitWithFlags)]
     pub fn nvmlInitWithFlags(flags: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlInit` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 240, pointer = PFN_nvmlInit_v2)]
     pub fn nvmlInit_v2() -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 242, pointer = PFN_nvmlShutdown)]
     pub fn nvmlShutdown() -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 243, pointer = PFN_nvmlSystemGetCudaDriverVersion)]
     pub fn nvmlSystemGetCudaDriverVersion(cudaDriverVersion: *mut c_int) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_LIBRARY_NOT_FOUND`], [`NVML_ERROR_FUNCTION_NOT_FOUND`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_LIBRARY_NOT_FOUND`], [`NVML_ERROR_FUNCTION_NOT_FOUND`]."]
     #[export(symbol = 244, pointer = PFN_nvmlSystemGetCudaDriverVersion_v2)]
     pub fn nvmlSystemGetCudaDriverVersion_v2(cudaDriverVersion: *mut c_int) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`]."]
     #[export(symbol = 245, pointer = PFN_nvmlSystemGetDriverVersion)]
     pub fn nvmlSystemGetDriverVersion(version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`]."]
     #[export(symbol = 246, pointer = PFN_nvmlSystemGetHicVersion)]
     pub fn nvmlSystemGetHicVersion(hwbcCount: *mut c_uint, hwbcEntries: *mut nvmlHwbcEntry_t) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`]."]
     #[export(symbol = 247, pointer = PFN_nvmlSystemGetNVMLVersion)]
     pub fn nvmlSystemGetNVMLVersion(version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 248, pointer = PFN_nvmlSystemGetProcessName)]
     pub fn nvmlSystemGetProcessName(pid: c_uint, name: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 249, pointer = PFN_nvmlSystemGetTopologyGpuSet)]
     pub fn nvmlSystemGetTopologyGpuSet(
         cpuNumber: c_uint,
@@ -3805,10 +2996,8 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 378, pointer = PFN_nvmlSystemGetDriverBranch)]
     pub fn nvmlSystemGetDriverBranch(
         branchInfo: *mut nvmlSystemDriverBranchInfo_t,
@@ -3817,11 +3006,8 @@ functions! {
 
     /// Start-up, versions and errors. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 438, pointer = PFN_nvmlSystemGetCPER_v1)]
     pub fn nvmlSystemGetCPER_v1(cper: *mut nvmlGetCPER_v1_t) -> nvmlReturn_t;
 }
@@ -3829,19 +3015,15 @@ functions! {
 functions! {
     /// Units. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 250, pointer = PFN_nvmlUnitGetCount)]
     pub fn nvmlUnitGetCount(unitCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 251, pointer = PFN_nvmlUnitGetDevices)]
     pub fn nvmlUnitGetDevices(
         unit: nvmlUnit_t,
@@ -3851,65 +3033,50 @@ functions! {
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 252, pointer = PFN_nvmlUnitGetFanSpeedInfo)]
     pub fn nvmlUnitGetFanSpeedInfo(unit: nvmlUnit_t, fanSpeeds: *mut nvmlUnitFanSpeeds_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 253, pointer = PFN_nvmlUnitGetHandleByIndex)]
     pub fn nvmlUnitGetHandleByIndex(index: c_uint, unit: *mut nvmlUnit_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 254, pointer = PFN_nvmlUnitGetLedState)]
     pub fn nvmlUnitGetLedState(unit: nvmlUnit_t, state: *mut nvmlLedState_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 255, pointer = PFN_nvmlUnitGetPsuInfo)]
     pub fn nvmlUnitGetPsuInfo(unit: nvmlUnit_t, psu: *mut nvmlPSUInfo_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 256, pointer = PFN_nvmlUnitGetTemperature)]
     pub fn nvmlUnitGetTemperature(unit: nvmlUnit_t, type_: c_uint, temp: *mut c_uint) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 257, pointer = PFN_nvmlUnitGetUnitInfo)]
     pub fn nvmlUnitGetUnitInfo(unit: nvmlUnit_t, info: *mut nvmlUnitInfo_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitCommands.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 258, pointer = PFN_nvmlUnitSetLedState)]
     pub fn nvmlUnitSetLedState(unit: nvmlUnit_t, color: nvmlLedColor_t) -> nvmlReturn_t;
 }
@@ -3917,11 +3084,8 @@ functions! {
 functions! {
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 15, pointer = PFN_nvmlDeviceGetActiveVgpus)]
     pub fn nvmlDeviceGetActiveVgpus(
         device: nvmlDevice_t,
@@ -3931,10 +3095,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 40, pointer = PFN_nvmlDeviceGetCreatableVgpus)]
     pub fn nvmlDeviceGetCreatableVgpus(
         device: nvmlDevice_t,
@@ -3944,10 +3106,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 80, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v2)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v2(
         device: nvmlDevice_t,
@@ -3956,10 +3116,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 81, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v3)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v3(
         device: nvmlDevice_t,
@@ -3968,10 +3126,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8. The name `nvmlDeviceGetGridLicensableFeatures` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 82, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v4)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v4(
         device: nvmlDevice_t,
@@ -3980,19 +3136,15 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 91, pointer = PFN_nvmlDeviceGetHostVgpuMode)]
     pub fn nvmlDeviceGetHostVgpuMode(device: nvmlDevice_t, pHostVgpuMode: *mut nvmlHostVgpuMode_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 140, pointer = PFN_nvmlDeviceGetPgpuMetadataString)]
     pub fn nvmlDeviceGetPgpuMetadataString(
         device: nvmlDevice_t,
@@ -4002,10 +3154,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 163, pointer = PFN_nvmlDeviceGetSupportedVgpus)]
     pub fn nvmlDeviceGetSupportedVgpus(
         device: nvmlDevice_t,
@@ -4015,10 +3165,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 175, pointer = PFN_nvmlDeviceGetVgpuMetadata)]
     pub fn nvmlDeviceGetVgpuMetadata(
         device: nvmlDevice_t,
@@ -4028,11 +3176,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 176, pointer = PFN_nvmlDeviceGetVgpuProcessUtilization)]
     pub fn nvmlDeviceGetVgpuProcessUtilization(
         device: nvmlDevice_t,
@@ -4043,11 +3188,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 177, pointer = PFN_nvmlDeviceGetVgpuUtilization)]
     pub fn nvmlDeviceGetVgpuUtilization(
         device: nvmlDevice_t,
@@ -4059,10 +3201,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 179, pointer = PFN_nvmlDeviceGetVirtualizationMode)]
     pub fn nvmlDeviceGetVirtualizationMode(
         device: nvmlDevice_t,
@@ -4071,11 +3211,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 214, pointer = PFN_nvmlDeviceSetVirtualizationMode)]
     pub fn nvmlDeviceSetVirtualizationMode(
         device: nvmlDevice_t,
@@ -4084,10 +3221,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 223, pointer = PFN_nvmlGetVgpuCompatibility)]
     pub fn nvmlGetVgpuCompatibility(
         vgpuMetadata: *mut nvmlVgpuMetadata_t,
@@ -4097,39 +3232,29 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 224, pointer = PFN_nvmlGetVgpuVersion)]
     pub fn nvmlGetVgpuVersion(supported: *mut nvmlVgpuVersion_t, current: *mut nvmlVgpuVersion_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
     #[export(symbol = 241, pointer = PFN_nvmlSetVgpuVersion)]
     pub fn nvmlSetVgpuVersion(vgpuVersion: *mut nvmlVgpuVersion_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 259, pointer = PFN_nvmlVgpuInstanceClearAccountingPids)]
     pub fn nvmlVgpuInstanceClearAccountingPids(vgpuInstance: nvmlVgpuInstance_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 260, pointer = PFN_nvmlVgpuInstanceGetAccountingMode)]
     pub fn nvmlVgpuInstanceGetAccountingMode(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4138,11 +3263,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 261, pointer = PFN_nvmlVgpuInstanceGetAccountingPids)]
     pub fn nvmlVgpuInstanceGetAccountingPids(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4152,11 +3274,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 262, pointer = PFN_nvmlVgpuInstanceGetAccountingStats)]
     pub fn nvmlVgpuInstanceGetAccountingStats(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4166,11 +3285,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 263, pointer = PFN_nvmlVgpuInstanceGetEccMode)]
     pub fn nvmlVgpuInstanceGetEccMode(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4179,10 +3295,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 264, pointer = PFN_nvmlVgpuInstanceGetEncoderCapacity)]
     pub fn nvmlVgpuInstanceGetEncoderCapacity(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4191,11 +3305,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 265, pointer = PFN_nvmlVgpuInstanceGetEncoderSessions)]
     pub fn nvmlVgpuInstanceGetEncoderSessions(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4205,10 +3316,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 266, pointer = PFN_nvmlVgpuInstanceGetEncoderStats)]
     pub fn nvmlVgpuInstanceGetEncoderStats(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4219,11 +3328,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 267, pointer = PFN_nvmlVgpuInstanceGetFBCSessions)]
     pub fn nvmlVgpuInstanceGetFBCSessions(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4233,10 +3339,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 268, pointer = PFN_nvmlVgpuInstanceGetFBCStats)]
     pub fn nvmlVgpuInstanceGetFBCStats(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4245,20 +3349,15 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 269, pointer = PFN_nvmlVgpuInstanceGetFbUsage)]
     pub fn nvmlVgpuInstanceGetFbUsage(vgpuInstance: nvmlVgpuInstance_t, fbUsage: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 270, pointer = PFN_nvmlVgpuInstanceGetFrameRateLimit)]
     pub fn nvmlVgpuInstanceGetFrameRateLimit(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4267,10 +3366,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 271, pointer = PFN_nvmlVgpuInstanceGetGpuInstanceId)]
     pub fn nvmlVgpuInstanceGetGpuInstanceId(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4279,11 +3376,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 272, pointer = PFN_nvmlVgpuInstanceGetGpuPciId)]
     pub fn nvmlVgpuInstanceGetGpuPciId(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4293,10 +3387,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8. The name `nvmlVgpuInstanceGetLicenseInfo` calls it.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 274, pointer = PFN_nvmlVgpuInstanceGetLicenseInfo_v2)]
     pub fn nvmlVgpuInstanceGetLicenseInfo_v2(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4305,10 +3397,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8. Deprecated since 13.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 275, pointer = PFN_nvmlVgpuInstanceGetLicenseStatus)]
     pub fn nvmlVgpuInstanceGetLicenseStatus(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4317,11 +3407,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 276, pointer = PFN_nvmlVgpuInstanceGetMdevUUID)]
     pub fn nvmlVgpuInstanceGetMdevUUID(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4331,10 +3418,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 277, pointer = PFN_nvmlVgpuInstanceGetMetadata)]
     pub fn nvmlVgpuInstanceGetMetadata(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4344,10 +3429,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 278, pointer = PFN_nvmlVgpuInstanceGetType)]
     pub fn nvmlVgpuInstanceGetType(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4356,11 +3439,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 279, pointer = PFN_nvmlVgpuInstanceGetUUID)]
     pub fn nvmlVgpuInstanceGetUUID(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4370,11 +3450,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 280, pointer = PFN_nvmlVgpuInstanceGetVmDriverVersion)]
     pub fn nvmlVgpuInstanceGetVmDriverVersion(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4384,11 +3461,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 281, pointer = PFN_nvmlVgpuInstanceGetVmID)]
     pub fn nvmlVgpuInstanceGetVmID(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4399,10 +3473,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 282, pointer = PFN_nvmlVgpuInstanceSetEncoderCapacity)]
     pub fn nvmlVgpuInstanceSetEncoderCapacity(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4411,10 +3483,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 283, pointer = PFN_nvmlVgpuTypeGetCapabilities)]
     pub fn nvmlVgpuTypeGetCapabilities(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4424,10 +3494,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 284, pointer = PFN_nvmlVgpuTypeGetClass)]
     pub fn nvmlVgpuTypeGetClass(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4437,10 +3505,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 285, pointer = PFN_nvmlVgpuTypeGetDeviceID)]
     pub fn nvmlVgpuTypeGetDeviceID(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4450,10 +3516,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 286, pointer = PFN_nvmlVgpuTypeGetFrameRateLimit)]
     pub fn nvmlVgpuTypeGetFrameRateLimit(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4462,19 +3526,15 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 287, pointer = PFN_nvmlVgpuTypeGetFramebufferSize)]
     pub fn nvmlVgpuTypeGetFramebufferSize(vgpuTypeId: nvmlVgpuTypeId_t, fbSize: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 288, pointer = PFN_nvmlVgpuTypeGetGpuInstanceProfileId)]
     pub fn nvmlVgpuTypeGetGpuInstanceProfileId(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4483,10 +3543,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 289, pointer = PFN_nvmlVgpuTypeGetLicense)]
     pub fn nvmlVgpuTypeGetLicense(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4496,10 +3554,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 290, pointer = PFN_nvmlVgpuTypeGetMaxInstances)]
     pub fn nvmlVgpuTypeGetMaxInstances(
         device: nvmlDevice_t,
@@ -4509,10 +3565,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 291, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerVm)]
     pub fn nvmlVgpuTypeGetMaxInstancesPerVm(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4521,10 +3575,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 292, pointer = PFN_nvmlVgpuTypeGetName)]
     pub fn nvmlVgpuTypeGetName(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4534,10 +3586,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 293, pointer = PFN_nvmlVgpuTypeGetNumDisplayHeads)]
     pub fn nvmlVgpuTypeGetNumDisplayHeads(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4546,10 +3596,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 294, pointer = PFN_nvmlVgpuTypeGetResolution)]
     pub fn nvmlVgpuTypeGetResolution(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4560,10 +3608,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 330, pointer = PFN_nvmlDeviceGetVgpuCapabilities)]
     pub fn nvmlDeviceGetVgpuCapabilities(
         device: nvmlDevice_t,
@@ -4573,11 +3619,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 331, pointer = PFN_nvmlDeviceGetVgpuHeterogeneousMode)]
     pub fn nvmlDeviceGetVgpuHeterogeneousMode(
         device: nvmlDevice_t,
@@ -4586,12 +3629,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 332, pointer = PFN_nvmlDeviceGetVgpuInstancesUtilizationInfo)]
     pub fn nvmlDeviceGetVgpuInstancesUtilizationInfo(
         device: nvmlDevice_t,
@@ -4600,12 +3639,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 333, pointer = PFN_nvmlDeviceGetVgpuProcessesUtilizationInfo)]
     pub fn nvmlDeviceGetVgpuProcessesUtilizationInfo(
         device: nvmlDevice_t,
@@ -4614,10 +3649,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 334, pointer = PFN_nvmlDeviceGetVgpuSchedulerCapabilities)]
     pub fn nvmlDeviceGetVgpuSchedulerCapabilities(
         device: nvmlDevice_t,
@@ -4626,10 +3659,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.2.140. Deprecated since 13.5. It differs in the headers of 12.0, 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 335, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog)]
     pub fn nvmlDeviceGetVgpuSchedulerLog(
         device: nvmlDevice_t,
@@ -4638,10 +3669,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.2.140. Deprecated since 13.5. It differs in the headers of 12.0, 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 336, pointer = PFN_nvmlDeviceGetVgpuSchedulerState)]
     pub fn nvmlDeviceGetVgpuSchedulerState(
         device: nvmlDevice_t,
@@ -4650,11 +3679,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.8. It differs in the headers of 12.4, 12.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 337, pointer = PFN_nvmlDeviceGetVgpuTypeCreatablePlacements)]
     pub fn nvmlDeviceGetVgpuTypeCreatablePlacements(
         device: nvmlDevice_t,
@@ -4664,11 +3690,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.8. It differs in the headers of 12.4, 12.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 338, pointer = PFN_nvmlDeviceGetVgpuTypeSupportedPlacements)]
     pub fn nvmlDeviceGetVgpuTypeSupportedPlacements(
         device: nvmlDevice_t,
@@ -4678,10 +3701,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 349, pointer = PFN_nvmlDeviceSetVgpuCapabilities)]
     pub fn nvmlDeviceSetVgpuCapabilities(
         device: nvmlDevice_t,
@@ -4691,11 +3712,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 350, pointer = PFN_nvmlDeviceSetVgpuHeterogeneousMode)]
     pub fn nvmlDeviceSetVgpuHeterogeneousMode(
         device: nvmlDevice_t,
@@ -4704,10 +3722,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.0. Deprecated since 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 351, pointer = PFN_nvmlDeviceSetVgpuSchedulerState)]
     pub fn nvmlDeviceSetVgpuSchedulerState(
         device: nvmlDevice_t,
@@ -4716,10 +3732,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.0.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 356, pointer = PFN_nvmlGetVgpuDriverCapabilities)]
     pub fn nvmlGetVgpuDriverCapabilities(
         capability: nvmlVgpuDriverCapability_t,
@@ -4728,11 +3742,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 361, pointer = PFN_nvmlGpuInstanceGetActiveVgpus)]
     pub fn nvmlGpuInstanceGetActiveVgpus(
         gpuInstance: nvmlGpuInstance_t,
@@ -4741,11 +3752,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 363, pointer = PFN_nvmlGpuInstanceGetCreatableVgpus)]
     pub fn nvmlGpuInstanceGetCreatableVgpus(
         gpuInstance: nvmlGpuInstance_t,
@@ -4754,11 +3762,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 364, pointer = PFN_nvmlGpuInstanceGetVgpuHeterogeneousMode)]
     pub fn nvmlGpuInstanceGetVgpuHeterogeneousMode(
         gpuInstance: nvmlGpuInstance_t,
@@ -4767,11 +3772,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 365, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerLog(
         gpuInstance: nvmlGpuInstance_t,
@@ -4780,11 +3782,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 366, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerState(
         gpuInstance: nvmlGpuInstance_t,
@@ -4793,11 +3792,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 367, pointer = PFN_nvmlGpuInstanceGetVgpuTypeCreatablePlacements)]
     pub fn nvmlGpuInstanceGetVgpuTypeCreatablePlacements(
         gpuInstance: nvmlGpuInstance_t,
@@ -4806,11 +3802,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NOT_SUPPORTED`],
-    /// [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 368, pointer = PFN_nvmlGpuInstanceSetVgpuHeterogeneousMode)]
     pub fn nvmlGpuInstanceSetVgpuHeterogeneousMode(
         gpuInstance: nvmlGpuInstance_t,
@@ -4819,11 +3812,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.9. Deprecated since 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 369, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState)]
     pub fn nvmlGpuInstanceSetVgpuSchedulerState(
         gpuInstance: nvmlGpuInstance_t,
@@ -4832,10 +3822,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_FOUND`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 384, pointer = PFN_nvmlVgpuInstanceGetPlacementId)]
     pub fn nvmlVgpuInstanceGetPlacementId(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4844,11 +3832,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 385, pointer = PFN_nvmlVgpuInstanceGetRuntimeStateSize)]
     pub fn nvmlVgpuInstanceGetRuntimeStateSize(
         vgpuInstance: nvmlVgpuInstance_t,
@@ -4857,10 +3842,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 386, pointer = PFN_nvmlVgpuTypeGetBAR1Info)]
     pub fn nvmlVgpuTypeGetBAR1Info(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4869,10 +3852,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 387, pointer = PFN_nvmlVgpuTypeGetFbReservation)]
     pub fn nvmlVgpuTypeGetFbReservation(
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -4881,29 +3862,22 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 12.4.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 388, pointer = PFN_nvmlVgpuTypeGetGspHeapSize)]
     pub fn nvmlVgpuTypeGetGspHeapSize(vgpuTypeId: nvmlVgpuTypeId_t, gspHeapSize: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 389, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerGpuInstance)]
     pub fn nvmlVgpuTypeGetMaxInstancesPerGpuInstance(pMaxInstance: *mut nvmlVgpuTypeMaxInstance_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 415, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog_v2)]
     pub fn nvmlDeviceGetVgpuSchedulerLog_v2(
         device: nvmlDevice_t,
@@ -4912,10 +3886,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 416, pointer = PFN_nvmlDeviceGetVgpuSchedulerState_v2)]
     pub fn nvmlDeviceGetVgpuSchedulerState_v2(
         device: nvmlDevice_t,
@@ -4924,10 +3896,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 425, pointer = PFN_nvmlDeviceSetVgpuSchedulerState_v2)]
     pub fn nvmlDeviceSetVgpuSchedulerState_v2(
         device: nvmlDevice_t,
@@ -4936,20 +3906,15 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 427, pointer = PFN_nvmlDeviceVgpuForceGspUnload)]
     pub fn nvmlDeviceVgpuForceGspUnload(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 435, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog_v2)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerLog_v2(
         gpuInstance: nvmlGpuInstance_t,
@@ -4958,10 +3923,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 436, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState_v2)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerState_v2(
         gpuInstance: nvmlGpuInstance_t,
@@ -4970,10 +3933,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 437, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState_v2)]
     pub fn nvmlGpuInstanceSetVgpuSchedulerState_v2(
         gpuInstance: nvmlGpuInstance_t,

@@ -10,10 +10,8 @@ use super::*;
 functions! {
     /// Controlling a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`]."]
     #[export(symbol = 185, pointer = PFN_nvmlDeviceRemoveGpu)]
     pub fn nvmlDeviceRemoveGpu(pciInfo: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 }
@@ -21,11 +19,8 @@ functions! {
 functions! {
     /// Events. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 219, pointer = PFN_nvmlEventSetWait)]
     pub fn nvmlEventSetWait(set: nvmlEventSet_t, data: *mut nvmlEventData_t, timeoutms: c_uint) -> nvmlReturn_t;
 }
@@ -33,10 +28,8 @@ functions! {
 functions! {
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 1, pointer = PFN_nvmlComputeInstanceGetInfo)]
     pub fn nvmlComputeInstanceGetInfo(
         computeInstance: nvmlComputeInstance_t,
@@ -45,10 +38,8 @@ functions! {
 
     /// GPU instances. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
     #[export(symbol = 69, pointer = PFN_nvmlDeviceGetGpuInstancePossiblePlacements)]
     pub fn nvmlDeviceGetGpuInstancePossiblePlacements(
         device: nvmlDevice_t,
@@ -61,10 +52,8 @@ functions! {
 functions! {
     /// NVLink. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 124, pointer = PFN_nvmlDeviceGetNvLinkRemotePciInfo)]
     pub fn nvmlDeviceGetNvLinkRemotePciInfo(
         device: nvmlDevice_t,
@@ -76,20 +65,15 @@ functions! {
 functions! {
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 19, pointer = PFN_nvmlDeviceGetAttributes)]
     pub fn nvmlDeviceGetAttributes(device: nvmlDevice_t, attributes: *mut nvmlDeviceAttributes_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 33, pointer = PFN_nvmlDeviceGetComputeRunningProcesses)]
     pub fn nvmlDeviceGetComputeRunningProcesses(
         device: nvmlDevice_t,
@@ -99,20 +83,15 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 36, pointer = PFN_nvmlDeviceGetCount)]
     pub fn nvmlDeviceGetCount(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetDriverModel` calls it before 12.5.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 52, pointer = PFN_nvmlDeviceGetDriverModel)]
     pub fn nvmlDeviceGetDriverModel(
         device: nvmlDevice_t,
@@ -122,11 +101,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 76, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses(
         device: nvmlDevice_t,
@@ -136,32 +112,22 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`],
-    /// [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 85, pointer = PFN_nvmlDeviceGetHandleByIndex)]
     pub fn nvmlDeviceGetHandleByIndex(index: c_uint, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 87, pointer = PFN_nvmlDeviceGetHandleByPciBusId)]
     pub fn nvmlDeviceGetHandleByPciBusId(pciBusId: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. It differs in the headers of 12.0, 12.1, 12.2.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`],
-    /// [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 97, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses)]
     pub fn nvmlDeviceGetMPSComputeRunningProcesses(
         device: nvmlDevice_t,
@@ -171,10 +137,8 @@ functions! {
 
     /// Reading a device. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
-    /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 131, pointer = PFN_nvmlDeviceGetPciInfo)]
     pub fn nvmlDeviceGetPciInfo(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 }
@@ -182,10 +146,8 @@ functions! {
 functions! {
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`],
-    /// [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 238, pointer = PFN_nvmlInit)]
     pub fn nvmlInit() -> nvmlReturn_t;
 }
@@ -193,10 +155,8 @@ functions! {
 functions! {
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 79, pointer = PFN_nvmlDeviceGetGridLicensableFeatures)]
     pub fn nvmlDeviceGetGridLicensableFeatures(
         device: nvmlDevice_t,
@@ -205,10 +165,8 @@ functions! {
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`],
-    /// [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`]."]
     #[export(symbol = 273, pointer = PFN_nvmlVgpuInstanceGetLicenseInfo)]
     pub fn nvmlVgpuInstanceGetLicenseInfo(
         vgpuInstance: nvmlVgpuInstance_t,

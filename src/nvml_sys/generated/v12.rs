@@ -111,9 +111,8 @@ functions! {
     /// Reading a device. Since CUDA 12.4. Retired: the last release that is known to have it is 12.9. It is
     /// available only with a library for CUDA 12 or later.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 311, pointer = PFN_nvmlDeviceGetGpuFabricInfoV, majors = 12..=u8::MAX)]
     pub fn nvmlDeviceGetGpuFabricInfoV(
         device: nvmlDevice_t,

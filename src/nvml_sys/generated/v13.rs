@@ -77,9 +77,8 @@ pub const NVML_FI_DEV_POWER_SYNC_BALANCING_AF: c_uint = 273;
 functions! {
     /// Reading a device. Since CUDA 13.0. It is available only with a library for CUDA 13 or later.
     ///
-    /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`].
-    ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`]."]
     #[export(symbol = 311, pointer = PFN_nvmlDeviceGetGpuFabricInfoV, majors = 13..=u8::MAX)]
     pub fn nvmlDeviceGetGpuFabricInfoV(
         device: nvmlDevice_t,

@@ -5,10 +5,8 @@ use super::*;
 functions! {
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
-    /// [`NVVM_ERROR_INVALID_INPUT`], [`NVVM_ERROR_INVALID_PROGRAM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_INVALID_INPUT`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
     #[export(symbol = 0, pointer = PFN_nvvmAddModuleToProgram)]
     pub fn nvvmAddModuleToProgram(
         prog: nvvmProgram,
@@ -19,69 +17,57 @@ functions! {
 
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
-    /// [`NVVM_ERROR_IR_VERSION_MISMATCH`], [`NVVM_ERROR_INVALID_PROGRAM`], [`NVVM_ERROR_INVALID_OPTION`],
-    /// [`NVVM_ERROR_NO_MODULE_IN_PROGRAM`], [`NVVM_ERROR_COMPILATION`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_IR_VERSION_MISMATCH`], [`NVVM_ERROR_INVALID_PROGRAM`], [`NVVM_ERROR_INVALID_OPTION`], [`NVVM_ERROR_NO_MODULE_IN_PROGRAM`], [`NVVM_ERROR_COMPILATION`]."]
     #[export(symbol = 1, pointer = PFN_nvvmCompileProgram)]
     pub fn nvvmCompileProgram(prog: nvvmProgram, numOptions: c_int, options: *mut *const c_char) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
-    /// [`NVVM_ERROR_INVALID_PROGRAM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
     #[export(symbol = 2, pointer = PFN_nvvmCreateProgram)]
     pub fn nvvmCreateProgram(prog: *mut nvvmProgram) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
     #[export(symbol = 3, pointer = PFN_nvvmDestroyProgram)]
     pub fn nvvmDestroyProgram(prog: *mut nvvmProgram) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
     #[export(symbol = 4, pointer = PFN_nvvmGetCompiledResult)]
     pub fn nvvmGetCompiledResult(prog: nvvmProgram, buffer: *mut c_char) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
     #[export(symbol = 5, pointer = PFN_nvvmGetCompiledResultSize)]
     pub fn nvvmGetCompiledResultSize(prog: nvvmProgram, bufferSizeRet: *mut usize) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
     #[export(symbol = 7, pointer = PFN_nvvmGetProgramLog)]
     pub fn nvvmGetProgramLog(prog: nvvmProgram, buffer: *mut c_char) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
     #[export(symbol = 8, pointer = PFN_nvvmGetProgramLogSize)]
     pub fn nvvmGetProgramLogSize(prog: nvvmProgram, bufferSizeRet: *mut usize) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
-    /// [`NVVM_ERROR_INVALID_INPUT`], [`NVVM_ERROR_INVALID_PROGRAM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_INVALID_INPUT`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
     #[export(symbol = 10, pointer = PFN_nvvmLazyAddModuleToProgram)]
     pub fn nvvmLazyAddModuleToProgram(
         prog: nvvmProgram,
@@ -92,11 +78,8 @@ functions! {
 
     /// Compiling. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`],
-    /// [`NVVM_ERROR_IR_VERSION_MISMATCH`], [`NVVM_ERROR_INVALID_PROGRAM`], [`NVVM_ERROR_INVALID_IR`],
-    /// [`NVVM_ERROR_INVALID_OPTION`], [`NVVM_ERROR_NO_MODULE_IN_PROGRAM`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_IR_VERSION_MISMATCH`], [`NVVM_ERROR_INVALID_PROGRAM`], [`NVVM_ERROR_INVALID_IR`], [`NVVM_ERROR_INVALID_OPTION`], [`NVVM_ERROR_NO_MODULE_IN_PROGRAM`]."]
     #[export(symbol = 11, pointer = PFN_nvvmVerifyProgram)]
     pub fn nvvmVerifyProgram(prog: nvvmProgram, numOptions: c_int, options: *mut *const c_char) -> nvvmResult;
 }
@@ -111,9 +94,8 @@ functions! {
 
     /// Versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`]."]
     #[export(symbol = 9, pointer = PFN_nvvmIRVersion)]
     pub fn nvvmIRVersion(
         majorIR: *mut c_int,
@@ -124,17 +106,15 @@ functions! {
 
     /// Versions and errors. Since CUDA 11.8.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`]."]
     #[export(symbol = 12, pointer = PFN_nvvmVersion)]
     pub fn nvvmVersion(major: *mut c_int, minor: *mut c_int) -> nvvmResult;
 
     /// Versions and errors. Since CUDA 13.5.
     ///
-    /// Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_INPUT`].
-    ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
+    #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_INPUT`]."]
     #[export(symbol = 13, pointer = PFN_nvvmLLVMVersion)]
     pub fn nvvmLLVMVersion(arch: *const c_char, major: *mut c_int) -> nvvmResult;
 }

@@ -11,6 +11,11 @@ pub fn comment(text: &str) -> String {
     Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(paragraph)).join("///\n")
 }
 
+/// A further paragraph, in the form that `functions!` gives to rustdoc alone.
+pub fn for_rustdoc(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("#[rustdoc = \"\\n\\n {}\"]\n", text.trim()) }
+}
+
 fn paragraph(text: &str) -> String {
     let mut lines = vec![String::from("///")];
     for word in text.split(' ') {

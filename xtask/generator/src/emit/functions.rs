@@ -81,7 +81,7 @@ impl<'a> Exports<'a> {
             doc += &format!(" If it cannot be called, it {}.", absent::doc(library, answer));
         }
         let doc = doc + &guidance::of_function(api, name, &entry.def) + &docs::manual_line(docs::manual(api, name));
-        let doc = docs::comment(&doc);
+        let doc = docs::comment(&doc) + &docs::for_rustdoc(&guidance::statuses(api, name));
         Ok(format!("{doc}{}{};", attribute("export", &values), declaration(plain(name), &entry.def)))
     }
 }
@@ -96,7 +96,10 @@ pub fn redirects(api: &Bindings) -> String {
             let of = &api.functions[symbol].def;
             let since = docs::history(api, &History { first: *first, ..History::default() });
             let doc = format!("Calls the export [`{path}`]. {since}");
-            let doc = docs::lead(api, symbol) + &doc + &guidance::of_function(api, symbol, of);
+            let doc = docs::lead(api, symbol)
+                + &doc
+                + &guidance::of_function(api, symbol, of)
+                + &guidance::statuses(api, symbol);
             let doc = docs::comment(&(doc + &docs::manual_line(docs::manual(api, symbol))))
                 + &deprecation(api, "calls", meanings);
             repointed.push(forwarder(

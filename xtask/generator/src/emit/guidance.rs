@@ -11,17 +11,20 @@ pub fn note(api: &Bindings, name: &str) -> String {
     api.note(name).map(|note| format!("\n{note}")).unwrap_or_default()
 }
 
-/// The paragraphs after a function's first: our note, what its integers take, and its statuses.
+/// The paragraphs after a function's first: our note, and what its integers take.
 pub fn of_function(api: &Bindings, symbol: &str, signature: &Signature) -> String {
     let mut text = note(api, symbol);
     for param in &signature.params {
         let sentence = api.parameter_takes(symbol, param).map(|takes| predicate(api, takes));
         text.extend(sentence.map(|sentence| format!("\n`{}` {sentence}", ident(&param.name))));
     }
+    text
+}
+
+/// A paragraph that lists a function's statuses, or nothing.
+pub fn statuses(api: &Bindings, symbol: &str) -> String {
     let statuses = api.described(symbol, |notes| (!notes.statuses.is_empty()).then_some(&notes.statuses));
-    text + &statuses
-        .map(|statuses| format!("\nIts header lists these statuses: {}.", links(api, statuses)))
-        .unwrap_or_default()
+    statuses.map(|statuses| format!("\nIts header lists these statuses: {}.", links(api, statuses))).unwrap_or_default()
 }
 
 pub fn of_member(api: &Bindings, record: &str, member: &str) -> String {

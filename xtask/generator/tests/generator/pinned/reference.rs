@@ -12,7 +12,8 @@ use std::fs;
 fn page(file: &str, item: &str) -> String {
     let text = fs::read_to_string(INPUTS.project.root.join("src").join(file.replace('/', "/generated/"))).unwrap();
     let above = text.split_once(item).unwrap().0.lines().rev().map(str::trim);
-    let comment = above.skip_while(|line| !line.starts_with("///")).map_while(|line| line.strip_prefix("///"));
+    let doc = |line: &str| line.strip_prefix("///").or(line.strip_prefix("#[rustdoc")).map(String::from);
+    let comment = above.skip_while(|line| doc(line).is_none()).map_while(doc);
     comment.collect::<Vec<_>>().into_iter().rev().collect()
 }
 
