@@ -81,7 +81,9 @@ fn every_query_of_the_core_and_of_khronos_has_a_type() {
     let queries: Vec<_> =
         tables.concat().into_iter().filter(|(_, name)| !is_a_vendors(name) && !is_no_query(name)).collect();
     assert!(queries.len() > 280);
-    assert_eq!(queries.iter().find(|(number, _)| query_type(*number).is_none()), None);
+    // This query writes through pointers that the caller puts in the buffer, so no type describes it safely.
+    let untyped: Vec<_> = queries.into_iter().filter(|(number, _)| query_type(*number).is_none()).collect();
+    assert_eq!(untyped, [(CL_PROGRAM_BINARIES, "CL_PROGRAM_BINARIES")]);
 }
 
 #[test]
